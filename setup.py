@@ -1,0 +1,39 @@
+import re
+from pathlib import Path
+
+from setuptools import find_namespace_packages, setup
+
+HERE = Path(__file__).parent
+
+setup(
+    name="tf1compat",
+    version=re.search(r'__version__ = "(.+)"', (HERE / "tf1compat" / "__init__.py").read_text("utf-8")).group(1),
+    description="Run TensorFlow 0.x and 1.x code on today's TensorFlow, prove its numbers, and port it",
+    long_description=(HERE / "README.md").read_text("utf-8"),
+    long_description_content_type="text/markdown",
+    packages=find_namespace_packages(include=["tf1compat", "tf1compat.*"], exclude=["*.__pycache__"]),
+    package_data={"": ["py.typed", "*.json", "*.txt", "*.tsv"]},
+    python_requires=">=3.7",
+    install_requires=[
+        # Python 3.7 is supported for real TensorFlow 1.15, which brings the old libraries itself.
+        'tensorflow>=2.15; python_version >= "3.8"',
+        'tensorflow==1.15.*; python_version < "3.8"',
+        'protobuf<3.21; python_version < "3.8"',
+        'tf-keras>=2.15; python_version >= "3.8"',
+        'tf-slim>=1.1; python_version >= "3.8"',
+        'tensorflow-estimator>=2.15; python_version >= "3.8"',
+        'importlib-metadata; python_version < "3.8"',
+        "fissix",
+        "numpy",
+        "packaging",
+        "six",
+        "tqdm",
+    ],
+    extras_require={
+        "plot": ["matplotlib"],
+        "test": ["hypothesis", "matplotlib", "pillow", "pytest", "pytest-xdist", "scipy"],
+    },
+    entry_points={"console_scripts": ["tf1compat = tf1compat.cli:main"]},
+    classifiers=["Programming Language :: Python :: 3", "Typing :: Typed"],
+    zip_safe=False,
+)

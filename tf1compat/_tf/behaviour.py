@@ -1,0 +1,59 @@
+"""TensorFlow's process-wide switches between 1.x and 2.x behaviour."""
+
+import contextlib
+from typing import Any, Iterator
+
+from tf1compat._tf import tf, v1
+from tf1compat._tf.private import require
+
+_tf2 = require("TF1 behaviour", "tensorflow.python.tf2")
+_deprecation = require("Hiding deprecation notices", "tensorflow.python.util.deprecation")
+_module_wrapper = require("Hiding deprecation notices", "tensorflow.python.util.module_wrapper")
+_eager_outside_functions = require(
+    "TF1 behaviour", "tensorflow.python.framework.ops:executing_eagerly_outside_functions"
+)
+
+#: A context in which this thread executes eagerly, even while the process is in graph mode.
+eager_mode = require("Eager execution beside sessions", "tensorflow.python.eager.context:eager_mode")
+
+_SWITCHES = (
+    (_tf2.disable, _tf2.enable),
+    (v1.disable_v2_tensorshape, v1.enable_v2_tensorshape),
+    (v1.disable_resource_variables, v1.enable_resource_variables),
+    (v1.disable_tensor_equality, v1.enable_tensor_equality),
+    (v1.disable_control_flow_v2, v1.enable_control_flow_v2),
+)
+
+
+def is_tf1() -> bool:
+    """Whether TF1 behaviour is on: after `switch_to_tf1()`, inside `tf1_graph()`, or on real 1.15."""
+    return not _tf2.enabled()
+
+
+def building_tf1_graph() -> bool:
+    """Whether ops made now go into a graph for a session, under TF1 behaviour."""
+    return is_tf1() and not _eager_outside_functions()
+
+
+def switch_to_tf1() -> None:
+    """Graph mode, ref variables, v1 control flow and v1 shapes, for the rest of the process."""
+    if not is_tf1():
+        with _deprecation.silence():
+            v1.disable_v2_behavior()
+
+
+@contextlib.contextmanager
+def tf1_graph() -> Iterator[Any]:
+    """A fresh default graph, with TF1 behaviour until the block ends. Other threads see the switches too."""
+    with contextlib.ExitStack() as stack:
+        if not is_tf1():
+            with _deprecation.silence():
+                for to_tf1, to_tf2 in _SWITCHES:
+                    to_tf1()
+                    stack.callback(to_tf2)
+        yield stack.enter_context(tf.Graph().as_default())
+
+
+def hide_deprecation_notices() -> None:
+    _deprecation._PRINT_DEPRECATION_WARNINGS = False
+    _module_wrapper._PER_MODULE_WARNING_LIMIT = 0

@@ -1,0 +1,25 @@
+"""The one way to reach a private name of TensorFlow or of a library that we bridge."""
+
+import functools
+import importlib
+from typing import Any
+
+from tf1compat._tf import tf
+from tf1compat.errors import InstallationError
+
+
+def require(feature: str, *paths: str) -> Any:
+    """Return the first of `paths` ("module" or "module:attribute.attribute") that exists.
+
+    Pass literal strings: the contract test finds each call and checks it on every supported version.
+    """
+    for path in paths:
+        module, _, attributes = path.partition(":")
+        try:
+            return functools.reduce(getattr, filter(None, attributes.split(".")), importlib.import_module(module))
+        except (ImportError, AttributeError) as error:
+            reason = error
+    raise InstallationError(
+        f"{feature} cannot work on TensorFlow {tf.__version__}: it needs {paths[0]} ({reason}). "
+        "Install a TensorFlow version that the README lists, or a newer tf1compat."
+    )

@@ -1,0 +1,1 @@
+"""Private names and repairs that concern TensorFlow 2 only."""

@@ -1,0 +1,1 @@
+"""Who sees which `tensorflow`, in this process and its children, and running a program under that."""

@@ -1,0 +1,33 @@
+"""Carrying the settings into Python child processes, through the environment."""
+
+import os
+from pathlib import Path
+from typing import Dict, Optional
+
+from tf1compat.importer.settings import Settings
+
+_VARIABLE = "TF1COMPAT_INHERITED"
+_STARTUP_FOLDER = str(Path(__file__).with_name("startup"))
+
+
+def pass_on(settings: Settings) -> None:
+    """Make every Python that this process starts run our `sitecustomize`, which installs `settings`."""
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [_STARTUP_FOLDER, _users_path()]))
+    os.environ[_VARIABLE] = settings.to_json()
+
+
+def inherited() -> Optional[Settings]:
+    return Settings.from_json(os.environ[_VARIABLE]) if _VARIABLE in os.environ else None
+
+
+def plain_environment() -> Dict[str, str]:
+    """The environment for a child that must run without tf1compat."""
+    environment = dict(os.environ, PYTHONPATH=_users_path())
+    environment.pop(_VARIABLE, None)
+    # TensorFlow 2 sets this as it loads, and it would put a real TensorFlow 1 into TF2 mode.
+    environment.pop("TF2_BEHAVIOR", None)
+    return environment
+
+
+def _users_path() -> str:
+    return os.pathsep.join(it for it in os.environ.get("PYTHONPATH", "").split(os.pathsep) if it != _STARTUP_FOLDER)

@@ -1,0 +1,65 @@
+"""Telling an installed library that was written for TensorFlow 1 from a modern one."""
+
+import functools
+import re
+import sys
+from pathlib import Path
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.specifiers import SpecifierSet
+
+if sys.version_info >= (3, 8):
+    from importlib import metadata
+else:
+    import importlib_metadata as metadata
+
+_DISTRIBUTIONS = ("tensorflow", "tensorflow-cpu", "tensorflow-gpu")
+_TF1_RELEASES = ["0.12.1", *(f"1.{minor}.{patch}" for minor in range(16) for patch in range(6))]
+
+# Spellings that work on only one side of TensorFlow 2.0, or that nobody needed before it.
+_TF1_SPELLING = re.compile(
+    rb"\b(?:tf|tensorflow)\.(?:Session|InteractiveSession|placeholder|get_variable|variable_scope|contrib|layers"
+    rb"|get_default_graph|get_collection|GraphKeys|ConfigProto|global_variables\w*|trainable_variables"
+    rb"|random_(?:normal|uniform)|truncated_normal|train\.(?:\w+Optimizer|Saver)|assign|py_func|log|to_float)\b"
+)
+_TF2_SPELLING = re.compile(
+    rb"\b(?:tf|tensorflow)\.(?:compat\.v[12]|function(?!\.Defun)|Module|GradientTape|TensorSpec|config|experimental"
+    rb"|keras|executing_eagerly)\b"
+)
+
+
+@functools.lru_cache(maxsize=None)
+def written_for_tf1(package: str, root: Path) -> bool:
+    """Judge the top-level package or module at `root` by its metadata, and failing that by its source.
+
+    With no evidence either way it counts as old, like the program that imports it.
+    """
+    try:
+        declared = metadata.metadata(package)
+    except metadata.PackageNotFoundError:
+        return _source_is_old(root)
+    # No TensorFlow 1 was ever built for a Python after 3.7.
+    pythons = SpecifierSet(",".join(declared.get_all("Requires-Python") or ()))
+    if not any(pythons.filter(["2.7.18", "3.5.10", "3.6.15", "3.7.17"])):
+        return False
+    if any(_excludes_tf1(line) for line in declared.get_all("Requires-Dist") or ()):
+        return False
+    return _source_is_old(root)
+
+
+def _excludes_tf1(line: str) -> bool:
+    try:
+        requirement = Requirement(line)
+    except InvalidRequirement:  # Old metadata is often looser than today's rules.
+        return False
+    return requirement.name in _DISTRIBUTIONS and not any(requirement.specifier.filter(_TF1_RELEASES))
+
+
+def _source_is_old(root: Path) -> bool:
+    old = modern = 0
+    for file in root.rglob("*.py") if root.is_dir() else [root]:
+        source = file.read_bytes()
+        if b"tensorflow" in source:
+            old += len(_TF1_SPELLING.findall(source))
+            modern += len(_TF2_SPELLING.findall(source))
+    return old >= modern

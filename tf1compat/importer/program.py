@@ -1,0 +1,101 @@
+"""Running a script or module as `python` would."""
+
+import builtins
+import importlib.machinery
+import importlib.util
+import os
+import pkgutil
+import sys
+from dataclasses import dataclass
+from types import CodeType, ModuleType
+from typing import Any, Sequence
+
+from tf1compat.errors import InstallationError, UsageError
+from tf1compat.importer.tracebacks import report
+
+
+class StopProgram(BaseException):
+    """Raised into a program by a command that has seen enough. `except Exception` does not catch it."""
+
+
+@dataclass(frozen=True)
+class Program:
+    """A script (or a folder or zip file with a `__main__.py`, or "-" for stdin), or else a module."""
+
+    target: str
+    arguments: Sequence[str] = ()
+    is_module: bool = False
+
+    def run(self) -> int:
+        """Run it as `__main__` and return its exit status, having reported a crash as Python does."""
+        main = ModuleType("__main__")
+        main.__builtins__ = builtins  # type: ignore[attr-defined]
+        sys.argv = [self.target, *self.arguments]
+        code = None
+        try:
+            code = self._load(main)
+            # It stays there afterwards, for threads, pickles and exit handlers.
+            sys.modules["__main__"] = main
+            exec(code, vars(main))
+        except StopProgram:
+            pass
+        except SystemExit as stop:
+            if isinstance(stop.code, int):
+                return stop.code
+            if stop.code is not None:
+                print(stop.code, file=sys.stderr)
+                return 1
+        except KeyboardInterrupt as interrupt:
+            report(interrupt)
+            # Left uncaught it makes Python end by the signal, which shells rely on.
+            sys.excepthook = lambda *_: None
+            raise
+        except Exception as error:
+            if isinstance(error, InstallationError) or (code is None and isinstance(error, UsageError)):
+                raise
+            report(error)
+            return 1
+        return 0
+
+    def _load(self, main: ModuleType) -> CodeType:
+        if self.is_module:
+            sys.path[0] = os.getcwd()
+            code = _load_module(main, self.target)
+            sys.argv[0] = main.__file__ or self.target
+            return code
+        if self.target == "-":
+            sys.path[0] = ""
+            return compile(sys.stdin.buffer.read(), "<stdin>", "exec", dont_inherit=True)
+        path = os.path.abspath(self.target)
+        finder: Any = pkgutil.get_importer(path)
+        if finder is not None:
+            sys.path[0] = path
+            return _load_spec(main, finder.find_spec("__main__"), f"{self.target} has no __main__.py to run")
+        sys.path[0] = os.path.dirname(os.path.realpath(path))
+        loader = importlib.machinery.SourceFileLoader("__main__", path)
+        try:
+            source = loader.get_data(path)
+        except OSError as error:
+            raise UsageError(f"cannot open {self.target}: {error.strerror}") from None
+        main.__file__, main.__loader__ = path, loader
+        return loader.source_to_code(source, path)
+
+
+def _load_module(main: ModuleType, name: str) -> CodeType:
+    try:
+        spec = importlib.util.find_spec(name)
+    except ModuleNotFoundError as error:
+        if not f"{name}.".startswith(f"{error.name}."):
+            raise
+        spec = None
+    if spec is not None and spec.submodule_search_locations is not None:
+        return _load_module(main, f"{name}.__main__")
+    return _load_spec(main, spec, f"no module named {name}")
+
+
+def _load_spec(main: ModuleType, spec: Any, complaint: str) -> CodeType:
+    code = spec and spec.loader.get_code(spec.name)
+    if code is None:
+        raise UsageError(complaint)
+    main.__spec__, main.__loader__, main.__package__, main.__file__ = spec, spec.loader, spec.parent, spec.origin
+    return code

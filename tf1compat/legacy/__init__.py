@@ -1,0 +1,5 @@
+"""What old code sees as `tensorflow`: tables of names, and the code behind the names that TensorFlow lost.
+
+The namespace is published as `tf1compat.v1`. Its implementation lives here instead, since a module
+such as `contrib/` would otherwise shadow the legacy name `tf.contrib`.
+"""

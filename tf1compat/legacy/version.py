@@ -1,0 +1,10 @@
+"""The version that old code is told it runs on."""
+
+from tf1compat import emulation
+
+
+def __getattr__(name: str) -> str:
+    # Computed on each access, since the emulated version can change after this module is loaded.
+    if name != "VERSION":
+        raise AttributeError(name)
+    return emulation.current().release

@@ -1,0 +1,1 @@
+"""What happens around `Session.run`: handlers that watch it, and the cached path that speeds it up."""
