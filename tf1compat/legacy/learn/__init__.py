@@ -1,0 +1,1 @@
+"""`tf.contrib.learn` and the MNIST reader of the tutorials."""
