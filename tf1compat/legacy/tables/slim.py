@@ -8,7 +8,7 @@ _FRAMEWORK_OPS = ["tf_slim.ops.arg_scope", "tf_slim.ops.variables"]
 
 BLOCKS = [
     Block(
-        prepare="tf1compat._tf.v2.slim:bridge",
+        at_start="tf1compat._tf.v2.slim:bridge",
         modules={
             "contrib.layers": ["tf_slim.layers"],
             _LAYERS: ["tf_slim.layers"],
