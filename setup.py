@@ -12,7 +12,7 @@ setup(
     long_description=(HERE / "README.md").read_text("utf-8"),
     long_description_content_type="text/markdown",
     packages=find_namespace_packages(include=["tf1compat", "tf1compat.*"], exclude=["*.__pycache__"]),
-    package_data={"": ["py.typed", "*.json", "*.txt", "*.tsv"]},
+    package_data={"": ["py.typed", "*.json", "*.txt", "*.tsv", "*.tsv.gz"]},
     python_requires=">=3.7",
     install_requires=[
         # Python 3.7 is supported for real TensorFlow 1.15, which brings the old libraries itself.
@@ -22,16 +22,17 @@ setup(
         'tf-keras>=2.15; python_version >= "3.8"',
         'tf-slim>=1.1; python_version >= "3.8"',
         'tensorflow-estimator>=2.15; python_version >= "3.8"',
-        'importlib-metadata; python_version < "3.8"',
+        'importlib-metadata>=4; python_version < "3.10"',
         "fissix",
         "numpy",
         "packaging",
+        "pillow>=9.1",
         "six",
         "tqdm",
     ],
     extras_require={
         "plot": ["matplotlib"],
-        "test": ["hypothesis", "matplotlib", "pillow", "pytest", "pytest-xdist", "scipy"],
+        "test": ["hypothesis", "matplotlib", "pytest", "pytest-xdist", "scipy"],
     },
     entry_points={"console_scripts": ["tf1compat = tf1compat.cli:main"]},
     classifiers=["Programming Language :: Python :: 3", "Typing :: Typed"],
