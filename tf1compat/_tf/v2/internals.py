@@ -1,0 +1,17 @@
+"""The private functions that old compositions replace or build on."""
+
+from tf1compat._tf.private import require
+
+# The generated functions, each of which builds exactly one op.
+gen_array = require("Old compositions", "tensorflow.python.ops.gen_array_ops")
+gen_math = require("Old compositions", "tensorflow.python.ops.gen_math_ops")
+gen_nn = require("Old compositions", "tensorflow.python.ops.gen_nn_ops")
+
+add_operator = require("Old compositions", "tensorflow.python.ops.math_ops:_add_dispatch")
+mod_operator = require("Old compositions", "tensorflow.python.ops.math_ops:mod")
+reduction_axes = require("Old compositions", "tensorflow.python.ops.math_ops:_ReductionDims")
+reduced_shape = require("Old compositions", "tensorflow.python.ops.math_ops:reduced_shape")
+constant_if_small = require("Old compositions", "tensorflow.python.ops.array_ops:_constant_if_small")
+zeros_like = require("Old compositions", "tensorflow.python.ops.array_ops:zeros_like_impl")
+dropout_noise_shape = require("Old compositions", "tensorflow.python.ops.nn_ops:_get_noise_shape")
+is_resource_variable = require("Old compositions", "tensorflow.python.ops.resource_variable_ops:is_resource_variable")

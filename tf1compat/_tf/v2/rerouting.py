@@ -1,0 +1,104 @@
+"""Making one of TensorFlow's functions build what an old release built, whoever calls it.
+
+A function such as `random_uniform` is known under many names: in the public modules, in TensorFlow's
+own, and in tf-keras and tf-slim, which may not be loaded yet. So we leave the names alone and exchange
+the code inside the function object. Its decorators (dispatch, deprecated arguments) stay around it.
+"""
+
+import contextlib
+import functools
+import inspect
+import threading
+from types import FunctionType
+from typing import Any, Callable, Iterator, Optional
+
+from tf1compat._tf.behaviour import building_tf1_graph
+from tf1compat._tf.private import require
+from tf1compat.emulation import Change
+
+_unwrap = require("Old compositions", "tensorflow.python.util.tf_decorator:unwrap")
+registered_gradient = require("Old gradient formulas", "tensorflow.python.framework.ops:_gradient_registry.lookup")
+
+Decorator = Callable[[Callable], Callable]
+
+
+class _Thread(threading.local):
+    insists = False
+
+
+_thread = _Thread()
+
+
+@contextlib.contextmanager
+def old_compositions() -> Iterator[None]:
+    """Use the replacements in this thread even outside a TF1 graph."""
+    previous, _thread.insists = _thread.insists, True
+    try:
+        yield
+    finally:
+        _thread.insists = previous
+
+
+def replaces(function: Callable, before: Optional[Change] = None) -> Decorator:
+    """Send the calls of `function` to the decorated one while a TF1 graph is built.
+
+    With `before`, only when the emulated version lacks that change. A replacement that returns
+    NotImplemented leaves the call to TensorFlow.
+    """
+
+    def decorate(replacement: Callable) -> Callable:
+        def attempt(stock: Callable, *args: Any, **kwargs: Any) -> Any:
+            result = replacement(*args, **kwargs)
+            return stock(*args, **kwargs) if result is NotImplemented else result
+
+        surrounds(function, before)(attempt)
+        return replacement
+
+    return decorate
+
+
+def surrounds(function: Callable, before: Optional[Change] = None) -> Decorator:
+    """Like `replaces`, but the decorated function gets TensorFlow's own as its first argument."""
+
+    def decorate(replacement: Callable) -> Callable:
+        target = _unwrap(function)[1]
+        stock = _copy(target)
+
+        def route(*args: Any, **kwargs: Any) -> Any:
+            if (before is None or not before.happened) and (_thread.insists or building_tf1_graph()):
+                return replacement(stock, *args, **kwargs)
+            return stock(*args, **kwargs)
+
+        target.__signature__ = inspect.signature(target)
+        target.__code__ = _method_code() if target.__closure__ else _forward.__code__
+        target.__defaults__, target.__kwdefaults__ = None, {"_route": route}
+        return replacement
+
+    return decorate
+
+
+def gradient_of(op_type: str, before: Optional[Change] = None) -> Decorator:
+    """`replaces` for the function that TensorFlow has registered as the gradient of `op_type`."""
+    return replaces(registered_gradient(op_type), before)
+
+
+def _copy(function: Any) -> Callable:
+    copy = FunctionType(function.__code__, function.__globals__, None, function.__defaults__, function.__closure__)
+    copy.__kwdefaults__ = function.__kwdefaults__
+    return functools.update_wrapper(copy, function, updated=())
+
+
+def _forward(*args: Any, _route: Any, **kwargs: Any) -> Any:
+    # This code runs with another module's globals, so all that it needs is in an argument's default.
+    return _route(*args, **kwargs)
+
+
+def _method_code() -> Any:
+    """`_forward` for a method that uses `super()`: new code must have as many free variables as the old."""
+    cell = None
+
+    def forward(*args: Any, _route: Any, **kwargs: Any) -> Any:
+        _ = cell
+        return _route(*args, **kwargs)
+
+    return forward.__code__

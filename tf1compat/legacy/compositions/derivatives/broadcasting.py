@@ -1,0 +1,148 @@
+"""Gradients of the ops that broadcast two inputs."""
+
+from typing import Any, Callable, Optional, Tuple
+
+import numpy as np
+
+from tf1compat._tf import tf, v1
+from tf1compat._tf.v2.graph_state import notes
+from tf1compat._tf.v2.internals import gen_array
+from tf1compat._tf.v2.rerouting import gradient_of
+from tf1compat.emulation import Change
+from tf1compat.legacy.compositions import changes
+
+Pair = Tuple[Any, Any]
+
+
+class Broadcast:
+    """Sums a gradient back to the shape of input 0 or input 1 of `op`."""
+
+    def __init__(self, op: Any, upstream: Optional[Any] = None) -> None:
+        """Given `upstream`, do as 1.15 did for the commonest ops: build only what the known shapes call for."""
+        x, y = op.inputs[:2]
+        self.needed = (True, True)
+        if not (isinstance(upstream, tf.Tensor) and changes.STATIC_BROADCAST_GRADIENTS.happened):
+            self.shapes = (v1.shape(x), v1.shape(y))
+        elif not (x.shape.is_fully_defined() and y.shape.is_fully_defined()):
+            self.shapes = (gen_array.shape(x), gen_array.shape(y))
+        else:
+            self.shapes = (tuple(x.shape.as_list()), tuple(y.shape.as_list()))
+            self.needed = (not _same_shape(x, upstream), not _same_shape(y, upstream))
+            self.axes = _known_axes(self.shapes)
+            return
+        self.axes = gen_array.broadcast_gradient_args(*self.shapes)
+
+    def back(self, index: int, gradient: Any) -> Any:
+        if not self.needed[index]:
+            return gradient
+        return v1.reshape(v1.reduce_sum(gradient, self.axes[index]), self.shapes[index])
+
+
+def _known_axes(shapes: Pair) -> Pair:
+    seen = notes(v1.get_default_graph()).setdefault("broadcasts", {})
+    if shapes not in seen:
+        # 1.15 built this op once for each pair of shapes, only to evaluate it on the spot.
+        gen_array.broadcast_gradient_args(*(np.array(shape, np.int32) for shape in shapes))
+        rank = max(map(len, shapes))
+        padded = [(1,) * (rank - len(shape)) + shape for shape in shapes]
+        seen[shapes] = [np.flatnonzero(np.equal(shape, 1)).astype(np.int32) for shape in padded]
+    return seen[shapes]
+
+
+def _same_shape(*tensors: Any) -> bool:
+    return all(it.shape.is_fully_defined() and it.shape.as_list() == tensors[0].shape.as_list() for it in tensors)
+
+
+def _unbroadcast(op: Any, upstream: Any, shortcut: Change) -> bool:
+    return shortcut.happened and isinstance(upstream, tf.Tensor) and _same_shape(upstream, *op.inputs)
+
+
+@gradient_of("Add")
+def add(op: Any, upstream: Any) -> Pair:
+    if _unbroadcast(op, upstream, changes.SAME_SHAPE_ADD_GRADIENT):
+        return upstream, upstream
+    broadcast = Broadcast(op, upstream)
+    return broadcast.back(0, upstream), broadcast.back(1, upstream)
+
+
+@gradient_of("Sub")
+def subtract(op: Any, upstream: Any) -> Pair:
+    if _unbroadcast(op, upstream, changes.SAME_SHAPE_SUB_GRADIENT):
+        return upstream, -upstream
+    broadcast = Broadcast(op, upstream)
+    return broadcast.back(0, upstream), broadcast.back(1, v1.negative(upstream))
+
+
+@gradient_of("Mul")
+def multiply(op: Any, upstream: Any) -> Pair:
+    x, y = op.inputs
+    if _unbroadcast(op, upstream, changes.SAME_SHAPE_ADD_GRADIENT) and upstream.dtype in (tf.int32, tf.float32):
+        return v1.multiply(upstream, y), v1.multiply(upstream, x)
+    broadcast = Broadcast(op, upstream)
+    return broadcast.back(0, v1.multiply(upstream, v1.conj(y))), broadcast.back(1, v1.multiply(v1.conj(x), upstream))
+
+
+def _quotient_rule(divide: Callable) -> Callable:
+    def gradient(op: Any, upstream: Any) -> Pair:
+        broadcast = Broadcast(op)
+        x, y = map(v1.conj, op.inputs)
+        return broadcast.back(0, divide(upstream, y)), broadcast.back(1, upstream * divide(divide(-x, y), y))
+
+    return gradient
+
+
+gradient_of("RealDiv")(_quotient_rule(v1.realdiv))
+gradient_of("DivNoNan")(_quotient_rule(v1.div_no_nan))
+
+
+@gradient_of("Div")
+def divide(op: Any, upstream: Any) -> Pair:
+    broadcast = Broadcast(op)
+    x, y = map(v1.conj, op.inputs)
+    return broadcast.back(0, v1.div(upstream, y)), broadcast.back(1, upstream * v1.div(-x, v1.square(y)))
+
+
+@gradient_of("FloorMod")
+def floor_mod(op: Any, upstream: Any) -> Pair:
+    broadcast = Broadcast(op)
+    return broadcast.back(0, upstream), broadcast.back(1, upstream * -v1.floor_div(*op.inputs))
+
+
+@gradient_of("Pow")
+def power(op: Any, upstream: Any) -> Pair:
+    broadcast = Broadcast(op, upstream)
+    base, exponent, result = map(v1.conj, (*op.inputs, *op.outputs))
+    to_base = broadcast.back(0, upstream * exponent * v1.pow(base, exponent - 1))
+    has_log = v1.not_equal(base, 0) if base.dtype.is_complex else base > 0
+    guarded = v1.where(has_log, base, v1.ones_like(base)) if changes.POW_GRADIENT_GUARDED.happened else base
+    log = v1.where(has_log, v1.log(guarded), v1.zeros_like(base))
+    return to_base, broadcast.back(1, upstream * result * log)
+
+
+def _choice_rule(first_wins: Callable) -> Callable:
+    def gradient(op: Any, upstream: Any) -> Pair:
+        broadcast = Broadcast(op)
+        zeros = v1.zeros(v1.shape(upstream), upstream.dtype)
+        first = first_wins(*op.inputs)
+        if changes.MAXIMUM_GRADIENT_ONE_MASK.happened:
+            to_second = v1.where(first, zeros, upstream)
+        else:
+            to_second = v1.where(v1.logical_not(first), upstream, zeros)
+        return broadcast.back(0, v1.where(first, upstream, zeros)), broadcast.back(1, to_second)
+
+    return gradient
+
+
+gradient_of("Maximum")(_choice_rule(v1.greater_equal))
+gradient_of("Minimum")(_choice_rule(v1.less_equal))
+
+
+@gradient_of("SquaredDifference")
+def squared_difference(op: Any, upstream: Any) -> Pair:
+    x, y = op.inputs
+    with v1.control_dependencies([upstream]):
+        slope = v1.scalar_mul(2.0, upstream) * (x - y)
+    if _unbroadcast(op, upstream, changes.STATIC_BROADCAST_GRADIENTS):
+        return slope, -slope
+    broadcast = Broadcast(op, upstream)
+    return broadcast.back(0, slope), -broadcast.back(1, slope)

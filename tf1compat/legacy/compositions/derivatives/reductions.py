@@ -1,0 +1,74 @@
+"""Gradients of sums, means and extrema."""
+
+from typing import Any, Tuple
+
+import numpy as np
+
+from tf1compat._tf import tf, v1
+from tf1compat._tf.v2 import internals
+from tf1compat._tf.v2.graph_state import notes
+from tf1compat._tf.v2.rerouting import gradient_of, replaces
+from tf1compat.legacy.compositions import changes
+
+
+@replaces(internals.reduced_shape)
+def kept_shape(shape: Any, axes: Any) -> Any:
+    """`shape` with a 1 at each of `axes`."""
+    shape, axes = v1.cast(shape, tf.int32), v1.cast(axes, tf.int32)
+    rank = v1.size(shape)
+    axes = (axes + rank) % rank
+    ones = v1.fill(v1.shape(axes), 1)
+    return v1.dynamic_stitch([v1.range(rank), axes], [shape, ones])
+
+
+def _repeats(size: Any, reduced_size: Any) -> Any:
+    return size // v1.maximum(reduced_size, 1)
+
+
+def _known_tiling(shape: Tuple[int, ...], axes: Tuple[int, ...]) -> Tuple[Any, Any]:
+    kept = np.array(shape, np.int32)
+    kept[list(axes)] = 1
+    seen = notes(v1.get_default_graph()).setdefault("reductions", set())
+    if (shape, axes) not in seen:
+        # 1.15 built these ops once for each kind of reduction, only to evaluate them on the spot.
+        seen.add((shape, axes))
+        kept_shape(shape, axes)
+        _repeats(shape, tuple(kept))
+    return kept, np.array(shape, np.int32) // np.maximum(kept, 1)
+
+
+@gradient_of("Sum")
+def reduce_sum(op: Any, upstream: Any) -> Tuple[Any, None]:
+    x, axes = op.inputs
+    known_axes = None if x.shape.ndims is None else tf.get_static_value(axes)
+    if known_axes is not None and np.array_equal(known_axes, np.arange(x.shape.ndims)):
+        kept, repeats = np.ones(x.shape.ndims, np.int32), v1.shape(x)
+    elif known_axes is not None and x.shape.is_fully_defined() and changes.STATIC_BROADCAST_GRADIENTS.happened:
+        kept, repeats = _known_tiling(tuple(x.shape.as_list()), tuple(known_axes.ravel()))
+    else:
+        shape = v1.shape(x)
+        kept = kept_shape(shape, axes)
+        repeats = _repeats(shape, kept)
+    return v1.tile(v1.reshape(upstream, kept), repeats), None
+
+
+@gradient_of("Mean")
+def reduce_mean(op: Any, upstream: Any) -> Tuple[Any, None]:
+    spread, _ = reduce_sum(op, upstream)
+    ends = op.inputs[0], op.outputs[0]
+    before, after = (it.shape.num_elements() for it in ends)
+    if before is not None and after is not None and changes.STATIC_MEAN_GRADIENT.happened:
+        count = v1.constant(before // max(after, 1), spread.dtype)
+    else:
+        count = _repeats(*(v1.reduce_prod(v1.shape(it)) for it in ends))
+    return spread / v1.cast(count, spread.dtype), None
+
+
+@gradient_of("Max")
+@gradient_of("Min")
+def extremum(op: Any, upstream: Any) -> Tuple[Any, None]:
+    """Ties share the gradient."""
+    x, axes = op.inputs
+    kept = kept_shape(v1.shape(x), axes)
+    winners = v1.cast(v1.equal(v1.reshape(op.outputs[0], kept), x), upstream.dtype)
+    return winners / v1.reshape(v1.reduce_sum(winners, axes), kept) * v1.reshape(upstream, kept), None

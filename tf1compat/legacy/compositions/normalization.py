@@ -1,0 +1,113 @@
+"""Moments, batch normalization and norms."""
+
+from typing import Any, Tuple
+
+from tf1compat._tf import tf, v1
+from tf1compat._tf.v2.rerouting import replaces
+from tf1compat.legacy.compositions import changes
+
+# The smallest epsilon that cuDNN took.
+_EPSILON_FLOOR = 1.001e-5
+
+
+@replaces(v1.nn.moments)
+def moments(
+    x: Any, axes: Any, shift: Any = None, name: Any = None, keep_dims: Any = None, keepdims: Any = None
+) -> Tuple[Any, Any]:
+    keep = bool(keep_dims or keepdims)
+    with v1.name_scope(name, "moments", [x, axes]):
+        is_half = x.dtype == tf.float16
+        wide = v1.cast(x, tf.float32) if is_half else x
+        if not changes.MOMENTS_FROM_MEANS.happened:
+            mean, variance = _moments_from_sums(wide, axes, shift, name, keep)
+        else:
+            mean, variance = _moments_from_means(wide, axes, shift)
+            if not keep:
+                mean, variance = v1.squeeze(mean, axes), v1.squeeze(variance, axes)
+        return (v1.cast(mean, tf.float16), v1.cast(variance, tf.float16)) if is_half else (mean, variance)
+
+
+def _moments_from_means(x: Any, axes: Any, shift: Any) -> Tuple[Any, Any]:
+    def average(values: Any, name: Any = None) -> Any:
+        return v1.reduce_mean(values, axes, keepdims=True, name=name)
+
+    if changes.MOMENTS_TWO_PASSES.happened:
+        mean = average(x, "mean")
+        return mean, average(v1.squared_difference(x, v1.stop_gradient(mean)), "variance")
+    shift = _shift(x, axes, shift)
+    offset = average(v1.subtract(x, shift), "shifted_mean")
+    variance = v1.subtract(average(v1.squared_difference(x, shift)), v1.square(offset), name="variance")
+    return v1.add(offset, shift, name="mean"), variance
+
+
+def _moments_from_sums(x: Any, axes: Any, shift: Any, name: Any, keep: bool) -> Tuple[Any, Any]:
+    if changes.MOMENTS_SHIFTED.happened:
+        shift = _shift(x, axes, shift)
+    count, total, squares, shift = v1.nn.sufficient_statistics(x, axes, shift, keep, name)
+    if changes.MOMENTS_SHIFTED.happened:
+        shift = v1.reshape(shift, v1.shape(total))
+        shift.set_shape(total.shape)
+    return v1.nn.normalize_moments(count, total, squares, shift, name)
+
+
+def _shift(x: Any, axes: Any, shift: Any) -> Any:
+    return v1.stop_gradient(v1.reduce_mean(x, axes, keepdims=True)) if shift is None else v1.cast(shift, x.dtype)
+
+
+@replaces(v1.nn.sufficient_statistics, before=changes.MOMENTS_SHIFTED)
+def sufficient_statistics(
+    x: Any, axes: Any, shift: Any = None, keep_dims: Any = None, name: Any = None, keepdims: Any = None
+) -> Any:
+    if not tf.is_tensor(x) or x.shape.is_fully_defined():
+        return NotImplemented
+    axes, keep = sorted(set(axes)), bool(keep_dims or keepdims)
+    with v1.name_scope(name, "sufficient_statistics", [x, shift]):
+        count = v1.cast(v1.reduce_prod(v1.gather(v1.shape(x), axes)), x.dtype, name="count")
+        if shift is None:
+            centred, squares = x, v1.square(x)
+        else:
+            shift = v1.convert_to_tensor(shift, name="shift")
+            centred, squares = v1.subtract(x, shift), v1.squared_difference(x, shift)
+        return count, v1.reduce_sum(centred, axes, keep, "mean_ss"), v1.reduce_sum(squares, axes, keep, "var_ss"), shift
+
+
+@replaces(v1.nn.fused_batch_norm)
+def fused_batch_norm(
+    x: Any,
+    scale: Any,
+    offset: Any,
+    mean: Any = None,
+    variance: Any = None,
+    epsilon: float = 0.001,
+    data_format: str = "NHWC",
+    is_training: bool = True,
+    name: Any = None,
+    exponential_avg_factor: Any = 1.0,
+) -> Any:
+    if exponential_avg_factor != 1.0 or not (is_training or (mean is not None and variance is not None)):
+        return NotImplemented
+    inputs = [v1.convert_to_tensor(it, name=role) for it, role in ((x, "input"), (scale, "scale"), (offset, "offset"))]
+    inputs += [v1.constant([]) if it is None or is_training else it for it in (mean, variance)]
+    if changes.BATCH_NORM_EPSILON_FLOOR.happened:
+        epsilon = max(epsilon, _EPSILON_FLOOR)
+    if changes.FUSED_BATCH_NORM_V3.happened or len(data_format) == 5:
+        op = tf.raw_ops.FusedBatchNormV3
+    else:
+        op = tf.raw_ops.FusedBatchNorm if inputs[0].dtype.base_dtype == tf.float32 else tf.raw_ops.FusedBatchNormV2
+    named = dict(zip(("x", "scale", "offset", "mean", "variance"), inputs))
+    return tuple(op(**named, epsilon=epsilon, data_format=data_format, is_training=is_training, name=name)[:3])
+
+
+@replaces(v1.norm)
+def norm(
+    tensor: Any, ord: Any = "euclidean", axis: Any = None, keepdims: Any = None, name: Any = None, keep_dims: Any = None
+) -> Any:
+    """Today the square root is guarded, by a Maximum that overrides reach, and the gradient at zero is not NaN."""
+    of_matrix = isinstance(axis, (list, tuple))
+    if ord not in (("euclidean", "fro") if of_matrix else ("euclidean", 2)):
+        return NotImplemented
+    axes = (axis,) if isinstance(axis, int) else axis
+    with v1.name_scope(name, "norm", [tensor]):
+        tensor = v1.convert_to_tensor(tensor)
+        length = v1.sqrt(v1.reduce_sum(tensor * v1.conj(tensor), axes, keepdims=True))
+        return length if keepdims or keep_dims else v1.squeeze(length, axes)

@@ -1,0 +1,79 @@
+"""Uniform numbers and dropout."""
+
+import numbers
+from typing import Any
+
+from tf1compat._tf import tf, v1
+from tf1compat._tf.v2 import internals
+from tf1compat._tf.v2.rerouting import replaces
+from tf1compat.legacy.compositions import changes
+
+
+@replaces(v1.random_uniform)
+def random_uniform(
+    shape: Any, minval: Any = 0, maxval: Any = None, dtype: Any = tf.float32, seed: Any = None, name: Any = None
+) -> Any:
+    """Today the bounds 0 and 1 build no ops, which moves the seed."""
+    if not tf.as_dtype(dtype).is_floating or not (isinstance(minval, int) and minval == 0):
+        return NotImplemented
+    return v1.random_uniform(shape, 0.0, maxval, dtype, seed, name)
+
+
+@replaces(v1.nn.dropout, before=changes.DROPOUT_RATE)
+def dropout_by_keep_prob(
+    x: Any, keep_prob: Any = None, noise_shape: Any = None, seed: Any = None, name: Any = None, rate: Any = None
+) -> Any:
+    if keep_prob is None or rate is not None:
+        return NotImplemented
+    if isinstance(keep_prob, numbers.Real) and not 0 < float(keep_prob) <= 1:
+        raise ValueError(f"keep_prob must be above 0 and at most 1, but it is {keep_prob}")
+    with v1.name_scope(name, "dropout", [x]):
+        x = v1.convert_to_tensor(x, name="x")
+        if changes.DROPOUT_SKIPS_FLOAT_ONE.happened and isinstance(keep_prob, float) and keep_prob == 1:
+            return x
+        keep_prob = _scalar(keep_prob, x, "keep_prob")
+        if tf.get_static_value(keep_prob) == 1:
+            return x
+        mask = v1.floor(keep_prob + _noise(x, internals.dropout_noise_shape(x, noise_shape), seed))
+        return _shaped_like(x, v1.div(x, keep_prob) * mask)
+
+
+@replaces(tf.compat.v2.nn.dropout)
+def dropout(x: Any, rate: Any, noise_shape: Any = None, seed: Any = None, name: Any = None) -> Any:
+    if not changes.DROPOUT_RATE.happened:
+        return dropout_by_keep_prob(x, 1 - rate, noise_shape, seed, name)
+    if isinstance(rate, numbers.Real) and not 0 <= float(rate) < 1:
+        raise ValueError(f"rate must be at least 0 and below 1, but it is {rate}")
+    with v1.name_scope(name, "dropout", [x]):
+        x = v1.convert_to_tensor(x, name="x")
+        if isinstance(rate, numbers.Real) and rate == 0:
+            return x
+        rate = _scalar(rate, x, "rate")
+        if tf.get_static_value(rate) == 0:
+            return x
+        noise_shape = internals.dropout_noise_shape(x, noise_shape)
+        if not changes.DROPOUT_COMPARES.happened:
+            keep_prob = 1 - rate
+            mask = v1.floor(keep_prob + _noise(x, noise_shape, seed))
+            return _shaped_like(x, x / keep_prob * mask)
+        noise = _noise(x, noise_shape, seed)
+        scale = 1 / (1 - rate)
+        kept = noise >= rate
+        return _shaped_like(x, x * scale * v1.cast(kept, x.dtype))
+
+
+def _scalar(probability: Any, x: Any, name: str) -> Any:
+    if not x.dtype.is_floating:
+        raise ValueError(f"dropout needs a floating-point tensor, but x is {x.dtype.name}")
+    probability = v1.convert_to_tensor(probability, x.dtype.base_dtype, name)
+    probability.shape.assert_has_rank(0)
+    return probability
+
+
+def _noise(x: Any, shape: Any, seed: Any) -> Any:
+    return v1.random_uniform(shape, seed=seed, dtype=x.dtype.base_dtype)
+
+
+def _shaped_like(x: Any, result: Any) -> Any:
+    result.set_shape(x.shape)
+    return result

@@ -1,0 +1,38 @@
+"""Graph-level seeds. TF1 seeded each random op with the number of ops that the graph had before it."""
+
+from typing import Any, Callable, Optional, Tuple
+
+from tf1compat import emulation, locations
+from tf1compat._tf import tf, v1
+from tf1compat._tf.v2.graph_state import notes
+from tf1compat._tf.v2.rerouting import surrounds
+from tf1compat.errors import KnownDifferenceWarning
+
+
+def count_unbuilt(ops: int) -> None:
+    """The emulated version built `ops` more ops here than we do (or fewer, if negative)."""
+    state = notes(v1.get_default_graph())
+    state["unbuilt"] = state.get("unbuilt", 0) + ops
+
+
+def lose_count(cause: str) -> None:
+    """The emulated version built another number of ops for `cause`, and we don't know how many."""
+    notes(v1.get_default_graph()).setdefault("lost", cause)
+
+
+@surrounds(v1.get_seed)
+def get_seed(stock: Callable, op_seed: Optional[int]) -> Tuple[Any, Any]:
+    graph = v1.get_default_graph()
+    if op_seed is None and graph.seed is not None and not tf.executing_eagerly():
+        state = notes(graph)
+        op_seed = graph.version + state.get("unbuilt", 0)
+        if "lost" in state and not state.get("warned"):
+            state["warned"] = True
+            locations.warn(
+                KnownDifferenceWarning(
+                    f"random ops made from here on draw other numbers than on TensorFlow {emulation.current()}. "
+                    "Under a graph-level seed their seeds depend on how many ops precede them, and that release "
+                    f"built another number for {state['lost']}. Ops with a `seed` of their own are not affected."
+                )
+            )
+    return stock(op_seed)
