@@ -1,4 +1,4 @@
-"""The import hook that hands old code the legacy namespace.
+"""The import hook that hands old code the legacy namespace, and its old NumPy, SciPy and standard library.
 
 It wraps `__import__` and `importlib.import_module` and looks at who is importing. Replacing
 `sys.modules["tensorflow"]`, or patching the real module, would reach TensorFlow and modern libraries too.
@@ -9,16 +9,17 @@ import importlib
 import sys
 from typing import Any, Callable, Optional, Sequence
 
+from tf1compat.environment import methods, modules
 from tf1compat.errors import MissingNameError
+from tf1compat.importer.settings import Settings
 from tf1compat.importer.sides import Sides
-
-_ROOTS = ("tensorflow", "tf1compat")
 
 
 class ImportHook:
-    def __init__(self, sides: Sides, start_tensorflow: Callable[[], None]) -> None:
-        self.sides = sides
+    def __init__(self, start_tensorflow: Callable[[], None]) -> None:
+        self.sides = Sides(Settings())
         self._start_tensorflow = start_tensorflow
+        self._starting = False
         self._import = builtins.__import__
         self._import_module = importlib.import_module
 
@@ -29,24 +30,54 @@ class ImportHook:
     def import_statement(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
-        if level == 0 and self._wants_legacy(name):
-            module = self._legacy_module(name, fromlist or ())
-            return module if fromlist else self._legacy_module("tensorflow")
+        if level == 0:
+            if self._wants_legacy(name, globals):
+                module = self._legacy_module(name, fromlist or ())
+                return module if fromlist else self._legacy_module("tensorflow")
+            if globals and self._wants_environment(name, globals):
+                era = modules.era_of(globals)
+                if era.covers(name):
+                    module = era.import_statement(name, fromlist, self._import)
+                else:
+                    module = self._import(name, globals, locals, fromlist, level)
+                self._restore_methods()
+                return module
         return self._import(name, globals, locals, fromlist, level)
 
     def import_module(self, name: str, package: Optional[str] = None) -> Any:
-        if self._wants_legacy(name):
+        if self._wants_legacy(name, None):
             return self._legacy_module(name)
         return self._import_module(name, package)
 
-    def _wants_legacy(self, name: str) -> bool:
-        root = name.partition(".")[0]
-        if root not in _ROOTS or not self.sides.is_old_frame(sys._getframe(1).f_back):
-            return False
+    def _wants_legacy(self, name: str, importer: Any) -> bool:
         # Old code that spells it `tf1compat.v1` needs graph mode just the same.
-        if root == "tensorflow" or name.startswith("tf1compat.v1"):
-            self._start_tensorflow()
-        return root == "tensorflow"
+        is_tensorflow = name.partition(".")[0] == "tensorflow"
+        if not is_tensorflow and not name.startswith("tf1compat.v1"):
+            return False
+        is_old = self.sides.of_globals(importer or {})
+        if is_old is None:
+            is_old = self.sides.is_old_frame(sys._getframe(1).f_back)
+        if is_old:
+            self._starting = True
+            try:
+                self._start_tensorflow()
+            finally:
+                self._starting = False
+            self._restore_methods()
+        return is_old and is_tensorflow
+
+    def _wants_environment(self, name: str, importer: Any) -> bool:
+        if not (modules.era_of(importer).covers(name) or name.partition(".")[0] in methods.PACKAGES):
+            return False
+        # The libraries that TensorFlow loads are modern, and reading up on each would slow the start.
+        if self._starting and not self.sides.is_users_module(
+            importer.get("__name__", ""), importer.get("__file__", "")
+        ):
+            return False
+        return bool(self.sides.of_globals(importer))
+
+    def _restore_methods(self) -> None:
+        methods.restore_methods(lambda frame: bool(self.sides.of_globals(frame.f_globals)))
 
     @staticmethod
     def _legacy_module(name: str, fromlist: Sequence[str] = ()) -> Any:

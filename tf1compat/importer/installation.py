@@ -12,9 +12,11 @@ from tf1compat.importer import children
 from tf1compat.importer.hook import ImportHook
 from tf1compat.importer.settings import Settings
 from tf1compat.importer.sides import Sides
+from tf1compat.importer.sources import OldSourceFinder
 
 _settings = Settings()
 _hook: Optional[ImportHook] = None
+_finder = OldSourceFinder()
 _started = False
 _starting = threading.RLock()
 _waiting: List[Callable[[], None]] = []
@@ -75,16 +77,21 @@ def apply(settings: Settings) -> None:
     if settings.strict:
         warnings.simplefilter("error", Tf1compatWarning)
     if not settings.verbose:
-        os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
+        os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     # oneDNN rounds differently from the kernels that old TensorFlow used.
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1" if settings.fast else "0")
     children.pass_on(settings)
 
     if _hook is None:
-        _hook = ImportHook(Sides(settings), start_tensorflow)
+        _hook = ImportHook(start_tensorflow)
         _hook.attach()
-    else:
-        _hook.sides = Sides(settings)
+        _finder.attach()
+    _hook.sides = _finder.sides = Sides(settings)
+    _finder.python2 = settings.python2
+
+
+def current_settings() -> Settings:
+    return _settings
 
 
 def when_tensorflow_starts(callback: Callable[[], None]) -> None:
@@ -106,6 +113,10 @@ def start_tensorflow() -> None:
         if not _settings.verbose:
             behaviour.hide_deprecation_notices()
         behaviour.switch_to_tf1()
+        if _settings.cache_runs:
+            from tf1compat.session import cache
+
+            cache.enable(_settings.fast)
         import tf1compat.legacy.namespace  # noqa: F401
 
         _started = True

@@ -4,11 +4,12 @@ import functools
 import re
 import sys
 from pathlib import Path
+from typing import Any
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
 
-if sys.version_info >= (3, 8):
+if sys.version_info >= (3, 10):
     from importlib import metadata
 else:
     import importlib_metadata as metadata
@@ -34,9 +35,8 @@ def written_for_tf1(package: str, root: Path) -> bool:
 
     With no evidence either way it counts as old, like the program that imports it.
     """
-    try:
-        declared = metadata.metadata(package)
-    except metadata.PackageNotFoundError:
+    declared = _metadata_of(package)
+    if declared is None:
         return _source_is_old(root)
     # No TensorFlow 1 was ever built for a Python after 3.7.
     pythons = SpecifierSet(",".join(declared.get_all("Requires-Python") or ()))
@@ -45,6 +45,17 @@ def written_for_tf1(package: str, root: Path) -> bool:
     if any(_excludes_tf1(line) for line in declared.get_all("Requires-Dist") or ()):
         return False
     return _source_is_old(root)
+
+
+def _metadata_of(package: str) -> Any:
+    try:
+        return metadata.metadata(package)
+    except metadata.PackageNotFoundError:  # Named otherwise, as PIL is in pillow.
+        distributions = _distributions_by_package().get(package)
+        return metadata.metadata(distributions[0]) if distributions else None
+
+
+_distributions_by_package = functools.lru_cache(maxsize=None)(metadata.packages_distributions)
 
 
 def _excludes_tf1(line: str) -> bool:

@@ -1,7 +1,6 @@
 """Running a script or module as `python` would."""
 
 import builtins
-import importlib.machinery
 import importlib.util
 import os
 import pkgutil
@@ -11,6 +10,8 @@ from types import CodeType, ModuleType
 from typing import Any, Sequence
 
 from tf1compat.errors import InstallationError, UsageError
+from tf1compat.importer import installation
+from tf1compat.importer.sources import OldSourceLoader
 from tf1compat.importer.tracebacks import report
 
 
@@ -72,13 +73,12 @@ class Program:
             sys.path[0] = path
             return _load_spec(main, finder.find_spec("__main__"), f"{self.target} has no __main__.py to run")
         sys.path[0] = os.path.dirname(os.path.realpath(path))
-        loader = importlib.machinery.SourceFileLoader("__main__", path)
+        loader = OldSourceLoader("__main__", path, installation.current_settings().python2)
+        main.__file__, main.__loader__ = path, loader
         try:
-            source = loader.get_data(path)
+            return _load_source(main, loader)
         except OSError as error:
             raise UsageError(f"cannot open {self.target}: {error.strerror}") from None
-        main.__file__, main.__loader__ = path, loader
-        return loader.source_to_code(source, path)
 
 
 def _load_module(main: ModuleType, name: str) -> CodeType:
@@ -94,8 +94,17 @@ def _load_module(main: ModuleType, name: str) -> CodeType:
 
 
 def _load_spec(main: ModuleType, spec: Any, complaint: str) -> CodeType:
-    code = spec and spec.loader.get_code(spec.name)
-    if code is None:
+    if spec is None or not hasattr(spec.loader, "get_code"):
         raise UsageError(complaint)
     main.__spec__, main.__loader__, main.__package__, main.__file__ = spec, spec.loader, spec.parent, spec.origin
+    if isinstance(spec.loader, OldSourceLoader):
+        return _load_source(main, spec.loader)
+    return spec.loader.get_code(spec.name)
+
+
+def _load_source(main: ModuleType, loader: OldSourceLoader) -> CodeType:
+    code, is_python2 = loader.code_for(main)
+    if is_python2 and not loader.python2:
+        print(f"tf1compat: {loader.path} is Python 2, so its modules are read as Python 2 too", file=sys.stderr)
+        installation.install(python2=True)
     return code

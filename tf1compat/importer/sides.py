@@ -1,5 +1,6 @@
 """Deciding whether a module is old code, which sees the old API, or not."""
 
+import threading
 from pathlib import Path
 from typing import Any, Dict, Mapping, Optional, Tuple
 
@@ -9,7 +10,7 @@ from tf1compat.importer.settings import Settings
 # TensorFlow, what we build on, and what they import.
 _MODERN = frozenset(
     {"tensorflow", "tensorflow_core", "tensorflow_estimator", "tensorboard", "tf_keras", "tf_slim", "tf1compat"}
-    | {"numpy", "scipy", "google", "absl", "h5py", "wrapt", "gast", "packaging", "importlib_metadata", "fissix"}
+    | {"numpy", "scipy", "google", "absl", "h5py", "wrapt", "gast", "packaging", "fissix"}
 )
 # These import a module by name for their caller, as the standard library does.
 _GO_BETWEENS = frozenset({"_pytest", "mock", "six"})
@@ -19,36 +20,49 @@ class Sides:
     def __init__(self, settings: Settings) -> None:
         self._named = {**dict.fromkeys(settings.legacy, True), **dict.fromkeys(settings.modern, False)}
         self._known: Dict[Tuple[str, str], Optional[bool]] = {}
+        self._thread = threading.local()
 
     def is_old_frame(self, frame: Any) -> bool:
         """Whether the code that runs in `frame`, or on whose behalf it runs, is old."""
         while frame is not None:
-            verdict = self._of_globals(frame.f_globals)
+            verdict = self.of_globals(frame.f_globals)
             if verdict is not None:
                 return verdict
             frame = frame.f_back
         return False
 
-    def is_old_module(self, name: str, file: str) -> bool:
+    def is_users_module(self, name: str, file: str) -> bool:
+        """Whether a module is old and the user's own, or named as old: no library needs reading to say so."""
+        if locations.installed_package(file):
+            return bool(self._named_side(name))
         return bool(self._of(name, file))
 
-    def _of_globals(self, names: Mapping[str, Any]) -> Optional[bool]:
+    def _named_side(self, name: str) -> Optional[bool]:
+        while name and name not in self._named:
+            name = name.rpartition(".")[0]
+        return self._named.get(name)
+
+    def of_globals(self, names: Mapping[str, Any]) -> Optional[bool]:
+        """Whether the module with these globals is old; None for a go-between, which takes its caller's side."""
         # Under `-m`, the spec has the module's true name.
         name = getattr(names.get("__spec__"), "name", None) or names.get("__name__") or ""
         return self._of(name, names.get("__file__") or "")
 
     def _of(self, name: str, file: str) -> Optional[bool]:
         if (name, file) not in self._known:
-            self._known[name, file] = self._decide(name, file)
+            if getattr(self._thread, "deciding", False):  # A library that deciding itself imports.
+                return False
+            self._thread.deciding = True
+            try:
+                self._known[name, file] = self._decide(name, file)
+            finally:
+                self._thread.deciding = False
         return self._known[name, file]
 
     def _decide(self, name: str, file: str) -> Optional[bool]:
-        """None stands for a go-between, which takes the side of its caller."""
-        prefix = name
-        while prefix:
-            if prefix in self._named:
-                return self._named[prefix]
-            prefix = prefix.rpartition(".")[0]
+        named = self._named_side(name)
+        if named is not None:
+            return named
         if not file:  # A notebook or prompt is the user's; code from exec() is its caller's.
             return True if name == "__main__" else None
         if locations.is_standard_library(file):

@@ -60,6 +60,10 @@ class LegacyModule(ModuleType):
                     setattr(source, name, value)
         super().__setattr__(name, value)
 
+    def __reduce__(self) -> Any:
+        # cloudpickle stores a function together with the globals that it uses, and `tf` is one.
+        return module_at, (self.__path,)
+
     def __dir__(self) -> List[str]:
         names = {*_own_names(self), *table().members.get(self.__path, ())}
         for source in self.__all_sources():

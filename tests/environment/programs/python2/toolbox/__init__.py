@@ -1,0 +1,2 @@
+from shapes import half
+import random

@@ -1,0 +1,73 @@
+"""Programs that use what old Python, NumPy and SciPy had, against what they printed there.
+
+To store an answer again, run the program and keep its output as the .json beside it: `python2/main.py`
+on Python 2.7 with TensorFlow 1.15, and `old_libraries.py` on Python 3.7 with NumPy 1.16.2, SciPy 1.2.3
+and Pillow 6.2.2.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+
+PROGRAMS = Path(__file__).with_name("programs")
+
+
+@pytest.mark.parametrize("name", ["python2/main.py", "old_libraries.py"])
+def test_prints_what_it_printed_then(cli, name):
+    program = PROGRAMS / name
+    assert cli("run", program).answer == json.loads(program.with_suffix(".json").read_text())
+
+
+def test_modern_code_sees_none_of_it(cli, write):
+    write(
+        "modern.py",
+        """
+        import sys, numpy, time
+
+        def probe():
+            return [numpy is sys.modules["numpy"], hasattr(numpy, "in1d") == ("in1d" in vars(numpy)),
+                    hasattr(time, "clock") == (sys.version_info < (3, 8)),
+                    hasattr(numpy.ones(1), "tostring") == (numpy.__version__ < "2.3")]
+        """,
+    )
+    source = """
+        import json, time, numpy as np, modern
+        np.in1d, time.clock, np.ones(1).tostring()
+        print(json.dumps(modern.probe()))
+    """
+    assert cli("run", "--modern", "modern", write("script.py", source)).answer == [True] * 4
+
+
+def test_a_view_behaves_like_its_module(cli, write):
+    source = """
+        import json, pickle, sys, time, numpy as np, numpy.linalg
+        from unittest import mock
+        from numpy import *
+
+        with mock.patch("time.time", lambda: 7):
+            patched = time.time()
+        time.marker = 1
+        print(json.dumps([patched, sys.modules["time"].marker, pickle.loads(pickle.dumps(np)) is np, Inf > 0,
+                          numpy.linalg.norm([3, 4]), hasattr(np, "no_such_name"), "array" in dir(np)]))
+    """
+    assert cli("run", write("script.py", source)).answer == [7, 1, True, True, 5, False, True]
+
+
+def test_h5py_returns_bytes_that_were_written_as_bytes(cli, write):
+    source = """
+        import json, h5py
+        with h5py.File("file.h5", "w") as file:
+            file.attrs.update(one=b"a", many=[b"b", b"c"], text="d")
+            file["data"] = [1]
+            print(json.dumps([file.attrs["one"].decode(), [it.decode() for it in file.attrs["many"]],
+                              file.attrs["text"], file["data"].value.tolist()]))
+    """
+    assert cli("run", write("script.py", source)).answer == ["a", ["b", "c"], "d", [1]]
+
+
+@pytest.mark.tf2_only
+def test_strict_refuses_to_load_a_pickle_unasked(cli, write):
+    source = "import numpy as np; np.save('w.npy', {}); np.load('w.npy')"
+    run = cli("run", "--strict", write("script.py", source))
+    assert run.status == 1 and "w.npy holds a pickle" in run.stderr

@@ -1,0 +1,111 @@
+"""The image functions of `scipy.misc`, which SciPy 1.3 removed.
+
+Their trait that matters for the numbers: anything but 8-bit data is stretched to fill 0..255.
+"""
+
+import numbers
+from typing import Any, Optional
+
+import numpy as np
+from PIL import Image, ImageFilter
+
+_RESAMPLING = {"nearest": 0, "lanczos": 1, "bilinear": 2, "bicubic": 3, "cubic": 3}
+_FILTERS = (
+    *("blur", "contour", "detail", "edge_enhance", "edge_enhance_more"),
+    *("emboss", "find_edges", "smooth", "smooth_more", "sharpen"),
+)
+
+
+def bytescale(data: Any, cmin: Any = None, cmax: Any = None, high: int = 255, low: int = 0) -> Any:
+    if data.dtype == np.uint8:
+        return data
+    if not 0 <= low <= high <= 255:
+        raise ValueError("bytescale needs 0 <= low <= high <= 255")
+    darkest = data.min() if cmin is None else cmin
+    span = float((data.max() if cmax is None else cmax) - darkest)
+    if span < 0:
+        raise ValueError("bytescale needs cmin <= cmax")
+    stretched = (data - darkest) * ((high - low) / (span or 1)) + low
+    return np.floor(stretched.clip(low, high) + 0.5).astype(np.uint8)
+
+
+def toimage(
+    arr: Any,
+    high: int = 255,
+    low: int = 0,
+    cmin: Any = None,
+    cmax: Any = None,
+    pal: Any = None,
+    mode: Optional[str] = None,
+    channel_axis: Optional[int] = None,
+) -> Image.Image:
+    data = np.asarray(arr)
+    if data.ndim == 2:
+        return _one_channel(data, high, low, cmin, cmax, pal, mode)
+    if data.ndim != 3 or not {3, 4} & set(data.shape):
+        raise ValueError(f"an array of shape {data.shape} is no image: it needs 2 axes, or 3 with 3 or 4 channels")
+    if channel_axis is None:
+        channel_axis = data.shape.index(3 if 3 in data.shape else 4)
+    pixels = np.moveaxis(bytescale(data, cmin, cmax, high, low), channel_axis, -1)
+    rows, columns, channels = pixels.shape
+    mode = mode or ("RGB" if channels == 3 else "RGBA")
+    if Image.getmodebands(mode) != channels:
+        raise ValueError(f"mode {mode} does not fit an array with {channels} channels")
+    return Image.frombytes(mode, (columns, rows), pixels.tobytes())
+
+
+def _one_channel(data: Any, high: int, low: int, cmin: Any, cmax: Any, pal: Any, mode: Optional[str]) -> Image.Image:
+    if mode == "F":
+        return Image.fromarray(data.astype(np.float32))
+    if mode == "I":
+        darkest = data.min() if cmin is None else cmin
+        brightest = data.max() if cmax is None else cmax
+        return Image.fromarray(((data * 1.0 - darkest) * (high - low) / (brightest - darkest) + low).astype(np.int32))
+    if mode == "1":
+        return Image.fromarray(data > high)
+    if mode not in (None, "L", "P"):
+        raise ValueError(f"mode {mode} does not fit an array with one channel")
+    image = Image.fromarray(bytescale(data, cmin, cmax, high, low))
+    if pal is not None or mode == "P":
+        image.putpalette(np.asarray(np.arange(256).repeat(3) if pal is None else pal, np.uint8).tobytes())
+    return image
+
+
+def fromimage(im: Image.Image, flatten: bool = False, mode: Optional[str] = None) -> Any:
+    if mode is None and im.mode == "P":
+        mode = "RGBA" if "transparency" in im.info else "RGB"
+    if mode == "L" and im.mode in ("RGB", "RGBA"):  # Pillow rounds the grey level now; it truncated it then.
+        im = Image.fromarray((np.asarray(im)[..., :3] @ [19595, 38470, 7471] >> 16).astype(np.uint8))
+    elif mode is not None:
+        im = im.convert(mode)
+    if flatten or im.mode == "1":
+        im = im.convert("F" if flatten else "L")
+    return np.array(im)
+
+
+def imread(name: Any, flatten: bool = False, mode: Optional[str] = None) -> Any:
+    with Image.open(name) as image:
+        return fromimage(image, flatten, mode)
+
+
+def imsave(name: Any, arr: Any, format: Optional[str] = None) -> None:
+    toimage(arr, channel_axis=2).save(name, format)
+
+
+def imresize(arr: Any, size: Any, interp: str = "bilinear", mode: Optional[str] = None) -> Any:
+    """`size` is (rows, columns), a fraction, or, if it is an integer, a percentage."""
+    image = toimage(arr, mode=mode)
+    if isinstance(size, numbers.Real):
+        factor = float(size) / 100 if isinstance(size, numbers.Integral) else float(size)
+        size = (image.height * factor, image.width * factor)
+    return fromimage(image.resize((int(size[1]), int(size[0])), _RESAMPLING[interp]))
+
+
+def imrotate(arr: Any, angle: float, interp: str = "bilinear") -> Any:
+    return fromimage(toimage(arr).rotate(angle, Image.Resampling(_RESAMPLING[interp])))
+
+
+def imfilter(arr: Any, ftype: str) -> Any:
+    if ftype not in _FILTERS:
+        raise ValueError(f"unknown filter {ftype!r}; choose from {', '.join(_FILTERS)}")
+    return fromimage(toimage(arr).filter(getattr(ImageFilter, ftype.upper())))

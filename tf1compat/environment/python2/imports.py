@@ -1,0 +1,33 @@
+"""Python 2's import statement: siblings first, and modules under their old names."""
+
+import builtins
+import importlib.machinery
+import sys
+from typing import Any, Dict
+
+import six.moves
+
+from tf1compat.environment.table import PYTHON2_RENAMED
+
+
+def import_statement(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+    importer = globals or sys._getframe(1).f_globals
+    if level <= 0:
+        level = int(_is_sibling(name, importer))
+    if level == 0 and name in PYTHON2_RENAMED:
+        # With a fromlist, a dotted name gives the module itself and not its top package.
+        name, fromlist = new_name(name), fromlist or ["__name__"]
+    return builtins.__import__(name, importer, locals, fromlist, level)
+
+
+def new_name(old_name: str) -> str:
+    return getattr(six.moves, PYTHON2_RENAMED[old_name]).__name__
+
+
+def _is_sibling(name: str, importer: Dict[str, Any]) -> bool:
+    package = sys.modules.get(importer.get("__package__") or "")
+    if package is None or "__implicit_relative_imports__" not in importer:
+        return False
+    spec = importlib.machinery.PathFinder.find_spec(name.partition(".")[0], package.__path__)
+    # A folder without __init__.py was no package then.
+    return spec is not None and spec.has_location
