@@ -25,6 +25,10 @@ class Era:
     def covers(self, module: str) -> bool:
         return module.partition(".")[0] in self._members
 
+    def revives(self, module: str) -> bool:
+        """Whether this era has a top-level module that need not be installed."""
+        return module in _GONE and module in self._members
+
     def import_statement(self, name: str, fromlist: Optional[Sequence[str]], real_import: Callable[..., Any]) -> Any:
         """What `__import__` returns to code of this era."""
         module = self.module(name)
@@ -54,7 +58,7 @@ class Era:
         try:
             return importlib.import_module(name)
         except ModuleNotFoundError as error:
-            if error.name != name or not (parent or name in _GONE):
+            if error.name != name or not (parent or self.revives(name)):
                 raise
             return ModuleType(name)
 

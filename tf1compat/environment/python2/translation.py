@@ -29,6 +29,12 @@ def translate(source: str, path: str) -> ast.Module:
     for node in ast.walk(tree):
         if hasattr(node, "lineno"):
             _relocate(node, original_lines[node.lineno])
+    return refuse_python3(tree, path)
+
+
+def refuse_python3(tree: ast.Module, path: str) -> ast.Module:
+    """A Python 3 file with one stray `print x` must not pass for Python 2, and lose its division."""
+    for node in ast.walk(tree):
         if isinstance(node, _PYTHON3_NODES) or (isinstance(node, ast.arg) and node.annotation):
             raise SyntaxError("Python 3 syntax in a Python 2 file", (path, getattr(node, "lineno", 1), None, None))
     return tree

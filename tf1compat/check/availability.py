@@ -1,0 +1,93 @@
+"""Whether a use works under `tf1compat run`. It asks the very modules that `run` would hand out."""
+
+import functools
+import importlib.util
+import inspect
+import sys
+import warnings
+from types import ModuleType
+from typing import AbstractSet, Any, Optional, Tuple
+
+from tf1compat.check.findings import Finding
+from tf1compat.check.uses import Use
+from tf1compat.environment import modules
+from tf1compat.environment.python2.imports import new_name
+from tf1compat.environment.table import PYTHON2_RENAMED
+from tf1compat.errors import Tf1compatError
+
+_UNKNOWN = object()
+
+
+class Availability:
+    def __init__(self, local_modules: AbstractSet[str], python2: bool) -> None:
+        self._local = local_modules - {"tensorflow"}
+        self._python2 = python2
+        self._era = modules.PYTHON2 if python2 else modules.PYTHON3
+        self._look_up = functools.lru_cache(maxsize=None)(self._look_up_now)
+
+    def problem(self, use: Use) -> Optional[Finding]:
+        package = use.path.partition(".")[0]
+        if not package or package in self._local:
+            return None
+        value, reason = self._look_up(use.path)
+        if reason is None:
+            return _refused_keyword(value, use) if use.call and package == "tensorflow" else None
+        if package != "tensorflow" and self._look_up(package)[1]:
+            return Finding(use.place, "missing-package", package, reason) if use.is_import else None
+        return Finding(use.place, "missing-name", use.path, reason)
+
+    def _look_up_now(self, path: str) -> Tuple[Any, Optional[str]]:
+        """The object, as far as modules and classes lead, or the reason why there is none."""
+        owner, _, name = path.rpartition(".")
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            try:
+                if not owner:
+                    return self._package(name), None
+                value, reason = self._look_up(owner)
+                if reason or not isinstance(value, (ModuleType, type)):
+                    return _UNKNOWN, reason
+                return self._member(value, path), None
+            except (AttributeError, ImportError, Tf1compatError) as error:
+                return _UNKNOWN, str(error).partition("\n")[0]
+
+    def _package(self, name: str) -> Any:
+        if name == "tensorflow":
+            from tf1compat.legacy.namespace import tf1
+
+            return tf1
+        if self._python2 and name in PYTHON2_RENAMED:
+            name = new_name(name)
+        # Any other package is only looked for: importing it would run it.
+        if name not in sys.modules and not importlib.util.find_spec(name) and not self._era.revives(name):
+            raise ImportError(f"the package {name} is not installed")
+        return self._era.module(name) if self._era.covers(name) else _UNKNOWN
+
+    def _member(self, owner: Any, path: str) -> Any:
+        try:
+            return getattr(owner, path.rpartition(".")[2])
+        except AttributeError as error:
+            if path.startswith("tensorflow.") or isinstance(owner, type) or path.endswith(".__main__"):
+                raise
+            try:
+                return self._era.module(path)
+            except ImportError:
+                raise error from None
+
+
+def _refused_keyword(function: Any, use: Use) -> Optional[Finding]:
+    accepted = _keywords_of(function) if inspect.isfunction(function) or inspect.isclass(function) else None
+    for keyword in use.call.keywords if use.call and accepted is not None else ():
+        if keyword.arg and keyword.arg not in (accepted or ()):
+            return Finding(use.place, "refused-keyword", use.path, f"{use.path} takes no argument {keyword.arg!r}")
+    return None
+
+
+@functools.lru_cache(maxsize=None)
+def _keywords_of(function: Any) -> Optional[AbstractSet[str]]:
+    """None if it may take any."""
+    try:
+        parameters = inspect.signature(function, follow_wrapped=False).parameters
+    except (TypeError, ValueError):
+        return None
+    return None if any(it.kind is it.VAR_KEYWORD for it in parameters.values()) else parameters.keys()
