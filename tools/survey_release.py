@@ -7,7 +7,10 @@ The file maps each module path below `tensorflow` to its names, and each name to
 
     {"module": REAL_NAME}                           a module
     {"id": N, "home": MODULE, "signature": [...]}   a function or class; a public class also has "members"
-    {}                                              anything else, and whatever was only read from the source
+    {}                                              anything else
+
+A module that `import tensorflow` does not load is read from its source: its functions and classes have no "id",
+and what it imports is {"imported": true}.
 """
 
 import ast
@@ -107,22 +110,24 @@ def source_files() -> Iterator[Tuple[str, str]]:
                 yield ".".join(it for it in parts if it != "__init__"), os.path.join(folder, file)
 
 
-def defined_in(file: str) -> Dict[str, Record]:
+def defined_in(file: str, path: str) -> Dict[str, Record]:
     """The names of a module that nothing imported. Importing it might run a program."""
     with open(file, "rb") as source:
         try:
             statements = ast.parse(source.read()).body
         except SyntaxError:
             return {}
-    names = []
+    records: Dict[str, Record] = {}
     for node in statements:
-        if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
-            names.append(node.name)
+        if isinstance(node, ast.FunctionDef):
+            records[node.name] = {"home": path, "signature": [it.arg for it in node.args.args]}
+        elif isinstance(node, ast.ClassDef):
+            records[node.name] = {"home": path, "signature": None}
         elif isinstance(node, ast.Assign):
-            names.extend(it.id for it in node.targets if isinstance(it, ast.Name))
+            records.update((it.id, {}) for it in node.targets if isinstance(it, ast.Name))
         elif isinstance(node, ast.ImportFrom) and path_of(node.module or ""):
-            names.extend(it.asname or it.name for it in node.names if it.name != "*")
-    return {name: {} for name in names if not name.startswith("__")}
+            records.update((it.asname or it.name, {"imported": True}) for it in node.names if it.name != "*")
+    return {name: record for name, record in records.items() if not name.startswith("__")}
 
 
 def survey() -> Dict[str, Dict[str, Record]]:
@@ -133,7 +138,7 @@ def survey() -> Dict[str, Dict[str, Record]]:
     for path, file in source_files():
         if path not in modules and not path.startswith(("compat.v1", "compat.v2")):
             loaded = sys.modules.get("tensorflow." + path)
-            modules[path] = describe(loaded, is_public=False) if loaded else defined_in(file)
+            modules[path] = describe(loaded, is_public=False) if loaded else defined_in(file, path)
     return modules
 
 

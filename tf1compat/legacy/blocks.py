@@ -37,6 +37,8 @@ class Block:
     before: Optional[str] = None
     #: Apply on real TensorFlow 1.15 too, because it lacks these names as well.
     on_tf1: bool = False
+    #: The rows were generated, so they give way to any that were written for the same name.
+    generated: bool = False
 
     @property
     def end(self) -> Tuple[int, int]:
@@ -48,6 +50,10 @@ def all_blocks() -> Iterator[Block]:
         yield from importlib.import_module(f"{tables.__name__}.{found.name}").BLOCKS
 
 
+def _precedence(block: Block) -> Tuple[Tuple[int, int], bool]:
+    return block.end, block.generated
+
+
 class Table:
     """The blocks that apply to one emulated version, indexed by path."""
 
@@ -57,7 +63,7 @@ class Table:
         self.wrappers: Dict[str, List[Tuple[Block, str]]] = {}
         #: For each module that has rows beneath it, the names directly in it.
         self.members: Dict[str, Set[str]] = {}
-        for block in sorted((block for block in blocks if version < block.end), key=lambda block: block.end):
+        for block in sorted((block for block in blocks if version < block.end), key=_precedence):
             for path, target in block.names.items():
                 self.names.setdefault(path, (block, target))
             for path, targets in block.modules.items():

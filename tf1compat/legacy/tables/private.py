@@ -1,0 +1,72 @@
+"""Names under `tensorflow.python` that have moved, or that stand for a public name."""
+
+from pathlib import Path
+from typing import Dict
+
+from tf1compat.legacy.blocks import Block
+
+
+def _generated() -> Dict[str, Dict[str, str]]:
+    """The rows of private.tsv, by the major versions of the real TensorFlow that they apply on."""
+    rows: Dict[str, Dict[str, str]] = {"1,2": {}, "2": {}}
+    for line in Path(__file__).with_suffix(".tsv").read_text("utf-8").splitlines()[1:]:
+        applies_on, old_module, new_module, names = line.split("\t")
+        prefix = f"{new_module}:" if new_module.startswith("tensorflow") else f"{new_module}."
+        for name in names.split():
+            old, _, new = name.partition("=")
+            rows[applies_on][f"{old_module}.{old}"] = prefix + (new or old)
+    return rows
+
+
+def _dropped(module: str, names: str) -> Dict[str, str]:
+    return {f"python.{module}.{name}": f".private_names:{name}" for name in names.split()}
+
+
+_GENERATED = _generated()
+_PYTHON = "tensorflow.python"
+
+BLOCKS = [
+    Block(names=_GENERATED["1,2"], generated=True, on_tf1=True),
+    Block(names=_GENERATED["2"], generated=True),
+    Block(
+        modules={
+            "python.ops.standard_ops": ["tf"],
+            "python.summary.event_accumulator": ["tensorboard.backend.event_processing.event_accumulator"],
+            "python.summary.event_multiplexer": ["tensorboard.backend.event_processing.event_multiplexer"],
+        },
+        names={
+            "pywrap_tensorflow": "tf.python.pywrap_tensorflow",
+            "python.ops.array_ops._SliceHelper": "tf.python.ops.array_ops._slice_helper",
+            "python.ops.nn._compute_sampled_logits": f"{_PYTHON}.ops.nn_impl:_compute_sampled_logits",
+            "python.ops.variable_scope.variable": "tf.Variable",
+            "python.summary.writer.writer_cache.SummaryWriterCache": "tf.summary.FileWriterCache",
+        },
+        on_tf1=True,
+    ),
+    Block(
+        at_start="tf1compat._tf.v2.variable_class:adopt_resource_variables",
+        names={
+            **_dropped("eager.context", "in_graph_mode in_eager_mode"),
+            **_dropped("framework.ops", "is_dense_tensor_like register_dense_tensor_like_type"),
+            **_dropped("framework.tensor_shape", "scalar vector matrix"),
+            **_dropped("framework.op_def_registry", "get_registered_ops register_op_list"),
+            **_dropped("framework.op_def_library", "OpDefLibrary"),
+            "python.data.util.nest.is_sequence": f"{_PYTHON}.data.util.nest:is_nested",
+            "python.framework.ops._TensorLike": f"{_PYTHON}.types.internal:NativeObject",
+            "python.framework.tensor_like._TensorLike": "tf.python.framework.ops._TensorLike",
+            "python.ops.array_ops._slice_helper": "tensorflow:Tensor.__getitem__",
+            "python.ops.control_flow_ops.ControlFlowState": f"{_PYTHON}.ops.control_flow_state:_ControlFlowState",
+            "python.ops.control_flow_ops.GradLoopState": f"{_PYTHON}.ops.control_flow_state:_GradLoopState",
+            "python.ops.control_flow_ops.ZerosLikeOutsideLoop": f"{_PYTHON}.ops.control_flow_state:ZerosLike",
+            "python.ops.gradients_impl._IndexedSlicesToTensor": (
+                f"{_PYTHON}.framework.indexed_slices:_indexed_slices_to_tensor"
+            ),
+            "python.ops.gradients_impl._IsTrainable": f"{_PYTHON}.eager.backprop_util:IsTrainable",
+            "python.ops.resource_variable_ops._from_proto_fn": f"{_PYTHON}.ops.ref_variable:_from_proto_fn",
+            # The class that takes `collections`, as this one did until 1.11.
+            "python.ops.variables.Variable": "tf.Variable",
+            "python.pywrap_tensorflow.EventsWriter": f"{_PYTHON}.client._pywrap_events_writer:EventsWriter",
+            "python.util.nest.is_sequence": f"{_PYTHON}.util.nest:is_nested",
+        },
+    ),
+]
