@@ -1,0 +1,1 @@
+"""The code behind `tf.contrib`: one module or folder per block."""

@@ -1,0 +1,131 @@
+"""What the cells have in common."""
+
+from typing import Any, Callable, Optional, Sequence, Tuple
+
+from tf1compat._tf.v2 import contrib as private
+from tf1compat.legacy.contrib.shapes import depth
+from tf1compat.legacy.namespace import tf1
+
+RNNCell: Any = tf1.nn.rnn_cell.RNNCell
+LayerRNNCell: Any = tf1.python.ops.rnn_cell_impl.LayerRNNCell
+LSTMStateTuple: Any = tf1.nn.rnn_cell.LSTMStateTuple
+
+Activation = Callable[[Any], Any]
+#: What a cell returns: its output and its next state.
+Step = Tuple[Any, Any]
+
+
+class PlainState:
+    """Sizes of a cell whose state is one vector."""
+
+    _num_units: int
+
+    @property
+    def state_size(self) -> Any:
+        return self._num_units
+
+    @property
+    def output_size(self) -> Any:
+        return self._num_units
+
+
+class LSTMState:
+    """Sizes of a cell whose state is its memory and its last output, which may be projected."""
+
+    _num_units: int
+    _num_proj: Optional[int] = None
+
+    @property
+    def state_size(self) -> Any:
+        return LSTMStateTuple(self._num_units, self.output_size)
+
+    @property
+    def output_size(self) -> Any:
+        return self._num_proj or self._num_units
+
+
+class Wrapper(RNNCell):
+    """A cell around another, whose state it shares."""
+
+    def __init__(self, cell: Any, reuse: Any = None) -> None:
+        super().__init__(_reuse=reuse)
+        private.assert_like_rnncell("cell", cell)
+        self._cell = cell
+
+    @property
+    def state_size(self) -> Any:
+        return self._cell.state_size
+
+    @property
+    def output_size(self) -> Any:
+        return self._cell.output_size
+
+    def zero_state(self, batch_size: Any, dtype: Any) -> Any:
+        with tf1.name_scope(f"{type(self).__name__}ZeroState"):
+            return self._cell.zero_state(batch_size, dtype)
+
+
+def split(value: Any, parts: Any, axis: int = 1) -> Any:
+    return tf1.split(value=value, num_or_size_splits=parts, axis=axis)
+
+
+def blend(gate: Any, when_open: Any, when_shut: Any) -> Any:
+    return gate * when_open + (1 - gate) * when_shut
+
+
+def clip(value: Any, limit: Optional[float]) -> Any:
+    return value if limit is None else tf1.clip_by_value(value, -limit, limit)
+
+
+def gate(logit: Any, peephole: Any, memory: Any) -> Any:
+    """A sigmoid gate that also looks at the cell's memory, if it has a peephole."""
+    return tf1.sigmoid(logit if peephole is None else logit + peephole * memory)
+
+
+def lstm_step(
+    logits: Sequence[Any],
+    memory: Any,
+    forget_bias: float,
+    activation: Optional[Activation] = None,
+    peepholes: Sequence[Any] = (None, None, None),
+    settle: Activation = lambda memory: memory,
+) -> Any:
+    """The next LSTM state, from the logits of the input gate, the candidate, the forget gate and the output gate.
+
+    `peepholes` are those of the three gates, in that order. `settle` clips or normalises the new memory.
+    """
+    activation = activation or tf1.tanh
+    write, candidate, forget, read = logits
+    kept = gate(forget + forget_bias, peepholes[1], memory) * memory
+    memory = settle(kept + gate(write, peepholes[0], memory) * activation(candidate))
+    return LSTMStateTuple(memory, gate(read, peepholes[2], memory) * activation(memory))
+
+
+def peephole_variables(wanted: bool, memory: Any, names: Sequence[str] = ("w_i_diag", "w_f_diag", "w_o_diag")) -> Any:
+    """The peepholes for `lstm_step`. The forget gate's was always made first."""
+    if not wanted:
+        return None, None, None
+    forget, write, read = (tf1.get_variable(names[i], [depth(memory)], memory.dtype) for i in (1, 0, 2))
+    return write, forget, read
+
+
+def layer_normalize(inputs: Any, scope: str, gain: float, shift: float) -> Any:
+    with tf1.variable_scope(scope):
+        gamma = tf1.get_variable("gamma", [depth(inputs)], inputs.dtype, tf1.constant_initializer(gain))
+        beta = tf1.get_variable("beta", [depth(inputs)], inputs.dtype, tf1.constant_initializer(shift))
+        mean, variance = tf1.nn.moments(inputs, [1], keep_dims=True)
+        epsilon = 1e-3 if inputs.dtype == tf1.float16 else 1e-12
+        return tf1.nn.batch_normalization(inputs, mean, variance, beta, gamma, epsilon)
+
+
+def sharded_matrix(name: str, rows: int, columns: int, dtype: Any, shards: int) -> Any:
+    """A matrix whose rows are stored in the variables name_0, name_1 and so on."""
+    if shards > rows:
+        raise ValueError(f"{name} has {rows} rows, too few for {shards} shards")
+    heights = (len(range(shard, rows, shards)) for shard in range(shards))
+    parts = [tf1.get_variable(f"{name}_{i}", [height, columns], dtype) for i, height in enumerate(heights)]
+    return parts[0] if shards == 1 else tf1.concat(parts, axis=0)
+
+
+def zero_bias(name: str, size: int, dtype: Any) -> Any:
+    return tf1.get_variable(name, [size], dtype, tf1.zeros_initializer())

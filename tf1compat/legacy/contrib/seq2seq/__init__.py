@@ -1,0 +1,1 @@
+"""`tf.contrib.seq2seq`: dynamic decoding, attention and beam search."""

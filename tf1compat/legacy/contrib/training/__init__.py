@@ -1,0 +1,1 @@
+"""`tf.contrib.training`, apart from the loops that tf-slim ships."""

@@ -1,0 +1,113 @@
+"""Queue-based batching of examples that are alike, such as sequences of similar length."""
+
+from typing import Any, List, Optional, Sequence, Tuple
+
+from tf1compat._tf.v2 import contrib as private
+from tf1compat.legacy.namespace import tf1
+
+__all__ = ["bucket", "bucket_by_sequence_length"]
+
+
+def bucket(
+    tensors: Any,
+    which_bucket: Any,
+    batch_size: Any,
+    num_buckets: int,
+    num_threads: int = 1,
+    capacity: int = 32,
+    bucket_capacities: Optional[Sequence[int]] = None,
+    shapes: Any = None,
+    dynamic_pad: bool = False,
+    allow_smaller_final_batch: bool = False,
+    keep_input: Any = True,
+    shared_name: Optional[str] = None,
+    name: Optional[str] = None,
+) -> Tuple[Any, Any]:
+    """Examples wait in a queue per bucket, and full batches move on to one queue that the caller reads."""
+    one_size = not isinstance(batch_size, (list, tuple))
+    sizes = [batch_size] * num_buckets if one_size else batch_size
+    capacities = [capacity] * num_buckets if bucket_capacities is None else bucket_capacities
+    if not len(sizes) == len(capacities) == num_buckets:
+        raise ValueError(f"a list of batch sizes or capacities must have an entry for each of {num_buckets} buckets")
+    with tf1.name_scope(name, "bucket"):
+        keep_input = tf1.convert_to_tensor(keep_input)
+        given = [tf1.convert_to_tensor_or_sparse_tensor(it) for it in private.as_tensor_list(tensors)]
+        example, sparse_info = private.store_sparse_tensors(given, False, keep_input)
+        dtypes = [tensor.dtype for tensor in example]
+        shapes = [tensor.shape for tensor in example] if shapes is None else shapes
+        queue_class = tf1.PaddingFIFOQueue if dynamic_pad else tf1.FIFOQueue
+        queues = [
+            queue_class(
+                room, dtypes, shapes, shared_name=shared_name and f"{shared_name}_{i}", name=f"bucket_queue_{i}"
+            )
+            for i, room in enumerate(capacities)
+        ]
+        rows = None
+        if one_size and not allow_smaller_final_batch:
+            rows = tf1.get_static_value(tf1.convert_to_tensor(batch_size))
+        batch_shapes = [tf1.TensorShape([rows]).concatenate(shape) for shape in queues[0].shapes]
+        ready = tf1.PaddingFIFOQueue(
+            capacity, [tf1.int32, *dtypes], [[], *batch_shapes], shared_name=shared_name, name="top_queue"
+        )
+
+        chosen = tf1.QueueBase.from_list(tf1.cast(which_bucket, tf1.int32), queues)
+        sort = tf1.cond(keep_input, lambda: chosen.enqueue(example), tf1.no_op)
+        moves = []
+        for i, (queue, rows) in enumerate(zip(queues, sizes)):
+            batch = queue.dequeue_up_to(rows) if allow_smaller_final_batch else queue.dequeue_many(rows)
+            moves.append(ready.enqueue([i, *tf1.nest.flatten(batch)]))
+        _run_in_threads([sort] * num_threads, filling=queues)
+        _run_in_threads(moves, filling=[ready])
+        tf1.summary.scalar(f"bucket/{ready.name}/fraction_of_{capacity}_full", tf1.to_float(ready.size()) / capacity)
+
+        index, *batch = ready.dequeue(name="dequeue_top")
+        restored = private.restore_sparse_tensors(batch if len(batch) > 1 else batch[0], sparse_info)
+        return index, private.as_original_type(tensors, restored)
+
+
+def _run_in_threads(enqueues: List[Any], filling: List[Any]) -> None:
+    runner = tf1.train.QueueRunner(
+        filling[0],
+        enqueues,
+        close_op=tf1.group([queue.close() for queue in filling]),
+        cancel_op=tf1.group([queue.close(cancel_pending_enqueues=True) for queue in filling]),
+        queue_closed_exception_types=(tf1.errors.OutOfRangeError, tf1.errors.CancelledError),
+    )
+    tf1.train.add_queue_runner(runner)
+
+
+def bucket_by_sequence_length(
+    input_length: Any,
+    tensors: Any,
+    batch_size: Any,
+    bucket_boundaries: Sequence[int],
+    num_threads: int = 1,
+    capacity: int = 32,
+    bucket_capacities: Optional[Sequence[int]] = None,
+    shapes: Any = None,
+    dynamic_pad: bool = False,
+    allow_smaller_final_batch: bool = False,
+    keep_input: Any = True,
+    shared_name: Optional[str] = None,
+    name: Optional[str] = None,
+) -> Tuple[Any, Any]:
+    boundaries = list(bucket_boundaries)
+    if not boundaries or boundaries != sorted(set(boundaries)):
+        raise ValueError(f"bucket_boundaries must be a list of increasing lengths, not {bucket_boundaries}")
+    with tf1.name_scope(name, "bucket_by_sequence_length"):
+        length = tf1.convert_to_tensor(input_length, tf1.int32, name="input_length")
+        _, (lengths, *batch) = bucket(
+            [length, *private.as_tensor_list(tensors)],
+            tf1.reduce_sum(tf1.cast(length >= boundaries, tf1.int32)),
+            batch_size,
+            len(boundaries) + 1,
+            num_threads,
+            capacity,
+            bucket_capacities,
+            None if shapes is None else [[], *shapes],
+            dynamic_pad,
+            allow_smaller_final_batch,
+            keep_input,
+            shared_name,
+        )
+        return lengths, private.as_original_type(tensors, batch)

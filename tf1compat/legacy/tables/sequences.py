@@ -1,0 +1,62 @@
+"""The `tf.contrib` blocks for sequences: rnn, seq2seq, legacy_seq2seq and crf."""
+
+from typing import List
+
+from tf1compat.legacy.blocks import Block
+
+
+def _ours(package: str, modules: str) -> List[str]:
+    return [f".contrib.{package}.{module}" for module in modules.split()]
+
+
+_CORE_CELLS = "tf.python.ops.rnn_cell_impl"
+_CELLS = _ours("rnn", "light_cells lstm_variants normalized wrappers linear")
+_LIST_MODELS = _ours("legacy_seq2seq", "decoders models losses")
+_ATTENTION = _ours("seq2seq", "attention attention_wrapper monotonic")
+_STATIC_RNNS = ("static_rnn", "static_bidirectional_rnn", "static_state_saving_rnn")
+_RNN, _SEQ2SEQ = "contrib.rnn.python.ops", "contrib.seq2seq.python.ops"
+
+BLOCKS = [
+    Block(
+        modules={
+            "contrib.rnn": ["tf.nn.rnn_cell", *_CELLS, *_ours("rnn", "block_cells fused stacks")],
+            "contrib.rnn.rnn_cell": ["tf.nn.rnn_cell"],
+            "contrib.rnn.core_rnn_cell": [f"tf.{_RNN}.core_rnn_cell"],
+            f"{_RNN}.core_rnn_cell": [*_ours("rnn", "linear wrappers"), _CORE_CELLS],
+            f"{_RNN}.core_rnn_cell_impl": [f"tf.{_RNN}.core_rnn_cell"],
+            f"{_RNN}.core_rnn": ["tf.python.ops.rnn"],
+            f"{_RNN}.rnn_cell": _CELLS,
+            f"{_RNN}.rnn": _ours("rnn", "stacks"),
+            f"{_RNN}.lstm_ops": _ours("rnn", "block_cells fused"),
+            f"{_RNN}.gru_ops": _ours("rnn", "block_cells"),
+            f"{_RNN}.fused_rnn_cell": _ours("rnn", "fused"),
+            "contrib.legacy_seq2seq": _LIST_MODELS,
+            "contrib.legacy_seq2seq.python.ops.seq2seq": _LIST_MODELS,
+            "nn.seq2seq": _LIST_MODELS,
+            "python.ops.seq2seq": _LIST_MODELS,
+            "contrib.crf": [".contrib.crf"],
+            "contrib.crf.python.ops.crf": [".contrib.crf"],
+            "contrib.seq2seq": [*_ATTENTION, *_ours("seq2seq", "decoding helpers beams beam_search loss")],
+            f"{_SEQ2SEQ}.attention_wrapper": _ATTENTION,
+            f"{_SEQ2SEQ}.basic_decoder": _ours("seq2seq", "decoding"),
+            f"{_SEQ2SEQ}.decoder": _ours("seq2seq", "decoding"),
+            f"{_SEQ2SEQ}.helper": _ours("seq2seq", "helpers"),
+            f"{_SEQ2SEQ}.beam_search_decoder": _ours("seq2seq", "beams beam_search"),
+            f"{_SEQ2SEQ}.beam_search_ops": _ours("seq2seq", "beams"),
+            f"{_SEQ2SEQ}.loss": _ours("seq2seq", "loss"),
+        },
+        names={
+            **{f"contrib.rnn.{name}": f"tf.nn.{name}" for name in _STATIC_RNNS},
+            "contrib.rnn.LayerRNNCell": f"{_CORE_CELLS}.LayerRNNCell",
+            "contrib.rnn.transpose_batch_time": ".contrib.shapes:transpose_batch_time",
+            "contrib.rnn.best_effort_input_batch_size": "tensorflow.python.ops.rnn:_best_effort_input_batch_size",
+            f"{_SEQ2SEQ}.decoder._transpose_batch_time": ".contrib.shapes:transpose_batch_time",
+            f"{_SEQ2SEQ}.helper._transpose_batch_time": ".contrib.shapes:transpose_batch_time",
+            f"{_SEQ2SEQ}.attention_wrapper._zero_state_tensors": f"{_CORE_CELLS}._zero_state_tensors",
+            "contrib.legacy_seq2seq.python.ops.seq2seq.Linear": ".contrib.rnn.linear:_Linear",
+            "contrib.legacy_seq2seq.python.ops.seq2seq.linear": ".contrib.rnn.linear:_linear",
+            "nn.seq2seq.linear": ".contrib.rnn.linear:_linear",
+            "python.ops.seq2seq.linear": ".contrib.rnn.linear:_linear",
+        },
+    ),
+]
