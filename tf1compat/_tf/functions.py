@@ -1,0 +1,102 @@
+"""TensorFlow's own graph functions, the things that `Defun` defines."""
+
+import copy
+import weakref
+from typing import Any, Callable, List, MutableMapping, Optional, Sequence
+
+from tf1compat._tf import tf, v1
+from tf1compat._tf.op_hooks import is_branch
+from tf1compat._tf.private import require
+
+_function = require("Defun", "tensorflow.python.framework.function")
+_gradients = require("Defun", "tensorflow.python.ops.gradients_util")
+_symbolic_gradient = require("Defun", "tensorflow.python.ops.gradients_util:_SymGrad")
+_to_graph_def = require("Defun", "tensorflow.python.framework.function_def_to_graph:function_def_to_graph_def")
+_FuncGraph = require("Defun", "tensorflow.python.framework.func_graph:FuncGraph")
+_execute = require("Defun", "tensorflow.python.eager.execute:quick_execute")
+_context = require("Defun", "tensorflow.python.eager.context:context")
+
+#: A function with fixed input types. It traces its body once, when it is first needed.
+Defined = require("Defun", "tensorflow.python.framework.function:_DefinedFunction")
+
+
+def called_by(op: Any) -> Optional[Any]:
+    """The function that `op` calls, if it is the call of a Defun."""
+    function = getattr(op, "__defun", None) or op.graph._get_function(op.type)
+    return function if isinstance(function, Defined) else None
+
+
+def grad_func_of(function: Any) -> Optional[Any]:
+    return function._grad_func
+
+
+def body_of(function: Any) -> Optional[Callable]:
+    """The Python function that was traced; None if `function` was imported from a graph file."""
+    return function._func
+
+
+def output_types(function: Any) -> List[Any]:
+    return [tf.as_dtype(output.type) for output in function._signature.output_arg]
+
+
+def forget_python_gradient(op: Any) -> None:
+    plain = copy.copy(called_by(op))
+    plain._python_grad_func = None
+    setattr(op, "__defun", plain)
+
+
+def replace_symbolic_gradient(gradient: Callable) -> None:
+    """Have `gradient(function, op, grads)` differentiate the Defuns that TensorFlow would hand to its C++ gradients."""
+
+    def choose(op: Any, grads: Any) -> Any:
+        function = called_by(op)
+        return _symbolic_gradient(op, grads) if function is None else gradient(function, op, grads)
+
+    _gradients._SymGrad = choose
+
+
+def run_eagerly(function: Any, inputs: Sequence[Any]) -> List[Any]:
+    return _execute(function.name.encode(), len(function._signature.output_arg), list(inputs), None, _context())
+
+
+def inline(function: Any, inputs: Sequence[Any], source: Any, edit: Callable[[Any], None]) -> List[Any]:
+    """Copy the ops of `function` to the default graph, each NodeDef through `edit`, and return its outputs.
+
+    `source` is the graph where it was called, or None; an imported function finds its callees only there.
+    """
+    graph = v1.get_default_graph()
+    for callee in (function._sub_functions if body_of(function) else source._functions).values():
+        getattr(graph, "_add_function_recursive", graph._add_function)(callee)
+        if isinstance(callee, Defined):
+            callee.add_to_graph(graph)
+    definition = function.definition
+    body, names = _to_graph_def(definition)
+    body.ClearField("library")
+    tensors = {f"{argument.name}:0": tensor for argument, tensor in zip(definition.signature.input_arg, inputs)}
+    del body.node[: len(inputs)]
+    for node in body.node:
+        edit(node)
+    used = {name for node in body.node for name in node.input}
+    wanted = [names[definition.ret[output.name]] for output in definition.signature.output_arg]
+    inner = [name for name in wanted if name not in tensors]
+    made = tf.import_graph_def(body, {name: tensors[name] for name in used & set(tensors)}, inner, name="body")
+    tensors.update(zip(inner, made or ()))
+    return [tensors[name] for name in wanted]
+
+
+def output_shapes(function: Any, op: Any) -> List[Any]:
+    """The shapes that the body of `function` gives for the inputs of its call `op`."""
+    scratch = _FuncGraph("shapes")
+    with scratch.as_default():
+        inputs = [scratch.capture(tensor) for tensor in op.inputs]
+        return [output.shape for output in inline(function, inputs, op.graph, lambda node: None)]
+
+
+def definitions() -> MutableMapping:
+    """A place for the functions traced for the default graph, which lives no longer than the graph."""
+    graph = v1.get_default_graph()
+    while isinstance(graph, _function._FuncGraph) or is_branch(graph):
+        graph = graph.outer_graph if is_branch(graph) else graph._outer_graph
+    if not hasattr(graph, "_tf1compat_definitions"):
+        graph._tf1compat_definitions = weakref.WeakKeyDictionary()
+    return graph._tf1compat_definitions

@@ -1,0 +1,119 @@
+"""Custom gradients for a whole chain of ops: replacing the standard gradient, or changing it."""
+
+import functools
+from typing import Any, Callable, List, Sequence, Tuple
+
+from tf1compat._tf import gradient_registry, op_hooks, tf, v1
+from tf1compat.errors import GradientError
+from tf1compat.gradients import overrides
+from tf1compat.gradients.checks import Checked
+from tf1compat.gradients.evaluation import is_differentiable
+from tf1compat.gradients.recorded import RecordedOp
+
+
+def with_gradient(gradient: Callable) -> Callable[[Callable], Callable]:
+    """A decorator that gives a function of tensors one gradient, in place of those of its ops.
+
+    Args:
+        gradient: A function `(op, *grads)` that returns one gradient, or None, for each of `op.inputs`.
+            These are the positional arguments and then the trainable variables that the function uses,
+            in order of creation; `op.variables` lists the variables themselves.
+
+    Keyword arguments are passed on as they are. Like any other tensor that the function captures, they get no gradient.
+    """
+
+    def decorate(function: Callable) -> Callable:
+        @functools.wraps(function)
+        def chain(*args: Any, **kwargs: Any) -> Any:
+            inputs = [tf.convert_to_tensor(arg) for arg in args]
+            result, variables = _with_variables(lambda: function(*inputs, **kwargs), inputs)
+            inputs += [tf.convert_to_tensor(variable) for variable in variables]
+
+            def backward(op: Any, *grads: Any) -> Any:
+                op.variables = variables
+                return gradient(op, *grads)
+
+            outputs = [tf.stop_gradient(output) for output in tf.nest.flatten(result)]
+            return tf.nest.pack_sequence_as(result, _attach(outputs, inputs, Checked(backward, gradient, "chain")))
+
+        return chain
+
+    return decorate
+
+
+def change_gradient(function: Callable, change: Callable[[Any, Any], Any]) -> Callable:
+    """`function`, with the gradient of each positional argument replaced by `change(standard, upstream)`.
+
+    `standard` is the gradient that the argument would have had (zeros if none), and `upstream` is the gradient
+    of the result. Variables that `function` captures keep their standard gradients.
+    """
+
+    @functools.wraps(function)
+    def changed(*args: Any, **kwargs: Any) -> Any:
+        # The backward pass meets the result first, and leaves its gradient here for when it reaches the arguments.
+        waiting: List[Any] = []
+
+        def at_result(op: Any, *grads: Any) -> List[Any]:
+            waiting[:] = [tf.nest.pack_sequence_as(result, [_dense(grad) for grad in grads])]
+            return [*grads, *(tf.zeros_like(it) if is_differentiable(it) else None for it in op.inputs[len(grads) :])]
+
+        def at_arguments(op: Any, *grads: Any) -> List[Any]:
+            upstream = waiting.pop() if waiting else tf.nest.map_structure(tf.zeros_like, result)
+            return [grad if grad is None else change(_dense(grad), upstream) for grad in grads]
+
+        inputs = [tf.convert_to_tensor(arg) for arg in args]
+        inputs = overrides.with_override(
+            "IdentityN", Checked(at_arguments, change, "chain"), lambda: tf.identity_n(inputs)
+        )
+        result = function(*inputs, **kwargs)
+        outputs = tf.nest.flatten(result)
+        return tf.nest.pack_sequence_as(result, _attach(outputs, outputs + inputs, Checked(at_result, kind="internal")))
+
+    return changed
+
+
+def standard_gradient(op: Any, *grads: Any) -> Any:
+    """Inside an overriding gradient function: what `op` would have passed back had it not been overridden.
+
+    Like the function that it calls, it returns a tensor for an op with one input, and otherwise a list.
+    """
+    if not gradient_registry.contains(op.type):
+        raise GradientError(f"{op.type} has no standard gradient. For a chain of ops, use tf1compat.change_gradient.")
+    function = gradient_registry.lookup(op.type)
+    results = [None] * len(op.inputs) if function is None else function(op, *grads)
+    results = list(results) if isinstance(results, (list, tuple)) else [results]
+    return results[0] if len(results) == 1 else results
+
+
+def _attach(outputs: Sequence[Any], inputs: Sequence[Any], gradient: Checked) -> List[Any]:
+    """Copies of `outputs` whose gradients go to `inputs` alone, by way of `gradient`."""
+    count = len(outputs)
+
+    def backward(op: Any, *grads: Any) -> List[Any]:
+        chain = RecordedOp("the chain", op.inputs[count:], op.outputs[:count])
+        return [None] * count + gradient(chain, *grads[:count])
+
+    whole = Checked(backward, gradient.source, gradient.kind)
+    return overrides.with_override("IdentityN", whole, lambda: tf.identity_n([*outputs, *inputs]))[:count]
+
+
+def _with_variables(compute: Callable[[], Any], inputs: Sequence[Any]) -> Tuple[Any, List[Any]]:
+    """The result of `compute()`, and the trainable variables that it used other than through `inputs`."""
+    if op_hooks.outside_sessions():
+        with tf.GradientTape() as tape:
+            result = compute()
+        return result, list(tape.watched_variables())
+    graph = v1.get_default_graph()
+    start = graph.version
+    result = compute()
+    used = {id(tensor) for op in graph.get_operations()[start:] for tensor in op.inputs} - set(map(id, inputs))
+    return result, [it for it in v1.trainable_variables() if not used.isdisjoint(map(id, _faces(it)))]
+
+
+def _faces(variable: Any) -> List[Any]:
+    """The tensors through which ops read a session's variable."""
+    return [variable.handle] if hasattr(variable, "handle") else [variable.value(), variable.op.outputs[0]]
+
+
+def _dense(grad: Any) -> Any:
+    return grad if grad is None else tf.convert_to_tensor(grad)

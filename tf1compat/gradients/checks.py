@@ -1,0 +1,88 @@
+"""Calling a user's gradient function, and saying plainly what is wrong with what it returned."""
+
+import functools
+import inspect
+from typing import Any, Callable, List, Optional
+
+from tf1compat import locations
+from tf1compat._tf import tf
+from tf1compat.errors import GradientError, Tf1compatWarning
+from tf1compat.gradients import evaluation
+
+
+class Checked:
+    """A gradient function `(op, *grads)` that may use `.eval()`, and whose results are checked.
+
+    `source` is what the user wrote, if `function` only adapts it.
+    """
+
+    def __init__(self, function: Callable, source: Optional[Callable] = None, kind: Optional[str] = None) -> None:
+        if not callable(function):
+            raise GradientError(f"a gradient function must be callable, but got {function!r}")
+        self.function, self.source, self.kind = function, source or function, kind
+
+    def __call__(self, op: Any, *grads: Any) -> List[Any]:
+        return evaluation.call_gradient(self._call, self.source, op, grads)
+
+    def __str__(self) -> str:
+        where = defined_at(self.source)
+        return f"the gradient function {name_of(self.source)}" + (f" ({where})" if where else "")
+
+    def _call(self, op: Any, *grads: Any) -> List[Any]:
+        try:
+            returned = self.function(op, *grads)
+        except TypeError as error:
+            # Only a call that never began is ours to explain.
+            if error.__traceback__ is None or error.__traceback__.tb_next is not None:
+                raise
+            raise GradientError(
+                f"{self} must take the op and one gradient for each of the {len(grads)} outputs of {op.type}: {error}"
+            ) from None
+        results = list(returned) if isinstance(returned, (list, tuple)) else [returned]
+        if op.inputs is None:  # For some op types a tape keeps no inputs.
+            return results
+        if len(results) != len(op.inputs):
+            raise GradientError(
+                f"{self} returned {len(results)} values, but {op.type} has {len(op.inputs)} inputs. "
+                "Return one gradient for each input, captured ones included, and None for an input that has none."
+            )
+        return [self._checked(result, index, op) for index, result in enumerate(results)]
+
+    def _checked(self, result: Any, index: int, op: Any) -> Any:
+        tensor = op.inputs[index]
+        if isinstance(result, tf.Variable):
+            result = tf.convert_to_tensor(result)
+        if result is None or tensor is None or not evaluation.is_differentiable(tensor):
+            return result
+        if not isinstance(result, (tf.Tensor, tf.IndexedSlices)):
+            raise GradientError(
+                f"{self} returned a {type(result).__name__} for input {index} of {op.type}. "
+                "Return a tensor (see tf.convert_to_tensor) or None."
+            )
+        if result.dtype.base_dtype != tensor.dtype.base_dtype:
+            complaint = (
+                f"{self} returned {result.dtype.name} for input {index} of {op.type}, which is "
+                f"{tensor.dtype.base_dtype.name}. Convert it with tf.cast, or return None."
+            )
+            # Later inputs are often settings that nobody differentiates, for which 1.x accepted anything.
+            if index == 0:
+                raise GradientError(complaint)
+            locations.warn(Tf1compatWarning(complaint), defined_at(self.source))
+        if isinstance(result, tf.Tensor) and not result.shape.is_compatible_with(tensor.shape):
+            raise GradientError(
+                f"{self} returned shape {result.shape} for input {index} of {op.type}, which has shape {tensor.shape}."
+            )
+        return result
+
+
+def name_of(function: Callable) -> str:
+    return getattr(_innermost(function), "__name__", type(function).__name__)
+
+
+def defined_at(function: Callable) -> Optional[locations.Location]:
+    code = getattr(_innermost(function), "__code__", None)
+    return code and locations.Location(code.co_filename, code.co_firstlineno)
+
+
+def _innermost(function: Callable) -> Callable:
+    return _innermost(function.func) if isinstance(function, functools.partial) else inspect.unwrap(function)

@@ -1,0 +1,193 @@
+"""`Defun`: a Python function turned into one op, with a gradient of its own if wanted.
+
+The body is traced by TensorFlow's own machinery in every mode, so that it captures the same values and
+sees the same graph whether its op then joins a graph or runs eagerly.
+"""
+
+import functools
+import inspect
+from typing import Any, Callable, Dict, List, Optional, Sequence
+
+from tf1compat import emulation
+from tf1compat._tf import behaviour, functions, op_hooks, tapes, tf, v1
+from tf1compat.errors import GradientError, UsageError
+from tf1compat.gradients import op_by_op
+from tf1compat.gradients.checks import Checked, name_of
+from tf1compat.gradients.evaluation import is_differentiable
+from tf1compat.gradients.recorded import OpWithValues, RecordedOp
+
+
+class Defun:
+    """A decorator that turns a function of tensors into one op.
+
+    Args:
+        *input_types: The dtype of each parameter. They may be given by name instead (`x=tf.float32`),
+            or left to be inferred at each call.
+        grad_func: A Defun from the inputs and the outputs' gradients to the inputs' gradients.
+        python_grad_func: A function `(op, *grads)`, as for `RegisterGradient`.
+        shape_func: A function from the op to the list of its outputs' shapes.
+        **options: TensorFlow's other options, such as `func_name`, `out_names` and `noinline`.
+
+    Tensors and variables that the body captures follow the parameters in `op.inputs`, in order of first use.
+    """
+
+    def __init__(self, *input_types: Any, **options: Any) -> None:
+        self._positional = input_types
+        self._named = {name: value for name, value in options.items() if isinstance(value, tf.DType)}
+        self._options = {name: value for name, value in options.items() if name not in self._named}
+        if input_types and self._named:
+            raise UsageError("Defun takes its input types by position or by name, not both")
+        if options.get("grad_func") and options.get("python_grad_func"):
+            raise GradientError("Gradient defined twice: give Defun a grad_func or a python_grad_func, not both")
+
+    def __call__(self, func: Callable) -> "Function":
+        if not callable(func):
+            raise UsageError(f"Defun needs a function, but got {func!r}")
+        parameters = inspect.signature(func, follow_wrapped=False).parameters.values()
+        if any(it.default is not it.empty or it.kind in (it.KEYWORD_ONLY, it.VAR_KEYWORD) for it in parameters):
+            raise UsageError(f"Defun cannot take {name_of(func)}, which has defaults or keyword parameters")
+        names = [it.name for it in parameters if it.kind is not it.VAR_POSITIONAL]
+        if self._named and set(self._named) != set(names):
+            raise UsageError(f"Defun has types for {sorted(self._named)}, but {name_of(func)} takes {names}")
+        types = [tf.as_dtype(it) for it in self._positional] or [self._named[it] for it in names if self._named]
+        if types and (len(types) < len(names) or len(types) > len(names) == len(parameters)):
+            raise UsageError(f"Defun has {len(types)} input types, but {name_of(func)} takes {names}")
+        return Function(func, names, types if types or not parameters else None, self._options)
+
+
+class Function:
+    """What `Defun` returns. Call it with tensors."""
+
+    def __init__(self, body: Callable, names: List[str], types: Optional[List[Any]], options: Dict[str, Any]) -> None:
+        functools.update_wrapper(self, body, updated=())
+        self._body, self._names, self._types, self._options = body, names, types, dict(options)
+        self._grad_func = self._options.pop("grad_func", None)
+        if inspect.isroutine(self._grad_func):
+            self._grad_func = Defun()(self._grad_func)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        types = self._types
+        if types is not None and len(args) != len(types):
+            raise UsageError(f"{name_of(self._body)} takes {len(types)} arguments, but got {len(args)}")
+        inputs = [tf.convert_to_tensor(arg, types[index] if types else None) for index, arg in enumerate(args)]
+        return _call(self.instantiate([tensor.dtype.base_dtype for tensor in inputs]), inputs, kwargs)
+
+    def __getattr__(self, name: str) -> Any:
+        """`name`, `definition`, `captured_inputs`, `add_to_graph` and the rest of TensorFlow's function object."""
+        if not hasattr(functions.Defined, name) or name.startswith("__") or self._types is None:
+            raise AttributeError(f"this Defun has no attribute {name!r}")
+        return getattr(self.instantiate(self._types), name)
+
+    def set_grad_func(self, grad_func: "Function") -> None:
+        self._grad_func = grad_func
+        functions.definitions().pop(self, None)
+
+    def instantiate(self, input_types: Sequence[Any]) -> Any:
+        """TensorFlow's function object for these types, traced once for each graph."""
+        traces = functions.definitions().setdefault(self, {})
+        key = (*input_types, op_hooks.outside_sessions(), emulation.current())
+        if key in traces:
+            return traces[key]
+        function = self._trace(list(input_types))
+        # An eager tensor is a value, not a recipe: by the next call the body's name for it may hold a newer one.
+        if not any(isinstance(it, tapes.EagerTensor) and it.dtype != tf.resource for it in function.captured_inputs):
+            traces[key] = function
+        return function
+
+    def _trace(self, types: List[Any]) -> Any:
+        options, body, variables = dict(self._options), self._body, []
+
+        @functools.wraps(body)
+        def watched(*inputs: Any) -> Any:
+            v1.get_default_graph().watch_variable = variables.append
+            return body(*inputs)
+
+        if self._types is None and options.get("func_name"):
+            options["func_name"] += "".join(f"_{dtype.name}" for dtype in types)
+        if options.get("python_grad_func") is not None:
+            checked = Checked(options["python_grad_func"])
+            options["python_grad_func"] = functools.wraps(checked.source)(
+                lambda op, *grads: checked(_with_values(function, op), *grads)
+            )
+        backward = self._grad_func
+        if isinstance(backward, Function):
+            backward = backward._types and backward.instantiate(backward._types)
+        function = functions.Defined(watched, self._names, types, grad_func=backward, **options)
+        function.variables = variables
+        captured = {**dict(enumerate(function.captured_inputs)), **_captured_variables(function)}
+        value_types = [*types, *(it.dtype.base_dtype for it in captured.values())]
+        if self._grad_func is not None:
+            if backward is None:
+                function.set_grad_func(self._grad_func.instantiate([*value_types, *functions.output_types(function)]))
+            _check_grad_func(function, value_types)
+        return function
+
+
+def gradient(function: Any, op: Any, grads: Sequence[Any]) -> List[Any]:
+    """The gradient of `op`, a call of `function`, whichever of the three kinds it has."""
+    if function.python_grad_func is not None:
+        return function.python_grad_func(op, *(g if is_differentiable(y) else None for y, g in zip(op.outputs, grads)))
+    inputs, upstream = list(op.inputs), [tf.convert_to_tensor(grad) for grad in grads]
+    backward, kept = functions.grad_func_of(function), range(len(inputs))
+    if backward is None:
+        backward, kept = op_by_op.derive(function, [it.dtype.base_dtype for it in inputs], op.graph)
+    else:
+        inputs = list(_with_values(function, op).inputs)
+    results = dict(zip(kept, tf.nest.flatten(_call(backward, inputs + upstream, {}))))
+    return [results.get(index) for index in range(len(inputs))]
+
+
+def _call(function: Any, inputs: List[Any], kwargs: Dict[str, Any]) -> Any:
+    for variable in getattr(function, "variables", ()):
+        tapes.variable_accessed(variable)
+    all_inputs = [*inputs, *function.captured_inputs]
+    if tf.executing_eagerly():
+        op: Any = RecordedOp(function.name, all_inputs, functions.run_eagerly(function, all_inputs) or ())
+        result = op.outputs[0] if len(op.outputs) == 1 else tuple(op.outputs) or None
+    else:
+        result = function(*inputs, **kwargs)
+        op = result if isinstance(result, tf.Operation) else tf.nest.flatten(result)[0].op
+        # In a session the shapes stay unknown, as they were. Keras and tf.function expect what eager code knows.
+        if op_hooks.outside_sessions() and op_hooks.is_traced(op.graph):
+            for output, shape in zip(op.outputs, functions.output_shapes(function, op)):
+                output.set_shape(shape)
+    tapes.record("Defun", op.outputs, all_inputs, lambda *grads: gradient(function, op, grads))
+    return result
+
+
+def _captured_variables(function: Any) -> Dict[int, Any]:
+    """The variables captured by their handles, by position among the captured inputs.
+
+    Old code's variables were captured by value, so that is what its gradient functions get in TF2 too.
+    """
+    variables = () if behaviour.building_tf1_graph() else getattr(function, "variables", ())
+    by_handle = {id(variable.handle): variable for variable in variables}
+    return {index: by_handle[id(it)] for index, it in enumerate(function.captured_inputs) if id(it) in by_handle}
+
+
+def _with_values(function: Any, op: Any) -> Any:
+    variables = _captured_variables(function)
+    inputs = list(op.inputs)
+    for index, variable in variables.items():
+        inputs[len(function.declared_input_types) + index] = tf.convert_to_tensor(variable)
+    return OpWithValues(op, inputs, op.outputs) if variables else op
+
+
+def _check_grad_func(function: Any, input_types: List[Any]) -> None:
+    backward = functions.grad_func_of(function)
+    given = [*input_types, *functions.output_types(function)]
+    takes, returns = list(backward.declared_input_types), functions.output_types(backward)
+    mistyped = any(got != wanted and wanted.is_floating for got, wanted in zip(returns, input_types))
+    if takes != given or len(returns) != len(input_types) or mistyped:
+        raise GradientError(
+            f"the grad_func {backward.name} maps {_listed(takes)} to {_listed(returns)}, but {function.name} needs "
+            f"{_listed(given)} to {_listed(input_types)}: from its inputs, captured ones included, and its "
+            "outputs' gradients to one gradient for each input."
+        )
+
+
+def _listed(types: Sequence[Any]) -> str:
+    return f"({', '.join(dtype.name for dtype in types)})"
+
+
+functions.replace_symbolic_gradient(gradient)

@@ -1,0 +1,75 @@
+"""`custom_gradient` with the argument handling of 1.15, and on methods."""
+
+import functools
+import inspect
+import numbers
+from typing import Any, Callable, Optional, Sequence
+
+import numpy as np
+
+from tf1compat._tf import behaviour, gradient_registry, tf
+from tf1compat.gradients.checks import Checked, name_of
+from tf1compat.gradients.recorded import RecordedOp
+
+_TENSOR_LIKE = (np.ndarray, np.generic, numbers.Number, list, tuple, dict, str, bytes, tf.Variable, tf.IndexedSlices)
+
+
+def custom_gradient(f: Optional[Callable] = None) -> Callable:
+    """Decorates a function or method that returns `(result, grad_fn)`, so that `grad_fn` gives its gradient.
+
+    As in 1.15 each argument becomes one tensor: a list is stacked, not treated as several arguments.
+    """
+    if f is None:
+        return custom_gradient
+
+    @functools.wraps(f)
+    def decorated(*args: Any, **kwargs: Any) -> Any:
+        # The first argument of a method is its object or class, which is no input.
+        bound = args[:1] if args and _is_receiver(args[0]) else ()
+        return _apply(functools.partial(f, *bound), args[len(bound) :], kwargs)
+
+    return decorated
+
+
+def _is_receiver(value: Any) -> bool:
+    if inspect.isclass(value):
+        return True
+    return not (value is None or isinstance(value, _TENSOR_LIKE) or tf.is_tensor(value) or hasattr(value, "__array__"))
+
+
+def _apply(f: Callable, args: Sequence[Any], kwargs: Any) -> Any:
+    # 1.15 converted nothing and checked nothing when it ran eagerly.
+    as_given = tf.executing_eagerly() and behaviour.is_tf1()
+    grad_fns = []
+
+    def forward(*inputs: Any, **options: Any) -> Any:
+        result, grad_fn = f(*inputs, **options)
+        grad_fns.append(grad_fn)
+        return result, grad_fn if as_given else _checked(grad_fn, name_of(f), inputs, tf.nest.flatten(result))
+
+    forward.__name__ = name_of(f)
+    result = tf.custom_gradient(forward)(*(args if as_given else map(tf.convert_to_tensor, args)), **kwargs)
+    if not tf.executing_eagerly():
+        # The function that TensorFlow registers hides the user's, by which `sites` names the gradient.
+        name = gradient_registry.override_of(tf.nest.flatten(result)[0].op)
+        gradient_registry.lookup(name).__wrapped__ = grad_fns[0]
+    return result
+
+
+def _checked(grad_fn: Callable, name: str, inputs: Sequence[Any], outputs: Sequence[Any]) -> Callable:
+    def backward(*grads: Any, variables: Sequence[Any] = ()) -> Any:
+        def flat(op: Any, *upstream: Any) -> Any:
+            if not variables:
+                return tf.nest.flatten(grad_fn(*upstream))
+            for_inputs, for_variables = grad_fn(*upstream, variables=variables)
+            return [*tf.nest.flatten(for_inputs), *for_variables]
+
+        op = RecordedOp(name, [*inputs, *variables], outputs)
+        results = Checked(flat, grad_fn)(op, *grads)
+        return (results[: len(inputs)], results[len(inputs) :]) if variables else results
+
+    # TensorFlow reads from the signature whether the function is ready for variables.
+    parameters = inspect.signature(grad_fn).parameters
+    if "variables" in parameters or any(it.kind is it.VAR_KEYWORD for it in parameters.values()):
+        return lambda *grads, **variables: backward(*grads, **variables)
+    return lambda *grads: backward(*grads)

@@ -1,0 +1,111 @@
+"""`py_func`: the old call, made to behave eagerly as it does in a graph, and a form with a NumPy gradient."""
+
+from typing import Any, Callable, List, Optional, Sequence
+
+import numpy as np
+
+from tf1compat._tf import behaviour, tf, v1
+from tf1compat._tf.evaluation import run_py_func
+from tf1compat.errors import GradientError
+from tf1compat.gradients import overrides
+from tf1compat.gradients.checks import Checked, name_of
+from tf1compat.gradients.evaluation import is_differentiable
+
+
+def legacy_py_func(func: Callable, inp: Sequence[Any], Tout: Any, stateful: bool = True, name: Any = None) -> Any:
+    """Wraps a Python function of NumPy arrays as an op; a list of types in `Tout` gives a list of tensors."""
+    # TensorFlow's eager py_func runs no op, so nothing can override its gradient, and it ignores `Tout`.
+    # Eager programs of 1.x are written for that.
+    if tf.executing_eagerly() and (not behaviour.is_tf1() or overrides.overriding()):
+        return _shaped_like(Tout, _op(func, inp, _as_list(Tout), stateful, name))
+    return v1.py_func(func, inp, Tout, stateful, name)
+
+
+def py_func(
+    func: Callable,
+    inp: Sequence[Any],
+    Tout: Any,
+    *,
+    grad: Callable,
+    shape: Any = None,
+    name: Optional[str] = None,
+) -> Any:
+    """An op whose value and gradient are both computed in NumPy.
+
+    Args:
+        func: Takes one array for each of `inp`, and returns one for each of `Tout`.
+        inp: The input tensors.
+        Tout: The output's dtype, or a list of dtypes for a list of outputs. Results are converted to them.
+        grad: Takes the inputs and then the outputs' gradients, as arrays, and returns an array or None for each input.
+        shape: The output's static shape, or a list of them. Without it a graph knows none.
+        name: A name for the op.
+    """
+    types = [tf.as_dtype(dtype) for dtype in _as_list(Tout)]
+
+    def forward(*arrays: Any) -> List[Any]:
+        results = func(*arrays)
+        results = _as_list(results) if isinstance(Tout, (list, tuple)) else [results]
+        if len(results) != len(types):
+            raise ValueError(f"{name_of(func)} returned {len(results)} values, but Tout has {len(types)}")
+        return list(map(_converted, results, types))
+
+    backward = Checked(lambda op, *grads: _numpy_gradient(grad, op, grads), grad, "py_func")
+    inputs = [tf.convert_to_tensor(it) for it in inp]
+    outputs = overrides.with_override("PyFunc", backward, lambda: _op(forward, inputs, types, True, name))
+    if shape is not None:
+        for output, known in zip(outputs, shape if isinstance(Tout, (list, tuple)) else [shape]):
+            output.set_shape(known)
+    return _shaped_like(Tout, outputs)
+
+
+def _numpy_gradient(grad: Callable, op: Any, grads: Sequence[Any]) -> List[Any]:
+    inputs = list(op.inputs)
+    types = {index: it.dtype.base_dtype for index, it in enumerate(inputs) if is_differentiable(it)}
+    upstream = [tf.zeros_like(output) if it is None else it for output, it in zip(op.outputs, grads)]
+    count = len(inputs)
+
+    def backward(*arrays: Any) -> List[Any]:
+        results = _as_list(grad(*arrays))
+        if len(results) != count:
+            raise GradientError(f"{name_of(grad)} returned {len(results)} gradients for {count} inputs")
+        dense = {index: np.zeros_like(arrays[index]) if results[index] is None else results[index] for index in types}
+        for index, result in dense.items():
+            if np.shape(result) != np.shape(arrays[index]):
+                raise GradientError(
+                    f"{name_of(grad)} returned shape {np.shape(result)} for input {index}, "
+                    f"which has shape {np.shape(arrays[index])}"
+                )
+        return list(map(_converted, dense.values(), types.values()))
+
+    made = overrides.with_override(
+        "PyFunc", _NO_SECOND_DERIVATIVE, lambda: _op(backward, inputs + upstream, list(types.values()), True, None)
+    )
+    gradients = dict(zip(types, made))
+    for index, gradient in gradients.items():
+        gradient.set_shape(inputs[index].shape)
+    return [gradients.get(index) for index in range(count)]
+
+
+def _refuse_second_derivative(op: Any, *grads: Any) -> None:
+    raise GradientError("a NumPy gradient has no derivative of its own. Write it with TensorFlow ops: with_gradient.")
+
+
+_NO_SECOND_DERIVATIVE = Checked(_refuse_second_derivative, kind="internal")
+
+
+def _op(func: Callable, inputs: Sequence[Any], types: List[Any], stateful: bool, name: Optional[str]) -> Any:
+    if tf.executing_eagerly():
+        return run_py_func(func, [tf.convert_to_tensor(it) for it in inputs], types, stateful)
+    return v1.py_func(func, inputs, types, stateful, name)
+
+
+def _converted(array: Any, dtype: Any) -> Any:
+    return array if dtype == tf.string else np.asarray(array).astype(dtype.as_numpy_dtype, casting="same_kind")
+
+
+def _as_list(value: Any) -> List[Any]:
+    return list(value) if isinstance(value, (list, tuple)) else [value]
+
+
+def _shaped_like(Tout: Any, outputs: Any) -> Any:
+    return outputs if isinstance(Tout, (list, tuple)) else outputs[0]

@@ -1,0 +1,60 @@
+"""The `op` that a gradient function gets where no graph holds one."""
+
+from typing import Any, Sequence
+
+from tf1compat._tf import gradient_registry, tapes, v1
+
+
+class RecordedOp:
+    """What a gradient function may ask of a `tf.Operation`. `attrs` is flat: name, value, name, value."""
+
+    control_inputs = ()
+    device = ""
+
+    def __init__(self, op_type: str, inputs: Sequence[Any], outputs: Sequence[Any], attrs: Sequence[Any] = ()) -> None:
+        self.type = self.name = op_type
+        self.inputs, self.outputs = list(inputs), list(outputs)
+        self._attrs = attrs
+
+    @property
+    def graph(self) -> Any:
+        return v1.get_default_graph()
+
+    @property
+    def op_def(self) -> Any:
+        return gradient_registry.op_def(self.type)
+
+    def values(self) -> Sequence[Any]:
+        return tuple(self.outputs)
+
+    def get_attr(self, name: str) -> Any:
+        given = dict(zip(self._attrs[::2], self._attrs[1::2])).get(name)
+        if given is not None:
+            return tapes.attr_value(self.type, name, given)
+        for attr in getattr(self.op_def, "attr", ()):
+            if attr.name == name and attr.HasField("default_value"):
+                return tapes.attr_value(self.type, name, _unpacked(attr.default_value))
+        raise ValueError(f"Operation '{self.name}' has no attr named '{name}'.")
+
+    def _get_control_flow_context(self) -> None:
+        """TensorFlow's own gradient functions ask for this."""
+
+
+class OpWithValues:
+    """`op`, with other tensors for its inputs and outputs."""
+
+    def __init__(self, op: Any, inputs: Sequence[Any], outputs: Sequence[Any]) -> None:
+        self._op, self.inputs, self.outputs = op, list(inputs), list(outputs)
+
+    def values(self) -> Sequence[Any]:
+        return tuple(self.outputs)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._op, name)
+
+
+def _unpacked(attr_value: Any) -> Any:
+    field = attr_value.WhichOneof("value")
+    if field != "list":
+        return getattr(attr_value, field)
+    return [item for _, items in attr_value.list.ListFields() for item in items]

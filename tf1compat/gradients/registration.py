@@ -1,0 +1,132 @@
+"""`RegisterGradient`, judged by the names that the emulated version had taken rather than today's."""
+
+import functools
+import json
+import pkgutil
+import sys
+from types import CodeType
+from typing import Any, Callable, Dict, NamedTuple, Optional, Union
+
+from tf1compat import emulation, locations
+from tf1compat._tf import gradient_registry
+from tf1compat.errors import KnownDifferenceWarning
+from tf1compat.gradients.checks import Checked
+
+
+class _Statement(NamedTuple):
+    """The place in the user's code that registered a name."""
+
+    code: CodeType
+    line: int
+    in_cell: bool
+
+    def __str__(self) -> str:
+        return f"{self.code.co_filename}:{self.line}"
+
+    def repeats(self, earlier: "_Statement") -> bool:
+        """Whether this is `earlier` run again, or a new edition of its cell or module, rather than a rival."""
+        if self.code is earlier.code:
+            return self.line == earlier.line
+        same_place = (self.code.co_filename, self.code.co_name) == (earlier.code.co_filename, earlier.code.co_name)
+        return same_place or (self.in_cell and earlier.in_cell)
+
+
+_statements: Dict[str, _Statement] = {}
+_names: Dict[Callable, str] = {}
+
+
+class RegisterGradient:
+    """A decorator that registers a gradient function `(op, *grads)` for an op type, or under a name for override maps.
+
+    A name can be registered once, but running the same statement or notebook cell again replaces the function.
+    """
+
+    def __init__(self, op_type: str) -> None:
+        if not isinstance(op_type, str):
+            raise TypeError("op_type must be a string")
+        self._op_type = op_type
+
+    def __call__(self, f: Any) -> Any:
+        name, statement = self._op_type, _current_statement()
+        function = f if f is None else Checked(f)
+        if name in _statements:
+            _check_repeat(name, statement, f)
+        elif gradient_registry.contains(name):
+            _check_takeover(name)
+        gradient_registry.put(name, function)
+        _statements[name] = statement
+        return f
+
+
+def NotDifferentiable(op_type: str) -> None:
+    """Declare that ops of this type have no gradient."""
+    RegisterGradient(op_type)(None)
+
+
+class RegisterShape:
+    """Accepts a shape function and ignores it, as TensorFlow did once every op's shapes came from C++."""
+
+    def __init__(self, op_type: str) -> None:
+        if not isinstance(op_type, str):
+            raise TypeError("op_type must be a string")
+
+    def __call__(self, f: Any) -> Any:
+        return f
+
+
+def name_for(gradient: Union[str, Callable]) -> str:
+    """The name by which a graph refers to `gradient`; a function is given one on first use."""
+    if isinstance(gradient, str):
+        return gradient
+    if gradient not in _names:
+        _names[gradient] = f"tf1compat/{len(_names)}"
+        gradient_registry.put(_names[gradient], function_for(gradient))
+    return _names[gradient]
+
+
+def function_for(gradient: Union[str, Callable]) -> Optional[Callable]:
+    """The checked function behind a name or a function; None if the name stands for "not differentiable"."""
+    function = gradient_registry.lookup(gradient) if isinstance(gradient, str) else gradient
+    return function if function is None or isinstance(function, Checked) else Checked(function)
+
+
+def _check_repeat(name: str, statement: _Statement, function: Any) -> None:
+    earlier = _statements[name]
+    if not statement.repeats(earlier):
+        raise KeyError(f"Registering two gradient with name '{name}'! (Previous registration was at {earlier})")
+    if statement.code is earlier.code and getattr(function, "__closure__", None):
+        locations.warn(
+            KnownDifferenceWarning(
+                f"the gradient '{name}' is registered again, and the new function now serves every op that names it. "
+                "TensorFlow 1.x raised KeyError and kept the first. Give each function a name of its own."
+            )
+        )
+
+
+def _check_takeover(name: str) -> None:
+    function = gradient_registry.lookup(name)
+    code = getattr(function, "__code__", None)
+    since = _taken_since().get(name)
+    if since == "0.12" or (code is not None and locations.is_user_file(code.co_filename)):
+        raise KeyError(f"Registering two gradient with name '{name}'! (TensorFlow's registry has it already)")
+    if since is not None and emulation.Version.parse(since) <= emulation.current():
+        locations.warn(
+            KnownDifferenceWarning(
+                f"this replaces TensorFlow's own gradient of {name}. Version {emulation.current()} raised KeyError "
+                "here, so the code is probably older: say which version with --emulate."
+            )
+        )
+
+
+@functools.lru_cache(maxsize=None)
+def _taken_since() -> Dict[str, str]:
+    added = json.loads(pkgutil.get_data(__package__, "taken_names.json") or b"")
+    return {name: version for version, names in added.items() for name in names}
+
+
+def _current_statement() -> _Statement:
+    frame: Any = sys._getframe(1)
+    while frame.f_code.co_filename == __file__:
+        frame = frame.f_back
+    in_cell = frame.f_code.co_filename.startswith("<") or "__file__" not in frame.f_globals
+    return _Statement(frame.f_code, frame.f_lineno, in_cell)

@@ -1,0 +1,31 @@
+"""The custom-gradient idioms. Real 1.15 needs them too, for the forms that it had lost or never had."""
+
+from tf1compat.legacy.blocks import Block
+
+_REGISTRATION = {
+    "RegisterGradient": "RegisterGradient",
+    "RegisterShape": "RegisterShape",
+    "NotDifferentiable": "NotDifferentiable",
+    "NoGradient": "NotDifferentiable",
+    "no_gradient": "NotDifferentiable",
+}
+
+BLOCKS = [
+    Block(
+        names={
+            **{
+                f"{module}{name}": f"tf1compat.gradients.registration:{target}"
+                for module in ("", "python.framework.ops.")
+                for name, target in _REGISTRATION.items()
+            },
+            "function": ".gradients:function",
+            "python.framework.function.Defun": "tf1compat.gradients.defun:Defun",
+            "custom_gradient": "tf1compat.gradients.methods:custom_gradient",
+            "python.ops.custom_gradient.custom_gradient": "tf1compat.gradients.methods:custom_gradient",
+            "py_func": "tf1compat.gradients.py_func:legacy_py_func",
+            "python.ops.script_ops.py_func": "tf1compat.gradients.py_func:legacy_py_func",
+        },
+        at_start=".gradients:start",
+        on_tf1=True,
+    ),
+]
