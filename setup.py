@@ -34,7 +34,10 @@ setup(
         "plot": ["matplotlib"],
         "test": ["hypothesis", "matplotlib", "pytest", "pytest-xdist", "scipy"],
     },
-    entry_points={"console_scripts": ["tf1compat = tf1compat.cli:main"]},
+    entry_points={
+        "console_scripts": ["tf1compat = tf1compat.cli:main"],
+        "pytest11": ["tf1compat = tf1compat.testing.plugin"],
+    },
     classifiers=["Programming Language :: Python :: 3", "Typing :: Typed"],
     zip_safe=False,
 )

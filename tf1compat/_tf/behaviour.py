@@ -43,14 +43,23 @@ def switch_to_tf1() -> None:
 
 
 @contextlib.contextmanager
+def switched(to_tf1: bool) -> Iterator[None]:
+    """Throw every switch but the execution mode one way, and the other way when the block ends."""
+    with contextlib.ExitStack() as stack:
+        with _deprecation.silence():
+            for pair in _SWITCHES:
+                throw, restore = pair if to_tf1 else reversed(pair)
+                throw()
+                stack.callback(restore)
+        yield
+
+
+@contextlib.contextmanager
 def tf1_graph() -> Iterator[Any]:
     """A fresh default graph, with TF1 behaviour until the block ends. Other threads see the switches too."""
     with contextlib.ExitStack() as stack:
         if not is_tf1():
-            with _deprecation.silence():
-                for to_tf1, to_tf2 in _SWITCHES:
-                    to_tf1()
-                    stack.callback(to_tf2)
+            stack.enter_context(switched(to_tf1=True))
         yield stack.enter_context(tf.Graph().as_default())
 
 

@@ -1,0 +1,53 @@
+"""Running TF2 code from a process in any state, and finding the variables that it uses."""
+
+import contextlib
+from typing import Any, Dict, Iterator, List
+
+from tf1compat._tf import IS_TF1, behaviour
+from tf1compat._tf.private import require
+
+_context = require("Eager execution beside sessions", "tensorflow.python.eager.context:context")
+_Variable = require("Finding a port's variables", "tensorflow.python.ops.resource_variable_ops:BaseResourceVariable")
+_Assigned = require("Finding a port's variables", "tensorflow.python.ops.resource_variable_ops:_UnreadVariable")
+
+
+@contextlib.contextmanager
+def tf2_eager() -> Iterator[None]:
+    """Eager execution with TF2 behaviour until the block ends: the reverse of `behaviour.tf1_graph`."""
+    with contextlib.ExitStack() as stack:
+        if behaviour.is_tf1() and not IS_TF1:
+            stack.enter_context(behaviour.switched(to_tf1=False))
+        stack.enter_context(behaviour.eager_mode())
+        # `tf.init_scope`, in which Keras and tf.function make variables, would otherwise lead to a graph.
+        switches = _context().context_switches
+        switches.push(False, behaviour.eager_mode, None)
+        stack.callback(switches.pop)
+        yield
+
+
+@contextlib.contextmanager
+def variables_used() -> Iterator[List[Any]]:
+    """Yield a list that, after the block, holds the eager variables used under a tape in it, oldest first.
+
+    A tape knows only the trainable ones. But to find those, TensorFlow looks at `_trainable` of every
+    variable that is read: in Python, in its C fast path, and on calling a traced function.
+    """
+    seen: Dict[int, Any] = {}
+
+    def look(variable: Any) -> bool:
+        seen[id(variable)] = variable
+        return vars(variable)["_trainable"]
+
+    _Variable._trainable = property(look, lambda variable, value: vars(variable).update(_trainable=value))
+    used: List[Any] = []
+    try:
+        yield used
+    finally:
+        del _Variable._trainable
+    eager = (it for it in seen.values() if not it._in_graph_mode and not isinstance(it, _Assigned))
+    used.extend(sorted(eager, key=_serial_number))
+
+
+def _serial_number(variable: Any) -> int:
+    number = str(variable._unique_id).rpartition("_")[2]
+    return int(number) if number.isdigit() else 0

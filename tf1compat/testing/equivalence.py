@@ -1,0 +1,156 @@
+"""Whether a TF2 port gives the values and gradients of the old function."""
+
+import contextlib
+import dataclasses
+from typing import Any, Callable, Dict, List, Mapping, NamedTuple, Optional, Sequence, Tuple
+
+import numpy as np
+
+from tf1compat._tf import v1
+from tf1compat.recording.measures import vanishing
+from tf1compat.recording.pairing import Pairing
+from tf1compat.testing.calls import Arrays, Call, in_mode, is_differentiable, random_cotangents
+from tf1compat.testing.report import Report, insist
+from tf1compat.testing.values import compare_all
+from tf1compat.testing.weights import Weight, pair_weights, weights_of, without_zeros
+from tf1compat.tolerance import Comparison
+
+Gradients = List[Optional[np.ndarray]]
+_OF_VARIABLE = "gradient of variable"
+
+
+class _Results(NamedTuple):
+    outputs: Arrays
+    gradients: Gradients
+
+
+def assert_equivalent(
+    legacy_fn: Callable[..., Any], eager_fn: Callable[..., Any], inputs: Sequence[Any], **options: Any
+) -> Report:
+    """`check_equivalent`, raising an AssertionError that says which values differ, where and by how much."""
+    __tracebackhide__ = True
+    return insist(check_equivalent(legacy_fn, eager_fn, inputs, **options))
+
+
+def check_equivalent(
+    legacy_fn: Callable[..., Any],
+    eager_fn: Callable[..., Any],
+    inputs: Sequence[Any],
+    *,
+    rtol: Optional[float] = None,
+    atol: Optional[float] = None,
+    variables: Optional[Mapping[str, Any]] = None,
+    gradients: bool = True,
+    none_is_zero: bool = True,
+    seed: int = 0,
+) -> Report:
+    """Compare the outputs and gradients of `legacy_fn` in a fresh graph and session with those of `eager_fn`.
+
+    Args:
+        legacy_fn: Builds the old graph from one tensor for each input. It may create variables.
+        eager_fn: The port. It is called several times, with the old weights copied into its variables;
+            afterwards they have their own values again.
+        inputs: One array for each argument.
+        rtol, atol: Replace the defaults, which go by dtype.
+        variables: The port's variable for an old variable's name, where automatic pairing would be wrong.
+        gradients: False compares the outputs alone.
+        none_is_zero: Whether a gradient of None agrees with one of zeros.
+        seed: Seeds the cotangents and the old graph.
+    """
+    report = Report("eager_fn against legacy_fn")
+    with in_mode("session") as make_call:
+        v1.set_random_seed(seed)
+        call: Any = make_call(legacy_fn, inputs)
+        weights = without_zeros(weights_of(call), seed)
+        expected = _evaluate(call, [(weight, weight) for weight in weights], gradients, seed)
+        draws = sorted({op.type for op in call.ops if op.type.startswith(("Random", "Truncated", "Multinomial"))})
+
+    with in_mode("eager") as make_call, contextlib.ExitStack() as restore:
+        call = make_call(eager_fn, inputs)
+        own = weights_of(call)
+        for weight in own:
+            restore.callback(call.assign, weight.variable, weight.value)
+        pairing = pair_weights(weights, own, variables or {})
+        actual = _evaluate(call, pairing.pairs, gradients, seed)
+
+    _report_pairing(report, pairing, actual.gradients)
+    ours, theirs = dict(actual.outputs), dict(expected.outputs)
+    # Outputs of another structure or shape get other cotangents, and their gradients would say nothing.
+    if gradients and _shapes(ours) == _shapes(theirs):
+        for name, (old, new) in _gradient_positions(call, pairing).items():
+            both = actual.gradients[new], expected.gradients[old]
+            if both[0] is not None and both[1] is not None:
+                ours[name], theirs[name] = both[0], both[1]
+            else:
+                _report_absent(report, name, *both, none_is_zero)
+    compare_all(report, ours, theirs, rtol, atol)
+    if atol is None:
+        for name in vanishing(ours, {name: it for name, it in theirs.items() if name.startswith(_OF_VARIABLE)}):
+            if name in report.failures and not report.failures[name].mismatch:
+                report.comparisons[name] = dataclasses.replace(report.failures[name], agrees=True, failing=0)
+                report.notes.append(f"{name} is zero on both sides, but for rounding")
+    if draws and not report.agrees:
+        report.notes.append(f"legacy_fn draws random numbers ({', '.join(draws)}); pass them in as inputs instead")
+    return report
+
+
+def _evaluate(call: Call, pairs: Sequence[Tuple[Weight, Weight]], gradients: bool, seed: int) -> _Results:
+    def copy_weights() -> None:
+        for source, target in pairs:
+            call.assign(target.variable, source.value)
+
+    copy_weights()
+    outputs = call.outputs()
+    copy_weights()  # The call may have changed them, as batch norm does.
+    return _Results(outputs, call.gradients(random_cotangents(outputs, seed) if gradients else {}))
+
+
+def _shapes(outputs: Arrays) -> Dict[str, Tuple[int, ...]]:
+    return {path: value.shape for path, value in outputs.items()}
+
+
+def _gradient_positions(call: Call, pairing: Pairing) -> Dict[str, Tuple[int, int]]:
+    """Where each gradient that matters stands among the old function's and among the port's."""
+    inputs = (index for index, value in enumerate(call.inputs) if is_differentiable(value))
+    return {
+        **{f"gradient of input {index}": (index, index) for index in inputs},
+        **{
+            f"{_OF_VARIABLE} {old.name!r}": (old.position, new.position)
+            for old, new in pairing.pairs
+            if old.trainable and is_differentiable(old.value)
+        },
+    }
+
+
+def _report_pairing(report: Report, pairing: Pairing, ported_gradients: Gradients) -> None:
+    if pairing.pairs:
+        report.notes.append("paired " + ", ".join(f"{old.name!r} with {new.name!r}" for old, new in pairing.pairs))
+    for old, new in pairing.pairs:
+        if new.trainable and not old.trainable:
+            report.notes.append(f"{old} is trainable only in eager_fn")
+    for weight in pairing.only_left:
+        if weight.trainable:
+            report.comparisons[f"variable {weight}"] = Comparison(False, "eager_fn has none like it to copy it into")
+        else:
+            report.notes.append(f"{weight} has no partner in eager_fn")
+    for weight in pairing.only_right:
+        if ported_gradients[weight.position] is not None:
+            report.comparisons[f"eager_fn's variable {weight}"] = Comparison(False, "legacy_fn has none like it")
+
+
+def _report_absent(
+    report: Report, name: str, actual: Optional[np.ndarray], expected: Optional[np.ndarray], none_is_zero: bool
+) -> None:
+    present, lacking, other = (
+        (expected, "eager_fn", "legacy_fn") if actual is None else (actual, "legacy_fn", "eager_fn")
+    )
+    if present is None:
+        report.notes.append(f"{name} is None on both sides")
+    elif np.count_nonzero(present):
+        size = np.abs(present).max()
+        report.comparisons[name] = Comparison(False, f"is None in {lacking}, but up to {size:.3g} in {other}")
+    elif none_is_zero:
+        report.comparisons[name] = Comparison(True, size=present.size)
+        report.notes.append(f"{name} is None in {lacking} and zeros in {other}; an optimizer skips only the None")
+    else:
+        report.comparisons[name] = Comparison(False, f"is None in {lacking}, but zeros in {other}")
