@@ -1,7 +1,74 @@
-"""The error for a name that the legacy namespace lacks."""
+"""The error for a name that the legacy namespace lacks: which releases had it, and what replaces it."""
 
+import difflib
+
+from tf1compat.emulation import Version
 from tf1compat.errors import MissingNameError
+from tf1compat.legacy import history
+
+_ADDONS = "It moved to TensorFlow Addons"
+_PROBABILITY = "It moved to TensorFlow Probability (pip install tensorflow-probability)"
+_IO = "It moved to TensorFlow I/O (pip install tensorflow-io)"
+
+# What replaces everything below a path. The longest path that fits is used.
+_SUCCESSORS = {
+    **dict.fromkeys(("contrib.bayesflow", "contrib.distributions", "distributions.bijectors"), _PROBABILITY),
+    **dict.fromkeys(("contrib.image", "contrib.opt", "contrib.sparsemax", "contrib.text"), _ADDONS),
+    **dict.fromkeys(
+        [f"contrib.{name}" for name in ("bigtable", "cloud", "ffmpeg", "hadoop", "ignite", "kafka", "kinesis")], _IO
+    ),
+    **dict.fromkeys(("contrib.boosted_trees", "contrib.tensor_forest"), "TensorFlow Decision Forests replaces it"),
+    "contrib.cudnn_rnn": "Use the cells in tf.nn.rnn_cell, or tf.keras.layers.LSTM and GRU",
+    "contrib.distribute": "Use tf.distribute",
+    "contrib.gan": "It moved to TF-GAN (pip install tensorflow-gan)",
+    "contrib.learn": "Use tf.estimator",
+    "contrib.lite": "Use tf.lite",
+    "contrib.model_pruning": "Use TensorFlow Model Optimization (pip install tensorflow-model-optimization)",
+    "contrib.quantize": "Use tf.quantization.fake_quant_with_min_max_vars, or TensorFlow Model Optimization",
+    "contrib.tensorrt": "Use tf.experimental.tensorrt of TensorFlow 2",
+    "contrib.tpu": "Use tf.tpu or tf.estimator.tpu",
+    "data.experimental": "Remove it: TensorFlow 2 has no statistics or tuning options of this kind",
+    "models": "It was example code: copy the module into your project from github.com/tensorflow/models",
+    "python": "It was private, and TensorFlow has dropped it: use the public function that it served",
+    "tensorboard": "Import it from the package tensorboard",
+    "tools.graph_transforms": "Use tf.graph_util",
+}
+
+
+class _Explanation:
+    """A message that is worked out only when shown, since `hasattr` probes raise the error by the hundred."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+
+    def __repr__(self) -> str:
+        return explain(self.path)
 
 
 def missing_name(path: str) -> MissingNameError:
-    return MissingNameError(f"tensorflow.{path} does not exist")
+    return MissingNameError(_Explanation(path))
+
+
+def explain(path: str) -> str:
+    """Why `tensorflow.<path>` is missing, and the way out."""
+    span = history.versions_of(path)
+    if span is None or path.endswith("__"):
+        return f"tensorflow.{path} is in no TensorFlow from 0.12 to 1.15.{_near_miss(path)}"
+    first, last = span
+    releases = str(first) if first == last else f"{first} to {last}"
+    return f"tensorflow.{path} was in TensorFlow {releases}, and tf1compat does not provide it. {_way_out(path, last)}."
+
+
+def _near_miss(path: str) -> str:
+    module, _, name = path.rpartition(".")
+    matches = difflib.get_close_matches(name, history.names_in(module), n=1, cutoff=0.8)
+    if matches:
+        return f" Did you mean {matches[0]}?"
+    return f" If it belongs to TensorFlow 2, write tf.compat.v2.{path}." if not path.startswith("_") else ""
+
+
+def _way_out(path: str, last: Version) -> str:
+    prefix = path
+    while prefix and prefix not in _SUCCESSORS:
+        prefix = prefix.rpartition(".")[0]
+    return _SUCCESSORS.get(prefix, f"Nothing replaces it: copy it from the source of TensorFlow {last.release}")
