@@ -1,5 +1,7 @@
 """How an answer under the shim differs from the stored one."""
 
+import re
+
 import numpy as np
 
 #: `seeds` are those of a random op that follows the call, and of one that follows its gradients.
@@ -10,8 +12,9 @@ def differences(actual, expected):
     """A description for each aspect that differs. What the old release could not compute is not compared."""
     found = {}
     for ours, theirs in zip(actual["graphs"], expected["graphs"]):
-        if sorted(ours["ops"]) != sorted(theirs["ops"]):
-            found.setdefault("ops", _only_on_one_side(ours["ops"], theirs["ops"]))
+        our_ops, their_ops = computing_ops(ours["ops"]), computing_ops(theirs["ops"])
+        if sorted(our_ops) != sorted(their_ops):
+            found.setdefault("ops", _only_on_one_side(our_ops, their_ops))
         if ours["next_seeds"][: len(theirs["next_seeds"])] != theirs["next_seeds"]:
             seeds = f"{ours['next_seeds']}, expected {theirs['next_seeds']}"
             found.setdefault(
@@ -25,6 +28,17 @@ def differences(actual, expected):
     return found
 
 
+def computing_ops(ops):
+    """Without the constants, which take no gradient and hold nothing to look up."""
+    parsed = [re.fullmatch(r"(\S+) = (\w+)\((.*)\)", op).groups() for op in ops]
+    constants = {name for name, kind, _ in parsed if kind == "Const"}
+    return [
+        f"{name} = {kind}({', '.join('constant' if it in constants else it for it in inputs.split(', '))})"
+        for name, kind, inputs in parsed
+        if kind != "Const"
+    ]
+
+
 def _only_on_one_side(ours, theirs):
     return f"extra {[op for op in ours if op not in theirs]}, missing {[op for op in theirs if op not in ours]}"
 
@@ -36,4 +50,5 @@ def _same_arrays(ours, theirs):
 def _same_array(ours, theirs):
     if ours is None or theirs is None or not theirs[0].startswith(("float", "complex")):
         return ours == theirs
-    return ours[:2] == theirs[:2] and np.allclose(ours[2], theirs[2], rtol=2e-4, atol=2e-5, equal_nan=True)
+    scale = np.abs(theirs[2])[np.isfinite(theirs[2])].max(initial=0.1)
+    return ours[:2] == theirs[:2] and np.allclose(ours[2], theirs[2], rtol=1e-4, atol=2e-5 * scale, equal_nan=True)

@@ -8,3 +8,11 @@ def notes(graph: Any) -> Dict[Any, Any]:
     if not hasattr(graph, "_tf1compat_notes"):
         graph._tf1compat_notes = {}
     return graph._tf1compat_notes
+
+
+def redirect(old: Any, new: Any) -> None:
+    """Make the ops that read the tensor `old` read `new` instead."""
+    for op in old.consumers():
+        for index, tensor in enumerate(op.inputs):
+            if tensor is old:
+                op._update_input(index, new)

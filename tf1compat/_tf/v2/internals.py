@@ -15,3 +15,17 @@ constant_if_small = require("Old compositions", "tensorflow.python.ops.array_ops
 zeros_like = require("Old compositions", "tensorflow.python.ops.array_ops:zeros_like_impl")
 dropout_noise_shape = require("Old compositions", "tensorflow.python.ops.nn_ops:_get_noise_shape")
 is_resource_variable = require("Old compositions", "tensorflow.python.ops.resource_variable_ops:is_resource_variable")
+default_upstream = require("Old compositions", "tensorflow.python.ops.gradients_util:_DefaultGradYs")
+gather_non_negative = require("Old compositions", "tensorflow.python.ops.math_grad:_GatherDropNegatives")
+einsum_by_matmul = require("Old compositions", "tensorflow.python.ops.special_math_ops:_einsum_v1")
+Convolution = require("Old compositions", "tensorflow.python.ops.nn_ops:Convolution")
+GraphTensorArray = require("Old compositions", "tensorflow.python.ops.tensor_array_ops:_GraphTensorArray")
+dataset_seeds = require("Old compositions", "tensorflow.python.data.util.random_seed:get_seed")
+one_shot_iterator = require("Old shuffles", "tensorflow.python.data.ops.dataset_ops:DatasetV1._make_one_shot_iterator")
+initializable_iterator = require(
+    "Old shuffles", "tensorflow.python.data.ops.dataset_ops:DatasetV1._make_initializable_iterator"
+)
+adadelta_dense = require("Old optimizers", "tensorflow.python.training.adadelta:AdadeltaOptimizer._apply_dense")
+ftrl_slots = require("Old optimizers", "tensorflow.python.training.ftrl:FtrlOptimizer._create_slots")
+densify = require("Old compositions", "tensorflow.python.ops.array_grad:_IndexedSlicesToTensorNoWarning")
+gradient_source = require("Old compositions", "tensorflow.python.ops.tensor_array_grad:_GetGradSource")

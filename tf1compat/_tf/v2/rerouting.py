@@ -5,12 +5,10 @@ own, and in tf-keras and tf-slim, which may not be loaded yet. So we leave the n
 the code inside the function object. Its decorators (dispatch, deprecated arguments) stay around it.
 """
 
-import contextlib
 import functools
 import inspect
-import threading
 from types import FunctionType
-from typing import Any, Callable, Iterator, Optional
+from typing import Any, Callable, List, Optional
 
 from tf1compat._tf.behaviour import building_tf1_graph
 from tf1compat._tf.private import require
@@ -22,21 +20,12 @@ registered_gradient = require("Old gradient formulas", "tensorflow.python.framew
 Decorator = Callable[[Callable], Callable]
 
 
-class _Thread(threading.local):
-    insists = False
+_conditions: List[Callable[[], bool]] = [building_tf1_graph]
 
 
-_thread = _Thread()
-
-
-@contextlib.contextmanager
-def old_compositions() -> Iterator[None]:
-    """Use the replacements in this thread even outside a TF1 graph."""
-    previous, _thread.insists = _thread.insists, True
-    try:
-        yield
-    finally:
-        _thread.insists = previous
+def also_when(condition: Callable[[], bool]) -> None:
+    """Use the replacements outside TF1 graphs too, whenever `condition` holds."""
+    _conditions.append(condition)
 
 
 def replaces(function: Callable, before: Optional[Change] = None) -> Decorator:
@@ -65,7 +54,7 @@ def surrounds(function: Callable, before: Optional[Change] = None) -> Decorator:
         stock = _copy(target)
 
         def route(*args: Any, **kwargs: Any) -> Any:
-            if (before is None or not before.happened) and (_thread.insists or building_tf1_graph()):
+            if (before is None or not before.happened) and any(holds() for holds in _conditions):
                 return replacement(stock, *args, **kwargs)
             return stock(*args, **kwargs)
 

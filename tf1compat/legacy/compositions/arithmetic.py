@@ -1,5 +1,6 @@
 """Operators, division and reductions."""
 
+import numbers
 from typing import Any
 
 import numpy as np
@@ -51,3 +52,45 @@ def reduction_axes(x: Any, axis: Any) -> Any:
     if axis is None and isinstance(x, (tf.Tensor, tf.Variable)) and x.shape.ndims == 0:
         return v1.constant(np.arange(0), tf.int32)
     return NotImplemented
+
+
+@replaces(tf.compat.v2.reduce_logsumexp)
+def reduce_logsumexp(input_tensor: Any, axis: Any = None, keepdims: Any = False, name: Any = None) -> Any:
+    x = v1.convert_to_tensor(input_tensor)
+    plain = changes.LOGSUMEXP_PLAIN_OPS.happened
+    with v1.name_scope(name, "ReduceLogSumExp", [x]):
+        peak = v1.reduce_max(x, axis, keepdims=True)
+        if changes.LOGSUMEXP_FINITE_MAXIMUM.happened:
+            peak = v1.where(v1.is_finite(peak), peak, v1.zeros_like(peak))
+        peak = v1.stop_gradient(peak)
+        powers = v1.exp(v1.subtract(x, peak) if plain else x - peak)
+        if not changes.LOGSUMEXP_RESHAPES.happened:
+            result = v1.log(v1.reduce_sum(powers, axis, keepdims=True)) + peak
+            return result if keepdims else v1.squeeze(result, axis)
+        rest = v1.log(v1.reduce_sum(powers, axis, keepdims=bool(keepdims)))
+        peak = peak if keepdims else v1.reshape(peak, v1.shape(rest))
+        return v1.add(rest, peak) if plain else rest + peak
+
+
+@replaces(v1.saturate_cast)
+def saturate_cast(value: Any, dtype: Any, name: Any = None) -> Any:
+    dtype = tf.as_dtype(dtype).base_dtype
+    if dtype.is_complex or (tf.is_tensor(value) and value.dtype.is_complex):
+        return NotImplemented
+    with v1.name_scope(name, "saturate_cast", [value]) as scope:
+        value = v1.convert_to_tensor(value, name="value")
+        if float(value.dtype.min) < float(dtype.min):
+            value = v1.maximum(value, dtype.min)
+        if float(value.dtype.max) > float(dtype.max):
+            value = v1.minimum(value, dtype.max)
+        return v1.cast(value, dtype, name=scope)
+
+
+@replaces(v1.linspace)
+def linspace(start: Any, stop: Any, num: Any, name: Any = None, axis: int = 0) -> Any:
+    """One op, which passes no gradient. Only today's version takes arrays."""
+    if axis != 0 or any(it.shape.ndims if tf.is_tensor(it) else np.ndim(it) for it in (start, stop)):
+        return NotImplemented
+    if all(isinstance(it, numbers.Integral) for it in (start, stop)):
+        return NotImplemented
+    return gen_math.lin_space(start, stop, num, name=name)

@@ -1,18 +1,30 @@
 """Making, slicing and rearranging tensors."""
 
+import functools
 import numbers
+import operator
 from typing import Any, Callable
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals
-from tf1compat._tf.v2.internals import gen_array
+from tf1compat._tf.v2.internals import gen_array, gen_math
 from tf1compat._tf.v2.rerouting import replaces, surrounds
 from tf1compat.legacy.compositions import changes
+from tf1compat.legacy.compositions.seeds import count_unbuilt
 
 
-@replaces(internals.constant_if_small, before=changes.SMALL_ZEROS_CONSTANT)
+@replaces(internals.constant_if_small)
 def constant_if_small(value: Any, shape: Any, dtype: Any, name: Any, layout: Any = None) -> Any:
-    """The constant that `zeros` and `ones` return, or None if they are to build a Fill."""
+    """What `zeros` and `ones` return for a shape that is not a tensor, or None to have them build a Fill."""
+    if isinstance(shape, (list, tuple)) and any(tf.is_tensor(size) for size in shape):
+        if changes.SMALL_ZEROS_CONSTANT.happened:
+            # The test for smallness built its ops before it failed.
+            sizes = (int(size) if isinstance(size, v1.Dimension) else size for size in shape)
+            _ = functools.reduce(operator.mul, sizes) < 1000
+        packed = v1.convert_to_tensor(shape, tf.int32, None if changes.ZEROS_FILLED.happened else "shape")
+        return v1.fill(packed, v1.constant(value, dtype), name=name)
+    if changes.SMALL_ZEROS_CONSTANT.happened:
+        return NotImplemented
     if changes.ZEROS_FILLED.happened:
         return None
     return v1.constant(value, dtype, tf.TensorShape(shape).as_list(), name)
@@ -41,7 +53,7 @@ def gather(
 @surrounds(v1.split)
 def split(stock: Callable, value: Any, num_or_size_splits: Any, *args: Any, **kwargs: Any) -> Any:
     if changes.SPLIT_CONVERTS_COUNT.happened and isinstance(num_or_size_splits, (numbers.Integral, v1.Dimension)):
-        v1.convert_to_tensor(num_or_size_splits)
+        count_unbuilt(1)
     return stock(value, num_or_size_splits, *args, **kwargs)
 
 
@@ -60,3 +72,39 @@ def transpose(a: Any, perm: Any = None, name: Any = "transpose", conjugate: bool
         if a.shape.ndims is not None:
             result.set_shape(a.shape.as_list()[::-1])
         return result
+
+
+@replaces(v1.boolean_mask)
+def boolean_mask(tensor: Any, mask: Any, name: Any = "boolean_mask", axis: Any = None) -> Any:
+    """Today a tensor of known shape is flattened without computing on its shape."""
+    if axis is not None or not all(tf.is_tensor(it) and it.shape.ndims for it in (tensor, mask)):
+        return NotImplemented
+    with v1.name_scope(name, values=[tensor, mask]):
+        depth = mask.shape.ndims
+        masked = tensor.shape[:depth]
+        masked.assert_is_compatible_with(mask.shape)
+        rows = gen_math.prod(v1.shape(tensor)[:depth], [0])
+        leading = [v1.shape(tensor)[:0]] if changes.BOOLEAN_MASK_AXIS.happened else []
+        flat = v1.reshape(tensor, v1.concat([*leading, [rows], v1.shape(tensor)[depth:]], 0))
+        flat.set_shape(tf.TensorShape([masked.num_elements()]).concatenate(tensor.shape[depth:]))
+        return v1.gather(flat, v1.squeeze(v1.where(v1.reshape(mask, [-1])), [1]))
+
+
+@surrounds(v1.one_hot)
+def one_hot(
+    stock: Callable, indices: Any, depth: Any, on_value: Any = None, off_value: Any = None, *args: Any, **kwargs: Any
+) -> Any:
+    """Each given value was made a constant twice."""
+    count_unbuilt(sum(not (it is None or tf.is_tensor(it)) for it in (on_value, off_value)))
+    return stock(indices, depth, on_value, off_value, *args, **kwargs)
+
+
+@replaces(internals.GraphTensorArray.size)
+def tensor_array_size(array: Any, name: Any = None) -> Any:
+    return tf.raw_ops.TensorArraySizeV3(handle=array.handle, flow_in=array.flow, name=name)
+
+
+@replaces(internals.GraphTensorArray.stack)
+def tensor_array_stack(array: Any, name: Any = None) -> Any:
+    with v1.colocate_with(array.handle), v1.name_scope(name, "TensorArrayStack", [array.handle]):
+        return array.gather(v1.range(0, array.size()), name=name)

@@ -84,7 +84,7 @@ def fused_batch_norm(
     name: Any = None,
     exponential_avg_factor: Any = 1.0,
 ) -> Any:
-    if exponential_avg_factor != 1.0 or not (is_training or (mean is not None and variance is not None)):
+    if exponential_avg_factor not in (1.0, None) or not (is_training or (mean is not None and variance is not None)):
         return NotImplemented
     inputs = [v1.convert_to_tensor(it, name=role) for it, role in ((x, "input"), (scale, "scale"), (offset, "offset"))]
     inputs += [v1.constant([]) if it is None or is_training else it for it in (mean, variance)]

@@ -1,7 +1,9 @@
-"""Uniform numbers and dropout."""
+"""Random numbers and dropout."""
 
 import numbers
 from typing import Any
+
+import numpy as np
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals
@@ -77,3 +79,19 @@ def _noise(x: Any, shape: Any, seed: Any) -> Any:
 def _shaped_like(x: Any, result: Any) -> Any:
     result.set_shape(x.shape)
     return result
+
+
+@replaces(v1.random_gamma)
+def random_gamma(
+    shape: Any, alpha: Any, beta: Any = None, dtype: Any = tf.float32, seed: Any = None, name: Any = None
+) -> Any:
+    with v1.name_scope(name, "random_gamma", [shape, alpha, beta]):
+        shape = v1.convert_to_tensor(shape, tf.int32, "shape")
+        alpha = v1.convert_to_tensor(alpha, dtype, "alpha")
+        beta = v1.convert_to_tensor(1 if beta is None else beta, dtype, "beta")
+        alpha += v1.zeros_like(beta)
+        seed, seed2 = v1.get_seed(seed)
+        draws = tf.raw_ops.RandomGamma(shape=shape, alpha=alpha, seed=seed, seed2=seed2) / beta
+        if not changes.GAMMA_POSITIVE.happened:
+            return draws
+        return v1.maximum(np.finfo(alpha.dtype.as_numpy_dtype).tiny, draws)

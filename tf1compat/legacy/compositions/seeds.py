@@ -1,6 +1,7 @@
 """Graph-level seeds. TF1 seeded each random op with the number of ops that the graph had before it."""
 
-from typing import Any, Callable, Optional, Tuple
+import contextlib
+from typing import Any, Callable, Hashable, Iterator, Optional, Tuple
 
 from tf1compat import emulation, locations
 from tf1compat._tf import tf, v1
@@ -15,6 +16,27 @@ def count_unbuilt(ops: int) -> None:
     state["unbuilt"] = state.get("unbuilt", 0) + ops
 
 
+def count_unbuilt_once(kind: Hashable, ops: int) -> None:
+    """`count_unbuilt` for ops that the emulated version built only for the first of their `kind` in a graph."""
+    seen = notes(v1.get_default_graph()).setdefault("kinds", set())
+    if kind not in seen:
+        seen.add(kind)
+        count_unbuilt(ops)
+
+
+@contextlib.contextmanager
+def counted_as(ops: int) -> Iterator[None]:
+    """What is built in this block took `ops` ops on the emulated version."""
+    graph = v1.get_default_graph()
+    start = _position(graph)
+    yield
+    count_unbuilt(start + ops - _position(graph))
+
+
+def _position(graph: Any) -> int:
+    return graph.version + notes(graph).get("unbuilt", 0)
+
+
 def lose_count(cause: str) -> None:
     """The emulated version built another number of ops for `cause`, and we don't know how many."""
     notes(v1.get_default_graph()).setdefault("lost", cause)
@@ -25,7 +47,7 @@ def get_seed(stock: Callable, op_seed: Optional[int]) -> Tuple[Any, Any]:
     graph = v1.get_default_graph()
     if op_seed is None and graph.seed is not None and not tf.executing_eagerly():
         state = notes(graph)
-        op_seed = graph.version + state.get("unbuilt", 0)
+        op_seed = _position(graph)
         if "lost" in state and not state.get("warned"):
             state["warned"] = True
             locations.warn(

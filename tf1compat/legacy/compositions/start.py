@@ -3,10 +3,20 @@
 import importlib
 import pkgutil
 
+import wrapt
+
+from tf1compat._tf.v2.rerouting import also_when
+from tf1compat.gradients.overrides import overriding
 from tf1compat.legacy import compositions
+
+_NEEDS_KERAS = f"{compositions.__name__}.keras_layers"
 
 
 def start() -> None:
     """Each module of this package registers its replacements as it is imported."""
+    # An override must meet the same ops in eager code and in tf.function as it does in a session's graph.
+    also_when(overriding)
     for found in pkgutil.walk_packages(compositions.__path__, f"{compositions.__name__}."):
-        importlib.import_module(found.name)
+        if found.name != _NEEDS_KERAS:
+            importlib.import_module(found.name)
+    wrapt.register_post_import_hook(lambda _: importlib.import_module(_NEEDS_KERAS), "tf_keras")

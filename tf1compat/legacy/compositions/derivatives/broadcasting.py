@@ -5,11 +5,11 @@ from typing import Any, Callable, Optional, Tuple
 import numpy as np
 
 from tf1compat._tf import tf, v1
-from tf1compat._tf.v2.graph_state import notes
 from tf1compat._tf.v2.internals import gen_array
-from tf1compat._tf.v2.rerouting import gradient_of
+from tf1compat._tf.v2.rerouting import gradient_of, registered_gradient
 from tf1compat.emulation import Change
 from tf1compat.legacy.compositions import changes
+from tf1compat.legacy.compositions.seeds import count_unbuilt_once
 
 Pair = Tuple[Any, Any]
 
@@ -26,7 +26,7 @@ class Broadcast:
         elif not (x.shape.is_fully_defined() and y.shape.is_fully_defined()):
             self.shapes = (gen_array.shape(x), gen_array.shape(y))
         else:
-            self.shapes = (tuple(x.shape.as_list()), tuple(y.shape.as_list()))
+            self.shapes = (np.array(x.shape.as_list(), np.int32), np.array(y.shape.as_list(), np.int32))
             self.needed = (not _same_shape(x, upstream), not _same_shape(y, upstream))
             self.axes = _known_axes(self.shapes)
             return
@@ -35,18 +35,15 @@ class Broadcast:
     def back(self, index: int, gradient: Any) -> Any:
         if not self.needed[index]:
             return gradient
-        return v1.reshape(v1.reduce_sum(gradient, self.axes[index]), self.shapes[index])
+        return gen_array.reshape(v1.reduce_sum(gradient, self.axes[index]), self.shapes[index])
 
 
 def _known_axes(shapes: Pair) -> Pair:
-    seen = notes(v1.get_default_graph()).setdefault("broadcasts", {})
-    if shapes not in seen:
-        # 1.15 built this op once for each pair of shapes, only to evaluate it on the spot.
-        gen_array.broadcast_gradient_args(*(np.array(shape, np.int32) for shape in shapes))
-        rank = max(map(len, shapes))
-        padded = [(1,) * (rank - len(shape)) + shape for shape in shapes]
-        seen[shapes] = [np.flatnonzero(np.equal(shape, 1)).astype(np.int32) for shape in padded]
-    return seen[shapes]
+    # 1.15 built a BroadcastGradientArgs op and its two constants once for each pair of shapes, to evaluate it.
+    count_unbuilt_once(("broadcast", *map(tuple, shapes)), 3)
+    rank = max(map(len, shapes))
+    x, y = (np.flatnonzero(np.pad(shape == 1, (rank - len(shape), 0), constant_values=True)) for shape in shapes)
+    return x.astype(np.int32), y.astype(np.int32)
 
 
 def _same_shape(*tensors: Any) -> bool:
@@ -146,3 +143,35 @@ def squared_difference(op: Any, upstream: Any) -> Pair:
         return slope, -slope
     broadcast = Broadcast(op, upstream)
     return broadcast.back(0, slope), -broadcast.back(1, slope)
+
+
+@gradient_of("Xlogy")
+def xlogy(op: Any, upstream: Any) -> Pair:
+    """Where x is zero, so is its gradient."""
+    x, y = op.inputs
+    broadcast = Broadcast(op)
+    log = tf.math.xlogy(v1.cast(v1.not_equal(x, 0), x.dtype), y)
+    return broadcast.back(0, log * upstream), broadcast.back(1, tf.math.xdivy(x, y) * upstream)
+
+
+@gradient_of("Complex")
+def complex_number(op: Any, upstream: Any) -> Pair:
+    broadcast = Broadcast(op)
+    return broadcast.back(0, v1.real(upstream)), broadcast.back(1, v1.imag(upstream))
+
+
+@gradient_of("Sign")
+def sign(op: Any, upstream: Any) -> Any:
+    return v1.zeros(v1.shape(op.inputs[0]), op.inputs[0].dtype)
+
+
+@gradient_of("BatchMatMulV2")
+def batch_matmul(op: Any, upstream: Any) -> Pair:
+    """Today the batch axes are summed only when they can differ."""
+    gradients = registered_gradient("BatchMatMul")(op, upstream)
+    if _same_shape(*op.inputs):
+        return gradients
+    shapes = [v1.shape(it) for it in op.inputs]
+    axes = gen_array.broadcast_gradient_args(*(shape[:-2] for shape in shapes))
+    x, y = (v1.reshape(v1.reduce_sum(*pair), shape) for pair, shape in zip(zip(gradients, axes), shapes))
+    return x, y

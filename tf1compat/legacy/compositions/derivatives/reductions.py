@@ -72,3 +72,12 @@ def extremum(op: Any, upstream: Any) -> Tuple[Any, None]:
     kept = kept_shape(v1.shape(x), axes)
     winners = v1.cast(v1.equal(v1.reshape(op.outputs[0], kept), x), upstream.dtype)
     return winners / v1.reshape(v1.reduce_sum(winners, axes), kept) * v1.reshape(upstream, kept), None
+
+
+@gradient_of("Cumprod")
+def cumulative_product(op: Any, upstream: Any) -> Tuple[Any, None]:
+    """NaN where an input is zero."""
+    x, axis = op.inputs
+    exclusive, reverse = op.get_attr("exclusive"), op.get_attr("reverse")
+    weighted = v1.cumprod(x, axis, exclusive, reverse) * upstream
+    return v1.cumsum(weighted, axis, exclusive, not reverse) / x, None

@@ -1,0 +1,49 @@
+"""Clipping by value and by norm."""
+
+from typing import Any, List, Tuple
+
+from tf1compat._tf import tf, v1
+from tf1compat._tf.v2.rerouting import replaces
+from tf1compat.legacy.compositions import changes
+
+
+@replaces(v1.clip_by_value, before=changes.CLIP_BY_VALUE_COMPOSED)
+def clip_by_value(t: Any, clip_value_min: Any, clip_value_max: Any, name: Any = None) -> Any:
+    if not changes.CLIP_BY_VALUE_OP.happened:
+        return NotImplemented
+    with v1.name_scope(name, "clip_by_value", [t, clip_value_min, clip_value_max]) as scope:
+        return tf.raw_ops.ClipByValue(t=t, clip_value_min=clip_value_min, clip_value_max=clip_value_max, name=scope)
+
+
+@replaces(v1.clip_by_norm, before=changes.CLIP_BY_NORM_GUARDED)
+def clip_by_norm(t: Any, clip_norm: Any, axes: Any = None, name: Any = None) -> Any:
+    with v1.name_scope(name, "clip_by_norm", [t, clip_norm]) as scope:
+        t = v1.convert_to_tensor(t, name="t")
+        squares = v1.reduce_sum(t * t, axes, keepdims=True)
+        if changes.CLIP_BY_NORM_DIVIDES.happened:
+            clipped = t * clip_norm / v1.maximum(v1.sqrt(squares), clip_norm)
+        else:
+            clipped = t * clip_norm * v1.minimum(v1.rsqrt(squares), v1.constant(1.0, t.dtype) / clip_norm)
+        return v1.identity(clipped, name=scope)
+
+
+@replaces(v1.clip_by_global_norm)
+def clip_by_global_norm(t_list: Any, clip_norm: Any, use_norm: Any = None, name: Any = None) -> Tuple[List[Any], Any]:
+    if not isinstance(t_list, (list, tuple)):
+        return NotImplemented
+    norm = v1.global_norm(t_list, name) if use_norm is None else use_norm
+    if changes.GLOBAL_NORM_CHECKED.happened and not changes.GLOBAL_NORM_NAN.happened:
+        norm = v1.verify_tensor_all_finite(norm, "The global norm is Inf or NaN.")
+    with v1.name_scope(name, "clip_by_global_norm", [*t_list, clip_norm]) as scope:
+        scale = clip_norm * v1.minimum(1.0 / norm, v1.constant(1.0, norm.dtype) / clip_norm)
+        if changes.GLOBAL_NORM_NAN.happened:
+            scale = v1.where(v1.is_finite(norm), scale, v1.constant(float("nan"), norm.dtype))
+        return [None if it is None else _scaled(it, scale, f"{scope}_{index}") for index, it in enumerate(t_list)], norm
+
+
+def _scaled(tensor: Any, scale: Any, name: str) -> Any:
+    if isinstance(tensor, tf.IndexedSlices):
+        return tf.IndexedSlices(_scaled(tensor.values, scale, name), tensor.indices, tensor.dense_shape)
+    tensor = v1.convert_to_tensor(tensor)
+    with v1.colocate_with(tensor):
+        return v1.identity(tensor * scale, name=name)

@@ -1,0 +1,84 @@
+"""Gradients of activations and of the cross-entropy ops."""
+
+from typing import Any, Tuple
+
+from tf1compat._tf import tf, v1
+from tf1compat._tf.v2.internals import gen_array, gen_nn
+from tf1compat._tf.v2.rerouting import gradient_of
+from tf1compat.legacy.compositions import changes
+from tf1compat.legacy.compositions.seeds import count_unbuilt
+
+
+@gradient_of("Elu")
+def elu(op: Any, upstream: Any) -> Any:
+    return gen_nn.elu_grad(upstream, op.outputs[0])
+
+
+@gradient_of("EluGrad", before=changes.ELU_SECOND_GRADIENT)
+def elu_second(op: Any, upstream: Any) -> Tuple[Any, Any]:
+    """Wrong, but it is what gradient penalties through elu were trained with."""
+    incoming, activation = op.inputs
+    if changes.ELU_SECOND_GRADIENT_BY_INPUT.happened:
+        curvature = upstream * incoming
+    else:
+        curvature = gen_nn.elu_grad(upstream, op.outputs[0] + 1)
+    zeros = v1.zeros(v1.shape(activation), activation.dtype)
+    return gen_nn.elu_grad(upstream, op.outputs[0]), v1.where(activation < 0, curvature, zeros)
+
+
+@gradient_of("Selu")
+def selu(op: Any, upstream: Any) -> Any:
+    return gen_nn.selu_grad(upstream, op.outputs[0])
+
+
+@gradient_of("Softplus")
+def softplus(op: Any, upstream: Any) -> Any:
+    if changes.SOFTPLUS_GRADIENT_SIGMOID.happened:
+        return upstream * v1.sigmoid(op.inputs[0])
+    return gen_nn.softplus_grad(upstream, op.inputs[0])
+
+
+@gradient_of("Softmax")
+def softmax(op: Any, upstream: Any) -> Any:
+    probabilities = op.outputs[0]
+    if changes.SOFTMAX_ANY_RANK.happened or probabilities.shape.ndims != 2:
+        expected = v1.reduce_sum(upstream * probabilities, -1, keepdims=True)
+    else:
+        expected = v1.reshape(v1.reduce_sum(upstream * probabilities, [1]), [-1, 1])
+    return (upstream - expected) * probabilities
+
+
+def _per_row(factors: Any, matrix: Any) -> Any:
+    return v1.expand_dims(factors, -1) * matrix
+
+
+def _is_zero(tensor: Any) -> bool:
+    if tensor is None or (not tf.executing_eagerly() and tensor.op.type == "ZerosLike"):
+        return True
+    value = tf.get_static_value(tensor)
+    return value is not None and not value.any()
+
+
+@gradient_of("SoftmaxCrossEntropyWithLogits")
+def cross_entropy(op: Any, upstream: Any, upstream_of_backprop: Any) -> Tuple[Any, Any]:
+    logits, backprop = op.inputs[0], op.outputs[1]
+    has_second = changes.CROSS_ENTROPY_SECOND_GRADIENT.happened
+    if changes.CROSS_ENTROPY_GRADIENT_FINAL.happened and not has_second:
+        backprop = gen_array.prevent_gradient(backprop)
+    to_logits = _per_row(upstream, backprop)
+    if has_second and not _is_zero(upstream_of_backprop):
+        probabilities = gen_nn.softmax(logits)
+        expected = v1.matmul(v1.expand_dims(upstream_of_backprop, 1), v1.expand_dims(probabilities, 2))
+        to_logits += (upstream_of_backprop - v1.squeeze(expected, 1)) * probabilities
+    if not changes.CROSS_ENTROPY_LABEL_GRADIENT.happened:
+        return to_logits, None
+    return to_logits, _per_row(upstream, -gen_nn.log_softmax(logits))
+
+
+@gradient_of("SparseSoftmaxCrossEntropyWithLogits")
+def sparse_cross_entropy(op: Any, upstream: Any, upstream_of_backprop: Any) -> Any:
+    if not changes.CROSS_ENTROPY_GRADIENT_FINAL.happened:
+        return _per_row(upstream, op.outputs[1]), None
+    # In place of the PreventGradient op, which would only refuse a second gradient that works today.
+    count_unbuilt(1)
+    return NotImplemented

@@ -1,0 +1,120 @@
+"""The order of a seeded `Dataset.shuffle`.
+
+From 1.13 on an iterator fused a shuffle with a `repeat` that directly followed it, and the fused kernel
+drew all epochs from one stream of random numbers. Today's kernels start a new stream for each epoch, so
+we shuffle such a dataset ourselves, a buffer's worth of elements at a time.
+"""
+
+from typing import Any, Callable, Iterator, List, Sequence, Tuple
+
+import numpy as np
+
+from tf1compat import emulation, locations
+from tf1compat._tf import tf, v1
+from tf1compat._tf.v2 import internals
+from tf1compat._tf.v2.graph_state import redirect
+from tf1compat._tf.v2.rerouting import surrounds
+from tf1compat.errors import KnownDifferenceWarning
+from tf1compat.legacy.compositions import changes
+from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as
+
+_PHILOX = 1
+
+
+@surrounds(v1.data.Dataset.shuffle, before=changes.SHUFFLE_RING)
+def shuffle(stock: Callable, *args: Any, **kwargs: Any) -> Any:
+    shuffled = stock(*args, **kwargs)
+    if not tf.executing_eagerly() and _is_seeded(tf.data.experimental.to_variant(shuffled).op):
+        _warn("")
+    return shuffled
+
+
+@surrounds(internals.one_shot_iterator)
+def one_shot_iterator(stock: Callable, dataset: Any) -> Any:
+    return stock(_with_fused_shuffles(dataset))
+
+
+@surrounds(internals.initializable_iterator)
+def initializable_iterator(stock: Callable, dataset: Any, *args: Any, **kwargs: Any) -> Any:
+    # The ops that optimized and tuned the dataset.
+    count_unbuilt(3 * changes.SHUFFLE_FUSED.happened)
+    return stock(_with_fused_shuffles(dataset), *args, **kwargs)
+
+
+def _with_fused_shuffles(dataset: Any) -> Any:
+    if tf.executing_eagerly():
+        return dataset
+    for last, first in list(_fusions(tf.data.experimental.to_variant(dataset).op)):
+        specs = tuple(map(tf.TensorSpec, first.get_attr("output_shapes"), first.get_attr("output_types")))
+        if not all(spec.shape.is_fully_defined() and spec.dtype != tf.variant for spec in specs):
+            _warn(", because it is repeated and its elements vary in shape")
+            continue
+        source, size, seed, seed2 = first.inputs[:4]
+        with counted_as(0):
+            # With this, the dataset's own last op has a reader to redirect too.
+            dataset = dataset.skip(0)
+            elements = tf.data.experimental.from_variant(source, specs)
+            fused = _shuffle_and_repeat(elements, size, seed, seed2, count=last.inputs[-1])
+            redirect(last.outputs[0], tf.data.experimental.to_variant(fused))
+    return dataset
+
+
+def _fusions(op: Any) -> Iterator[Tuple[Any, Any]]:
+    """The last and the first op of each seeded shuffle-and-repeat that `op` reads from."""
+    sources = [tensor.op for tensor in op.inputs if tensor.dtype == tf.variant]
+    if op.type == "ShuffleAndRepeatDataset" and _is_seeded(op):
+        yield op, op
+    elif op.type == "RepeatDataset" and sources[0].type == "ShuffleDataset" and changes.SHUFFLE_FUSED.happened:
+        if sources[0].get_attr("reshuffle_each_iteration") and _is_seeded(sources[0]):
+            yield op, sources[0]
+    for source in sources:
+        yield from _fusions(source)
+
+
+def _is_seeded(shuffle_op: Any) -> bool:
+    """Without any seed, the second one is a plain zero."""
+    return shuffle_op.inputs[3].op.type != "Const"
+
+
+def _shuffle_and_repeat(elements: Any, size: Any, seed: Any, seed2: Any, count: Any) -> Any:
+    nothing = tuple(v1.zeros([0, *spec.shape.as_list()], spec.dtype) for spec in elements.element_spec)
+
+    def advance(state: Tuple[Any, Sequence[Any]], chunk: Sequence[Any]) -> Tuple[Any, Any]:
+        drawn, held = state
+        pool = [v1.concat(parts, 0) for parts in zip(held, chunk)]
+        total = v1.shape(pool[0], out_type=tf.int64)[0]
+        epoch_ended = v1.equal(v1.shape(chunk[0])[0], 0)
+        leaving = v1.where(epoch_ended, total, v1.maximum(total - size, 0))
+        order = tf.numpy_function(_swapped, [total, size, _stream(seed, seed2, drawn, leaving)], tf.int64)
+        order.set_shape([None])
+        left, kept = (tuple(v1.gather(part, rows) for part in pool) for rows in (order[:leaving], order[leaving:]))
+        return (drawn + leaving, kept), (total, left)
+
+    # An empty chunk marks the end of an epoch.
+    chunks = elements.batch(size).concatenate(tf.compat.v2.data.Dataset.from_tensors(nothing)).repeat(count)
+    shuffled = chunks.scan((v1.constant(0, tf.int64), nothing), advance)
+    return shuffled.take_while(lambda total, _: total > 0).map(lambda _, left: left).unbatch()
+
+
+def _stream(seed: Any, seed2: Any, start: Any, length: Any) -> Any:
+    """Numbers of the Philox stream that the kernel drew from; each value of the counter gives four."""
+    counter = v1.bitcast(v1.stack([start // 4, seed2]), tf.uint64)
+    key = v1.bitcast(v1.stack([seed]), tf.uint64)
+    numbers = tf.raw_ops.StatelessRandomUniformFullIntV2(
+        shape=[length + start % 4], key=key, counter=counter, alg=_PHILOX, dtype=tf.uint32
+    )
+    return v1.cast(numbers, tf.int64)[start % 4 :]
+
+
+def _swapped(total: int, size: int, draws: np.ndarray) -> np.ndarray:
+    """Each draw picks one of the next `size` positions and swaps it to the front."""
+    order: List[int] = list(range(total))
+    fronts = np.arange(len(draws))
+    for front, pick in enumerate((fronts + draws % np.minimum(size, total - fronts)).tolist()):
+        order[front], order[pick] = order[pick], order[front]
+    return np.array(order, np.int64)
+
+
+def _warn(reason: str) -> None:
+    message = f"this seeded Dataset.shuffle gives another order than on TensorFlow {emulation.current()}{reason}"
+    locations.warn(KnownDifferenceWarning(message))
