@@ -12,6 +12,8 @@ os.environ.setdefault("MPLBACKEND", "Agg")
 
 
 def pytest_runtest_setup(item):
+    if item.get_closest_marker("packaging"):  # It brings its own TensorFlow.
+        return
     from tf1compat._tf import IS_TF1, behaviour
 
     behaviour.hide_deprecation_notices()

@@ -63,9 +63,9 @@ class Sides:
         named = self._named_side(name)
         if named is not None:
             return named
-        if not file:  # A notebook or prompt is the user's; code from exec() is its caller's.
-            return True if name == "__main__" else None
-        if locations.is_standard_library(file):
+        if name == "__main__":  # The script, notebook or prompt, wherever it lies.
+            return True
+        if not file or locations.is_standard_library(file):  # Code from exec() has no file.
             return None
         if locations.is_own(file):
             return False

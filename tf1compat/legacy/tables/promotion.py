@@ -2,4 +2,4 @@
 
 from tf1compat.legacy.blocks import Block
 
-BLOCKS = [Block(wrappers=dict.fromkeys(("py_func", "python.ops.script_ops.py_func"), ".promotion:with_declared_types"))]
+BLOCKS = [Block(wrappers={"py_func": ".promotion:with_declared_types"})]
