@@ -142,6 +142,8 @@ def import_path(path: str) -> Any:
         module = resolve(path)
     except MissingNameError as error:
         raise ModuleNotFoundError(str(error), name=f"tensorflow.{path}") from None
+    if path in table().modules and not isinstance(module, ModuleType):
+        module = module_at(path)  # A package can hide one of its modules behind a function of the same name.
     getattr(module, "__file__", None)
     return module
 
