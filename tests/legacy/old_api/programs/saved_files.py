@@ -1,0 +1,89 @@
+"""Two small models, and every kind of file that TensorFlow could write for them.
+
+    OLD_PYTHON tests/legacy/old_api/programs/saved_files.py
+
+adds the files of that release to ../answers/, and on TensorFlow 2
+
+    tf1compat run tests/legacy/old_api/programs/saved_files.py emulated
+
+adds the checkpoints that real 1.15 has to open. The tests import the models from here.
+"""
+
+import json
+import os
+import shutil
+import sys
+import tempfile
+
+import numpy as np
+
+SEQUENCES = np.linspace(-1, 1, 24, dtype="float32").reshape(2, 4, 3)
+
+
+def cells_of(tf):
+    return tf.nn.rnn_cell if hasattr(tf.nn, "rnn_cell") else tf.contrib.rnn
+
+
+def recurrent(tf):
+    """One of each cell whose variables were renamed, with an optimizer's slots."""
+    cells, x = cells_of(tf), tf.constant(SEQUENCES)
+    stack = [cells.BasicRNNCell(2), cells.BasicLSTMCell(2), cells.GRUCell(2)]
+    stack.append(cells.LSTMCell(3, use_peepholes=True, num_proj=2))
+    x, _ = tf.nn.dynamic_rnn(cells.MultiRNNCell(stack), x, dtype=tf.float32)
+    both, _ = tf.nn.bidirectional_dynamic_rnn(cells.GRUCell(1), cells.GRUCell(1), x, [4, 2], dtype=tf.float32)
+    y = both[0] + 2 * both[1]
+    return y, tf.train.MomentumOptimizer(0.5, 0.9).minimize(tf.reduce_sum(tf.square(y - 1)))
+
+
+def served(tf):
+    """A loop over tensor arrays, batch normalization and a dense layer: op types that have all been replaced."""
+    x = tf.placeholder(tf.float32, [2, 4, 3], name="x")
+    weights = tf.Variable(np.linspace(-2, 1, 6, dtype="float32").reshape(3, 2), name="weights")
+    running = tf.scan(lambda total, step: tf.tanh(total + step), tf.transpose(x, [1, 0, 2]))
+    images = tf.reshape(tf.matmul(tf.reshape(running, [-1, 3]), weights), [-1, 2, 2, 2])
+    normal = tf.nn.fused_batch_norm(images, [1.0, 2.0], [0.0, 0.5], [0.1, 0.2], [1.0, 4.0], is_training=False)[0]
+    return x, tf.identity(tf.gather(tf.nn.top_k(normal, 1)[0], [1, 0]), name="y")
+
+
+def write_checkpoints(tf, folder):
+    y, step = recurrent(tf)
+    with tf.Session() as sess:
+        sess.run(tf.global_variables_initializer())
+        sess.run(step)
+        for version in (1, 2):
+            saver = tf.train.Saver(write_version=version)
+            saver.save(sess, os.path.join(folder, "recurrent_v%d" % version), write_meta_graph=False, write_state=False)
+        restored = y.eval()
+        sess.run(step)
+        return {"restored": restored.tolist(), "one step later": y.eval().tolist()}
+
+
+def write_graphs(tf, folder):
+    from tensorflow.python.saved_model import builder
+
+    x, y = served(tf)
+    with tf.Session() as sess:
+        sess.run(tf.global_variables_initializer())
+        tf.train.Saver().save(sess, os.path.join(folder, "served"), write_state=False)
+        frozen = tf.graph_util.convert_variables_to_constants(sess, sess.graph_def, ["y"])
+        tf.train.write_graph(frozen, folder, "frozen.pb", as_text=False)
+        saved_model = builder.SavedModelBuilder(os.path.join(folder, "saved_model"))
+        saved_model.add_meta_graph_and_variables(sess, ["serve"])
+        saved_model.save()
+        return {"served": y.eval({x: SEQUENCES}).tolist()}
+
+
+if __name__ == "__main__":
+    import tensorflow
+
+    with tempfile.TemporaryDirectory() as scratch:
+        values = {}
+        for write in [write_checkpoints] if sys.argv[1:] else [write_checkpoints, write_graphs]:
+            with tensorflow.Graph().as_default():
+                values.update(write(tensorflow, scratch))
+        with open(os.path.join(scratch, "values.json"), "w") as file:
+            json.dump(values, file)
+        release = "".join(sys.argv[1:]) or ".".join(tensorflow.__version__.split(".")[:2])
+        shutil.make_archive(
+            os.path.join(os.path.dirname(__file__), "..", "answers", "files_" + release), "zip", scratch
+        )

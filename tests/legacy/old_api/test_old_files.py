@@ -1,0 +1,108 @@
+"""Files that real old releases wrote, with the values that those computed. See programs/saved_files.py."""
+
+import json
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import tf1compat.v1 as tf
+from tests.legacy.old_api.programs import saved_files
+from tf1compat import emulation
+from tf1compat._tf.behaviour import tf1_graph
+
+ANSWERS = Path(__file__).with_name("answers")
+
+
+def unpack(release, folder):
+    with zipfile.ZipFile(ANSWERS / f"files_{release}.zip") as archive:
+        archive.extractall(folder)
+    return folder
+
+
+@pytest.fixture(scope="module", params=["0.12", "1.0", "1.4", "1.15"])
+def folder(request, tmp_path_factory):
+    return unpack(request.param, tmp_path_factory.mktemp("files"))
+
+
+def assert_gives(value, folder, name):
+    np.testing.assert_allclose(value, json.loads((folder / "values.json").read_text())[name], rtol=1e-4, atol=1e-6)
+
+
+@pytest.fixture(scope="module")
+def recurrent():
+    with tf1_graph() as graph:
+        y, step = saved_files.recurrent(tf)
+        saver = tf.train.Saver()
+        graph.finalize()
+        session = tf.Session()
+    with session:
+        yield session, saver, y, step
+
+
+@pytest.mark.parametrize("file", ["recurrent_v1", "recurrent_v2"])
+def test_checkpoint_restores_weights_and_slots(recurrent, folder, file):
+    sess, saver, y, step = recurrent
+    saver.restore(sess, str(folder / file))
+    assert_gives(sess.run(y), folder, "restored")
+    sess.run(step)
+    assert_gives(sess.run(y), folder, "one step later")
+
+
+@pytest.mark.parametrize("file", ["recurrent_v1", "recurrent_v2"])
+def test_checkpoint_written_under_the_emulation_opens_in_real_1_15(recurrent, tmp_path, file):
+    """Real 1.15 is among the versions that this runs on. With the same keys, no renaming can be helping."""
+    sess, saver, y, _ = recurrent
+    ours, real = (str(unpack(release, tmp_path / release) / file) for release in ("emulated", "1.15"))
+    assert tf.train.list_variables(ours) == tf.train.list_variables(real)
+    saver.restore(sess, ours)
+    assert_gives(sess.run(y), tmp_path / "emulated", "restored")
+    written_now = saver.save(sess, str(tmp_path / "now"), write_meta_graph=False)
+    assert tf.train.list_variables(written_now) == tf.train.list_variables(real)
+
+
+def test_later_checkpoint_restores_under_the_earliest_names(sess, tmp_path):
+    with emulation.emulating("0.12"):
+        y, _ = saved_files.recurrent(tf)
+    tf.train.Saver(sharded=True).restore(sess, str(unpack("1.15", tmp_path) / "recurrent_v2"))
+    assert_gives(y.eval(), tmp_path, "restored")
+
+
+@pytest.mark.parametrize(
+    ("stored", "wanted"),
+    [
+        (["fc/weights"], ["fc/kernel"]),
+        (["rnn/gru_cell/gates/weights", "RNN/GRUCell/Gates/Linear/Matrix"], ["rnn/gru_cell/gates/kernel"]),
+        (["rnn/gru_cell/gates/weights"], ["rnn/gru_cell/gates/weights", "rnn/gru_cell/gates/kernel"]),
+        (["rnn/gru_cell/gates/weights"], ["rnn/gru_cell/gates/kernel", "rnn/gru_cell/gates/bias"]),
+    ],
+    ids=["not an RNN", "two candidates", "candidate in use", "another is missing"],
+)
+def test_no_guess_at_a_missing_key(sess, tmp_path, stored, wanted):
+    saver = tf.train.Saver({key: tf.Variable(1.0) for key in stored})
+    sess.run(tf.global_variables_initializer())
+    path = saver.save(sess, str(tmp_path / "model"), write_meta_graph=False)
+    with pytest.raises(tf.errors.NotFoundError):
+        tf.train.Saver({key: tf.Variable(2.0) for key in wanted}).restore(sess, path)
+
+
+def served(sess):
+    return sess.run("y:0", {"x:0": saved_files.SEQUENCES})
+
+
+def test_metagraph(sess, folder):
+    sess.run(tf.constant(0))
+    tf.train.import_meta_graph(str(folder / "served.meta")).restore(sess, str(folder / "served"))
+    assert_gives(served(sess), folder, "served")
+    assert [variable.name for variable in tf.trainable_variables()] == ["weights:0"]
+
+
+def test_frozen_graph(sess, folder):
+    tf.import_graph_def(tf.GraphDef.FromString((folder / "frozen.pb").read_bytes()), name="")
+    assert_gives(served(sess), folder, "served")
+
+
+def test_saved_model(sess, folder):
+    tf.saved_model.loader.load(sess, ["serve"], str(folder / "saved_model"))
+    assert_gives(served(sess), folder, "served")

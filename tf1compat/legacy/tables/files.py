@@ -1,0 +1,5 @@
+"""Opening the files that old releases wrote."""
+
+from tf1compat.legacy.blocks import Block
+
+BLOCKS = [Block(at_start=".checkpoints:restore_renamed_variables", on_tf1=True)]
