@@ -7,6 +7,7 @@ from typing import Any, Dict
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
+from tf1compat._tf.v2 import keras
 from tf1compat._tf.v2.bridges import Bridge, Overlay
 from tf1compat.errors import UnsupportedError
 
@@ -49,6 +50,7 @@ def _init_run_config(config: Any, tf_config: Dict[str, Any]) -> None:
 
 
 def _stand_ins() -> Dict[str, Any]:
+    keras.repair()
     keras_v1 = require("tf.estimator", "tf_keras.api._v1.keras")
     keras_v2 = require("tf.estimator", "tf_keras.api._v2.keras")
     compat = Overlay(

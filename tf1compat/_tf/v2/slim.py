@@ -4,10 +4,12 @@ from typing import Any, Dict
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
+from tf1compat._tf.v2 import keras
 from tf1compat._tf.v2.bridges import Bridge, Overlay
 
 
 def _stand_ins() -> Dict[str, Any]:
+    keras.repair()
     control_flow = {name: getattr(v1, name) for name in ("Assert", "case", "cond", "while_loop")}
     overlays = [
         Overlay(require("slim", "tensorflow.python.framework.ops"), IndexedSlices=tf.IndexedSlices, Tensor=tf.Tensor),

@@ -2,13 +2,14 @@
 
 import gzip
 import zlib
-from typing import IO, Any, NamedTuple, Optional, Tuple
+from typing import IO, Any, Optional, Tuple
 
 import numpy as np
 
 from tf1compat._tf import tf, v1
 from tf1compat.emulation import Change
 from tf1compat.errors import UsageError
+from tf1compat.legacy.learn.datasets import Datasets
 from tf1compat.legacy.learn.downloads import maybe_download
 
 __all__ = [
@@ -31,12 +32,6 @@ SHA256 = {
 
 _WHOLE_EPOCHS = Change("1.1", "next_batch shuffles the first epoch too, and uses the examples left at an epoch's end")
 _RESEEDS_NUMPY = Change("1.2", "making a DataSet seeds NumPy from TensorFlow's seeds")
-
-
-class Datasets(NamedTuple):
-    train: Any
-    validation: Any
-    test: Any
 
 
 class DataSet:

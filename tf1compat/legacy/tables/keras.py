@@ -2,6 +2,62 @@
 
 from tf1compat.legacy.blocks import Block
 
+_SOURCE = "tf_keras.src"
+_SCHEDULES = f"{_SOURCE}.optimizers.schedules.learning_rate_schedule"
+_SERIALIZATION = f"{_SOURCE}.saving.legacy.serialization"
+_LAYER_MODULES = ["advanced_activations", "convolutional", "convolutional_recurrent", "core", "cudnn_recurrent", "dense_attention", "embeddings", "local", "merge", "noise", "normalization", "pooling", "recurrent", "wrappers"]
+
+# Modules below tensorflow.python.keras that tf-keras has under another name. TensorFlow still has most of them
+# itself, but those are a frozen copy whose layers and optimizers do not mix with the ones in `tf.keras`.
+_MOVED = {
+    **{f"layers.{name}": ["tf.keras.layers"] for name in _LAYER_MODULES},
+    "layers.convolutional": ["tf.keras.layers", f"{_SOURCE}.layers.convolutional.base_conv"],
+    "layers.merge": ["tf.keras.layers", f"{_SOURCE}.layers.merging.base_merge"],
+    "layers.recurrent": ["tf.keras.layers", f"{_SOURCE}.layers.rnn.dropout_rnn_cell_mixin"],
+    "layers.recurrent_v2": [f"{_SOURCE}.layers.rnn.lstm", f"{_SOURCE}.layers.rnn.gru"],
+    "engine": [f"{_SOURCE}.engine"],
+    "engine.network": [f"{_SOURCE}.engine.functional"],
+    "engine.saving": ["tf.keras.models", f"{_SOURCE}.saving.legacy.hdf5_format"],
+    "optimizers": [f"{_SOURCE}.optimizers.optimizer_v1", f"{_SOURCE}.optimizers"],
+    "optimizer_v2": [f"{_SOURCE}.optimizers.legacy"],
+    "saving": [f"{_SOURCE}.saving.legacy"],
+    "utils.generic_utils": ["tf.keras.utils", f"{_SOURCE}.utils.generic_utils"],
+}
+_PRIVATE_NAMES = {
+    "engine.Layer": "tf.keras.layers.Layer",
+    "engine.InputSpec": "tf.keras.layers.InputSpec",
+    "engine.Input": "tf.keras.Input",
+    "engine.InputLayer": "tf.keras.layers.InputLayer",
+    "engine.base_layer.InputSpec": "tf.keras.layers.InputSpec",
+    "engine.network.Network": "tf.keras.Model",
+    "optimizer_v2.learning_rate_schedule": _SCHEDULES,
+}
+
 BLOCKS = [
-    Block(modules={"keras": ["tf_keras.api._v1.keras"], "contrib.keras": ["tf.keras"]}),
+    Block(
+        prepare="tf1compat._tf.v2.keras:repair",
+        modules={
+            "keras": ["tf_keras.api._v1.keras"],
+            "python.keras": ["tf.keras", _SOURCE],
+            **{f"python.keras.{path}": sources for path, sources in _MOVED.items()},
+        },
+        names={
+            "keras.experimental.LinearCosineDecay": f"{_SCHEDULES}:LinearCosineDecay",
+            "keras.experimental.NoisyLinearCosineDecay": f"{_SCHEDULES}:NoisyLinearCosineDecay",
+            "keras.experimental.PeepholeLSTMCell": ".layers.keras_extras:PeepholeLSTMCell",
+            "keras.models.save_model": f"{_SOURCE}.saving.legacy.save:save_model",
+            "keras.regularizers.l1": ".layers.keras_extras:l1",
+            "keras.regularizers.l2": ".layers.keras_extras:l2",
+            "keras.utils.deserialize_keras_object": f"{_SERIALIZATION}:deserialize_keras_object",
+            "keras.utils.serialize_keras_object": f"{_SERIALIZATION}:serialize_keras_object",
+            **{f"python.keras.{path}": target for path, target in _PRIVATE_NAMES.items()},
+            "contrib.keras.api.keras": "tf.keras",
+        },
+    ),
+    Block(modules={"contrib.keras": ["tf.keras"]}),
+    # Where Keras lived until 1.8.
+    Block(
+        names={"contrib.keras.python.keras": "tf.python.keras", "python.keras._impl.keras": "tf.python.keras"},
+        on_tf1=True,
+    ),
 ]

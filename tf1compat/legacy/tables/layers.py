@@ -4,9 +4,13 @@ from tf1compat.legacy.blocks import Block
 
 _API = "tf_keras.api._v1.keras.__internal__.legacy"
 _LAYERS = "tf_keras.src.legacy_tf_layers"
+_CELLS = "tf_keras.src.layers.rnn"
+_EARLY_CELLS = ("BasicLSTMCell", "BasicRNNCell", "GRUCell", "LSTMCell", "MultiRNNCell")
+_WRAPPERS = ("EmbeddingWrapper", "InputProjectionWrapper", "OutputProjectionWrapper")
 
 BLOCKS = [
     Block(
+        prepare="tf1compat._tf.v2.keras:repair",
         modules={
             "layers": [f"{_API}.layers"],
             "python.layers.layers": ["tf.layers"],
@@ -20,10 +24,32 @@ BLOCKS = [
         },
         names={
             "python.layers.base.InputSpec": "tf.layers.InputSpec",
-            "python.ops.rnn_cell_impl.LayerRNNCell": "tf_keras.src.layers.rnn.legacy_cells:LayerRNNCell",
-            "python.ops.rnn_cell_impl.assert_like_rnncell": (
-                "tf_keras.src.layers.rnn.legacy_cell_wrappers:assert_like_rnncell"
-            ),
+            "python.ops.rnn_cell_impl.LayerRNNCell": f"{_CELLS}.legacy_cells:LayerRNNCell",
+            "python.ops.rnn_cell_impl.assert_like_rnncell": f"{_CELLS}.legacy_cell_wrappers:assert_like_rnncell",
         },
+    ),
+    # Gone before 1.15.
+    Block(
+        names={
+            "layers.Input": "tf.keras.Input",
+            "nn.rnn_cell.sigmoid": "tf.sigmoid",
+            "nn.rnn_cell.tanh": "tf.tanh",
+            **{f"nn.rnn_cell.{name}": f"tf.contrib.rnn.python.ops.core_rnn_cell.{name}" for name in _WRAPPERS},
+            **{
+                f"{module}.{name}": f".contrib.rnn.linear:{name}"
+                for module in ("nn.rnn_cell", "python.ops.rnn_cell", "python.ops.rnn_cell_impl")
+                for name in ("_linear", "_Linear")
+            },
+        },
+        on_tf1=True,
+    ),
+    Block(
+        names={
+            f"{module}.{name}": f".layers.early_cells:{name}"
+            for module in ("nn.rnn_cell", "python.ops.rnn_cell", "contrib.rnn", "contrib.rnn.python.ops.core_rnn_cell")
+            for name in _EARLY_CELLS + _WRAPPERS
+        },
+        before="1.2",
+        on_tf1=True,
     ),
 ]

@@ -2,15 +2,42 @@
 
 from tf1compat.legacy.blocks import Block
 
-_LEARN = "contrib.learn.python.learn"
+_ESTIMATORS = [".learn.specs", ".learn.estimator", ".learn.canned"]
+_DATASETS = [".learn.datasets", ".learn.downloads"]
+
+# Paths below tf.contrib.learn. Each is also below tf.contrib.learn.python.learn.
+_MODULES = {
+    "": _ESTIMATORS,
+    "datasets": _DATASETS,
+    "datasets.base": _DATASETS,
+    "datasets.mnist": [".learn.mnist"],
+    "estimators": _ESTIMATORS,
+    **{f"estimators.{name}": [".learn.specs"] for name in ("model_fn", "prediction_key", "run_config")},
+    **{f"estimators.{name}": [".learn.canned"] for name in ("dnn", "dnn_linear_combined", "linear")},
+    "estimators.estimator": [".learn.estimator"],
+    "metric_spec": [".learn.specs"],
+    "preprocessing": [".learn.preprocessing"],
+    **{f"preprocessing.{name}": [".learn.preprocessing"] for name in ("categorical", "categorical_vocabulary", "text")},
+}
+_NAMES = {
+    "Experiment": ".learn.experiments:Experiment",
+    "experiment.Experiment": ".learn.experiments:Experiment",
+    "learn_runner.run": ".learn.experiments:run",
+    "monitors.ValidationMonitor": ".learn.experiments:ValidationMonitor",
+    "NanLossDuringTrainingError": "tf.train.NanLossDuringTrainingError",
+    "io.numpy_input_fn": "tf.estimator.inputs.numpy_input_fn",
+    "io.pandas_input_fn": "tf.estimator.inputs.pandas_input_fn",
+}
+_ROOTS = ("contrib.learn", "contrib.learn.python.learn")
 
 BLOCKS = [
     Block(
         modules={
             "examples.tutorials.mnist.input_data": [".learn.mnist"],
-            f"{_LEARN}.datasets.mnist": [".learn.mnist"],
-            f"{_LEARN}.datasets.base": [".learn.downloads"],
+            **{f"{root}.{path}".rstrip("."): sources for root in _ROOTS for path, sources in _MODULES.items()},
         },
-        names={f"{_LEARN}.datasets.base.Datasets": ".learn.mnist:Datasets"},
+        names={f"{root}.{path}": target for root in _ROOTS for path, target in _NAMES.items()},
     ),
+    # The source releases had this model beside the reader, and the tutorials' programs import it.
+    Block(modules={"examples.tutorials.mnist.mnist": [".learn.tutorial"]}, on_tf1=True),
 ]

@@ -1,0 +1,33 @@
+"""What tf-slim's functions did or accepted in the releases before 1.15."""
+
+import inspect
+from typing import Any, Callable
+
+from tf1compat._tf.private import require
+from tf1compat._tf.v2.rerouting import surrounds
+from tf1compat.emulation import Change
+
+_FUSED_BY_DEFAULT = Change("1.4", "batch_norm uses the fused kernel by default, which tracks the unbiased variance")
+_EARLY_KEYWORDS = {"weight": "weights", "targets": "labels"}
+
+
+def restore() -> None:
+    layers, losses = require("slim", "tf_slim.layers.layers"), require("slim", "tf_slim.losses.loss_ops")
+    surrounds(layers.batch_norm, before=_FUSED_BY_DEFAULT)(_unfused_by_default)
+    surrounds(layers.convolution)(_of_any_rank)
+    for name in losses.__all__:
+        if "weights" in inspect.signature(getattr(losses, name)).parameters:
+            surrounds(getattr(losses, name))(_with_early_keywords)
+
+
+def _unfused_by_default(stock: Callable, *args: Any, fused: Any = False, **kwargs: Any) -> Any:
+    return stock(*args, fused=fused, **kwargs)
+
+
+def _of_any_rank(stock: Callable, *args: Any, conv_dims: Any = None, **kwargs: Any) -> Any:
+    """`conv2d` was once another name for `convolution`, and programs used it on sequences and volumes."""
+    return stock(*args, **kwargs)
+
+
+def _with_early_keywords(stock: Callable, *args: Any, **kwargs: Any) -> Any:
+    return stock(*args, **{_EARLY_KEYWORDS.get(name, name): value for name, value in kwargs.items()})

@@ -1,0 +1,1 @@
+"""What `tf.contrib` added to `tf.estimator`."""

@@ -1,0 +1,122 @@
+"""Turning the feature columns of `tf.contrib.layers` into a model's input, in the old order and with the old names."""
+
+from typing import Any, Callable, Dict, Iterable, List, Optional, Tuple
+
+from tf1compat._tf import tf, v1
+from tf1compat.errors import UsageError
+from tf1compat.legacy.layers.columns import create_feature_spec_for_parsing, real_valued_column
+
+__all__ = [
+    "check_feature_columns",
+    "infer_real_valued_columns",
+    "input_from_feature_columns",
+    "parse_feature_columns_from_examples",
+    "weighted_sum_from_feature_columns",
+]
+
+# Columns were sorted by their repr, which began with the name of their class. These are the classes' successors.
+_ORDER = (
+    *("BucketizedColumn", "CrossedColumn", "EmbeddingColumn", "_SharedEmbeddingColumn", "IndicatorColumn"),
+    *("NumericColumn", "HashedCategoricalColumn", "RemainderColumn", "VocabularyListCategoricalColumn"),
+    *("VocabularyFileCategoricalColumn", "IdentityCategoricalColumn", "WeightedCategoricalColumn"),
+)
+
+
+def input_from_feature_columns(
+    columns_to_tensors: Dict[str, Any],
+    feature_columns: Iterable[Any],
+    weight_collections: Any = None,
+    trainable: bool = True,
+    scope: Any = None,
+    cols_to_outs: Optional[Dict[Any, Any]] = None,
+) -> Any:
+    outputs = {} if cols_to_outs is None else cols_to_outs
+    columns = _in_old_order(feature_columns)
+    with v1.variable_scope(scope, "input_from_feature_columns") as outer:
+        for column in columns:
+            name = getattr(column, "shared_embedding_collection_name", column.name)
+            with _naming({"embedding_weights": f"{outer.name}/{name}/weights"}):
+                outputs[column] = v1.feature_column.input_layer(
+                    columns_to_tensors, [column], _copy(weight_collections), trainable
+                )
+        return tf.concat([outputs[column] for column in columns], axis=1)
+
+
+def weighted_sum_from_feature_columns(
+    columns_to_tensors: Dict[str, Any],
+    feature_columns: Iterable[Any],
+    num_outputs: int,
+    weight_collections: Any = None,
+    trainable: bool = True,
+    scope: Any = None,
+) -> Tuple[Any, Dict[Any, List[Any]], Any]:
+    """The logits of a linear model, the variables of each column, and the bias."""
+    terms, variables = [], {}
+    with v1.variable_scope(scope, "weighted_sum_from_feature_columns") as outer:
+        for column in _in_old_order(feature_columns):
+            kind = type(column).__name__
+            name = f"{outer.name}/{column.name}/{'weight' if kind == 'NumericColumn' else 'weights'}"
+            made: Dict[Any, List[Any]] = {}
+            combiner = getattr(column, "linear_combiner", "sum")
+            with _naming({"weights": name}, without="bias_weights"):
+                options = (combiner, _copy(weight_collections), trainable, made)
+                terms.append(v1.feature_column.linear_model(columns_to_tensors, [column], num_outputs, *options))
+            variables[column] = made[column]
+        collections = [v1.GraphKeys.GLOBAL_VARIABLES, v1.GraphKeys.MODEL_VARIABLES, *(weight_collections or ())]
+        bias = v1.get_variable(
+            "bias_weight",
+            [num_outputs],
+            initializer=v1.zeros_initializer(),
+            trainable=trainable,
+            collections=collections,
+        )
+        return tf.nn.bias_add(tf.add_n(terms), bias), variables, bias
+
+
+def parse_feature_columns_from_examples(
+    serialized: Any, feature_columns: Iterable[Any], name: Optional[str] = None, example_names: Any = None
+) -> Dict[str, Any]:
+    return v1.parse_example(serialized, create_feature_spec_for_parsing(feature_columns), name, example_names)
+
+
+def infer_real_valued_columns(features: Any) -> List[Any]:
+    """A column for each array or tensor, as wide as one example of it. A lone one has the name ""."""
+    named = features if isinstance(features, dict) else {"": features}
+    return [
+        real_valued_column(name, tf.TensorShape(value.shape[1:]).num_elements(), dtype=tf.as_dtype(value.dtype))
+        for name, value in named.items()
+    ]
+
+
+def check_feature_columns(feature_columns: Iterable[Any]) -> None:
+    if isinstance(feature_columns, dict):
+        raise UsageError("feature_columns must be a list or a set, not a dict")
+    names = [(type(column), column.name) for column in feature_columns]
+    if len(set(names)) < len(names):
+        raise UsageError(f"feature_columns has a column twice: {sorted(name for _, name in names)}")
+
+
+def _in_old_order(feature_columns: Iterable[Any]) -> List[Any]:
+    def key(column: Any) -> Tuple[Any, ...]:
+        inner = getattr(column, "categorical_column", None)
+        return _ORDER.index(type(column).__name__), key(inner) if inner else (), column.name
+
+    check_feature_columns(feature_columns)
+    return sorted(feature_columns, key=key)
+
+
+def _naming(names: Dict[str, str], without: Optional[str] = None) -> Any:
+    """A scope that gives variables the full `names` in place of their last ones, and zeros in place of one."""
+
+    def rename(getter: Callable, name: str, shape: Any, dtype: Any, **options: Any) -> Any:
+        last = name.rpartition("/")[2]
+        if last == without:
+            return tf.zeros(shape, dtype)
+        return getter(names.get(last, name), shape=shape, dtype=dtype, **options)
+
+    return v1.variable_scope(v1.get_variable_scope(), custom_getter=rename)
+
+
+def _copy(collections: Any) -> List[str]:
+    """`tf.feature_column` appends to the list that it is given."""
+    return list(collections or ())

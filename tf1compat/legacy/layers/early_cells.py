@@ -1,0 +1,225 @@
+"""The RNN cells of 1.1 and earlier.
+
+They owned no variables. Each call asked the current variable scope, so one cell object could serve as every
+layer of a stack, with other weights in each.
+"""
+
+import contextlib
+from typing import Any, Iterator, Optional, Sequence
+
+from tf1compat.legacy.contrib.rnn import wrappers
+from tf1compat.legacy.contrib.rnn.base import (
+    Activation,
+    LSTMState,
+    LSTMStateTuple,
+    PlainState,
+    RNNCell,
+    Step,
+    blend,
+    clip,
+    lstm_step,
+    peephole_variables,
+    sharded_matrix,
+    split,
+    zero_bias,
+)
+from tf1compat.legacy.contrib.rnn.linear import LOWER_CASE_NAMES, _linear
+from tf1compat.legacy.contrib.shapes import depth
+from tf1compat.legacy.namespace import tf1
+
+
+def _spelled(lower_case: str, before: str) -> str:
+    return lower_case if LOWER_CASE_NAMES.happened else before
+
+
+class _Scoped:
+    """Runs `call` in a scope that is opened anew each time, in place of a layer's own."""
+
+    _scope_name: str
+    _reuse: Any
+    call: Any
+
+    @contextlib.contextmanager
+    def _opened(self, scope: Any, **options: Any) -> Iterator[None]:
+        name = scope or _spelled(self._scope_name, type(self).__name__)
+        with tf1.variable_scope(name, reuse=self._reuse or None, **options):
+            yield
+
+    def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Step:
+        with self._opened(scope):
+            return self.call(inputs, state)
+
+
+class _Plain(_Scoped, PlainState, RNNCell):
+    def __init__(
+        self, num_units: int, input_size: Any = None, activation: Activation = tf1.tanh, reuse: Any = None
+    ) -> None:
+        super().__init__(_reuse=reuse)
+        self._num_units, self._activation = num_units, activation
+
+
+class BasicRNNCell(_Plain):
+    _scope_name = "basic_rnn_cell"
+
+    def call(self, inputs: Any, state: Any) -> Step:
+        output = self._activation(_linear([inputs, state], self._num_units, True))
+        return output, output
+
+
+class GRUCell(_Plain):
+    _scope_name = "gru_cell"
+
+    def call(self, inputs: Any, state: Any) -> Step:
+        with tf1.variable_scope(_spelled("gates", "Gates")):
+            reset, keep = map(tf1.sigmoid, split(_linear([inputs, state], 2 * self._num_units, True, 1.0), 2))
+        with tf1.variable_scope(_spelled("candidate", "Candidate")):
+            candidate = self._activation(_linear([inputs, reset * state], self._num_units, True))
+        output = blend(keep, state, candidate)
+        return output, output
+
+
+class BasicLSTMCell(_Scoped, LSTMState, RNNCell):
+    _scope_name = "basic_lstm_cell"
+
+    def __init__(
+        self,
+        num_units: int,
+        forget_bias: float = 1.0,
+        input_size: Any = None,
+        state_is_tuple: bool = True,
+        activation: Activation = tf1.tanh,
+        reuse: Any = None,
+    ) -> None:
+        super().__init__(_reuse=reuse)
+        self._num_units, self._forget_bias = num_units, forget_bias
+        self._state_is_tuple, self._activation = state_is_tuple, activation
+
+    @property
+    def state_size(self) -> Any:
+        return super().state_size if self._state_is_tuple else sum(super().state_size)
+
+    def call(self, inputs: Any, state: Any) -> Step:
+        memory, output = state if self._state_is_tuple else split(state, list(super().state_size))
+        state = self._step(inputs, memory, output)
+        return state.h, state if self._state_is_tuple else tf1.concat(state, axis=1)
+
+    def _step(self, inputs: Any, memory: Any, output: Any) -> Any:
+        logits = _linear([inputs, output], 4 * self._num_units, True)
+        return lstm_step(split(logits, 4), memory, self._forget_bias, self._activation)
+
+
+class LSTMCell(BasicLSTMCell):
+    _scope_name = "lstm_cell"
+
+    def __init__(
+        self,
+        num_units: int,
+        input_size: Any = None,
+        use_peepholes: bool = False,
+        cell_clip: Optional[float] = None,
+        initializer: Any = None,
+        num_proj: Optional[int] = None,
+        proj_clip: Optional[float] = None,
+        num_unit_shards: Optional[int] = None,
+        num_proj_shards: Optional[int] = None,
+        forget_bias: float = 1.0,
+        state_is_tuple: bool = True,
+        activation: Activation = tf1.tanh,
+        reuse: Any = None,
+    ) -> None:
+        super().__init__(num_units, forget_bias, None, state_is_tuple, activation, reuse)
+        self._use_peepholes, self._cell_clip, self._initializer = use_peepholes, cell_clip, initializer
+        self._num_proj, self._proj_clip = num_proj, proj_clip
+        self._num_unit_shards, self._num_proj_shards = num_unit_shards, num_proj_shards
+
+    def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Step:
+        with self._opened(scope, initializer=self._initializer):
+            return self.call(inputs, state)
+
+    def _step(self, inputs: Any, memory: Any, output: Any) -> Any:
+        width = 4 * self._num_units
+        product = _product(tf1.concat([inputs, output], axis=1), _spelled("weights", "W"), width, self._num_unit_shards)
+        logits = split(tf1.nn.bias_add(product, zero_bias(_spelled("biases", "B"), width, inputs.dtype)), 4)
+        names = [_spelled(f"w_{gate}_diag", f"W_{gate.upper()}_diag") for gate in "ifo"]
+        peepholes = peephole_variables(self._use_peepholes, memory, names)
+        memory, output = lstm_step(
+            logits, memory, self._forget_bias, self._activation, peepholes, lambda it: clip(it, self._cell_clip)
+        )
+        if self._num_proj:
+            name = _spelled("projection/weights", "W_P")
+            # From 1.0 on, sharding was a setting of the scope, which the projection inherited.
+            shards = self._num_proj_shards or (self._num_unit_shards if LOWER_CASE_NAMES.happened else None)
+            output = clip(_product(output, name, self._num_proj, shards), self._proj_clip)
+        return LSTMStateTuple(memory, output)
+
+
+def _product(values: Any, name: str, width: int, shards: Optional[int]) -> Any:
+    if not LOWER_CASE_NAMES.happened:
+        return tf1.matmul(values, sharded_matrix(name, depth(values), width, values.dtype, shards or 1))
+    partitioner = tf1.fixed_size_partitioner(shards) if shards else None
+    return tf1.matmul(values, tf1.get_variable(name, [depth(values), width], values.dtype, partitioner=partitioner))
+
+
+class MultiRNNCell(_Scoped, RNNCell):
+    _scope_name = "multi_rnn_cell"
+
+    def __init__(self, cells: Sequence[Any], state_is_tuple: bool = True) -> None:
+        super().__init__()
+        if not cells:
+            raise ValueError("MultiRNNCell needs at least one cell")
+        self._cells, self._state_is_tuple = cells, state_is_tuple
+
+    @property
+    def state_size(self) -> Any:
+        sizes = tuple(cell.state_size for cell in self._cells)
+        return sizes if self._state_is_tuple else sum(sizes)
+
+    @property
+    def output_size(self) -> Any:
+        return self._cells[-1].output_size
+
+    def call(self, inputs: Any, state: Any) -> Step:
+        states = list(state) if self._state_is_tuple else split(state, [cell.state_size for cell in self._cells])
+        for index, cell in enumerate(self._cells):
+            with tf1.variable_scope(_spelled(f"cell_{index}", f"Cell{index}")):
+                inputs, states[index] = cell(inputs, states[index])
+        return inputs, tuple(states) if self._state_is_tuple else tf1.concat(states, axis=1)
+
+
+# In these wrappers the inner cell's variables lie beside the wrapper's scope, not in it.
+
+
+class InputProjectionWrapper(_Scoped, wrappers.InputProjectionWrapper):
+    _scope_name = "input_projection_wrapper"
+
+    def __init__(self, cell: Any, num_proj: int, input_size: Any = None) -> None:
+        super().__init__(cell, num_proj)
+
+    def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Step:
+        with self._opened(scope):
+            inputs = self._project(inputs)
+        return self._cell(inputs, state)
+
+
+class OutputProjectionWrapper(_Scoped, wrappers.OutputProjectionWrapper):
+    _scope_name = "output_projection_wrapper"
+
+    def __init__(self, cell: Any, output_size: int, reuse: Any = None) -> None:
+        super().__init__(cell, output_size, reuse=reuse)
+
+    def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Step:
+        output, state = self._cell(inputs, state)
+        with self._opened(scope):
+            return self._project(output), state
+
+
+class EmbeddingWrapper(_Scoped, wrappers.EmbeddingWrapper):
+    _scope_name = "embedding_wrapper"
+
+    def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Step:
+        with self._opened(scope), tf1.device("/cpu:0"):
+            start = self._initializer or tf1.get_variable_scope().initializer
+            start = start or tf1.random_uniform_initializer(-(3**0.5), 3**0.5)
+            table = tf1.get_variable("embedding", self._table_shape, tf1.nest.flatten(state)[0].dtype, start)
+            vectors = tf1.nn.embedding_lookup(table, tf1.reshape(inputs, [-1]))
+        return self._cell(vectors, state)

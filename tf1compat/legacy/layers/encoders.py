@@ -1,0 +1,75 @@
+"""The embedding layers of `tf.contrib.layers`, which tf-slim left out."""
+
+from typing import Any, Optional
+
+from tf1compat.errors import UsageError
+from tf1compat.legacy.namespace import tf1
+
+__all__ = ["bow_encoder", "embed_sequence", "embedding_lookup_unique", "safe_embedding_lookup_sparse"]
+
+
+def embed_sequence(
+    ids: Any,
+    vocab_size: Optional[int] = None,
+    embed_dim: Optional[int] = None,
+    unique: bool = False,
+    initializer: Any = None,
+    regularizer: Any = None,
+    trainable: bool = True,
+    scope: Any = None,
+    reuse: Any = None,
+) -> Any:
+    shape = [vocab_size, embed_dim] if vocab_size and embed_dim else None
+    if not (shape or reuse):
+        raise UsageError("embed_sequence needs vocab_size and embed_dim, unless it reuses a variable")
+    with tf1.variable_scope(scope, "EmbedSequence", [ids], reuse=reuse):
+        table = _table(shape, initializer, regularizer, trainable)
+        return (embedding_lookup_unique if unique else tf1.nn.embedding_lookup)(table, ids)
+
+
+def bow_encoder(
+    ids: Any,
+    vocab_size: int,
+    embed_dim: int,
+    sparse_lookup: bool = True,
+    initializer: Any = None,
+    regularizer: Any = None,
+    trainable: bool = True,
+    scope: Any = None,
+    reuse: Any = None,
+) -> Any:
+    """The mean embedding of each row. A sparse lookup takes id 0 for padding."""
+    with tf1.variable_scope(scope, "bow_encoder", [ids], reuse=reuse):
+        table = _table([vocab_size, embed_dim], initializer, regularizer, trainable)
+        if not sparse_lookup:
+            return tf1.reduce_mean(tf1.nn.embedding_lookup(table, ids), axis=1)
+        sparse_ids = ids if isinstance(ids, tf1.SparseTensor) else tf1.sparse.from_dense(ids)
+        return safe_embedding_lookup_sparse([table], sparse_ids, default_id=0)
+
+
+def embedding_lookup_unique(params: Any, ids: Any, partition_strategy: str = "mod", name: Optional[str] = None) -> Any:
+    """`embedding_lookup` that fetches each distinct row once."""
+    with tf1.name_scope(name, "EmbeddingLookupUnique"):
+        ids = tf1.convert_to_tensor(ids)
+        distinct, places = tf1.unique(tf1.reshape(ids, [-1]))
+        places = tf1.reshape(places, tf1.shape(ids))
+        places.set_shape(ids.shape)
+        return tf1.gather(tf1.nn.embedding_lookup(params, distinct, partition_strategy), places)
+
+
+def safe_embedding_lookup_sparse(
+    embedding_weights: Any,
+    sparse_ids: Any,
+    sparse_weights: Any = None,
+    combiner: Optional[str] = None,
+    *args: Any,
+    **kwargs: Any,
+) -> Any:
+    lookup = tf1.nn.safe_embedding_lookup_sparse
+    return lookup(embedding_weights, sparse_ids, sparse_weights, combiner or "mean", *args, **kwargs)
+
+
+def _table(shape: Any, initializer: Any, regularizer: Any, trainable: bool) -> Any:
+    return tf1.contrib.framework.model_variable(
+        "embeddings", shape, initializer=initializer, regularizer=regularizer, trainable=trainable
+    )

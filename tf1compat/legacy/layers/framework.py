@@ -1,0 +1,78 @@
+"""The parts of `tf.contrib.framework` that live on neither in tf-slim nor in TensorFlow."""
+
+from typing import Any, Callable, List, Mapping, Optional, Sequence, Tuple
+
+from tf1compat._tf import tf
+from tf1compat.errors import UsageError
+from tf1compat.legacy.namespace import tf1
+
+__all__ = [
+    "assert_scalar_int",
+    "get_placeholders",
+    "py_func",
+    "reduce_sum_n",
+    "remove_squeezable_dimensions",
+    "with_same_shape",
+    "with_shape",
+    "zero_initializer",
+]
+
+
+def reduce_sum_n(tensors: Sequence[Any], name: Optional[str] = None) -> Any:
+    with tf1.name_scope(name, "reduce_sum_n"):
+        return tf1.add_n([tf1.reduce_sum(tensor) for tensor in tensors])
+
+
+def remove_squeezable_dimensions(predictions: Any, labels: Any, name: Optional[str] = None) -> Tuple[Any, Any]:
+    return tf1.python.ops.confusion_matrix.remove_squeezable_dimensions(labels, predictions, name=name)[::-1]
+
+
+def with_shape(expected_shape: Any, tensor: Any) -> Any:
+    """`tensor`, checked now if its shape is known and when it is computed if not."""
+    if tf.is_tensor(expected_shape):
+        with tf1.control_dependencies([tf1.assert_equal(tf1.shape(tensor), expected_shape)]):
+            return tf1.identity(tensor)
+    return tf1.ensure_shape(tensor, expected_shape) if len(expected_shape) else tf1.reshape(tensor, [])
+
+
+def with_same_shape(expected_tensor: Any, tensor: Any) -> Any:
+    shape = expected_tensor.shape
+    return with_shape(shape.as_list() if shape.is_fully_defined() else tf1.shape(expected_tensor), tensor)
+
+
+def assert_scalar_int(tensor: Any, name: Optional[str] = None) -> Any:
+    tensor = tf1.convert_to_tensor(tensor)
+    if not tensor.dtype.is_integer:
+        raise UsageError(f"{tensor.name} must be an integer, but it is {tensor.dtype.name}")
+    return tf1.assert_scalar(tensor, name)
+
+
+def get_placeholders(graph: Any) -> List[Any]:
+    return [op.outputs[0] for op in graph.get_operations() if op.type == "Placeholder"]
+
+
+def zero_initializer(ref: Any, use_locking: bool = True, name: str = "zero_initializer") -> Any:
+    return tf1.assign(ref, tf1.zeros(ref.shape, ref.dtype.base_dtype), use_locking=use_locking, name=name)
+
+
+def py_func(
+    func: Callable,
+    args: Sequence[Any] = (),
+    kwargs: Optional[Mapping[str, Any]] = None,
+    output_types: Any = None,
+    output_shapes: Any = None,
+    stateful: bool = True,
+    name: Optional[str] = None,
+) -> Any:
+    """`tf.py_func` for nested arguments and results."""
+    nest, given = tf1.python.util.nest, (args, kwargs or {})
+    types, shapes = (it(*args, **given[1]) if callable(it) else it for it in (output_types, output_shapes))
+
+    def flat(*values: Any) -> List[Any]:
+        positional, named = nest.pack_sequence_as(given, values)
+        return nest.flatten_up_to(types, func(*positional, **named))
+
+    results = tf1.py_func(flat, nest.flatten(given), nest.flatten(types), stateful, name)
+    for result, shape in zip(results, [] if shapes is None else nest.flatten_up_to(types, shapes)):
+        result.set_shape(shape)
+    return nest.pack_sequence_as(types, results)

@@ -1,0 +1,213 @@
+"""The Estimator of `tf.contrib.learn`, as a `tf.estimator.Estimator` behind the older methods."""
+
+import itertools
+from typing import Any, Callable, Dict, Iterator, List, Optional
+
+import numpy as np
+
+from tf1compat._tf import tf, v1
+from tf1compat.errors import UsageError
+from tf1compat.legacy.estimator.extenders import call_with_known
+from tf1compat.legacy.layers.column_inputs import infer_real_valued_columns
+from tf1compat.legacy.learn.specs import MetricSpec, ModeKeys, ModelFnOps, RunConfig
+from tf1compat.legacy.namespace import tf1
+
+__all__ = [
+    "Estimator",
+    "NotFittedError",
+    "SKCompat",
+    "infer_real_valued_columns_from_input",
+    "infer_real_valued_columns_from_input_fn",
+]
+
+_SHUFFLING_SEED = 42
+
+
+class NotFittedError(ValueError, AttributeError):
+    """The model's folder has no checkpoint."""
+
+
+class Estimator:
+    def __init__(
+        self,
+        model_fn: Any = None,
+        model_dir: Optional[str] = None,
+        config: Any = None,
+        params: Any = None,
+        feature_engineering_fn: Optional[Callable] = None,
+    ) -> None:
+        self._model_fn, self.params, self._feature_engineering_fn = model_fn, params, feature_engineering_fn
+        self.config = tf1.estimator.Estimator(lambda features: None, model_dir, config or RunConfig()).config
+        self.model_dir = self.config.model_dir
+
+    def fit(
+        self,
+        x: Any = None,
+        y: Any = None,
+        input_fn: Optional[Callable] = None,
+        steps: Optional[int] = None,
+        batch_size: Optional[int] = None,
+        monitors: Any = None,
+        max_steps: Optional[int] = None,
+    ) -> "Estimator":
+        for monitor in monitors or ():
+            if hasattr(monitor, "set_estimator"):
+                monitor.set_estimator(self)
+        self._core().train(_input(x, y, input_fn, batch_size, training=True), monitors, steps, max_steps)
+        return self
+
+    def partial_fit(
+        self,
+        x: Any = None,
+        y: Any = None,
+        input_fn: Optional[Callable] = None,
+        steps: int = 1,
+        *args: Any,
+        **kwargs: Any,
+    ) -> "Estimator":
+        return self.fit(x, y, input_fn, steps, *args, **kwargs)
+
+    def evaluate(
+        self,
+        x: Any = None,
+        y: Any = None,
+        input_fn: Optional[Callable] = None,
+        feed_fn: Optional[Callable] = None,
+        batch_size: Optional[int] = None,
+        steps: Optional[int] = None,
+        metrics: Optional[Dict[Any, Any]] = None,
+        name: Optional[str] = None,
+        checkpoint_path: Optional[str] = None,
+        hooks: Any = None,
+        log_progress: bool = True,
+    ) -> Dict[str, Any]:
+        hooks = [*(hooks or ()), *([v1.train.FeedFnHook(feed_fn)] if feed_fn else ())]
+        data = _input(x, y, input_fn, batch_size)
+        return self._core(metrics).evaluate(data, steps, hooks, checkpoint_path or self._checkpoint(), name)
+
+    def predict(
+        self,
+        x: Any = None,
+        input_fn: Optional[Callable] = None,
+        batch_size: Optional[int] = None,
+        outputs: Optional[List[str]] = None,
+        as_iterable: bool = True,
+        iterate_batches: bool = False,
+    ) -> Any:
+        data, single = _input(x, None, input_fn, batch_size), as_iterable and not iterate_batches
+        results = self._core().predict(data, outputs, None, self._checkpoint(), yield_single_examples=single)
+        if not as_iterable:
+            return next(results) if input_fn else _joined(results)
+        return results
+
+    def export_savedmodel(self, export_dir_base: str, serving_input_fn: Callable, **options: Any) -> Any:
+        return self._core().export_savedmodel(export_dir_base, serving_input_fn, **options)
+
+    def get_variable_names(self) -> List[str]:
+        return self._core().get_variable_names()
+
+    def get_variable_value(self, name: str) -> Any:
+        return self._core().get_variable_value(name)
+
+    def _checkpoint(self) -> str:
+        path = v1.train.latest_checkpoint(self.model_dir)
+        if not path:
+            raise NotFittedError(f"there is no trained model in {self.model_dir}: call fit() first")
+        return path
+
+    def _core(self, metrics: Optional[Dict[Any, Any]] = None) -> Any:
+        def model_fn(features: Any, labels: Any, mode: str) -> Any:
+            if self._feature_engineering_fn:
+                features, labels = self._feature_engineering_fn(features, labels)
+            offered = {"mode": mode, "params": self.params, "config": self.config, "model_dir": self.model_dir}
+            ops = call_with_known(self._model_fn, features, labels, **offered)
+            if not isinstance(ops, ModelFnOps):
+                ops = ModelFnOps(mode, *ops)
+            scores = dict(ops.eval_metric_ops or {})
+            for name, metric in (metrics or {}).items():
+                name, key = name if isinstance(name, tuple) else (name, None)
+                spec = metric if isinstance(metric, MetricSpec) else MetricSpec(metric, key)
+                scores[name] = spec.create_metric_ops(features, labels, ops.predictions)
+            return ops._replace(mode=mode, eval_metric_ops=scores if mode == ModeKeys.EVAL else None).estimator_spec()
+
+        return tf1.estimator.Estimator(model_fn, config=self.config)
+
+
+class SKCompat:
+    """An Estimator that takes and gives arrays, as those of scikit-learn do."""
+
+    def __init__(self, estimator: Estimator) -> None:
+        self._estimator = estimator
+
+    def fit(
+        self,
+        x: Any,
+        y: Any,
+        batch_size: int = 128,
+        steps: Optional[int] = None,
+        max_steps: Optional[int] = None,
+        monitors: Any = None,
+    ) -> "SKCompat":
+        self._estimator.fit(x, y, None, steps, batch_size, monitors, max_steps)
+        return self
+
+    def score(
+        self,
+        x: Any,
+        y: Any,
+        batch_size: int = 128,
+        steps: Optional[int] = None,
+        metrics: Any = None,
+        name: Optional[str] = None,
+    ) -> Dict[str, Any]:
+        return self._estimator.evaluate(x, y, batch_size=batch_size, steps=steps, metrics=metrics, name=name)
+
+    def predict(self, x: Any, batch_size: int = 128, outputs: Optional[List[str]] = None) -> Any:
+        return Estimator.predict(self._estimator, x, None, batch_size, outputs, as_iterable=False)
+
+
+def infer_real_valued_columns_from_input(x: Any) -> List[Any]:
+    return infer_real_valued_columns(_as_features(x))
+
+
+def infer_real_valued_columns_from_input_fn(input_fn: Callable) -> List[Any]:
+    with tf.Graph().as_default():
+        return infer_real_valued_columns(input_fn()[0])
+
+
+def _input(x: Any, y: Any, input_fn: Any, batch_size: Optional[int], training: bool = False) -> Callable:
+    """`input_fn`, or one that serves the arrays: once in order, or for training shuffled without end."""
+    if (x is None) == (input_fn is None):
+        raise UsageError("give either x or input_fn")
+    if input_fn:
+        return input_fn
+    arrays = (_as_features(x),) if y is None else (_as_features(x), _as_arrays(y))
+    count = len(tf.nest.flatten(arrays)[0])
+    size = batch_size if batch_size and batch_size > 0 else count
+
+    def batches() -> Iterator[Any]:
+        random = np.random.RandomState(_SHUFFLING_SEED)
+        for _ in itertools.count() if training else range(1):
+            order = random.permutation(count) if training else np.arange(count)
+            for rows in np.split(order, range(size, count, size)):
+                yield tf.nest.map_structure(lambda array, rows=rows: array[rows], arrays)
+
+    def serve() -> Any:
+        types = tf.nest.map_structure(lambda array: tf.as_dtype(array.dtype), arrays)
+        shapes = tf.nest.map_structure(lambda array: tf.TensorShape([None, *array.shape[1:]]), arrays)
+        batch = v1.data.make_one_shot_iterator(v1.data.Dataset.from_generator(batches, types, shapes)).get_next()
+        return batch[0] if y is None else batch
+
+    return serve
+
+
+def _as_arrays(data: Any) -> Any:
+    return {name: np.asarray(it) for name, it in data.items()} if isinstance(data, dict) else np.asarray(data)
+
+
+def _as_features(data: Any) -> Any:
+    return tf.nest.map_structure(lambda array: array[:, None] if array.ndim == 1 else array, _as_arrays(data))
+
+
+def _joined(batches: Iterator[Any]) -> Any:
+    return tf.nest.map_structure(lambda *parts: np.concatenate(parts), *batches)
