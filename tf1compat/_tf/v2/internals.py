@@ -29,3 +29,21 @@ adadelta_dense = require("Old optimizers", "tensorflow.python.training.adadelta:
 ftrl_slots = require("Old optimizers", "tensorflow.python.training.ftrl:FtrlOptimizer._create_slots")
 densify = require("Old compositions", "tensorflow.python.ops.array_grad:_IndexedSlicesToTensorNoWarning")
 gradient_source = require("Old compositions", "tensorflow.python.ops.tensor_array_grad:_GetGradSource")
+flatten_to_matrix = require("Old compositions", "tensorflow.python.ops.nn_ops:_flatten_outer_dims")
+mean_of_losses = require("Old compositions", "tensorflow.python.ops.losses.losses_impl:_safe_mean")
+default_initializer = require(
+    "Old compositions", "tensorflow.python.ops.variable_scope:_VariableStore._get_default_initializer"
+)
+is_backpropagatable = require("Old compositions", "tensorflow.python.ops.gradients_util:_IsBackpropagatable")
+backpropagate = require("Old compositions", "tensorflow.python.ops.gradients_util:_GradientsHelper")
+zeros_for_branch = require("Old compositions", "tensorflow.python.ops.control_flow_state:_ZerosLikeV1")
+batch_norm_backward = require("Old compositions", "tensorflow.python.ops.nn_grad:_BatchNormGrad")
+apply_repeated_rows = require(
+    "Old compositions", "tensorflow.python.training.optimizer:Optimizer._apply_sparse_duplicate_indices"
+)
+adadelta_sparse = require("Old compositions", "tensorflow.python.training.adadelta:AdadeltaOptimizer._apply_sparse")
+ftrl_prepare = require("Old compositions", "tensorflow.python.training.ftrl:FtrlOptimizer._prepare")
+RefVariable = require("Old compositions", "tensorflow.python.ops.ref_variable:RefVariable")
+make_ref_variable = require("Old compositions", "tensorflow.python.ops.ref_variable:RefVariable._init_from_args")
+bulk_restore = require("Old compositions", "tensorflow.python.training.saver:BulkSaverBuilder.bulk_restore")
+build_saver = require("Old compositions", "tensorflow.python.training.saver:BaseSaverBuilder._build_internal")

@@ -15,3 +15,7 @@ def make_ftrl_slots(optimizer: Any, variable: Any) -> None:
         start = v1.constant(optimizer._initial_accumulator_value, variable.dtype, variable.shape)
         optimizer._get_or_make_slot(variable, start, "accum", optimizer._accum_name or optimizer._name)
         optimizer._zeros_slot(variable, "linear", optimizer._linear_name or optimizer._name)
+
+
+def apply_sparse(optimizer: Any, rows: Any, variable: Any) -> Any:
+    return optimizer._apply_sparse(rows, variable)

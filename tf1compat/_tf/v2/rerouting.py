@@ -66,6 +66,15 @@ def surrounds(function: Callable, before: Optional[Change] = None) -> Decorator:
     return decorate
 
 
+def precedes(function: Callable, action: Callable[[], None], before: Optional[Change] = None) -> None:
+    """Call `action` at the start of each call of `function`, under the conditions of `replaces`."""
+
+    @surrounds(function, before)
+    def call(stock: Callable, *args: Any, **kwargs: Any) -> Any:
+        action()
+        return stock(*args, **kwargs)
+
+
 def gradient_of(op_type: str, before: Optional[Change] = None) -> Decorator:
     """`replaces` for the function that TensorFlow has registered as the gradient of `op_type`."""
     return replaces(registered_gradient(op_type), before)

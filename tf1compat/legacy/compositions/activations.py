@@ -1,10 +1,13 @@
-"""Activation functions."""
+"""Activation functions, softmax and losses."""
 
-from typing import Any
+from typing import Any, Callable
 
 from tf1compat._tf import tf, v1
+from tf1compat._tf.v2 import internals
+from tf1compat._tf.v2.internals import gen_nn
 from tf1compat._tf.v2.rerouting import replaces
 from tf1compat.legacy.compositions import changes
+from tf1compat.legacy.compositions.seeds import lose_count
 
 
 @replaces(v1.nn.leaky_relu, before=changes.LEAKY_RELU_OP)
@@ -15,3 +18,50 @@ def leaky_relu(features: Any, alpha: Any = 0.2, name: Any = None) -> Any:
             features = v1.cast(features, tf.float32)
         alpha = v1.convert_to_tensor(alpha, features.dtype.base_dtype, "alpha")
         return v1.maximum(alpha * features, features, name=scope if changes.LEAKY_RELU_NAMED.happened else None)
+
+
+def _over_a_matrix(op: Callable) -> Callable:
+    def softmax(logits: Any, axis: Any = None, name: Any = None, dim: Any = None) -> Any:
+        if not tf.is_tensor(logits) or logits.shape.ndims == 2:
+            return NotImplemented
+        if any(tf.is_tensor(it) or it not in (None, -1) for it in (axis, dim)):
+            lose_count("softmax along a given axis")
+            return NotImplemented
+        shape = v1.shape(logits)
+        result = v1.reshape(op(internals.flatten_to_matrix(logits)), shape, name=name)
+        result.set_shape(logits.shape)
+        return result
+
+    return softmax
+
+
+replaces(v1.nn.softmax, before=changes.SOFTMAX_ANY_RANK)(_over_a_matrix(gen_nn.softmax))
+replaces(v1.nn.log_softmax, before=changes.SOFTMAX_ANY_RANK)(_over_a_matrix(gen_nn.log_softmax))
+
+
+@replaces(v1.nn.softmax_cross_entropy_with_logits, before=changes.CROSS_ENTROPY_SCOPED)
+def cross_entropy(labels: Any = None, logits: Any = None, dim: Any = -1, name: Any = None, axis: Any = None) -> Any:
+    if dim != -1 or axis is not None or not tf.is_tensor(logits) or logits.dtype.size < 4:
+        lose_count("softmax_cross_entropy_with_logits")
+        return NotImplemented
+    labels = v1.cast(v1.convert_to_tensor(labels), logits.dtype.base_dtype)
+    rank, shape = v1.rank(logits), v1.shape(logits)
+    matrices = [internals.flatten_to_matrix(it) for it in (logits, labels)]
+    losses, _ = gen_nn.softmax_cross_entropy_with_logits(*matrices, name=name)
+    losses = v1.reshape(losses, v1.slice(shape, [0], [v1.subtract(rank, 1)]))
+    losses.set_shape(logits.shape[:-1])
+    return losses
+
+
+@replaces(internals.mean_of_losses, before=changes.LOSSES_DIV_NO_NAN)
+def mean_of_losses(losses: Any, num_present: Any) -> Any:
+    total = v1.reduce_sum(losses)
+    any_present = v1.greater(num_present, 0)
+    divisor = v1.where(v1.equal(num_present, 0), v1.ones_like(num_present), num_present)
+    return v1.where(any_present, v1.div(total, divisor), v1.zeros_like(total), name="value")
+
+
+@replaces(v1.nn.zero_fraction, before=changes.ZERO_FRACTION_COUNTS)
+def zero_fraction(value: Any, name: Any = None) -> Any:
+    with v1.name_scope(name, "zero_fraction", [value]):
+        return v1.reduce_mean(v1.cast(v1.equal(v1.convert_to_tensor(value, name="value"), 0), tf.float32))

@@ -10,7 +10,7 @@ from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_array, gen_math
 from tf1compat._tf.v2.rerouting import replaces, surrounds
 from tf1compat.legacy.compositions import changes
-from tf1compat.legacy.compositions.seeds import count_unbuilt
+from tf1compat.legacy.compositions.seeds import count_unbuilt, lose_count
 
 
 @replaces(internals.constant_if_small)
@@ -108,3 +108,34 @@ def tensor_array_size(array: Any, name: Any = None) -> Any:
 def tensor_array_stack(array: Any, name: Any = None) -> Any:
     with v1.colocate_with(array.handle), v1.name_scope(name, "TensorArrayStack", [array.handle]):
         return array.gather(v1.range(0, array.size()), name=name)
+
+
+@replaces(v1.concat, before=changes.CONCAT_V2)
+def concat(values: Any, axis: Any, name: Any = "concat") -> Any:
+    if not isinstance(values, (list, tuple)) or len(values) < 2:
+        return NotImplemented
+    return gen_array.concat(axis, values, name=name)
+
+
+@surrounds(v1.shape_n, before=changes.SHAPE_N_PLAIN)
+def shape_n(stock: Callable, input: Any, *args: Any, **kwargs: Any) -> Any:
+    if changes.SHAPE_N_CONSTANTS.happened:
+        count_unbuilt(sum(tf.is_tensor(it) and it.shape.is_fully_defined() for it in input))
+    return stock(input, *args, **kwargs)
+
+
+@replaces(v1.nn.embedding_lookup, before=changes.EMBEDDING_IDENTITY)
+def embedding_lookup(
+    params: Any,
+    ids: Any,
+    partition_strategy: str = "mod",
+    name: Any = None,
+    validate_indices: bool = True,
+    max_norm: Any = None,
+) -> Any:
+    tables = params if isinstance(params, (list, tuple)) else [params]
+    if len(tables) != 1 or not tf.is_tensor(tables[0]) or max_norm is not None:
+        lose_count("embedding_lookup with several tables or max_norm")
+        return NotImplemented
+    with v1.name_scope(name, "embedding_lookup", [*tables, ids]) as scope, v1.colocate_with(tables[0]):
+        return v1.gather(tables[0], ids, name=scope)

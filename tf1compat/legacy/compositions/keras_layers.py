@@ -35,7 +35,7 @@ def build_convolution(stock: Callable, layer: Any, input_shape: Any) -> None:
             layer.padding.upper(),
             layer.strides,
             layer.dilation_rate,
-            None,
+            None if changes.CONVOLUTION_NAMED_CONV2D.happened else "convolution",
             _data_format(layer),
         )
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals
-from tf1compat._tf.v2.internals import gen_array
+from tf1compat._tf.v2.internals import gen_array, gen_math
 from tf1compat._tf.v2.rerouting import replaces
+from tf1compat.legacy.compositions import changes
 
 
 @replaces(v1.einsum)
@@ -59,6 +60,14 @@ def _as_matrix(tensor: Any, summed: Sequence[int], summed_first: bool) -> Tuple[
     sizes = [v1.gather(full_shape, group) for group in groups]
     shape = v1.stack([v1.reduce_prod(it) for it in sizes][::step])
     return v1.reshape(v1.transpose(tensor, v1.concat(groups[::step], 0)), shape), sizes[0], known_free
+
+
+@replaces(gen_math.batch_mat_mul_v2, before=changes.BATCH_MATMUL_V2)
+def batch_matmul(x: Any, y: Any, adj_x: bool = False, adj_y: bool = False, *, name: Any = None, **_: Any) -> Any:
+    """The old op does not broadcast."""
+    if not (tf.is_tensor(x) and tf.is_tensor(y) and x.shape[:-2].is_compatible_with(y.shape[:-2])):
+        return NotImplemented
+    return gen_math.batch_mat_mul(x, y, adj_x=adj_x, adj_y=adj_y, name=name)
 
 
 def _is_main_diagonal(k: Any) -> bool:

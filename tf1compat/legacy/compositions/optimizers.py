@@ -1,6 +1,6 @@
 """Update rules and their slots."""
 
-from typing import Any
+from typing import Any, Callable
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals, old_optimizers
@@ -10,17 +10,30 @@ from tf1compat.legacy.compositions.seeds import counted_as
 
 
 @replaces(internals.adadelta_dense, before=changes.ADADELTA_MOVES_FIRST)
+@replaces(internals.adadelta_sparse, before=changes.ADADELTA_MOVES_FIRST)
 def adadelta(optimizer: Any, grad: Any, var: Any) -> Any:
     """The step is scaled by the accumulator that already includes this step."""
     squares, steps = (optimizer.get_slot(var, name) for name in ("accum", "accum_update"))
     with counted_as(1):
         rate, rho, epsilon = (v1.cast(it, var.dtype.base_dtype) for it in old_optimizers.adadelta_settings(optimizer))
-        accumulate = tf.raw_ops.ApplyAdadelta(
-            var=var, accum=squares, accum_update=steps, lr=0, rho=rho, epsilon=epsilon, grad=grad
-        )
-        with v1.control_dependencies([accumulate]):
-            scale = v1.sqrt(steps.read_value() + epsilon) * v1.rsqrt(squares.read_value() + epsilon)
-        return v1.assign_sub(var, scale * grad * rate).op
+        standing_still = dict(var=var, accum=squares, accum_update=steps, lr=0, rho=rho, epsilon=epsilon)
+
+        def scale(accumulated: Any, read: Callable) -> Any:
+            with v1.control_dependencies([accumulated]):
+                numerator, denominator = (read(slot.read_value()) + epsilon for slot in (steps, squares))
+            return rate * v1.sqrt(numerator / denominator)
+
+        if not isinstance(grad, tf.IndexedSlices):
+            accumulated = tf.raw_ops.ApplyAdadelta(**standing_still, grad=grad)
+            return v1.assign_sub(var, grad * scale(accumulated, v1.identity)).op
+        accumulated = tf.raw_ops.SparseApplyAdadelta(**standing_still, grad=grad.values, indices=grad.indices)
+        step = grad.values * scale(accumulated, lambda slot: v1.gather(slot, grad.indices))
+        return v1.scatter_sub(var, grad.indices, step).op
+
+
+@replaces(internals.apply_repeated_rows, before=changes.DUPLICATE_ROWS_SUMMED)
+def apply_repeated_rows(optimizer: Any, grad: Any, var: Any) -> Any:
+    return old_optimizers.apply_sparse(optimizer, grad, var)
 
 
 @replaces(internals.ftrl_slots)

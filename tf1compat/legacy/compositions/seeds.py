@@ -42,6 +42,10 @@ def lose_count(cause: str) -> None:
     notes(v1.get_default_graph()).setdefault("lost", cause)
 
 
+def warn_of_difference(difference: str, detail: str = "") -> None:
+    locations.warn(KnownDifferenceWarning(f"{difference} than on TensorFlow {emulation.current()}{detail}"))
+
+
 @surrounds(v1.get_seed)
 def get_seed(stock: Callable, op_seed: Optional[int]) -> Tuple[Any, Any]:
     graph = v1.get_default_graph()
@@ -50,11 +54,9 @@ def get_seed(stock: Callable, op_seed: Optional[int]) -> Tuple[Any, Any]:
         op_seed = _position(graph)
         if "lost" in state and not state.get("warned"):
             state["warned"] = True
-            locations.warn(
-                KnownDifferenceWarning(
-                    f"random ops made from here on draw other numbers than on TensorFlow {emulation.current()}. "
-                    "Under a graph-level seed their seeds depend on how many ops precede them, and that release "
-                    f"built another number for {state['lost']}. Ops with a `seed` of their own are not affected."
-                )
+            warn_of_difference(
+                "random ops made from here on draw other numbers",
+                ". Under a graph-level seed their seeds depend on how many ops precede them, and that release built "
+                f"another number for {state['lost']}. Ops with a `seed` of their own are not affected.",
             )
     return stock(op_seed)

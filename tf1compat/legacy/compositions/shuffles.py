@@ -9,23 +9,22 @@ from typing import Any, Callable, Iterator, List, Sequence, Tuple
 
 import numpy as np
 
-from tf1compat import emulation, locations
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.graph_state import redirect
 from tf1compat._tf.v2.rerouting import surrounds
-from tf1compat.errors import KnownDifferenceWarning
 from tf1compat.legacy.compositions import changes
-from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as
+from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as, warn_of_difference
 
 _PHILOX = 1
+_OTHER_ORDER = "this seeded Dataset.shuffle gives another order"
 
 
 @surrounds(v1.data.Dataset.shuffle, before=changes.SHUFFLE_RING)
 def shuffle(stock: Callable, *args: Any, **kwargs: Any) -> Any:
     shuffled = stock(*args, **kwargs)
     if not tf.executing_eagerly() and _is_seeded(tf.data.experimental.to_variant(shuffled).op):
-        _warn("")
+        warn_of_difference(_OTHER_ORDER)
     return shuffled
 
 
@@ -47,7 +46,7 @@ def _with_fused_shuffles(dataset: Any) -> Any:
     for last, first in list(_fusions(tf.data.experimental.to_variant(dataset).op)):
         specs = tuple(map(tf.TensorSpec, first.get_attr("output_shapes"), first.get_attr("output_types")))
         if not all(spec.shape.is_fully_defined() and spec.dtype != tf.variant for spec in specs):
-            _warn(", because it is repeated and its elements vary in shape")
+            warn_of_difference(_OTHER_ORDER, ", because it is repeated and its elements vary in shape")
             continue
         source, size, seed, seed2 = first.inputs[:4]
         with counted_as(0):
@@ -113,8 +112,3 @@ def _swapped(total: int, size: int, draws: np.ndarray) -> np.ndarray:
     for front, pick in enumerate((fronts + draws % np.minimum(size, total - fronts)).tolist()):
         order[front], order[pick] = order[pick], order[front]
     return np.array(order, np.int64)
-
-
-def _warn(reason: str) -> None:
-    message = f"this seeded Dataset.shuffle gives another order than on TensorFlow {emulation.current()}{reason}"
-    locations.warn(KnownDifferenceWarning(message))

@@ -2,9 +2,9 @@
 
 from typing import Any, Callable, List
 
-from tf1compat._tf import v1
+from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals
-from tf1compat._tf.v2.rerouting import surrounds
+from tf1compat._tf.v2.rerouting import replaces, surrounds
 from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt
 
@@ -19,3 +19,23 @@ def default_upstream(stock: Callable, grad_ys: List[Any], ys: List[Any], *args: 
     if not changes.UPSTREAM_NAMED.happened:
         count_unbuilt(-sum(given is not None for given in grad_ys))
     return stock(grad_ys, ys, *args, **kwargs)
+
+
+@surrounds(internals.backpropagate, before=changes.SEVERAL_YS_DIRECT)
+def backpropagate(stock: Callable, ys: Any, *args: Any, **kwargs: Any) -> Any:
+    if isinstance(ys, (list, tuple)) and len(ys) > 1:
+        count_unbuilt(sum(isinstance(y, tf.Tensor) and bool(y.consumers()) for y in ys))
+    return stock(ys, *args, **kwargs)
+
+
+@replaces(internals.is_backpropagatable, before=changes.GRADIENTS_STOP_AT_INTEGERS)
+def is_backpropagatable(tensor: Any) -> bool:
+    """Ops that depend on an input only through its shape had their gradients built too."""
+    return True
+
+
+@surrounds(internals.zeros_for_branch, before=changes.UNTAKEN_BRANCH_PIVOT)
+def zeros_for_branch(stock: Callable, op: Any, index: int) -> Any:
+    zeros = stock(op, index)
+    count_unbuilt(-1 if zeros.op.type == "Fill" else 0)
+    return zeros

@@ -1,12 +1,15 @@
-"""Gradients of activations and of the cross-entropy ops."""
+"""Gradients of activations, batch normalization and the cross-entropy ops."""
 
 from typing import Any, Tuple
 
 from tf1compat._tf import tf, v1
+from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_array, gen_nn
 from tf1compat._tf.v2.rerouting import gradient_of
 from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt
+
+_SELU_SCALE_TIMES_ALPHA = 1.7580993408473768
 
 
 @gradient_of("Elu")
@@ -29,6 +32,23 @@ def elu_second(op: Any, upstream: Any) -> Tuple[Any, Any]:
 @gradient_of("Selu")
 def selu(op: Any, upstream: Any) -> Any:
     return gen_nn.selu_grad(upstream, op.outputs[0])
+
+
+@gradient_of("SeluGrad", before=changes.ELU_SECOND_GRADIENT)
+def selu_second(op: Any, upstream: Any) -> Tuple[Any, Any]:
+    activation = op.inputs[1]
+    curvature = gen_nn.elu_grad(upstream, op.outputs[0] + _SELU_SCALE_TIMES_ALPHA)
+    zeros = v1.zeros(v1.shape(activation), activation.dtype)
+    return gen_nn.elu_grad(upstream, op.outputs[0]), v1.where(activation < 0, curvature, zeros)
+
+
+@gradient_of("FusedBatchNormGrad", before=changes.BATCH_NORM_SECOND_GRADIENT)
+def batch_norm_second(op: Any, *upstream: Any) -> Any:
+    """Wrong where the incoming gradient itself depends on the input or the scale: that path counts twice."""
+    if tf.executing_eagerly():
+        return NotImplemented
+    first = internals.batch_norm_backward(*op.inputs[:5], *map(op.get_attr, ("epsilon", "data_format", "is_training")))
+    return (*v1.gradients(list(first), list(op.inputs[:3]), list(upstream[:3])), None, None)
 
 
 @gradient_of("Softplus")

@@ -1,0 +1,62 @@
+"""Variables, their initial values and their averages."""
+
+import copy
+from typing import Any, Callable
+
+from tf1compat._tf import tf, v1
+from tf1compat._tf.v2 import internals
+from tf1compat._tf.v2.rerouting import replaces, surrounds
+from tf1compat.legacy.compositions import changes
+from tf1compat.legacy.compositions.seeds import count_unbuilt
+
+# The standard deviation of a standard normal distribution that is cut off at -2 and 2.
+_TRUNCATED_DEVIATION = 0.87962566103423978
+
+
+@replaces(internals.default_initializer, before=changes.GLOROT_BY_DEFAULT)
+def default_initializer(store: Any, name: str, shape: Any = None, dtype: Any = tf.float32) -> Any:
+    if not dtype.is_floating:
+        return NotImplemented
+    return v1.uniform_unit_scaling_initializer(), False
+
+
+@surrounds(v1.variance_scaling_initializer.__call__, before=changes.TRUNCATION_CORRECTED)
+def variance_scaling(stock: Callable, initializer: Any, *args: Any, **kwargs: Any) -> Any:
+    if initializer.distribution in ("normal", "truncated_normal"):
+        initializer = copy.copy(initializer)
+        initializer.scale *= _TRUNCATED_DEVIATION**2
+    return stock(initializer, *args, **kwargs)
+
+
+@surrounds(internals.make_ref_variable, before=changes.INITIALIZER_FIRST)
+def make_variable(stock: Callable, variable: Any, initial_value: Any = None, *args: Any, **kwargs: Any) -> Any:
+    def after_the_variable() -> Any:
+        count_unbuilt(1)
+        value = initial_value()
+        count_unbuilt(-1)
+        return value
+
+    return stock(variable, after_the_variable if callable(initial_value) else initial_value, *args, **kwargs)
+
+
+@replaces(internals.RefVariable.initialized_value, before=changes.INITIALIZED_VALUE_CHECKS)
+def initialized_value(variable: Any) -> Any:
+    if not isinstance(variable, internals.RefVariable):
+        return NotImplemented
+    with v1.control_dependencies(None), v1.control_dependencies([variable.initializer]), v1.colocate_with(variable):
+        return v1.identity(variable.op.outputs[0])
+
+
+@surrounds(v1.train.ExponentialMovingAverage.__init__, before=changes.AVERAGES_BIASED)
+def moving_average(
+    stock: Callable, average: Any, decay: Any, num_updates: Any = None, *args: Any, **kwargs: Any
+) -> None:
+    stock(average, decay, num_updates, *args, **(kwargs if args else {"zero_debias": True, **kwargs}))
+
+
+@surrounds(internals.bulk_restore, before=changes.BULK_RESTORE)
+def restore(stock: Callable, *args: Any, **kwargs: Any) -> Any:
+    """Each tensor had a RestoreV2 op of its own, with two constants."""
+    tensors = stock(*args, **kwargs)
+    count_unbuilt(3 * (len(tensors) - 1))
+    return tensors
