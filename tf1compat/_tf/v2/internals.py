@@ -34,10 +34,11 @@ mean_of_losses = require("Old compositions", "tensorflow.python.ops.losses.losse
 default_initializer = require(
     "Old compositions", "tensorflow.python.ops.variable_scope:_VariableStore._get_default_initializer"
 )
-is_backpropagatable = require("Old compositions", "tensorflow.python.ops.gradients_util:_IsBackpropagatable")
+is_trainable = require("Old compositions", "tensorflow.python.eager.backprop_util:IsTrainable")
+find_ops_between = require("Old compositions", "tensorflow.python.ops.gradients_util:_PendingCount")
 backpropagate = require("Old compositions", "tensorflow.python.ops.gradients_util:_GradientsHelper")
 zeros_for_branch = require("Old compositions", "tensorflow.python.ops.control_flow_state:_ZerosLikeV1")
-batch_norm_backward = require("Old compositions", "tensorflow.python.ops.nn_grad:_BatchNormGrad")
+batch_norm_backward = require("Old compositions", "tensorflow.python.ops.nn_fused_batch_norm_grad:_BatchNormGrad")
 apply_repeated_rows = require(
     "Old compositions", "tensorflow.python.training.optimizer:Optimizer._apply_sparse_duplicate_indices"
 )

@@ -1,5 +1,6 @@
 """What `tf.gradients` builds around the gradient functions."""
 
+import threading
 from typing import Any, Callable, List
 
 from tf1compat._tf import tf, v1
@@ -7,6 +8,8 @@ from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.rerouting import replaces, surrounds
 from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt
+
+_thread = threading.local()
 
 
 @surrounds(internals.default_upstream)
@@ -28,10 +31,19 @@ def backpropagate(stock: Callable, ys: Any, *args: Any, **kwargs: Any) -> Any:
     return stock(ys, *args, **kwargs)
 
 
-@replaces(internals.is_backpropagatable, before=changes.GRADIENTS_STOP_AT_INTEGERS)
-def is_backpropagatable(tensor: Any) -> bool:
+@surrounds(internals.find_ops_between, before=changes.GRADIENTS_STOP_AT_INTEGERS)
+def find_ops_between(stock: Callable, *args: Any, **kwargs: Any) -> Any:
     """Ops that depend on an input only through its shape had their gradients built too."""
-    return True
+    _thread.searching = True
+    try:
+        return stock(*args, **kwargs)
+    finally:
+        _thread.searching = False
+
+
+@replaces(internals.is_trainable, before=changes.GRADIENTS_STOP_AT_INTEGERS)
+def is_trainable(tensor_or_dtype: Any) -> Any:
+    return getattr(_thread, "searching", False) or NotImplemented
 
 
 @surrounds(internals.zeros_for_branch, before=changes.UNTAKEN_BRANCH_PIVOT)
