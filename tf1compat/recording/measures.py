@@ -11,7 +11,7 @@ def typical_size(value: np.ndarray) -> float:
     """The median magnitude of the finite elements other than zero; 0 if there are none."""
     if value.dtype.kind in "OSU":
         return 0.0
-    sizes = np.abs(_wide(value)).ravel()
+    sizes = np.abs(wide(value)).ravel()
     sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
     middle = (sizes.size - 1) // 2
     return float(np.partition(sizes, middle)[middle]) if sizes.size else 0.0
@@ -29,14 +29,25 @@ def vanishing(actual: Mapping[Any, np.ndarray], expected: Mapping[Any, np.ndarra
         if key in actual and actual[key].shape == value.shape and not np.array_equal(actual[key], value):
             norms = _norm(actual[key]), _norm(value)
             if all(norm < Tolerance.of(value.dtype).rtol * largest < np.inf for norm in norms):
-                if abs(np.vdot(_wide(actual[key]), _wide(value))) <= 0.99 * norms[0] * norms[1]:
+                if abs(np.vdot(wide(actual[key]), wide(value))) <= 0.99 * norms[0] * norms[1]:
                     found.append(key)
     return found
 
 
+def distance(actual: Mapping[Any, np.ndarray], expected: Mapping[Any, np.ndarray]) -> float:
+    """The relative distance between two states of a model, all floating variables taken together."""
+    keys = [
+        key for key, it in expected.items() if it.dtype.kind in "fc" and key in actual and actual[key].shape == it.shape
+    ]
+    with np.errstate(invalid="ignore"):
+        gaps = [_norm(np.nan_to_num(wide(actual[key]) - expected[key], nan=0, posinf=0, neginf=0)) for key in keys]
+    size = np.linalg.norm([_norm(np.where(np.isfinite(expected[key]), expected[key], 0)) for key in keys])
+    return float(np.linalg.norm(gaps) / (size or 1.0))
+
+
 def _norm(value: np.ndarray) -> float:
-    return float(np.linalg.norm(_wide(value).ravel()))
+    return float(np.linalg.norm(wide(value).ravel()))
 
 
-def _wide(value: np.ndarray) -> np.ndarray:
+def wide(value: np.ndarray) -> np.ndarray:
     return value.astype(np.complex128 if value.dtype.kind == "c" else np.float64)

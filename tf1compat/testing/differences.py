@@ -19,6 +19,8 @@ class _Slope(NamedTuple):
     value: float
     #: How far rounding, curvature or a kink may have moved it.
     doubt: float
+    #: Whether the outputs did not move at all.
+    flat: bool = False
 
 
 def assert_gradient(fn: Callable[..., Any], inputs: Sequence[Any], **options: Any) -> Report:
@@ -104,9 +106,17 @@ class _Surface:
         if not all(compare(again[path], outputs[path]).agrees for path in cotangents):
             raise UsageError("fn gives other values on each call; pass its random numbers in as inputs")
 
-    def slope(self, element: int) -> _Slope:
+    def slope(self, element: int, claimed: float) -> _Slope:
+        """A slope that contradicts `claimed` is measured twice, since rounding inside the function can hide."""
+        first = self._estimate(element, 1.0)
+        if not abs(first.value - claimed) > first.doubt + _RTOL[self.precision] * abs(claimed):
+            return first
+        second = self._estimate(element, 5.3)
+        return first._replace(doubt=first.doubt + 2 * abs(first.value - second.value))
+
+    def _estimate(self, element: int, stretch: float) -> _Slope:
         """The least doubtful of the central differences at several step sizes."""
-        step = self._epsilon ** (1 / 3) * max(abs(float(self.center.flat[element])), 1.0)
+        step = stretch * self._epsilon ** (1 / 3) * max(abs(float(self.center.flat[element])), 1.0)
         best = _Slope(np.nan, np.inf)
         for scale in (1, 8, 1 / 8, 1 / 64, 1 / 4096):
             far, near = ([self._secant(element, side * step * size) for side in (-1, 1)] for size in (scale, scale / 2))
@@ -116,8 +126,8 @@ class _Surface:
             kink = abs(2 * (near[1].value - near[0].value) - (far[1].value - far[0].value)) / 2
             doubt = curvature + kink + near[0].doubt + near[1].doubt
             if doubt < best.doubt:
-                best = _Slope(value, doubt)
-            if best.doubt <= _RTOL[self.precision] * abs(best.value):
+                best = _Slope(value, doubt, not any(it.value for it in far + near))
+            if best.flat or best.doubt <= _RTOL[self.precision] * abs(best.value):
                 break
         return best
 
@@ -153,7 +163,7 @@ def _check(
     if gradient.shape != surface.center.shape:
         report.comparisons[name] = compare(gradient, surface.center)
         return
-    slopes = {element: surface.slope(element) for element in elements}
+    slopes = {element: surface.slope(element, float(gradient.flat[element])) for element in elements}
     scale = max((abs(it.value) for it in slopes.values() if it.doubt < abs(it.value) / 10), default=0.0)
     actual = gradient.astype(np.float64)
     expected, decided = actual.copy(), 0
@@ -162,7 +172,7 @@ def _check(
             expected.flat[element] = slope.value
             decided += 1
         else:
-            decided += slope.doubt <= scale / 10 or (slope.value == 0 and actual.flat[element] == 0)
+            decided += bool(slope.flat or slope.doubt <= scale / 10)
     if decided:
         comparison = compare(actual, expected, _RTOL[surface.precision] if rtol is None else rtol, atol)
         report.comparisons[name] = dataclasses.replace(comparison, size=decided)

@@ -1,0 +1,80 @@
+"""Run a script here, and check it against a run stored by `tf1compat record`.
+
+The recorded feeds, initial values and random draws are injected, so the script needs no seed. Unless
+--emulate says otherwise, the recorded version is emulated. Exit status: 0 same, 1 differ, 2 could not compare.
+"""
+
+import argparse
+import contextlib
+import dataclasses
+import json
+import math
+import os
+from typing import Any, Dict, Optional
+
+from tf1compat import emulation
+from tf1compat.cli.options import add_program_arguments, program_from, settings_from
+from tf1compat.errors import UsageError
+from tf1compat.files import atomic_path
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("recording", metavar="FILE", help="the recording")
+    _add_options(parser)
+
+
+def _add_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--json", metavar="FILE", help="write the whole outcome to this file")
+    add("--plot", metavar="FILE", help="draw the loss curves and the error per step (.png, .svg or .pdf)")
+    add("--rtol", type=tolerance, help="the relative error allowed in one step (default: 1e-4 for float32)")
+    add("--atol", type=tolerance, default=0.0, help="an absolute error allowed besides (default: 0)")
+    add_program_arguments(parser)
+
+
+def execute(options: argparse.Namespace) -> int:
+    from tf1compat.recording import display, running
+    from tf1compat.recording.expectation import Limits
+    from tf1compat.recording.replay import Replay
+    from tf1compat.recording.stored_run import Recording
+
+    _take_options_after_file(options)
+    program, settings = program_from(options), settings_from(options)
+    names = [name for name in (options.recording, program.target, options.json, options.plot) if name]
+    if len(set(map(os.path.realpath, names))) < len(names):
+        raise UsageError("the recording, the script, --json and --plot must each name a file of its own")
+    recording = Recording(options.recording)
+    settings = dataclasses.replace(settings, emulate=settings.emulate or _recorded_version(recording.about))
+    plot = options.plot and display.Plot(options.plot)
+
+    with contextlib.ExitStack() as stack:
+        json_path, plot_path = (
+            name and stack.enter_context(atomic_path(name)) for name in (options.json, options.plot)
+        )
+        replay = stack.enter_context(contextlib.closing(Replay(recording, Limits(options.rtol, options.atol))))
+        outcome = replay.finish(running.run_watched(program, settings, replay, replay.outcome.here))
+        print(display.as_text(outcome))
+        if json_path:
+            json_path.write_text(json.dumps(display.as_json(outcome), indent=1) + "\n", encoding="utf-8")
+        if plot_path:
+            plot.save(outcome, plot_path)
+    return outcome.status
+
+
+def tolerance(text: str) -> float:
+    if not 0 <= float(text) < math.inf:
+        raise ValueError(text)
+    return float(text)
+
+
+def _take_options_after_file(options: argparse.Namespace) -> None:
+    """argparse gives all that follows FILE to the script, even options that stand before the script's name."""
+    parser = argparse.ArgumentParser(prog="tf1compat compare", allow_abbrev=False)
+    _add_options(parser)
+    parser.parse_args(options.program, options)
+
+
+def _recorded_version(about: Dict[str, Any]) -> Optional[str]:
+    if os.environ.get(emulation.VARIABLE):
+        return None
+    return about["emulated"] or (about["tensorflow"] if about["tensorflow"].startswith(("0.12.", "1.")) else None)

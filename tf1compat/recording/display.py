@@ -1,0 +1,125 @@
+"""An outcome as a table, as JSON and as a plot."""
+
+import dataclasses
+import math
+from pathlib import Path
+from typing import Any, Dict, List, Sequence
+
+from tf1compat.errors import InstallationError, UsageError
+from tf1compat.recording.outcome import Outcome
+
+_ROWS_SHOWN = 20
+_CURVES_SHOWN = 4
+
+
+def as_text(outcome: Outcome) -> str:
+    lines = [f"Recorded on {_origin(outcome.recording)}; run here on {_origin(outcome.here)}.", *_table(outcome)]
+    lines += [f"note: {_at(steps)}{text}" for text, steps in outcome.notes.items()]
+    if outcome.drift_steps:
+        lines.append(
+            f"drift: {_at(outcome.drift_steps)}rounding errors of earlier steps had added up to more than the "
+            "tolerance, which is no difference in the computation"
+        )
+    return "\n".join([*lines, _conclusion(outcome)])
+
+
+def as_json(outcome: Outcome) -> Dict[str, Any]:
+    origin = ("tensorflow", "emulated", "arguments")
+    return _finite(
+        {
+            "version": 1,
+            "verdict": outcome.verdict,
+            "reason": None if outcome.differences else outcome.obstacle,
+            "recorded": {name: outcome.recording[name] for name in (*origin, "steps")},
+            "here": {**{name: outcome.here.get(name) for name in origin}, "steps": outcome.steps},
+            "differences": [difference._asdict() for difference in outcome.differences],
+            "drift_steps": outcome.drift_steps,
+            "values": [{"value": label, **dataclasses.asdict(row)} for label, row in outcome.rows.items()],
+            "steps": [
+                {"step": step, "error": error, "drift": outcome.drift.get(step)}
+                for step, error in outcome.errors.items()
+            ],
+            "curves": outcome.curves,
+            "notes": [{"note": text, "steps": steps} for text, steps in outcome.notes.items()],
+        }
+    )
+
+
+class Plot:
+    """Made before the script runs, so that a missing library or an unknown file type shows at once."""
+
+    def __init__(self, name: str) -> None:
+        try:
+            from matplotlib.figure import Figure
+        except ImportError:
+            raise InstallationError("--plot needs matplotlib: pip install 'tf1compat[plot]'") from None
+        self._figure = Figure(figsize=(8, 7), constrained_layout=True)
+        known = self._figure.canvas.get_supported_filetypes()
+        if Path(name).suffix[1:].lower() not in known:
+            raise UsageError(f"cannot plot to {name}: end the name in one of .{', .'.join(known)}")
+
+    def save(self, outcome: Outcome, path: Path) -> None:
+        curves, errors = self._figure.subplots(2, 1, sharex=True)
+        longest = sorted(outcome.curves.items(), key=lambda item: -len(item[1]))[:_CURVES_SHOWN]
+        for index, (label, points) in enumerate(longest):
+            steps, recorded, here = zip(*points)
+            curves.plot(steps, recorded, f"C{index}", linewidth=4, alpha=0.3, label=f"{label}, recorded")
+            curves.plot(steps, here, f"C{index}.-", linewidth=1, markersize=2, label=f"{label}, here")
+        curves.set(title=f"tf1compat compare: {outcome.verdict}", ylabel="scalar fetches")
+        for series, label in ((outcome.errors, "largest error in the step"), (outcome.drift, "drift of the variables")):
+            errors.plot(list(series), list(series.values()), ".-", linewidth=1, markersize=3, label=label)
+        if outcome.differences:
+            errors.axvline(outcome.differences[0].step, color="red", linestyle="--", label="first difference")
+        errors.set_yscale("symlog", linthresh=1e-9)
+        errors.set(xlabel="step", ylabel="relative error", ylim=(0, None))
+        for axes in (curves, errors) if longest else (errors,):
+            axes.legend(fontsize="small")
+        self._figure.savefig(path)
+
+
+def _origin(about: Dict[str, Any]) -> str:
+    if "tensorflow" not in about:
+        return "no TensorFlow"
+    return f"TensorFlow {about['tensorflow']}" + (f" emulating {about['emulated']}" if about["emulated"] else "")
+
+
+def _table(outcome: Outcome) -> List[str]:
+    if not outcome.rows:
+        return []
+    rows = sorted(
+        outcome.rows.items(), key=lambda it: (not it[1].differs, not it[0].startswith("fetch"), -it[1].largest_error)
+    )
+    width = max(len(label) for label, _ in rows[:_ROWS_SHOWN])
+    lines = [f"{'value':{width}}  steps  largest error  at step"]
+    for label, row in rows[:_ROWS_SHOWN]:
+        numbers = f"{row.steps:5}  {row.largest_error:13.2g}  {row.at_step or '':>7}"
+        lines.append(f"{label:{width}}  {numbers}  {'DIFFERS' if row.differs else ''}".rstrip())
+    if len(rows) > _ROWS_SHOWN:
+        lines.append(f"and {len(rows) - _ROWS_SHOWN} more, which --json lists")
+    return ["", *lines, ""]
+
+
+def _conclusion(outcome: Outcome) -> str:
+    if outcome.differences:
+        first, others = outcome.differences[0], len(outcome.differences) - 1
+        rest = f"\n  {others} more values differ in that step" if others else ""
+        return f"DIFFER: first at step {first.step} ({first.line}), in {first.value}\n  {first.detail}{rest}"
+    if outcome.obstacle:
+        return f"COULD NOT COMPARE: {outcome.obstacle}"
+    return f"SAME: {len(outcome.rows)} values agree over {outcome.steps} steps"
+
+
+def _at(steps: Sequence[int]) -> str:
+    distinct = sorted(set(steps))
+    if len(distinct) > 3:
+        return f"in {len(distinct)} steps from step {distinct[0]}, "
+    return f"in step{'s' * (len(distinct) > 1)} {', '.join(map(str, distinct))}, " if distinct else ""
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN or infinity, so they become null."""
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,125 @@
+"""Finding, for each feed, draw and variable of a recorded step, its counterpart in the running program."""
+
+import re
+from typing import Any, Dict, List, NamedTuple, Sequence
+
+import numpy as np
+
+from tf1compat.recording.pairing import Candidate, pair
+from tf1compat.recording.portable import ops, variables
+from tf1compat.recording.portable.plan import Key
+from tf1compat.recording.portable.watcher import Step
+from tf1compat.recording.stored_run import RecordedStep
+
+
+class Mismatch(Exception):
+    """A step is not built like the recorded one, so their numbers cannot be compared."""
+
+
+class Match(NamedTuple):
+    """By their recorded names: the tensors here for feeds and draws, and the ops for variables."""
+
+    feeds: Dict[str, Any]
+    draws: Dict[str, Any]
+    variables: Dict[str, Any]
+    #: The tensor here for each recorded argument, fetch and gradient that has one.
+    observed: Dict[Key, Any]
+
+
+def match(recorded: RecordedStep, step: Step) -> Match:
+    plan = step.plan
+    feeds = _pair_all(
+        "feed",
+        [Candidate(name, _kind(value), name) for name, value in recorded.arrays["feed"].items()],
+        [Candidate(tensor.name, _kind(ops.plain(step.feeds[tensor.name])), tensor) for tensor in plan.feeds],
+    )
+    ours = _pair_all(
+        "variable",
+        [_variable(description, description[0]) for description in recorded.variables],
+        [_variable(variables.describe(op), op) for op in plan.variables],
+    )
+    draws = {} if recorded.error else _match_draws(recorded, step)
+    for role, tensors in (("feed", feeds), ("draw", draws)):
+        for name, tensor in tensors.items():
+            shape = recorded.arrays[role][name].shape
+            if not tensor.get_shape().is_compatible_with(shape):
+                raise Mismatch(f"the recorded {role} {name} has shape {list(shape)}, which {tensor.name} cannot take")
+            if not tensor.graph.is_feedable(tensor):
+                raise Mismatch(f"TensorFlow does not let {tensor.name} be fed the recorded {role}")
+    for variable in ours.values():
+        if not variables.can_load(variable):
+            raise Mismatch(f"variable {variable.name} has no initializer through which to set it")
+    if recorded.seeds != plan.seeds():
+        raise Mismatch(
+            f"the random ops inside cond and while_loop ({len(plan.seeded)}) are not the recorded ones "
+            f"({len(recorded.seeds)})"
+        )
+    return Match(feeds, draws, ours, {} if recorded.error else _match_observed(recorded, step, draws, ours))
+
+
+def _match_draws(recorded: RecordedStep, step: Step) -> Dict[str, Any]:
+    # Whether a pipeline counts as a draw was decided when it was recorded.
+    types = {_family(kind) for kind in recorded.draws.values()}
+    here = [it for it in step.plan.sources if ops.is_random(it.op) or _family(it.op.type) in types]
+    if len(here) != len(recorded.draws):
+        here = step.plan.draws
+    return _pair_all(
+        "draw",
+        [_draw(name, kind, name) for name, kind in recorded.draws.items()],
+        [_draw(tensor.name, tensor.op.type, tensor) for tensor in here],
+    )
+
+
+def _match_observed(recorded: RecordedStep, step: Step, draws: Dict[str, Any], ours: Dict[str, Any]) -> Dict[Key, Any]:
+    theirs, here = set(recorded.arrays["fetch"]), set(step.plan.fetches)
+    if theirs != here:
+        raise Mismatch(f"it fetches {_places(here)}, and the recorded step fetched {_places(theirs)}")
+    renamed = {
+        "argument": {name.rpartition(":")[0]: tensor.op.name for name, tensor in draws.items()},
+        "gradient": {name: variable.name for name, variable in ours.items()},
+    }
+    available = step.plan.observed(with_gradients=True)
+    observed = {}
+    for role in ("argument", "fetch", "gradient"):
+        for name in recorded.arrays[role]:
+            op, colon, index = name.partition(":")
+            key = (role, name if role == "fetch" else renamed[role].get(op, "") + colon + index)
+            # An optimizer may be made of other ops here, and then only its updates are compared.
+            if key in available:
+                observed[role, name] = available[key]
+    return observed
+
+
+def _pair_all(what: str, recorded: Sequence[Candidate], here: Sequence[Candidate]) -> Dict[str, Any]:
+    pairing = pair(recorded, here)
+    if pairing.only_left or pairing.only_right:
+        sides = ("the recording", recorded, pairing.only_left), ("this run", here, pairing.only_right)
+        lists = [f"only {side} has {_listed(candidates, left)}" for side, candidates, left in sides if left]
+        raise Mismatch(f"its {what}s cannot be paired with the recorded ones: {'; '.join(lists)}")
+    return dict(pairing.pairs)
+
+
+def _listed(candidates: Sequence[Candidate], items: List[Any]) -> str:
+    named = [f"{it.name} ({it.kind})" for it in candidates if any(it.item is item for item in items)]
+    return ", ".join(named[:5]) + (f" and {len(named) - 5} more" if len(named) > 5 else "")
+
+
+def _places(paths: Any) -> str:
+    return ", ".join(f"result{path}" for path in sorted(paths)) or "no value"
+
+
+def _kind(value: np.ndarray) -> str:
+    return f"{value.dtype}, rank {value.ndim}"
+
+
+def _variable(description: List[Any], item: Any) -> Candidate:
+    name, dtype, shape = description
+    return Candidate(name, f"{dtype}{shape}", item)
+
+
+def _draw(name: str, op_type: str, item: Any) -> Candidate:
+    return Candidate(name, f"output {name.rpartition(':')[2]} of {_family(op_type)}", item)
+
+
+def _family(op_type: str) -> str:
+    return re.sub(r"(V\d|Sync)$", "", op_type)

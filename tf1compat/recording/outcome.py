@@ -1,0 +1,62 @@
+"""What a comparison found."""
+
+from dataclasses import dataclass, field
+from typing import Any, Dict, List, NamedTuple, Optional
+
+_STATUSES = {"same": 0, "differ": 1, "could not compare": 2}
+
+
+class Difference(NamedTuple):
+    step: int
+    line: Optional[str]
+    value: str
+    error: float
+    detail: str
+
+
+@dataclass
+class Row:
+    """One value, over all the steps that have it."""
+
+    steps: int = 0
+    largest_error: float = 0.0
+    at_step: int = 0
+    differs: bool = False
+
+    def add(self, step: int, error: float) -> None:
+        self.steps += 1
+        if error > self.largest_error:
+            self.largest_error, self.at_step = error, step
+
+
+@dataclass
+class Outcome:
+    recording: Dict[str, Any]
+    #: The versions and arguments of this run.
+    here: Dict[str, Any] = field(default_factory=dict)
+    steps: int = 0
+    rows: Dict[str, Row] = field(default_factory=dict)
+    #: All that differs in the first step that does.
+    differences: List[Difference] = field(default_factory=list)
+    #: Why the runs could not be compared.
+    obstacle: Optional[str] = None
+    #: The steps at which rounding errors had added up to more than the tolerance.
+    drift_steps: List[int] = field(default_factory=list)
+    #: By step: the largest error, and how far the variables had moved from the recorded ones.
+    errors: Dict[int, float] = field(default_factory=dict)
+    drift: Dict[int, float] = field(default_factory=dict)
+    #: For each scalar fetch: step, recorded value and value here.
+    curves: Dict[str, List[List[float]]] = field(default_factory=dict)
+    #: Each remark, and the steps that it concerns.
+    notes: Dict[str, List[int]] = field(default_factory=dict)
+
+    @property
+    def verdict(self) -> str:
+        return "differ" if self.differences else "could not compare" if self.obstacle else "same"
+
+    @property
+    def status(self) -> int:
+        return _STATUSES[self.verdict]
+
+    def note(self, text: str, step: Optional[int] = None) -> None:
+        self.notes.setdefault(text, []).extend([] if step is None else [step])

@@ -1,0 +1,62 @@
+"""Running a program under a recorder or a replay, here or in another interpreter."""
+
+import contextlib
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Any, Dict, NoReturn
+
+from tf1compat import emulation
+from tf1compat.errors import UsageError
+from tf1compat.importer import children, installation
+from tf1compat.importer.program import Program, StopProgram
+from tf1compat.importer.settings import Settings
+from tf1compat.recording.portable.recorder import Recorder, Request
+from tf1compat.recording.portable.watcher import Watcher
+
+_LAUNCHER = Path(__file__).with_name("portable") / "launch.py"
+
+
+def stop() -> NoReturn:
+    raise StopProgram
+
+
+def run_watched(program: Program, settings: Settings, watcher: Watcher, about: Dict[str, Any]) -> int:
+    """Run `program` under the emulation, and put the versions that it ran on into `about`."""
+    with contextlib.ExitStack() as stack:
+
+        def watch() -> None:
+            from tf1compat._tf import sessions, tf
+
+            about.update(tensorflow=tf.__version__, emulated=str(emulation.current()))
+            stack.enter_context(watcher.watching(sessions.BaseSession))
+
+        about.update(arguments=list(program.arguments))
+        installation.apply(settings)
+        installation.when_tensorflow_starts(watch)
+        return program.run()
+
+
+def record_here(program: Program, settings: Settings, request: Request) -> int:
+    with Recorder(request, stop) as recorder:
+        return recorder.finish(run_watched(program, settings, recorder, recorder.about))
+
+
+def record_in(python: str, program: Program, request: Request) -> NoReturn:
+    """Become `python`, so that signals, streams and the exit status are the script's own."""
+    executable = shutil.which(python)
+    if executable is None:
+        raise UsageError(f"cannot run {python}: --python needs the path of a Python interpreter")
+    if not (program.is_module or os.path.exists(program.target)):
+        raise UsageError(f"cannot open {program.target}: No such file or directory")
+    environment = children.plain_environment()
+    question = "import sys; print(sys.version_info >= (3, 6, 1))"
+    answer = subprocess.run([executable, "-c", question], env=environment, input=b"", capture_output=True)
+    if answer.stdout.split()[-1:] != [b"True"]:
+        raise UsageError(f"cannot record in {python}: it is not Python 3.6.1 or later")
+    task = {"request": request, "target": program.target, "arguments": program.arguments}
+    task_text = json.dumps({**task, "is_module": program.is_module})
+    # -B: the other interpreter leaves no bytecode in our installation.
+    os.execve(executable, [executable, "-B", str(_LAUNCHER), task_text], environment)

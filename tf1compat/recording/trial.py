@@ -1,0 +1,147 @@
+"""Running one step with the recorded feeds and draws, and measuring it against the recording."""
+
+from typing import Any, Dict, List, NamedTuple, Set
+
+import numpy as np
+
+from tf1compat.recording.expectation import Expectation, Limits
+from tf1compat.recording.matching import Match
+from tf1compat.recording.measures import vanishing, wide
+from tf1compat.recording.portable import ops, variables
+from tf1compat.recording.portable.plan import Key
+from tf1compat.recording.portable.watcher import Step
+from tf1compat.recording.stored_run import RecordedStep
+
+State = Dict[str, np.ndarray]
+
+_NUDGES = 3
+_NUDGE_ULPS = 4
+
+
+class Attempt(NamedTuple):
+    #: What the script gets.
+    result: Any
+    values: Dict[Key, np.ndarray]
+    #: The variables afterwards, if the step is stored in full.
+    state: State
+
+
+class Trial:
+    """Variables go by their recorded names."""
+
+    def __init__(self, step: Step, recorded: RecordedStep, match: Match, limits: Limits) -> None:
+        self._step, self._recorded, self.match = step, recorded, match
+        self._feeds = dict(step.feeds)
+        for role, tensors in (("feed", match.feeds), ("draw", match.draws)):
+            self._feeds.update((tensor.name, recorded.arrays[role][name].copy()) for name, tensor in tensors.items())
+        self._has_run = False
+
+        self.expected: Dict[Key, Expectation] = {}
+        for role, name in match.observed:
+            value = _comparable(role, recorded.arrays[role][name])
+            self.expected[role, name] = Expectation(value, limits, by_median=role != "gradient")
+        before = recorded.arrays["before"]
+        after = {**before, **recorded.arrays["after"]}
+        for name, variable in match.variables.items():
+            if name in after and (name in recorded.arrays["after"] or variable in step.plan.written):
+                change = Expectation(_change(before, after, name), limits, by_median=False, dtype=after[name].dtype)
+                if change.is_floating:  # Storing the sum rounds a small update.
+                    change.slack += 2 * np.finfo(after[name].dtype).eps * np.nan_to_num(np.abs(wide(after[name])))
+                self.expected["update", name] = change
+
+    def state(self) -> State:
+        values = variables.read(self._step.session, self.match.variables.values())
+        return {name: values[variable] for name, variable in self.match.variables.items() if variable in values}
+
+    def load(self, state: State) -> None:
+        variables.load(self._step.session, {self.match.variables[name]: value for name, value in state.items()})
+
+    def run(self, before: State) -> Attempt:
+        """Run the step on the variables as they are, which `before` must hold if the step is stored in full."""
+        # Pipelines move on once, whether or not their elements are replaced. A repeat is fed what they gave.
+        pipelines = [] if self._has_run else [it for it in self._step.plan.sources if ops.is_pipeline(it.op)]
+        self._has_run = True
+        observed = self.match.observed
+        fetches = [list(observed.values()), pipelines, [tensor.op for tensor in pipelines]]
+        result, (fetched, elements, _) = self._step.run(self._feeds, fetches)
+        self._feeds.update((it.name, value) for it, value in zip(pipelines, elements) if it.graph.is_feedable(it))
+
+        values = {key: _comparable(key[0], ops.plain(value)) for key, value in zip(observed, fetched)}
+        after = self.state() if self._recorded.in_full else {}
+        values.update((key, _change(before, after, key[1])) for key in self.expected if key[0] == "update")
+        return Attempt(result, values, after)
+
+    def errors(self, attempt: Attempt) -> Dict[Key, float]:
+        return {key: expectation.error(attempt.values[key]) for key, expectation in self.expected.items()}
+
+    def failing(self, errors: Dict[Key, float]) -> List[Key]:
+        return [key for key, error in errors.items() if error > self.expected[key].rtol]
+
+    def noise(self, attempt: Attempt) -> Set[Key]:
+        """Gradients that are zero but for rounding, and the updates that Adam and its kin magnify from them."""
+        gradients = {key: it.value for key, it in self.expected.items() if key[0] == "gradient"}
+        found = set(vanishing(attempt.values, gradients))
+        for _, name in list(found):
+            written = ops.variables_written(self._step.plan.appliers[self.match.variables[name].name])
+            found.update(("update", it) for it, variable in self.match.variables.items() if variable in written)
+        return found
+
+    def not_due_to_rounding(self, attempt: Attempt, suspects: List[Key]) -> List[Key]:
+        """Those of `suspects` that differ by more than they move when the step's inputs move by a few last bits.
+
+        That excuses a ReLU that sits on zero, a tie in a maximum, and a difference of nearly equal numbers.
+        """
+        before, feeds, numpy_state = self._recorded.arrays["before"], self._feeds, np.random.get_state()
+        try:
+            self.load(before)
+            again = self.run(before).values
+            # What a plain repeat does not reproduce has state of its own, and its changes prove nothing.
+            steady = [key for key in suspects if self._is_steady(key, attempt.values[key], again[key])]
+            for seed, sign in ((seed, sign) for seed in range(_NUDGES) for sign in (1, -1)):
+                if not set(steady) & set(suspects):
+                    break
+                random = np.random.RandomState(seed)
+                state = {name: _nudged(value, random, sign) for name, value in before.items()}
+                self._feeds = {name: _nudged(value, random, sign) for name, value in feeds.items()}
+                self.load(state)
+                nudged = self.run(state).values
+                for key in steady:
+                    self.expected[key].allow(attempt.values[key], nudged[key])
+                suspects = [key for key in suspects if not self._is_met(key, attempt.values[key], nudged[key], steady)]
+        finally:
+            self._feeds = feeds
+            np.random.set_state(numpy_state)
+            self.load(attempt.state)
+        return suspects
+
+    def _is_steady(self, key: Key, first: np.ndarray, second: np.ndarray) -> bool:
+        repeat = Expectation(first, Limits(), by_median=False)
+        return repeat.error(second) <= self.expected[key].rtol / 10
+
+    def _is_met(self, key: Key, own: np.ndarray, nudged: np.ndarray, steady: List[Key]) -> bool:
+        expected = self.expected[key]
+        return key in steady and min(expected.error(own), expected.error(nudged)) <= expected.rtol
+
+
+def _comparable(role: str, value: np.ndarray) -> np.ndarray:
+    """Versions differ in the width of the integers that give a draw's shape."""
+    return value.astype(np.int64) if role == "argument" and value.dtype.kind == "i" else value
+
+
+def _change(before: State, after: State, name: str) -> np.ndarray:
+    """What a step added to a floating variable; for other kinds, the new value."""
+    value = after.get(name, np.zeros(0))
+    if value.dtype.kind not in "fc":
+        return value
+    if name not in before or before[name].shape != value.shape:
+        return wide(value)
+    return np.asarray(wide(value) - np.where(np.isfinite(before[name]), before[name], 0))
+
+
+def _nudged(value: np.ndarray, random: Any, sign: int) -> np.ndarray:
+    """Round numbers stay: no rounding went into them, and a tie between them is the program's own business."""
+    if value.dtype.name not in ("float32", "float64"):
+        return value
+    factor = 1 + sign * _NUDGE_ULPS * np.finfo(value.dtype).eps * random.uniform(-1, 1, value.shape)
+    is_round = np.frexp(value)[0] * 1024 % 1 == 0
+    return np.where(is_round, value, value * factor).astype(value.dtype)
