@@ -76,16 +76,25 @@ def _h5py(h5py: Any, is_old: IsOld) -> None:
     """Before h5py 3, an attribute that was written as bytes came back as bytes. Keras 2 decodes them all."""
     import numpy as np
 
+    class Empty(np.ndarray):
+        """What an empty list comes back as. It was false until NumPy 2.2, and Keras 2 tests it."""
+
+        def __bool__(self) -> bool:
+            return False
+
     _add(h5py.Dataset, is_old, value=lambda dataset: dataset[()])
     read = h5py.AttributeManager.__getitem__
 
     @functools.wraps(read)
     def read_as_written(self: Any, name: str) -> Any:
         value = read(self, name)
+        if np.shape(value) == (0,) and is_old(sys._getframe(1)):
+            return value.view(Empty)
         text = h5py.check_string_dtype(self.get_id(name).dtype)
         if text is None or text.encoding != "ascii" or text.length or not is_old(sys._getframe(1)):
             return value
-        return np.frompyfunc(lambda it: it.encode("utf-8", "surrogateescape"), 1, 1)(np.asarray(value, object))
+        encoded = np.frompyfunc(lambda it: it.encode("utf-8", "surrogateescape"), 1, 1)(np.asarray(value, object))
+        return encoded.astype(bytes) if np.ndim(encoded) else encoded
 
     if h5py.version.version_tuple.major >= 3:
         h5py.AttributeManager.__getitem__ = read_as_written
