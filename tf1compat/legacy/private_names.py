@@ -1,9 +1,8 @@
-"""Private functions and classes that TensorFlow dropped without an heir."""
+"""Private functions that TensorFlow dropped without an heir."""
 
-from typing import Any, Dict
+from typing import Any, List
 
 from tf1compat._tf import tf
-from tf1compat._tf.v2 import ops_library
 
 
 def in_graph_mode() -> bool:
@@ -12,6 +11,10 @@ def in_graph_mode() -> bool:
 
 def in_eager_mode() -> bool:
     return tf.executing_eagerly()
+
+
+def list_devices() -> List[str]:
+    return [f"/job:localhost/replica:0/task:0{device.name}" for device in tf.config.list_logical_devices()]
 
 
 def scalar() -> Any:
@@ -24,27 +27,6 @@ def vector(length: Any) -> Any:
 
 def matrix(rows: Any, cols: Any) -> Any:
     return tf.TensorShape([rows, cols])
-
-
-def get_registered_ops() -> Dict[str, Any]:
-    return ops_library.registered_ops()
-
-
-def register_op_list(op_list: Any) -> None:
-    """Nothing is left to do: Python now reads the runtime's registry, which an op joins as its library loads."""
-
-
-class OpDefLibrary:
-    """What old generated op wrappers build their ops with."""
-
-    def add_op(self, op_def: Any) -> None:
-        """See `register_op_list`."""
-
-    def add_op_list(self, op_list: Any) -> None:
-        """See `register_op_list`."""
-
-    def apply_op(self, op_type_name: str, name: Any = None, **keywords: Any) -> Any:
-        return ops_library.apply_op(op_type_name, name, **keywords)
 
 
 _dense_types = [tf.Tensor, tf.Variable]

@@ -55,6 +55,9 @@ BLOCKS = [
             "platform": "tf.python.platform",
             "resources": "tf.python.ops.resources",
             "graph_util.set_cpu0": "tf.python.framework.graph_util.set_cpu0",
+            "distributions.bijectors.Bijector": "tf.python.ops.distributions.bijector.Bijector",
+            "distributions.bijectors.Identity": "tf.python.ops.distributions.identity_bijector.Identity",
+            "nn.deconv2d": "tf.nn.conv2d_transpose",
             "image.per_image_whitening": "tf.image.per_image_standardization",
             "train.SummaryWriter": "tf.summary.FileWriter",
             "train.SummaryWriterCache": "tf.summary.FileWriterCache",
@@ -76,6 +79,7 @@ BLOCKS = [
         },
         on_tf1=True,
     ),
+    Block(at_start="tf1compat._tf.slots:create_despite_reuse", on_tf1=True),
     Block(
         before="1.0",
         names={"nn.bidirectional_dynamic_rnn": f"{_RNN}bidirectional_dynamic_rnn"},

@@ -22,8 +22,13 @@ def _dropped(module: str, names: str) -> Dict[str, str]:
     return {f"python.{module}.{name}": f".private_names:{name}" for name in names.split()}
 
 
+def _reordered(ops: str, parameters: str) -> Dict[str, str]:
+    return {f"python.ops.gen_nn_ops.{name}": f".early.calls:{parameters}" for name in ops.split()}
+
+
 _GENERATED = _generated()
 _PYTHON = "tensorflow.python"
+_OPS_LIBRARY = "tf1compat._tf.v2.ops_library"
 
 BLOCKS = [
     Block(names=_GENERATED["1,2"], generated=True, on_tf1=True),
@@ -35,10 +40,13 @@ BLOCKS = [
             "python.summary.event_multiplexer": ["tensorboard.backend.event_processing.event_multiplexer"],
         },
         names={
+            **_dropped("eager.context", "in_graph_mode in_eager_mode"),
             "pywrap_tensorflow": "tf.python.pywrap_tensorflow",
             "python.ops.array_ops._SliceHelper": "tf.python.ops.array_ops._slice_helper",
             "python.ops.nn._compute_sampled_logits": f"{_PYTHON}.ops.nn_impl:_compute_sampled_logits",
             "python.ops.variable_scope.variable": "tf.Variable",
+            # The class that takes `collections`, as this one did until 1.11.
+            "python.ops.variables.Variable": "tf.Variable",
             "python.summary.writer.writer_cache.SummaryWriterCache": "tf.summary.FileWriterCache",
         },
         on_tf1=True,
@@ -46,11 +54,13 @@ BLOCKS = [
     Block(
         at_start="tf1compat._tf.v2.variable_class:adopt_resource_variables",
         names={
-            **_dropped("eager.context", "in_graph_mode in_eager_mode"),
             **_dropped("framework.ops", "is_dense_tensor_like register_dense_tensor_like_type"),
             **_dropped("framework.tensor_shape", "scalar vector matrix"),
-            **_dropped("framework.op_def_registry", "get_registered_ops register_op_list"),
-            **_dropped("framework.op_def_library", "OpDefLibrary"),
+            "python.framework.op_def_library.OpDefLibrary": f"{_OPS_LIBRARY}:OpDefLibrary",
+            "python.framework.op_def_registry.get_registered_ops": f"{_OPS_LIBRARY}:get_registered_ops",
+            "python.framework.op_def_registry.register_op_list": f"{_OPS_LIBRARY}:register_op_list",
+            "config.experimental_list_devices": ".private_names:list_devices",
+            "python.eager.context.list_devices": ".private_names:list_devices",
             "python.data.util.nest.is_sequence": f"{_PYTHON}.data.util.nest:is_nested",
             "python.framework.ops._TensorLike": f"{_PYTHON}.types.internal:NativeObject",
             "python.framework.tensor_like._TensorLike": "tf.python.framework.ops._TensorLike",
@@ -63,10 +73,17 @@ BLOCKS = [
             ),
             "python.ops.gradients_impl._IsTrainable": f"{_PYTHON}.eager.backprop_util:IsTrainable",
             "python.ops.resource_variable_ops._from_proto_fn": f"{_PYTHON}.ops.ref_variable:_from_proto_fn",
-            # The class that takes `collections`, as this one did until 1.11.
-            "python.ops.variables.Variable": "tf.Variable",
             "python.pywrap_tensorflow.EventsWriter": f"{_PYTHON}.client._pywrap_events_writer:EventsWriter",
             "python.util.nest.is_sequence": f"{_PYTHON}.util.nest:is_nested",
+        },
+        # TensorFlow 2 put a new attribute before `data_format`.
+        wrappers={
+            **_reordered("max_pool _max_pool", "_,_,_,_,data_format,name"),
+            **_reordered("max_pool_grad _max_pool_grad", "_,_,_,_,_,_,data_format,name"),
+            **_reordered(
+                "fused_batch_norm _fused_batch_norm fused_batch_norm_v2 _fused_batch_norm_v2 fused_batch_norm_v3",
+                "_,_,_,_,_,_,data_format,is_training,name",
+            ),
         },
     ),
 ]
