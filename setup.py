@@ -26,6 +26,8 @@ setup(
         "fissix",
         "numpy",
         "packaging",
+        'pytest; python_version >= "3.8"',  # `port` tests and formats what it writes.
+        'ruff; python_version >= "3.8"',
         "pillow>=9.1",
         "six",
         "tqdm",

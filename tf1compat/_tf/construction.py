@@ -1,0 +1,63 @@
+"""The private side of building a graph: seeing ops as they are made, and their `cond` or `while_loop`."""
+
+import contextlib
+from typing import Any, Callable, Iterator, Optional
+
+from tf1compat._tf import tf
+from tf1compat._tf.private import require
+
+_py_funcs = require("Porting py_func", "tensorflow.python.ops.script_ops:_py_funcs")
+require("Porting", "tensorflow.python.framework.ops:Graph._create_op_helper")
+
+
+@contextlib.contextmanager
+def watching_ops(callback: Callable[[Any], None]) -> Iterator[None]:
+    """Call `callback` with each op that is added to any graph."""
+    previous = tf.Graph._create_op_helper
+
+    def create(graph: Any, op: Any, *args: Any, **kwargs: Any) -> None:
+        previous(graph, op, *args, **kwargs)
+        callback(op)
+
+    tf.Graph._create_op_helper = create
+    try:
+        yield
+    finally:
+        tf.Graph._create_op_helper = previous
+
+
+def context_of(op: Any) -> Any:
+    """The CondContext or WhileContext that `op` was made in, or None."""
+    return op._get_control_flow_context()
+
+
+def is_within(op: Any, context: Any) -> bool:
+    own = context_of(op)
+    while own is not None and own is not context:
+        own = own.outer_context
+    return own is not None
+
+
+@contextlib.contextmanager
+def extending(graph: Any, context: Any = None) -> Iterator[None]:
+    """Add ops to `graph`, inside a control-flow context if one is given, even if the graph is finalized."""
+    graph._unsafe_unfinalize()
+    with graph.as_default(), graph.name_scope(None), graph.control_dependencies(None):
+        graph._set_control_flow_context(context)
+        yield
+
+
+def function_called_by(op: Any) -> Optional[Any]:
+    """The Defun or `tf.function` definition that `op` calls by name."""
+    return op.graph._get_function(op.type)
+
+
+def python_function_of(op: Any) -> Callable[..., Any]:
+    """What a PyFunc, PyFuncStateless or EagerPyFunc op runs."""
+    function = _py_funcs._funcs[op.get_attr("token").decode()]
+    return function._func if op.type == "EagerPyFunc" else function
+
+
+def setting_of(owner: Any, name: str, default: Any = None) -> Any:
+    """A constructor argument or variable that an optimizer, cell or layer keeps under a private name."""
+    return getattr(owner, f"_{name}", default)

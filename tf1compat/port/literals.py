@@ -1,0 +1,48 @@
+"""Python and NumPy values as source. Text goes through `repr` only, so it can never become code."""
+
+from typing import Any, Callable
+
+import numpy as np
+
+from tf1compat._tf import tf
+
+#: An array with more elements is kept in a data file, unless they are all equal.
+LONGEST_LITERAL = 32
+#: What TensorFlow makes of a Python number, bool or string.
+PYTHON_DTYPES = (tf.float32, tf.int32, tf.bool, tf.string)
+
+
+def literal(value: Any, other: Callable[[Any], str]) -> str:
+    """The source of `value`; `other` gives that of whatever in it is not plain data."""
+    if isinstance(value, (np.ndarray, tf.TensorShape)):
+        return literal(_as_list(value), other)
+    if isinstance(value, (list, range)):
+        return f"[{', '.join(literal(it, other) for it in value)}]"
+    if isinstance(value, tuple):
+        return f"({''.join(literal(it, other) + ', ' for it in value)})"
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{literal(key, other)}: {literal(it, other)}' for key, it in value.items())}}}"
+    if isinstance(value, (float, np.floating)):
+        # NumPy prints the fewest digits that give the same number in the value's own precision.
+        return repr(float(str(value))) if np.isfinite(value) else f"float({str(float(value))!r})"
+    if isinstance(value, np.generic):
+        return literal(value.item(), other)
+    if isinstance(value, tf.compat.v1.Dimension):
+        return repr(value.value)
+    if isinstance(value, tf.DType):
+        return f"tf.{value.base_dtype.name}"
+    for kind in (bool, int, complex, str, bytes):
+        if isinstance(value, kind):
+            return repr(kind(value))
+    return "None" if value is None else other(value)
+
+
+def _as_list(value: Any) -> Any:
+    if isinstance(value, tf.TensorShape):
+        return None if value.rank is None else value.as_list()
+    return list(value) if value.ndim else value[()]
+
+
+def decoded(value: Any) -> Any:
+    """An op's attribute, with text as `str`."""
+    return value.decode() if isinstance(value, bytes) else value

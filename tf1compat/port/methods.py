@@ -1,0 +1,234 @@
+"""Choosing the methods of the model: its forward pass, losses, other outputs and training steps."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any, Dict, Iterator, List, Optional, Sequence, Set, Tuple
+
+import numpy as np
+
+from tf1compat._tf import tf
+from tf1compat.locations import Location
+from tf1compat.port import graphs, ir
+from tf1compat.port.ir import Function, Node, Value
+from tf1compat.port.lifting import Lifter
+from tf1compat.port.rules import APPLY_GRADIENTS, GRADIENTS
+from tf1compat.port.watching import REPEATS, Observed, Run
+
+# What may follow the last layer and still belong to the forward pass.
+_FINISHING = re.compile(r"tf\.(nn\.)?(softmax|log_softmax|sigmoid|tanh|relu|elu|softplus|reshape|squeeze)\(")
+_LOSS = re.compile(r"tf\.[\w.]*(entropy|loss)\w*\(")
+
+
+@dataclass(eq=False)
+class Method:
+    hint: str
+    outputs: List[Any]
+    effects: List[Any] = field(default_factory=list)
+    #: The tensors that it takes as arguments, though the graph could compute them.
+    fed: Set[Any] = field(default_factory=set)
+    #: The runs that it stands for. A method that the script did not get to borrows its inputs from the others.
+    runs: List[Run] = field(default_factory=list)
+    function: Function = field(init=False)
+    name: str = field(init=False)
+    has_gradients: bool = False
+
+    @property
+    def inputs(self) -> List[Value]:
+        return [it for it in self.function.parameters if it.source is not None]
+
+
+class Plan:
+    """The methods of a model, each with its nodes."""
+
+    def __init__(self, lifter: Lifter, observed: Observed) -> None:
+        self.lifter, self.trace, self._runs = lifter, lifter.trace, observed.runs
+        self.steps = list(self._steps())
+        asked = self._asked_for()
+        for method in [*self.steps, *asked]:
+            lifter.runs[method] = self._ops(method)
+        for method in [*self.steps, *asked]:
+            self._lift(method)
+        losses = [Method(self._name(it, "loss"), [it], fed=self._fed()) for it in self._targets([*self.steps, *asked])]
+        offered = [Method(self._name(it, "output"), [it], fed=self._fed()) for it in self._unused_outputs()]
+        self.forward: List[Method] = []
+        for method in [*asked, *losses, *offered]:
+            self._add(method, is_needed=method in asked)
+        self._add_forward_pass([it for it in self.forward if any(it.outputs == loss.outputs for loss in losses)])
+        self.methods = [*self.forward, *self.steps]
+
+    def problems(self) -> List[Tuple[Optional[Location], str]]:
+        """What cannot be ported, and where."""
+        nodes = (it for method in self.methods for it in ir.nested_nodes(method.function.nodes, method.function.result))
+        return ir.unique((it.origin.location(), it.problem) for it in nodes if it.problem)
+
+    def is_loss(self, method: Method) -> bool:
+        return any(method.outputs[0] in self._losses(step) for step in self.steps)
+
+    def inputs_for(self, method: Method, run: Optional[Run] = None) -> Optional[Dict[Any, np.ndarray]]:
+        """A value for each of the method's inputs, from `run` or else the first run that has one."""
+        sources = [it.source for it in method.inputs]
+        runs = sorted(self._runs, key=lambda it: (it is not run, it not in method.runs, len({*sources} - {*it.inputs})))
+        values = {it: next((run.inputs[it] for run in runs if it in run.inputs), None) for it in sources}
+        for tensor in (it for it in sources if values[it] is None and it.op.type == "PlaceholderWithDefault"):
+            values[tensor] = tf.get_static_value(tensor.op.inputs[0])
+        return None if any(it is None for it in values.values()) else values
+
+    def sequence(self) -> List[Tuple[Method, Dict[Any, np.ndarray]]]:
+        """The training steps for the test: those that the script took, and then those that it did not get to."""
+        taken = [(step, run) for run in self._runs for step in self.steps if run in step.runs]
+        taken += [(step, None) for _ in range(REPEATS) for step in self.steps if not step.runs]  # type: ignore[misc]
+        return [(step, self.inputs_for(step, run) or {}) for step, run in taken]
+
+    def _steps(self) -> Iterator[Method]:
+        steps: Dict[Tuple, Method] = {}
+        for run in self._runs:
+            # In one run, the updates of two optimizers race. Each gets a step of its own.
+            training = [it for it in run.effects if self._updates([it])]
+            groups = [[it] for it in training] if len(training) > 1 else [training]
+            groups[-1] = groups[-1] + [it for it in run.effects if it not in training]
+            for effects in filter(None, groups):
+                step = steps.setdefault(tuple(effects), Method("", [], effects, run.fed))
+                step.runs.append(run)
+                if len(training) <= 1:
+                    step.outputs = ir.unique([*step.outputs, *run.outputs])
+        covered = {call for step in steps.values() for call in self._updates(step.effects)}
+        for call in self.trace.calls:
+            if call.name == APPLY_GRADIENTS and call.ops[-1].graph is self.lifter.graph and call not in covered:
+                step = Method("", [], [call.result], self._fed())
+                if self._is_feedable(step):
+                    steps[(call.result,)] = step
+        trainers = [it for it in steps.values() if self._updates(it.effects)] or list(steps.values())
+        for step in steps.values():
+            name = self._name(step.effects[0], "train" if step in trainers else "update")
+            name = re.sub(r"_?(op|ops|step)$", "", name) or "train"
+            step.hint = "train_step" if trainers == [step] else f"{name}_step"
+            step.outputs = ir.unique([*self._losses(step), *step.outputs])
+            yield step
+
+    def _updates(self, effects: Sequence[Any]) -> List[Any]:
+        ops = graphs.upstream(effects)
+        return [it for it in self.trace.calls if it.name == APPLY_GRADIENTS and it.ops[-1] in ops]
+
+    def _losses(self, step: Method) -> List[Any]:
+        """What the step minimizes: the scalar targets of gradients with respect to variables."""
+        ops = self._ops(step)
+        calls = [it for it in self.trace.calls if it.name == GRADIENTS and ops.intersection(it.ops)]
+        calls = [it for it in calls if all(map(graphs.variable_behind, ir.leaves(it.arguments["xs"])))]
+        return [it for call in calls for it in ir.leaves(call.arguments["ys"]) if it.shape.rank in (0, None)]
+
+    def _asked_for(self) -> List[Method]:
+        """A method for each set of tensors that the script fetched without training."""
+        methods: Dict[Tuple, Method] = {}
+        for run in self._runs:
+            if not run.effects:
+                name = "evaluate" if len(run.outputs) > 1 else self._name(run.outputs[0], "evaluate")
+                key = (*run.outputs, frozenset(it for it in run.fed if it.op.type not in graphs.SOURCES))
+                methods.setdefault(key, Method(name, run.outputs, fed=run.fed)).runs.append(run)
+        return list(methods.values())
+
+    def _targets(self, methods: List[Method]) -> List[Any]:
+        nodes = [node for method in methods for node in method.function.nodes if node.gradient]
+        inner = {it for node in nodes for it in ir.ancestors(node.gradient[0], nodes_of(methods))}  # type: ignore[index]
+        return ir.unique(it.source for node in nodes if node not in inner for it in node.gradient[0])  # type: ignore[index]
+
+    def _unused_outputs(self) -> Iterator[Any]:
+        """Tensors that the script named and built nothing on: it means to fetch them later."""
+        lifter = self.lifter
+        for op in lifter.graph.get_operations():
+            if op in lifter.differentiable and op not in lifter.effectful and lifter.is_forward(op):
+                for tensor in op.outputs[:1]:
+                    is_leaf = all(it.type.endswith("Summary") for it in tensor.consumers())
+                    caller, name = self.trace.name(tensor)
+                    if is_leaf and name and not graphs.variable_behind(tensor) and self._is_kept(caller, tensor):
+                        yield tensor
+
+    def _is_kept(self, caller: Any, tensor: Any) -> bool:
+        """A name in a function that has returned is gone, unless it is an attribute."""
+        return not caller.has_returned or "self" in caller.arguments
+
+    def _fed(self) -> Set[Any]:
+        return next((run.fed for run in self._runs if run.effects), self._runs[0].fed)
+
+    def _ops(self, method: Method) -> Set[Any]:
+        return graphs.upstream([*method.outputs, *method.effects], method.fed.__contains__)
+
+    def _is_feedable(self, method: Method) -> bool:
+        ops, known = self._ops(method), {it.op for run in self._runs for it in run.inputs}
+        return all(op in (self.lifter.weights if op.type in graphs.VARIABLES else known) for op in ops
+                   if op.type in graphs.VARIABLES + graphs.SOURCES)  # fmt: skip
+
+    def _name(self, source: Any, default: str) -> str:
+        source = source.op if graphs.op_of(source).type == "NoOp" and isinstance(source, tf.Tensor) else source
+        return self.trace.name(source)[1] or default
+
+    def _add(self, method: Method, is_needed: bool) -> None:
+        if not is_needed:
+            if any(it.outputs == method.outputs for it in self.forward) or not self._is_feedable(method):
+                return
+            self._lift(method)
+            if any(it.problem or "tf.raw_ops" in it.text for it in ir.nested_nodes(method.function.nodes)):
+                if not any(set(method.function.nodes) <= set(it.function.nodes) for it in self.steps):
+                    return
+        self.forward.append(method)
+
+    def _lift(self, method: Method) -> None:
+        top = self.lifter.top
+        ops = self._ops(method)
+        sources = [it for op in ops if op.type in graphs.SOURCES for it in op.outputs]
+        optional = [op.outputs[0] for op in ops if graphs.is_optional(op)]
+        arguments = {*method.fed, *sources, *optional}
+        results = [top.tensor(it) for it in method.outputs]
+        text = results[0] if len(results) == 1 else f"({', '.join(results)})" if results else "None"
+        nodes, text = top.collect(text, map(top.value, method.effects), arguments)
+        method.function = function = Function(method.hint, [], nodes, text, kind="method")
+        method.has_gradients = any(node.gradient for node in nodes)
+        for tensor in optional:
+            top.value(tensor).default = top(np.asarray(tf.get_static_value(tensor.op.inputs[0])))
+        inputs = [it for it in function.free if it.source in arguments]
+        function.parameters = sorted(inputs, key=lambda it: (bool(it.default), self._position(it)))
+
+    def _position(self, value: Value) -> Tuple[int, int]:
+        return self.trace.origin(value.source.op).position, value.source.value_index
+
+    def _add_forward_pass(self, starts: List[Method]) -> None:
+        """Make `__call__` the method that computes the model's prediction."""
+        found = [it for it in map(self._prediction, starts) if it is not None] if self.steps else []
+        outputs = [min(found, key=lambda it: self.trace.origin(it.op).position)] if found else None
+        if outputs and all(it.outputs != outputs for it in self.forward):
+            self._add(Method("", outputs, fed=self._fed()), is_needed=False)
+        plain = [it for it in self.forward if not it.has_gradients]
+        chosen = next((it for it in plain if it.outputs == outputs), plain[0] if plain else None)
+        if chosen is not None:
+            chosen.hint = "__call__"
+            self.forward.insert(0, self.forward.pop(self.forward.index(chosen)))
+
+    def _prediction(self, loss: Method) -> Optional[Any]:
+        """The first tensor that all the layers have worked on, with any activation that follows it."""
+        nodes, trained = loss.function.nodes, self._trained_for(loss)
+        reach: Dict[Value, frozenset] = {}
+        best: Tuple[int, Optional[Value]] = (0, None)
+        excluded: Set[Value] = set()
+        for node in nodes:
+            held = frozenset(it for it in node.inputs if it.member and (it in trained or it.source is None))
+            variables = held.union(*(reach.get(it, ()) for it in node.inputs))
+            reach.update(dict.fromkeys(node.provides, variables))
+            first = next(ir.leaves(node.outputs), None)
+            is_tensor = first is not None and isinstance(first.source, tf.Tensor) and first.source.dtype.is_floating
+            if not is_tensor or first.source.shape.rank == 0 or _LOSS.match(node.text) or excluded & {*node.inputs}:  # type: ignore[union-attr]
+                excluded.update(node.provides if node.gradient or _LOSS.match(node.text) else ())
+            elif len(variables) > best[0] or (node.inputs == [best[1]] and self._finishes(node, nodes)):
+                best = (len(variables), first)
+        return best[1] and best[1].source
+
+    def _trained_for(self, loss: Method) -> Set[Value]:
+        target = self.lifter.top.value(loss.outputs[0])
+        return {it for node in nodes_of(self.steps) if node.gradient and target in node.gradient[0] for it in node.gradient[1]}
+
+    @staticmethod
+    def _finishes(node: Node, nodes: List[Node]) -> bool:
+        is_only_user = sum(node.inputs[0] in it.inputs for it in nodes) == 1
+        return is_only_user and bool(_FINISHING.match(node.text))
+
+
+def nodes_of(methods: Sequence[Method]) -> List[Node]:
+    return ir.unique(node for method in methods for node in method.function.nodes)

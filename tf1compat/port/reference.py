@@ -1,0 +1,241 @@
+"""The values that the generated test expects, computed by the old graph.
+
+They come from a copy of the graph in a session of our own. In the copy, random ops are stateless, so that the
+test can draw the same numbers, and an optimizer waits for everything that reads the variables it changes.
+"""
+
+import copy
+from typing import Any, Dict, List, Sequence, Tuple
+
+import numpy as np
+
+from tf1compat._tf import tf, v1
+from tf1compat._tf.construction import extending
+from tf1compat.port import graphs, ir
+from tf1compat.port.methods import Method, Plan
+from tf1compat.port.module import Module
+from tf1compat.port.rules import APPLY_GRADIENTS
+from tf1compat.port.rules.training import trained_pairs
+
+FORMAT = 1
+
+_SEED = (1, 2)
+_STATELESS = {
+    "RandomUniform": "StatelessRandomUniform",
+    "RandomUniformInt": "StatelessRandomUniformInt",
+    "RandomStandardNormal": "StatelessRandomNormal",
+    "TruncatedNormal": "StatelessTruncatedNormal",
+    "Multinomial": "StatelessMultinomial",
+}
+# How many times the effect of rounding the weights otherwise a result may be off.
+_MARGIN = 20
+_ROUNDING = 2e-7
+
+Arrays = Dict[str, np.ndarray]
+
+
+class Reference:
+    """`cases` and `arrays` are what templates/test_model.py reads."""
+
+    def __init__(self, plan: Plan, module: Module) -> None:
+        self._plan, self._module, self._graph = plan, module, plan.lifter.graph
+        by_name = {op.name: op for op in plan.lifter.weights}
+        self._variables = {name: by_name[old] for name, old in module.legacy_names().items()}
+        #: The starting point, by the model's names for its variables.
+        self.weights = {name: plan.lifter.weights[op] for name, op in self._variables.items()}
+        self.arrays: Arrays = {}
+        self._keys: Dict[int, str] = {}
+        with extending(self._graph):
+            self._readers = {name: _reader(op) for name, op in self._variables.items()}
+            self._loaders = {op: _loader(op, value) for op, value in plan.lifter.weights.items()}
+            gradients = {it: self._gradient_tensors(it) for it in plan.forward}
+        with v1.Session(graph=self._copy(), config=_unoptimized()) as self._session:
+            self.cases = {
+                "format": FORMAT,
+                "outputs": [self._outputs(it) for it in plan.forward],
+                "gradients": [self._gradients(it, tensors) for it, tensors in gradients.items() if any(tensors.values())],
+                "training": [self._training()] if plan.steps else [],
+            }
+
+    def _outputs(self, method: Method) -> dict:
+        inputs = self._plan.inputs_for(method) or {}
+        self._load()
+        outputs = self._run(method.outputs, inputs)
+        return self._case(method, inputs, outputs=[self._expect(it, _floor(it)) for it in outputs])
+
+    def _gradient_tensors(self, method: Method) -> Dict[str, Dict[str, Any]]:
+        outputs = [it for it in method.outputs if it.dtype.is_floating]
+        # Not every op of a gradient has a gradient in turn.
+        if not outputs or (method.has_gradients and not self._plan.is_loss(method)):
+            return {}
+        trained = {name: op for name, op in self._variables.items() if op in self._plan.lifter.trainable}
+        arguments = dict(zip(self._module.arguments[method], (it.source for it in method.inputs)))
+        sources = {("variables", name): op.outputs[0] for name, op in trained.items()}
+        # Inputs are tested only where the script could want their gradients: elsewhere a broken one does no harm.
+        watched = self._plan.lifter.watched
+        sources.update({("inputs", name): it for name, it in arguments.items() if it in watched or _is_data(it, method)})
+        weights = [1 - tf.cast(tf.range(tf.size(it)) % 7, it.dtype.base_dtype) / 4 for it in outputs]
+        totals = [tf.reduce_sum(tf.reshape(it, [-1]) * weight) for it, weight in zip(outputs, weights)]
+        cuts = [it for it in method.fed if it.op.type not in graphs.SOURCES]
+        try:
+            gradients = v1.gradients(totals, list(sources.values()), stop_gradients=cuts)
+        except LookupError:  # An op on the way has no gradient.
+            return {}
+        found: Dict[str, Dict[str, Any]] = {"variables": {}, "inputs": {}}
+        for (kind, name), gradient in zip(sources, gradients):
+            if gradient is not None:
+                found[kind][name] = tf.convert_to_tensor(gradient)
+        return found
+
+    def _gradients(self, method: Method, tensors: Dict[str, Dict[str, Any]]) -> dict:
+        inputs = self._plan.inputs_for(method) or {}
+        self._load()
+        values = self._run(tensors, inputs)
+        # A gradient that is zero in theory, such as that of a bias before a batch norm, is the others' rounding.
+        slack = 1e-5 * max(_norm(it) for it in tf.nest.flatten(values))
+        expected = {kind: {name: self._expect(it, slack) for name, it in part.items()} for kind, part in values.items()}
+        return self._case(method, inputs, of=expected)
+
+    def _training(self) -> dict:
+        calls = self._plan.sequence()
+        # Then the forward pass again, which now depends on the moving averages too.
+        first = self._plan.forward[0] if self._plan.forward else None
+        if first is not None and all(it.dtype.is_floating for it in first.outputs):
+            calls.append((first, self._plan.inputs_for(first) or {}))
+        exact, *rounded = (self._train(calls, seed) for seed in (0, 1, 2))
+
+        def expect(value: np.ndarray, *others: np.ndarray) -> list:
+            spread = max(_norm(it - value) for it in others) if value.dtype.kind in "fc" else 0.0
+            return self._expect(value, _MARGIN * spread)
+
+        results, changes = tf.nest.map_structure(lambda *values: _Leaf(expect(*values)), exact, *rounded)
+        return {
+            "method": "+".join(it.name for it in self._plan.steps),
+            "calls": [
+                self._case(method, inputs, outputs=[it.value for it in outputs])
+                for (method, inputs), outputs in zip(calls, results)
+            ],
+            "changes": {name: it.value for name, it in changes.items()},
+        }
+
+    def _train(self, calls: Sequence[Tuple[Method, dict]], seed: int) -> Tuple[list, Arrays]:
+        """The results of `calls` and the changes in the variables. With a seed, from weights rounded otherwise."""
+        self._load(seed)
+        before = self._run(self._readers, {})
+        results = [self._run((it.outputs, [graphs.op_of(op) for op in it.effects]), inputs)[0] for it, inputs in calls]
+        after = self._run(self._readers, {})
+        return results, {name: it - before[name] for name, it in after.items() if it.dtype.kind in "fiuc"}
+
+    def _load(self, seed: int = 0) -> None:
+        random, feeds = np.random.RandomState(seed), {}
+        for op, value in self._plan.lifter.weights.items():
+            if seed and op in self._plan.lifter.trainable and value.dtype.kind == "f":
+                scale = _ROUNDING * np.finfo(value.dtype).eps / np.finfo(np.float32).eps
+                value = (value * (1 + scale * random.standard_normal(value.shape))).astype(value.dtype)
+            feeds[self._loaders[op][0]] = value
+        self._run([assign for _, assign in self._loaders.values()], feeds)
+
+    def _run(self, fetches: Any, feeds: Dict[Any, np.ndarray]) -> Any:
+        names = tf.nest.map_structure(lambda it: it.name, fetches)
+        values = self._session.run(names, {tensor.name: value for tensor, value in feeds.items()})
+        return tf.nest.map_structure(np.array, values)
+
+    def _case(self, method: Method, inputs: Dict[Any, np.ndarray], **rest: Any) -> dict:
+        names = zip(self._module.arguments[method], method.inputs)
+        return {"method": method.name, "inputs": {name: self._store(inputs[it.source]) for name, it in names}, **rest}
+
+    def _expect(self, array: np.ndarray, slack: float) -> list:
+        return [self._store(array), float(slack)]
+
+    def _store(self, array: Any) -> str:
+        array = np.asarray(array)
+        if array.dtype.kind == "O":
+            array = np.array([tf.compat.as_bytes(it) for it in array.flat], "S").reshape(array.shape)
+        key = self._keys.setdefault(hash((array.tobytes(), array.shape, array.dtype.str)), f"array_{len(self._keys)}")
+        self.arrays[key] = array
+        return key
+
+    def _copy(self) -> Any:
+        definition = self._graph.as_graph_def()
+        nodes = {node.name: node for node in definition.node}
+        for node in list(definition.node):
+            node.ClearField("device")
+            if node.op in _STATELESS:
+                definition.node.append(_make_stateless(node))
+            elif node.op == "RandomShuffle":
+                node.op = "Identity"
+                del node.attr["seed"], node.attr["seed2"]
+        for step in self._plan.steps:
+            for op, readers in self._races(step):
+                nodes[op.name].input.extend(f"^{it.name}" for it in readers if f"^{it.name}" not in nodes[op.name].input)
+        with tf.Graph().as_default() as graph:
+            tf.import_graph_def(definition, name="")
+        return graph
+
+    def _races(self, step: Method) -> List[Tuple[Any, List[Any]]]:
+        """The updates of a step, each with the ops that read variables without waiting for it."""
+        lifter, races = self._plan.lifter, []
+        for call in lifter.trace.calls:
+            updates = [op for op in call.ops if op in lifter.runs[step] and graphs.writes(op)]
+            if call.name == APPLY_GRADIENTS and updates:
+                later = graphs.downstream(self._graph, set(updates).__contains__)
+                tensors = [*step.outputs, *(gradient for gradient, _ in trained_pairs(call))]
+                readers = ir.unique(it.op for it in tensors if it.op not in later and it not in step.fed)
+                races += [(op, [it for it in readers if it.type not in graphs.SOURCES]) for op in updates]
+        return races
+
+
+class _Leaf:
+    """Hides a list from `tf.nest`."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+def _is_data(tensor: Any, method: Method) -> bool:
+    return method.name == "__call__" and tensor.dtype.is_floating and bool(tensor.shape.rank)
+
+
+def _norm(array: np.ndarray) -> float:
+    return float(np.linalg.norm(array[np.isfinite(array)]))
+
+
+def _floor(array: np.ndarray) -> float:
+    """The slack for an output, which matters only if it is all but zero."""
+    return 1e-7 * float(np.sqrt(array.size))
+
+
+def _reader(op: Any) -> Any:
+    if op.type == "VarHandleOp":
+        return tf.raw_ops.ReadVariableOp(resource=op.outputs[0], dtype=op.get_attr("dtype"))
+    return op.outputs[0]
+
+
+def _loader(op: Any, value: np.ndarray) -> Tuple[Any, Any]:
+    given = v1.placeholder(op.get_attr("dtype"), value.shape)
+    if op.type == "VarHandleOp":
+        return given, tf.raw_ops.AssignVariableOp(resource=op.outputs[0], value=given)
+    return given, tf.raw_ops.Assign(ref=op.outputs[0], value=given, validate_shape=False).op
+
+
+def _make_stateless(node: Any) -> Any:
+    """Change a random op, and return the node for its seed. That waits for the shape, to be in the same loop."""
+    seed = copy.deepcopy(node)
+    seed.Clear()
+    seed.name, seed.op = f"{node.name}/fixed_seed", "Const"
+    seed.input.append(f"^{node.input[0].partition(':')[0]}")
+    seed.attr["dtype"].type = node.attr["Tseed"].type = tf.int32.as_datatype_enum
+    seed.attr["value"].tensor.CopyFrom(tf.make_tensor_proto(_SEED, tf.int32))
+    node.input.insert(2 if node.op == "Multinomial" else 1, seed.name)
+    if node.op == "RandomUniformInt":
+        node.attr["dtype"].type = node.attr["Tout"].type
+        del node.attr["Tout"]
+    del node.attr["seed"], node.attr["seed2"]
+    node.op = _STATELESS[node.op]
+    return seed
+
+
+def _unoptimized() -> Any:
+    config = v1.ConfigProto(allow_soft_placement=True, device_count={"GPU": 0})
+    config.graph_options.rewrite_options.disable_meta_optimizer = True
+    return config

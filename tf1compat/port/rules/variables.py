@@ -1,0 +1,110 @@
+"""Variables, the objects that hold some of them, and assignments."""
+
+import re
+from typing import TYPE_CHECKING, Any, Callable, Dict, Optional
+
+from tf1compat._tf import tf
+from tf1compat.port import graphs, ir
+from tf1compat.port.ir import Member, Value
+from tf1compat.port.rules.arithmetic import filled
+from tf1compat.port.rules.registry import Code, Decline, op_rule
+
+if TYPE_CHECKING:
+    from tf1compat.port.lifting import Scope
+
+_ASSIGNMENTS = {
+    **{"Assign": "assign", "AssignAdd": "assign_add", "AssignSub": "assign_sub"},
+    **{"AssignVariableOp": "assign", "AssignAddVariableOp": "assign_add", "AssignSubVariableOp": "assign_sub"},
+}
+_SCATTERS = {
+    f"{prefix}Scatter{how}": f"scatter_{how.lower()}"
+    for prefix in ("", "Resource")
+    for how in ("Update", "Add", "Sub", "Mul", "Div", "Min", "Max")
+}
+
+
+def declare_variable(s: "Scope", op: Any) -> Value:
+    def construct(name: str) -> str:
+        trainable = None if op in s.lifter.trainable else False
+        return f"tf.Variable({initial_source(s, op)}, {s(trainable=trainable, name=name)})"
+
+    # The graph's name for it, unless that says nothing and the user had a better one.
+    scope, _, last = op.name.rpartition("/")
+    given = s.trace.name(op)[1]
+    is_anonymous = re.fullmatch(r"Variable(_\d+)?", last) and given
+    value = Value(op.outputs[0])
+    value.member = Member(f"{scope}/{given}" if is_anonymous else op.name, s.trace.origin(op), construct)
+    return value
+
+
+def initial_source(s: "Scope", op: Any) -> str:
+    """The initializer of a variable as one expression, or else the value that the variable had."""
+    initial, scope = graphs.initial_value(op), s.inner(lambda op: True)
+    if initial is not None:
+        nodes, text = scope.collect(scope(initial))
+        producer = ir.producers(nodes)
+        is_simple = all(isinstance(it.outputs, Value) and not it.problem and "raw_ops" not in it.text for it in nodes)
+        used = [it for part in (text, *(node.text for node in nodes)) for it in ir.mentioned(part)]
+        if is_simple and all(it in s.lifter.arrays or (it in producer and used.count(it) == 1) for it in used):
+
+            def spelled(value: Value) -> str:
+                return f"({ir.substitute(producer[value].text, spelled)})" if value in producer else str(value)
+
+            return ir.substitute(text, spelled)
+    array = s.lifter.weights[op]
+    if array.size and (array == array.flat[0]).all():
+        return filled(s, list(array.shape), array.flat[0], tf.as_dtype(array.dtype))
+    return str(s.lifter.constant(array, f"initial_{op.name}"))
+
+
+def declare_object(s: "Scope", hint: str, variables: Dict[str, Any], construct: Callable[[str], str]) -> Value:
+    """An attribute of the model that holds `variables` under those names. Layers that share them share it."""
+    held = {name: _own_op(variable) for name, variable in variables.items() if variable is not None}
+    key = (construct(""), *held.values())
+    if key not in s.lifter.members:
+        if any(s.lifter.variable(op).member.owner for op in held.values()):
+            raise Decline
+        owner = s.lifter.members[key] = Value()
+        owner.member = Member(hint, s.trace.origin(next(iter(held.values()))), construct)
+        for name, op in held.items():
+            s.lifter.variable(op).member = Member(name, owner.member.origin, construct, owner)
+    return s.lifter.members[key]
+
+
+def _own_op(variable: Any) -> Any:
+    # A custom getter may have put a computed tensor in the variable's place.
+    if not isinstance(variable, tf.Variable):
+        raise Decline
+    return variable.op
+
+
+def scope_of(variable: Any) -> str:
+    """The variable scope that a layer's variable lies in."""
+    return _own_op(variable).name.rpartition("/")[0]
+
+
+def _target(s: "Scope", op: Any) -> str:
+    if graphs.variable_behind(op.inputs[0]) is None:
+        raise Decline
+    return s(op.inputs[0])
+
+
+def _update(op: Any, text: str) -> Code:
+    outputs: Optional[tuple] = None if op.outputs else ()
+    return Code(text, outputs, hint="updated", effect=True)
+
+
+@op_rule(*_ASSIGNMENTS)
+def assign(s: "Scope", op: Any) -> Code:
+    return _update(op, f"{_target(s, op)}.{_ASSIGNMENTS[op.type]}({s(s.static(op.inputs[1]))})")
+
+
+@op_rule(*_SCATTERS)
+def scatter(s: "Scope", op: Any) -> Code:
+    slices = f"tf.IndexedSlices({s.tensor(op.inputs[2])}, {s.tensor(op.inputs[1])})"
+    return _update(op, f"{_target(s, op)}.{_SCATTERS[op.type]}({slices})")
+
+
+@op_rule(*(f"{prefix}ScatterNd{how}" for prefix in ("", "Resource") for how in ("Update", "Add", "Sub")))
+def scatter_nd(s: "Scope", op: Any) -> Code:
+    return _update(op, f"{_target(s, op)}.scatter_nd_{op.type.partition('Nd')[2].lower()}({s(*op.inputs[1:])})")

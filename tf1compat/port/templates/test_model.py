@@ -1,0 +1,126 @@
+"""Checks the model against values that the old graph computed, which are in expected/. Run it with `pytest`.
+
+It knows the model only by the names of its methods, their arguments and its variables.
+"""
+
+import json
+import os
+from pathlib import Path
+
+# oneDNN rounds differently from the kernels that computed the expected values.
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
+
+import numpy as np
+import pytest
+import tensorflow as tf
+from checkpoints import load_legacy_checkpoint, load_weights
+from model import Model
+
+EXPECTED = Path(__file__).with_name("expected")
+CASES = json.loads((EXPECTED / "cases.json").read_text("utf-8"))
+ARRAYS = np.load(EXPECTED / "arrays.npz")
+SEED = (1, 2)
+
+in_both_modes = pytest.mark.parametrize("run", [lambda function: function, tf.function], ids=["eager", "tf.function"])
+
+
+def for_each(kind):
+    return pytest.mark.parametrize("case", CASES[kind], ids=lambda case: case["method"])
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """The model with its weights. Its random numbers depend on their shape alone, as did the expected ones."""
+    model = load_weights(Model())
+    random, patch = tf.random, monkeypatch.setattr
+
+    def seeded(draw):
+        return lambda first, *arguments, seed=None, **options: draw(first, SEED, *arguments, **options)
+
+    def dropout(x, rate, noise_shape=None, seed=None):
+        noise = random.uniform(tf.shape(x) if noise_shape is None else noise_shape, dtype=x.dtype)
+        return x * (1 / (1 - rate)) * tf.cast(noise >= rate, x.dtype)
+
+    def categorical(logits, count, **options):
+        return random.stateless_categorical(logits, count, SEED, **options)
+
+    for name in ("uniform", "normal", "truncated_normal"):
+        patch(random, name, seeded(getattr(random, f"stateless_{name}")))
+    patch(random, "categorical", categorical)
+    patch(random, "shuffle", tf.identity)
+    patch(tf.nn, "dropout", dropout)
+    return model
+
+
+def inputs_of(case):
+    return {name: tf.constant(ARRAYS[key]) for name, key in case["inputs"].items()}
+
+
+def variables_of(model):
+    return {variable.name[:-2]: variable for variable in model.variables}
+
+
+def assert_close(label, actual, expected, rtol, slack=0.0):
+    """The error, as a vector, may be `rtol` times as long as the expected value, plus `slack`."""
+    actual = np.asarray(tf.convert_to_tensor(actual))
+    assert actual.shape == expected.shape, f"{label} has another shape"
+    if expected.dtype.kind not in "fc":
+        np.testing.assert_array_equal(actual.astype(expected.dtype), expected, label)
+        return
+    assert actual.dtype == expected.dtype, f"{label} has another dtype"
+    finite = np.isfinite(expected)
+    np.testing.assert_array_equal(actual[~finite], expected[~finite], label)
+    error, size = np.linalg.norm(actual[finite] - expected[finite]), np.linalg.norm(expected[finite])
+    assert error <= rtol * size + slack, f"{label} is off by {error:.3g}, and its norm should be {size:.3g}"
+
+
+def assert_outputs(case, result):
+    outputs = [] if result is None else tf.nest.flatten(result)
+    assert len(outputs) == len(case["outputs"]), f"{case['method']} returns another number of values"
+    for index, (actual, (key, slack)) in enumerate(zip(outputs, case["outputs"])):
+        assert_close(f"result {index} of {case['method']}", actual, ARRAYS[key], 1e-4, slack)
+
+
+def test_weights_are_the_old_ones(model):
+    old = Model()
+    assert load_legacy_checkpoint(old, EXPECTED / "legacy_weights") == []
+    for name, variable in variables_of(old).items():
+        np.testing.assert_array_equal(variables_of(model)[name].numpy(), variable.numpy(), name)
+
+
+@in_both_modes
+@for_each("outputs")
+def test_outputs(model, case, run):
+    assert_outputs(case, run(getattr(model, case["method"]))(**inputs_of(case)))
+
+
+@in_both_modes
+@for_each("gradients")
+def test_gradients(model, case, run):
+    """Of a fixed weighted sum of the method's results, with respect to the variables and the inputs."""
+
+    def gradients(inputs):
+        sources = {"variables": variables_of(model), "inputs": inputs}
+        sources = {kind: {name: sources[kind][name] for name in case["of"][kind]} for kind in sources}
+        with tf.GradientTape() as tape:
+            tape.watch(sources)
+            outputs = [it for it in tf.nest.flatten(getattr(model, case["method"])(**inputs)) if it.dtype.is_floating]
+            weights = [1 - tf.cast(tf.range(tf.size(it)) % 7, it.dtype) / 4 for it in outputs]
+            totals = [tf.reduce_sum(tf.reshape(it, [-1]) * weight) for it, weight in zip(outputs, weights)]
+        return tape.gradient(totals, sources, unconnected_gradients="zero")
+
+    for kind, actual in run(gradients)(inputs_of(case)).items():
+        for name, (key, slack) in case["of"][kind].items():
+            assert_close(f"the gradient for {name}", actual[name], ARRAYS[key], 1e-3, slack)
+
+
+@in_both_modes
+@for_each("training")
+def test_training(model, case, run):
+    """The slack in it is measured: it is what rounding the weights otherwise did to the old graph's results."""
+    before = {name: variable.numpy() for name, variable in variables_of(model).items()}
+    methods = {call["method"]: run(getattr(model, call["method"])) for call in case["calls"]}
+    for call in case["calls"]:
+        assert_outputs(call, methods[call["method"]](**inputs_of(call)))
+    for name, (key, slack) in case["changes"].items():
+        assert_close(f"the change in {name}", variables_of(model)[name] - before[name], ARRAYS[key], 1e-3, slack)
