@@ -1,0 +1,72 @@
+"""Reading a session's graph without changing it, and running its ops one by one."""
+
+import contextlib
+import threading
+from typing import Any, Iterator, List, Sequence
+
+from tf1compat._tf import IS_TF1, tf
+from tf1compat._tf.private import require
+
+_execute = require("verify", "tensorflow.python.eager.execute:quick_execute")
+_context = require("verify", "tensorflow.python.eager.context:context")
+_backprop = require("verify", "tensorflow.python.eager.backprop")
+_record = require("verify", "tensorflow.python.eager.record", "tensorflow.python.eager.tape")
+_to_graph = require("verify", "tensorflow.python.framework.function_def_to_graph:function_def_to_graph")
+
+#: A context in which no tape of this thread records.
+off_the_tape = _record.stop_recording
+
+
+def execute(op_type: str, inputs: Sequence[Any], attrs: Sequence[Any], outputs: int) -> List[Any]:
+    """Run one kernel, unseen by tapes. `attrs` is flat: name, value, name, value."""
+    return list(_execute(op_type.encode(), outputs, list(inputs), tuple(attrs), _context()) or ())
+
+
+def record_op(op_type: str, inputs: Sequence[Any], attrs: Sequence[Any], outputs: Sequence[Any]) -> None:
+    """Tell open tapes of an op, as every eager call does, so that they use its registered gradient."""
+    if IS_TF1:
+        _backprop._record_gradient(op_type, list(inputs), tuple(attrs), list(outputs), None)
+    else:
+        _backprop.record_gradient(op_type, list(inputs), tuple(attrs), list(outputs))
+
+
+def serial(op: Any) -> int:
+    """The value that `graph.version` took when `op` was made."""
+    return op._id
+
+
+def is_function(graph: Any, op_type: str) -> bool:
+    return graph._is_function(op_type)
+
+
+def body_of(definition: Any) -> Any:
+    """A FunctionDef as a graph with `inputs`, `outputs` and `control_outputs`. The default graph has its callees."""
+    return _to_graph(definition)
+
+
+def passes_gradients(exit_op: Any) -> bool:
+    """False for the Exit of a `while_loop(back_prop=False)`."""
+    return getattr(exit_op._get_control_flow_context(), "back_prop", True)
+
+
+@contextlib.contextmanager
+def sealed(graph: Any) -> Iterator[None]:
+    """Stop this thread from adding to `graph`: one more op would change the seed of every later random op."""
+    owner = threading.get_ident()
+    originals = {name: getattr(tf.Graph, name) for name in ("unique_name", "_check_not_finalized")}
+
+    def guarded(method: Any) -> Any:
+        def call(self: Any, *args: Any, **kwargs: Any) -> Any:
+            if self is graph and threading.get_ident() == owner:
+                raise RuntimeError("it adds ops to the script's graph")
+            return method(self, *args, **kwargs)
+
+        return call
+
+    for name, method in originals.items():
+        setattr(tf.Graph, name, guarded(method))
+    try:
+        yield
+    finally:
+        for name, method in originals.items():
+            setattr(tf.Graph, name, method)

@@ -1,0 +1,166 @@
+"""Running a subgraph eagerly, one op at a time."""
+
+import collections
+from typing import AbstractSet, Any, Dict, Iterator, List, Mapping, NamedTuple, Optional, Sequence, Set
+
+import numpy as np
+
+from tf1compat.errors import UnsupportedError
+from tf1compat.graph import kernels, roles
+from tf1compat.graph.nodes import Node, Nodes
+from tf1compat.graph.ops import variables
+from tf1compat.graph.ops.registry import RULES
+from tf1compat.graph.subgraph import Loop, Step, Subgraph
+from tf1compat.graph.values import DEAD, Cell, Scope, Unknown, known, stand_in, to_tensor
+
+
+class Givens(NamedTuple):
+    """All that a run takes from outside its graph."""
+
+    feeds: Mapping[str, np.ndarray]
+    #: The initialized variables, by the name of their op.
+    variables: Mapping[str, np.ndarray]
+    #: Each value that an output of an effect had, in order: in a loop there are several.
+    effects: Mapping[str, Sequence[np.ndarray]]
+
+
+class Execution(NamedTuple):
+    node: Node
+    outputs: List[Any]
+
+
+class Interpreter:
+    """One replay. It must be made and used in eager mode.
+
+    An op that cannot be run gives `Unknown` outputs, so that the results which do not need it can still be checked.
+    """
+
+    def __init__(self, nodes: Nodes, givens: Givens) -> None:
+        self.nodes, self.library = nodes, nodes.library
+        self.variables = {name: Cell(to_tensor(array)) for name, array in givens.variables.items()}
+        self.feeds = {name: to_tensor(array, nodes.tensor(name).dtype) for name, array in givens.feeds.items()}
+        #: Each op of the graph itself that ran, in order.
+        self.trace: List[Execution] = []
+        self._effects: Dict[str, Iterator[np.ndarray]] = collections.defaultdict(lambda: iter(()))
+        self._effects.update((name, iter(arrays)) for name, arrays in givens.effects.items())
+        self._is_effect: Dict[Node, bool] = {}
+        self._bodies: Dict[str, Subgraph] = {}
+
+    def run(self, subgraph: Subgraph, given: Mapping[str, Any], only: Optional[AbstractSet[str]] = None) -> Scope:
+        """Run the subgraph, or `only` these of its ops, from the values of its given tensors."""
+        scope = Scope()
+        scope.update(given)
+        self._run_steps(subgraph.steps if only is None else _pruned(subgraph.steps, only), scope, set(given))
+        return scope
+
+    def call(self, name: str, inputs: Sequence[Any]) -> List[Any]:
+        """Run a function of the library."""
+        function = self.library[name]
+        if name not in self._bodies:
+            self._bodies[name] = Subgraph(function.nodes, function.outputs + function.targets, set(function.inputs))
+        scope = self.run(self._bodies[name], dict(zip(function.inputs, inputs)))
+        return [scope[output] for output in function.outputs]
+
+    def is_effect(self, node: Node) -> bool:
+        if node not in self._is_effect:
+            self._is_effect[node] = roles.is_effect(node, self.library)
+        return self._is_effect[node]
+
+    def is_own(self, node: Node) -> bool:
+        """Whether the op is in the graph itself, not in a function."""
+        return self.nodes.get(node.name) is node
+
+    def evaluate(self, node: Node, inputs: List[Any], scope: Scope) -> List[Any]:
+        """The outputs of an op whose inputs are all alive."""
+        if node.action == "Switch":
+            return [DEAD, inputs[0]] if known(inputs[1]).numpy() else [inputs[0], DEAD]
+        if self.is_effect(node) or node.type in roles.PLACEHOLDERS:
+            return [self._recorded(tensor) for tensor in node.op.outputs]
+        try:
+            if roles.is_write(node):
+                return variables.write(self, node, inputs)
+            unknown = next((value for value in inputs if isinstance(value, Unknown)), None)
+            if unknown is not None and node.action not in roles.CALLS:
+                return [unknown] * len(node.outputs)
+            if node.action in RULES:
+                return RULES[node.action](self, node, inputs)
+            fed = [self.feeds.get(name) if self.is_own(node) else None for name in node.outputs]
+            return kernels.run(node.type, inputs, kernels.attributes(node), fed)
+        except Exception as error:
+            return [Unknown(self.explain(node, error))] * len(node.outputs)
+
+    def explain(self, node: Node, error: Exception) -> str:
+        if isinstance(error, UnsupportedError):
+            return str(error)
+        return f"{node} cannot run eagerly: {first_line(error)}"
+
+    def _recorded(self, tensor: Any) -> Any:
+        if roles.is_handle(tensor):
+            return Unknown(f"{tensor.op.name} ({tensor.op.type}) makes an object that lives in the session")
+        array = next(self._effects[tensor.name], None)
+        return to_tensor(stand_in(tensor) if array is None else array, tensor.dtype)
+
+    def _run_steps(self, steps: Sequence[Step], scope: Scope, given: Set[str]) -> None:
+        for step in steps:
+            if isinstance(step, Loop):
+                self._run_loop(step, scope)
+            else:
+                self._run_node(step, scope, scope, given)
+
+    def _run_node(self, node: Node, source: Scope, scope: Scope, given: AbstractSet[str] = frozenset()) -> None:
+        outputs = self.outputs(node, source)
+        if outputs is None:
+            scope[f"^{node.name}"] = DEAD
+            outputs = [DEAD] * len(node.outputs)
+        elif self.is_own(node):
+            self.trace.append(Execution(node, outputs))
+        scope.update((name, value) for name, value in zip(node.outputs, outputs) if name not in given)
+
+    def outputs(self, node: Node, scope: Scope) -> Optional[List[Any]]:
+        """The outputs of an op, or None if it is dead."""
+        if node.action == "Merge":
+            alive = [(index, name) for index, name in enumerate(node.inputs) if scope.get(name, DEAD) is not DEAD]
+            return [scope[alive[0][1]], to_tensor(np.int32(alive[0][0]))] if alive else None
+        inputs = [scope[name] for name in node.inputs]
+        is_dead = any(value is DEAD for value in inputs) or any(f"^{name}" in scope for name in node.controls)
+        return None if is_dead and node.type != "ControlTrigger" else self.evaluate(node, inputs, scope)
+
+    def _run_loop(self, loop: Loop, outer: Scope) -> None:
+        """Each iteration runs the whole body. In the last one the Exits are alive and nothing else is."""
+        nodes = [step for step in loop.body if isinstance(step, Node)]
+        exits = [node for node in nodes if node.action == "Exit"]
+        carried = [node.outputs[0] for node in nodes if node.action == "NextIteration"]
+        constants, scope = Scope(), Scope(outer)
+        constants.update((gate.outputs[0], Unknown(f"{gate} waits for its own loop")) for gate in loop.gates)
+        for enter in loop.enters:
+            self._run_node(enter, outer, constants if enter.attr["is_constant"].b else scope)
+        left: Dict[str, Any] = {}
+        while True:
+            scope.update(constants)
+            self._run_steps(loop.body, scope, set())
+            left.update((it.name, scope[it.outputs[0]]) for it in exits if scope[it.outputs[0]] is not DEAD)
+            following = {name: scope[name] for name in carried if scope[name] is not DEAD}
+            if not following:
+                break
+            scope = Scope(outer)
+            scope.update(following)
+        for node in exits:
+            outer[node.outputs[0]] = left.get(node.name, DEAD)
+            if node.name not in left:
+                outer[f"^{node.name}"] = DEAD
+
+
+def first_line(error: BaseException) -> str:
+    lines = str(getattr(error, "message", error)).strip().splitlines()
+    return lines[0].rpartition("}} ")[2][:300] if lines else type(error).__name__
+
+
+def _pruned(steps: Sequence[Step], only: AbstractSet[str]) -> List[Step]:
+    kept: List[Step] = []
+    for step in steps:
+        if isinstance(step, Loop):
+            enters = [enter for enter in step.enters if enter.name in only]
+            kept.append(Loop(enters, step.gates, _pruned(step.body, only)))
+        elif step.name in only:
+            kept.append(step)
+    return kept

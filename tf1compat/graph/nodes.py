@@ -1,0 +1,111 @@
+"""The ops of a graph as plain records, and the functions that they call. Tensors go by name."""
+
+import functools
+from typing import Any, Dict, List, NamedTuple, Optional
+
+from tf1compat import locations
+from tf1compat._tf import replay, tf, v1
+
+
+def producer(tensor: str) -> str:
+    """The name of the op that makes a tensor."""
+    return tensor.rpartition(":")[0]
+
+
+class Node:
+    """One op. Asking a `tf.Operation` for any of this goes through C each time."""
+
+    def __init__(self, op: Any) -> None:
+        self.op = op
+        self.name: str = op.name
+        self.type: str = op.type
+        self.serial = replay.serial(op)
+        self.inputs: List[str] = [tensor.name for tensor in op.inputs]
+        self.controls: List[str] = [control.name for control in op.control_inputs]
+        self.outputs: List[str] = [tensor.name for tensor in op.outputs]
+        self.definition = op.node_def
+        self.attr = self.definition.attr
+        #: Whether the op's type is the name of a function, as for a call of a Defun.
+        self.is_defun = replay.is_function(op.graph, self.type)
+        #: What the op does, whether its tensors are references or not.
+        self.action = "Defun" if self.is_defun else _WITHOUT_REF.get(self.type, self.type)
+
+    @property
+    def callees(self) -> List[str]:
+        if self.is_defun:
+            return [self.type]
+        functions = (function for value in self.attr.values() for function in (value.func, *value.list.func))
+        return [function.name for function in functions if function.name]
+
+    @property
+    def location(self) -> Optional[locations.Location]:
+        """The user's line that made the op."""
+        return locations.innermost(self.op.traceback or ())
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.action})"
+
+
+_WITHOUT_REF = {f"Ref{name}": name for name in ("Enter", "Exit", "Identity", "Merge", "NextIteration", "Switch")}
+
+
+class Nodes(Dict[str, Node]):
+    """A graph's ops by name, each read when it is first asked for."""
+
+    def __init__(self, graph: Any, library: Optional["Library"] = None) -> None:
+        super().__init__()
+        self.graph = graph
+        self.library = library or Library(graph)
+
+    def __missing__(self, name: str) -> Node:
+        node = self[name] = Node(self.graph.get_operation_by_name(name))
+        return node
+
+    def of(self, tensor: str) -> Node:
+        return self[producer(tensor)]
+
+    def tensor(self, name: str) -> Any:
+        return self.graph.get_tensor_by_name(name)
+
+
+class Function(NamedTuple):
+    nodes: Nodes
+    inputs: List[str]
+    outputs: List[str]
+    #: The ops that run on each call, whether or not an output needs them.
+    targets: List[str]
+
+
+class Library:
+    """The functions of a graph. They are rebuilt in a graph of our own, to leave the user's as it is."""
+
+    def __init__(self, graph: Any) -> None:
+        self.definitions = functools.lru_cache(maxsize=None)(lambda: graph.as_graph_def().library)
+        self._host: Any = None
+        self._functions: Dict[str, Function] = {}
+
+    def definition(self, name: str) -> Any:
+        return next(function for function in self.definitions().function if function.signature.name == name)
+
+    def gradient_of(self, name: str) -> Optional[str]:
+        """The name of the function's `grad_func`."""
+        return next((it.gradient_func for it in self.definitions().gradient if it.function_name == name), None)
+
+    def __getitem__(self, name: str) -> Function:
+        if name not in self._functions:
+            self._functions[name] = self._rebuild(self.definition(name))
+        return self._functions[name]
+
+    def _rebuild(self, definition: Any) -> Function:
+        if self._host is None:
+            self._host = tf.Graph()
+            with self._host.as_default():
+                tf.import_graph_def(v1.GraphDef(library=self.definitions()))
+        with self._host.as_default():
+            body = replay.body_of(definition)
+        return Function(
+            Nodes(body, self),
+            [tensor.name for tensor in body.inputs],
+            [tensor.name for tensor in body.outputs],
+            [op.name for op in body.control_outputs],
+        )

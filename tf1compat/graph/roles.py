@@ -1,0 +1,83 @@
+"""What an op does beyond computing its outputs: hold a variable, write one, or touch the world outside."""
+
+import re
+from typing import Any, Iterator, List, Set
+
+from tf1compat._tf import tf
+from tf1compat.graph.nodes import Library, Node
+
+PLACEHOLDERS = frozenset({"Placeholder", "PlaceholderV2"})
+VARIABLES = frozenset({"Variable", "VariableV2", "VarHandleOp"})
+RESOURCE_READS = frozenset({"ReadVariableOp", "ResourceGather", "ResourceGatherNd", "VariableShape"})
+INITIALIZED_TESTS = frozenset({"IsVariableInitialized", "VarIsInitializedOp"})
+CALLS = frozenset(
+    {"Defun", "PartitionedCall", "StatefulPartitionedCall", "SymbolicGradient"}
+    | {prefix + name for prefix in ("", "Stateless") for name in ("If", "While", "Case")}
+)
+#: Ops whose first output is their first input itself, not a copy.
+FORWARDING = frozenset(
+    {
+        "Identity",
+        "Enter",
+        "Exit",
+        "NextIteration",
+        "LoopCond",
+        "PlaceholderWithDefault",
+        "Print",
+        "DebugGradientIdentity",
+    }
+)
+
+_WRITE = re.compile(
+    r"Assign(Add|Sub)?(VariableOp)?|(Resource)?("
+    r"(Sparse)?Apply[A-Z]\w+|Scatter(Nd)?(Update|Add|Sub|Mul|Div|Min|Max)|StridedSliceAssign|CountUpTo)"
+)
+# These are stateful, or take references, but the interpreter keeps their state itself.
+_MODELLED = re.compile(r"TensorArray\w*V3|Stack\w*V2|(Destroy)?TemporaryVariable|Switch|Merge|CheckNumerics(V2)?|Empty")
+_HANDLED = VARIABLES | RESOURCE_READS | INITIALIZED_TESTS | FORWARDING
+# These are not marked stateful, although a second execution would show or could give something else.
+_UNMARKED_EFFECT = re.compile(r"PyFuncStateless|ReadFile|WriteFile|MatchingFiles|Fractional(Max|Avg)Pool|\w*Dataset\w*")
+
+
+def is_write(node: Node) -> bool:
+    return _WRITE.fullmatch(node.action) is not None
+
+
+def written_inputs(write: Node) -> List[int]:
+    """The positions of the variables that a write changes: an optimizer's op also has its slots."""
+    return [index for index, argument in enumerate(write.op.op_def.input_arg) if _is_by_reference(argument)]
+
+
+def is_effect(node: Node, library: Library) -> bool:
+    """Whether the op must not run twice: a random draw, a queue, an iterator, a py_func, a file, a table."""
+    if node.action in CALLS:
+        return any(is_effect(inner, library) for inner in inside(node, library) if inner.action not in CALLS)
+    if node.action in _HANDLED or is_write(node) or _MODELLED.fullmatch(node.action):
+        return False
+    signature = node.op.op_def
+    has_handle = any(map(_is_by_reference, (*signature.input_arg, *signature.output_arg)))
+    return bool(signature.is_stateful or has_handle or node.callees or _UNMARKED_EFFECT.fullmatch(node.type))
+
+
+def inside(call: Node, library: Library) -> Iterator[Node]:
+    """The ops of the functions that `call` runs, at any depth."""
+    pending = call.callees
+    seen: Set[str] = set()
+    while pending:
+        name = pending.pop()
+        if name not in seen:
+            seen.add(name)
+            nodes = library[name].nodes
+            for op in nodes.graph.get_operations():
+                yield nodes[op.name]
+                if nodes[op.name].action in CALLS:
+                    pending += nodes[op.name].callees
+
+
+def is_handle(tensor: tf.Tensor) -> bool:
+    """Whether an effect's output stands for an object, such as a queue, and has no value to record."""
+    return tensor.dtype in (tf.resource, tf.variant) or tensor.dtype != tensor.dtype.base_dtype
+
+
+def _is_by_reference(argument: Any) -> bool:
+    return argument.is_ref or argument.type == tf.resource.as_datatype_enum

@@ -1,0 +1,86 @@
+"""Listing a program's custom gradients, and measuring what a port would get if it lost each."""
+
+import collections
+import weakref
+from typing import Any, Dict, List, MutableMapping, Optional, Set
+
+import numpy as np
+
+from tf1compat.gradients.sites import Site
+from tf1compat.graph.interpreter import Givens, first_line
+from tf1compat.graph.tape import Derivation, TapePlan, Variation, site_of
+from tf1compat.verify.closeness import comparable, gradient_arrays
+from tf1compat.verify.kinds import Kind
+from tf1compat.verify.report import CustomGradient, Report, abridged
+
+
+class Inventory:
+    def __init__(self, report: Report) -> None:
+        self._entries = report.custom_gradients
+        self._ops_read: MutableMapping[Any, int] = weakref.WeakKeyDictionary()
+
+    def read(self, graph: Any) -> None:
+        """List those in the ops that are new since the last call, whether or not any run will use them."""
+        ops = graph.get_operations()
+        for op in ops[self._ops_read.get(graph, 0) :]:
+            self._entry(site_of(op))
+        self._ops_read[graph] = len(ops)
+
+    def measure(self, kind: Kind, plan: TapePlan, givens: Givens, kept: Derivation) -> None:
+        """Take in what the tape found out, and derive the gradients again without each entry that is new to it."""
+        ops: Dict[int, Set[str]] = collections.defaultdict(set)
+        entries: Dict[int, CustomGradient] = {}
+        for name in kept.reached:
+            entry = self._entry(plan.sites[name])
+            if entry is not None:
+                entries[id(entry)] = entry
+                ops[id(entry)].add(name)
+                entry.is_checked = True
+                entry.replayed_because = entry.replayed_because or kept.replayed.get(name)
+        for key, entry in entries.items():
+            if not entry.shift and entry.if_lost is None:
+                _measure_loss(entry, kind, plan, givens, kept, ops[key])
+
+    def _entry(self, site: Optional[Site]) -> Optional[CustomGradient]:
+        if site is None or site.kind == "internal":
+            return None
+        # Many helpers register the same function under a new name on each call.
+        fresh = CustomGradient(site.kind, site.name, site.location, site.defined_at)
+        return self._entries.setdefault((site.kind, site.location, site.defined_at), fresh)
+
+
+def _measure_loss(
+    entry: CustomGradient, kind: Kind, plan: TapePlan, givens: Givens, kept: Derivation, ops: Set[str]
+) -> None:
+    try:
+        lost = Derivation(plan, givens, Variation(lost=ops))
+    except LookupError:
+        entry.if_lost = "a tape would raise an error, as the op has no gradient of its own"
+        return
+    except Exception as error:
+        entry.if_lost = f"not measured: {first_line(error)}"
+        return
+    if plan.forward.ancestors(ops).intersection(lost.upstreams):
+        entry.if_lost = "not measured: the gradient goes on through a py_func or a random draw, which cannot run twice"
+        return
+    missing: List[str] = []
+    entry.shift = 0.0
+    for x, gradients in kept.gradients.items():
+        for with_it, without in zip(gradients, lost.gradients[x]):
+            if with_it is not None and without is None:
+                missing.append(kind.subject(x))
+            shift = _shift(with_it, without)
+            if shift > entry.shift:
+                entry.shift, entry.shifted = shift, kind.subject(x)
+    if missing:
+        entry.if_lost = f"the gradient for {abridged(list(dict.fromkeys(missing)))} would be None"
+
+
+def _shift(with_it: Any, without: Any) -> float:
+    if with_it is None and without is None:
+        return 0.0
+    one, other = (it.astype(np.complex128) for it in comparable(gradient_arrays(with_it), gradient_arrays(without)))
+    with np.errstate(all="ignore"):
+        moved = np.linalg.norm(np.where(np.isnan(one) & np.isnan(other), 0, one - other).ravel())
+        shift = float(moved / np.linalg.norm(one.ravel())) if moved else 0.0
+    return float("inf") if np.isnan(shift) else shift

@@ -1,0 +1,159 @@
+"""One kind of run (the same fetches and feed keys): what it computes, and which of that there is to check."""
+
+import functools
+from typing import AbstractSet, Any, Dict, List, Optional, Sequence
+
+from tf1compat._tf import tf
+from tf1compat.errors import UnsupportedError
+from tf1compat.graph import roles
+from tf1compat.graph.accesses import Accesses
+from tf1compat.graph.backward import GradientCall
+from tf1compat.graph.nodes import Node, Nodes
+from tf1compat.graph.subgraph import Subgraph
+from tf1compat.graph.tape import TapePlan
+from tf1compat.verify.shadow import Shadow
+
+_COPIES = roles.FORWARDING | {"IdentityN", "ReadVariableOp"}
+_SUMMARIES = ("ScalarSummary", "HistogramSummary", "ImageSummary", "AudioSummary", "TensorSummary")
+
+
+class Kind:
+    """`wanted` has the names of the fetched tensors and ops."""
+
+    def __init__(self, graph: Any, wanted: Sequence[str], fed: AbstractSet[str], calls: Sequence[GradientCall]) -> None:
+        self.nodes = Nodes(graph)
+        self.wanted = list(wanted)
+        self.fetched = [name for name in wanted if ":" in name]
+        self.run = Subgraph(self.nodes, wanted, fed)
+        self.effects = [node for node in self.run if roles.is_effect(node, self.nodes.library)]
+        self.accesses = Accesses(self.run)
+        self.written = list(self.accesses.writers)
+        self.writers = [node.name for nodes in self.accesses.writers.values() for node in nodes]
+        self._all_calls = list(calls)
+        self.calls = [call for call in calls if any(self._computes(call, it) for it in call.results.values())]
+        #: The forward values to compare: fetched ones, and those that only go into a summary or a py_func.
+        self.results = [name for name in self.fetched if self._is_computed(name) and not self._is_summary(name)]
+        self.arguments = [name for name in self._arguments() if self._is_computed(name) and name not in self.results]
+        #: What cannot be checked in this kind of run, and why.
+        self.omissions: Dict[str, str] = {}
+        self.why_empty = self._why_empty()
+        if self.why_empty is None:
+            self._prepare()
+
+    @property
+    def trains(self) -> bool:
+        return bool(self.calls and self.written)
+
+    @property
+    def shadow(self) -> Shadow:
+        return self._shadow()
+
+    def subject(self, tensor: str) -> str:
+        """What to call a tensor in a report: a variable goes by its own name."""
+        node = self.nodes.of(tensor)
+        return node.name if node.action in roles.VARIABLES else tensor
+
+    def _prepare(self) -> None:
+        self._refuse_hidden_streams()
+        self._note_omissions()
+        self.plans: List[TapePlan] = []
+        for call in self.calls:
+            try:
+                self.plans.append(TapePlan(self.run, call))
+            except UnsupportedError as error:
+                self.omissions[f"the gradients of {call.ys[0][0]}"] = str(error)
+        subgraphs = [self.run, *(plan.forward for plan in self.plans)]
+        self.variables = list({node: None for it in subgraphs for node in it if node.action in roles.VARIABLES})
+        used = {*self.fetched, *(name for node in self.run for name in node.inputs)}
+        outputs = (tensor for node in self.effects for tensor in node.op.outputs if not roles.is_handle(tensor))
+        #: The tensors whose values the replay takes from the real run.
+        self.tapped = [tensor.name for tensor in outputs if tensor.name in used and self.run.computes(tensor.name)]
+        #: Taps make a loop run one iteration at a time. If it cannot, the tapped tensors have to be fetched.
+        self.can_tap = not self.run.is_tangled
+        if not self.can_tap:
+            self._refuse_unfetchable()
+        self.races = self.accesses.races(self.fetched)
+        gradients = [name for plan in self.plans for parts in plan.results.values() for name in parts]
+        whole = Subgraph(self.nodes, self.wanted + gradients, self.run.given)
+        self._shadow = functools.lru_cache(maxsize=None)(lambda: Shadow(whole))
+
+    def _computes(self, call: GradientCall, parts: Sequence[str]) -> bool:
+        """A gradient function may return a forward tensor, which alone does not make this a run of the gradient."""
+        return (
+            bool(parts)
+            and self.run.computes(parts[0])
+            and (call.built(self.nodes.of(parts[0])) or parts[0] in self.fetched)
+        )
+
+    def _source(self, tensor: str) -> Optional[Node]:
+        """The op that a tensor's value comes from, through ops that only copy it; None if it is fed."""
+        while tensor not in self.run.given:
+            node = self.nodes.of(tensor)
+            if node.action not in _COPIES:
+                return node
+            tensor = node.inputs[node.outputs.index(tensor)]
+        return None
+
+    def _is_computed(self, tensor: str) -> bool:
+        source = self._source(tensor)
+        if source is None or source in self.effects or self.nodes.tensor(tensor).dtype in (tf.resource, tf.variant):
+            return False
+        return source.type != "Const" and source.action not in roles.VARIABLES
+
+    def _is_summary(self, tensor: str) -> bool:
+        if self.nodes.tensor(tensor).dtype != tf.string:
+            return False
+        return any(self.nodes[name].type.startswith(_SUMMARIES) for name in self.run.ancestors([tensor]))
+
+    def _arguments(self) -> Dict[str, None]:
+        users = (node for node in self.run if node.type.startswith((*_SUMMARIES, "PyFunc", "EagerPyFunc")))
+        return {name: None for node in users if not any(it.built(node) for it in self.calls) for name in node.inputs}
+
+    def _why_empty(self) -> Optional[str]:
+        if not self.accesses.readers and any(node.action in roles.INITIALIZED_TESTS for node in self.run):
+            return "it asks which variables are initialized"
+        loads = all(self._only_loads(variable, it) for variable, nodes in self.accesses.writers.items() for it in nodes)
+        if self.results or self.calls or not loads or (self.arguments and not self.written):
+            return None
+        if self.written:
+            return "it initializes or loads variables"
+        return "it computes no value that it returns, and updates no variable"
+
+    def _only_loads(self, variable: str, writer: Node) -> bool:
+        if writer.type not in ("Assign", "AssignVariableOp"):
+            return False
+        source = self._source(writer.inputs[1])
+        return writer.name == f"{variable}/Assign" or source is None or source in self.effects
+
+    def _refuse_hidden_streams(self) -> None:
+        """A function that is not inlined gets new kernels for a run with taps, and its random stream would restart."""
+        for call in (node for node in self.effects if node.action in roles.CALLS):
+            for inner in roles.inside(call, self.nodes.library):
+                if any(name in inner.attr and inner.attr[name].i for name in ("seed", "seed2")):
+                    raise UnsupportedError(
+                        f"watching it could change what {inner.type} draws inside the function {call.name}"
+                    )
+
+    def _refuse_unfetchable(self) -> None:
+        for node in map(self.nodes.of, self.tapped):
+            if not self.nodes.graph.is_fetchable(node.op):
+                raise UnsupportedError(
+                    f"{node} is in a loop or a branch, where it cannot be watched if a loop's gradient was built under "
+                    "control_dependencies on that loop's results; tf.group(train_op, update_ops) avoids that"
+                )
+
+    def _note_omissions(self) -> None:
+        built = [node for node in self.run if "_grad/" in node.name and "gradients" in node.name]
+        foreign = next((node for node in built if not any(call.built(node) for call in self._all_calls)), None)
+        if foreign is not None:
+            self.omissions[f"the gradients under {foreign.name.partition('/')[0]}/"] = (
+                "they were imported, not built by tf.gradients here, so their ops are replayed, not derived again"
+            )
+        for node in self.effects:
+            if node.action not in roles.CALLS and any(self._takes_variable(node, it) for it in range(len(node.inputs))):
+                self.omissions[f"what {node} does to variables"] = "it has no eager counterpart"
+
+    def _takes_variable(self, node: Node, index: int) -> bool:
+        arguments = node.op.op_def.input_arg
+        by_reference = index < len(arguments) and index in roles.written_inputs(node)
+        return by_reference and node.inputs[index] in self.accesses.aliases

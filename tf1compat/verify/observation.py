@@ -1,0 +1,56 @@
+"""Making one real run, and keeping all that is needed to replay it."""
+
+from typing import Any, Callable, Dict, Mapping, NamedTuple, Set
+
+import numpy as np
+
+from tf1compat._tf import run_arguments, v1
+from tf1compat.graph.interpreter import Givens
+from tf1compat.session.interception import RunCall
+from tf1compat.verify.kinds import Kind
+from tf1compat.verify.taps import Taps
+from tf1compat.verify.variables import own_array, read_variables
+
+
+class Observation(NamedTuple):
+    givens: Givens
+    fetched: Dict[str, np.ndarray]
+    #: The variables that the run writes, as it left them.
+    variables: Dict[str, np.ndarray]
+    #: The session's ConfigProto.
+    config: Any
+    #: The variables that other threads' runs may have written meanwhile.
+    disturbed: Set[str]
+
+
+class Observer:
+    """It adds no op, and fetches no computed value, so the session optimizes and computes just what it would have."""
+
+    def __init__(self, kind: Kind, call: RunCall, feeds: Mapping[str, Any], taps: Taps) -> None:
+        self._kind, self._call, self._taps = kind, call, taps
+        self._feeds = {name: np.array(it, kind.nodes.tensor(name).dtype.as_numpy_dtype) for name, it in feeds.items()}
+        self._before = read_variables(call.session, kind.variables)
+
+    def run(self, proceed: Callable[[RunCall], Any]) -> Any:
+        """What the script's own call returns, or raises."""
+        call = self._call
+        kind = self._kind
+        names = kind.fetched if kind.can_tap else kind.fetched + kind.tapped
+        fetches = [call.fetches, {name: kind.nodes.tensor(name) for name in names}]
+        try:
+            result, fetched = proceed(call._replace(fetches=fetches, options=self._taps.added_to(call.options)))
+        finally:
+            self._effects = self._taps.take()
+        self._fetched = {name: own_array(value) for name, value in fetched.items()}
+        self._effects.update((name, [self._fetched[name]]) for name in kind.tapped if name in fetched)
+        return result
+
+    def finish(self, disturbed: Set[str]) -> Observation:
+        kind, session = self._kind, self._call.session
+        return Observation(
+            Givens(self._feeds, self._before, self._effects),
+            self._fetched,
+            read_variables(session, [kind.nodes[name] for name in kind.written]),
+            run_arguments.config_of(session) or v1.ConfigProto(),
+            disturbed,
+        )

@@ -1,0 +1,165 @@
+"""Watching a program's `Session.run` calls, and checking the first few of each kind."""
+
+import contextlib
+import os
+import threading
+import weakref
+from typing import Any, Callable, Dict, Iterator, List, Mapping, MutableMapping, Optional, Tuple
+
+import numpy as np
+
+from tf1compat import locations
+from tf1compat._tf import run_arguments
+from tf1compat.graph.backward import GradientLog
+from tf1compat.graph.interpreter import first_line
+from tf1compat.importer.program import StopProgram
+from tf1compat.session.interception import RunCall, intercept
+from tf1compat.verify.checks import check
+from tf1compat.verify.closeness import Closeness
+from tf1compat.verify.custom_gradients import Inventory
+from tf1compat.verify.kinds import Kind
+from tf1compat.verify.observation import Observer
+from tf1compat.verify.options import Options
+from tf1compat.verify.report import Report, RunReport
+from tf1compat.verify.taps import Taps
+from tf1compat.verify.threads import Traffic
+
+# With `stop`: how many calls in a row may repeat what is checked. Before training, a script may be only evaluating.
+_PATIENCE_IN_TRAINING, _PATIENCE = 10, 100
+
+
+class _Progress:
+    """How far one kind of run has been checked. The analysis is dropped when there is no more to do."""
+
+    def __init__(self, report: RunReport, kind: Optional[Kind]) -> None:
+        self.report = report
+        self.written = kind.written if kind else []
+        self.kind = kind if kind and kind.why_empty is None else None
+        self.taps = Taps(self.kind.tapped if self.kind and self.kind.can_tap else ())
+        self.lock = threading.Lock()
+
+    def close(self) -> None:
+        self.kind = None
+        self.taps.close()
+
+
+class _Session:
+    def __init__(self) -> None:
+        self.kinds: Dict[Tuple, _Progress] = {}
+        self.traffic = Traffic()
+
+
+class Verifier:
+    def __init__(self, options: Options, report: Report) -> None:
+        self._options, self._report = options, report
+        self._log, self._inventory = GradientLog(), Inventory(report)
+        self._sessions: MutableMapping[Any, _Session] = weakref.WeakKeyDictionary()
+        self._lock = threading.RLock()
+        self._process = os.getpid()
+        self._kinds_taken = self._repeats = 0
+        self._has_trained = False
+
+    @contextlib.contextmanager
+    def watching(self) -> Iterator[None]:
+        with self._log.recording(), run_arguments.callables_through_run(self._note_other_way), intercept(self._handle):
+            try:
+                yield
+            finally:
+                with self._lock:
+                    for progress in (it for session in self._sessions.values() for it in session.kinds.values()):
+                        progress.taps.close()
+
+    def _note_other_way(self, way: str) -> None:
+        self._report.omissions[f"the runs made by {way}"] = "they do not go through Session.run"
+
+    def _handle(self, call: RunCall, proceed: Callable[[RunCall], Any]) -> Any:
+        if os.getpid() != self._process:
+            return proceed(call)
+        try:
+            wanted = [it.name for it in run_arguments.flat_fetches(call.session.graph, call.fetches)]
+            feeds = run_arguments.flat_feeds(call.session.graph, call.feed_dict)
+        except Exception:
+            return proceed(call)  # TensorFlow has its own words for what is wrong with them.
+        session, progress = self._progress(call.session, wanted, feeds)
+        if progress.report.checked:
+            self._stop_if_enough(progress)
+        progress.report.calls += 1
+        with session.traffic.running(progress.written) as disturbed:
+            # One thread at a time can tap a kind of run.
+            if progress.kind is None or not progress.lock.acquire(blocking=False):
+                return proceed(call)
+            try:
+                result, check_it = self._observe(progress, call, feeds, proceed, disturbed)
+            finally:
+                progress.lock.release()
+        check_it()
+        return result
+
+    def _progress(self, owner: Any, wanted: List[str], feeds: Mapping[str, Any]) -> Tuple[_Session, _Progress]:
+        # A flag such as `is_training` makes another kind of run out of the same fetches.
+        flags = {name: f"{name}={value}" for name, value in feeds.items() if isinstance(value, (bool, np.bool_))}
+        fed = sorted(flags.get(name, name) for name in feeds)
+        key = (frozenset(wanted), tuple(fed))
+        session = self._sessions.get(owner)
+        if session is None or key not in session.kinds:
+            with self._lock:
+                session = self._sessions.setdefault(owner, _Session())
+                if key not in session.kinds:
+                    session.kinds[key] = self._begin(owner.graph, RunReport(wanted, fed, locations.caller()), feeds)
+        return session, session.kinds[key]
+
+    def _begin(self, graph: Any, report: RunReport, feeds: Mapping[str, Any]) -> _Progress:
+        limit = self._options.kinds
+        if self._kinds_taken >= limit:
+            self._report.omissions[f"every kind of run after the first {limit}"] = "raise --kinds to check them"
+            report.checked = -1
+            return _Progress(report, None)
+        self._report.runs.append(report)
+        try:
+            self._inventory.read(graph)
+            kind = Kind(graph, report.fetches, frozenset(feeds), self._log[graph])
+        except Exception as error:
+            report.omissions["the whole run"] = first_line(error)
+            return _Progress(report, None)
+        report.why_empty = kind.why_empty
+        report.omissions.update(kind.omissions)
+        self._kinds_taken += kind.why_empty is None
+        return _Progress(report, kind)
+
+    def _observe(
+        self, progress: _Progress, call: RunCall, feeds: Mapping[str, Any], proceed: Callable, disturbed: set
+    ) -> Tuple[Any, Callable[[], None]]:
+        """Make the run, and return its result and what checks it. Only the script's own errors get out."""
+        kind, report = progress.kind, progress.report
+        try:
+            observer = kind and Observer(kind, call, feeds, progress.taps)
+        except Exception as error:
+            report.omissions["a call"] = first_line(error)
+            observer = None
+        if kind is None or observer is None:
+            return proceed(call), lambda: None
+        result = observer.run(proceed)
+        try:
+            seen = observer.finish(disturbed)
+        except Exception as error:  # Another thread may have closed the session.
+            report.omissions["a call"] = first_line(error)
+            return result, lambda: None
+        report.checked += 1
+        if report.checked >= self._options.runs:
+            progress.close()
+        self._repeats = 0
+        self._has_trained |= kind.trains
+
+        def check_it() -> None:
+            with self._lock:
+                check(kind, seen, Closeness(self._options.rtol), self._inventory, report)
+
+        return result, check_it
+
+    def _stop_if_enough(self, progress: _Progress) -> None:
+        self._repeats += progress.kind is None
+        if self._options.stop and self._repeats > (_PATIENCE_IN_TRAINING if self._has_trained else _PATIENCE):
+            self._report.was_stopped = True
+        if self._report.was_stopped:
+            # Python ends any other thread quietly only for this one exception.
+            raise StopProgram if threading.current_thread() is threading.main_thread() else SystemExit
