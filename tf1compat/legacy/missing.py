@@ -8,18 +8,21 @@ from tf1compat.legacy import history
 
 _ADDONS = "It moved to TensorFlow Addons"
 _PROBABILITY = "It moved to TensorFlow Probability (pip install tensorflow-probability)"
+_FORESTS = "TensorFlow Decision Forests replaces it"
 _IO = "It moved to TensorFlow I/O (pip install tensorflow-io)"
 
 # What replaces everything below a path. The longest path that fits is used.
 _SUCCESSORS = {
-    **dict.fromkeys(("contrib.bayesflow", "contrib.distributions", "distributions.bijectors"), _PROBABILITY),
+    **dict.fromkeys(("contrib.bayesflow", "contrib.distributions"), _PROBABILITY),
     **dict.fromkeys(("contrib.image", "contrib.opt", "contrib.sparsemax", "contrib.text"), _ADDONS),
     **dict.fromkeys(
         [f"contrib.{name}" for name in ("bigtable", "cloud", "ffmpeg", "hadoop", "ignite", "kafka", "kinesis")], _IO
     ),
-    **dict.fromkeys(("contrib.boosted_trees", "contrib.tensor_forest"), "TensorFlow Decision Forests replaces it"),
+    **dict.fromkeys(("contrib.boosted_trees", "contrib.tensor_forest"), _FORESTS),
     "contrib.cudnn_rnn": "Use the cells in tf.nn.rnn_cell, or tf.keras.layers.LSTM and GRU",
     "contrib.distribute": "Use tf.distribute",
+    "contrib.estimator": "Use tf.estimator",
+    "contrib.layers": "Use tf.layers or tf.feature_column",
     "contrib.gan": "It moved to TF-GAN (pip install tensorflow-gan)",
     "contrib.learn": "Use tf.estimator",
     "contrib.lite": "Use tf.lite",
@@ -27,7 +30,13 @@ _SUCCESSORS = {
     "contrib.quantize": "Use tf.quantization.fake_quant_with_min_max_vars, or TensorFlow Model Optimization",
     "contrib.tensorrt": "Use tf.experimental.tensorrt of TensorFlow 2",
     "contrib.tpu": "Use tf.tpu or tf.estimator.tpu",
-    "data.experimental": "Remove it: TensorFlow 2 has no statistics or tuning options of this kind",
+    "data.experimental": "Remove it, since it does not change the elements, or see tf.data.Options",
+    **dict.fromkeys([f"estimator.BoostedTrees{kind}" for kind in ("Classifier", "Estimator", "Regressor")], _FORESTS),
+    "keras.experimental": "Use Model.save and tf.keras.models.load_model",
+    "keras.mixed_precision.experimental": "Use tf.keras.mixed_precision",
+    "keras.utils.HDF5Matrix": "Use an h5py dataset",
+    "keras.utils.multi_gpu_model": "Use tf.distribute.MirroredStrategy",
+    "keras.wrappers": "It moved to SciKeras (pip install scikeras)",
     "models": "It was example code: copy the module into your project from github.com/tensorflow/models",
     "python": "It was private, and TensorFlow has dropped it: use the public function that it served",
     "tensorboard": "Import it from the package tensorboard",

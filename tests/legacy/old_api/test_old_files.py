@@ -106,3 +106,12 @@ def test_frozen_graph(sess, folder):
 def test_saved_model(sess, folder):
     tf.saved_model.loader.load(sess, ["serve"], str(folder / "saved_model"))
     assert_gives(served(sess), folder, "served")
+
+
+@pytest.mark.tf2_only
+def test_graph_with_op_types_of_contrib(sess, tmp_path):
+    metagraph = tf.MetaGraphDef.FromString((unpack("contrib", tmp_path) / "contrib.meta").read_bytes())
+    tf.train.import_meta_graph(metagraph)
+    for name in ("turned", "shifted", "resampled", "beams"):
+        assert_gives(sess.run(f"{name}:0"), tmp_path, name)
+    assert {"GatherTree", "ImageProjectiveTransform", "Resampler"} <= {node.op for node in metagraph.graph_def.node}

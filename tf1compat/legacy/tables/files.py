@@ -2,4 +2,7 @@
 
 from tf1compat.legacy.blocks import Block
 
-BLOCKS = [Block(at_start=".checkpoints:restore_renamed_variables", on_tf1=True)]
+BLOCKS = [
+    Block(at_start=".checkpoints:restore_renamed_variables", on_tf1=True),
+    Block(at_start=".lost_ops:replace_on_import"),
+]

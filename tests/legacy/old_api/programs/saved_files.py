@@ -6,7 +6,8 @@ adds the files of that release to ../answers/, and on TensorFlow 2
 
     tf1compat run tests/legacy/old_api/programs/saved_files.py emulated
 
-adds the checkpoints that real 1.15 has to open. The tests import the models from here.
+adds the checkpoints that real 1.15 has to open. With `contrib` in place of `emulated`, real 1.8 adds a graph
+of op types that are gone. The tests import the models from here.
 """
 
 import json
@@ -73,12 +74,30 @@ def write_graphs(tf, folder):
         return {"served": y.eval({x: SEQUENCES}).tolist()}
 
 
+def write_contrib_ops(tf, folder):
+    """A graph of op types whose kernels left with `tf.contrib`, one of them in a dataset's function."""
+    image = tf.reshape(tf.constant(SEQUENCES), [1, 4, 3, 2])
+    turned = tf.data.Dataset.from_tensors(image).map(lambda it: tf.contrib.image.rotate(it, 0.5, "BILINEAR"))
+    outputs = {
+        "turned": turned.make_one_shot_iterator().get_next(),
+        "shifted": tf.contrib.image.translate(image, [1, 0]),
+        "resampled": tf.contrib.resampler.resampler(image, [[[0.5, 1.25], [2.5, -0.5]]]),
+        "beams": tf.contrib.seq2seq.gather_tree([[[1, 2]], [[3, 9]], [[5, 6]]], [[[0, 0]], [[1, 0]], [[1, 0]]], [3], 9),
+    }
+    outputs = {name: tf.identity(tensor, name=name) for name, tensor in outputs.items()}
+    tf.train.export_meta_graph(os.path.join(folder, "contrib.meta"))
+    with tf.Session() as sess:
+        return {name: value.tolist() for name, value in sess.run(outputs).items()}
+
+
+WRITERS = {"": [write_checkpoints, write_graphs], "emulated": [write_checkpoints], "contrib": [write_contrib_ops]}
+
 if __name__ == "__main__":
     import tensorflow
 
     with tempfile.TemporaryDirectory() as scratch:
         values = {}
-        for write in [write_checkpoints] if sys.argv[1:] else [write_checkpoints, write_graphs]:
+        for write in WRITERS["".join(sys.argv[1:])]:
             with tensorflow.Graph().as_default():
                 values.update(write(tensorflow, scratch))
         with open(os.path.join(scratch, "values.json"), "w") as file:
