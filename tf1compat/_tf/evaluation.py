@@ -28,6 +28,7 @@ Answer = Callable[[Any, Any, Any], Any]
 
 class _Thread(threading.local):
     answer: Optional[Answer] = None
+    answered = False
     unlocked = False
     value_of: Optional[Callable[[Any], Any]] = None
 
@@ -41,19 +42,29 @@ class _NoSession:
     graph = None
 
     def run(self, fetches: Any, feed_dict: Any = None) -> Any:
-        assert _thread.answer is not None
-        return _thread.answer(None, fetches, feed_dict)
+        return _ask(None, fetches, feed_dict)
 
 
 def call_answering(answer: Answer, function: Callable, *args: Any) -> Any:
     """Call `function`, with `answer` giving the result of each `.eval()` and `Session.run` in it."""
     _attach_to_sessions()
-    previous, _thread.answer = _thread.answer, answer
+    previous, _thread.answer, _thread.answered = _thread.answer, answer, False
     try:
         with _default_session(v1.get_default_session() or _NoSession()):
             return function(*args)
     finally:
         _thread.answer = previous
+
+
+def has_answered() -> bool:
+    """Whether the function that `call_answering` called last has asked for a value."""
+    return _thread.answered
+
+
+def _ask(session: Any, fetches: Any, feed_dict: Any) -> Any:
+    assert _thread.answer is not None
+    _thread.answered = True
+    return _thread.answer(session, fetches, feed_dict)
 
 
 def run_now(session: Any, fetches: Any, feed_dict: Optional[Mapping]) -> Any:
@@ -68,7 +79,7 @@ def run_now(session: Any, fetches: Any, feed_dict: Optional[Mapping]) -> Any:
 
 @contextlib.contextmanager
 def substituting(value_of: Callable[[Any], Any]) -> Iterator[None]:
-    """Let eager ops take a graph's tensors: each stands for `value_of(tensor)`, and a handle for its variable's value."""
+    """Let eager ops take a graph's tensors, each as `value_of(tensor)`. For a handle that is its variable's value."""
     _attach_to_ops()
     previous, _thread.value_of = _thread.value_of, value_of
     try:
@@ -94,7 +105,7 @@ def _attach_to_sessions() -> None:
     def run(self: Any, fetches: Any, feed_dict: Any = None, options: Any = None, run_metadata: Any = None) -> Any:
         if _thread.answer is None:
             return BaseSession.run(self, fetches, feed_dict, options, run_metadata)
-        return _thread.answer(self, fetches, feed_dict)
+        return _ask(self, fetches, feed_dict)
 
     # Set on the subclasses, so that whatever else replaces `BaseSession.run` cannot undo it.
     v1.Session.run = v1.InteractiveSession.run = functools.wraps(BaseSession.run)(run)

@@ -5,7 +5,7 @@ import weakref
 from typing import Any, Callable, List, MutableMapping, Optional, Sequence
 
 from tf1compat._tf import tf, v1
-from tf1compat._tf.op_hooks import is_branch
+from tf1compat._tf.op_hooks import is_branch, unwatched
 from tf1compat._tf.private import require
 
 _function = require("Defun", "tensorflow.python.framework.function")
@@ -56,13 +56,17 @@ def replace_symbolic_gradient(gradient: Callable) -> None:
 
 
 def run_eagerly(function: Any, inputs: Sequence[Any]) -> List[Any]:
+    if function._function_deleter is None:
+        for part in (*function._sub_functions.values(), function):
+            if isinstance(part, Defined):
+                part.definition  # noqa: B018 (read eagerly, it registers the function for as long as it lives)
     return _execute(function.name.encode(), len(function._signature.output_arg), list(inputs), None, _context())
 
 
-def inline(function: Any, inputs: Sequence[Any], source: Any, edit: Callable[[Any], None]) -> List[Any]:
+def inline(function: Any, inputs: Sequence[Any], source: Any, edit: Callable = lambda node: None) -> List[Any]:
     """Copy the ops of `function` to the default graph, each NodeDef through `edit`, and return its outputs.
 
-    `source` is the graph where it was called, or None; an imported function finds its callees only there.
+    `source` is the graph where it was called; an imported function finds its callees only there.
     """
     graph = v1.get_default_graph()
     for callee in (function._sub_functions if body_of(function) else source._functions).values():
@@ -75,11 +79,13 @@ def inline(function: Any, inputs: Sequence[Any], source: Any, edit: Callable[[An
     tensors = {f"{argument.name}:0": tensor for argument, tensor in zip(definition.signature.input_arg, inputs)}
     del body.node[: len(inputs)]
     for node in body.node:
+        node.attr.pop("_class", None)  # It may ask for the device of an argument, which is no node now.
         edit(node)
     used = {name for node in body.node for name in node.input}
     wanted = [names[definition.ret[output.name]] for output in definition.signature.output_arg]
     inner = [name for name in wanted if name not in tensors]
-    made = tf.import_graph_def(body, {name: tensors[name] for name in used & set(tensors)}, inner, name="body")
+    with unwatched():  # These ops were made before, and an override block that is open now has no say.
+        made = tf.import_graph_def(body, {name: tensors[name] for name in used & set(tensors)}, inner, name="body")
     tensors.update(zip(inner, made or ()))
     return [tensors[name] for name in wanted]
 
@@ -89,7 +95,7 @@ def output_shapes(function: Any, op: Any) -> List[Any]:
     scratch = _FuncGraph("shapes")
     with scratch.as_default():
         inputs = [scratch.capture(tensor) for tensor in op.inputs]
-        return [output.shape for output in inline(function, inputs, op.graph, lambda node: None)]
+        return [output.shape for output in inline(function, inputs, op.graph)]
 
 
 def definitions() -> MutableMapping:

@@ -5,10 +5,11 @@ An op reaches TensorFlow by one of three routes: it is added to a graph, it runs
 the tapes). A thread with no watcher has no callback, so its fast path is untouched.
 """
 
+import contextlib
 import functools
 import sys
 import threading
-from typing import Any, Callable, Optional
+from typing import Any, Callable, Iterator, Optional
 
 from tf1compat._tf import IS_TF1, tf
 from tf1compat._tf.private import require
@@ -57,6 +58,16 @@ def watch(new: Optional[Any]) -> None:
     if new is not None:
         callbacks.append(new.ran)
     _thread.watcher = new
+
+
+@contextlib.contextmanager
+def unwatched() -> Iterator[None]:
+    previous = _thread.watcher
+    watch(None)
+    try:
+        yield
+    finally:
+        watch(previous)
 
 
 def is_traced(graph: Any) -> bool:

@@ -1,11 +1,15 @@
 """Putting a gradient of our own on the gradient tapes of this thread."""
 
-from typing import Any, Sequence
+from typing import Any, Callable, Sequence
 
-from tf1compat._tf import tf
+from tf1compat._tf import IS_TF1, tf
 from tf1compat._tf.private import require
+from tf1compat.errors import UnsupportedError
 
 _record = require("Custom gradients under a tape", "tensorflow.python.eager.record", "tensorflow.python.eager.tape")
+_native = require(
+    "Custom gradients under a tape", "tensorflow.python.pywrap_tfe", "tensorflow.python.pywrap_tensorflow"
+)
 _make_attr = require("Custom gradients under a tape", "tensorflow.python.eager.backprop:make_attr")
 _attr_type = require("Custom gradients under a tape", "tensorflow.python.eager.backprop:op_attr_type")
 
@@ -13,19 +17,35 @@ EagerTensor = require("Custom gradients under a tape", "tensorflow.python.framew
 
 #: `record(label, outputs, inputs, backward)`. A tape believes the last op that claims to have made a tensor.
 record = _record.record_operation
-#: Whether any tape is open in this thread.
-is_recording = _record.could_possibly_record
 #: Tells open tapes, and the function being traced, that a variable is read.
 variable_accessed = require(
     "Custom gradients under a tape", "tensorflow.python.ops.resource_variable_ops:variable_accessed"
 )
 
 
+def _refuse_forward_mode(*tangents: Any) -> None:
+    raise UnsupportedError("tf.autodiff.ForwardAccumulator cannot follow a gradient override. Use tf.GradientTape.")
+
+
+# An accumulator, unlike a tape, believes the first op, so it would silently keep the standard gradient.
+_FORWARD_MODE = () if IS_TF1 else (_refuse_forward_mode,)
+
+
+def record_again(op_type: str, outputs: Sequence[Any], inputs: Sequence[Any], backward: Callable) -> None:
+    """Replace the gradient of an op that has just run."""
+    # `tf.stop_gradient` pauses the tapes while it runs its op.
+    if op_type == "StopGradient" and _native.TFE_Py_TapeSetIsStopped():
+        _native.TFE_Py_TapeSetRestartOnThread()
+        record("Override", outputs, inputs, backward, *_FORWARD_MODE)
+        _native.TFE_Py_TapeSetStopOnThread()
+    else:
+        record("Override", outputs, inputs, backward, *_FORWARD_MODE)
+
+
 def attr_value(op_type: str, name: str, given: Any) -> Any:
     """An attribute as an eager op was given it, in the form that `Operation.get_attr` returns."""
-    return tf.nest.map_structure(
-        lambda value: value.encode() if isinstance(value, str) else value, _make_attr(_attr_type(op_type, name), given)
-    )
+    value = _make_attr(_attr_type(op_type, name), list(given) if isinstance(given, tuple) else given)
+    return tf.nest.map_structure(lambda item: item.encode() if isinstance(item, str) else item, value)
 
 
 def is_eager(tensors: Sequence[Any]) -> bool:

@@ -1,12 +1,13 @@
 """Custom gradients for a whole chain of ops: replacing the standard gradient, or changing it."""
 
-import functools
 from typing import Any, Callable, List, Sequence, Tuple
 
-from tf1compat._tf import gradient_registry, op_hooks, tf, v1
+from tf1compat._tf import autograph, gradient_registry, op_hooks, tf, v1
 from tf1compat.errors import GradientError
 from tf1compat.gradients import overrides
+from tf1compat.gradients.arguments import is_input
 from tf1compat.gradients.checks import Checked
+from tf1compat.gradients.closures import faces_of
 from tf1compat.gradients.evaluation import is_differentiable
 from tf1compat.gradients.recorded import RecordedOp
 
@@ -16,25 +17,21 @@ def with_gradient(gradient: Callable) -> Callable[[Callable], Callable]:
 
     Args:
         gradient: A function `(op, *grads)` that returns one gradient, or None, for each of `op.inputs`.
-            These are the positional arguments and then the trainable variables that the function uses,
+            These are the positional tensor arguments and then the trainable variables that the function uses,
             in order of creation; `op.variables` lists the variables themselves.
 
     Keyword arguments are passed on as they are. Like any other tensor that the function captures, they get no gradient.
     """
 
+    checked = Checked(gradient, kind="chain")
+
     def decorate(function: Callable) -> Callable:
-        @functools.wraps(function)
+        @autograph.wraps(function)
         def chain(*args: Any, **kwargs: Any) -> Any:
-            inputs = [tf.convert_to_tensor(arg) for arg in args]
-            result, variables = _with_variables(lambda: function(*inputs, **kwargs), inputs)
-            inputs += [tf.convert_to_tensor(variable) for variable in variables]
-
-            def backward(op: Any, *grads: Any) -> Any:
-                op.variables = variables
-                return gradient(op, *grads)
-
+            inputs = _inputs_among(args)
+            result, variables = _with_variables(lambda: function(*_replaced(args, inputs), **kwargs), inputs)
             outputs = [tf.stop_gradient(output) for output in tf.nest.flatten(result)]
-            return tf.nest.pack_sequence_as(result, _attach(outputs, inputs, Checked(backward, gradient, "chain")))
+            return tf.nest.pack_sequence_as(result, _attach(outputs, inputs, variables, checked))
 
         return chain
 
@@ -48,7 +45,7 @@ def change_gradient(function: Callable, change: Callable[[Any, Any], Any]) -> Ca
     of the result. Variables that `function` captures keep their standard gradients.
     """
 
-    @functools.wraps(function)
+    @autograph.wraps(function)
     def changed(*args: Any, **kwargs: Any) -> Any:
         # The backward pass meets the result first, and leaves its gradient here for when it reaches the arguments.
         waiting: List[Any] = []
@@ -61,13 +58,11 @@ def change_gradient(function: Callable, change: Callable[[Any, Any], Any]) -> Ca
             upstream = waiting.pop() if waiting else tf.nest.map_structure(tf.zeros_like, result)
             return [grad if grad is None else change(_dense(grad), upstream) for grad in grads]
 
-        inputs = [tf.convert_to_tensor(arg) for arg in args]
-        inputs = overrides.with_override(
-            "IdentityN", Checked(at_arguments, change, "chain"), lambda: tf.identity_n(inputs)
-        )
-        result = function(*inputs, **kwargs)
+        inputs = _copies(_inputs_among(args), Checked(at_arguments, change, "chain"))
+        result = function(*_replaced(args, inputs), **kwargs)
         outputs = tf.nest.flatten(result)
-        return tf.nest.pack_sequence_as(result, _attach(outputs, outputs + inputs, Checked(at_result, kind="internal")))
+        outputs = _attach(outputs, outputs + inputs, (), Checked(at_result, kind="internal"))
+        return tf.nest.pack_sequence_as(result, outputs)
 
     return changed
 
@@ -85,16 +80,29 @@ def standard_gradient(op: Any, *grads: Any) -> Any:
     return results[0] if len(results) == 1 else results
 
 
-def _attach(outputs: Sequence[Any], inputs: Sequence[Any], gradient: Checked) -> List[Any]:
-    """Copies of `outputs` whose gradients go to `inputs` alone, by way of `gradient`."""
+def _attach(outputs: Sequence[Any], inputs: Sequence[Any], variables: Sequence[Any], gradient: Checked) -> List[Any]:
+    """Copies of `outputs` whose gradients go to `inputs` and `variables` alone, by way of `gradient`."""
     count = len(outputs)
 
     def backward(op: Any, *grads: Any) -> List[Any]:
-        chain = RecordedOp("the chain", op.inputs[count:], op.outputs[:count])
+        chain = RecordedOp("the chain", op.inputs[count:], op.outputs[:count], variables=variables)
         return [None] * count + gradient(chain, *grads[:count])
 
-    whole = Checked(backward, gradient.source, gradient.kind)
-    return overrides.with_override("IdentityN", whole, lambda: tf.identity_n([*outputs, *inputs]))[:count]
+    tensors = [*outputs, *inputs, *map(tf.convert_to_tensor, variables)]
+    return _copies(tensors, Checked(backward, gradient.source, gradient.kind))[:count]
+
+
+def _copies(tensors: List[Any], gradient: Checked) -> List[Any]:
+    return overrides.with_override("IdentityN", gradient, lambda: tf.identity_n(tensors))
+
+
+def _inputs_among(args: Sequence[Any]) -> List[Any]:
+    return [tf.convert_to_tensor(arg) for arg in args if is_input(arg)]
+
+
+def _replaced(args: Sequence[Any], inputs: Sequence[Any]) -> List[Any]:
+    remaining = iter(inputs)
+    return [next(remaining) if is_input(arg) else arg for arg in args]
 
 
 def _with_variables(compute: Callable[[], Any], inputs: Sequence[Any]) -> Tuple[Any, List[Any]]:
@@ -107,12 +115,7 @@ def _with_variables(compute: Callable[[], Any], inputs: Sequence[Any]) -> Tuple[
     start = graph.version
     result = compute()
     used = {id(tensor) for op in graph.get_operations()[start:] for tensor in op.inputs} - set(map(id, inputs))
-    return result, [it for it in v1.trainable_variables() if not used.isdisjoint(map(id, _faces(it)))]
-
-
-def _faces(variable: Any) -> List[Any]:
-    """The tensors through which ops read a session's variable."""
-    return [variable.handle] if hasattr(variable, "handle") else [variable.value(), variable.op.outputs[0]]
+    return result, [it for it in v1.trainable_variables() if not used.isdisjoint(map(id, faces_of(it)))]
 
 
 def _dense(grad: Any) -> Any:

@@ -6,6 +6,7 @@ from typing import Any, Callable, List, Optional
 
 from tf1compat import locations
 from tf1compat._tf import tf
+from tf1compat._tf.evaluation import has_answered
 from tf1compat.errors import GradientError, Tf1compatWarning
 from tf1compat.gradients import evaluation
 
@@ -22,7 +23,10 @@ class Checked:
         self.function, self.source, self.kind = function, source or function, kind
 
     def __call__(self, op: Any, *grads: Any) -> List[Any]:
-        return evaluation.call_gradient(self._call, self.source, op, grads)
+        try:
+            return evaluation.call_gradient(self._call, self.source, op, grads)
+        except GradientError as error:
+            raise error from None  # 1.15 calls us while it handles an exception that is nobody's business.
 
     def __str__(self) -> str:
         where = defined_at(self.source)
@@ -59,6 +63,9 @@ class Checked:
                 f"{self} returned a {type(result).__name__} for input {index} of {op.type}. "
                 "Return a tensor (see tf.convert_to_tensor) or None."
             )
+        if has_answered() and result.dtype.is_floating:
+            # It was computed in NumPy, whose rules for mixing float32 and float64 have changed since.
+            result = tf.cast(result, tensor.dtype.base_dtype)
         if result.dtype.base_dtype != tensor.dtype.base_dtype:
             complaint = (
                 f"{self} returned {result.dtype.name} for input {index} of {op.type}, which is "

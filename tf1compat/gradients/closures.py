@@ -17,6 +17,11 @@ def tensors_named_by(function: Any) -> List[Any]:
     return found
 
 
+def faces_of(variable: Any) -> List[Any]:
+    """The tensors through which ops read a session's variable."""
+    return [variable.handle] if hasattr(variable, "handle") else [variable.value(), variable.op.outputs[0]]
+
+
 def _visit(value: Any, names: Set[str], found: List[Any], seen: Set[Any]) -> None:
     if (id(value), id(names)) in seen:
         return

@@ -6,6 +6,7 @@ sees the same graph whether its op then joins a graph or runs eagerly.
 
 import functools
 import inspect
+import re
 from typing import Any, Callable, Dict, List, Optional, Sequence
 
 from tf1compat import emulation
@@ -72,6 +73,11 @@ class Function:
         inputs = [tf.convert_to_tensor(arg, types[index] if types else None) for index, arg in enumerate(args)]
         return _call(self.instantiate([tensor.dtype.base_dtype for tensor in inputs]), inputs, kwargs)
 
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        """TensorFlow's functional ops ask whether they were given one of its function objects."""
+        return Function if self._types is None else functions.Defined
+
     def __getattr__(self, name: str) -> Any:
         """`name`, `definition`, `captured_inputs`, `add_to_graph` and the rest of TensorFlow's function object."""
         if not hasattr(functions.Defined, name) or name.startswith("__") or self._types is None:
@@ -102,6 +108,7 @@ class Function:
             v1.get_default_graph().watch_variable = variables.append
             return body(*inputs)
 
+        watched.__name__ = re.sub(r"^_+|\W", "", name_of(body), flags=re.ASCII) or "function"  # It names the op.
         if self._types is None and options.get("func_name"):
             options["func_name"] += "".join(f"_{dtype.name}" for dtype in types)
         if options.get("python_grad_func") is not None:
@@ -133,7 +140,7 @@ def gradient(function: Any, op: Any, grads: Sequence[Any]) -> List[Any]:
         backward, kept = op_by_op.derive(function, [it.dtype.base_dtype for it in inputs], op.graph)
     else:
         inputs = list(_with_values(function, op).inputs)
-    results = dict(zip(kept, tf.nest.flatten(_call(backward, inputs + upstream, {}))))
+    results = dict(zip(kept, _call_backward(backward, inputs + upstream)))
     return [results.get(index) for index in range(len(inputs))]
 
 
@@ -153,6 +160,19 @@ def _call(function: Any, inputs: List[Any], kwargs: Dict[str, Any]) -> Any:
                 output.set_shape(shape)
     tapes.record("Defun", op.outputs, all_inputs, lambda *grads: gradient(function, op, grads))
     return result
+
+
+def _call_backward(function: Any, inputs: List[Any]) -> List[Any]:
+    graph = v1.get_default_graph()
+    has_own_gradient = function.python_grad_func or functions.grad_func_of(function)
+    if has_own_gradient or not (op_hooks.outside_sessions() and op_hooks.is_traced(graph)):
+        return tf.nest.flatten(_call(function, inputs, {}))
+    # A Jacobian vectorises the backward ops, and cannot do that to the call of a Defun.
+    inputs = [*inputs, *function.captured_inputs]
+    outputs = tf.identity_n(functions.inline(function, [graph.capture(it) for it in inputs], graph))
+    op = RecordedOp(function.name, inputs, outputs)
+    tapes.record("Defun", outputs, inputs, lambda *grads: gradient(function, op, grads))
+    return outputs
 
 
 def _captured_variables(function: Any) -> Dict[int, Any]:

@@ -5,19 +5,21 @@ import weakref
 from typing import AbstractSet, Any, Iterable, MutableMapping, Optional, Set, Tuple
 
 from tf1compat import locations
-from tf1compat._tf import autograph, gradient_registry
+from tf1compat._tf import autograph, gradient_registry, v1
 from tf1compat.errors import IneffectiveOverrideWarning
 
-_RECIPE = "To give a chain of ops one gradient, use tf1compat.with_gradient, or end it with tf.identity under {'Identity': ...}."
+_RECIPE = (
+    "To give a chain of ops one gradient, use tf1compat.with_gradient, "
+    "or end it with tf.identity in a block that overrides 'Identity'."
+)
 
 _op_types: MutableMapping[Any, Tuple[Set[str], Set[str]]] = weakref.WeakKeyDictionary()
 
 
 def user_line() -> Optional[locations.Location]:
-    location = locations.caller()
-    if location is not None and "__autograph_generated" in location.file:
+    if v1.get_default_graph().building_function:
         return locations.innermost(autograph.original_stack())
-    return location
+    return locations.caller()
 
 
 def report_ineffective(keys: Iterable[str], seen: Set[str], location: Optional[locations.Location]) -> None:
@@ -32,9 +34,13 @@ def report_ineffective(keys: Iterable[str], seen: Set[str], location: Optional[l
     else:
         return
     by_lower_case = {op_type.lower(): op_type for op_type in seen}
-    close = [match for key in unknown or missed for match in difflib.get_close_matches(key.lower(), by_lower_case, 1)]
+    close = [
+        match for key in unknown or missed for match in difflib.get_close_matches(key.lower(), by_lower_case, 1, 0.55)
+    ]
     if close:
         text += f"Did you mean {_listed(by_lower_case[match] for match in close)}? "
+    if any(f"{key}V{number}" in seen for key in missed for number in (2, 3)):
+        text += "If the code was written before that type replaced the older one, name its version with --emulate. "
     if seen:
         text += f"The block made: {', '.join(sorted(seen))}. "
     else:

@@ -12,7 +12,7 @@ from tf1compat import emulation, locations
 from tf1compat._tf import behaviour, gradient_registry, op_hooks, tapes, tf, v1
 from tf1compat._tf import evaluation as hooks
 from tf1compat.errors import GradientError, KnownDifferenceWarning
-from tf1compat.gradients.closures import tensors_named_by
+from tf1compat.gradients.closures import faces_of, tensors_named_by
 from tf1compat.gradients.recorded import OpWithValues
 
 LOCKED = emulation.Change("1.10", "tf.gradients locks the graph, so a gradient function cannot run it")
@@ -55,15 +55,19 @@ def standing_in(value_of: Callable[[Any], Any]) -> Iterator[None]:
 
 
 def _answer_eagerly(session: Any, fetches: Any, feed_dict: Any) -> Any:
-    if session is not None and not tf.executing_eagerly():  # The function has opened a graph of its own.
+    has_own_graph = session is not None and not tf.executing_eagerly()
+    if has_own_graph and not any(isinstance(fetch, tapes.EagerTensor) for fetch in tf.nest.flatten(fetches)):
         return hooks.run_now(session, fetches, feed_dict)
     if feed_dict:
         raise GradientError(f"a gradient function cannot use a feed_dict while the gradient is being run. {_WAY_OUT}")
-    return tf.nest.map_structure(lambda fetch: tf.identity(tf.convert_to_tensor(fetch)).numpy(), fetches)
+    with behaviour.eager_mode():
+        return tf.nest.map_structure(lambda fetch: tf.identity(tf.convert_to_tensor(fetch)).numpy(), fetches)
 
 
 def _answer_while_building(session: Any, fetches: Any, feed_dict: Any) -> Any:
     graph = v1.get_default_graph()
+    if session is not None and session.graph is not graph and not graph.building_function:
+        return hooks.run_now(session, fetches, feed_dict)
     flat = [graph.as_graph_element(it) if isinstance(it, str) else it for it in tf.nest.flatten(fetches)]
     if any(isinstance(fetch, tf.Operation) for fetch in flat):
         tensors = None
@@ -110,18 +114,25 @@ def _sources(fetches: Sequence[Any], feeds: Iterable[Any]) -> List[str]:
 
 
 def _deferred(function: Callable, op: Any, grads: Sequence[Any], others: Sequence[Any]) -> List[Any]:
+    if any(tensor.dtype == tf.resource for tensor in op.inputs):
+        raise GradientError(
+            f"a gradient function that calls eval() or run() cannot take a variable's handle. {_WAY_OUT}"
+        )
     grads = [grad if grad is None else tf.convert_to_tensor(grad) for grad in grads]
     passed = _passable([*op.inputs, *op.outputs, *grads, *others])
     wanted = [index for index, tensor in enumerate(op.inputs) if is_differentiable(tensor)]
 
     def run(*arrays: Any) -> List[Any]:
         def value_of(tensor: Any) -> Any:
-            if id(tensor) not in values:
+            if id(tensor) in values:
+                return values[id(tensor)]
+            constant = tf.get_static_value(tensor)
+            if constant is None:
                 raise GradientError(
                     f"a gradient function that calls eval() or run() uses {tensor.name}, which it reaches in a way "
                     f"that cannot be foreseen. Bind the tensor to a plain name outside the function. {_WAY_OUT}"
                 )
-            return values[id(tensor)]
+            return tf.constant(constant, tensor.dtype)
 
         with standing_in(value_of):
             values = {key: tf.constant(array, it.dtype) for (key, it), array in zip(passed.items(), arrays)}
@@ -150,8 +161,7 @@ def _passable(candidates: Iterable[Any]) -> Dict[int, Any]:
     for it in candidates:
         if isinstance(it, tf.Variable):
             if in_session and it.graph is graph:
-                value = tf.convert_to_tensor(it)
-                passed[id(getattr(it, "handle", value))] = value
+                passed.update(dict.fromkeys(map(id, faces_of(it)), tf.convert_to_tensor(it)))
         elif it is not None and it.dtype.is_numpy_compatible:
             if isinstance(it, tapes.EagerTensor) or it.graph is graph or graph.building_function:
                 passed[id(it)] = tf.identity(it) if it.dtype != it.dtype.base_dtype else it

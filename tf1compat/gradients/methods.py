@@ -2,16 +2,12 @@
 
 import functools
 import inspect
-import numbers
 from typing import Any, Callable, Optional, Sequence
 
-import numpy as np
-
-from tf1compat._tf import behaviour, gradient_registry, tf
+from tf1compat._tf import autograph, behaviour, gradient_registry, tf
+from tf1compat.gradients.arguments import is_input
 from tf1compat.gradients.checks import Checked, name_of
 from tf1compat.gradients.recorded import RecordedOp
-
-_TENSOR_LIKE = (np.ndarray, np.generic, numbers.Number, list, tuple, dict, str, bytes, tf.Variable, tf.IndexedSlices)
 
 
 def custom_gradient(f: Optional[Callable] = None) -> Callable:
@@ -22,19 +18,13 @@ def custom_gradient(f: Optional[Callable] = None) -> Callable:
     if f is None:
         return custom_gradient
 
-    @functools.wraps(f)
+    @autograph.wraps(f)
     def decorated(*args: Any, **kwargs: Any) -> Any:
         # The first argument of a method is its object or class, which is no input.
-        bound = args[:1] if args and _is_receiver(args[0]) else ()
+        bound = args[:1] if args and not is_input(args[0]) else ()
         return _apply(functools.partial(f, *bound), args[len(bound) :], kwargs)
 
     return decorated
-
-
-def _is_receiver(value: Any) -> bool:
-    if inspect.isclass(value):
-        return True
-    return not (value is None or isinstance(value, _TENSOR_LIKE) or tf.is_tensor(value) or hasattr(value, "__array__"))
 
 
 def _apply(f: Callable, args: Sequence[Any], kwargs: Any) -> Any:
@@ -52,7 +42,7 @@ def _apply(f: Callable, args: Sequence[Any], kwargs: Any) -> Any:
     if not tf.executing_eagerly():
         # The function that TensorFlow registers hides the user's, by which `sites` names the gradient.
         name = gradient_registry.override_of(tf.nest.flatten(result)[0].op)
-        gradient_registry.lookup(name).__wrapped__ = grad_fns[0]
+        gradient_registry.lookup(name).source = grad_fns[0]
     return result
 
 

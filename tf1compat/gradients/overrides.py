@@ -18,7 +18,6 @@ from tf1compat.gradients.registration import function_for, name_for
 Gradient = Union[str, Callable]
 
 _stock_map = tf.Graph.gradient_override_map
-_LABEL = "CustomGradient"
 
 
 def gradient_override_map(op_type_map: Mapping[str, Gradient]) -> ContextManager[None]:
@@ -36,6 +35,11 @@ def overriding() -> bool:
     return op_hooks.watcher() is not None
 
 
+def overrides_outside_sessions(op_type: str) -> bool:
+    """Whether an open block gives ops of this type another gradient, eagerly or in a `tf.function`."""
+    return overriding() and any(op_type == key for key, _ in op_hooks.watcher().trace_key)
+
+
 def patch_graphs() -> None:
     """Make `Graph.gradient_override_map` ours, for every caller but TensorFlow itself."""
 
@@ -50,7 +54,7 @@ def patch_graphs() -> None:
 
 def record(gradient: Gradient, op: Any, inputs: Sequence[Any]) -> None:
     """Have the open tapes differentiate `op` with `gradient`."""
-    tapes.record(_LABEL, op.outputs, inputs, functools.partial(backward, gradient, op))
+    tapes.record_again(op.type, op.outputs, inputs, functools.partial(backward, gradient, op))
 
 
 def with_override(op_type: str, gradient: Callable, make: Callable[[], Any]) -> Any:
@@ -97,13 +101,13 @@ class Overrides:
             self.ran_types.add(op_type)
             if op_type in self.eager:
                 function = functools.partial(_eager_backward, self.eager[op_type], op_type, inputs, (*outputs,), attrs)
-                tapes.record(_LABEL, outputs, inputs, function)
+                tapes.record_again(op_type, outputs, inputs, function)
 
     def offered(self, op_type: str, inputs: Any, attrs: Any, outputs: Any) -> None:
         """An op that did not take the fast path has been offered to the tapes."""
         if tapes.is_eager(outputs):
             self.ran(op_type, inputs, attrs, outputs)
-        elif tapes.is_recording():
+        else:
             name = gradient_registry.override_of(outputs[0].op)
             if name is not None:
                 record(name, outputs[0].op, inputs)

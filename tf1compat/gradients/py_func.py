@@ -1,5 +1,6 @@
 """`py_func`: the old call, made to behave eagerly as it does in a graph, and a form with a NumPy gradient."""
 
+import functools
 from typing import Any, Callable, List, Optional, Sequence
 
 import numpy as np
@@ -14,6 +15,8 @@ from tf1compat.gradients.evaluation import is_differentiable
 
 def legacy_py_func(func: Callable, inp: Sequence[Any], Tout: Any, stateful: bool = True, name: Any = None) -> Any:
     """Wraps a Python function of NumPy arrays as an op; a list of types in `Tout` gives a list of tensors."""
+    if isinstance(func, np.ufunc):  # 1.15 refuses these, as they take no weak reference; earlier versions did not.
+        func = functools.partial(func)
     # TensorFlow's eager py_func runs no op, so nothing can override its gradient, and it ignores `Tout`.
     # Eager programs of 1.x are written for that.
     if tf.executing_eagerly() and (not behaviour.is_tf1() or overrides.overriding()):

@@ -1,6 +1,6 @@
 """The `op` that a gradient function gets where no graph holds one."""
 
-from typing import Any, Sequence
+from typing import Any, Iterable, Sequence
 
 from tf1compat._tf import gradient_registry, tapes, v1
 
@@ -11,9 +11,16 @@ class RecordedOp:
     control_inputs = ()
     device = ""
 
-    def __init__(self, op_type: str, inputs: Sequence[Any], outputs: Sequence[Any], attrs: Sequence[Any] = ()) -> None:
+    def __init__(
+        self,
+        op_type: str,
+        inputs: Iterable[Any],
+        outputs: Iterable[Any],
+        attrs: Any = (),
+        variables: Iterable[Any] = (),
+    ) -> None:
         self.type = self.name = op_type
-        self.inputs, self.outputs = list(inputs), list(outputs)
+        self.inputs, self.outputs, self.variables = list(inputs), list(outputs), list(variables)
         self._attrs = attrs
 
     @property

@@ -57,7 +57,7 @@ def custom_gradient_of(op: Any) -> Optional[Site]:
 
 def _overridden(op: Any, name: str) -> Site:
     function = gradient_registry.lookup(name) if gradient_registry.contains(name) else None
-    source = function.source if isinstance(function, Checked) else getattr(function, "__wrapped__", function)
+    source = getattr(function, "source", function)
     kind = getattr(function, "kind", None) or ("py_func" if op.type.startswith("PyFunc") else "override")
     if name.startswith("CustomGradient-"):
         kind = "custom_gradient"

@@ -1,13 +1,11 @@
 """What the legacy namespace adds to `tf1compat.gradients`."""
 
 import functools
-from typing import Any
+from typing import Any, Callable, List
 
 from tf1compat._tf import tf
 from tf1compat.gradients.defun import Defun
-from tf1compat.gradients.overrides import patch_graphs
-
-__all__ = ["function"]
+from tf1compat.gradients.overrides import overrides_outside_sessions, patch_graphs
 
 
 def start() -> None:
@@ -22,3 +20,37 @@ def function(*args: Any, **kwargs: Any) -> Any:
 
 # Old answers write `tf.function.Defun`, from the time when `function` was a module.
 function.Defun = Defun  # type: ignore[attr-defined]
+
+
+def with_identities(while_loop: Callable) -> Callable:
+    """A session's loop hands each variable to the body through an Identity op, which an override reaches."""
+
+    def copy(value: Any) -> Any:
+        return tf.identity(value) if isinstance(value, tf.Tensor) else value
+
+    @functools.wraps(while_loop)
+    def loop(cond: Callable, body: Callable, *args: Any, **kwargs: Any) -> Any:
+        if overrides_outside_sessions("Identity"):
+            return while_loop(cond, lambda *values: body(*tf.nest.map_structure(copy, values)), *args, **kwargs)
+        return while_loop(cond, body, *args, **kwargs)
+
+    return loop
+
+
+# The stock shape functions, which old code passes to RegisterShape or as a Defun's shape_func.
+
+
+def call_cpp_shape_fn(op: Any, *args: Any, **kwargs: Any) -> List[Any]:
+    return [output.shape for output in op.outputs]
+
+
+def scalar_shape(op: Any) -> List[Any]:
+    return [tf.TensorShape([])]
+
+
+def unchanged_shape(op: Any) -> List[Any]:
+    return [op.inputs[0].shape]
+
+
+def unknown_shape(op: Any) -> List[Any]:
+    return [tf.TensorShape(None) for _ in op.outputs]

@@ -18,13 +18,16 @@ BLOCKS = [
                 for module in ("", "python.framework.ops.")
                 for name, target in _REGISTRATION.items()
             },
+            **{
+                f"python.framework.common_shapes.{name}": f".gradients:{name}"
+                for name in ("call_cpp_shape_fn", "scalar_shape", "unchanged_shape", "unknown_shape")
+            },
             "function": ".gradients:function",
             "python.framework.function.Defun": "tf1compat.gradients.defun:Defun",
             "custom_gradient": "tf1compat.gradients.methods:custom_gradient",
-            "python.ops.custom_gradient.custom_gradient": "tf1compat.gradients.methods:custom_gradient",
             "py_func": "tf1compat.gradients.py_func:legacy_py_func",
-            "python.ops.script_ops.py_func": "tf1compat.gradients.py_func:legacy_py_func",
         },
+        wrappers={"while_loop": ".gradients:with_identities"},
         at_start=".gradients:start",
         on_tf1=True,
     ),
