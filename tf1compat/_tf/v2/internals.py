@@ -48,3 +48,11 @@ RefVariable = require("Old compositions", "tensorflow.python.ops.ref_variable:Re
 make_ref_variable = require("Old compositions", "tensorflow.python.ops.ref_variable:RefVariable._init_from_args")
 bulk_restore = require("Old compositions", "tensorflow.python.training.saver:BulkSaverBuilder.bulk_restore")
 build_saver = require("Old compositions", "tensorflow.python.training.saver:BaseSaverBuilder._build_internal")
+Dataset = require("Old compositions", "tensorflow.python.data.ops.dataset_ops:DatasetV2")
+adadelta_resource = require(
+    "Old compositions", "tensorflow.python.training.adadelta:AdadeltaOptimizer._resource_apply_dense"
+)
+make_resource_variable = require(
+    "Old compositions", "tensorflow.python.ops.resource_variable_ops:ResourceVariable._init_from_args"
+)
+sharded_save = require("Old compositions", "tensorflow.python.training.saver:BaseSaverBuilder._AddShardedSaveOpsForV2")

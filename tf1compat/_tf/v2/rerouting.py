@@ -7,7 +7,7 @@ the code inside the function object. Its decorators (dispatch, deprecated argume
 
 import functools
 import inspect
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any, Callable, List, Optional
 
 from tf1compat._tf.behaviour import building_tf1_graph
@@ -59,7 +59,7 @@ def surrounds(function: Callable, before: Optional[Change] = None) -> Decorator:
             return stock(*args, **kwargs)
 
         target.__signature__ = inspect.signature(target)
-        target.__code__ = _method_code() if target.__closure__ else _forward.__code__
+        target.__code__ = _forwarding_code(len(target.__closure__ or ()))
         target.__defaults__, target.__kwdefaults__ = None, {"_route": route}
         return replacement
 
@@ -86,17 +86,13 @@ def _copy(function: Any) -> Callable:
     return functools.update_wrapper(copy, function, updated=())
 
 
-def _forward(*args: Any, _route: Any, **kwargs: Any) -> Any:
-    # This code runs with another module's globals, so all that it needs is in an argument's default.
-    return _route(*args, **kwargs)
+@functools.lru_cache(maxsize=None)
+def _forwarding_code(cells: int) -> CodeType:
+    """Code that passes its arguments on to `_route`.
 
-
-def _method_code() -> Any:
-    """`_forward` for a method that uses `super()`: new code must have as many free variables as the old."""
-    cell = None
-
-    def forward(*args: Any, _route: Any, **kwargs: Any) -> Any:
-        _ = cell
-        return _route(*args, **kwargs)
-
-    return forward.__code__
+    It runs with another module's globals, so `_route` is an argument's default. And a function takes
+    only code that has as many free variables as its own, so it is made for each number of them.
+    """
+    names = ", ".join(f"cell{index}" for index in range(cells))
+    source = f"lambda {names}: lambda *args, _route, **kwargs: (_route(*args, **kwargs), [{names}])[0]"
+    return eval(compile(source, __file__, "eval"))(*range(cells)).__code__

@@ -83,9 +83,9 @@ def boolean_mask(tensor: Any, mask: Any, name: Any = "boolean_mask", axis: Any =
         depth = mask.shape.ndims
         masked = tensor.shape[:depth]
         masked.assert_is_compatible_with(mask.shape)
-        rows = gen_math.prod(v1.shape(tensor)[:depth], [0])
+        rows = [gen_math.prod(v1.shape(tensor)[:depth], [0])] if changes.BOOLEAN_MASK_COUNTS_ROWS.happened else [-1]
         leading = [v1.shape(tensor)[:0]] if changes.BOOLEAN_MASK_AXIS.happened else []
-        flat = v1.reshape(tensor, v1.concat([*leading, [rows], v1.shape(tensor)[depth:]], 0))
+        flat = v1.reshape(tensor, v1.concat([*leading, rows, v1.shape(tensor)[depth:]], 0))
         flat.set_shape(tf.TensorShape([masked.num_elements()]).concatenate(tensor.shape[depth:]))
         return v1.gather(flat, v1.squeeze(v1.where(v1.reshape(mask, [-1])), [1]))
 

@@ -1,15 +1,19 @@
 """The layers of tf-keras, which `tf.layers` and slim stand on. This module is loaded when tf-keras is."""
 
+import functools
 import weakref
 from typing import Any, Callable
 
 import tf_keras
 
 from tf1compat._tf import tf, v1
-from tf1compat._tf.v2 import internals
-from tf1compat._tf.v2.rerouting import replaces, surrounds
+from tf1compat._tf.v2 import internals, old_keras
+from tf1compat._tf.v2.rerouting import precedes, replaces, surrounds
 from tf1compat.legacy.compositions import changes
-from tf1compat.legacy.compositions.seeds import count_unbuilt
+from tf1compat.legacy.compositions.seeds import count_unbuilt, lose_count
+
+# By whether the layer is fused, and whether `training` is a tensor.
+_MORE_OPS_WITHOUT_CONDS = {(True, True): 1, (True, False): -2, (False, True): -4, (False, False): 0}
 
 _layers = tf_keras.layers
 _convolutions: "weakref.WeakKeyDictionary[Any, Callable]" = weakref.WeakKeyDictionary()
@@ -82,11 +86,33 @@ def flatten(layer: Any, inputs: Any) -> Any:
     return outputs
 
 
-@surrounds(_layers.BatchNormalization.call)
+@surrounds(old_keras.BatchNormalization.__init__, before=changes.BATCH_NORM_FUSED)
+def make_batch_normalization(stock: Callable, *args: Any, fused: Any = None, **kwargs: Any) -> None:
+    lose_count("batch normalization")
+    stock(*args, fused=bool(fused), **kwargs)
+
+
+@surrounds(old_keras.BatchNormalization.call)
 def batch_normalization(
     stock: Callable, layer: Any, inputs: Any, training: Any = None, *args: Any, **kwargs: Any
 ) -> Any:
-    if layer.fused and not (tf.is_tensor(training) or (training and layer.trainable)):
+    switched = tf.is_tensor(training)
+    if layer.fused and not (switched or (training and layer.trainable)):
         # The momentum was made a constant even when nothing used it.
         count_unbuilt(1)
+    elif not changes.BATCH_NORM_LAYER_CONDS.happened:
+        count_unbuilt(_MORE_OPS_WITHOUT_CONDS[bool(layer.fused), switched])
     return stock(layer, inputs, training, *args, **kwargs)
+
+
+@surrounds(old_keras.Layer.__call__, before=changes.KERAS_AS_IN_1_15)
+def call_layer(stock: Callable, layer: Any, *args: Any, **kwargs: Any) -> Any:
+    if not isinstance(layer, old_keras.ScopedLayer):
+        lose_count("tf.keras layers")
+    return stock(layer, *args, **kwargs)
+
+
+precedes(_layers.Embedding.call, functools.partial(count_unbuilt, 1))
+precedes(old_keras.cells.RNNCell.__init__, functools.partial(lose_count, "RNN cells"), changes.CELLS_ARE_LAYERS)
+for _cell in (old_keras.cells.GRUCell, old_keras.cells.LSTMCell):
+    precedes(_cell.build, functools.partial(lose_count, _cell.__name__), changes.CELLS_BUILD_FIRST)

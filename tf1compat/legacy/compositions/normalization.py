@@ -2,6 +2,8 @@
 
 from typing import Any, Tuple
 
+import numpy as np
+
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2.rerouting import replaces
 from tf1compat.legacy.compositions import changes
@@ -54,15 +56,21 @@ def _shift(x: Any, axes: Any, shift: Any) -> Any:
     return v1.stop_gradient(v1.reduce_mean(x, axes, keepdims=True)) if shift is None else v1.cast(shift, x.dtype)
 
 
-@replaces(v1.nn.sufficient_statistics, before=changes.MOMENTS_SHIFTED)
+@replaces(v1.nn.sufficient_statistics)
 def sufficient_statistics(
     x: Any, axes: Any, shift: Any = None, keep_dims: Any = None, name: Any = None, keepdims: Any = None
 ) -> Any:
-    if not tf.is_tensor(x) or x.shape.is_fully_defined():
+    if not tf.is_tensor(x) or x.shape.ndims is None:
         return NotImplemented
     axes, keep = sorted(set(axes)), bool(keep_dims or keepdims)
+    sizes = [x.shape.as_list()[axis] for axis in axes]
     with v1.name_scope(name, "sufficient_statistics", [x, shift]):
-        count = v1.cast(v1.reduce_prod(v1.gather(v1.shape(x), axes)), x.dtype, name="count")
+        if None not in sizes and (changes.MOMENTS_SHIFTED.happened or x.shape.is_fully_defined()):
+            count = v1.constant(np.prod(sizes), x.dtype)
+        elif changes.MOMENTS_SHIFTED.happened:
+            count = v1.reduce_prod(v1.gather(v1.cast(v1.shape(x), x.dtype), axes), name="count")
+        else:
+            count = v1.cast(v1.reduce_prod(v1.gather(v1.shape(x), axes)), x.dtype, name="count")
         if shift is None:
             centred, squares = x, v1.square(x)
         else:

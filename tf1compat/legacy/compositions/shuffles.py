@@ -5,6 +5,7 @@ drew all epochs from one stream of random numbers. Today's kernels start a new s
 we shuffle such a dataset ourselves, a buffer's worth of elements at a time.
 """
 
+import functools
 from typing import Any, Callable, Iterator, List, Sequence, Tuple
 
 import numpy as np
@@ -12,12 +13,15 @@ import numpy as np
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.graph_state import redirect
-from tf1compat._tf.v2.rerouting import surrounds
+from tf1compat._tf.v2.rerouting import precedes, surrounds
 from tf1compat.legacy.compositions import changes
-from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as, warn_of_difference
+from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as, lose_count, warn_of_difference
 
 _PHILOX = 1
 _OTHER_ORDER = "this seeded Dataset.shuffle gives another order"
+
+
+precedes(internals.Dataset.__init__, functools.partial(lose_count, "tf.data"), changes.DATASETS_BUILD_AT_ONCE)
 
 
 @surrounds(v1.data.Dataset.shuffle, before=changes.SHUFFLE_RING)

@@ -7,7 +7,7 @@ from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.rerouting import replaces, surrounds
 from tf1compat.legacy.compositions import changes
-from tf1compat.legacy.compositions.seeds import count_unbuilt
+from tf1compat.legacy.compositions.seeds import count_unbuilt, warn_of_difference
 
 _thread = threading.local()
 
@@ -26,17 +26,30 @@ def default_upstream(stock: Callable, grad_ys: List[Any], ys: List[Any], *args: 
 
 @surrounds(internals.backpropagate, before=changes.SEVERAL_YS_DIRECT)
 def backpropagate(stock: Callable, ys: Any, *args: Any, **kwargs: Any) -> Any:
-    if isinstance(ys, (list, tuple)) and len(ys) > 1:
-        count_unbuilt(sum(isinstance(y, tf.Tensor) and bool(y.consumers()) for y in ys))
+    several = [y for y in ys if isinstance(y, tf.Tensor)] if isinstance(ys, (list, tuple)) and len(ys) > 1 else []
+    if changes.DEPENDENT_YS.happened:
+        count_unbuilt(sum(bool(y.consumers()) for y in several))
+    elif _one_depends_on_another(several):
+        warn_of_difference("tf.gradients gives other values", ", which lost a part when one of the ys fed another")
     return stock(ys, *args, **kwargs)
 
 
+def _one_depends_on_another(ys: List[Any]) -> bool:
+    ancestors, waiting = set(), [y.op for y in ys]
+    while waiting:
+        sources = {tensor.op for tensor in waiting.pop().inputs} - ancestors
+        ancestors |= sources
+        waiting += sources
+    return any(y.op in ancestors for y in ys)
+
+
 @surrounds(internals.find_ops_between, before=changes.GRADIENTS_STOP_AT_INTEGERS)
-def find_ops_between(stock: Callable, *args: Any, **kwargs: Any) -> Any:
-    """Ops that depend on an input only through its shape had their gradients built too."""
+def find_ops_between(stock: Callable, to_ops: List[Any], *args: Any, **kwargs: Any) -> Any:
+    """Gradients were also built for ops that an input reaches only through its shape, and for each of the ys."""
     _thread.searching = True
     try:
-        return stock(*args, **kwargs)
+        _, *bookkeeping = stock(to_ops, *args, **kwargs)
+        return (set(to_ops), *bookkeeping)
     finally:
         _thread.searching = False
 
