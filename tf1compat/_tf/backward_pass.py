@@ -6,6 +6,7 @@ import inspect
 from typing import Any, Callable, Iterator, Sequence
 
 from tf1compat._tf.private import require
+from tf1compat._tf.replay import op_count
 
 _gradients = require("verify", "tensorflow.python.ops.gradients_util")
 require("verify", "tensorflow.python.ops.gradients_util:_GradientsHelper")
@@ -25,7 +26,7 @@ def listening(
 
     Args:
         around: `around(stop_gradients)` is a context manager for the whole call.
-        seeded: Gets the `ys` and their cotangents, as tensors, and the graph's version before any was made.
+        seeded: Gets the `ys` and their cotangents, as tensors, and the number of ops in the graph before any was made.
         stepped: Gets an op, its outputs' gradients and its inputs', once its gradient function has returned.
         found: Gets each of the `xs`, as a tensor, and its gradient.
     """
@@ -39,7 +40,7 @@ def listening(
             return helper(*args, **kwargs)
 
     def seed(grad_ys: Any, ys: Any, *args: Any) -> Any:
-        start = ys[0].graph.version if ys else 0
+        start = op_count(ys[0].graph) if ys else 0
         cotangents = default_grad_ys(grad_ys, ys, *args)
         seeded(ys, cotangents, start)
         return cotangents

@@ -30,9 +30,8 @@ def record_op(op_type: str, inputs: Sequence[Any], attrs: Sequence[Any], outputs
         _backprop.record_gradient(op_type, list(inputs), tuple(attrs), list(outputs))
 
 
-def serial(op: Any) -> int:
-    """The value that `graph.version` took when `op` was made."""
-    return op._id
+def op_count(graph: Any) -> int:
+    return len(graph._nodes_by_id) if IS_TF1 else graph.num_operations()
 
 
 def is_function(graph: Any, op_type: str) -> bool:

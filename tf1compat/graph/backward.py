@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Dict, Iterator, List, MutableMapping, NamedTuple, Optional, Sequence, Tuple
 
 from tf1compat._tf import backward_pass, tf
+from tf1compat._tf.replay import op_count
 from tf1compat.graph.nodes import Node
 
 #: The tensors that make up a gradient: none, one, or the values and indices of an IndexedSlices.
@@ -67,21 +68,21 @@ class GradientLog:
     def _seeded(self, ys: Sequence[Any], cotangents: Sequence[Any], start: int) -> None:
         call = self._thread.call
         call.ys, call.cotangents = [_parts(y) for y in ys], [_parts(it) for it in cotangents]
-        call.start, call.end = start, ys[0].graph.version if ys else start
+        call.start, call.end = start, op_count(ys[0].graph) if ys else start
 
     def _stepped(self, op: Any, upstream: Sequence[Any], results: Sequence[Any]) -> None:
         call = self._thread.call
         sparse = {index: getattr(it, "dense_shape", None) for index, it in enumerate(upstream)}
         shapes = {index: shape.name for index, shape in sparse.items() if shape is not None}
         call.steps[op.name] = GradientStep([*map(_parts, upstream)], [*map(_parts, results)], call.end, shapes)
-        call.end = op.graph.version
+        call.end = op_count(op.graph)
 
     def _found(self, x: Any, gradient: Any) -> None:
         call = self._thread.call
         if not call.results:
             self[x.graph].append(call)
         call.results[x.name] = _parts(gradient)
-        call.end = x.graph.version
+        call.end = op_count(x.graph)
 
 
 def _parts(gradient: Any) -> Parts:

@@ -21,7 +21,7 @@ class Givens(NamedTuple):
     #: The initialized variables, by the name of their op.
     variables: Mapping[str, np.ndarray]
     #: Each value that an output of an effect had, in order: in a loop there are several.
-    effects: Mapping[str, Sequence[np.ndarray]]
+    effects: Dict[str, List[np.ndarray]]
 
 
 class Execution(NamedTuple):

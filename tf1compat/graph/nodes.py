@@ -15,11 +15,12 @@ def producer(tensor: str) -> str:
 class Node:
     """One op. Asking a `tf.Operation` for any of this goes through C each time."""
 
-    def __init__(self, op: Any) -> None:
+    def __init__(self, op: Any, serial: int) -> None:
         self.op = op
         self.name: str = op.name
         self.type: str = op.type
-        self.serial = replay.serial(op)
+        #: 1 for the first op that was made in its graph, and so on.
+        self.serial = serial
         self.inputs: List[str] = [tensor.name for tensor in op.inputs]
         self.controls: List[str] = [control.name for control in op.control_inputs]
         self.outputs: List[str] = [tensor.name for tensor in op.outputs]
@@ -56,9 +57,10 @@ class Nodes(Dict[str, Node]):
         super().__init__()
         self.graph = graph
         self.library = library or Library(graph)
+        self._ops = {op.name: (op, serial) for serial, op in enumerate(graph.get_operations(), 1)}
 
     def __missing__(self, name: str) -> Node:
-        node = self[name] = Node(self.graph.get_operation_by_name(name))
+        node = self[name] = Node(*self._ops[name])
         return node
 
     def of(self, tensor: str) -> Node:

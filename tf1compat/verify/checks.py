@@ -1,13 +1,19 @@
 """Checking one observed run on all three claims."""
 
+from typing import Dict, List
+
+import numpy as np
+
 from tf1compat._tf import behaviour, tf
 from tf1compat.graph.interpreter import first_line
+from tf1compat.graph.nodes import producer
 from tf1compat.verify.closeness import Closeness
 from tf1compat.verify.custom_gradients import Inventory
 from tf1compat.verify.gradients_check import GradientsCheck
 from tf1compat.verify.kinds import Kind
 from tf1compat.verify.observation import Observation
 from tf1compat.verify.report import GRADIENTS, Finding, RunReport, Verdict
+from tf1compat.verify.shadow import Shadow
 from tf1compat.verify.values_check import ValuesCheck, hidden_by_functions
 
 
@@ -16,6 +22,7 @@ def check(kind: Kind, seen: Observation, closeness: Closeness, inventory: Invent
     # The empty graph hides the script's scopes, and takes whatever a gradient function adds to a collection.
     with tf.Graph().as_default(), behaviour.eager_mode():
         try:
+            seen.givens.effects.update(_redraw(kind, seen))
             values = ValuesCheck(kind, seen, closeness)
             report.races.update(dict.fromkeys(values.races()))
             for finding in values.findings():
@@ -31,3 +38,10 @@ def check(kind: Kind, seen: Observation, closeness: Closeness, inventory: Invent
             except Exception as error:
                 for x in (x for x, parts in plan.results.items() if parts):
                     report.add(Finding(GRADIENTS, kind.subject(x), Verdict.SKIPPED, detail=first_line(error)))
+
+
+def _redraw(kind: Kind, seen: Observation) -> Dict[str, List[np.ndarray]]:
+    redrawn = kind.capture.redrawn
+    if not redrawn:
+        return {}
+    return Shadow(kind.run, {*map(producer, redrawn)}).run(seen.givens, (), watched=redrawn).tensors

@@ -11,6 +11,7 @@ from tf1compat.graph.backward import GradientCall
 from tf1compat.graph.nodes import Node, Nodes
 from tf1compat.graph.subgraph import Subgraph
 from tf1compat.graph.tape import TapePlan
+from tf1compat.verify.capture import Capture
 from tf1compat.verify.shadow import Shadow
 
 _COPIES = roles.FORWARDING | {"IdentityN", "ReadVariableOp"}
@@ -54,7 +55,7 @@ class Kind:
         return node.name if node.action in roles.VARIABLES else tensor
 
     def _prepare(self) -> None:
-        self._refuse_hidden_streams()
+        self.capture = Capture(self.run, self.effects, self.fetched)
         self._note_omissions()
         self.plans: List[TapePlan] = []
         for call in self.calls:
@@ -64,14 +65,6 @@ class Kind:
                 self.omissions[f"the gradients of {call.ys[0][0]}"] = str(error)
         subgraphs = [self.run, *(plan.forward for plan in self.plans)]
         self.variables = list({node: None for it in subgraphs for node in it if node.action in roles.VARIABLES})
-        used = {*self.fetched, *(name for node in self.run for name in node.inputs)}
-        outputs = (tensor for node in self.effects for tensor in node.op.outputs if not roles.is_handle(tensor))
-        #: The tensors whose values the replay takes from the real run.
-        self.tapped = [tensor.name for tensor in outputs if tensor.name in used and self.run.computes(tensor.name)]
-        #: Taps make a loop run one iteration at a time. If it cannot, the tapped tensors have to be fetched.
-        self.can_tap = not self.run.is_tangled
-        if not self.can_tap:
-            self._refuse_unfetchable()
         self.races = self.accesses.races(self.fetched)
         gradients = [name for plan in self.plans for parts in plan.results.values() for name in parts]
         whole = Subgraph(self.nodes, self.wanted + gradients, self.run.given)
@@ -125,24 +118,11 @@ class Kind:
         source = self._source(writer.inputs[1])
         return writer.name == f"{variable}/Assign" or source is None or source in self.effects
 
-    def _refuse_hidden_streams(self) -> None:
-        """A function that is not inlined gets new kernels for a run with taps, and its random stream would restart."""
-        for call in (node for node in self.effects if node.action in roles.CALLS):
-            for inner in roles.inside(call, self.nodes.library):
-                if any(name in inner.attr and inner.attr[name].i for name in ("seed", "seed2")):
-                    raise UnsupportedError(
-                        f"watching it could change what {inner.type} draws inside the function {call.name}"
-                    )
-
-    def _refuse_unfetchable(self) -> None:
-        for node in map(self.nodes.of, self.tapped):
-            if not self.nodes.graph.is_fetchable(node.op):
-                raise UnsupportedError(
-                    f"{node} is in a loop or a branch, where it cannot be watched if a loop's gradient was built under "
-                    "control_dependencies on that loop's results; tf.group(train_op, update_ops) avoids that"
-                )
-
     def _note_omissions(self) -> None:
+        for node in map(self.nodes.of, self.capture.redrawn[:1]):
+            self.omissions["the script's own numbers"] = (
+                f"watching {node} could change them, so graph and eager were compared on other draws"
+            )
         built = [node for node in self.run if "_grad/" in node.name and "gradients" in node.name]
         foreign = next((node for node in built if not any(call.built(node) for call in self._all_calls)), None)
         if foreign is not None:

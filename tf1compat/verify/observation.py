@@ -29,20 +29,20 @@ class Observer:
     def __init__(self, kind: Kind, call: RunCall, feeds: Mapping[str, Any], taps: Taps) -> None:
         self._kind, self._call, self._taps = kind, call, taps
         self._feeds = {name: np.array(it, kind.nodes.tensor(name).dtype.as_numpy_dtype) for name, it in feeds.items()}
-        self._before = read_variables(call.session, kind.variables)
+        self._before = read_variables(call.session, (node.op for node in kind.variables))
 
     def run(self, proceed: Callable[[RunCall], Any]) -> Any:
         """What the script's own call returns, or raises."""
         call = self._call
         kind = self._kind
-        names = kind.fetched if kind.can_tap else kind.fetched + kind.tapped
+        names = kind.fetched + kind.capture.fetched
         fetches = [call.fetches, {name: kind.nodes.tensor(name) for name in names}]
         try:
             result, fetched = proceed(call._replace(fetches=fetches, options=self._taps.added_to(call.options)))
         finally:
             self._effects = self._taps.take()
         self._fetched = {name: own_array(value) for name, value in fetched.items()}
-        self._effects.update((name, [self._fetched[name]]) for name in kind.tapped if name in fetched)
+        self._effects.update((name, [self._fetched[name]]) for name in kind.capture.fetched)
         return result
 
     def finish(self, disturbed: Set[str]) -> Observation:
@@ -50,7 +50,7 @@ class Observer:
         return Observation(
             Givens(self._feeds, self._before, self._effects),
             self._fetched,
-            read_variables(session, [kind.nodes[name] for name in kind.written]),
+            read_variables(session, [kind.nodes[name].op for name in kind.written]),
             run_arguments.config_of(session) or v1.ConfigProto(),
             disturbed,
         )

@@ -6,7 +6,7 @@ on the same kernels as in eager execution: a value on the edge of a ReLU falls o
 
 import collections
 import contextlib
-from typing import Any, Dict, Iterable, Iterator, List, NamedTuple, Sequence
+from typing import AbstractSet, Any, Dict, Iterable, Iterator, List, NamedTuple, Sequence
 
 import numpy as np
 
@@ -29,8 +29,10 @@ class Outcome(NamedTuple):
 
 
 class Shadow:
-    def __init__(self, run: Subgraph) -> None:
-        self._run, self._nodes = run, run.nodes
+    """The effects named in `live` are not replaced."""
+
+    def __init__(self, run: Subgraph, live: AbstractSet[str] = frozenset()) -> None:
+        self._run, self._nodes, self._live = run, run.nodes, live
         self._draws: Dict[str, Iterator[np.ndarray]] = {}
         self._feeds = {name: f"{_OURS}/feed_{index}" for index, name in enumerate(sorted(run.given))}
         self._probes: Dict[str, Any] = {}
@@ -61,8 +63,7 @@ class Shadow:
             with contextlib.closing(Taps(watched)) as taps:
                 values, _ = session.run([list(fetched), ops], feeds, taps.added_to(None))
                 tensors = {**taps.take(), **{name: [own_array(value)] for name, value in zip(fetched, values)}}
-            ours = (Node(self._graph.get_operation_by_name(name)) for name in variables)
-            return Outcome(tensors, read_variables(session, ours))
+            return Outcome(tensors, read_variables(session, map(self._graph.get_operation_by_name, variables)))
 
     def _draw(self, name: bytes) -> np.ndarray:
         array = next(self._draws[name.decode()], None)
@@ -94,7 +95,8 @@ class Shadow:
             node.attr["shape"].shape.CopyFrom(tensor.shape.as_proto())
         for node in self._run:
             controls = [f"^{name}" for name in node.controls if name in self._run.parents[node.name]]
-            if roles.is_effect(node, self._nodes.library) or node.type in roles.PLACEHOLDERS:
+            is_replaced = roles.is_effect(node, self._nodes.library) and node.name not in self._live
+            if is_replaced or node.type in roles.PLACEHOLDERS:
                 self._add_recording(definition, node, controls + self._wait_for_inputs(definition, node))
             else:
                 self._add_copy(definition, node, controls)

@@ -61,6 +61,7 @@ class ValuesCheck:
             lambda: differing_outputs(kind, givens, kind.wanted, self._replay.trace, closeness)
         )
         self._racy = self._downstream_of_races()
+        self._redrawn = kind.accesses.downstream(map(producer, kind.capture.redrawn))
         self._hidden = hidden_by_functions(kind, seen)
 
     def races(self) -> Iterator[RaceFound]:
@@ -115,7 +116,8 @@ class ValuesCheck:
         if reason is not None:
             return Finding(value.claim, value.subject, Verdict.SKIPPED, detail=reason)
         eager = [to_array(it) for it in tensors if it is not DEAD and it is not None]
-        gap = self._gap(value, eager, value.real or value.of(self._graph))
+        real = value.real if self._redrawn.isdisjoint(value.makers) else None
+        gap = self._gap(value, eager, real or value.of(self._graph))
         if gap.agrees:
             return finding(Verdict.AGREE, gap)
         as_written = self._gap(value, eager, value.of(self._graph))
@@ -175,7 +177,7 @@ def hidden_by_functions(kind: Kind, seen: Observation) -> Dict[str, str]:
     return {
         name: f"the function called by {call.name} holds an op whose results cannot be taken from the real run"
         for call in calls
-        if any(it in kind.tapped and it not in seen.givens.effects for it in call.outputs)
+        if any(it in kind.capture.needed and it not in seen.givens.effects for it in call.outputs)
         or any(call in writers for writers in kind.accesses.writers.values())
         for name in kind.accesses.downstream([call.name])
     }

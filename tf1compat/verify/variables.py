@@ -6,16 +6,15 @@ import numpy as np
 
 from tf1compat._tf import tf
 from tf1compat.errors import UnsupportedError
-from tf1compat.graph.nodes import Node
 
 
-def read_variables(session: Any, variables: Iterable[Node]) -> Dict[str, np.ndarray]:
-    """The values of those that are initialized."""
-    return _read(session, {node.name: _value_of(node) for node in variables})
+def read_variables(session: Any, variables: Iterable[Any]) -> Dict[str, np.ndarray]:
+    """The values of those variables, given as ops, that are initialized."""
+    return _read(session, {op.name: _value_of(op) for op in variables})
 
 
-def _value_of(variable: Node) -> Any:
-    (output,) = variable.op.outputs
+def _value_of(variable: Any) -> Any:
+    (output,) = variable.outputs
     if output.dtype != tf.resource:
         return output
     for user in output.consumers():

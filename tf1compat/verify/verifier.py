@@ -35,7 +35,7 @@ class _Progress:
         self.report = report
         self.written = kind.written if kind else []
         self.kind = kind if kind and kind.why_empty is None else None
-        self.taps = Taps(self.kind.tapped if self.kind and self.kind.can_tap else ())
+        self.taps = Taps(self.kind.capture.tapped if self.kind else ())
         self.lock = threading.Lock()
 
     def close(self) -> None:
