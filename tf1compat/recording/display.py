@@ -86,14 +86,16 @@ def _origin(about: Dict[str, Any]) -> str:
 def _table(outcome: Outcome) -> List[str]:
     if not outcome.rows:
         return []
+    differing = {difference.value for difference in outcome.differences}
     rows = sorted(
-        outcome.rows.items(), key=lambda it: (not it[1].differs, not it[0].startswith("fetch"), -it[1].largest_error)
+        outcome.rows.items(),
+        key=lambda it: (it[0] not in differing, not it[0].startswith("fetch"), -it[1].largest_error),
     )
     width = max(len(label) for label, _ in rows[:_ROWS_SHOWN])
     lines = [f"{'value':{width}}  steps  largest error  at step"]
     for label, row in rows[:_ROWS_SHOWN]:
         numbers = f"{row.steps:5}  {row.largest_error:13.2g}  {row.at_step or '':>7}"
-        lines.append(f"{label:{width}}  {numbers}  {'DIFFERS' if row.differs else ''}".rstrip())
+        lines.append(f"{label:{width}}  {numbers}  {'DIFFERS' if label in differing else ''}".rstrip())
     if len(rows) > _ROWS_SHOWN:
         lines.append(f"and {len(rows) - _ROWS_SHOWN} more, which --json lists")
     return ["", *lines, ""]

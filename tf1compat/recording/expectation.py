@@ -7,6 +7,9 @@ import numpy as np
 from tf1compat.recording.measures import typical_size, wide
 from tf1compat.tolerance import Tolerance, compare
 
+# One sample of rounding noise may well be this much smaller than the next.
+_MARGIN = 4
+
 
 class Limits(NamedTuple):
     """The user's tolerances. No rtol means the default for each dtype."""
@@ -46,7 +49,14 @@ class Expectation:
         if self.is_floating and first.shape == second.shape == self.value.shape:
             with np.errstate(invalid="ignore"):
                 moved = np.abs(wide(first) - second)
-            self.slack = np.maximum(self.slack, 4 * np.where(np.isfinite(moved), moved, 0))
+            self.slack = np.maximum(self.slack, _MARGIN * np.where(np.isfinite(moved), moved, 0))
+
+    def allow_share(self, first: np.ndarray, second: np.ndarray) -> None:
+        """Accept in each element as large a relative error as there is between `first` and `second`."""
+        if self.is_floating and first.shape == second.shape == self.value.shape:
+            with np.errstate(invalid="ignore", divide="ignore"):
+                share = np.nan_to_num(np.abs(wide(first) - second) / np.maximum(np.abs(first), np.abs(second)))
+            self.slack = np.maximum(self.slack, _MARGIN * share * self._scale)
 
     def describe(self, actual: np.ndarray) -> str:
         if not (self.is_floating and np.isfinite(self.error(actual))):

@@ -1,6 +1,6 @@
 """Telling a real difference in one step from rounding errors that have added up over many."""
 
-from typing import Any, Dict, List
+from typing import Any, Dict, List, NamedTuple, Optional
 
 import numpy as np
 
@@ -8,10 +8,8 @@ from tf1compat import locations
 from tf1compat.recording.expectation import Limits
 from tf1compat.recording.measures import distance
 from tf1compat.recording.outcome import Difference, Outcome, Row
-from tf1compat.recording.portable import ops
 from tf1compat.recording.portable.plan import Key, Plan
-from tf1compat.recording.stored_run import RecordedStep
-from tf1compat.recording.trial import Attempt, Trial
+from tf1compat.recording.trial import Attempt, State, Trial
 
 # Where a step's variables are not stored, only the growth of errors can be judged. An error up to
 # _GRADUAL times the one before is drift. One over _SUDDEN times, and plainly large, is a difference.
@@ -20,6 +18,15 @@ _SUDDEN = 1000
 _PLAINLY_LARGE = 5e-3
 _ROUNDING = 1e-7
 _ADVICE = "record with --variables-every 1 to tell drift from a difference"
+# A ReLU that rounds to the other side of zero moves gradients by less than this, and not in so many steps running.
+_TIE_SIZE = 0.2
+_TIE_STEPS = 3
+
+
+class _Result(NamedTuple):
+    attempt: Attempt
+    errors: Dict[Key, float]
+    failing: List[Key]
 
 
 class Judge:
@@ -31,132 +38,119 @@ class Judge:
         # By variable: the distance of the model after its last full step, and the updates made since.
         self._distances: Dict[str, float] = {}
         self._unchecked: Dict[str, int] = {}
+        # By kind of step: the differences of the latest steps, while they may be ties.
+        self._doubts: Dict[Plan, List[List[Difference]]] = {}
 
-    def run(self, trial: Trial, recorded: RecordedStep, plan: Plan) -> Any:
+    def run(self, trial: Trial) -> Any:
         """Carry the step out, enter it in the outcome, and return the script's result."""
-        labels = {key: _label(key, trial) for key in trial.expected}
         if self._outcome.differences:  # Only the curves are still of interest.
-            attempt = trial.run(trial.state() if recorded.in_full else {})
-            errors, failing = trial.errors(attempt), []
-        elif recorded.in_full:
-            attempt, errors, failing = self._in_full(trial, recorded, plan, labels)
+            result = _attempt(trial, trial.state() if trial.recorded.in_full else {})
         else:
-            attempt = trial.run({})
-            errors = trial.errors(attempt)
-            failing = self._by_growth(trial, recorded, errors, labels)
-            for name, variable in trial.match.variables.items():
-                self._unchecked[name] = self._unchecked.get(name, 0) + (variable in plan.written)
-        self._enter(trial, recorded, attempt, errors, failing, labels)
-        return attempt.result
+            result = self._by_repeating(trial) if trial.recorded.in_full else self._by_growth(trial)
+            self._enter_values(trial, result)
+        self._enter_curves(trial, result)
+        return result.attempt.result
 
-    def _in_full(self, trial: Trial, recorded: RecordedStep, plan: Plan, labels: Dict[Key, str]) -> Any:
-        outcome, theirs, ours = self._outcome, recorded.arrays["before"], trial.state()
-        self._check_drift(recorded, distance(ours, theirs))
+    def _by_repeating(self, trial: Trial) -> _Result:
+        recorded, plan = trial.recorded, trial.plan
+        theirs, ours = recorded.arrays["before"], trial.state()
+        self._check_drift(trial, distance(ours, theirs))
         has_drifted = any(not np.array_equal(ours.get(name), value) for name, value in theirs.items())
 
-        def attempt_from(state: Any) -> Any:
-            if state is not ours:
-                trial.load(state)
-            attempt = trial.run(state)
-            noise = trial.noise(attempt)
-            for key in sorted(key for key in noise if key[0] == "gradient"):
-                outcome.notes.setdefault(f"the {labels[key]} is zero but for rounding; its updates were left out", [])
-            errors = {key: error for key, error in trial.errors(attempt).items() if key not in noise}
-            return attempt, errors, trial.failing(errors)
+        # What cannot be repeated has one attempt, and makes it from the recorded variables.
+        free = _attempt(trial, ours) if plan.is_repeatable or not has_drifted else None
+        if free is None or (free.failing and has_drifted):
+            trial.load(theirs)
+            result = _attempt(trial, theirs)
+        else:
+            result = free
+        if result.failing and not plan.seeded:  # Those would draw other numbers, now and in all later steps.
+            remaining = trial.not_due_to_rounding(result.attempt, result.failing)
+            if remaining != result.failing:
+                self._outcome.note("errors over the tolerance were no larger than rounding causes", recorded.number)
+            result = result._replace(failing=remaining)
+        if free is not None and free.attempt is not result.attempt and not result.failing:
+            self._outcome.drift_steps.append(recorded.number)
 
-        attempt, errors, failing = attempt_from(theirs if has_drifted and not plan.is_repeatable else ours)
-        drift_failed = bool(failing) and has_drifted and plan.is_repeatable
-        if drift_failed:
-            attempt, errors, failing = attempt_from(theirs)
-        if failing:
-            suspects, failing = failing, trial.not_due_to_rounding(attempt, failing)
-            if len(failing) < len(suspects):
-                outcome.note("values passed the tolerance, but move as much when last bits change", recorded.number)
-        if drift_failed and not failing:
-            outcome.drift_steps.append(recorded.number)
-        remaining = distance(attempt.state, {**theirs, **recorded.arrays["after"]})
-        self._distances.update(dict.fromkeys(theirs, remaining))
+        after = distance(result.attempt.state, {**theirs, **recorded.arrays["after"]})
+        self._distances.update(dict.fromkeys(theirs, after))
         self._unchecked.update(dict.fromkeys(theirs, 0))
-        return attempt, errors, failing
+        return result
 
-    def _check_drift(self, recorded: RecordedStep, drift: float) -> None:
+    def _check_drift(self, trial: Trial, drift: float) -> None:
         """See that the steps since the last full one moved the variables no further apart than drift would."""
-        self._outcome.drift[recorded.number] = drift
-        updates = max((self._unchecked.get(name, 0) for name in recorded.arrays["before"]), default=0)
-        explained = _SUDDEN * max(updates, 1) * self._level(recorded)
-        if drift > max(explained, self._limits.rtol_for(np.float32)):
-            self._undecided(f"the variables had moved {drift:.2g} apart by step {recorded.number}")
+        self._outcome.drift[trial.recorded.number] = drift
+        updates = max([1, *(self._unchecked.get(name, 0) for name in trial.match.variables)])
+        if drift > max(_SUDDEN * updates * self._level(trial), self._limits.rtol_for(np.float32)):
+            self._outcome.obstruct(f"the variables were {drift:.2g} apart by step {trial.recorded.number}; {_ADVICE}")
 
-    def _by_growth(
-        self, trial: Trial, recorded: RecordedStep, errors: Dict[Key, float], labels: Dict[Key, str]
-    ) -> List[Key]:
-        self._outcome.note("variables were not recorded, so only fetches were compared", recorded.number)
+    def _by_growth(self, trial: Trial) -> _Result:
+        outcome, number, result = self._outcome, trial.recorded.number, _attempt(trial, {})
+        outcome.note("variables were not recorded, so only fetches were compared", number)
         sudden = []
-        for key in trial.failing(errors):
-            earlier = max(self._last_errors.get(labels[key], 0.0), self._level(recorded))
-            if errors[key] <= _GRADUAL * earlier and np.isfinite(errors[key]):
-                if recorded.number not in self._outcome.drift_steps[-1:]:
-                    self._outcome.drift_steps.append(recorded.number)
-            elif errors[key] >= max(_SUDDEN * earlier, _PLAINLY_LARGE):
+        for key in result.failing:
+            error, earlier = result.errors[key], max(self._last_errors.get(trial.label(key), 0.0), self._level(trial))
+            if error <= _GRADUAL * earlier:
+                outcome.drift_steps += [] if number in outcome.drift_steps[-1:] else [number]
+            elif error >= max(_SUDDEN * earlier, _PLAINLY_LARGE):
                 sudden.append(key)
-                self._outcome.note("the error jumped, and may stem from the updates just before", recorded.number)
+                outcome.note("the error jumped, which the updates just before may have caused", number)
             else:
-                self._undecided(f"the error of {labels[key]} rose to {errors[key]:.2g} at step {recorded.number}")
-        return sudden
+                outcome.obstruct(f"the error of {trial.label(key)} rose to {error:.2g} at step {number}; {_ADVICE}")
+        for name, variable in trial.match.variables.items():
+            self._unchecked[name] = self._unchecked.get(name, 0) + (variable in trial.plan.written)
+        return result._replace(failing=sudden)
 
-    def _level(self, recorded: RecordedStep) -> float:
-        return max([_ROUNDING, *(self._distances.get(name, 0.0) for name, _, _ in recorded.variables)])
+    def _level(self, trial: Trial) -> float:
+        return max([_ROUNDING, *(self._distances.get(name, 0.0) for name in trial.match.variables)])
 
-    def _undecided(self, what: str) -> None:
-        self._outcome.obstacle = self._outcome.obstacle or f"{what}; {_ADVICE}"
+    def _enter_values(self, trial: Trial, result: _Result) -> None:
+        outcome, number = self._outcome, trial.recorded.number
+        for key in sorted(trial.vanishing):
+            outcome.note(f"the {trial.label(key)} is zero but for rounding, so it and its updates were left out")
+        for key, error in result.errors.items():
+            self._last_errors[trial.label(key)] = error
+            if key in result.failing or trial.says_something(key):
+                outcome.rows.setdefault(trial.label(key), Row()).add(number, error)
 
-    def _enter(
-        self,
-        trial: Trial,
-        recorded: RecordedStep,
-        attempt: Attempt,
-        errors: Dict[Key, float],
-        failing: List[Key],
-        labels: Dict[Key, str],
-    ) -> None:
-        outcome, number = self._outcome, recorded.number
-        for key, error in errors.items():
-            expected, actual = trial.expected[key].value, attempt.values[key]
-            if key[0] == "fetch" and expected.dtype.kind == actual.dtype.kind == "f":
-                if expected.size == actual.size == 1:
-                    outcome.curves.setdefault(labels[key], []).append([number, expected.item(), actual.item()])
-            self._last_errors[labels[key]] = error
-            if not outcome.differences and (key in failing or _says_something(key, trial, recorded)):
-                outcome.rows.setdefault(labels[key], Row()).add(number, error)
+        details = {key: trial.expected[key].describe(result.attempt.values[key]) for key in result.failing}
+        found = [Difference(number, current_line(), trial.label(it), result.errors[it], details[it]) for it in details]
+        if found and _may_be_a_tie(trial, result):
+            doubts = self._doubts.setdefault(trial.plan, [])
+            doubts.append(found)
+            outcome.obstruct(
+                f"the {found[0].value} is off by {found[0].error:.2g} at step {number}, as when a ReLU or a maximum "
+                "rounds the other way; draws inside cond or while_loop keep the step from being repeated to find out"
+            )
+            found = doubts[0] if len(doubts) == _TIE_STEPS else []
+        elif trial.recorded.in_full:
+            self._doubts.pop(trial.plan, None)
+        outcome.differences = found
+
+    def _enter_curves(self, trial: Trial, result: _Result) -> None:
+        number = trial.recorded.number
+        errors = [error for key, error in result.errors.items() if error or trial.says_something(key)]
         if errors:
-            outcome.errors[number] = max(errors.values())
-        for key in failing:
-            outcome.rows[labels[key]].differs = True
-            detail = trial.expected[key].describe(attempt.values[key])
-            outcome.differences.append(Difference(number, current_line(), labels[key], errors[key], detail))
+            self._outcome.errors[number] = max(errors)
+        for key in result.errors:
+            both = trial.expected[key].value, result.attempt.values[key]
+            if key[0] == "fetch" and all(it.size == 1 and it.dtype.kind == "f" for it in both):
+                self._outcome.curves.setdefault(trial.label(key), []).append([number, *(it.item() for it in both)])
 
 
-def current_line() -> Any:
+def current_line() -> Optional[str]:
     where = locations.caller()
-    return where and str(where)
+    return None if where is None else str(where)
 
 
-def _says_something(key: Key, trial: Trial, recorded: RecordedStep) -> bool:
-    """False for a value that is empty, or was itself injected."""
-    if key[0] == "argument" or not trial.expected[key].value.size:
-        return False
-    if key[0] != "fetch":
-        return True
-    tensor = trial.match.observed[key]
-    injected = [trial.match.variables[name] for name in recorded.arrays["initial"]]
-    return ops.variable_read(tensor) not in injected and all(tensor is not it for it in trial.match.draws.values())
+def _attempt(trial: Trial, before: State) -> _Result:
+    attempt = trial.run(before)
+    errors = trial.errors(attempt)
+    return _Result(attempt, errors, trial.failing(errors))
 
 
-def _label(key: Key, trial: Trial) -> str:
-    role, name = key
-    if role == "fetch":
-        return f"fetch {trial.match.observed[key].name}"
-    if role == "argument":
-        op, _, index = name.rpartition(":")
-        return f"argument {index} of {op}"
-    return f"{role} of {trial.match.variables[name].name}"
+def _may_be_a_tie(trial: Trial, result: _Result) -> bool:
+    """Whether a step that could not be probed has right values and slightly wrong gradients, unlike the first."""
+    gradients = [result.errors[key] for key in result.failing if key[0] == "gradient"]
+    only_backward = bool(gradients) and all(role in ("gradient", "update") for role, _ in result.failing)
+    return bool(trial.plan.seeded) and trial.plan.count > 1 and only_backward and max(gradients) < _TIE_SIZE

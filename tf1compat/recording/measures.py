@@ -20,17 +20,18 @@ def typical_size(value: np.ndarray) -> float:
 def vanishing(actual: Mapping[Any, np.ndarray], expected: Mapping[Any, np.ndarray]) -> List[Any]:
     """The keys of a model's gradients that are zero but for rounding, such as a bias's before batch norm.
 
-    They are negligible beside the largest on both sides, and unrelated. A small gradient with a wrong
-    factor or sign still points along the right one.
+    They are small beside the largest on both sides, and unrelated: a small gradient with a wrong factor
+    or sign still points along the right one. Below the largest one's last bits, chance can do that too.
     """
     largest = max((_norm(value) for value in expected.values()), default=0.0)
     found = []
     for key, value in expected.items():
-        if key in actual and actual[key].shape == value.shape and not np.array_equal(actual[key], value):
-            norms = _norm(actual[key]), _norm(value)
-            if all(norm < Tolerance.of(value.dtype).rtol * largest < np.inf for norm in norms):
-                if abs(np.vdot(wide(actual[key]), wide(value))) <= 0.99 * norms[0] * norms[1]:
-                    found.append(key)
+        if key in actual and actual[key].shape == value.shape and 0 < largest < np.inf:
+            ours, theirs, rtol = _norm(actual[key]), _norm(value), Tolerance.of(value.dtype).rtol
+            share = np.maximum(ours, theirs) / largest
+            unrelated = abs(np.vdot(wide(actual[key]), wide(value))) <= 0.999 * ours * theirs
+            if share < (rtol if unrelated else rtol / 100) and _norm(wide(actual[key]) - value) > rtol * theirs:
+                found.append(key)
     return found
 
 

@@ -21,7 +21,6 @@ class Row:
     steps: int = 0
     largest_error: float = 0.0
     at_step: int = 0
-    differs: bool = False
 
     def add(self, step: int, error: float) -> None:
         self.steps += 1
@@ -57,6 +56,9 @@ class Outcome:
     @property
     def status(self) -> int:
         return _STATUSES[self.verdict]
+
+    def obstruct(self, reason: str) -> None:
+        self.obstacle = self.obstacle or reason
 
     def note(self, text: str, step: Optional[int] = None) -> None:
         self.notes.setdefault(text, []).extend([] if step is None else [step])

@@ -6,7 +6,7 @@ import numpy as np
 
 from tf1compat.recording.expectation import Limits
 from tf1compat.recording.judge import Judge, current_line
-from tf1compat.recording.matching import Match, Mismatch, match
+from tf1compat.recording.matching import Mismatch, match
 from tf1compat.recording.outcome import Difference, Outcome
 from tf1compat.recording.portable import ops
 from tf1compat.recording.portable.seeds import Seeder, seed_python
@@ -49,9 +49,9 @@ class Replay(Watcher):
             self._uncontrolled = self._uncontrolled or next(iter(recorded.uncontrolled + step.plan.uncontrolled), None)
 
         trial = Trial(step, recorded, found, self._limits)
-        self._inject(trial, recorded, step, found)
+        self._inject(trial, step)
         try:
-            result = trial.run({}).result if recorded.error else self._judge.run(trial, recorded, step.plan)
+            result = trial.run({}).result if recorded.error else self._judge.run(trial)
         except Exception as error:
             if not is_tensorflow_error(error):
                 raise
@@ -71,11 +71,11 @@ class Replay(Watcher):
         outcome, total = self.outcome, self._about["steps"]
         unseen = sorted({*self.unseen, *self._about["unseen"]})
         if status != 0 and not self._stopped:
-            self._obstruct(f"the script failed with exit status {status}, after {outcome.steps} of {total} steps")
+            outcome.obstruct(f"the script failed with exit status {status}, after {outcome.steps} of {total} steps")
         if outcome.steps < total:
-            self._obstruct(f"the script ended after {outcome.steps} of the {total} recorded steps")
+            outcome.obstruct(f"the script ended after {outcome.steps} of the {total} recorded steps")
         if not outcome.rows:
-            self._obstruct("the steps gave no value other than those that were injected")
+            outcome.obstruct("the steps gave no value other than those that were injected")
         if unseen:
             self._disbelieve(f"the script uses {unseen[0]}, which cannot be recorded")
         elif outcome.differences and self._uncontrolled:
@@ -84,7 +84,8 @@ class Replay(Watcher):
             outcome.note(f"the recorded run had other arguments: {self._about['arguments']}")
         return outcome
 
-    def _inject(self, trial: Trial, recorded: RecordedStep, step: Step, found: Match) -> None:
+    def _inject(self, trial: Trial, step: Step) -> None:
+        recorded, found = trial.recorded, trial.match
         initial = recorded.arrays["initial"]
         own = trial.state() if initial else {}
         changed = {name: value for name, value in initial.items() if not np.array_equal(own.get(name), value)}
@@ -107,12 +108,9 @@ class Replay(Watcher):
             stop()
 
     def _give_up(self, reason: str) -> NoReturn:
-        self._obstruct(reason)
+        self.outcome.obstruct(reason)
         self._stopped = True
         stop()
-
-    def _obstruct(self, reason: str) -> None:
-        self.outcome.obstacle = self.outcome.obstacle or reason
 
     def _disbelieve(self, reason: str) -> None:
         """Neither agreement nor a difference means anything."""

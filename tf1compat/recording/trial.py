@@ -30,11 +30,13 @@ class Trial:
     """Variables go by their recorded names."""
 
     def __init__(self, step: Step, recorded: RecordedStep, match: Match, limits: Limits) -> None:
-        self._step, self._recorded, self.match = step, recorded, match
+        self._step, self.plan, self.recorded, self.match = step, step.plan, recorded, match
         self._feeds = dict(step.feeds)
         for role, tensors in (("feed", match.feeds), ("draw", match.draws)):
             self._feeds.update((tensor.name, recorded.arrays[role][name].copy()) for name, tensor in tensors.items())
         self._has_run = False
+        #: The gradients that `errors` has left out.
+        self.vanishing: Set[Key] = set()
 
         self.expected: Dict[Key, Expectation] = {}
         for role, name in match.observed:
@@ -49,6 +51,25 @@ class Trial:
                     change.slack += 2 * np.finfo(after[name].dtype).eps * np.nan_to_num(np.abs(wide(after[name])))
                 self.expected["update", name] = change
 
+    def label(self, key: Key) -> str:
+        role, name = key
+        if role == "fetch":
+            return f"fetch {self.match.observed[key].name}"
+        if role == "argument":
+            op, _, index = name.rpartition(":")
+            return f"argument {index} of {op}"
+        return f"{role} of {self.match.variables[name].name}"
+
+    def says_something(self, key: Key) -> bool:
+        """False for a value that is empty, or was itself injected."""
+        if key[0] == "argument" or not self.expected[key].value.size:
+            return False
+        if key[0] != "fetch":
+            return True
+        tensor = self.match.observed[key]
+        injected = [self.match.variables[name] for name in self.recorded.arrays["initial"]]
+        return ops.variable_read(tensor) not in injected and all(tensor is not it for it in self.match.draws.values())
+
     def state(self) -> State:
         values = variables.read(self._step.session, self.match.variables.values())
         return {name: values[variable] for name, variable in self.match.variables.items() if variable in values}
@@ -59,7 +80,7 @@ class Trial:
     def run(self, before: State) -> Attempt:
         """Run the step on the variables as they are, which `before` must hold if the step is stored in full."""
         # Pipelines move on once, whether or not their elements are replaced. A repeat is fed what they gave.
-        pipelines = [] if self._has_run else [it for it in self._step.plan.sources if ops.is_pipeline(it.op)]
+        pipelines = [] if self._has_run else [it for it in self.plan.sources if ops.is_pipeline(it.op)]
         self._has_run = True
         observed = self.match.observed
         fetches = [list(observed.values()), pipelines, [tensor.op for tensor in pipelines]]
@@ -67,31 +88,32 @@ class Trial:
         self._feeds.update((it.name, value) for it, value in zip(pipelines, elements) if it.graph.is_feedable(it))
 
         values = {key: _comparable(key[0], ops.plain(value)) for key, value in zip(observed, fetched)}
-        after = self.state() if self._recorded.in_full else {}
+        after = self.state() if self.recorded.in_full else {}
         values.update((key, _change(before, after, key[1])) for key in self.expected if key[0] == "update")
         return Attempt(result, values, after)
 
     def errors(self, attempt: Attempt) -> Dict[Key, float]:
-        return {key: expectation.error(attempt.values[key]) for key, expectation in self.expected.items()}
+        """The error of each value, but for gradients that are zero but for rounding, and their updates."""
+        gradients = {key: it.value for key, it in self.expected.items() if key[0] == "gradient"}
+        noise = vanishing(attempt.values, gradients)
+        self.vanishing.update(noise)
+        left_out = {*noise, *(update for key in noise for update in self._updates_from(key))}
+        for key, gradient in gradients.items():
+            # Adam and its kin divide by an element's size, which magnifies the rounding of the small ones.
+            if key not in noise and self.expected[key].error(attempt.values[key]) <= self.expected[key].rtol:
+                for update in self._updates_from(key):
+                    self.expected[update].allow_share(attempt.values[key], gradient)
+        return {key: it.error(attempt.values[key]) for key, it in self.expected.items() if key not in left_out}
 
     def failing(self, errors: Dict[Key, float]) -> List[Key]:
         return [key for key, error in errors.items() if error > self.expected[key].rtol]
-
-    def noise(self, attempt: Attempt) -> Set[Key]:
-        """Gradients that are zero but for rounding, and the updates that Adam and its kin magnify from them."""
-        gradients = {key: it.value for key, it in self.expected.items() if key[0] == "gradient"}
-        found = set(vanishing(attempt.values, gradients))
-        for _, name in list(found):
-            written = ops.variables_written(self._step.plan.appliers[self.match.variables[name].name])
-            found.update(("update", it) for it, variable in self.match.variables.items() if variable in written)
-        return found
 
     def not_due_to_rounding(self, attempt: Attempt, suspects: List[Key]) -> List[Key]:
         """Those of `suspects` that differ by more than they move when the step's inputs move by a few last bits.
 
         That excuses a ReLU that sits on zero, a tie in a maximum, and a difference of nearly equal numbers.
         """
-        before, feeds, numpy_state = self._recorded.arrays["before"], self._feeds, np.random.get_state()
+        before, feeds, numpy_state = self.recorded.arrays["before"], self._feeds, np.random.get_state()
         try:
             self.load(before)
             again = self.run(before).values
@@ -113,6 +135,10 @@ class Trial:
             np.random.set_state(numpy_state)
             self.load(attempt.state)
         return suspects
+
+    def _updates_from(self, gradient: Key) -> List[Key]:
+        written = ops.variables_written(self.plan.appliers[self.match.variables[gradient[1]].name])
+        return [key for key in self.expected if key[0] == "update" and self.match.variables[key[1]] in written]
 
     def _is_steady(self, key: Key, first: np.ndarray, second: np.ndarray) -> bool:
         repeat = Expectation(first, Limits(), by_median=False)

@@ -63,7 +63,7 @@ def tf1compat_values(request: Any) -> Iterator[Any]:
 
     module = Path(str(request.node.fspath))
     path = module.parent / "stored_values" / module.stem / f"{_file_name(request.node)}.json"
-    values = StoredValues(path, request.config.option.tf1compat_store)
+    values = StoredValues(path, request.config.option.tf1compat_store and _mode_of(request.node) in (None, "session"))
     yield values
     if not getattr(request.node, "tf1compat_failed", False):
         values.save()
@@ -74,10 +74,14 @@ def pytest_exception_interact(node: Any) -> None:
     node.tf1compat_failed = True
 
 
+def _mode_of(test: Any) -> Optional[str]:
+    return test.callspec.params.get("tf1compat_mode") if hasattr(test, "callspec") else None
+
+
 def _file_name(test: Any) -> str:
     """The test's name. Its modes share one file, so that a session's values check the other modes."""
     name = test.nodeid.partition("::")[2]
-    mode = getattr(getattr(test, "callspec", None), "params", {}).get("tf1compat_mode")
+    mode = _mode_of(test)
     if mode is not None:
         base, _, parameters = name[:-1].partition("[")
         others = parameters.split("-")

@@ -89,8 +89,9 @@ class Plan:
             return True
         if all(it.dtype.name in ("string", "bool") for it in self.fetches.values()):
             return bool(self.fetches) and not any(_CHORE.match(op.type) for op in self._ops)
-        read = [ops.variable_read(tensor) for tensor in self.fetches.values()]
-        return not all(variable is not None and variable.name.endswith("global_step") for variable in read)
+        if self.feeds or not self.variables or any(it.dtype.base_dtype.is_floating for it in self.fetches.values()):
+            return True
+        return not all(variable.name.endswith("global_step") for variable in self.variables)
 
 
 def _applies_gradient(op: Any) -> bool:
