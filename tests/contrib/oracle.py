@@ -1,9 +1,10 @@
 """Runs the small programs in programs/ and describes what they computed.
 
 A program takes the `tensorflow` module, builds a graph and returns any structure of tensors and plain values, or a
-function of the session that returns values. To store what real TensorFlow 1.15 gives, run this with its Python:
+function of the session that returns values. A file's answers come from real TensorFlow 1.15, or from the release in
+its name. To store them anew, run this with the Python of each of those releases:
 
-    python -m tests.contrib.oracle [FILE ...]
+    python -m tests.contrib.oracle
 """
 
 import functools
@@ -11,14 +12,13 @@ import importlib
 import inspect
 import json
 import pkgutil
-import sys
 import zlib
 from pathlib import Path
 
 import numpy as np
 
 HERE = Path(__file__).parent
-FILES = [module.name for module in pkgutil.iter_modules([str(HERE / "programs")])]
+FILES = [name for _, name, _ in pkgutil.iter_modules([str(HERE / "programs")])]
 
 
 def numbers(*shape, seed=0):
@@ -42,6 +42,10 @@ def each(**variants):
     return mark
 
 
+def release(file):
+    return file[len("release_") :].replace("_", ".") if file.startswith("release_") else "1.15"
+
+
 def programs(file):
     module = importlib.import_module(f"tests.contrib.programs.{file}")
     found = {}
@@ -63,31 +67,46 @@ def observe(tf, program):
     """The program's variables, its results and their gradients, with the weights set from their names."""
     result = program(tf)
     variables = tf.global_variables()
-    leaves = [] if callable(result) else tf.nest.flatten(result)
+    leaves = [] if callable(result) else _leaves(result)
     tensors = [leaf for leaf in leaves if isinstance(leaf, tf.Tensor)]
     gradients = _gradient_digests(tf, [tensor for tensor in tensors if tensor.dtype.is_floating])
     config = tf.ConfigProto()
-    config.graph_options.rewrite_options.disable_meta_optimizer = True  # It takes longer than these programs do.
+    if hasattr(getattr(config.graph_options, "rewrite_options", None), "disable_meta_optimizer"):
+        config.graph_options.rewrite_options.disable_meta_optimizer = True  # It takes longer than these programs do.
     with tf.Session(config=config) as sess:
-        sess.run([tf.global_variables_initializer(), tf.local_variables_initializer(), tf.tables_initializer()])
-        starts = sess.run(variables)
+        sess.run(
+            [
+                tf.global_variables_initializer(),
+                tf.local_variables_initializer(),
+                tf.get_collection("table_initializer"),
+            ]
+        )
+        starts = zip(*(sess.run([it.initial_value for it in variables]) for _ in range(2)))
         weights = {it.initializer: it for it in tf.trainable_variables() if it.dtype.is_floating}
         sess.run(list(weights), {op.inputs[1]: _like(it, it.op.name) for op, it in weights.items()})
         if callable(result):
-            values = tf.nest.flatten(result(sess))
+            values = _leaves(result(sess))
         else:
             computed, gradients = sess.run([tensors, gradients])
             values = [computed.pop(0) if isinstance(leaf, tf.Tensor) else leaf for leaf in leaves]
     return {
-        "variables": {it.op.name: _describe(start) for it, start in zip(variables, starts)},
-        "static_shapes": [None if it.shape.ndims is None else it.shape.as_list() for it in tensors],
+        "variables": {it.op.name: _describe(*start) for it, start in zip(variables, starts)},
+        "static_shapes": [
+            shape.as_list() if shape.ndims is not None else None for shape in map(tf.Tensor.get_shape, tensors)
+        ],
         "values": [_plain(value) for value in values],
         "gradients": {name: _plain(value) for name, value in gradients.items()},
     }
 
 
+def _leaves(value):
+    if isinstance(value, dict):
+        value = [value[key] for key in sorted(value)]
+    return [leaf for item in value for leaf in _leaves(item)] if isinstance(value, (list, tuple)) else [value]
+
+
 def _like(variable, name):
-    return numbers(*variable.shape.as_list(), seed=zlib.crc32(name.encode()))
+    return numbers(*variable.get_shape().as_list(), seed=zlib.crc32(name.encode()))
 
 
 def _gradient_digests(tf, outputs):
@@ -103,10 +122,9 @@ def _gradient_digests(tf, outputs):
     }
 
 
-def _describe(start):
-    start = np.asarray(start)
-    filling = _plain(start.flat[0]) if start.size > 1 and np.ptp(start) == 0 else "varied"
-    return {"shape": list(start.shape), "start": _plain(start) if start.ndim == 0 else filling}
+def _describe(start, another_start):
+    values = np.unique([start, another_start])
+    return {"shape": list(np.shape(start)), "start": _plain(values[0]) if values.size == 1 else "varied"}
 
 
 def _plain(value):
@@ -119,11 +137,10 @@ def _plain(value):
     return float(f"{value:.6g}") if isinstance(value, float) else value
 
 
-def main(files):
+def main():
     import tensorflow as tf
 
-    assert tf.__version__.startswith("1.15"), "the answers must come from real TensorFlow 1.15"
-    for file in files:
+    for file in (file for file in FILES if tf.__version__.startswith(f"{release(file)}.")):
         lines = []
         for name, program in programs(file).items():
             with tf.Graph().as_default():
@@ -132,4 +149,4 @@ def main(files):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or FILES)
+    main()

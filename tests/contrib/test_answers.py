@@ -1,9 +1,10 @@
-"""Each program gives the variables, shapes, values and gradients that it gave on real TensorFlow 1.15."""
+"""Each program gives the variables, shapes, values and gradients that it gave on real old TensorFlow."""
 
 import pytest
 
 import tf1compat.v1 as tf
 from tests.contrib import oracle
+from tf1compat.emulation import emulating
 
 pytestmark = pytest.mark.tf2_only  # On 1.15 these blocks are TensorFlow's own.
 
@@ -27,5 +28,6 @@ def differences(observed, expected):
 
 @pytest.mark.parametrize(("file", "name"), [(file, name) for file in oracle.FILES for name in oracle.programs(file)])
 def test_program_gives_the_old_answer(graph, file, name):
-    observed = oracle.observe(tf, oracle.programs(file)[name])
+    with emulating(oracle.release(file)):
+        observed = oracle.observe(tf, oracle.programs(file)[name])
     assert list(differences(observed, oracle.answers(file)[name])) == []

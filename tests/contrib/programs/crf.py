@@ -24,3 +24,10 @@ def allowed_tags(tf):
 
 def viterbi(tf):
     return [tf.contrib.crf.viterbi_decode(numbers(steps, 4), numbers(4, 4, seed=1)) for steps in (1, 6)]
+
+
+def cells(tf):
+    crf, transitions, given = tf.contrib.crf, tf.constant(numbers(3, 3)), tf.unstack(numbers(2, 4, 3, seed=1))
+    pointers, best = crf.CrfDecodeForwardRnnCell(transitions)(*given)
+    before, _ = crf.CrfDecodeBackwardRnnCell(3)(pointers, tf.constant([[0], [1], [2], [1]]))
+    return crf.CrfForwardRnnCell(transitions)(*given), pointers, best, before

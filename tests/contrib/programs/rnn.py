@@ -65,6 +65,39 @@ def convolution(tf, make):
     return _two_steps(tf, cell, tf.unstack(numbers(2, 2, *shape)))
 
 
+@each(
+    grid=lambda rnn, bands: rnn.GridLSTMCell(2, True, cell_clip=0.5, num_frequency_blocks=[2], **bands),
+    flat=lambda rnn, bands: rnn.GridLSTMCell(
+        2,
+        True,
+        True,
+        num_frequency_blocks=[1, 1],
+        start_freqindex_list=[0, 1],
+        end_freqindex_list=[3, 4],
+        couple_input_forget_gates=True,
+        state_is_tuple=False,
+        **bands,
+    ),
+    both_ways=lambda rnn, bands: rnn.BidirectionalGridLSTMCell(
+        1, num_frequency_blocks=[2], backward_slice_offset=-1, **bands
+    ),
+)
+def frequency_grid(tf, make):
+    cell = make(tf.contrib.rnn, {"feature_size": 3, "frequency_skip": 1})
+    state = tf.nest.map_structure(lambda size: tf.constant(numbers(2, size, seed=size)), cell.state_size)
+    return cell(tf.constant(numbers(2, 4)), state)
+
+
+def time_and_frequency(tf):
+    cell = tf.contrib.rnn.TimeFreqLSTMCell(2, True, cell_clip=0.5, feature_size=2, frequency_skip=2)
+    return cell(tf.constant(numbers(2, 5)), tf.constant(numbers(2, 8)))
+
+
+@each(lstm="CudnnCompatibleLSTMCell", gru="CudnnCompatibleGRUCell")
+def cudnn_cell(tf, name):
+    return _two_steps(tf, getattr(tf.contrib.cudnn_rnn, name)(3), tf.unstack(numbers(2, 2, 4)))
+
+
 def embedding(tf):
     return _two_steps(
         tf, tf.contrib.rnn.EmbeddingWrapper(tf.contrib.rnn.GRUCell(3), 5, 2), [tf.constant([[4], [1]])] * 2

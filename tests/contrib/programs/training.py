@@ -96,3 +96,43 @@ def buckets(tf):
         return sorted(batches, key=lambda it: it[0][0])
 
     return drain
+
+
+def resampling(tf):
+    tf.set_random_seed(1)
+    return tf.contrib.training.resample_at_rate([tf.range(4)], [0.0, 3.0, 1.0, 2.0], seed=2)
+
+
+def _first_batch(tf, batch):
+    def run(sess):
+        coordinator = tf.train.Coordinator()
+        threads = tf.train.start_queue_runners(sess, coordinator)
+        values = sess.run(batch)
+        coordinator.request_stop()
+        coordinator.join(threads)
+        return values
+
+    return run
+
+
+def rejection(tf):
+    def if_odd(example):
+        return tf.to_float(example[0] % 2)
+
+    return _first_batch(tf, tf.contrib.training.rejection_sample([tf.range(6)] * 2, if_odd, 4, enqueue_many=True))
+
+
+def stratification(tf):
+    labels = tf.constant([0, 1, 2, 1])
+    batch = tf.contrib.training.stratified_sample([tf.range(4)], labels, [0, 1, 0], 3, [0.25, 0.5, 0.25], True)
+    return _first_batch(tf, batch)
+
+
+def train_op(tf):
+    weights = tf.get_variable("weights", [3])
+    step = tf.contrib.training.create_train_op(
+        tf.reduce_sum(weights**2),
+        tf.train.GradientDescentOptimizer(0.5),
+        transform_grads_fn=tf.contrib.training.clip_gradient_norms_fn(0.1),
+    )
+    return lambda sess: [sess.run(step), sess.run(step), sess.run([weights, tf.train.get_global_step()])]

@@ -3,10 +3,8 @@
 import inspect
 from typing import Any
 
-from tf1compat.emulation import Change
+from tf1compat.legacy.early.ambiguity import means_0x
 from tf1compat.legacy.namespace import tf1
-
-LABELS_FIRST = Change("1.0", "a softmax_loss_function is given the labels first, not the logits")
 
 _LABEL_NAMES = frozenset({"labels", "label", "targets", "target"})
 
@@ -19,5 +17,5 @@ def cross_entropy(loss_function: Any, labels: Any, logits: Any) -> Any:
     if {"labels", "logits"} <= set(parameters) or any(it.kind is it.VAR_KEYWORD for it in parameters.values()):
         return loss_function(labels=labels, logits=logits)
     is_label = [name in _LABEL_NAMES for name in list(parameters)[:2]]
-    labels_first = is_label[0] if any(is_label) else LABELS_FIRST.happened
+    labels_first = is_label[0] if any(is_label) else not means_0x("a softmax_loss_function takes (labels, logits)")
     return loss_function(labels, logits) if labels_first else loss_function(logits, labels)

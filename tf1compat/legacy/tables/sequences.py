@@ -1,4 +1,4 @@
-"""The `tf.contrib` blocks for sequences: rnn, seq2seq, legacy_seq2seq and crf."""
+"""The `tf.contrib` blocks for sequences: rnn, cudnn_rnn, seq2seq, legacy_seq2seq and crf."""
 
 from typing import List
 
@@ -10,11 +10,16 @@ def _ours(package: str, modules: str) -> List[str]:
 
 
 _CORE_CELLS = "tf.python.ops.rnn_cell_impl"
-_CELLS = _ours("rnn", "light_cells lstm_variants normalized wrappers linear")
+_CELLS = _ours("rnn", "grid light_cells lstm_variants normalized wrappers linear")
 _LIST_MODELS = _ours("legacy_seq2seq", "decoders models losses")
 _ATTENTION = _ours("seq2seq", "attention attention_wrapper monotonic")
 _STATIC_RNNS = ("static_rnn", "static_bidirectional_rnn", "static_state_saving_rnn")
+_CRF_CELLS = ("CrfForwardRnnCell", "CrfDecodeForwardRnnCell", "CrfDecodeBackwardRnnCell")
+_CRF_MODULES = ("contrib.crf", "contrib.crf.python.ops.crf")
 _RNN, _SEQ2SEQ = "contrib.rnn.python.ops", "contrib.seq2seq.python.ops"
+_MODULES_OF_0_12 = ("nn.seq2seq", "python.ops.seq2seq")
+_MODULES_OF_1_0 = ("contrib.seq2seq", *(f"{_SEQ2SEQ}.{it}" for it in ("seq2seq", "decoder_fn", "attention_decoder_fn")))
+_MODULES_OF_1_1 = ("contrib.seq2seq", f"{_SEQ2SEQ}.dynamic_attention_wrapper")
 
 BLOCKS = [
     Block(
@@ -30,13 +35,16 @@ BLOCKS = [
             f"{_RNN}.lstm_ops": _ours("rnn", "block_cells fused"),
             f"{_RNN}.gru_ops": _ours("rnn", "block_cells"),
             f"{_RNN}.fused_rnn_cell": _ours("rnn", "fused"),
+            "contrib.cudnn_rnn": _ours("rnn", "cudnn"),
+            "contrib.cudnn_rnn.python.ops.cudnn_rnn_ops": _ours("rnn", "cudnn"),
+            "contrib.cudnn_rnn.python.layers.cudnn_rnn": _ours("rnn", "cudnn"),
             "contrib.legacy_seq2seq": _LIST_MODELS,
             "contrib.legacy_seq2seq.python.ops.seq2seq": _LIST_MODELS,
-            "nn.seq2seq": _LIST_MODELS,
-            "python.ops.seq2seq": _LIST_MODELS,
-            "contrib.crf": [".contrib.crf"],
-            "contrib.crf.python.ops.crf": [".contrib.crf"],
-            "contrib.seq2seq": [*_ATTENTION, *_ours("seq2seq", "decoding helpers beams beam_search loss")],
+            **{module: [".contrib.crf"] for module in _CRF_MODULES},
+            "contrib.seq2seq": [
+                *_ATTENTION,
+                *_ours("seq2seq", "decoding helpers beams beam_search loss"),
+            ],
             f"{_SEQ2SEQ}.attention_wrapper": _ATTENTION,
             f"{_SEQ2SEQ}.basic_decoder": _ours("seq2seq", "decoding"),
             f"{_SEQ2SEQ}.decoder": _ours("seq2seq", "decoding"),
@@ -47,6 +55,7 @@ BLOCKS = [
         },
         names={
             **{f"contrib.rnn.{name}": f"tf.nn.{name}" for name in _STATIC_RNNS},
+            **{f"{module}.{name}": f".contrib.crf_cells:{name}" for module in _CRF_MODULES for name in _CRF_CELLS},
             "contrib.rnn.LayerRNNCell": f"{_CORE_CELLS}.LayerRNNCell",
             "contrib.rnn.transpose_batch_time": ".contrib.shapes:transpose_batch_time",
             "contrib.rnn.best_effort_input_batch_size": "tensorflow.python.ops.rnn:_best_effort_input_batch_size",
@@ -55,8 +64,16 @@ BLOCKS = [
             f"{_SEQ2SEQ}.attention_wrapper._zero_state_tensors": f"{_CORE_CELLS}._zero_state_tensors",
             "contrib.legacy_seq2seq.python.ops.seq2seq.Linear": ".contrib.rnn.linear:_Linear",
             "contrib.legacy_seq2seq.python.ops.seq2seq.linear": ".contrib.rnn.linear:_linear",
-            "nn.seq2seq.linear": ".contrib.rnn.linear:_linear",
-            "python.ops.seq2seq.linear": ".contrib.rnn.linear:_linear",
         },
     ),
+    # Gone before 1.15.
+    Block(
+        modules={
+            **dict.fromkeys(_MODULES_OF_0_12, _LIST_MODELS),
+            **dict.fromkeys(_MODULES_OF_1_0, _ours("seq2seq", "decoder_functions")),
+        },
+        names={f"{module}.linear": ".contrib.rnn.linear:_linear" for module in _MODULES_OF_0_12},
+        on_tf1=True,
+    ),
+    Block(modules=dict.fromkeys(_MODULES_OF_1_1, _ours("seq2seq", "first_attention")), before="1.2"),
 ]

@@ -6,7 +6,7 @@ from typing import Any, Callable, Dict, List, Optional, Tuple
 
 from tf1compat.legacy.contrib.legacy_seq2seq import decoders
 from tf1compat.legacy.contrib.legacy_seq2seq.decoders import Decoded, LoopFunction
-from tf1compat.legacy.contrib.rnn.wrappers import EmbeddingWrapper, OutputProjectionWrapper
+from tf1compat.legacy.contrib.rnn.linear import LOWER_CASE_NAMES
 from tf1compat.legacy.namespace import tf1
 
 __all__ = [
@@ -28,13 +28,17 @@ def _encoder_like(cell: Any) -> Any:
     return copy.deepcopy(_unused_copies[cell])
 
 
+def _encode(cell: Any, inputs: List[Any], dtype: Any) -> Decoded:
+    return tf1.nn.static_rnn(cell, inputs, dtype=dtype, scope="rnn" if LOWER_CASE_NAMES.happened else "RNN")
+
+
 def _encode_symbols(cell: Any, inputs: List[Any], symbols: int, embedding_size: int) -> Decoded:
-    dtype = tf1.get_variable_scope().dtype
-    return tf1.nn.static_rnn(EmbeddingWrapper(cell, symbols, embedding_size), inputs, dtype=dtype)
+    embedded = tf1.nn.rnn_cell.EmbeddingWrapper(cell, symbols, embedding_size)
+    return _encode(embedded, inputs, tf1.get_variable_scope().dtype)
 
 
 def _to_symbols(cell: Any, symbols: int, output_projection: Any) -> Any:
-    return OutputProjectionWrapper(cell, symbols) if output_projection is None else cell
+    return tf1.nn.rnn_cell.OutputProjectionWrapper(cell, symbols) if output_projection is None else cell
 
 
 def _decode(decoder: Callable[..., Decoded], feed_previous: Any, trains_in_cond: bool = False) -> Decoded:
@@ -53,7 +57,7 @@ def basic_rnn_seq2seq(
     encoder_inputs: List[Any], decoder_inputs: List[Any], cell: Any, dtype: Any = tf1.float32, scope: Any = None
 ) -> Decoded:
     with tf1.variable_scope(scope or "basic_rnn_seq2seq"):
-        _, state = tf1.nn.static_rnn(_encoder_like(cell), encoder_inputs, dtype=dtype)
+        _, state = _encode(_encoder_like(cell), encoder_inputs, dtype)
         return decoders.rnn_decoder(decoder_inputs, state, cell)
 
 
@@ -170,7 +174,7 @@ def one2many_rnn_seq2seq(
 
     def decode(task: Any) -> Decoded:
         symbols = num_decoder_symbols_dict[task]
-        cell = OutputProjectionWrapper(dec_cells_dict[task], symbols)
+        cell = _to_symbols(dec_cells_dict[task], symbols, None)
         fixed = (decoder_inputs_dict[task], state, cell, symbols, embedding_size, None)
         with tf1.variable_scope(f"one2many_decoder_{task}"):
             return _decode(lambda *how: decoders.embedding_rnn_decoder(*fixed, *how), feed_previous, True)

@@ -1,8 +1,10 @@
 """What the cells have in common."""
 
+import re
 from typing import Any, Callable, Optional, Sequence, Tuple
 
-from tf1compat._tf.v2 import contrib as private
+from tf1compat._tf import contrib as private
+from tf1compat.legacy.contrib.rnn.linear import CELLS_ARE_LAYERS, LOWER_CASE_NAMES
 from tf1compat.legacy.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
 
@@ -42,6 +44,29 @@ class LSTMState:
     @property
     def output_size(self) -> Any:
         return self._num_proj or self._num_units
+
+
+_Mixin: Any = object  # Its methods call those of the cell class that comes after it.
+
+
+class OlderThanLayers(_Mixin):
+    """For a cell that 1.1 had. Then it owned no variables, so one object had other weights in each scope."""
+
+    #: Its scope in 1.0 and 1.1, if that was not its class name in lower case.
+    _early_scope: Optional[str] = None
+
+    def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Step:
+        if CELLS_ARE_LAYERS.happened:
+            return super().__call__(inputs, state, scope=scope)
+        name = type(self).__name__
+        if LOWER_CASE_NAMES.happened:
+            name = self._early_scope or re.sub("(?<=.)(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])", "_", name).lower()
+        with tf1.variable_scope(scope or name, reuse=self._reuse or None):
+            self.build(inputs.shape)
+            return self.call(inputs, state)
+
+    def add_weight(self, name: str, shape: Any, **options: Any) -> Any:
+        return (super().add_weight if CELLS_ARE_LAYERS.happened else tf1.get_variable)(name, shape, **options)
 
 
 class Wrapper(RNNCell):

@@ -7,6 +7,7 @@ from typing import Any, Optional
 
 from tf1compat.legacy.contrib.rnn import base
 from tf1compat.legacy.contrib.rnn.base import LayerRNNCell, LSTMState, PlainState, Step, blend, split
+from tf1compat.legacy.contrib.rnn.linear import variable_names
 from tf1compat.legacy.namespace import tf1
 
 __all__ = ["GRUBlockCell", "GRUBlockCellV2", "LSTMBlockCell"]
@@ -22,14 +23,16 @@ class BlockLSTMWeights:
         self._cell_clip = -1 if cell_clip is None else cell_clip
 
     def build(self, inputs_shape: Any) -> None:
-        units = self._num_units
-        self._kernel = self.add_weight("kernel", [inputs_shape[-1] + units, 4 * units])
-        self._bias = self.add_weight("bias", [4 * units], initializer=tf1.zeros_initializer())
+        units, (kernel, bias) = self._num_units, variable_names()
+        self._kernel = self.add_weight(kernel, [inputs_shape[-1] + units, 4 * units])
+        self._bias = self.add_weight(bias, [4 * units], initializer=tf1.zeros_initializer())
         self._peepholes = [self.add_weight(f"w_{it}_diag", [units]) if self._use_peephole else None for it in "ifo"]
         self.built = True
 
 
-class LSTMBlockCell(BlockLSTMWeights, LSTMState, LayerRNNCell):
+class LSTMBlockCell(BlockLSTMWeights, base.OlderThanLayers, LSTMState, LayerRNNCell):
+    _early_scope = "lstm_cell"
+
     def __init__(
         self,
         num_units: int,
@@ -56,7 +59,8 @@ class LSTMBlockCell(BlockLSTMWeights, LSTMState, LayerRNNCell):
         return memory + tf1.stop_gradient(base.clip(memory, self._cell_clip) - memory)
 
 
-class GRUBlockCell(PlainState, LayerRNNCell):
+class GRUBlockCell(base.OlderThanLayers, PlainState, LayerRNNCell):
+    _early_scope = "GRUBlockCell"
     _VARIABLES = (("w_ru", "b_ru"), ("w_c", "b_c"))
 
     def __init__(

@@ -113,7 +113,7 @@ class _IndependentCell(LayerRNNCell):
     def _affine_map(
         self, inputs_shape: Any, copies: int, prefix: str = "", kernel: str = "kernel_w", bias: float = 0
     ) -> Any:
-        """Make the variables for `copies` logits per unit, and return the function of (inputs, state) that uses them."""
+        """Make the variables for `copies` logits per unit; returns the function of (inputs, state) to them."""
         width = copies * self._num_units
         matrix = self.add_weight(prefix + kernel, [inputs_shape[-1], width], initializer=self._kernel_initializer)
         vector = self.add_weight(f"{prefix}kernel_u", [1, width], initializer=tf1.random_uniform_initializer(-1, 1))

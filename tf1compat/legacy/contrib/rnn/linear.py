@@ -10,11 +10,11 @@ from tf1compat.legacy.namespace import tf1
 __all__ = ["_Linear", "_linear"]
 
 LOWER_CASE_NAMES = Change("1.0", "_linear makes weights and biases, not Linear/Matrix and Linear/Bias")
-KERNEL_AND_BIAS = Change("1.2", "_linear makes kernel and bias, not weights and biases")
+CELLS_ARE_LAYERS = Change("1.2", "a cell owns its variables, which are kernel and bias, not weights and biases")
 
 
 def variable_names() -> Tuple[str, str]:
-    if KERNEL_AND_BIAS.happened:
+    if CELLS_ARE_LAYERS.happened:
         return "kernel", "bias"
     return ("weights", "biases") if LOWER_CASE_NAMES.happened else ("Matrix", "Bias")
 

@@ -127,8 +127,10 @@ class GLSTMCell(LSTMState, RNNCell):
         return output, LSTMStateTuple(memory, output)
 
 
-class NASCell(LSTMState, LayerRNNCell):
+class NASCell(base.OlderThanLayers, LSTMState, LayerRNNCell):
     """The cell that Zoph and Le's architecture search found: a tree over eight leaves."""
+
+    _early_scope = "nas_rnn"
 
     def __init__(
         self,

@@ -13,7 +13,7 @@ __all__ = ["CoupledInputForgetGateLSTMCell", "LayerNormBasicLSTMCell", "LayerNor
 _GATE_SCOPES = ("input", "transform", "forget", "output")
 
 
-class _LayerNormCell(LSTMState, RNNCell):
+class _LayerNormCell(base.OlderThanLayers, LSTMState, RNNCell):
     def __init__(
         self,
         num_units: int,

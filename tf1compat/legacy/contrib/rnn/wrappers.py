@@ -3,8 +3,8 @@
 import math
 from typing import Any, Optional
 
-from tf1compat._tf.v2 import contrib as private
-from tf1compat.legacy.contrib.rnn.base import Activation, RNNCell, Step, Wrapper, split
+from tf1compat._tf import contrib as private
+from tf1compat.legacy.contrib.rnn.base import Activation, OlderThanLayers, RNNCell, Step, Wrapper, split
 from tf1compat.legacy.contrib.rnn.linear import _linear
 from tf1compat.legacy.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
@@ -111,7 +111,7 @@ class CompiledWrapper(Wrapper):
             return self._cell(inputs, state, scope=scope)
 
 
-class AttentionCellWrapper(RNNCell):
+class AttentionCellWrapper(OlderThanLayers, RNNCell):
     """Attends to its own last `attn_length` outputs. The state is (inner state, last reading, those outputs)."""
 
     def __init__(

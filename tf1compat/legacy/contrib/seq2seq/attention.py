@@ -6,7 +6,7 @@ Research code subclasses these and imports their underscore helpers, so those ke
 import math
 from typing import Any, Optional
 
-from tf1compat._tf.v2 import contrib as private
+from tf1compat._tf import contrib as private
 from tf1compat.emulation import Change
 from tf1compat.legacy.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1

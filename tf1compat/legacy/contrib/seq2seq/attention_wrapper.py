@@ -4,7 +4,7 @@ import collections
 import inspect
 from typing import Any, Callable, Iterable, List, Optional, Tuple
 
-from tf1compat._tf.v2 import contrib as private
+from tf1compat._tf import contrib as private
 from tf1compat.legacy.contrib.rnn.base import RNNCell, Step
 from tf1compat.legacy.contrib.seq2seq.attention import AttentionMechanism, projection
 from tf1compat.legacy.contrib.shapes import depth, size

@@ -3,14 +3,19 @@
 import math
 from typing import Any, NamedTuple, Optional, Tuple
 
+from tf1compat.emulation import Change
+from tf1compat.errors import KnownDifferenceWarning
 from tf1compat.legacy.contrib.seq2seq.attention_wrapper import AttentionWrapperState
 from tf1compat.legacy.contrib.seq2seq.beams import Beams, gather_tree, gather_tree_from_array, pick
 from tf1compat.legacy.contrib.seq2seq.decoding import CellDecoder
 from tf1compat.legacy.contrib.seq2seq.helpers import embedding_function
 from tf1compat.legacy.contrib.shapes import of_rank, size
 from tf1compat.legacy.namespace import tf1
+from tf1compat.locations import warn
 
 __all__ = ["BeamSearchDecoder", "BeamSearchDecoderOutput", "BeamSearchDecoderState", "FinalBeamSearchDecoderOutput"]
+
+SEARCH_REPAIRED = Change("1.5", "beam search tracks finished beams correctly, and pads with the end token, not -1")
 
 
 class BeamSearchDecoderState(NamedTuple):
@@ -47,6 +52,8 @@ class BeamSearchDecoder(CellDecoder):
         reorder_tensor_arrays: bool = True,
     ) -> None:
         super().__init__(cell, output_layer)
+        if not SEARCH_REPAIRED.happened:
+            warn(KnownDifferenceWarning(f"BeamSearchDecoder works as in 1.5 and later: {SEARCH_REPAIRED.what}"))
         self._embedding_fn, self._beam_width = embedding_function(embedding), beam_width
         self._length_penalty_weight, self._coverage_penalty_weight = length_penalty_weight, coverage_penalty_weight
         self._reorder_tensor_arrays = reorder_tensor_arrays

@@ -4,7 +4,7 @@ import abc
 import contextlib
 from typing import Any, NamedTuple, Optional, Tuple
 
-from tf1compat._tf.v2 import contrib as private
+from tf1compat._tf import contrib as private
 from tf1compat.emulation import Change
 from tf1compat.legacy.contrib.shapes import of_rank, transpose_batch_time
 from tf1compat.legacy.namespace import tf1

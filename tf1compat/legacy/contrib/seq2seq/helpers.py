@@ -210,9 +210,11 @@ class _ScheduledHelper(TrainingHelper):
         super().__init__(inputs, sequence_length, time_major, name)
         self._sampling_probability = of_rank(probability, "sampling_probability", 0, 1)
 
-    def _choose_rows(self, seed: Optional[int]) -> Any:
+    def _choose_rows(self, outputs: Any, seed: Optional[int]) -> Any:
         probability = self._sampling_probability
-        return tf1.random_uniform([self.batch_size], dtype=probability.dtype, seed=seed) < probability
+        # Steps run in parallel where they can, and would take their draws in any order.
+        with tf1.control_dependencies(tf1.nest.flatten(outputs)):
+            return tf1.random_uniform([self.batch_size], dtype=probability.dtype, seed=seed) < probability
 
     def _read_mixed(self, time: Any, chosen: Any, inputs_for: Callable[[Any], Any]) -> Start:
         """The true inputs at `time`, but `inputs_for(row numbers)` in the chosen rows."""
@@ -246,7 +248,7 @@ class ScheduledEmbeddingTrainingHelper(_ScheduledHelper):
         self._embedding_fn, self._seed, self._scheduling_seed = embedding_function(embedding), seed, scheduling_seed
 
     def sample(self, time: Any, outputs: Any, state: Any = None, name: Name = None) -> Any:
-        chosen = self._choose_rows(self._scheduling_seed)
+        chosen = self._choose_rows(outputs, self._scheduling_seed)
         return tf1.where(chosen, _draw_ids(outputs, self._seed), tf1.fill([self.batch_size], -1))
 
     def next_inputs(self, time: Any, outputs: Any, state: Any, sample_ids: Any = None, name: Name = None) -> Next:
@@ -278,7 +280,7 @@ class ScheduledOutputTrainingHelper(_ScheduledHelper):
         super().__init__(inputs, sequence_length, sampling_probability, time_major, name)
 
     def sample(self, time: Any, outputs: Any, state: Any = None, name: Name = None) -> Any:
-        return tf1.cast(self._choose_rows(self._seed), tf1.int32)
+        return tf1.cast(self._choose_rows(outputs, self._seed), tf1.int32)
 
     def next_inputs(self, time: Any, outputs: Any, state: Any, sample_ids: Any = None, name: Name = None) -> Next:
         def fed_back(rows: Any) -> Any:

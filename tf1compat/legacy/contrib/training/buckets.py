@@ -2,7 +2,7 @@
 
 from typing import Any, List, Optional, Sequence, Tuple
 
-from tf1compat._tf.v2 import contrib as private
+from tf1compat._tf import contrib as private
 from tf1compat.legacy.namespace import tf1
 
 __all__ = ["bucket", "bucket_by_sequence_length"]

@@ -1,0 +1,50 @@
+"""The private functions of TensorFlow on which the `tf.contrib` blocks stand."""
+
+from typing import Any, NamedTuple
+
+from tf1compat._tf import autograph, v1  # noqa: F401  Keras would otherwise convert the `call` of each cell.
+from tf1compat._tf.private import require
+
+assert_like_rnncell = require("RNN cells", "tensorflow.python.ops.rnn_cell_impl:assert_like_rnncell")
+zero_state_tensors = require("RNN cells", "tensorflow.python.ops.rnn_cell_impl:_zero_state_tensors")
+
+as_tensor_list = require("Bucketing", "tensorflow.python.training.input:_as_tensor_list")
+as_original_type = require("Bucketing", "tensorflow.python.training.input:_as_original_type")
+store_sparse_tensors = require("Bucketing", "tensorflow.python.training.input:_store_sparse_tensors")
+restore_sparse_tensors = require("Bucketing", "tensorflow.python.training.input:_restore_sparse_tensors")
+
+get_logits_and_probs = require("Distributions", "tensorflow.python.ops.distributions.util:get_logits_and_probs")
+lookup_ops = require("Lookup tables", "tensorflow.python.ops.lookup_ops")
+map_structure_up_to = require("assert_element_shape", "tensorflow.python.util.nest:map_structure_up_to")
+variables_by_name = require("swapping_saver", "tensorflow.python.training.saving.saveable_object_util:op_list_to_dict")
+
+_enclosing_loop = require("Dynamic decoding", "tensorflow.python.ops.control_flow_util:GetContainingWhileContext")
+
+
+def building_while_loop() -> bool:
+    return _enclosing_loop(v1.get_default_graph()._get_control_flow_context()) is not None
+
+
+def is_stateful(op_type: str) -> bool:
+    definitions = require(
+        "CompiledWrapper",
+        "tensorflow.python.framework.op_def_registry:get",
+        "tensorflow.python.framework.op_def_registry:_registered_ops.get",
+    )
+    return definitions(op_type).is_stateful
+
+
+class AdamState(NamedTuple):
+    """What an update of one variable needs from an `AdamOptimizer`, in the order of the kernels' arguments."""
+
+    beta1_power: Any
+    beta2_power: Any
+    lr: Any
+    beta1: Any
+    beta2: Any
+    epsilon: Any
+
+
+def adam_state(adam: Any, dtype: Any) -> AdamState:
+    values = (*adam._get_beta_accumulators(), adam._lr_t, adam._beta1_t, adam._beta2_t, adam._epsilon_t)
+    return AdamState(*(v1.cast(value, dtype.base_dtype) for value in values))

@@ -1,0 +1,43 @@
+"""The steps of the CRF algorithms as RNN cells, from which old code builds its own decoders."""
+
+from typing import Any
+
+from tf1compat.legacy.contrib.rnn.base import PlainState, RNNCell, Step
+from tf1compat.legacy.contrib.shapes import depth
+from tf1compat.legacy.namespace import tf1
+
+
+class _ForwardCell(PlainState, RNNCell):
+    def __init__(self, transition_params: Any) -> None:
+        super().__init__()
+        self._transitions = tf1.convert_to_tensor(transition_params)
+        self._num_units = depth(self._transitions)
+
+    def _extended(self, paths: Any) -> Any:
+        return tf1.expand_dims(paths, 2) + self._transitions
+
+
+class CrfForwardRnnCell(_ForwardCell):
+    def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Step:
+        state = inputs + tf1.reduce_logsumexp(self._extended(state), 1)
+        return state, state
+
+
+class CrfDecodeForwardRnnCell(_ForwardCell):
+    """Its output is the best previous tag for each tag."""
+
+    def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Step:
+        paths = self._extended(state)
+        return tf1.argmax(paths, 1, output_type=tf1.int32), inputs + tf1.reduce_max(paths, 1)
+
+
+class CrfDecodeBackwardRnnCell(PlainState, RNNCell):
+    """Follows those previous tags back from the end."""
+
+    def __init__(self, num_tags: int) -> None:
+        super().__init__()
+        self._num_units = 1
+
+    def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Step:
+        state = tf1.gather(inputs, state, axis=1, batch_dims=1)
+        return state, state

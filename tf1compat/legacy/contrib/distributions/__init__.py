@@ -1,0 +1,1 @@
+"""`tf.contrib.distributions`: the commonly used distributions that `tf.distributions` lacks."""

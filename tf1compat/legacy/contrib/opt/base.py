@@ -1,0 +1,53 @@
+"""Bases that spare each optimizer the four cases of dense or sparse, and reference or resource variables."""
+
+from typing import Any, List, Optional
+
+from tf1compat.legacy.namespace import tf1
+
+Optimizer: Any = tf1.train.Optimizer
+
+
+class TwoRules:
+    """Mixed into an optimizer that defines `_dense(grad, var)` and `_sparse(rows, var, indices)`."""
+
+    _dense: Any
+    _sparse: Any
+    _use_locking: bool
+
+    def _apply_dense(self, grad: Any, var: Any) -> Any:
+        return self._dense(grad, var)
+
+    _resource_apply_dense = _apply_dense
+
+    def _apply_sparse(self, grad: Any, var: Any) -> Any:
+        return self._sparse(grad.values, var, grad.indices)
+
+    def _resource_apply_sparse(self, grad: Any, var: Any, indices: Any) -> Any:
+        return self._sparse(grad, var, indices)
+
+    def _kernel(self, name: str, variables: List[Any], **arguments: Any) -> Any:
+        """Run the training op `name`, whose first arguments are variables, in the form that suits them."""
+        if variables[0].dtype.base_dtype == variables[0].dtype:
+            name, variables = f"Resource{name}", [variable.handle for variable in variables]
+        names = ("var", "accum") if name.endswith("Momentum") else ("var", "m", "v")
+        return getattr(tf1.raw_ops, name)(**dict(zip(names, variables)), use_locking=self._use_locking, **arguments)
+
+
+class Around(Optimizer):
+    """An optimizer that adds something to the steps of another."""
+
+    def __init__(self, opt: Any, name: str, use_locking: bool = False) -> None:
+        super().__init__(use_locking, name)
+        self._opt = opt
+
+    def compute_gradients(self, *args: Any, **kwargs: Any) -> Any:
+        return self._opt.compute_gradients(*args, **kwargs)
+
+    def get_slot(self, var: Any, name: str) -> Optional[Any]:
+        return self._opt.get_slot(var, name)
+
+    def get_slot_names(self) -> List[str]:
+        return self._opt.get_slot_names()
+
+    def variables(self) -> List[Any]:
+        return self._opt.variables()
