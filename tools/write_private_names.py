@@ -161,7 +161,7 @@ def main(folder: Path, list_left: bool) -> None:
     rows = defaultdict(list)
     for (module, name, target), labels in applies.items():
         home, _, new_name = (target or f".{name}").rpartition(".")
-        # On real 1.15 alone, a row would only restore what nothing else has.
+        # A name that has no heir in TensorFlow 2 gets no row for real 1.15 either, so that the two agree.
         if (target is None) == list_left and "2" in labels:
             rows[",".join(labels), module, home].append(name if name == new_name else f"{name}={new_name}")
     text = "".join("\t".join([*key, " ".join(sorted(rows[key]))]) + "\n" for key in sorted(rows))

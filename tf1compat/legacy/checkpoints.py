@@ -18,7 +18,9 @@ _SYNONYMS = {
     "wp0": "projection/kernel",
     "birnn": "bidirectionalrnn",
 }
-_RNN_SCOPE = re.compile(r"(rnn|cell|wrapper|decoder)\d*/")
+# The scopes that TensorFlow's RNN code opens, and the names that it gives below them, without case or underscores.
+_RNN_SCOPE = re.compile(r".*(rnn|cell|wrapper|(rnn|attention)decoder)\d*")
+_RNN_NAME = re.compile(r"fw|bw|gates|candidate|linear|bias|w[fio]diag|attention\d*")
 
 
 def restore_renamed_variables() -> None:
@@ -33,6 +35,9 @@ def restore_renamed_variables() -> None:
             feeds = None if tf.executing_eagerly() else _renaming_feeds(self.saver_def, sess.graph, save_path)
             if not feeds:
                 raise
+            v1.logging.warning(
+                "Restoring RNN variables from %s under the names that another release gave them", save_path
+            )
             sess.run(self.saver_def.restore_op_name, {self.saver_def.filename_tensor_name: save_path, **feeds})
 
     v1.train.Saver.restore = restore_under_any_name
@@ -69,8 +74,14 @@ def _key_ops(graph: Any, restore_op_name: str) -> Iterator[Any]:
 
 
 def _in_any_release(key: str) -> str:
-    """A form that is the same for each name that an RNN variable has had. Other keys are left as they are."""
-    plain = key.lower().replace("_", "")
-    if not _RNN_SCOPE.search(plain):
-        return key
-    return "/".join(_SYNONYMS.get(part, part) for part in plain.split("/") if part != "linear")
+    """A form that is the same for each name that an RNN variable has had. The program's own names stay exact."""
+    parts, in_rnn = [], False
+    for part in key.split("/"):
+        plain = part.lower().replace("_", "")
+        opens_rnn = bool(_RNN_SCOPE.fullmatch(plain))
+        in_rnn = in_rnn or opens_rnn
+        if not (opens_rnn or (in_rnn and (plain in _SYNONYMS or _RNN_NAME.fullmatch(plain)))):
+            parts.append(part)
+        elif plain != "linear":
+            parts.append(_SYNONYMS.get(plain, plain))
+    return "/".join(parts)

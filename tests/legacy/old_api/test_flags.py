@@ -6,19 +6,19 @@ from pathlib import Path
 import pytest
 
 PROGRAM = Path(__file__).with_name("programs") / "old_flags.py"
-DEFAULTS = {"limit": math.inf, "rate": 0.25, "seed": 7}
+ALWAYS = {"limit": math.inf, "rate": 0.5, "seed": 7}
 
 
 @pytest.mark.parametrize("version", ["1.4", "1.15"])
 def test_program_from_before_absl(cli, version):
     seen = cli("run", "--emulate", version, PROGRAM, "--epochs=5", "--noshuffle", "--unknown=1", "data").answer
-    flags = {**DEFAULTS, "epochs": 5, "shuffle": False, "steps": 50}
+    flags = {**ALWAYS, "epochs": 5, "shuffle": False, "steps": 50}
     assert seen == {"flags": flags, "argv": ["--unknown=1", "data"], "parsed": True, "has": False}
 
 
 def test_command_line_of_argparse(cli):
     seen = cli("run", "--emulate", "1.4", PROGRAM, "--shuffle", "false", "--epo", "2").answer
-    assert seen["flags"] == {**DEFAULTS, "epochs": 2, "shuffle": False, "steps": 20}
+    assert seen["flags"] == {**ALWAYS, "epochs": 2, "shuffle": False, "steps": 20}
     assert seen["argv"] == []
 
 

@@ -51,3 +51,22 @@ def test_attribute_and_import_both_explain():
 def test_probe_does_not_read_the_history(monkeypatch):
     monkeypatch.setattr(history, "versions_of", None)
     assert not hasattr(tf, "no_such_name")
+
+
+MODULES = (
+    *("", "app", "bitwise", "compat", "distributions", "errors", "feature_column", "flags", "gfile", "graph_util"),
+    *("image", "initializers", "io", "linalg", "logging", "losses", "math", "metrics", "nn", "profiler", "python_io"),
+    *("random", "saved_model", "sets", "signal", "sparse", "spectral", "strings", "summary", "test", "train"),
+)
+# What these modules imported for their own use.
+LEAKED = {"compiler", "tensorboard", "make_all", "xrange"}
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_every_public_name_of_every_release_is_there(module):
+    names = {name for name in history.names_in(module) if not name.startswith("_")} - LEAKED
+    if module == "nn":
+        private = {path.rpartition(".")[2] for path in history.modules() if path.startswith(("python.", "core."))}
+        names -= private - {"rnn", "rnn_cell", "seq2seq"} | {"logging", "vs"}
+    assert names
+    assert not sorted(name for name in names if not hasattr(namespace.resolve(module), name))

@@ -73,11 +73,12 @@ def test_later_checkpoint_restores_under_the_earliest_names(sess, tmp_path):
     ("stored", "wanted"),
     [
         (["fc/weights"], ["fc/kernel"]),
+        (["rnn/fc_1/weights"], ["rnn/fc1/kernel"]),
         (["rnn/gru_cell/gates/weights", "RNN/GRUCell/Gates/Linear/Matrix"], ["rnn/gru_cell/gates/kernel"]),
         (["rnn/gru_cell/gates/weights"], ["rnn/gru_cell/gates/weights", "rnn/gru_cell/gates/kernel"]),
         (["rnn/gru_cell/gates/weights"], ["rnn/gru_cell/gates/kernel", "rnn/gru_cell/gates/bias"]),
     ],
-    ids=["not an RNN", "two candidates", "candidate in use", "another is missing"],
+    ids=["not an RNN", "another layer", "two candidates", "candidate in use", "another is missing"],
 )
 def test_no_guess_at_a_missing_key(sess, tmp_path, stored, wanted):
     saver = tf.train.Saver({key: tf.Variable(1.0) for key in stored})

@@ -52,7 +52,7 @@ def sparse_split(function: Function, *args: Any, **kwargs: Any) -> Any:
 def reverse(function: Function, *args: Any, **kwargs: Any) -> Any:
     """0.x took one boolean for each axis, and 1.x takes the axes."""
     given = rename(by_name(("tensor", "axis", "name"), args, kwargs), dims="axis")
-    axes = given.get("axis")
+    axes: Any = given.get("axis")
     if not (axes.dtype == tf.bool if tf.is_tensor(axes) else _is_mask(axes)):
         return function(**given)
     saw_0x("reverse(tensor, dims)")

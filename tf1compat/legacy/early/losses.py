@@ -1,6 +1,6 @@
 """Losses, all of which took the network's output before the labels until 1.0."""
 
-from typing import Any, Optional
+from typing import Any
 
 import numpy as np
 
@@ -49,7 +49,7 @@ def _is_discrete(value: Any) -> bool:
         return True
     while isinstance(value, (list, tuple)) and value:
         value = value[0]
-    dtype: Optional[Any] = getattr(value, "dtype", None)
+    dtype = getattr(value, "dtype", None)
     # A Python 1 stands for 1.0 as readily as for a class, so it is no evidence.
     return dtype is not None and (np.issubdtype(dtype, np.integer) if isinstance(dtype, np.dtype) else dtype.is_integer)
 

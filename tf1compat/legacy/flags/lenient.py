@@ -14,6 +14,7 @@ from tf1compat.legacy.early.calls import by_name, rename
 __all__ = ["FLAGS", "DEFINE_bool", "DEFINE_boolean", "DEFINE_float", "DEFINE_integer", "DEFINE_string"]
 
 _ABSL = flags.FLAGS
+_SERIALIZER: Any = flags.ArgumentSerializer()
 
 _defined: List[str] = []
 _parsed_the_old_way = False
@@ -33,9 +34,41 @@ def _parse_on_first_use() -> None:
             locations.warn(KnownDifferenceWarning(message))
 
 
+class _WrittenThrough(dict):
+    """A snapshot that passes assignments on, since old code sets flags through the dictionaries behind them."""
+
+    def __init__(self, items: Dict[str, Any], assign: Callable[[str, Any], None]) -> None:
+        super().__init__(items)
+        self._assign = assign
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self._assign(name, value)
+        super().__setitem__(name, value)
+
+    def update(self, *args: Any, **kwargs: Any) -> None:
+        for name, value in dict(*args, **kwargs).items():
+            self[name] = value
+
+    def __reduce__(self) -> Any:
+        return dict, (dict(self),)
+
+
 def _own_values() -> Dict[str, Any]:
     """The program's flags, without the dozens that absl and TensorFlow define for themselves."""
-    return {name: _ABSL[name].value for name in _defined if name in _ABSL}
+    return _WrittenThrough({name: _ABSL[name].value for name in _defined if name in _ABSL}, _assign)
+
+
+def _assign(name: str, value: Any) -> None:
+    if name == "__flags":
+        _own_values().update(value)
+    elif name == "__parsed":
+        if value:
+            _ABSL.mark_as_parsed()
+    else:
+        if name not in _ABSL:
+            flags.DEFINE(flags.ArgumentParser(), name, None, "Set by the program.", serializer=_SERIALIZER)
+            _defined.append(name)
+        setattr(_ABSL, name, value)
 
 
 class _Flags:
@@ -47,7 +80,9 @@ class _Flags:
         if name == "__parsed":
             return _ABSL.is_parsed()
         if name == "__dict__":
-            return {"__wrapped": _ABSL, "__flags": _own_values(), "__parsed": _ABSL.is_parsed()}
+            return _WrittenThrough(
+                {"__wrapped": _ABSL, "__flags": _own_values(), "__parsed": _ABSL.is_parsed()}, _assign
+            )
         # Since 1.5 this has held absl's objects, but then `_parse_flags` was gone.
         if name == "__flags" and _parsed_the_old_way:
             return _own_values()
@@ -56,10 +91,7 @@ class _Flags:
         return getattr(_ABSL, name)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name not in _ABSL:
-            flags.DEFINE(flags.ArgumentParser(), name, None, "Set by the program.", serializer=_SERIALIZER)
-            _defined.append(name)
-        setattr(_ABSL, name, value)
+        _assign(name, value)
 
     def __delattr__(self, name: str) -> None:
         delattr(_ABSL, name)
@@ -86,7 +118,6 @@ class _Flags:
         return _ABSL(*args, **kwargs)
 
 
-_SERIALIZER: Any = flags.ArgumentSerializer()
 FLAGS = _Flags()
 
 

@@ -35,6 +35,14 @@ _GENERATED_NN = (
     "dilation2d_backprop_input fused_batch_norm_grad fused_pad_conv2d fused_resize_and_pad_conv2d max_pool3d_grad "
     "quantized_batch_norm_with_global_normalization quantized_bias_add quantized_relu quantized_relu6"
 )
+_MOVED_BEFORE_0_12 = {
+    **{f"ops.{name}": f"framework.{name}" for name in ("common_shapes", "constant_op", "op_def_library")},
+    **{f"platform.default._{name}": f"platform.{name}" for name in ("app", "flags", "gfile")},
+    "client.graph_util": "framework.graph_util",
+    "framework.types": "framework.dtypes",
+    "ops.variable_scope._VariableScope": "ops.variable_scope.VariableScope",
+    "platform.logging": "platform.tf_logging",
+}
 
 BLOCKS = [
     Block(
@@ -62,6 +70,7 @@ BLOCKS = [
             "train.SummaryWriter": "tf.summary.FileWriter",
             "train.SummaryWriterCache": "tf.summary.FileWriterCache",
             "train.SyncReplicasOptimizerV2": "tf.train.SyncReplicasOptimizer",
+            **{f"python.{old}": f"tf.python.{new}" for old, new in _MOVED_BEFORE_0_12.items()},
             "models.rnn.rnn": "tf.python.ops.rnn",
             "models.rnn.rnn_cell": "tf.nn.rnn_cell",
             "models.rnn.seq2seq": "tf.nn.seq2seq",

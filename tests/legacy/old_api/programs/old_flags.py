@@ -20,6 +20,7 @@ FLAGS = flags.FLAGS
 
 def main(argv):
     FLAGS.steps = FLAGS.epochs * 10
+    FLAGS.__dict__["__flags"].update(rate=FLAGS.rate * 2)
     stored = pickle.loads(pickle.dumps(FLAGS.__dict__["__flags"]))
     seen = {"flags": stored, "argv": argv[1:], "parsed": FLAGS.__parsed, "has": hasattr(FLAGS, "other")}
     print(json.dumps(seen, sort_keys=True))
