@@ -8,7 +8,7 @@ from tf1compat._tf.v2.rerouting import surrounds
 from tf1compat.emulation import Change
 
 _FUSED_BY_DEFAULT = Change("1.4", "batch_norm uses the fused kernel by default, which tracks the unbiased variance")
-_EARLY_KEYWORDS = {"weight": "weights", "targets": "labels"}
+_EARLY_KEYWORDS = {"weight": "weights", "target": "labels", "targets": "labels"}
 
 
 def restore() -> None:
@@ -16,7 +16,7 @@ def restore() -> None:
     surrounds(layers.batch_norm, before=_FUSED_BY_DEFAULT)(_unfused_by_default)
     surrounds(layers.convolution)(_of_any_rank)
     for name in losses.__all__:
-        if "weights" in inspect.signature(getattr(losses, name)).parameters:
+        if {"labels", "weights"} & set(inspect.signature(getattr(losses, name)).parameters):
             surrounds(getattr(losses, name))(_with_early_keywords)
 
 

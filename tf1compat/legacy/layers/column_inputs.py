@@ -3,6 +3,7 @@
 from typing import Any, Callable, Dict, Iterable, List, Optional, Tuple
 
 from tf1compat._tf import tf, v1
+from tf1compat._tf.v2.columns import weighted_sum, width_of
 from tf1compat.errors import UsageError
 from tf1compat.legacy.layers.columns import create_feature_spec_for_parsing, real_valued_column
 
@@ -34,10 +35,10 @@ def input_from_feature_columns(
     columns = _in_old_order(feature_columns)
     with v1.variable_scope(scope, "input_from_feature_columns") as outer:
         for column in columns:
-            name = getattr(column, "shared_embedding_collection_name", column.name)
-            with _naming({"embedding_weights": f"{outer.name}/{name}/weights"}):
+            name = getattr(column, "shared_embedding_collection_name", "weights")
+            with _calling_variables(f"{outer.name}/{column.name}/{name}"):
                 outputs[column] = v1.feature_column.input_layer(
-                    columns_to_tensors, [column], _copy(weight_collections), trainable
+                    columns_to_tensors, [column], list(weight_collections or ()), trainable
                 )
         return tf.concat([outputs[column] for column in columns], axis=1)
 
@@ -51,25 +52,19 @@ def weighted_sum_from_feature_columns(
     scope: Any = None,
 ) -> Tuple[Any, Dict[Any, List[Any]], Any]:
     """The logits of a linear model, the variables of each column, and the bias."""
+    collections = [v1.GraphKeys.GLOBAL_VARIABLES, v1.GraphKeys.MODEL_VARIABLES, *(weight_collections or ())]
+
+    def zeros(name: str, *shape: int) -> Any:
+        return v1.get_variable(name, shape, None, v1.zeros_initializer(), trainable=trainable, collections=collections)
+
     terms, variables = [], {}
-    with v1.variable_scope(scope, "weighted_sum_from_feature_columns") as outer:
+    with v1.variable_scope(scope, "weighted_sum_from_feature_columns"):
         for column in _in_old_order(feature_columns):
-            kind = type(column).__name__
-            name = f"{outer.name}/{column.name}/{'weight' if kind == 'NumericColumn' else 'weights'}"
-            made: Dict[Any, List[Any]] = {}
+            name = "weight" if type(column).__name__ == "NumericColumn" else "weights"
+            variables[column] = [zeros(f"{column.name}/{name}", width_of(column), num_outputs)]
             combiner = getattr(column, "linear_combiner", "sum")
-            with _naming({"weights": name}, without="bias_weights"):
-                options = (combiner, _copy(weight_collections), trainable, made)
-                terms.append(v1.feature_column.linear_model(columns_to_tensors, [column], num_outputs, *options))
-            variables[column] = made[column]
-        collections = [v1.GraphKeys.GLOBAL_VARIABLES, v1.GraphKeys.MODEL_VARIABLES, *(weight_collections or ())]
-        bias = v1.get_variable(
-            "bias_weight",
-            [num_outputs],
-            initializer=v1.zeros_initializer(),
-            trainable=trainable,
-            collections=collections,
-        )
+            terms.append(weighted_sum(columns_to_tensors, column, variables[column][0], combiner))
+        bias = zeros("bias_weight", num_outputs)
         return tf.nn.bias_add(tf.add_n(terms), bias), variables, bias
 
 
@@ -105,18 +100,10 @@ def _in_old_order(feature_columns: Iterable[Any]) -> List[Any]:
     return sorted(feature_columns, key=key)
 
 
-def _naming(names: Dict[str, str], without: Optional[str] = None) -> Any:
-    """A scope that gives variables the full `names` in place of their last ones, and zeros in place of one."""
+def _calling_variables(name: str) -> Any:
+    """A scope in which a variable gets this full name, whatever it asks for."""
 
-    def rename(getter: Callable, name: str, shape: Any, dtype: Any, **options: Any) -> Any:
-        last = name.rpartition("/")[2]
-        if last == without:
-            return tf.zeros(shape, dtype)
-        return getter(names.get(last, name), shape=shape, dtype=dtype, **options)
+    def rename(getter: Callable, **options: Any) -> Any:
+        return getter(**{**options, "name": name})
 
     return v1.variable_scope(v1.get_variable_scope(), custom_getter=rename)
-
-
-def _copy(collections: Any) -> List[str]:
-    """`tf.feature_column` appends to the list that it is given."""
-    return list(collections or ())

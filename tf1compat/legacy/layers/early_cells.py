@@ -15,6 +15,7 @@ from tf1compat.legacy.contrib.rnn.base import (
     PlainState,
     RNNCell,
     Step,
+    Wrapper,
     blend,
     clip,
     lstm_step,
@@ -184,6 +185,23 @@ class MultiRNNCell(_Scoped, RNNCell):
             with tf1.variable_scope(_spelled(f"cell_{index}", f"Cell{index}")):
                 inputs, states[index] = cell(inputs, states[index])
         return inputs, tuple(states) if self._state_is_tuple else tf1.concat(states, axis=1)
+
+
+class DropoutWrapper(Wrapper):
+    """Until 1.0, which used the seed as it was given and could not drop the state."""
+
+    def __init__(self, cell: Any, input_keep_prob: Any = 1.0, output_keep_prob: Any = 1.0, seed: Any = None) -> None:
+        super().__init__(cell)
+        self._input_keep_prob, self._output_keep_prob, self._seed = input_keep_prob, output_keep_prob, seed
+
+    def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Step:
+        output, state = self._cell(self._drop(inputs, self._input_keep_prob), state, scope)
+        return self._drop(output, self._output_keep_prob), state
+
+    def _drop(self, values: Any, keep_prob: Any) -> Any:
+        if isinstance(keep_prob, float) and keep_prob == 1:
+            return values
+        return tf1.nn.dropout(values, keep_prob, seed=self._seed)
 
 
 # In these wrappers the inner cell's variables lie beside the wrapper's scope, not in it.

@@ -9,6 +9,10 @@ from tf1compat.legacy.namespace import tf1
 __all__ = [
     "assert_scalar_int",
     "get_placeholders",
+    "init_from_checkpoint",
+    "list_variables",
+    "load_checkpoint",
+    "load_variable",
     "py_func",
     "reduce_sum_n",
     "remove_squeezable_dimensions",
@@ -16,6 +20,27 @@ __all__ = [
     "with_shape",
     "zero_initializer",
 ]
+
+
+def load_checkpoint(filepattern: str) -> Any:
+    return tf1.train.load_checkpoint(filepattern)
+
+
+def load_variable(checkpoint_dir: str, name: str) -> Any:
+    return tf1.train.load_variable(checkpoint_dir, name)
+
+
+def list_variables(checkpoint_dir: str) -> Any:
+    return tf1.train.list_variables(checkpoint_dir)
+
+
+def init_from_checkpoint(checkpoint_dir: str, assignment_map: Mapping[str, Any]) -> None:
+    tf1.train.init_from_checkpoint(checkpoint_dir, assignment_map)
+
+
+def confusion_matrix_0x(predictions: Any, labels: Any, *args: Any, **kwargs: Any) -> Any:
+    """The `confusion_matrix` of 0.x, which has a row for each prediction."""
+    return tf1.confusion_matrix(predictions, labels, *args, **kwargs)
 
 
 def reduce_sum_n(tensors: Sequence[Any], name: Optional[str] = None) -> Any:

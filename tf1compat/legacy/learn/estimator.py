@@ -175,6 +175,18 @@ def infer_real_valued_columns_from_input_fn(input_fn: Callable) -> List[Any]:
         return infer_real_valued_columns(input_fn()[0])
 
 
+def numpy_input_fn(
+    x: Any, y: Any = None, batch_size: int = 128, num_epochs: Optional[int] = 1, shuffle: bool = True, **options: Any
+) -> Callable:
+    return tf1.estimator.inputs.numpy_input_fn(x, y, batch_size, num_epochs, shuffle, **options)
+
+
+def pandas_input_fn(
+    x: Any, y: Any = None, batch_size: int = 128, num_epochs: Optional[int] = 1, shuffle: bool = True, **options: Any
+) -> Callable:
+    return tf1.estimator.inputs.pandas_input_fn(x, y, batch_size, num_epochs, shuffle, **options)
+
+
 def _input(x: Any, y: Any, input_fn: Any, batch_size: Optional[int], training: bool = False) -> Callable:
     """`input_fn`, or one that serves the arrays: once in order, or for training shuffled without end."""
     if (x is None) == (input_fn is None):

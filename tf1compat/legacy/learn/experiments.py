@@ -1,5 +1,6 @@
 """Training and evaluating in turn, on one machine: Experiment, learn_runner and ValidationMonitor."""
 
+import time
 from typing import Any, Callable, Dict, Optional
 
 from tf1compat._tf import v1
@@ -38,7 +39,8 @@ class ValidationMonitor(_Hook):
             hooks=hooks,
             name=name,
         )
-        self._timer = v1.train.SecondOrStepTimer(every_steps=every_n_steps)
+        self._every_n_steps, self._last_step = every_n_steps, 0
+        self._interval, self._next_look = check_interval_secs, time.monotonic()
         self._patience, self._metric = early_stopping_rounds, early_stopping_metric
         self._sign = 1 if early_stopping_metric_minimize else -1
         self._evaluated: Optional[str] = None
@@ -50,14 +52,17 @@ class ValidationMonitor(_Hook):
     def set_estimator(self, estimator: Any) -> None:
         self._estimator = estimator
 
-    def before_run(self, run_context: Any) -> Any:
-        return v1.train.SessionRunArgs(v1.train.get_global_step(run_context.session.graph))
+    def begin(self) -> None:
+        self._step = v1.train.get_global_step()
 
     def after_run(self, run_context: Any, run_values: Any) -> None:
-        step = run_values.results
-        if not self._timer.should_trigger_for_step(step):
+        step = int(run_context.session.run(self._step))
+        if step < self._last_step + self._every_n_steps:
             return
-        self._timer.update_last_triggered_step(step)
+        self._last_step = step
+        if time.monotonic() < self._next_look:
+            return
+        self._next_look = time.monotonic() + self._interval
         checkpoint = v1.train.latest_checkpoint(self._estimator.model_dir)
         if checkpoint != self._evaluated:
             self._evaluated = checkpoint
@@ -126,7 +131,7 @@ class Experiment:
             monitors.append(ValidationMonitor(**options))
             monitors[0].set_estimator(self.estimator)
         self._train(self._hooks + monitors, max_steps=self.train_steps)
-        return self._final_scores(), []
+        return _evaluate(self.estimator, steps=self.eval_steps, **self._evaluation), []
 
     local_run = train_and_evaluate
 
@@ -138,9 +143,6 @@ class Experiment:
             self._train(self._hooks, steps=self._steps_per_iteration)
             scores = self.evaluate()
         return scores, []
-
-    def _final_scores(self) -> Dict[str, Any]:
-        return _evaluate(self.estimator, steps=self.eval_steps, **self._evaluation)
 
     def _train(self, hooks: Any, **limit: Any) -> Any:
         if isinstance(self.estimator, Estimator):

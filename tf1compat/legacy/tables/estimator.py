@@ -34,7 +34,7 @@ BLOCKS = [
                 f"{_ESTIMATOR}.export.export:build_supervised_input_receiver_fn_from_input_fn"
             ),
             "contrib.tpu.export_estimator_savedmodel": f"{_ESTIMATOR}.tpu.tpu_estimator:export_estimator_savedmodel",
-            "contrib.tpu.AsyncCheckpointSaverHook": f"{_TPU}.async_checkpoint:AsyncCheckpointSaverHook",
+            "contrib.tpu.AsyncCheckpointSaverHook": "tf.train.CheckpointSaverHook",
             "contrib.tpu.DeviceAssignment": f"{_TPU}.device_assignment:DeviceAssignment",
             "contrib.tpu.device_assignment": f"{_TPU}.device_assignment:device_assignment",
             "contrib.tpu.InfeedQueue": f"{_TPU}.tpu_feed:InfeedQueue",

@@ -5,7 +5,10 @@ from tf1compat.legacy.blocks import Block
 _SOURCE = "tf_keras.src"
 _SCHEDULES = f"{_SOURCE}.optimizers.schedules.learning_rate_schedule"
 _SERIALIZATION = f"{_SOURCE}.saving.legacy.serialization"
-_LAYER_MODULES = ["advanced_activations", "convolutional", "convolutional_recurrent", "core", "cudnn_recurrent", "dense_attention", "embeddings", "local", "merge", "noise", "normalization", "pooling", "recurrent", "wrappers"]
+_LAYER_MODULES = (
+    *("advanced_activations", "convolutional_recurrent", "core", "cudnn_recurrent", "dense_attention"),
+    *("embeddings", "local", "noise", "normalization", "pooling", "wrappers"),
+)
 
 # Modules below tensorflow.python.keras that tf-keras has under another name. TensorFlow still has most of them
 # itself, but those are a frozen copy whose layers and optimizers do not mix with the ones in `tf.keras`.
@@ -45,6 +48,7 @@ BLOCKS = [
             "keras.experimental.LinearCosineDecay": f"{_SCHEDULES}:LinearCosineDecay",
             "keras.experimental.NoisyLinearCosineDecay": f"{_SCHEDULES}:NoisyLinearCosineDecay",
             "keras.experimental.PeepholeLSTMCell": ".layers.keras_extras:PeepholeLSTMCell",
+            "keras.metrics.cosine_similarity": "tf.keras.metrics.cosine_proximity",
             "keras.models.save_model": f"{_SOURCE}.saving.legacy.save:save_model",
             "keras.regularizers.l1": ".layers.keras_extras:l1",
             "keras.regularizers.l2": ".layers.keras_extras:l2",
@@ -54,7 +58,10 @@ BLOCKS = [
             "contrib.keras.api.keras": "tf.keras",
         },
     ),
-    Block(modules={"contrib.keras": ["tf.keras"]}),
+    Block(
+        modules={"contrib.keras": ["tf.keras"]},
+        wrappers={"enable_eager_execution": ".layers.eager:keeping_old_behaviour"},
+    ),
     # Where Keras lived until 1.8.
     Block(
         names={"contrib.keras.python.keras": "tf.python.keras", "python.keras._impl.keras": "tf.python.keras"},

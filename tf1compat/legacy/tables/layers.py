@@ -5,12 +5,18 @@ from tf1compat.legacy.blocks import Block
 _API = "tf_keras.api._v1.keras.__internal__.legacy"
 _LAYERS = "tf_keras.src.legacy_tf_layers"
 _CELLS = "tf_keras.src.layers.rnn"
-_EARLY_CELLS = ("BasicLSTMCell", "BasicRNNCell", "GRUCell", "LSTMCell", "MultiRNNCell")
 _WRAPPERS = ("EmbeddingWrapper", "InputProjectionWrapper", "OutputProjectionWrapper")
+
+
+def _early(before: str, *cells: str) -> Block:
+    modules = ("nn.rnn_cell", "python.ops.rnn_cell", "contrib.rnn", "contrib.rnn.python.ops.core_rnn_cell")
+    names = {f"{module}.{cell}": f".layers.early_cells:{cell}" for module in modules for cell in cells}
+    return Block(names=names, before=before, on_tf1=True)
+
 
 BLOCKS = [
     Block(
-        prepare="tf1compat._tf.v2.keras:repair",
+        prepare=".layers.cell_sharing:prepare",
         modules={
             "layers": [f"{_API}.layers"],
             "python.layers.layers": ["tf.layers"],
@@ -43,13 +49,6 @@ BLOCKS = [
         },
         on_tf1=True,
     ),
-    Block(
-        names={
-            f"{module}.{name}": f".layers.early_cells:{name}"
-            for module in ("nn.rnn_cell", "python.ops.rnn_cell", "contrib.rnn", "contrib.rnn.python.ops.core_rnn_cell")
-            for name in _EARLY_CELLS + _WRAPPERS
-        },
-        before="1.2",
-        on_tf1=True,
-    ),
+    _early("1.2", "BasicLSTMCell", "BasicRNNCell", "GRUCell", "LSTMCell", "MultiRNNCell", *_WRAPPERS),
+    _early("1.1", "DropoutWrapper"),
 ]

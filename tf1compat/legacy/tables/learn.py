@@ -25,8 +25,8 @@ _NAMES = {
     "learn_runner.run": ".learn.experiments:run",
     "monitors.ValidationMonitor": ".learn.experiments:ValidationMonitor",
     "NanLossDuringTrainingError": "tf.train.NanLossDuringTrainingError",
-    "io.numpy_input_fn": "tf.estimator.inputs.numpy_input_fn",
-    "io.pandas_input_fn": "tf.estimator.inputs.pandas_input_fn",
+    "io.numpy_input_fn": ".learn.estimator:numpy_input_fn",
+    "io.pandas_input_fn": ".learn.estimator:pandas_input_fn",
 }
 _ROOTS = ("contrib.learn", "contrib.learn.python.learn")
 

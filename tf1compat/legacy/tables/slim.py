@@ -19,7 +19,6 @@ _ALL_LAYERS = [
     "tf_slim.layers.layers",
 ]
 _ALL_OPS = [".layers.framework", "tf_slim.ops.arg_scope", "tf_slim.ops.variables", "tf_slim.ops.framework_ops"]
-_CHECKPOINTS = "init_from_checkpoint list_variables load_checkpoint load_variable"
 _PUBLIC = ("contrib.framework", _FRAMEWORK)
 _PRIVATE = "tensorflow.python"
 
@@ -56,19 +55,18 @@ BLOCKS = [
             "contrib.metrics.python.ops.set_ops": ["tf.sets"],
             "contrib.metrics.python.ops.confusion_matrix_ops": ["tf.contrib.metrics"],
         },
+        # This name is the function, though `from ...arg_scope import` finds the module.
+        names={f"{_OPS}.arg_scope": "tf_slim.ops.arg_scope:arg_scope"},
     ),
     Block(
         names={
             "contrib.losses.sum_of_squares": "tf.contrib.losses.mean_squared_error",
             "contrib.slim.losses": "tf.contrib.losses",
             "contrib.slim.metrics": "tf.contrib.metrics",
-            # This name is the function, though `from ...arg_scope import` finds the module.
-            f"{_OPS}.arg_scope": "tf_slim.ops.arg_scope:arg_scope",
             "contrib.framework.nest": "tf.python.util.nest",
-            "contrib.framework.zero_initializer": ".layers.framework:zero_initializer",
+            "contrib.slim.zero_initializer": ".layers.framework:zero_initializer",
             "contrib.metrics.confusion_matrix": "tf.confusion_matrix",
             **_from("tf.sets.", "set_difference set_intersection set_size set_union", "contrib.metrics"),
-            **_from("tf.train.", _CHECKPOINTS, *_PUBLIC),
             **_from("tf.", "argsort sort is_tensor CriticalSection TensorSpec", *_PUBLIC),
             **_from("tf.", "assert_same_float_dtype assert_scalar convert_to_tensor_or_sparse_tensor", *_PUBLIC),
             **_from(f"{_PRIVATE}.util.deprecation:", "deprecated deprecated_arg_values deprecated_args", *_PUBLIC),
@@ -86,4 +84,5 @@ BLOCKS = [
             **_from(f"{_PRIVATE}.training.checkpoint_ops:_", "load_embedding_initializer", *_PUBLIC),
         },
     ),
+    Block(names={"contrib.metrics.confusion_matrix": ".layers.framework:confusion_matrix_0x"}, before="1.0"),
 ]

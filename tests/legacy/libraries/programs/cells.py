@@ -68,6 +68,12 @@ def wrappers(tf):
     return unroll(tf, R.DropoutWrapper(cell, 0.7, 0.8, 0.9, True, 3, tf.float32, seed=4))
 
 
+@scenario("0.12")
+def dropout_seed_by_position(tf):
+    cell = tf.nn.rnn_cell.DropoutWrapper(tf.nn.rnn_cell.GRUCell(4), 1.0, 0.5, 7)
+    return observe(tf, cell(tf.constant(numbers(2, 3)), cell.zero_state(2, tf.float32)))
+
+
 @scenario()
 def static_both_ways(tf):
     inputs = tf.unstack(tf.constant(numbers(3, 2, 2)))

@@ -38,6 +38,12 @@ def layer(tf, case):
 
 
 @scenario()
+def lambda_with_variables(tf):
+    layer = tf.keras.layers.Lambda(lambda x, by: tf.layers.dense(x, 2, name="inner") * by, arguments={"by": 3})
+    return [observe(tf, layer(tf.constant(numbers(2, 3)))), [it.name for it in layer.trainable_weights]]
+
+
+@scenario()
 def peephole_cell(tf):
     return observe(tf, tf.keras.layers.RNN(tf.keras.experimental.PeepholeLSTMCell(2))(tf.constant(numbers(*SEQUENCE))))
 

@@ -93,6 +93,13 @@ def column_inputs(tf):
     return observe(tf, [L.input_from_feature_columns(features(tf), dense), summed])
 
 
+@scenario()
+def shared_embedding(tf):
+    L, words = tf.contrib.layers, {"p": tf.constant([["a"]]), "q": tf.constant([["b"]])}
+    shared = L.shared_embedding_columns([L.sparse_column_with_keys(name, ["a", "b"]) for name in words], 2)
+    return observe(tf, L.input_from_feature_columns(words, shared))
+
+
 def fixed_start(tf):
     class FixedStart(tf.train.SessionRunHook):
         def begin(self):
@@ -141,6 +148,19 @@ def linear_regressor_in_an_experiment(tf):
 
     with tempfile.TemporaryDirectory() as folder:
         return L.learn_runner.run(experiment, folder, "train_and_evaluate")[0]
+
+
+@scenario()
+def early_stopping(tf):
+    """The loss falls, so a monitor that wants it to rise stops the training."""
+    L = tf.contrib.learn
+    options = dict(early_stopping_rounds=2, early_stopping_metric_minimize=False, check_interval_secs=0)
+    monitor = L.monitors.ValidationMonitor(X, CLASSES, every_n_steps=2, **options)
+    with tempfile.TemporaryDirectory() as folder:
+        config = L.RunConfig(save_checkpoints_steps=1)
+        model = L.LinearClassifier(L.infer_real_valued_columns_from_input(X), folder, 3, config=config)
+        model.fit(X, CLASSES, steps=20, monitors=[monitor])
+        return [monitor.early_stopped, monitor.best_step, model.predict_proba(X, as_iterable=False)]
 
 
 @scenario()

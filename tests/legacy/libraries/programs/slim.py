@@ -130,13 +130,18 @@ def early_loss_keywords(tf):
     return observe(tf, tf.contrib.losses.mean_squared_error(tf.ones([3]), targets=tf.constant(numbers(3)), weight=2.0))
 
 
+@scenario("1.15", "0.12")
+def confusion_by_keyword(tf):
+    return observe(tf, tf.contrib.metrics.confusion_matrix(labels=[0, 1, 2], predictions=[1, 1, 0]))
+
+
 @scenario()
 def metrics(tf):
     M, guess, truth = tf.contrib.metrics, tf.constant(abs(numbers(6))), tf.constant([1.0, 0, 0, 1, 1, 0])
     names = "streaming_auc streaming_root_mean_squared_error f1_score".split()
     updates = [getattr(M, name)(predictions=guess, labels=truth)[1] for name in names]
     triplets = tf.contrib.losses.metric_learning.triplet_semihard_loss([0, 1, 0, 1], tf.constant(numbers(4, 2)))
-    return observe(tf, [updates, M.confusion_matrix([0, 1], [1, 1]), triplets])
+    return observe(tf, [updates, triplets])
 
 
 @scenario()

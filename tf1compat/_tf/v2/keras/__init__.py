@@ -1,4 +1,4 @@
-"""Undoing what changed in Keras between 1.15 and tf-keras, for as long as a TF1 graph is built."""
+"""Undoing what changed in Keras between 1.15 and tf-keras, while TF1 behaviour is on."""
 
 
 def repair() -> None:

@@ -5,7 +5,7 @@ import re
 from typing import Any, Callable
 
 from tf1compat._tf import tf
-from tf1compat._tf.behaviour import building_tf1_graph
+from tf1compat._tf.behaviour import is_tf1
 from tf1compat._tf.private import require
 from tf1compat._tf.v2.bridges import Overlay
 from tf1compat._tf.v2.rerouting import replaces, surrounds
@@ -31,7 +31,7 @@ def _default_name(class_name: str) -> str:
 
 def _scope_of_cell(name: str) -> Any:
     """The variables of a recurrent layer were lstm/kernel, not lstm/lstm_cell/kernel."""
-    return contextlib.nullcontext() if building_tf1_graph() else _backend.name_scope(name)
+    return contextlib.nullcontext() if is_tf1() else _backend.name_scope(name)
 
 
 for _module in (
@@ -44,6 +44,23 @@ for _module in (
 @replaces(_backend.RandomGenerator.make_legacy_seed)
 def _same_seed_for_each_call(generator: Any) -> Any:
     return generator._seed
+
+
+@replaces(require("tf.keras", "tf_keras.src.layers.core.lambda_layer:Lambda.call"))
+def _lambda_that_owns_variables(layer: Any, inputs: Any, mask: Any = None, training: Any = None) -> Any:
+    """A variable that the function makes becomes a weight of the layer, and is made only once. tf-keras refuses it."""
+    made = vars(layer).setdefault("_variable_dict", {})
+
+    def create(create_next: Callable, **options: Any) -> Any:
+        if options["name"] not in made:
+            variable = made[options["name"]] = create_next(**options)
+            (layer._trainable_weights if variable.trainable else layer._non_trainable_weights).append(variable)
+            _backend.track_variable(variable)
+        return made[options["name"]]
+
+    offered = [("mask", mask, layer._fn_expects_mask_arg), ("training", training, layer._fn_expects_training_arg)]
+    with tf.variable_creator_scope(create):
+        return layer.function(inputs, **{**layer.arguments, **{name: it for name, it, wanted in offered if wanted}})
 
 
 @surrounds(_BatchNormalization.build)

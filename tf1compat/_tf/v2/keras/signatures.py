@@ -73,7 +73,14 @@ def _predict_classes(model: Any, x: Any, batch_size: int = 32, verbose: int = 0)
     return scores.argmax(axis=-1) if scores.shape[-1] > 1 else (scores > 0.5).astype("int32")
 
 
-# Layers and models derive from these two classes only when they are made in graph mode.
-require("tf.keras", "tf_keras.src.engine.base_layer_v1:Layer").apply = _apply
-_GraphModel = require("tf.keras", "tf_keras.src.engine.training_v1:Model")
-_GraphModel.predict_proba, _GraphModel.predict_classes = _predict_proba, _predict_classes
+# A layer made in graph mode has the first class as its base in place of the second.
+require("tf.keras", "tf_keras.src.engine.base_layer_v1:Layer").apply = _layers.Layer.apply = _apply
+_keras.Sequential.predict_proba, _keras.Sequential.predict_classes = _predict_proba, _predict_classes
+
+
+@surrounds(require("tf.keras", "tf_keras.src.engine.compile_utils:MetricsContainer._get_metric_object"))
+def _old_history_keys(stock: Callable, container: Any, metric: Any, *tensors: Any) -> Any:
+    """Eager training names a metric as it was spelled. 1.15 wrote "acc", and otherwise the function's name."""
+    if isinstance(metric, str) and metric not in ("ce", "crossentropy"):
+        metric = "acc" if metric in ("acc", "accuracy") else _metrics.get(metric)
+    return stock(container, metric, *tensors)
