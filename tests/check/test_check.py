@@ -22,7 +22,7 @@ def places(findings):
 
 
 def test_lists_every_blocker_and_runs_nothing(check, write, tmp_path):
-    write("numpy.py/notes.txt", "a folder with a script's name")
+    write("folder.py/notes.txt", "a folder with a script's name")
     write("yaml.py", "open('ran', 'w')")
     write("venv/pyvenv.cfg", "")
     write("venv/foreign.py", "import no_such_package")

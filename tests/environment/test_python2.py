@@ -70,3 +70,21 @@ def test_translations_are_cached_by_content(monkeypatch):
     assert compile_python2(b"print 'cached'", "cached.py") == first
     with pytest.raises(NameError):
         compile_python2(b"print 'edited'", "cached.py")
+
+
+def test_an_import_that_only_python2_has_settles_the_dialect(cli, write):
+    assert cli("run", write("script.py", "import cPickle\nprint(7 / 2)")).answer == 3
+    guarded = "try:\n    import cPickle\nexcept ImportError:\n    print(7 / 2)"
+    assert cli("run", write("script.py", guarded)).answer == 3.5
+
+
+@pytest.mark.parametrize(
+    ("source", "warns"),
+    [("xrange(1)", True), ("import package.inner", True), ("def never_called(): xrange(1)", False)],
+)
+def test_other_traces_of_python2_work_and_warn_when_used(cli, write, source, warns):
+    write("package/__init__.py", "")
+    write("package/sibling.py", "")
+    write("package/inner.py", "import sibling")
+    run = cli("run", write("script.py", f"{source}\nprint(7 / 2)"))
+    assert run.answer == 3.5 and ("--python2" in run.stderr) == warns

@@ -22,8 +22,7 @@ def does_something(units: Sequence[Unit]) -> bool:
     statements = (node for unit in units for node in unit.tree.body)
     return any(
         isinstance(node, (ast.For, ast.While, ast.With))
-        or (isinstance(node, ast.Expr)
-        and isinstance(node.value, ast.Call))
+        or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Call))
         for node in statements
     )
 

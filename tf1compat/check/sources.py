@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Iterator, List, NamedTuple, Optional, Sequence, Tuple
 
 from tf1compat.check.findings import Finding, Place
+from tf1compat.environment.python2 import traces
 from tf1compat.environment.python2.dialects import read_as_either
 from tf1compat.errors import UsageError
 
@@ -90,7 +91,8 @@ def _texts(path: Path) -> Iterator[Tuple[Optional[int], str]]:
 def _parse(text: str, path: str) -> Tuple[ast.Module, bool]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return read_as_either(lambda: ast.parse(text, path), lambda: _parse_python2(text, path), False)
+        looks_old = traces.imports_python2_module(text.encode("utf-8", "replace"))
+        return read_as_either(lambda: ast.parse(text, path), lambda: _parse_python2(text, path), looks_old)
 
 
 def _parse_python2(text: str, path: str) -> ast.Module:

@@ -10,6 +10,8 @@ import sys
 from typing import Any, Callable, Optional, Sequence
 
 from tf1compat.environment import methods, modules
+from tf1compat.environment.python2 import traces
+from tf1compat.environment.python2.imports import is_sibling
 from tf1compat.errors import MissingNameError
 from tf1compat.importer.settings import Settings
 from tf1compat.importer.sides import Sides
@@ -42,7 +44,13 @@ class ImportHook:
                     module = self._import(name, globals, locals, fromlist, level)
                 self._restore_methods()
                 return module
-        return self._import(name, globals, locals, fromlist, level)
+        try:
+            return self._import(name, globals, locals, fromlist, level)
+        except ModuleNotFoundError as error:
+            if level or not globals or not self._means_sibling(name, error, globals):
+                raise
+        traces.warn_of_python2(f"The implicit relative import of {name}")
+        return self._import(name, globals, locals, fromlist, 1)
 
     def import_module(self, name: str, package: Optional[str] = None) -> Any:
         if self._wants_legacy(name, None):
@@ -70,11 +78,16 @@ class ImportHook:
         if not (modules.era_of(importer).covers(name) or name.partition(".")[0] in methods.PACKAGES):
             return False
         # The libraries that TensorFlow loads are modern, and reading up on each would slow the start.
-        if self._starting and not self.sides.is_users_module(
-            importer.get("__name__", ""), importer.get("__file__", "")
-        ):
+        if self._starting and not self._is_users(importer):
             return False
         return bool(self.sides.of_globals(importer))
+
+    def _means_sibling(self, name: str, error: ModuleNotFoundError, importer: Any) -> bool:
+        is_missing = error.name == name.partition(".")[0]
+        return is_missing and self._is_users(importer) and is_sibling(name, importer)
+
+    def _is_users(self, importer: Any) -> bool:
+        return self.sides.is_users_module(importer.get("__name__") or "", importer.get("__file__") or "")
 
     def _restore_methods(self) -> None:
         methods.restore_methods(lambda frame: bool(self.sides.of_globals(frame.f_globals)))

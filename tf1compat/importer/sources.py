@@ -5,9 +5,8 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType, ModuleType
 from typing import Any, Optional, Tuple
 
-from tf1compat import locations
+from tf1compat.environment.python2 import traces
 from tf1compat.environment.python2.dialects import read_as_either
-from tf1compat.errors import KnownDifferenceWarning
 from tf1compat.importer.settings import Settings
 from tf1compat.importer.sides import Sides
 
@@ -20,22 +19,21 @@ class OldSourceLoader(SourceFileLoader):
 
     def code_for(self, module: ModuleType) -> Tuple[CodeType, bool]:
         """The code to run in `module`, and whether it is Python 2; if so, `module` gets the builtins for it."""
-        code, is_python2 = read_as_either(self._as_python3, self._as_python2, self.python2)
+        source = self.get_data(self.path)
+        prefer_python2 = self.python2 or traces.imports_python2_module(source)
+        code, is_python2 = read_as_either(self._as_python3, self._as_python2, prefer_python2)
         if is_python2:
             from tf1compat.environment.python2.runtime import python2_builtins
 
             vars(module)["__builtins__"] = python2_builtins()
+        elif traces.uses_python2_builtin(source):
+            vars(module)["__builtins__"] = traces.lent_builtins()
         return code, is_python2
 
     def exec_module(self, module: ModuleType) -> None:
         code, is_python2 = self.code_for(module)
         if is_python2 and not self.python2:
-            locations.warn(
-                KnownDifferenceWarning(
-                    f"{self.path} is Python 2, but the code that imports it is being read as Python 3, where `/` "
-                    "does not floor integers. If the whole program is Python 2, run it with --python2."
-                )
-            )
+            traces.warn_of_python2(self.path)
         exec(code, vars(module))
 
     def _as_python3(self) -> Any:

@@ -5,15 +5,13 @@ import importlib.machinery
 import sys
 from typing import Any, Dict
 
-import six.moves
-
 from tf1compat.environment.table import PYTHON2_RENAMED
 
 
 def import_statement(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
     importer = globals or sys._getframe(1).f_globals
     if level <= 0:
-        level = int(_is_sibling(name, importer))
+        level = int("__implicit_relative_imports__" in importer and is_sibling(name, importer))
     if level == 0 and name in PYTHON2_RENAMED:
         # With a fromlist, a dotted name gives the module itself and not its top package.
         name, fromlist = new_name(name), fromlist or ["__name__"]
@@ -21,12 +19,15 @@ def import_statement(name: str, globals: Any = None, locals: Any = None, fromlis
 
 
 def new_name(old_name: str) -> str:
+    import six.moves
+
     return getattr(six.moves, PYTHON2_RENAMED[old_name]).__name__
 
 
-def _is_sibling(name: str, importer: Dict[str, Any]) -> bool:
+def is_sibling(name: str, importer: Dict[str, Any]) -> bool:
+    """Whether the package of the module with these globals has a module of this name."""
     package = sys.modules.get(importer.get("__package__") or "")
-    if package is None or "__implicit_relative_imports__" not in importer:
+    if package is None:
         return False
     spec = importlib.machinery.PathFinder.find_spec(name.partition(".")[0], package.__path__)
     # A folder without __init__.py was no package then.

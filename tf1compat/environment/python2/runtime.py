@@ -103,6 +103,7 @@ _BUILTINS = {
     "reload": _reload,
     "round": _round,
     "sorted": _sorted,
+    "unichr": chr,
     "xrange": range,
     "zip": _listing(zip),
 }
