@@ -7,6 +7,7 @@ from tf1compat._tf import tf
 from tf1compat._tf.private import require
 
 _py_funcs = require("Porting py_func", "tensorflow.python.ops.script_ops:_py_funcs")
+_autograph = require("Porting", "tensorflow.python.autograph.core.ag_ctx")
 require("Porting", "tensorflow.python.framework.ops:Graph._create_op_helper")
 
 
@@ -24,6 +25,11 @@ def watching_ops(callback: Callable[[Any], None]) -> Iterator[None]:
         yield
     finally:
         tf.Graph._create_op_helper = previous
+
+
+def without_autograph() -> Any:
+    """A context in which `map_fn` and Keras call the user's functions as written, as they did in TF1 graphs."""
+    return _autograph.ControlStatusCtx(_autograph.Status.DISABLED)
 
 
 def context_of(op: Any) -> Any:
@@ -61,3 +67,13 @@ def python_function_of(op: Any) -> Callable[..., Any]:
 def setting_of(owner: Any, name: str, default: Any = None) -> Any:
     """A constructor argument or variable that an optimizer, cell or layer keeps under a private name."""
     return getattr(owner, f"_{name}", default)
+
+
+#: The names of the code that `v2.rerouting` puts into the functions that it reroutes.
+REROUTED = ("_forward", "forward")
+
+
+def rerouted_function(frame: Any) -> Optional[Callable[..., Any]]:
+    """If `frame` runs a function whose code `v2.rerouting` has exchanged: that function as it was."""
+    route = frame.f_locals.get("_route")
+    return route and route.__closure__[route.__code__.co_freevars.index("stock")].cell_contents

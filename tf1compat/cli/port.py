@@ -23,7 +23,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("-o", "--output", metavar="DIR", required=True, help="the folder to create")
     add("--force", action="store_true", help="replace DIR, with all that is in it, if it holds an earlier port")
-    add("--max-runs", metavar="N", type=int, default=100, help="stop the script after N runs of its model (default: 100)")
+    add(
+        "--max-runs",
+        metavar="N",
+        type=int,
+        default=100,
+        help="stop the script after N runs of its model (default: 100)",
+    )
     add("--keep-failed", action="store_true", help="write DIR even if its test fails, to mend it by hand")
     add_program_arguments(parser)
 
@@ -55,7 +61,9 @@ def execute(options: argparse.Namespace) -> int:
             os.replace(draft, target)
 
     if test.returncode != 0:
-        outcome = f"{options.output} is not proven" if options.keep_failed else "nothing was written (see --keep-failed)"
+        outcome = (
+            f"{options.output} is not proven" if options.keep_failed else "nothing was written (see --keep-failed)"
+        )
         print(f"{test.stdout}\ntf1compat: the ported model fails its test, so {outcome}", file=sys.stderr)
         return 1
     fallbacks = ", ".join(f"{name} ({count})" for name, count in sorted(port.raw_ops.items()))

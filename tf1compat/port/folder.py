@@ -49,4 +49,6 @@ def _save_legacy(prefix: Path, weights: Dict[str, np.ndarray]) -> None:
     weights = weights or {"empty": np.zeros(0)}
     with eager_mode():
         tensors = [tf.constant(it) for it in weights.values()]
-        tf.raw_ops.SaveV2(prefix=str(prefix), tensor_names=list(weights), shape_and_slices=[""] * len(weights), tensors=tensors)
+        tf.raw_ops.SaveV2(
+            prefix=str(prefix), tensor_names=list(weights), shape_and_slices=[""] * len(weights), tensors=tensors
+        )

@@ -74,3 +74,11 @@ def is_initializer(op: Any) -> bool:
 def is_optional(op: Any) -> bool:
     """A placeholder whose default can be written as an argument's default."""
     return op.type == "PlaceholderWithDefault" and op.inputs[0].op.type == "Const" and op.inputs[0].shape.rank == 0
+
+
+def is_folded(tensor: Any, depth: int = 6) -> bool:
+    """Whether `tensor` is a constant, or a little arithmetic on constants."""
+    op = tensor.op
+    if op.type not in (*ALIASES, "Cast", "Add", "AddV2", "Sub", "Mul", "RealDiv") or depth == 0:
+        return op.type == "Const"
+    return all(is_folded(it, depth - 1) for it in (op.inputs[:1] if op.type in ALIASES else op.inputs))

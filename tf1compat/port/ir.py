@@ -104,6 +104,8 @@ class Function:
     location: Optional[Location] = None
     #: The user's function that it stands for, whose names it takes.
     call: Optional[Call] = None
+    #: For one that is called as a method: its result as a nest of values.
+    outputs: Any = None
     #: Values that are constant in this function, with their source.
     fixed: Dict[Value, str] = field(default_factory=dict)
 
@@ -136,6 +138,10 @@ def uses(text: str) -> List[Value]:
         elif value.function is not None and value.function.kind == "local":
             used += value.function.free
     return used
+
+
+def calls_function(text: str) -> bool:
+    return any(it.function is not None for it in mentioned(text))
 
 
 def substitute(text: str, replacement: Callable[[Value], str]) -> str:
@@ -178,10 +184,7 @@ def ancestors(values: Iterable[Value], nodes: Iterable[Node]) -> Set[Node]:
 
 
 def in_order(nodes: Iterable[Node]) -> List[Node]:
-    """The order in which the script made them, except that variables change as late as possible.
-
-    Nodes on a cycle are left out.
-    """
+    """The order in which the script made them, except that variables change as late as possible."""
     nodes = list(nodes)
     producer = producers(nodes)
     waiting = {node: {producer[it] for it in node.needs if it in producer} - {node} for node in nodes}
@@ -199,6 +202,7 @@ def in_order(nodes: Iterable[Node]) -> List[Node]:
             waiting[user].remove(node)
             if not waiting[user]:
                 heapq.heappush(ready, rank[user])
+    assert len(ordered) == len(nodes), "nodes wait for each other"
     return ordered
 
 

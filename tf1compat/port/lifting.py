@@ -12,7 +12,7 @@ from tf1compat._tf import tf, v1
 from tf1compat.port import graphs, ir, rules
 from tf1compat.port.graphs import op_of
 from tf1compat.port.ir import Function, Node, Value
-from tf1compat.port.literals import PYTHON_DTYPES, literal
+from tf1compat.port.literals import literal
 from tf1compat.port.rules.registry import CallRule, Code, Decline, Unportable
 from tf1compat.port.tracing import Call, Trace
 
@@ -114,19 +114,18 @@ class Scope:
 
     def tensor(self, value: Any) -> str:
         """The source of `value` where a Python number or list would not do."""
-        op = value.op if isinstance(value, tf.Tensor) else None
-        while op is not None and op.type in graphs.ALIASES:
-            op = op.inputs[0].op
-        if op is not None and op.type == "Const" and value.dtype in PYTHON_DTYPES and self._is_literal(op):
-            return f"tf.constant({self(value)})"
-        return self(value)
+        return f"tf.constant({self(value)})" if self.is_literal(value) else self(value)
+
+    def is_literal(self, tensor: Any) -> bool:
+        """Whether its source is plain Python."""
+        if not isinstance(tensor, tf.Tensor) or not graphs.is_folded(tensor) or self.value(tensor).scope is None:
+            return False
+        scope = self.value(tensor).scope
+        node = scope._expand(scope.node(self.value(tensor)))
+        return node.inline and not ir.mentioned(node.text) and not node.text.lstrip("(").startswith("tf.")
 
     def tensors(self, nest: Any) -> str:
         return literal(nest, self.tensor)
-
-    def _is_literal(self, op: Any) -> bool:
-        value = self.value(op.outputs[0])
-        return value.scope is not None and value.scope.node(value).inline and "tf." not in value.scope.node(value).text
 
     def _token(self, value: Any) -> str:
         if isinstance(value, Value):
@@ -177,6 +176,9 @@ class Scope:
         if node not in self._expanded:
             self._expanded.add(node)
             node.text = ir.substitute(node.text, replacement)
+            for value in [it for it in node.after if it.scope is not None and it.scope.node(it).inline]:
+                node.after += value.scope._expand(value.scope.node(value)).needs
+            node.after = ir.unique(node.after)
         return node
 
     def _from_call(self, value: Value) -> Optional[Node]:
@@ -201,7 +203,7 @@ class Scope:
                 if getattr(slices, part) is value.source and slices is not value.source:
                     return self._add(Code(f"{self(slices)}.{part}", inline=True), value.source, [op], value)
         is_result = any(it is value.source for it in results)
-        if not is_result and not (op in self.lifter.effectful and rule.absorbs(call, op)):
+        if not is_result and not (op in self.lifter.effectful and op.type != "Const" and rule.absorbs(call, op)):
             return None
         node = self._calls.get(call)
         if node is None:
@@ -249,7 +251,9 @@ class Scope:
             node.text = f"tf.identity({code.text})" if node.inputs else f"tf.convert_to_tensor({code.text})"
         if value not in node.provides:
             node.markers.append(value)
-        waited_for = ir.unique(it for op in ops for it in op.control_inputs if it not in own)
+        # An op leaves out a control input that one of its inputs has, and a rule may not mention a constant input.
+        constants = [it.op for op in ops for it in op.inputs if it.op.type == "Const"]
+        waited_for = ir.unique(it for op in (*ops, *constants) for it in op.control_inputs if it not in own)
         node.after = [self.value(it) for it in waited_for if it in self.lifter.effectful or it.type == "PyFunc"]
         self._nodes.update(dict.fromkeys(node.provides, node))
         return node

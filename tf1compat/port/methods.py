@@ -32,9 +32,8 @@ class Method:
     name: str = field(init=False)
     has_gradients: bool = False
 
-    @property
-    def inputs(self) -> List[Value]:
-        return [it for it in self.function.parameters if it.source is not None]
+    #: The tensor, or the tuple of tensors, that each of its arguments stands for.
+    inputs: List[Any] = field(default_factory=list)
 
 
 class Plan:
@@ -42,6 +41,7 @@ class Plan:
 
     def __init__(self, lifter: Lifter, observed: Observed) -> None:
         self.lifter, self.trace, self._runs = lifter, lifter.trace, observed.runs
+        self._unpackings: Dict[tuple, Node] = {}
         self.steps = list(self._steps())
         asked = self._asked_for()
         for method in [*self.steps, *asked]:
@@ -66,7 +66,7 @@ class Plan:
 
     def inputs_for(self, method: Method, run: Optional[Run] = None) -> Optional[Dict[Any, np.ndarray]]:
         """A value for each of the method's inputs, from `run` or else the first run that has one."""
-        sources = [it.source for it in method.inputs]
+        sources = list(ir.leaves(method.inputs))
         runs = sorted(self._runs, key=lambda it: (it is not run, it not in method.runs, len({*sources} - {*it.inputs})))
         values = {it: next((run.inputs[it] for run in runs if it in run.inputs), None) for it in sources}
         for tensor in (it for it in sources if values[it] is None and it.op.type == "PlaceholderWithDefault"):
@@ -175,20 +175,40 @@ class Plan:
         top = self.lifter.top
         ops = self._ops(method)
         sources = [it for op in ops if op.type in graphs.SOURCES for it in op.outputs]
-        optional = [op.outputs[0] for op in ops if graphs.is_optional(op)]
+        optional = [op.outputs[0] for op in self.lifter.graph.get_operations() if graphs.is_optional(op)]
         arguments = {*method.fed, *sources, *optional}
-        results = [top.tensor(it) for it in method.outputs]
+        results = [top.tensors(it) for it in self._bundled(method.outputs)]
         text = results[0] if len(results) == 1 else f"({', '.join(results)})" if results else "None"
         nodes, text = top.collect(text, map(top.value, method.effects), arguments)
         method.function = function = Function(method.hint, [], nodes, text, kind="method")
         method.has_gradients = any(node.gradient for node in nodes)
         for tensor in optional:
             top.value(tensor).default = top(np.asarray(tf.get_static_value(tensor.op.inputs[0])))
-        inputs = [it for it in function.free if it.source in arguments]
-        function.parameters = sorted(inputs, key=lambda it: (bool(it.default), self._position(it)))
+        inputs = sorted((it.source for it in function.free if it.source in arguments), key=self._position)
+        method.inputs = self._bundled(inputs, only_fed=True)
+        unpacking = {it: self._unpacking(it) for it in method.inputs if isinstance(it, tuple)}
+        function.parameters = [unpacking[it].inputs[0] if it in unpacking else top.value(it) for it in method.inputs]
+        function.nodes[:0] = unpacking.values()
 
-    def _position(self, value: Value) -> Tuple[int, int]:
-        return self.trace.origin(value.source.op).position, value.source.value_index
+    def _position(self, tensor: Any) -> Tuple[bool, int, int]:
+        return graphs.is_optional(tensor.op), self.trace.origin(tensor.op).position, tensor.value_index
+
+    def _bundled(self, tensors: List[Any], only_fed: bool = False) -> List[Any]:
+        """`tensors`, with those that the user kept in one tuple, such as an RNN's state, in that tuple again."""
+        bundled = list(tensors)
+        for nest, _ in sorted(self.trace.nests(), key=lambda it: -len(list(ir.leaves(it[0])))):
+            items = list(ir.leaves(nest))
+            is_state = not only_fed or not any(getattr(it, "op", it).type in graphs.SOURCES for it in items)
+            start = next((index for index, it in enumerate(bundled) if it is items[0]), 0)
+            if is_state and bundled[start : start + len(items)] == items and len(items) < len(tensors) + only_fed:
+                bundled[start : start + len(items)] = [nest]
+        return bundled
+
+    def _unpacking(self, nest: tuple) -> Node:
+        if nest not in self._unpackings:
+            argument = Value(hint=dict(self.trace.nests())[nest])
+            self._unpackings[nest] = Node(str(argument), ir.map_nest(self.lifter.top.value, nest), inline=True)
+        return self._unpackings[nest]
 
     def _add_forward_pass(self, starts: List[Method]) -> None:
         """Make `__call__` the method that computes the model's prediction."""
@@ -222,12 +242,17 @@ class Plan:
 
     def _trained_for(self, loss: Method) -> Set[Value]:
         target = self.lifter.top.value(loss.outputs[0])
-        return {it for node in nodes_of(self.steps) if node.gradient and target in node.gradient[0] for it in node.gradient[1]}
+        return {
+            it
+            for node in nodes_of(self.steps)
+            if node.gradient and target in node.gradient[0]
+            for it in node.gradient[1]
+        }
 
-    @staticmethod
-    def _finishes(node: Node, nodes: List[Node]) -> bool:
+    def _finishes(self, node: Node, nodes: List[Node]) -> bool:
         is_only_user = sum(node.inputs[0] in it.inputs for it in nodes) == 1
-        return is_only_user and bool(_FINISHING.match(node.text))
+        is_midway = self.trace.name(node.inputs[0].source)[1] is None and not node.text.startswith("tf.")
+        return is_only_user and (is_midway or bool(_FINISHING.match(node.text)))
 
 
 def nodes_of(methods: Sequence[Method]) -> List[Node]:

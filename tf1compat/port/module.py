@@ -2,13 +2,13 @@
 
 import ast
 import re
-from typing import Dict, Iterator, List, Set, Tuple
+from typing import Any, Dict, Iterator, List, Set, Tuple
 
 from tf1compat._tf import tf
 from tf1compat.port import ir, library
 from tf1compat.port.ir import Function, Value
 from tf1compat.port.methods import Method, Plan
-from tf1compat.port.naming import Names, identifier, place, plain_text
+from tf1compat.port.naming import Names, identifier, place, plain_text, shortened
 from tf1compat.port.rendering import Writer, indented
 from tf1compat.port.simplifying import Simplifier
 
@@ -33,7 +33,9 @@ class Module:
         self.indexed: Set[int] = set()
 
         self._members = self._used_members()
-        self.trainable = {it for it in self.lifter.members.values() if it.source is not None and it.source.op in self.lifter.trainable}
+        self.trainable = {
+            it for it in self.lifter.members.values() if it.source is not None and it.source.op in self.lifter.trainable
+        }
         for method in plan.methods:
             method.name = method.hint if method.hint == "__call__" else self._attributes.new(method.hint)
         self._name_members()
@@ -78,7 +80,9 @@ class Module:
 
     def _used_members(self) -> List[Value]:
         functions = [it.function for it in self._plan.methods]
-        texts = [it.result for it in functions] + [it.text for f in functions for it in ir.nested_nodes(f.nodes, f.result)]
+        texts = [it.result for it in functions] + [
+            it.text for f in functions for it in ir.nested_nodes(f.nodes, f.result)
+        ]
         texts += [it.function.result for text in list(texts) for it in ir.mentioned(text) if it.function]
         used = [it for text in texts for it in ir.mentioned(text) if it.member is not None]
         used += [variable for it in used for variable in it.member.trains]  # type: ignore[union-attr]
@@ -92,8 +96,7 @@ class Module:
             for optimizer in (it for node in step.function.nodes for it in node.inputs if it in optimizers):
                 hints[optimizer] = re.sub("^train_|_train$|^optimizer_", "", step.name[: -len("_step")]) + "_optimizer"
         for value, hint in hints.items():
-            # A scope often repeats the one around it.
-            self._spelling[value] = f"self.{self._attributes.new('/'.join(ir.unique(hint.split('/'))))}"
+            self._spelling[value] = f"self.{self._attributes.new(shortened(hint))}"
 
     def _copy(self, value: Value) -> None:
         assert value.definition is not None, f"nothing computes {value.source}"
@@ -125,16 +128,12 @@ class Module:
     def _method(self, method: Method) -> List[str]:
         writer = Writer(self, method.function)
         names = self.arguments[method] = [it.partition("=")[0] for it in writer.parameters]
-        described = [f"{name} is {_described(it.source)}" for name, it in zip(names, method.inputs)]
-        doc = [f'"""{"; ".join(described)}."""'] if described and self._is_news(method) else []
+        earlier = {it for other in self._plan.methods[: self._plan.methods.index(method)] for it in other.inputs}
+        described = [f"{name}: {_described(it)}" for name, it in zip(names, method.inputs) if it not in earlier]
+        doc = [f'"""{"; ".join(described)}."""'] if described else []
         if doc and len(doc[0]) > 100:
-            doc = ['"""Arguments:', *(it.replace(" is ", ": ", 1) for it in described), '"""']
+            doc = ['"""Arguments:', *described, '"""']
         return [f"def {method.name}({', '.join(['self', *writer.parameters])}):", *indented([*doc, *writer.body()])]
-
-    def _is_news(self, method: Method) -> bool:
-        """Whether it has an input that no method above it has."""
-        earlier = self._plan.methods[: self._plan.methods.index(method)]
-        return not set(method.inputs) <= {it for other in earlier for it in other.inputs}
 
     def _constructor(self) -> List[str]:
         everything = tuple(self.spell(it) for it in self.variables() if it in self.trainable)
@@ -161,10 +160,14 @@ class Module:
         used = set(library.names_in("\n".join(lines)))
         imports = ["from pathlib import Path"] * bool(self.constants) + self._imports
         imports += ["import numpy as np"] * ("np" in used) + ["import tensorflow as tf", *library.imports(used)]
-        return "\n".join([f'"""The model of {plain_text(script)}, ported to TensorFlow 2."""', "", *imports, "", *lines])
+        return "\n".join(
+            [f'"""The model of {plain_text(script)}, ported to TensorFlow 2."""', "", *imports, "", *lines]
+        )
 
 
-def _described(tensor: tf.Tensor) -> str:
+def _described(tensor: Any) -> str:
+    if isinstance(tensor, tuple):
+        return f"({', '.join(map(_described, tensor))})"
     dtype = tensor.dtype.base_dtype.name
     if tensor.shape.rank in (None, 0):
         return dtype

@@ -10,6 +10,11 @@ from tf1compat.locations import Location
 
 # The user's `input`, `filter` or `sum` is harmless, but the generated code and its reader rely on these.
 _RESERVED = {*keyword.kwlist, "self", "tf", "np", *(name for name in dir(builtins) if name not in ("input", "filter"))}
+_SHORT_SCOPES = {
+    **{"batch_normalization": "bn", "BatchNorm": "bn", "fully_connected": "fc", "conv2d": "conv"},
+    **{"conv2d_transpose": "deconv", "Conv2d_transpose": "deconv", "bidirectional_rnn": "", "multi_rnn_cell": ""},
+    **{"basic_lstm_cell": "lstm", "lstm_cell": "lstm", "gru_cell": "gru", "basic_rnn_cell": "cell"},
+}
 
 
 def identifier(hint: str) -> str:
@@ -19,6 +24,13 @@ def identifier(hint: str) -> str:
     words = re.sub(r"(?<=[a-z0-9])(?=[A-Z][a-z])", "_", hint)
     name = re.sub(r"[^0-9a-zA-Z]+", "_", words).strip("_")[-60:].lower() or "value"
     return f"v_{name}" if name[0].isdigit() else name
+
+
+def shortened(path: str) -> str:
+    """A variable's path with the libraries' long default scopes cut short, and without repeated scopes."""
+    for long, short in _SHORT_SCOPES.items():
+        path = re.sub(rf"(?<![^/]){long}(?=(_\d+)?(/|$))", short, path)
+    return "/".join(dict.fromkeys(filter(None, path.split("/"))))
 
 
 class Names:
@@ -45,4 +57,6 @@ def plain_text(text: str) -> str:
 def place(location: Location, folder: str) -> str:
     """A line of the user's, relative to the script's folder."""
     file = os.path.relpath(location.file, folder)
-    return plain_text(f"{os.path.basename(file) if file.startswith('..') else file}:{location.line}".replace(os.sep, "/"))
+    return plain_text(
+        f"{os.path.basename(file) if file.startswith('..') else file}:{location.line}".replace(os.sep, "/")
+    )

@@ -4,11 +4,12 @@ In turn: the user's own functions become methods; a method calls another that co
 and what several methods still have in common becomes a helper.
 """
 
-from typing import Dict, Iterable, List, Optional, Sequence, Set, Tuple
+from typing import Any, Dict, Iterable, List, Optional, Sequence, Set, Tuple
 
 from tf1compat.port import ir
 from tf1compat.port.ir import Function, Node, Value
 from tf1compat.port.lifting import Lifter
+from tf1compat.port.literals import literal
 from tf1compat.port.methods import Method, nodes_of
 from tf1compat.port.tracing import Call
 
@@ -44,7 +45,7 @@ class Outliner:
                 continue
             if len(functions) == len(calls) and self._generalize(functions):
                 for function in functions:
-                    self._replace(function, function.as_value(), self._methods)
+                    self._replace(function, self._methods)
 
     def _generalize(self, functions: List[Function]) -> bool:
         """Turn the variables in which calls of one function differ into parameters. False if they differ in more."""
@@ -56,7 +57,7 @@ class Outliner:
         if len(varying) > _MOST_VARIABLE_ARGUMENTS:
             return False
         for index, function in enumerate(functions):
-            function.parameters += [column[index] for column in varying]
+            function.parameters = sorted([*function.parameters, *(it[index] for it in varying)], key=_is_optional)
         return True
 
     def _whole_methods(self) -> None:
@@ -64,6 +65,7 @@ class Outliner:
         for callee in forward:
             function = callee.function
             results = ir.uses(function.result)
+            function.outputs = results[0] if len(results) == 1 else tuple(results)
             if not function.nodes or function.result.strip("()") != ", ".join(map(str, results)):
                 continue
             callers = [
@@ -72,11 +74,11 @@ class Outliner:
                 if it is not callee
                 and set(function.nodes) <= set(it.function.nodes)
                 and (len(it.function.nodes) > len(function.nodes) or it.effects)
-                and self._is_separable(function.nodes, [it], results)
+                and self._is_separable(function.nodes, [it])
                 and set(self._results(function.nodes, [it])) <= set(results)
             ]
             function.parameters += self._switches(function)
-            self._replace(function, function.as_value(), callers, results)
+            self._replace(function, callers)
 
     def _common_parts(self) -> None:
         shared: Dict[Tuple[Method, ...], List[Node]] = {}
@@ -85,13 +87,15 @@ class Outliner:
         for methods, nodes in shared.items():
             function = self._function(nodes, None) if len(methods) > 1 else None
             if function is not None:
-                self._replace(function, function.as_value(), methods)
+                self._replace(function, methods)
 
     def _pass_switches(self) -> None:
         """A method that the script ran knows whether it updates; the others leave it to their caller."""
         for method in self._methods:
             function = method.function
-            is_called = any(it.function is function for node in nodes_of(self._methods) for it in ir.mentioned(node.text))
+            is_called = any(
+                it.function is function for node in nodes_of(self._methods) for it in ir.mentioned(node.text)
+            )
             for updating, switch in self._lifter.switches.items():
                 if switch in function.parameters and not is_called:
                     function.parameters.remove(switch)
@@ -105,19 +109,23 @@ class Outliner:
         """A method for `nodes`, if they can be taken out together and it is worth it."""
         users = [it for it in self._methods if set(nodes) & set(it.function.nodes)]
         results = self._results(nodes, users)
-        statements = {(it.origin.location(), next(reversed([None, *filter(_is_users, it.origin.lines)]))) for it in nodes}
-        if len(statements) < _FEWEST_STATEMENTS or not 0 < len(results) <= _MOST_RESULTS:
+        statements = {
+            (it.origin.location(), next(reversed([None, *filter(_is_users, it.origin.lines)]))) for it in nodes
+        }
+        parts = [part for node in ir.in_order(nodes) for part in _whole_parts(node.outputs, results)]
+        outputs = parts[0] if len(parts) == 1 else tuple(parts)
+        if len(statements) < _FEWEST_STATEMENTS or not 0 < len(parts) <= _MOST_RESULTS:
             return None
-        if any(not set(nodes) <= set(it.function.nodes) for it in users) or not self._is_separable(nodes, users, results):
+        if any(not set(nodes) <= set(it.function.nodes) for it in users) or not self._is_separable(nodes, users):
             return None
         trace = self._lifter.trace
         name = call.name if call else f"compute_{trace.name(results[-1].source)[1] or 'features'}"
         if call and name in ("__call__", "call"):
             name = type(call.arguments.get("self")).__name__
-        result = str(results[0]) if len(results) == 1 else f"({', '.join(map(str, results))})"
-        function = Function(name.lstrip("_"), [], ir.in_order(nodes), result, kind="method", call=call)
+        function = Function(name.lstrip("_"), [], ir.in_order(nodes), literal(outputs, str), kind="method", call=call)
+        function.outputs = outputs
         inputs = [it for it in function.free if it.member is None]
-        function.parameters = sorted(inputs, key=lambda it: bool(it.default))
+        function.parameters = sorted(inputs, key=lambda it: (bool(it.default), it.source is None))
         return function
 
     def _results(self, nodes: Sequence[Node], methods: Iterable[Method]) -> List[Value]:
@@ -127,7 +135,7 @@ class Outliner:
             used.update(ir.uses(function.result), *(it.inputs for it in function.nodes if it not in inside))
         return [it for node in ir.in_order(nodes) for it in ir.leaves(node.outputs) if it in used]
 
-    def _is_separable(self, nodes: Sequence[Node], methods: Sequence[Method], results: Sequence[Value]) -> bool:
+    def _is_separable(self, nodes: Sequence[Node], methods: Sequence[Method]) -> bool:
         inside = set(nodes)
         made = {it for node in nodes for it in node.provides}
         used_inside = {it for node in nodes for it in node.inputs}
@@ -144,17 +152,15 @@ class Outliner:
                 return False
         return not any(it.effect and it.outputs == () for it in nodes)
 
-    def _replace(
-        self, function: Function, name: Value, methods: Iterable[Method], results: Optional[List[Value]] = None
-    ) -> None:
+    def _replace(self, function: Function, methods: Iterable[Method]) -> None:
         """Have those of `methods` that hold the function's nodes call it instead."""
-        nodes, results = set(function.nodes), results or ir.uses(function.result)
-        arguments = [f"{it}" for it in function.parameters]
+        nodes, results = set(function.nodes), ir.uses(function.result)
+        arguments = [f"{it.hint}={it}" if it.source is None and it.default else f"{it}" for it in function.parameters]
         origin = function.nodes[-1].origin
         if function.call is not None:
             outside = list(origin.lines)[: list(origin.lines).index(function.call)]
             origin = origin._replace(lines={it: origin.lines[it] for it in outside})
-        call = Node(f"{name}({', '.join(arguments)})", results[0] if len(results) == 1 else tuple(results), origin)
+        call = Node(f"{function.as_value()}({', '.join(arguments)})", function.outputs, origin)
         made = ir.unique(it for node in function.nodes for it in node.provides)
         call.markers = [it for it in made if it not in results]
         call.after = [it for node in function.nodes for it in node.after if it not in made]
@@ -162,6 +168,17 @@ class Outliner:
         for method in methods:
             if nodes <= set(method.function.nodes):
                 method.function.nodes = ir.in_order([call, *(it for it in method.function.nodes if it not in nodes)])
+
+
+def _whole_parts(nest: Any, wanted: Sequence[Value]) -> List[Any]:
+    """The largest pieces of `nest` whose values are all wanted."""
+    if all(it in wanted for it in ir.leaves(nest)):
+        return [nest] if list(ir.leaves(nest)) else []
+    return [] if isinstance(nest, Value) else [part for item in nest for part in _whole_parts(item, wanted)]
+
+
+def _is_optional(value: Value) -> bool:
+    return value.default is not None
 
 
 def _is_users(call: Call) -> bool:
@@ -179,8 +196,12 @@ def _shape(function: Function, numbers: Optional[Dict[Value, int]] = None) -> st
     def numbered(value: Value) -> str:
         if value.function is not None:
             held: Set[Value] = set(_members(value.function)) if value.function.kind == "method" else set()
-            return _shape(value.function, known if value.function.kind == "local" else None) + str(sorted(map(str, held)))
+            return _shape(value.function, known if value.function.kind == "local" else None) + str(
+                sorted(map(str, held))
+            )
         return f"<{known.setdefault(value, len(known))}>"
 
-    texts = [f"{list(map(numbered, ir.leaves(it.outputs)))} {ir.substitute(it.text, numbered)}" for it in function.nodes]
+    texts = [
+        f"{list(map(numbered, ir.leaves(it.outputs)))} {ir.substitute(it.text, numbered)}" for it in function.nodes
+    ]
     return f"{texts} {ir.substitute(function.result, numbered)}"

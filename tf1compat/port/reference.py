@@ -53,7 +53,9 @@ class Reference:
             self.cases = {
                 "format": FORMAT,
                 "outputs": [self._outputs(it) for it in plan.forward],
-                "gradients": [self._gradients(it, tensors) for it, tensors in gradients.items() if any(tensors.values())],
+                "gradients": [
+                    self._gradients(it, tensors) for it, tensors in gradients.items() if any(tensors.values())
+                ],
                 "training": [self._training()] if plan.steps else [],
             }
 
@@ -69,11 +71,12 @@ class Reference:
         if not outputs or (method.has_gradients and not self._plan.is_loss(method)):
             return {}
         trained = {name: op for name, op in self._variables.items() if op in self._plan.lifter.trainable}
-        arguments = dict(zip(self._module.arguments[method], (it.source for it in method.inputs)))
+        arguments = {name: it for name, it in zip(self._module.arguments[method], method.inputs) if tf.is_tensor(it)}
         sources = {("variables", name): op.outputs[0] for name, op in trained.items()}
-        # Inputs are tested only where the script could want their gradients: elsewhere a broken one does no harm.
         watched = self._plan.lifter.watched
-        sources.update({("inputs", name): it for name, it in arguments.items() if it in watched or _is_data(it, method)})
+        sources.update(
+            {("inputs", name): it for name, it in arguments.items() if it in watched or _is_data(it, method)}
+        )
         weights = [1 - tf.cast(tf.range(tf.size(it)) % 7, it.dtype.base_dtype) / 4 for it in outputs]
         totals = [tf.reduce_sum(tf.reshape(it, [-1]) * weight) for it, weight in zip(outputs, weights)]
         cuts = [it for it in method.fed if it.op.type not in graphs.SOURCES]
@@ -141,8 +144,8 @@ class Reference:
         return tf.nest.map_structure(np.array, values)
 
     def _case(self, method: Method, inputs: Dict[Any, np.ndarray], **rest: Any) -> dict:
-        names = zip(self._module.arguments[method], method.inputs)
-        return {"method": method.name, "inputs": {name: self._store(inputs[it.source]) for name, it in names}, **rest}
+        keys = ir.map_nest(lambda it: self._store(inputs[it]), method.inputs)
+        return {"method": method.name, "inputs": dict(zip(self._module.arguments[method], keys)), **rest}
 
     def _expect(self, array: np.ndarray, slack: float) -> list:
         return [self._store(array), float(slack)]
@@ -167,7 +170,9 @@ class Reference:
                 del node.attr["seed"], node.attr["seed2"]
         for step in self._plan.steps:
             for op, readers in self._races(step):
-                nodes[op.name].input.extend(f"^{it.name}" for it in readers if f"^{it.name}" not in nodes[op.name].input)
+                nodes[op.name].input.extend(
+                    f"^{it.name}" for it in readers if f"^{it.name}" not in nodes[op.name].input
+                )
         with tf.Graph().as_default() as graph:
             tf.import_graph_def(definition, name="")
         return graph

@@ -1,20 +1,22 @@
 """Writing one function: which values get a name, which name, and where each statement came from."""
 
 import collections
+import re
 from typing import TYPE_CHECKING, Any, Dict, Iterator, List, NamedTuple, Optional, Set, Tuple, Union
 
 from tf1compat.locations import Location
 from tf1compat.port import graphs, ir, tapes
 from tf1compat.port.ir import TAPE, Function, Node, Value
-from tf1compat.port.naming import Names, identifier, place
+from tf1compat.port.literals import literal
+from tf1compat.port.naming import Names, identifier, place, shortened
 from tf1compat.port.simplifying import Simplifier
 from tf1compat.port.tapes import Tape
 
 if TYPE_CHECKING:
     from tf1compat.port.module import Module
 
-# An unnamed value is written where it is used unless it is longer than this, with eight letters for each operand.
-_LONGEST_INLINED = 110
+_LONGEST_LINE = 100
+_SHORTEST_PART = 20
 _MOST_UNPACKED = 4
 _STATEMENTS_PER_COMMENT = 8
 
@@ -54,50 +56,64 @@ class Writer:
 
     def body(self) -> List[str]:
         blocks = tapes.arrange(self._function.nodes, self._module.trainable)
-        self._inlined = set(self._inlinable(blocks, is_last=True))
+        returned, last = self._function.result, blocks[-1] if blocks else None
+        if isinstance(last, Node) and not last.inline and _bare(literal(last.outputs, str)) == _bare(returned):
+            returned = blocks.pop().text  # type: ignore[union-attr]
+        self._inlined = self._inlinable(blocks, returned)
         statements = list(self._block(blocks))
-        is_step = any(it.effect for it in self._function.nodes) and not self._is_local
-        result, location = self._expression(self._function.result, reroll=not is_step), self._last_location()
+        if isinstance(last, Node):
+            returned = returned.replace(TAPE, self._tapes.get(last, ""))
+        is_last = isinstance(last, Node) and (last in self._inlined or last not in blocks)
+        result, location = self._expression(returned), last.origin.location() if is_last else None  # type: ignore[union-attr]
         statements += self._take_definitions()
-        if statements and statements[-1].lines[0].replace("(", "").replace(")", "").startswith(
-            f"{result.replace('(', '').replace(')', '')} = "
-        ):
-            last = statements.pop()
-            result, location = last.lines[0].partition(" = ")[2], last.location
+        # What is returned in the order of the old variables must stay in that order.
+        for gradients in (it.outputs for it in self._function.nodes if it.gradient and isinstance(it.outputs, list)):
+            if gradients[0] in ir.uses(self._function.result):
+                self._module.indexed.add(len(gradients))
         if result != "None" or not statements:
             statements.append(Statement([f"return {result}"], location))
         return self._commented(statements)
 
-    def _last_location(self) -> Optional[Location]:
-        nodes = [it for it in self._function.nodes[-1:] if it in self._inlined]
-        return nodes[0].origin.location() if nodes else None
-
-    def _inlinable(self, block: List[Union[Node, Tape]], is_last: bool) -> Iterator[Node]:
+    def _inlinable(self, block: List[Union[Node, Tape]], result: str = "") -> Set[Node]:
         """Unnamed values with one use, which no tape's edge or change of a variable separates from it."""
-        user_of: Dict[Value, int] = {}
-        sizes: Dict[Value, int] = {}
-        stretch, stretches = 0, {}
-        for item in block:
-            if isinstance(item, Tape):
-                yield from self._inlinable(item.body, is_last=False)
-                stretch += 1
-                continue
-            stretches[item] = stretch
-            user_of.update(dict.fromkeys(ir.mentioned(item.text), stretch))
-            stretch += item.effect
-        if is_last:
-            user_of.update(dict.fromkeys(ir.mentioned(self._function.result), stretch))
         kept = {it for node in self._function.nodes if node.gradient for part in node.gradient for it in part}
-        for node, own in stretches.items():
-            value = node.outputs
-            if not isinstance(value, Value) or self._uses[value] != 1 or user_of.get(value) != own:
+        inlined: Set[Node] = set()
+        open_nodes: Dict[Value, Node] = {}
+        sizes: Dict[Value, int] = {}
+        reading: Set[Value] = set()
+        for node in [*block, Node(result)]:
+            if isinstance(node, Tape):
+                inlined |= self._inlinable(node.body)
+                open_nodes.clear()
                 continue
-            size = len(ir.substitute(node.text, lambda it: "x" * sizes.get(it, 8)))
-            is_plain = not node.effect and not node.gradient and value not in kept and size <= _LONGEST_INLINED
-            if is_plain and (self._given_name(value)[1] is None or self._is_list_item(value)):
-                if not self._ends_statement(node):
-                    sizes[value] = size
-                    yield node
+            parts = sorted((it for it in ir.mentioned(node.text) if it in open_nodes), key=sizes.__getitem__)
+
+            def size(parts: List[Value] = parts, text: str = node.text) -> int:
+                return len(ir.substitute(text, lambda it: "x" * (sizes[it] if it in parts else self._length(it))))
+
+            # The items of a list stay, to become a comprehension. Otherwise a line that is too long loses a part.
+            # A layer, which is one part inside another, may be longer.
+            while (
+                parts
+                and size() > _LONGEST_LINE * (1.5 if len(parts) == 1 else 1)
+                and sizes[parts[-1]] > _SHORTEST_PART
+                and not _is_list(node, parts)
+            ):
+                parts.pop()
+            inlined.update(open_nodes[it] for it in parts)
+            value = node.outputs
+            if node.effect:
+                for stale in [it for it in open_nodes if it in reading]:
+                    del open_nodes[stale]
+            elif isinstance(value, Value) and self._uses[value] == 1 and not node.gradient and value not in kept:
+                if self._given_name(value)[1] is None or self._is_list_item(value):
+                    open_nodes[value], sizes[value] = node, size()
+                    if any(it.member or it in reading for it in node.inputs) or ir.calls_function(node.text):
+                        reading.add(value)
+        return inlined
+
+    def _length(self, value: Value) -> int:
+        return len(self._module.spell(value)) if value.member else 8
 
     def _is_list_item(self, value: Value) -> bool:
         """Whether a loop of the user's made it along with others like it, for one list."""
@@ -105,19 +121,23 @@ class Writer:
         nodes = [it for it in self._function.nodes if isinstance(it.outputs, Value) and value in ir.mentioned(it.text)]
         return any(sum(self._given_name(it) == name for it in node.inputs) > 2 for node in nodes)
 
-    def _ends_statement(self, node: Node) -> bool:
-        """Whether it is a layer's result that goes straight into another layer, as in a Sequential."""
-        uses_variable = any(it.member for it in node.inputs)
-        return uses_variable and node.text.startswith("\0") and ir.mentioned(node.text)[0].source is None
-
     def _block(self, block: List[Union[Node, Tape]]) -> Iterator[Statement]:
         for item in block:
             if isinstance(item, Tape):
                 yield self._tape(item)
+            elif item.inline:
+                self._unpack(item)
             elif item in self._inlined:
                 self._waiting[item.outputs] = item
             else:
                 yield from self._statements(item)
+
+    def _unpack(self, node: Node) -> None:
+        """The items of a tuple that is an argument need no statement. Its name stays taken."""
+        name = self._spelling[node.inputs[0]]
+        self._spell_items(node.outputs, name)
+        self._holders[name] += ir.leaves(node.outputs)
+        self._remaining.subtract(node.inputs)
 
     def _tape(self, tape: Tape) -> Statement:
         name = self._names.new("inner_tape" if "tape" in self._names.taken else "tape")
@@ -145,8 +165,8 @@ class Writer:
         definitions, self._definitions = self._definitions, []
         return definitions
 
-    def _expression(self, text: str, reroll: bool = True) -> str:
-        return self._simplifier.expression(self._filled(text), reroll)
+    def _expression(self, text: str) -> str:
+        return self._simplifier.expression(self._filled(text))
 
     def _filled(self, text: str) -> str:
         filled = ir.substitute(text, self._spell)
@@ -162,8 +182,8 @@ class Writer:
             return self._module.spell(value)
         writer = Writer(self._module, value.function, self)
         lines, parameters = writer.body(), ", ".join(writer.parameters)
-        if len(lines) == 1 and len(lines[0]) < _LONGEST_INLINED and value.function.hint != "grad":
-            return f"(lambda {parameters}: {lines[0][len('return '):]})"
+        if len(lines) == 1 and len(lines[0]) < _LONGEST_LINE and value.function.hint != "grad":
+            return f"(lambda {parameters}: ({lines[0][len('return ') :]}))"
         name = self._names.new(value.function.hint)
         self._definitions.append(Statement([f"def {name}({parameters}):", *indented(lines)]))
         return name
@@ -172,7 +192,7 @@ class Writer:
         first = next(ir.leaves(nest))
         if self._function.kind == "method":
             given = self._trace.names(first.source).get(self._call) or self._given_name(first, anywhere=True)[1]
-            hint = given or first.hint or _graph_name(first)
+            hint = (first.source is not None and given) or first.hint or _graph_name(first)
         else:
             hint = first.hint or self._given_name(first, anywhere=True)[1] or _graph_name(first)
         name = self._bind(nest, self._names.new(hint))
@@ -184,8 +204,20 @@ class Writer:
         if is_short and (isinstance(outputs, tuple) or all(self._given_name(it)[1] for it in outputs)):
             hints = hints if isinstance(hints, tuple) else (None,) * len(outputs)
             names = [self._name(it, hint) for it, hint in zip(outputs, hints)]
+            # A cell returns its output twice, the second time as its state or in it.
+            if isinstance(outputs[0], Value) and outputs[0] in ir.leaves(outputs[1:]):
+                self._repeated(outputs, names)
             return ", ".join(names)
         return self._name(outputs, hints if isinstance(hints, str) else None)
+
+    def _repeated(self, outputs: tuple, names: List[str]) -> None:
+        if outputs[1] is outputs[0]:
+            names[0] = "_"
+        elif self._uses[outputs[0]] > 1 and names[0] != "_":
+            items = tuple(names[0] if it is outputs[0] else self._spelling[it] for it in ir.leaves(outputs[1]))
+            self._simplifier.lists[items], self._spelling[outputs[0]] = names[1], names[0]
+        else:
+            names[0] = "_"
 
     def _name(self, nest: Any, hint: Optional[str]) -> str:
         values = list(ir.leaves(nest))
@@ -200,6 +232,7 @@ class Writer:
 
     def _bind(self, nest: Any, name: str) -> str:
         self._holders[name] = list(ir.leaves(nest))
+        self._simplifier.forget(name)
         self._spell_items(nest, name)
         return name
 
@@ -230,6 +263,15 @@ class Writer:
         return lines
 
 
+def _bare(text: str) -> str:
+    return re.sub(r"[ ,]", "", text)
+
+
+def _is_list(node: Node, parts: List[Value]) -> bool:
+    items = re.search(r"\[(\0\d+\0, )+\0\d+\0\]", node.text)
+    return items is not None and set(ir.mentioned(items.group())) == set(parts) and len(parts) > 2
+
+
 def _blocks(statements: List[Statement]) -> Iterator[List[Statement]]:
     """Runs of statements from nearby lines of one file."""
     block: List[Statement] = []
@@ -249,8 +291,12 @@ def _graph_name(value: Value) -> str:
     if value.source is None:
         return value.member.hint if value.member else "value"
     op = graphs.op_of(value.source)
+    if op.type == "Shape":
+        return "shape"
     if op.type in graphs.SOURCES and op.name.rpartition("/")[2].startswith(op.type[:5]):
         return "inputs"
     scope, _, last = op.name.rpartition("/")
     is_default = last.lower().rstrip("_0123456789") in op.type.lower() or op.type in ("RealDiv", "Pack", "Cast")
-    return identifier(scope.rpartition("/")[2] if scope and is_default else last).lower()
+    scope = scope.rpartition("/")[2]
+    is_telling = scope and is_default and not scope.startswith(("while", "cond"))
+    return identifier(shortened(scope) if is_telling else re.sub(r"_\d+$", "", last)).lower()

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import re
 from typing import Any, Dict, List, Optional, Sequence, Set, Tuple
 
 
@@ -14,18 +15,27 @@ class Simplifier(ast.NodeTransformer):
         #: The lengths of those that were used item by item, so that their order matters.
         self.indexed: Set[int] = set()
 
-    def expression(self, text: str, reroll: bool = True) -> str:
-        tree = ast.parse(text.strip(), mode="eval").body
-        tree = self.visit(tree) if reroll else tree
+    def expression(self, text: str) -> str:
+        tree = self.visit(ast.parse(text.strip(), mode="eval").body)
         subscripts = (it for it in ast.walk(tree) if isinstance(it, ast.Subscript))
         self.indexed.update(self.lengths.get(ast.unparse(it.value), 0) for it in subscripts)
-        return ast.unparse(tree)
+        return ast.unparse(tree)[1:-1] if isinstance(tree, ast.Tuple) and len(tree.elts) > 1 else ast.unparse(tree)
+
+    def forget(self, name: str) -> None:
+        """`name` is about to stand for something else."""
+        self.lists = {items: whole for items, whole in self.lists.items() if name != whole and name not in items}
 
     def visit_Lambda(self, node: ast.Lambda) -> Any:
         self.generic_visit(node)
         body, names = node.body, [it.arg for it in node.args.args]
         if isinstance(body, ast.Call) and names and not body.keywords and list(map(ast.unparse, body.args)) == names:
             return body.func
+        return node
+
+    def visit_Call(self, node: ast.Call) -> Any:
+        self.generic_visit(node)
+        # The switches of batch norm are off unless they are passed.
+        node.keywords = [it for it in node.keywords if not re.fullmatch(r"update\w*=False", ast.unparse(it))]
         return node
 
     def visit_Tuple(self, node: ast.Tuple) -> Any:
@@ -63,7 +73,9 @@ class Simplifier(ast.NodeTransformer):
         if whole is not None:
             source = ast.unparse(whole)
             letter = "v" if "variables" in source or "var_list" in source else source[0].lower()
-            free = (it for it in (letter, "item", *(f"item_{n}" for n in range(9))) if it not in {*taken, *columns.values()})
+            free = (
+                it for it in (letter, "item", *(f"item_{n}" for n in range(9))) if it not in {*taken, *columns.values()}
+            )
             return ast.Name(columns.setdefault(source, next(free)), ast.Load())
         if any(type(it) is not type(first) for it in items):
             return None

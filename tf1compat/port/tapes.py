@@ -46,4 +46,8 @@ def _arrange(nodes: List[Node], order: Dict[Node, int], level: int, trainable: S
             elif node in recorded and not reached.intersection(node.after):
                 before.add(node)
     body = _arrange([it for it in nodes if it in recorded - before], order, level - 1, trainable)
-    return [*(it for it in nodes if it in before), Tape(users, watched, body), *(it for it in nodes if it not in recorded)]
+    return [
+        *(it for it in nodes if it in before),
+        Tape(users, watched, body),
+        *(it for it in nodes if it not in recorded),
+    ]

@@ -12,7 +12,7 @@ from typing import Any, Collection, Dict, Iterator, List, NamedTuple, Optional, 
 
 from tf1compat import locations
 from tf1compat._tf import tf
-from tf1compat._tf.construction import watching_ops
+from tf1compat._tf.construction import REROUTED, rerouted_function, watching_ops, without_autograph
 from tf1compat.locations import Location
 
 _COMPREHENSIONS = ("<listcomp>", "<dictcomp>", "<setcomp>", "<genexpr>")
@@ -55,7 +55,7 @@ class Origin(NamedTuple):
 
 class Trace:
     def __init__(self, known_functions: Collection[str]) -> None:
-        self._known = {name.rpartition(".")[2] for name in known_functions}
+        self._known = {*REROUTED, *(name.rpartition(".")[2] for name in known_functions)}
         #: Set before the program is stopped, so that the functions it is in do not seem to have returned.
         self.is_stopped = False
         self._outermost: Any = None
@@ -69,7 +69,7 @@ class Trace:
     def recording(self, outermost: Any) -> Iterator[None]:
         """Trace what this thread does below the frame `outermost`."""
         previous, self._outermost = sys.gettrace(), outermost
-        with watching_ops(self._on_op):
+        with watching_ops(self._on_op), without_autograph():
             sys.settrace(self._on_call)
             try:
                 yield
@@ -90,12 +90,24 @@ class Trace:
         start = callers.index(within) if within in callers else 0
         return next(((call, names[call]) for call in callers[start:] if call in names), (None, None))
 
+    def nests(self) -> List[Tuple[tuple, str]]:
+        """The tuples and lists of tensors that the user named, such as an RNN's state, with their last names."""
+        return [(key, list(names.values())[-1]) for key, names in self._names.items() if isinstance(key, tuple)]
+
     def _on_call(self, frame: Any, event: str, argument: Any) -> Any:
         code = frame.f_code
         if code.co_name not in self._known or _is_users(code):
             return None
-        arguments = {name: list(it) if type(it) is list else it for name, it in _arguments(frame).items()}
-        self._running[frame] = Call(_qualified_name(code, arguments.get("self")), code, False, arguments)
+        rerouted = rerouted_function(frame) if code.co_name in REROUTED else None
+        if rerouted is None:
+            arguments = _arguments(frame)
+            name = _qualified_name(code, arguments.get("self"))
+        elif rerouted.__name__ in self._known:
+            arguments, name = _bound(rerouted, frame.f_locals), rerouted.__qualname__
+        else:
+            return None
+        arguments = {key: list(it) if type(it) is list else it for key, it in arguments.items()}
+        self._running[frame] = Call(name, code, False, arguments)
         frame.f_trace_lines = False
         return self._on_library_event
 
@@ -104,7 +116,7 @@ class Trace:
             call = self._running.pop(frame)
             if call.ops:
                 call.result = list(argument) if type(argument) is list else argument
-                call.final = dict(frame.f_locals)
+                call.final = {**call.arguments, **frame.f_locals}
                 self.calls.append(call)
 
     def _on_op(self, op: Any) -> None:
@@ -152,12 +164,21 @@ class Trace:
 
 def _is_users(code: Any) -> bool:
     file = code.co_filename
-    return code.co_name not in _COMPREHENSIONS and "__autograph_" not in file and locations.is_user_file(file)
+    return code.co_name not in _COMPREHENSIONS and locations.is_user_file(file)
 
 
 def _arguments(frame: Any) -> Dict[str, Any]:
     code, values = frame.f_code, frame.f_locals
     return {it: values[it] for it in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount] if it in values}
+
+
+def _bound(function: Any, given: Dict[str, Any]) -> Dict[str, Any]:
+    try:
+        bound = inspect.signature(function).bind(*given["args"], **given["kwargs"])
+    except TypeError:  # The call itself is about to say so.
+        return {}
+    bound.apply_defaults()
+    return {name: it for name, it in bound.arguments.items() if name != "kwargs"}
 
 
 def _qualified_name(code: Any, owner: Any) -> str:

@@ -86,7 +86,9 @@ class Watcher:
                 self._applied[optimizer] = self._applied.get(optimizer, 0) + 1
         self._total += 1
         optimizers = self._optimizers(graph)
-        if self._total >= self._patience or (optimizers and all(self._applied.get(it, 0) >= REPEATS for it in optimizers)):
+        if self._total >= self._patience or (
+            optimizers and all(self._applied.get(it, 0) >= REPEATS for it in optimizers)
+        ):
             self._trace.is_stopped = True
             raise StopProgram
         return result

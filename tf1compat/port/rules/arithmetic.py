@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Optional, Union
 import numpy as np
 
 from tf1compat._tf import tf
+from tf1compat.port import graphs
 from tf1compat.port.literals import LONGEST_LITERAL, PYTHON_DTYPES, decoded
 from tf1compat.port.rules.registry import Code, Decline, call_rule, op_rule
 from tf1compat.port.tracing import Call
@@ -48,7 +49,7 @@ def constant(s: "Scope", op: Any) -> Code:
     if is_uniform and (array.size > 4 or array.size == 0 or array.dtype.kind == "f"):
         return Code(filled(s, list(array.shape), array.flat[0] if array.size else 0, tensor.dtype), inline=not is_named)
     if array.size > LONGEST_LITERAL:
-        name = s.trace.name(tensor)[1] or ("data" if "Const" in op.name else op.name)
+        name = s.trace.name(tensor)[1] or ("data" if "Const" in op.name else op.name.rpartition("/")[2])
         return Code(f"tf.constant({s.lifter.constant(array, name)})")
     if is_named or dtype is not None or not array.size:
         return Code(f"tf.constant({s(array, dtype=dtype if array.size else tensor.dtype)})", inline=not is_named)
@@ -74,13 +75,15 @@ def operands(s: "Scope", *tensors: Any) -> list:
 
 
 @op_rule(*_OPERATORS)
-def operator(s: "Scope", op: Any) -> str:
+def operator(s: "Scope", op: Any) -> Code:
     if op.type == "Div" and op.inputs[0].dtype.is_integer:
-        return f"tf.truncatediv({s(*op.inputs)})"
+        return Code(f"tf.truncatediv({s(*op.inputs)})")
     left, right = operands(s, *op.inputs)
-    if s.tensor(op.inputs[1]) != s(op.inputs[1]) and s.tensor(op.inputs[0]) != s(op.inputs[0]):
-        left = s.tensor(op.inputs[0])
-    return f"{left} {_OPERATORS[op.type]} {right}"
+    if not all(map(s.is_literal, op.inputs)):
+        return Code(f"{left} {_OPERATORS[op.type]} {right}")
+    # Python can do arithmetic on numbers, though not on lists, and not divide by zero.
+    is_plain = graphs.is_folded(op.outputs[0]) and op.outputs[0].shape.rank == 0 and right != "0.0"
+    return Code(f"{left if is_plain else s.tensor(op.inputs[0])} {_OPERATORS[op.type]} {right}", inline=is_plain)
 
 
 @op_rule(*_FUNCTIONS)
@@ -176,7 +179,7 @@ def tensordot(s: "Scope", call: Call, a: Any, b: Any, axes: Any) -> str:
 
 
 @call_rule("einsum")
-def einsum(s: "Scope", call: Call, equation: str) -> str:
+def einsum(s: "Scope", call: Call, equation: str, **_: Any) -> str:
     if "inputs" not in call.final:
         raise Decline
     return f"tf.einsum({s(equation, *call.final['inputs'])})"

@@ -108,7 +108,10 @@ def map_fn(s: "Scope", call: Call, fn: Any, elems: Any, dtype: Any, back_prop: A
 def scan(s: "Scope", call: Call, fn: Any, elems: Any, initializer: Any, back_prop: Any, **_: Any) -> str:
     _require_gradients(back_prop)
     arguments: List[Optional[str]] = [s(callback(s, call, fn, "step")), s.tensors(elems)]
-    arguments += [None if initializer is None else s.tensors(initializer), s(reverse=call.arguments.get("reverse") or None)]
+    arguments += [
+        None if initializer is None else s.tensors(initializer),
+        s(reverse=call.arguments.get("reverse") or None),
+    ]
     return f"tf.{call.name}({', '.join(filter(None, arguments))})"
 
 

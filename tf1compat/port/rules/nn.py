@@ -48,7 +48,10 @@ def convolution(s: "Scope", op: Any) -> str:
 @op_rule("Conv2DBackpropInput", "Conv3DBackpropInputV2")
 def transposed_convolution(s: "Scope", op: Any) -> str:
     shape, kernel, x = op.inputs
-    return f"tf.nn.{op.type[:6].lower()}_transpose({s(x, kernel, sizes(s, shape), **_window(op))})"
+    known, spelled = op.outputs[0].shape[1:], s(sizes(s, shape))
+    if known.is_fully_defined() and shape.op.type != "Const":
+        spelled = f"[tf.shape({s(x)})[0], {s(*known.as_list())}]"
+    return f"tf.nn.{op.type[:6].lower()}_transpose({s(x, kernel)}, {spelled}, {s(**_window(op))})"
 
 
 @op_rule(*_POOLS)

@@ -123,6 +123,7 @@ def _update_switch(s: "Scope", call: Call) -> Optional[Any]:
         return None
     if updates & graphs.upstream([call.result]):
         return True
-    switch = s.lifter.switches.setdefault(updating, Value(hint="update_statistics"))
+    number = len(s.lifter.switches) + 1
+    switch = s.lifter.switches.setdefault(updating, Value(hint="update_statistics" + f"_{number}" * (number > 1)))
     switch.default = "False"
     return switch

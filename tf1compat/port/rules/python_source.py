@@ -152,7 +152,9 @@ class _Copier(ast.NodeTransformer):
             return ast.Call(ast.Attribute(self.visit(node.func.value), "numpy"), [], [])
         if isinstance(node.func, ast.Attribute) and node.func.attr == "run" and len(node.args) == 1:
             if "sess" in ast.unparse(node.func.value).lower():
-                return ast.Call(_verbatim("tf.nest.map_structure"), [_verbatim("np.array"), self.visit(node.args[0])], [])
+                return ast.Call(
+                    _verbatim("tf.nest.map_structure"), [_verbatim("np.array"), self.visit(node.args[0])], []
+                )
         return self.generic_visit(node)
 
     def visit_Global(self, node: Any) -> Any:

@@ -31,7 +31,7 @@ def _cell(s: "Scope", kind: str, cell: Any, variables: Dict[str, str], **options
         raise Decline
     hint = scope_of(next(iter(held.values())))
     # The scopes that every cell has say nothing about this one.
-    hint = "/".join(it for it in hint.split("/") if it not in ("rnn", "multi_rnn_cell", "bidirectional_rnn", "gates"))
+    hint = "/".join(it for it in hint.split("/") if it not in ("rnn", "gates"))
 
     def construct(attribute: str) -> str:
         arguments = [f"{role}={initial_source(s, it.op)}" for role, it in held.items() if it is not None]
@@ -40,20 +40,24 @@ def _cell(s: "Scope", kind: str, cell: Any, variables: Dict[str, str], **options
 
     if not all(it is None or getattr(it, "trainable", False) for it in held.values()):
         raise Decline
-    return declare_object(s, hint.replace("basic_", ""), held, construct)
+    return declare_object(s, hint, held, construct)
+
+
+def _applied(s: "Scope", cell: Value, inputs: Any, state: Any) -> Code:
+    return Code(f"{cell}({s(inputs, state)})", hint=("output", "state"))
 
 
 @call_rule("BasicRNNCell.call")
 def basic_cell(s: "Scope", call: Call, self: Any, inputs: Any, state: Any) -> Code:
     cell = _cell(s, "RNNCell", self, {"kernel": "kernel", "bias": "bias"})
-    return Code(f"{cell}({s(inputs, state)})", hint=("output", "state"))
+    return _applied(s, cell, inputs, state)
 
 
 @call_rule("GRUCell.call")
 def gru_cell(s: "Scope", call: Call, self: Any, inputs: Any, state: Any) -> Code:
     names = [f"{part}_{role}" for part in ("gate", "candidate") for role in ("kernel", "bias")]
     cell = _cell(s, "GRUCell", self, dict(zip(names, names)))
-    return Code(f"{cell}({s(inputs, state)})", hint=("output", "state"))
+    return _applied(s, cell, inputs, state)
 
 
 @call_rule("BasicLSTMCell.call", "LSTMCell.call")
@@ -63,7 +67,7 @@ def lstm_cell(s: "Scope", call: Call, self: Any, inputs: Any, state: Any) -> Cod
         raise Decline
     forget_bias = unless(setting_of(self, "forget_bias"), 1)
     cell = _cell(s, "LSTMCell", self, {"kernel": "kernel", "bias": "bias"}, forget_bias=forget_bias)
-    return Code(f"{cell}({s(inputs, state)})", hint=("output", "state"))
+    return _applied(s, cell, inputs, state)
 
 
 def _step(s: "Scope", call: Call, cell: Any) -> Value:

@@ -135,7 +135,9 @@ def _is_update(call: Call, op: Any) -> bool:
 def apply_gradients(s: "Scope", call: Call, self: Any, **_: Any) -> Code:
     kind = _OPTIMIZERS.get(type(self).__name__)
     pairs = trained_pairs(call)
-    is_stock = type(self) is getattr(v1.train, type(self).__name__, None) or type(self).__module__.startswith("tf1compat")
+    is_stock = type(self) is getattr(v1.train, type(self).__name__, None) or type(self).__module__.startswith(
+        "tf1compat"
+    )
     if kind is None or not is_stock or any(getattr(it, "constraint", None) for _, it in pairs):
         raise Decline
     settings = {name: setting_of(self, attribute) for name, (attribute, _) in kind.settings.items()}

@@ -28,13 +28,19 @@ def declare_variable(s: "Scope", op: Any) -> Value:
         trainable = None if op in s.lifter.trainable else False
         return f"tf.Variable({initial_source(s, op)}, {s(trainable=trainable, name=name)})"
 
-    # The graph's name for it, unless that says nothing and the user had a better one.
-    scope, _, last = op.name.rpartition("/")
-    given = s.trace.name(op)[1]
-    is_anonymous = re.fullmatch(r"Variable(_\d+)?", last) and given
     value = Value(op.outputs[0])
-    value.member = Member(f"{scope}/{given}" if is_anonymous else op.name, s.trace.origin(op), construct)
+    value.member = Member(_hint(s, op), s.trace.origin(op), construct)
     return value
+
+
+def _hint(s: "Scope", op: Any) -> str:
+    """The graph's name for a variable, unless that says nothing and the user had a better one."""
+    scope, _, last = op.name.rpartition("/")
+    original = next((it for it in s.lifter.weights if it.name == scope), None)
+    if original is not None:
+        return f"{_hint(s, original)}/{last.replace('ExponentialMovingAverage', 'average')}"
+    given = s.trace.name(op)[1]
+    return f"{scope}/{given}" if re.fullmatch(r"Variable(_\d+)?", last) and given else op.name
 
 
 def initial_source(s: "Scope", op: Any) -> str:
@@ -50,7 +56,10 @@ def initial_source(s: "Scope", op: Any) -> str:
             def spelled(value: Value) -> str:
                 return f"({ir.substitute(producer[value].text, spelled)})" if value in producer else str(value)
 
-            return ir.substitute(text, spelled)
+            is_array = len(nodes) == 1 and any(it in s.lifter.arrays for it in used)
+            return (
+                str(used[-1]) if is_array and nodes[0].text.startswith("tf.constant(") else ir.substitute(text, spelled)
+            )
     array = s.lifter.weights[op]
     if array.size and (array == array.flat[0]).all():
         return filled(s, list(array.shape), array.flat[0], tf.as_dtype(array.dtype))

@@ -52,7 +52,9 @@ class BatchNorm(tf.Module):
         self.momentum, self.epsilon, self.axis, self.unbiased = momentum, epsilon, axis, unbiased
 
         def variable(role, initial, trainable):
-            return None if initial is None else tf.Variable(tf.zeros([size]) + initial, trainable, name=f"{name}/{role}")
+            return (
+                None if initial is None else tf.Variable(tf.zeros([size]) + initial, trainable, name=f"{name}/{role}")
+            )
 
         self.gamma = variable("gamma", gamma, trainable)
         self.beta = variable("beta", beta, trainable)

@@ -53,7 +53,10 @@ def model(monkeypatch):
 
 
 def inputs_of(case):
-    return {name: tf.constant(ARRAYS[key]) for name, key in case["inputs"].items()}
+    def load(key):
+        return tuple(map(load, key)) if isinstance(key, list) else tf.constant(ARRAYS[key])
+
+    return {name: load(key) for name, key in case["inputs"].items()}
 
 
 def variables_of(model):
