@@ -72,12 +72,13 @@ def total_row(title: str, modules: List[Module]) -> str:
     return f"| {title} | {provided} | {total} | {provided / total:.1%} |\n"
 
 
+def row(module: Module) -> str:
+    name, gaps = f"tf.{module.path}".rstrip("."), ", ".join(f"`{gap}`" for gap in module.gaps)
+    return f"| `{name}` | {module.provided} | {module.total} | {gaps} |\n"
+
+
 def section(title: str, modules: List[Module]) -> str:
-    rows = [
-        f"| `{f'tf.{it.path}'.rstrip('.')}` | {it.provided} | {it.total} | {', '.join(f'`{gap}`' for gap in it.gaps)} |\n"
-        for it in modules
-        if it.provided
-    ]
+    rows = [row(it) for it in modules if it.provided]
     absent = ", ".join(f"`tf.{it.path}` ({it.total})" for it in modules if it.total and not it.provided)
     table = f"\n## {title}\n\n| Module | Provided | Of | Gaps |\n|---|---:|---:|---|\n{''.join(rows)}"
     return table + (f"\nNot provided at all, with the number of names in each: {absent}.\n" if absent else "")

@@ -52,7 +52,7 @@ BLOCKS = [
         on_tf1=True,
     ),
     Block(
-        at_start="tf1compat._tf.v2.variable_class:adopt_resource_variables",
+        at_start="tf1compat._tf.v2.variable_class:repair",
         names={
             **_dropped("framework.ops", "is_dense_tensor_like register_dense_tensor_like_type"),
             **_dropped("framework.tensor_shape", "scalar vector matrix"),

@@ -59,6 +59,11 @@ def trained_under_reuse(tf):
         return tf.assign_add(weight, 0.0), tf.constant([variable.name for variable in tf.global_variables()])
 
 
+def variable_by_position(tf):
+    tf.Variable(0, False, ["mine"], True, None, "counter")
+    return tf.constant([variable.name for variable in tf.get_collection("mine") + tf.global_variables()])
+
+
 def steps(tf, arrays):
     return [tf.constant(array) for array in arrays]
 
@@ -95,6 +100,7 @@ UNAMBIGUOUS = {
     "zeros_initializer": lambda tf: tf.zeros_initializer([2], tf.int32),
     "zeros_initializer, uncalled": lambda tf: tf.get_variable("v", [2], initializer=tf.zeros_initializer),
     "convert_to_tensor": lambda tf: tf.assign(tf.convert_to_tensor(tf.Variable(1.0), as_ref=True), 3.0),
+    "Variable, by position": variable_by_position,
     "slots under reuse": trained_under_reuse,
     "SparseTensor": lambda tf: tf.sparse_tensor_to_dense(sparse(tf)),
     "SparseTensorValue": lambda tf: tf.constant(tf.SparseTensorValue([[0]], [1], shape=[3]).shape),
