@@ -163,7 +163,7 @@ def functions():
     def traced(x):
         return tf.cond(x[0] > 0, lambda: x * v, lambda: x - v)
 
-    return train(tf.reduce_sum(nested(w) * traced(tf.identity(w))))
+    return train(tf.reduce_sum(nested(w) * traced(w * 2)))
 
 
 @program(1, 1, 1)

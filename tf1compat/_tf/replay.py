@@ -1,6 +1,7 @@
 """Reading a session's graph without changing it, and running its ops one by one."""
 
 import contextlib
+import inspect
 import threading
 from typing import Any, Iterator, List, Sequence
 
@@ -46,6 +47,14 @@ def body_of(definition: Any) -> Any:
 def passes_gradients(exit_op: Any) -> bool:
     """False for the Exit of a `while_loop(back_prop=False)`."""
     return getattr(exit_op._get_control_flow_context(), "back_prop", True)
+
+
+def inner_gradient(function: Any) -> Any:
+    """The `grad_fn` that TensorFlow's own `custom_gradient` has wrapped in `function`; else `function` itself."""
+    for name in ("tape_grad_fn", "grad_fn"):
+        if inspect.isfunction(function) and function.__module__ == "tensorflow.python.ops.custom_gradient":
+            function = inspect.getclosurevars(function).nonlocals.get(name, function)
+    return function
 
 
 @contextlib.contextmanager

@@ -43,6 +43,8 @@ class Text:
             cells = [_cell(run, claim) for claim in CLAIMS]
             rows.append([str(number), self._at(run.location), _fetches(run), f"{run.checked} of {run.calls}", *cells])
         widths = [max(map(len, column)) for column in zip(*rows)]
+        if not self._runs:
+            yield "no run to check"
         for row in rows if self._runs else ():
             yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths)).rstrip()
 
@@ -124,7 +126,8 @@ class Text:
 
 
 def _fetches(run: RunReport) -> str:
-    names = [name if len(name) <= 24 else f"...{name[-21:]}" for name in run.fetches]
+    labels = (f"grad({run.gradients[name]})" if name in run.gradients else name for name in run.fetches)
+    names = [label if len(label) <= 26 else f"{label[:8]}...{label[-15:]}" for label in labels]
     flags = [feed for feed in run.feeds if "=" in feed]
     return (
         ", ".join(names[:2])

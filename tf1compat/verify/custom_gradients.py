@@ -6,12 +6,18 @@ from typing import Any, Dict, List, MutableMapping, Optional, Set
 
 import numpy as np
 
+from tf1compat._tf import replay
+from tf1compat.gradients.checks import name_of
 from tf1compat.gradients.sites import Site
 from tf1compat.graph.interpreter import Givens, first_line
 from tf1compat.graph.tape import Derivation, TapePlan, Variation, site_of
+from tf1compat.locations import is_user_file
 from tf1compat.verify.closeness import comparable, gradient_arrays
 from tf1compat.verify.kinds import Kind
 from tf1compat.verify.report import CustomGradient, Report, abridged
+
+# Another order of summation moves a gradient by less than this.
+_ROUNDING = 1e-6
 
 
 class Inventory:
@@ -44,8 +50,14 @@ class Inventory:
     def _entry(self, site: Optional[Site]) -> Optional[CustomGradient]:
         if site is None or site.kind == "internal":
             return None
-        # Many helpers register the same function under a new name on each call.
-        fresh = CustomGradient(site.kind, site.name, site.location, site.defined_at)
+        source = replay.inner_gradient(site.source)
+        if source is not site.source:
+            site = site._replace(source=source, name=name_of(source))
+        defined_at = site.defined_at if site.defined_at and is_user_file(site.defined_at.file) else None
+        if site.kind == "custom_gradient" and defined_at is None:
+            return None  # It is part of one of TensorFlow's own functions, which a port goes on calling.
+        # Many programs register the same function under a new name on each call, so the name is no part of the key.
+        fresh = CustomGradient(site.kind, site.name, site.location or defined_at, defined_at)
         return self._entries.setdefault((site.kind, site.location, site.defined_at), fresh)
 
 
@@ -70,7 +82,7 @@ def _measure_loss(
             if with_it is not None and without is None:
                 missing.append(kind.subject(x))
             shift = _shift(with_it, without)
-            if shift > entry.shift:
+            if shift > max(entry.shift, _ROUNDING):
                 entry.shift, entry.shifted = shift, kind.subject(x)
     if missing:
         entry.if_lost = f"the gradient for {abridged(list(dict.fromkeys(missing)))} would be None"

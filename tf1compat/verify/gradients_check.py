@@ -3,6 +3,7 @@
 import functools
 from typing import Dict, Iterator, List, NamedTuple, Sequence, Tuple
 
+from tf1compat import emulation
 from tf1compat.graph.backward import Parts
 from tf1compat.graph.interpreter import Givens
 from tf1compat.graph.nodes import Node, producer
@@ -104,7 +105,15 @@ class GradientsCheck:
             *((it, "output") for it in outputs),
             *((it, "gradient") for it in gradients if it.name in on_the_way),
         ]
-        return finding._replace(culprit=describe(culprits[0][0]), stage=culprits[0][1]) if culprits else finding
+        if not culprits:
+            return finding
+        node, stage = culprits[0]
+        if stage == "gradient" and self._plan.sites[node.name] is None and not node.callees:
+            cause = (
+                f"in eager execution {node.type} has another standard gradient than in a {emulation.current()} graph"
+            )
+            finding = finding._replace(detail=f"{finding.detail} ({cause})")
+        return finding._replace(culprit=describe(node), stage=stage)
 
     def _locate(self) -> Tuple[List[Node], List[Node]]:
         kind, givens, plan = self._kind, self._givens, self._plan

@@ -32,6 +32,9 @@ class Kind:
         self.writers = [node.name for nodes in self.accesses.writers.values() for node in nodes]
         self._all_calls = list(calls)
         self.calls = [call for call in calls if any(self._computes(call, it) for it in call.results.values())]
+        xs = {parts[0]: x for call in self.calls for x, parts in call.results.items() if self._computes(call, parts)}
+        #: For each fetched gradient, what it is the gradient for.
+        self.fetched_gradients = {name: self.subject(xs[name]) for name in self.fetched if name in xs}
         #: The forward values to compare: fetched ones, and those that only go into a summary or a py_func.
         self.results = [name for name in self.fetched if self._is_computed(name) and not self._is_summary(name)]
         self.arguments = [name for name in self._arguments() if self._is_computed(name) and name not in self.results]

@@ -56,6 +56,8 @@ class RunReport:
     feeds: List[str]
     #: Where the script first made it.
     location: Optional[Location]
+    #: For each fetched gradient, what it is the gradient for.
+    gradients: Dict[str, str] = field(default_factory=dict)
     calls: int = 0
     checked: int = 0
     #: Why it holds nothing to check, if so.

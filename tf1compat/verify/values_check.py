@@ -86,12 +86,10 @@ class ValuesCheck:
 
     def _values(self) -> Iterator[_Value]:
         kind, seen = self._kind, self._seen
-        xs = {parts[0]: x for call in kind.calls for x, parts in call.results.items() if parts}
         for name in kind.results:
-            claim, subject = (
-                (GRADIENTS, kind.subject(xs[name])) if name in self._gradients and name in xs else (FORWARD, name)
-            )
-            if claim == GRADIENTS or name not in self._gradients:
+            if name in kind.fetched_gradients or name not in self._gradients:
+                claim = GRADIENTS if name in kind.fetched_gradients else FORWARD
+                subject = kind.fetched_gradients.get(name, name)
                 yield _Value(claim, subject, [producer(name)], [self._scope[name]], [seen.fetched[name]], _tensor(name))
         passed: Dict[str, List[Any]] = {name: [] for name in kind.arguments if name not in self._gradients}
         for node, outputs in self._replay.trace:

@@ -81,7 +81,7 @@ class Verifier:
         except Exception:
             return proceed(call)  # TensorFlow has its own words for what is wrong with them.
         session, progress = self._progress(call.session, wanted, feeds)
-        if progress.report.checked:
+        if progress.report.why_empty is None:
             self._stop_if_enough(progress)
         progress.report.calls += 1
         with session.traffic.running(progress.written) as disturbed:
@@ -112,7 +112,6 @@ class Verifier:
         limit = self._options.kinds
         if self._kinds_taken >= limit:
             self._report.omissions[f"every kind of run after the first {limit}"] = "raise --kinds to check them"
-            report.checked = -1
             return _Progress(report, None)
         self._report.runs.append(report)
         try:
@@ -121,7 +120,7 @@ class Verifier:
         except Exception as error:
             report.omissions["the whole run"] = first_line(error)
             return _Progress(report, None)
-        report.why_empty = kind.why_empty
+        report.why_empty, report.gradients = kind.why_empty, kind.fetched_gradients
         report.omissions.update(kind.omissions)
         self._kinds_taken += kind.why_empty is None
         return _Progress(report, kind)

@@ -1,0 +1,182 @@
+"""Nothing happens twice, and whatever is left out is said."""
+
+import types
+
+import numpy as np
+import pytest
+
+import tf1compat
+import tf1compat.v1 as tf
+from tests.verify.support import agreed, numbers, skipped, steps, text, train, verify
+from tf1compat.graph.ops.registry import RULES
+
+
+def test_py_funcs_and_prints_run_once_for_each_call(capfd):
+    calls = []
+
+    def forward(x):
+        calls.append("forward")
+        return np.sin(x)
+
+    def backward(x, gradient):
+        calls.append("backward")
+        return np.cos(x) * gradient
+
+    def function():
+        x = tf.Print(tf.Variable(numbers(3)) ** 2, [], "printed by the graph")
+        return train(tf.reduce_sum(tf1compat.py_func(forward, [x], tf.float32, grad=backward) ** 2))
+
+    report, _ = verify(function)
+    assert (agreed(report), skipped(report)) == ((2, 1, 1), [])
+    assert calls == ["forward", "backward"] * 3
+    assert capfd.readouterr().err.count("printed by the graph") == 3
+
+
+def test_a_saver_writes_once_and_is_not_replayed(tmp_path):
+    def function():
+        v = tf.Variable(1.0)
+        saver, step = tf.train.Saver(), tf.assign_add(v, 1.0)
+        with tf.Session() as session:
+            session.run(v.initializer)
+            path = saver.save(session, str(tmp_path / "model"))
+            session.run(step)
+            saver.restore(session, path)
+            return session.run(v)
+
+    report, value = verify(function)
+    assert value == 1
+    assert [run.fetches for run in report.runs if run.checked] == [["AssignAdd:0"]]
+
+
+class Spy:
+    def gradient(self, op, gradient):
+        self.last = gradient
+        return gradient
+
+
+def test_a_gradient_function_is_called_eagerly_and_the_script_cannot_tell(capsys):
+    spy, kept, count, modes = Spy(), [], 0, types.SimpleNamespace(seen=[])
+
+    def rule(op, gradient):
+        nonlocal count
+        count += 1
+        kept.append(gradient)
+        modes.seen.append(tf.executing_eagerly())  # Not the script's own class, so this is not put back.
+        print("in the gradient function")
+        tf.add_to_collection("gradients", gradient)
+        return spy.gradient(op, gradient)
+
+    def function():
+        with tf1compat.gradient_override_map({"Round": rule}):
+            train(tf.reduce_sum(tf.round(tf.Variable(numbers(3)) * 3) ** 2))
+        return tf.get_collection("gradients")
+
+    _, collected = verify(function)
+    assert modes.seen == [False, True, True]
+    assert count == len(kept) == len(collected) == 1
+    assert spy.last is kept[0]
+    assert capsys.readouterr().out == "in the gradient function\n"
+
+
+def test_a_gradient_function_that_draws_from_numpy_is_replayed():
+    def function():
+        np.random.seed(0)
+        with tf1compat.gradient_override_map({"Sin": lambda op, gradient: gradient * np.random.rand()}):
+            train(tf.reduce_sum(tf.sin(tf.Variable(numbers(3)) * 3) ** 2))
+        return np.random.rand()
+
+    report, drawn = verify(function)
+    assert (report.verdict, drawn) == ("agree", np.random.RandomState(0).rand(2)[1])
+    assert "it draws random numbers in Python" in text(report)
+
+
+def test_no_op_is_added_even_by_a_gradient_function_that_names_the_graph():
+    def function():
+        graph = tf.get_default_graph()
+
+        def rule(op, gradient):
+            with graph.as_default():
+                return gradient * tf.constant(2.0)
+
+        with tf1compat.gradient_override_map({"Sin": rule}):
+            (gradient,) = tf.gradients(tf.sin(tf.constant([1.0]) * 3), graph.get_tensor_by_name("Const:0"))
+        names = [op.name for op in graph.get_operations()]
+        with tf.Session() as session:
+            session.run(gradient)
+        return names == [op.name for op in graph.get_operations()]
+
+    report, is_unchanged = verify(function)
+    assert (report.verdict, is_unchanged) == ("agree", True)
+
+
+def test_an_error_reaches_the_script_as_it_is():
+    def function():
+        item = tf.data.Dataset.range(1).make_one_shot_iterator().get_next() * 2
+        with tf.Session() as session:
+            session.run(item)
+            with pytest.raises(tf.errors.OutOfRangeError):
+                session.run(item)
+            with pytest.raises(TypeError, match="None"):
+                session.run([item, None])
+
+    report, _ = verify(function)
+    assert [(run.calls, run.checked) for run in report.runs] == [(2, 1)]
+
+
+def test_an_op_that_cannot_run_eagerly_costs_only_the_values_that_need_it(monkeypatch):
+    monkeypatch.setitem(RULES, "Erf", lambda *_: 1 / 0)
+    report, _ = verify(lambda: steps([tf.erf(tf.sin(0.5)) * 2, tf.cos(0.5)]))
+    assert agreed(report) == (1, 0, 0)
+    assert skipped(report) == [("forward: mul:0", "Erf (Erf) cannot run eagerly: division by zero")]
+
+
+def test_an_imported_backward_graph_is_replayed_and_said_to_be():
+    with tf.Graph().as_default():
+        w = tf.Variable(numbers(3, 2), use_resource=False)
+        loss = tf.reduce_sum(tf.scan(lambda total, row: tf.sin(total * row), w))
+        tf.train.GradientDescentOptimizer(0.1).minimize(loss, name="step")
+        saved = tf.train.export_meta_graph()
+
+    def function():
+        tf.train.import_meta_graph(saved)
+        return steps("step")
+
+    report, _ = verify(function)
+    assert agreed(report) == (0, 0, 1)
+    assert [what for what, _ in skipped(report)] == ["the gradients under gradients/"]
+
+
+def test_partial_runs_and_kinds_past_the_limit_are_said_to_be_skipped():
+    def function():
+        x = tf.placeholder(tf.float32)
+        y = x * 2
+        with tf.Session() as session:
+            session.partial_run(session.partial_run_setup(y, x), y, {x: 1})
+            return [session.run(y + step, {x: 1}) for step in range(4)]
+
+    report, results = verify(function, kinds=2)
+    assert (results, agreed(report)) == ([2, 3, 4, 5], (2, 0, 0))
+    assert [what for what, _ in skipped(report)] == [
+        "the runs made by Session.partial_run",
+        "every kind of run after the first 2",
+    ]
+
+
+def test_custom_gradients_are_listed_with_what_losing_them_would_do():
+    def function():
+        x = tf.constant([1.0, 2.0])
+        with tf1compat.gradient_override_map({"Square": lambda op, gradient: gradient * op.inputs[0] * 8}):
+            scaled = tf.square(x)
+        with tf1compat.gradient_override_map({"Square": "Identity"}):
+            tf.square(x)
+        z = tf.constant(3.0)
+        with tf1compat.gradient_override_map({"Round": "Identity"}):
+            rounded = tf.round(z)
+        return steps(tf.gradients([scaled, rounded], [x, z]), count=1)
+
+    scaled, unused, rounded = verify(function)[0].custom_gradients.values()
+    first = function.__code__.co_firstlineno
+    assert (scaled.location, scaled.defined_at) == ((__file__, first + 3), (__file__, first + 2))
+    assert (scaled.shift, scaled.shifted) == (pytest.approx(1 - 2 / 8), "Const:0")
+    assert (unused.location.line, unused.is_checked) == (first + 5, False)
+    assert rounded.if_lost == "the gradient for Const_1:0 would be None"
