@@ -5,7 +5,7 @@ from tf1compat.v1.python.ops import functional_ops
 
 import tf1compat.v1 as tf
 from tests.gradients.modes import assert_close, derivatives, entered, gradient
-from tf1compat import Defun, GradientError, IneffectiveOverrideWarning, gradient_override_map
+from tf1compat import Defun, GradientError, IneffectiveOverrideWarning, KnownDifferenceWarning, gradient_override_map
 
 X = np.array([1.0, -2.0], np.float32)
 F32 = tf.float32
@@ -125,6 +125,13 @@ def test_python_gradients_in_a_body_are_ignored_as_they_were(mode, inner):
         assert_close(gradient(mode, Defun(F32)(lambda x: inner(x)), X), 2 * X)
 
 
+def test_a_detour_through_integers_is_reported():
+    """1.15 gives ones here."""
+    with pytest.warns(KnownDifferenceWarning, match="integers and back"):
+        assert_close(gradient("session", Defun(F32)(lambda x: tf.to_float(tf.to_int32(x))), X), [0, 0])
+    assert_close(gradient("session", Defun(F32)(lambda x: tf.gather(x, tf.to_int32(x[0]))), X), [0, 1])
+
+
 def test_a_captured_eager_tensor_is_not_remembered(eagerly):
     scaled = Defun(F32)(lambda x: x * scale)
     for value in (2.0, 3.0):
@@ -154,6 +161,6 @@ def test_a_bad_definition(graph, make, words):
     "backward",
     [Defun(F32)(lambda x: x), Defun(F32, F32)(lambda x, dy: (x, dy)), Defun()(lambda x, dy: tf.to_double(dy))],
 )
-def test_a_grad_func_that_does_not_fit(graph, backward):
+def test_a_grad_func_that_does_not_fit(mode, backward):
     with pytest.raises(GradientError, match=r"needs \(float32, float32\) to \(float32\)"):
-        Defun(F32, grad_func=backward)(lambda x: x)(X)
+        gradient(mode, Defun(F32, grad_func=backward)(lambda x: x), X)

@@ -101,6 +101,16 @@ def override_by_function(x):
         return tf.square(x)
 
 
+@idiom(np.sign(X), 1 - np.tanh(X) ** 2, -2 * np.tanh(X) * (1 - np.tanh(X) ** 2))
+def gradient_function_that_needs_a_graph(x):
+    def surrogate(op, upstream):
+        with tf.control_dependencies([upstream.op]):
+            return tf.gradients(tf.tanh(op.inputs[0]), op.inputs[0], upstream)
+
+    with tf1compat.gradient_override_map({"Sign": surrogate}):
+        return tf.sign(x)
+
+
 @idiom(np.sign(X), np.ones(3))
 def override_by_builtin_gradient(x):
     with overridden(Sign="Identity"):

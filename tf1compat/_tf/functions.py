@@ -26,7 +26,8 @@ def called_by(op: Any) -> Optional[Any]:
     return function if isinstance(function, Defined) else None
 
 
-def grad_func_of(function: Any) -> Optional[Any]:
+def grad_func_of(function: Any) -> Any:
+    """The function object given as `grad_func`, or None."""
     return function._grad_func
 
 
@@ -40,7 +41,7 @@ def output_types(function: Any) -> List[Any]:
 
 
 def forget_python_gradient(op: Any) -> None:
-    plain = copy.copy(called_by(op))
+    plain: Any = copy.copy(called_by(op))
     plain._python_grad_func = None
     setattr(op, "__defun", plain)
 

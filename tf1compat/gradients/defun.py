@@ -101,7 +101,8 @@ class Function:
         return function
 
     def _trace(self, types: List[Any]) -> Any:
-        options, body, variables = dict(self._options), self._body, []
+        options, body = dict(self._options), self._body
+        variables: List[Any] = []
 
         @functools.wraps(body)
         def watched(*inputs: Any) -> Any:
@@ -118,15 +119,13 @@ class Function:
             )
         backward = self._grad_func
         if isinstance(backward, Function):
-            backward = backward._types and backward.instantiate(backward._types)
+            backward = None if backward._types is None else backward.instantiate(backward._types)
         function = functions.Defined(watched, self._names, types, grad_func=backward, **options)
         function.variables = variables
         captured = {**dict(enumerate(function.captured_inputs)), **_captured_variables(function)}
-        value_types = [*types, *(it.dtype.base_dtype for it in captured.values())]
-        if self._grad_func is not None:
-            if backward is None:
-                function.set_grad_func(self._grad_func.instantiate([*value_types, *functions.output_types(function)]))
-            _check_grad_func(function, value_types)
+        if self._grad_func is not None and backward is None:  # Its types are inferred, and known only now.
+            inputs = [*types, *(it.dtype.base_dtype for it in captured.values())]
+            function.set_grad_func(self._grad_func.instantiate([*inputs, *functions.output_types(function)]))
         return function
 
 
@@ -135,11 +134,12 @@ def gradient(function: Any, op: Any, grads: Sequence[Any]) -> List[Any]:
     if function.python_grad_func is not None:
         return function.python_grad_func(op, *(g if is_differentiable(y) else None for y, g in zip(op.outputs, grads)))
     inputs, upstream = list(op.inputs), [tf.convert_to_tensor(grad) for grad in grads]
-    backward, kept = functions.grad_func_of(function), range(len(inputs))
+    backward, kept = functions.grad_func_of(function), list(range(len(inputs)))
     if backward is None:
         backward, kept = op_by_op.derive(function, [it.dtype.base_dtype for it in inputs], op.graph)
     else:
         inputs = list(_with_values(function, op).inputs)
+        _check_grad_func(function, [it.dtype.base_dtype for it in inputs])
     results = dict(zip(kept, _call_backward(backward, inputs + upstream)))
     return [results.get(index) for index in range(len(inputs))]
 

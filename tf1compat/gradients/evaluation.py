@@ -30,7 +30,7 @@ class _NotYet(BaseException):
 def call_gradient(function: Callable, source: Callable, op: Any, grads: Sequence[Any]) -> List[Any]:
     """`function(op, *grads)`, now or when the graph runs. `source` is the user's part of `function`."""
     if tf.executing_eagerly():
-        return hooks.call_answering(_answer_eagerly, function, op, *grads)
+        return _call_eagerly(function, source, op, grads)
     graph = v1.get_default_graph()
     start = graph.version
     try:
@@ -52,6 +52,21 @@ def standing_in(value_of: Callable[[Any], Any]) -> Iterator[None]:
     """Run eagerly, with `value_of(tensor)` in place of each tensor of a graph that the code uses."""
     with behaviour.eager_mode(), hooks.substituting(value_of):
         yield
+
+
+def _call_eagerly(function: Callable, source: Callable, op: Any, grads: Sequence[Any]) -> List[Any]:
+    try:
+        return hooks.call_answering(_answer_eagerly, function, op, *grads)
+    except (AttributeError, RuntimeError) as error:
+        if "when eager execution is enabled" not in str(error):
+            raise
+
+    # It calls `tf.gradients`, or asks a tensor for its op or name, so it gets a small graph to work in.
+    @tf.function(autograph=False)
+    def traced(inputs: Any, outputs: Any, upstream: Any) -> List[Any]:
+        return call_gradient(function, source, OpWithValues(op, inputs, outputs), upstream)
+
+    return traced(list(op.inputs), list(op.outputs), list(grads))
 
 
 def _answer_eagerly(session: Any, fetches: Any, feed_dict: Any) -> Any:

@@ -6,11 +6,11 @@ the body and differentiates it with the ordinary gradient functions.
 """
 
 import weakref
-from typing import Any, List, MutableMapping, Sequence, Tuple
+from typing import Any, List, MutableMapping, Sequence, Set, Tuple
 
 from tf1compat import locations
 from tf1compat._tf import functions, gradient_registry, tf, v1
-from tf1compat.errors import IneffectiveOverrideWarning
+from tf1compat.errors import IneffectiveOverrideWarning, KnownDifferenceWarning
 from tf1compat.gradients.evaluation import is_differentiable
 
 _derived: MutableMapping[Any, Tuple[Any, List[int]]] = weakref.WeakKeyDictionary()
@@ -40,10 +40,29 @@ def _differentiate(function: Any, source: Any, count: int, kept: List[int], tens
         if callee is not None and callee.python_grad_func is not None:
             _warn_ignored("the python_grad_func of a Defun")
             functions.forget_python_gradient(op)
+        if op.type == "Cast" and op.inputs[0].dtype.is_floating and _returns_to_floats(op.outputs[0]):
+            text = (
+                "a Defun casts floats to integers and back. Its gradient stops there, but in 1.x it went on, truncated."
+            )
+            locations.warn(KnownDifferenceWarning(f"{text} Give the Defun a gradient function."))
     pairs = [(output, grad) for output, grad in zip(outputs, upstream) if is_differentiable(output)]
     grads = v1.gradients([output for output, _ in pairs], list(inputs), [grad for _, grad in pairs])
     kept += [index for index, tensor in enumerate(inputs) if grads[index] is not None or tensor.dtype != tf.resource]
     return [tf.zeros_like(inputs[index]) if grads[index] is None else grads[index] for index in kept]
+
+
+def _returns_to_floats(tensor: Any) -> bool:
+    """Whether `tensor` is an integer from which a cast makes a float, directly or after more integer ops."""
+    pending = [tensor]
+    seen: Set[Any] = set()
+    while pending:
+        current = pending.pop()
+        for op in set(current.consumers()) - seen if current.dtype.is_integer else ():
+            if op.type == "Cast" and op.outputs[0].dtype.is_floating:
+                return True
+            seen.add(op)
+            pending += op.outputs
+    return False
 
 
 def _drop_override(node: Any) -> None:

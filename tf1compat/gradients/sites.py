@@ -27,7 +27,7 @@ class Site(NamedTuple):
 
     @property
     def defined_at(self) -> Optional[locations.Location]:
-        return self.source and checks.defined_at(self.source)  # type: ignore[return-value]
+        return None if self.source is None else checks.defined_at(self.source)
 
 
 def custom_gradient_of(op: Any) -> Optional[Site]:
