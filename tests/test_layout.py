@@ -59,7 +59,7 @@ def private_names():
         for node in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(node, ast.Call) and getattr(node.func, "id", None) == "require":
                 arguments = [ast.literal_eval(argument) for argument in node.args]
-                marks = [pytest.mark.tf2_only] if file.parent.name == "v2" else []
+                marks = [pytest.mark.tf2_only] if "v2" in file.relative_to(PACKAGE).parts else []
                 yield pytest.param(file, arguments, id=arguments[1], marks=marks)
 
 
