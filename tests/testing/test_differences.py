@@ -3,9 +3,8 @@ import pytest
 
 import tf1compat.v1 as tf1
 from tf1compat._tf import tf
-from tf1compat._tf.eager_code import tf2_eager
 from tf1compat.errors import UsageError
-from tf1compat.testing import assert_gradient, check_gradient
+from tf1compat.testing import assert_gradient, check_gradient, eager_mode
 
 X = np.array([[-1.7, -0.6, 0.2], [0.4, 1.1, 2.3]], np.float32)
 
@@ -65,12 +64,12 @@ def test_missing_invented_and_nan_gradients_are_caught(function):
 
 
 def test_variables_are_checked_and_restored():
-    with tf2_eager():
+    with eager_mode():
         weight = tf.Variable([0.0, 0.0, 0.0], name="weight")
     wrong = with_gradient(tf.sin, tf.sin)
     report = check_gradient(lambda x: x + wrong(weight * 1), [X], mode="eager")
     assert list(report.failures) == ["gradient of variable 'weight'"]
-    with tf2_eager():
+    with eager_mode():
         assert not weight.numpy().any()
 
 

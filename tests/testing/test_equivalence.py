@@ -6,9 +6,8 @@ import pytest
 
 import tf1compat.v1 as tf1
 from tf1compat._tf import IS_TF1, tf
-from tf1compat._tf.eager_code import tf2_eager
 from tf1compat.errors import UsageError
-from tf1compat.testing import assert_equivalent, check_equivalent
+from tf1compat.testing import assert_equivalent, check_equivalent, eager_mode
 
 X = np.linspace(-2, 2, 12, dtype=np.float32).reshape(4, 3)
 State = collections.namedtuple("State", "c h")
@@ -29,7 +28,7 @@ def affine(x):
 
 
 def variables(*names, **options):
-    with tf2_eager():
+    with eager_mode():
         return [tf.Variable(np.full(3, 7, np.float32), name=name, **options) for name in names]
 
 
@@ -134,7 +133,7 @@ class TestVariables:
         shift, scale = variables("shift", "scale")
         report = assert_equivalent(affine, lambda x: x * scale + shift, [X])
         assert "gradient of variable 'shift'" in report.comparisons
-        with tf2_eager():
+        with eager_mode():
             assert scale.numpy().tolist() == [7, 7, 7]
 
     @pytest.mark.parametrize("names", [("scale", "shift"), (None, None)])
@@ -192,7 +191,7 @@ class TestVariables:
             return tf1.layers.batch_normalization(x, training=training, moving_variance_initializer=start)
 
         def port(activation):
-            with tf2_eager():
+            with eager_mode():
                 layers = tf.keras.layers
                 model = tf.keras.Sequential([layers.Dense(3, activation), layers.Dense(3), layers.BatchNormalization()])
             return lambda x: model(x, training=training)

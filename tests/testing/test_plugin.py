@@ -24,8 +24,9 @@ def test_an_old_suite_runs_unchanged(write, run_pytest):
     write(
         "test_old.py",
         """
+        import pytest
         import tensorflow as tf
-        from tf1compat.testing import assert_equivalent
+        from tf1compat.testing import assert_equivalent, eager_mode
 
         class SquareTest(tf.test.TestCase):
             def testSquare(self):
@@ -46,6 +47,14 @@ def test_an_old_suite_runs_unchanged(write, run_pytest):
             assert len(assert_equivalent(lambda x: tf.layers.dense(x, 2), port, [[[1.0, 2.0]]]).comparisons) == 4
             assert not tf.executing_eagerly()
 
+        def test_a_port_whose_variable_is_in_a_graph():
+            weight = tf.compat.v2.Variable(1.0)
+            with pytest.raises(ValueError, match="eager_mode"):
+                assert_equivalent(tf.identity, lambda x: x * weight, [1.0])
+            with eager_mode():
+                weight = tf.Variable(1.0)
+            assert_equivalent(lambda x: x * tf.get_variable("w", []), lambda x: x * weight, [1.0])
+
         def test_modes(tf1compat_mode):
             weight = tf.Variable(3.0)
             assert tf1compat_mode.run(lambda x: x * weight, [2.0]) == (6, [3, 2])
@@ -54,6 +63,13 @@ def test_an_old_suite_runs_unchanged(write, run_pytest):
     done = run_pytest("--tf1compat", "--tf1compat-emulate", "1.4")
     assert done.status == 0, done.stdout
     assert "emulating TensorFlow 1.4" in done.stdout
+
+
+def test_a_python_2_suite(write, run_pytest):
+    write("test_prints.py", "def test_it():\n    print 'old'\n    assert 7 / 2 == 3")
+    write("test_either.py", "def test_it():\n    assert 7 / 2 == 3")
+    assert "1 failed, 1 passed" in run_pytest("--tf1compat").stdout
+    assert "2 passed" in run_pytest("--tf1compat-python2").stdout
 
 
 def test_a_wrong_version_is_a_usage_error(run_pytest):

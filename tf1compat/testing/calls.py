@@ -2,8 +2,9 @@
 
 import abc
 import contextlib
+import re
 import zlib
-from typing import Any, Callable, Dict, Iterator, List, Mapping, Optional, Sequence
+from typing import Any, Callable, ContextManager, Dict, Iterator, List, Mapping, Optional, Sequence
 
 import numpy as np
 
@@ -124,8 +125,16 @@ class TapeCall(Call):
         return [tf.constant(value) for value in self.inputs]
 
     def _find_variables(self) -> None:
-        with variables_used() as self.variables, tf.GradientTape():
-            TapeCall._forward(self, *self._arguments())
+        try:
+            with variables_used() as self.variables, tf.GradientTape():
+                TapeCall._forward(self, *self._arguments())
+        except TypeError as error:
+            if not re.search('is out of scope|"Graph" tensor', str(error)):
+                raise
+            raise UsageError(
+                "the eager function uses a variable or tensor that belongs to a graph. After install(), make a "
+                "port's variables and models inside the function, or in `with tf1compat.testing.eager_mode():`"
+            ) from error
 
     def _forward(self, *arguments: Any) -> Dict[str, Any]:
         self._to_reuse = list(self._made)
@@ -183,6 +192,11 @@ def in_mode(mode: str) -> Iterator[Callable[..., Call]]:
     else:
         with tf2_eager():
             yield CALLS[mode]
+
+
+def eager_mode() -> ContextManager[None]:
+    """A block with eager execution and TF2 behaviour, in which to make a port's variables after `install()`."""
+    return tf2_eager()
 
 
 def is_differentiable(value: np.ndarray) -> bool:
