@@ -34,7 +34,7 @@ setup(
     ],
     extras_require={
         "plot": ["matplotlib"],
-        "test": ["hypothesis", "matplotlib", "pytest", "pytest-xdist", "scipy"],
+        "test": ["hypothesis", "matplotlib", "pytest", "pytest-xdist", "scipy", "tensorboard"],
     },
     entry_points={
         "console_scripts": ["tf1compat = tf1compat.cli:main"],
