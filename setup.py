@@ -26,6 +26,7 @@ setup(
         "fissix",
         "numpy",
         "packaging",
+        "wrapt",
         'pytest; python_version >= "3.8"',  # `port` tests and formats what it writes.
         'ruff; python_version >= "3.8"',
         "pillow>=9.1",
