@@ -37,8 +37,12 @@ def computing_ops(ops):
     """Without constants, which take no gradient, and without the ops of gradients, of which only the number counts."""
     parsed = [re.fullmatch(r"(\S+) = (\w+)\((.*)\)", op).groups() for op in ops]
     hidden = {name for name, kind, _ in parsed if kind == "Const" or name.startswith("gradients")}
+
+    def shown(tensor):
+        return "_" if tensor.split(":")[0] in hidden else tensor
+
     return [
-        f"{name} = {_without_generation(kind)}({', '.join('_' if it.split(':')[0] in hidden else it for it in inputs.split(', '))})"
+        f"{name} = {_without_generation(kind)}({', '.join(map(shown, inputs.split(', ')))})"
         for name, kind, inputs in parsed
         if name not in hidden
     ]

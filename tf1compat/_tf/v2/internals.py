@@ -56,3 +56,6 @@ make_resource_variable = require(
     "Old compositions", "tensorflow.python.ops.resource_variable_ops:ResourceVariable._init_from_args"
 )
 sharded_save = require("Old compositions", "tensorflow.python.training.saver:BaseSaverBuilder._AddShardedSaveOpsForV2")
+guard_initial_value = require(
+    "Old compositions", "tensorflow.python.ops.variables:_try_guard_against_uninitialized_dependencies"
+)

@@ -5,7 +5,7 @@ from typing import Any, Callable
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_nn
-from tf1compat._tf.v2.rerouting import replaces
+from tf1compat._tf.v2.rerouting import replaces, surrounds
 from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import lose_count
 
@@ -50,6 +50,14 @@ def cross_entropy(labels: Any = None, logits: Any = None, dim: Any = -1, name: A
     losses, _ = gen_nn.softmax_cross_entropy_with_logits(*matrices, name=name)
     losses = v1.reshape(losses, v1.slice(shape, [0], [v1.subtract(rank, 1)]))
     losses.set_shape(logits.shape[:-1])
+    return losses
+
+
+@surrounds(v1.nn.sparse_softmax_cross_entropy_with_logits, before=changes.SPARSE_CROSS_ENTROPY_AS_IN_1_15)
+def sparse_cross_entropy(stock: Callable, *args: Any, **kwargs: Any) -> Any:
+    losses = stock(*args, **kwargs)
+    if losses.shape.ndims != 1:
+        lose_count("sparse_softmax_cross_entropy_with_logits of a rank above 2")
     return losses
 
 

@@ -3,7 +3,7 @@
 import functools
 import numbers
 import operator
-from typing import Any, Callable
+from typing import Any, Callable, Tuple
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals
@@ -139,3 +139,39 @@ def embedding_lookup(
         return NotImplemented
     with v1.name_scope(name, "embedding_lookup", [*tables, ids]) as scope, v1.colocate_with(tables[0]):
         return v1.gather(tables[0], ids, name=scope)
+
+
+@replaces(tf.Tensor.__getitem__)
+def get_item(tensor: Any, slice_spec: Any, var: Any = None) -> Any:
+    """Today one bound that is a tensor makes tensors of all the others."""
+    items = slice_spec if isinstance(slice_spec, (list, tuple)) else [slice_spec]
+    if not any(isinstance(it, slice) and any(map(tf.is_tensor, (it.start, it.stop, it.step))) for it in items):
+        return NotImplemented
+    parts = [part for it in items for part in ((it.start, it.stop, it.step) if isinstance(it, slice) else [it])]
+    if any(tf.is_tensor(it) and it.dtype != tf.int32 for it in parts):
+        return NotImplemented
+
+    def mask(test: Callable[[Any], bool]) -> int:
+        return sum(test(item) << position for position, item in enumerate(items))
+
+    bounds = list(zip(*map(_bounds, items)))
+    with v1.name_scope(None, "strided_slice", [tensor]) as scope:
+        return v1.strided_slice(
+            tensor,
+            *(v1.stack(list(it)) for it in bounds),
+            begin_mask=mask(lambda it: isinstance(it, slice) and it.start is None),
+            end_mask=mask(lambda it: isinstance(it, slice) and it.stop is None),
+            ellipsis_mask=mask(lambda it: it is Ellipsis),
+            new_axis_mask=mask(lambda it: it is None),
+            shrink_axis_mask=mask(lambda it: not (isinstance(it, slice) or it is Ellipsis or it is None)),
+            var=var,
+            name=scope,
+        )
+
+
+def _bounds(item: Any) -> Tuple[Any, ...]:
+    if item is Ellipsis or item is None:
+        return 0, 0, 1
+    if not isinstance(item, slice):
+        return item, item + 1, 1
+    return tuple(default if it is None else it for it, default in ((item.start, 0), (item.stop, 0), (item.step, 1)))

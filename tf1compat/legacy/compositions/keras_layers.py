@@ -12,9 +12,6 @@ from tf1compat._tf.v2.rerouting import precedes, replaces, surrounds
 from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt, lose_count
 
-# By whether the layer is fused, and whether `training` is a tensor.
-_MORE_OPS_WITHOUT_CONDS = {(True, True): 1, (True, False): -2, (False, True): -4, (False, False): 0}
-
 _layers = tf_keras.layers
 _convolutions: "weakref.WeakKeyDictionary[Any, Callable]" = weakref.WeakKeyDictionary()
 
@@ -31,6 +28,8 @@ def _data_format(layer: Any) -> str:
 @surrounds(_layers.Conv2D.build)
 def build_convolution(stock: Callable, layer: Any, input_shape: Any) -> None:
     stock(layer, input_shape)
+    # The kernel's shape was a constant too.
+    count_unbuilt(0 if changes.CONVOLUTION_NAMED_CONV2D.happened else 1)
     shape = tf.TensorShape(input_shape)
     if layer.groups == 1 and shape.ndims == layer.rank + 2 and layer.padding != "causal":
         _convolutions[layer] = internals.Convolution(
@@ -100,8 +99,10 @@ def batch_normalization(
     if layer.fused and not (switched or (training and layer.trainable)):
         # The momentum was made a constant even when nothing used it.
         count_unbuilt(1)
-    elif not changes.BATCH_NORM_LAYER_CONDS.happened:
-        count_unbuilt(_MORE_OPS_WITHOUT_CONDS[bool(layer.fused), switched])
+    elif layer.fused and not changes.BATCH_NORM_LAYER_CONDS.happened:
+        count_unbuilt(1 if switched else -2)
+    elif switched and not changes.BATCH_NORM_LAYER_CONDS.happened:
+        lose_count("batch normalization with a tensor for `training`")
     return stock(layer, inputs, training, *args, **kwargs)
 
 
@@ -116,3 +117,6 @@ precedes(_layers.Embedding.call, functools.partial(count_unbuilt, 1))
 precedes(old_keras.cells.RNNCell.__init__, functools.partial(lose_count, "RNN cells"), changes.CELLS_ARE_LAYERS)
 for _cell in (old_keras.cells.GRUCell, old_keras.cells.LSTMCell):
     precedes(_cell.build, functools.partial(lose_count, _cell.__name__), changes.CELLS_BUILD_FIRST)
+for _build in (_layers.Dense.build, _layers.Conv2D.build, _layers.Conv2DTranspose.build):
+    precedes(_build, functools.partial(lose_count, "contrib's layers"), changes.SLIM_ON_LAYERS)
+precedes(_layers.Flatten.call, functools.partial(lose_count, "flatten"), changes.FLATTEN_LAYER)

@@ -7,6 +7,7 @@ import numpy as np
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2.rerouting import replaces
 from tf1compat.legacy.compositions import changes
+from tf1compat.legacy.compositions.seeds import lose_count
 
 # The smallest epsilon that cuDNN took.
 _EPSILON_FLOOR = 1.001e-5
@@ -44,6 +45,7 @@ def _moments_from_means(x: Any, axes: Any, shift: Any) -> Tuple[Any, Any]:
 
 def _moments_from_sums(x: Any, axes: Any, shift: Any, name: Any, keep: bool) -> Tuple[Any, Any]:
     if changes.MOMENTS_SHIFTED.happened:
+        lose_count("the gradient of moments")
         shift = _shift(x, axes, shift)
     count, total, squares, shift = v1.nn.sufficient_statistics(x, axes, shift, keep, name)
     if changes.MOMENTS_SHIFTED.happened:

@@ -1,12 +1,13 @@
 """Update rules and their slots."""
 
+import functools
 from typing import Any, Callable
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals, old_optimizers
-from tf1compat._tf.v2.rerouting import replaces
+from tf1compat._tf.v2.rerouting import precedes, replaces
 from tf1compat.legacy.compositions import changes
-from tf1compat.legacy.compositions.seeds import counted_as
+from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as, warn_of_difference
 
 
 @replaces(internals.adadelta_dense, before=changes.ADADELTA_MOVES_FIRST)
@@ -26,6 +27,8 @@ def adadelta(optimizer: Any, grad: Any, var: Any) -> Any:
         if not isinstance(grad, tf.IndexedSlices):
             accumulated = tf.raw_ops.ApplyAdadelta(**standing_still, grad=grad)
             return v1.assign_sub(var, grad * scale(accumulated, v1.identity)).op
+        if not changes.DUPLICATE_ROWS_SUMMED.happened:
+            warn_of_difference("Adadelta gives a repeated row other values")
         accumulated = tf.raw_ops.SparseApplyAdadelta(**standing_still, grad=grad.values, indices=grad.indices)
         step = grad.values * scale(accumulated, lambda slot: v1.gather(slot, grad.indices))
         return v1.scatter_sub(var, grad.indices, step).op
@@ -40,3 +43,11 @@ def apply_repeated_rows(optimizer: Any, grad: Any, var: Any) -> Any:
 def ftrl_slots(optimizer: Any, var_list: Any) -> None:
     for variable in var_list:
         old_optimizers.make_ftrl_slots(optimizer, variable)
+
+
+precedes(internals.ftrl_prepare, functools.partial(count_unbuilt, -9))
+precedes(
+    internals.adadelta_resource,
+    functools.partial(warn_of_difference, "Adadelta on a resource variable gives other values"),
+    changes.ADADELTA_MOVES_FIRST,
+)

@@ -9,8 +9,7 @@ from tf1compat._tf.v2.rerouting import also_when
 from tf1compat.gradients.overrides import overriding
 from tf1compat.legacy import compositions
 
-# Modules that wait until their library is imported, which takes seconds.
-_DEFERRED = {f"{compositions.__name__}.keras_layers": "tf_keras", f"{compositions.__name__}.slim_layers": "tf_slim"}
+_NEEDS_KERAS = f"{compositions.__name__}.keras_layers"
 
 
 def start() -> None:
@@ -18,9 +17,6 @@ def start() -> None:
     # An override must meet the same ops in eager code and in tf.function as it does in a session's graph.
     also_when(overriding)
     for found in pkgutil.walk_packages(compositions.__path__, f"{compositions.__name__}."):
-        if found.name in _DEFERRED:
-            wrapt.register_post_import_hook(
-                lambda _, name=found.name: importlib.import_module(name), _DEFERRED[found.name]
-            )
-        else:
+        if found.name != _NEEDS_KERAS:
             importlib.import_module(found.name)
+    wrapt.register_post_import_hook(lambda _: importlib.import_module(_NEEDS_KERAS), "tf_keras")

@@ -9,10 +9,8 @@ import inspect
 from typing import Any, Callable, Dict, Optional, Tuple
 
 from tf1compat._tf import v1
-from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.rerouting import precedes, registered_gradient, surrounds
 from tf1compat.emulation import Change
-from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt, lose_count, warn_of_difference
 
 
@@ -22,8 +20,6 @@ def _gradients(op_types: str) -> Tuple[str, ...]:
 
 #: How many more ops a call built.
 OTHER_COUNTS: Dict[str, Tuple[int, Optional[str]]] = {
-    "gradient of Atan2": (-7, None),
-    "gradient of BroadcastTo": (-1, None),
     "gradient of Concat": (-2, "1.0"),
     "gradient of Conv2D": (1, "1.4"),
     "gradient of Conv3D": (1, None),
@@ -42,7 +38,37 @@ UNKNOWN_COUNTS: Dict[Optional[str], Tuple[str, ...]] = {
         *("image.crop_to_bounding_box", "image.rgb_to_grayscale", "train.polynomial_decay"),
         *("nn.embedding_lookup_sparse", "nn.swish", "nn.weighted_moments"),
         *_gradients("BesselI1e ExtractImagePatches SelectV2 Igamma Betainc SelfAdjointEigV2"),
+        *_gradients("Atan2 BroadcastTo"),
         *_gradients("MatrixDeterminant LogMatrixDeterminant MatrixTriangularSolve"),
+    ),
+    "1.15": (
+        *("assert_equal", "einsum", "foldl", "foldr", "sequence_mask", "metrics.mean"),
+        *("nn.convolution", "nn.nce_loss", "nn.sampled_softmax_loss", "losses.mean_pairwise_squared_error"),
+        *("image.adjust_brightness", "image.adjust_contrast", "image.adjust_gamma", "image.adjust_hue"),
+        *("image.adjust_saturation", "image.per_image_standardization"),
+        *_gradients("ComplexAbs ConjugateTranspose"),
+    ),
+    "1.12": ("tensordot", "image.central_crop", "image.non_max_suppression", *_gradients("FFT FFT2D FFT3D TopKV2")),
+    "1.9": ("map_fn", "scan", *_gradients("Conv3D")),
+    "1.8": (
+        *("accumulate_n", "hessians", "losses.huber_loss", "train.cosine_decay", "orthogonal_initializer.__call__"),
+        *("nn.dynamic_rnn", "distributions.Categorical.__init__"),
+        *_gradients("SegmentMax SegmentMin UnsortedSegmentMax Svd"),
+    ),
+    "1.5": ("case", "image.rot90", "losses.softmax_cross_entropy"),
+    "1.4": ("clip_by_average_norm", "eye", *_gradients("Cholesky Exit FusedBatchNorm Prod")),
+    "1.3": (
+        *("norm", "sparse_fill_empty_rows", "losses.compute_weighted_loss"),
+        *("train.AdagradDAOptimizer.__init__", "train.FtrlOptimizer.__init__"),
+    ),
+    "1.2": (
+        *("sparse_add", "nn.atrous_conv2d", "image.flip_left_right", "image.flip_up_down", "image.transpose_image"),
+        *("image.random_flip_left_right", "image.random_flip_up_down"),
+    ),
+    "1.1": ("lbeta", "image.pad_to_bounding_box", "train.batch", "train.shuffle_batch"),
+    "1.0": (
+        *("nn.crelu", "nn.ctc_loss", "nn.depthwise_conv2d", "nn.separable_conv2d", "TensorArray.__init__"),
+        "train.ExponentialMovingAverage.apply",
     ),
 }
 
@@ -92,6 +118,3 @@ for _call, _release in OTHER_VALUES.items():
     precedes(_function(_call), functools.partial(warn_of_difference, _message), _before(_call, _release))
 for _call, _release in OTHER_DRAWS.items():
     surrounds(_function(_call), _before(_call, _release))(functools.partial(_warn_if_seeded, _call))
-
-precedes(internals.ftrl_prepare, functools.partial(count_unbuilt, -9))
-precedes(internals.build_saver, functools.partial(count_unbuilt, -2), changes.SAVER_FILENAME_FED)

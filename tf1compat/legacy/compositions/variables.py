@@ -1,13 +1,14 @@
 """Variables, their initial values and their averages."""
 
 import copy
+import functools
 from typing import Any, Callable
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals
-from tf1compat._tf.v2.rerouting import replaces, surrounds
+from tf1compat._tf.v2.rerouting import precedes, replaces, surrounds
 from tf1compat.legacy.compositions import changes
-from tf1compat.legacy.compositions.seeds import count_unbuilt
+from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as, lose_count
 
 # The standard deviation of a standard normal distribution that is cut off at -2 and 2.
 _TRUNCATED_DEVIATION = 0.87962566103423978
@@ -54,9 +55,25 @@ def moving_average(
     stock(average, decay, num_updates, *args, **(kwargs if args else {"zero_debias": True, **kwargs}))
 
 
+@surrounds(internals.guard_initial_value, before=changes.INITIAL_VALUES_GUARDED)
+def guard_initial_value(stock: Callable, name: str, initial_value: Any) -> Any:
+    """Today an initial value that reads other variables is rebuilt to wait for them."""
+    with counted_as(0):
+        return stock(name, initial_value)
+
+
 @surrounds(internals.bulk_restore, before=changes.BULK_RESTORE)
 def restore(stock: Callable, *args: Any, **kwargs: Any) -> Any:
     """Each tensor had a RestoreV2 op of its own, with two constants."""
     tensors = stock(*args, **kwargs)
     count_unbuilt(3 * (len(tensors) - 1))
     return tensors
+
+
+precedes(internals.build_saver, functools.partial(count_unbuilt, -2), changes.SAVER_FILENAME_FED)
+precedes(internals.sharded_save, functools.partial(lose_count, "a sharded Saver"))
+precedes(
+    internals.make_resource_variable,
+    functools.partial(lose_count, "resource variables"),
+    changes.RESOURCE_VARIABLES_AS_IN_1_15,
+)

@@ -1,7 +1,7 @@
 """What `tf.gradients` builds around the gradient functions."""
 
 import threading
-from typing import Any, Callable, List
+from typing import Any, Callable, List, Sequence
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals
@@ -26,15 +26,16 @@ def default_upstream(stock: Callable, grad_ys: List[Any], ys: List[Any], *args: 
 
 @surrounds(internals.backpropagate, before=changes.SEVERAL_YS_DIRECT)
 def backpropagate(stock: Callable, ys: Any, *args: Any, **kwargs: Any) -> Any:
-    several = [y for y in ys if isinstance(y, tf.Tensor)] if isinstance(ys, (list, tuple)) and len(ys) > 1 else []
-    if changes.DEPENDENT_YS.happened:
-        count_unbuilt(sum(bool(y.consumers()) for y in several))
-    elif _one_depends_on_another(several):
-        warn_of_difference("tf.gradients gives other values", ", which lost a part when one of the ys fed another")
+    if isinstance(ys, (list, tuple)) and len(ys) > 1 and all(map(tf.is_symbolic_tensor, ys)):
+        if changes.DEPENDENT_YS.happened:
+            with v1.name_scope("gradients_ys"):
+                ys = [v1.identity(y) if y.consumers() else y for y in ys]
+        elif _one_depends_on_another(ys):
+            warn_of_difference("tf.gradients gives other values", ", which lost a part when one of the ys fed another")
     return stock(ys, *args, **kwargs)
 
 
-def _one_depends_on_another(ys: List[Any]) -> bool:
+def _one_depends_on_another(ys: Sequence[Any]) -> bool:
     ancestors, waiting = set(), [y.op for y in ys]
     while waiting:
         sources = {tensor.op for tensor in waiting.pop().inputs} - ancestors

@@ -12,7 +12,7 @@ from tf1compat.legacy.compositions.seeds import count_unbuilt
 _SELU_SCALE_TIMES_ALPHA = 1.7580993408473768
 
 
-@gradient_of("ReluGrad", before=changes.RELU_SECOND_ZEROS_LIKE)
+@gradient_of("ReluGrad")
 def relu_second(op: Any, upstream: Any) -> Tuple[Any, Any]:
     features = op.inputs[1]
     return gen_nn.relu_grad(upstream, features), v1.zeros(v1.shape(features), features.dtype)
