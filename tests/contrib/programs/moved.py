@@ -118,3 +118,16 @@ def eager_metrics(tf):
     )
     results = mean.result(), accuracy.result()
     return lambda sess: (sess.run(updates), sess.run(results))
+
+
+def k_means(tf):
+    model = tf.contrib.factorization.KMeans(tf.constant(numbers(6, 2)), 2, initial_clusters=numbers(2, 2, seed=1))
+    _, clusters, distances, _, initialize, step = model.training_graph()
+    return lambda sess: [sess.run(fetches) for fetches in (initialize, step, [clusters, distances])][-1]
+
+
+def parameter_count(tf):
+    tf.matmul(tf.ones([5, 2]), tf.get_variable("weights", [2, 3], initializer=tf.zeros_initializer()))
+    analyzer, graph = tf.contrib.tfprof.model_analyzer, tf.get_default_graph()
+    arithmetic = analyzer.print_model_analysis(graph, tfprof_options=analyzer.FLOAT_OPS_OPTIONS)
+    return analyzer.print_model_analysis(graph).total_parameters, arithmetic.total_float_ops

@@ -34,6 +34,13 @@ def one_cell_as_two_layers(tf, make):
     return cell(tf.constant(numbers(1, 3)), cell.zero_state(1, tf.float32))
 
 
+def block_cells_clip_their_memory(tf):
+    rnn, state = tf.contrib.rnn, (tf.constant([[9.0, -9.0]]), tf.zeros([1, 2]))
+    stepped = rnn.LSTMBlockCell(2, 5.0)(tf.ones([1, 1]), state)
+    peeping = tf.stop_gradient(rnn.LSTMBlockCell(2, 1.0, True)(tf.ones([1, 1]), state, "peeping")[0])
+    return stepped, peeping, rnn.LSTMBlockFusedCell(2, 5.0)(tf.ones([1, 1, 1]), state, scope="fused")
+
+
 def early_keywords_of_distributions(tf):
     d = tf.contrib.distributions
     normal = d.Normal(mu=1.0, sigma=2.0)
@@ -42,5 +49,10 @@ def early_keywords_of_distributions(tf):
         normal.std(),
         d.kl(normal, d.Normal(0.0, 1.0)),
         d.Bernoulli(p=0.3).log_pmf(1),
+        d.Beta(a=2.0, b=3.0).pdf(0.3),
+        d.Gamma(alpha=2.0, beta=3.0).mean(),
+        d.Uniform(a=1.0, b=4.0).b,
+        d.MultivariateNormalFull(mu=[1.0, 2.0], sigma=[[2.0, 1.0], [1.0, 3.0]]).log_pdf([0.0, 0.0]),
+        d.MultivariateNormalCholesky(mu=[1.0, 2.0], chol=[[2.0, 0.0], [1.0, 3.0]]).entropy(),
         d.MultivariateNormalDiag(mu=[1.0, 2.0], diag_stdev=[3.0, 4.0]).log_pdf([0.0, 0.0]),
     )

@@ -74,9 +74,16 @@ _GRAPH_EDITOR = Block(
 _PROBABILITY = Block(
     modules={
         "contrib.distributions": [
-            *_ours("distributions", "base compound multivariate_normal one_hot scalars statistics"),
+            *_ours("distributions", "early_names compound multivariate_normal one_hot scalars statistics"),
             "tf.distributions",
         ],
+        **_deep(
+            "distributions.python.ops",
+            ["tf.contrib.distributions"],
+            "bernoulli beta categorical deterministic dirichlet distribution gamma independent kullback_leibler "
+            "logistic mixture mixture_same_family mvn mvn_diag mvn_full_covariance mvn_tril normal onehot_categorical "
+            "poisson relaxed_bernoulli relaxed_onehot_categorical sample_stats uniform",
+        ),
     },
     names={
         **_rows("distributions", "tf.distributions.", "kl=kl_divergence"),
@@ -101,7 +108,9 @@ _DATA = Block(
         **_deep(
             "data.python.ops",
             ["tf.contrib.data"],
-            "batching dataset_ops error_ops grouping interleave_ops prefetching_ops readers shuffle_ops sliding",
+            "batching counter dataset_ops enumerate_ops error_ops get_single_element grouping interleave_ops "
+            "iterator_ops parsing_ops prefetching_ops random_ops readers resampling scan_ops shuffle_ops sliding "
+            "unique writers",
         ),
         "contrib.lookup": [".contrib.moved.lookup", "tf.python.ops.lookup_ops"],
         "contrib.lookup.lookup_ops": ["tf.contrib.lookup"],
@@ -131,7 +140,7 @@ _EARLY_DATASETS = Block(
 _EAGER = Block(
     modules={
         "contrib.eager": [".contrib.moved.eager"],
-        "contrib.eager.python.tfe": ["tf.contrib.eager"],
+        **_deep("eager.python", ["tf.contrib.eager"], "datasets saver tfe"),
         "contrib.summary.summary": ["tf.contrib.summary"],
     },
     names={
@@ -183,6 +192,10 @@ _OPS = Block(
             "image.python.ops", ["tf.contrib.image"], "dense_image_warp image_ops interpolate_spline sparse_image_warp"
         ),
         "contrib.nn": [".contrib.moved.nn"],
+        **_deep("nn.python.ops", ["tf.contrib.nn"], "alpha_dropout cross_entropy scaled_softplus"),
+        **_deep("sparsemax.python.ops", ["tf.contrib.sparsemax"], "sparsemax sparsemax_loss"),
+        "contrib.resampler.python.ops.resampler_ops": ["tf.contrib.resampler"],
+        "contrib.factorization.python.ops.clustering_ops": [f"{_PYTHON}.ops.clustering_ops"],
     },
     names={
         **_rows("nn", f"{_PYTHON}.ops.nn_ops:", "conv1d_transpose nth_element"),
@@ -199,6 +212,12 @@ _OPS = Block(
             f"{_PYTHON}.ops.logging_ops:",
             "audio_summary histogram_summary image_summary merge_all_summaries merge_summary scalar_summary",
         ),
+        **_rows(
+            "factorization",
+            f"{_PYTHON}.ops.clustering_ops:",
+            "COSINE_DISTANCE KMEANS_PLUS_PLUS_INIT KMeans RANDOM_INIT SQUARED_EUCLIDEAN_DISTANCE",
+        ),
+        **_rows("factorization", "tf.estimator.experimental.", "KMeansClustering=KMeans"),
         **_rows("proto", "tf.io.", "decode_proto encode_proto"),
         **_rows("batching", f"{_PYTHON}.ops.batch_ops:", "batch_function"),
         **_rows("util", "tf.", "constant_value=get_static_value make_ndarray make_tensor_proto"),
@@ -211,6 +230,7 @@ _DEVICES = Block(
         "contrib.nccl": [f"{_PYTHON}.ops.nccl_ops"],
         "contrib.nccl.python.ops.nccl_ops": [f"{_PYTHON}.ops.nccl_ops"],
         "contrib.distribute": ["tf.distribute"],
+        **_deep("distribute.python", ["tf.contrib.distribute"], "mirrored_strategy one_device_strategy"),
         "contrib.compiler.jit": [f"{_PYTHON}.compiler.xla.jit"],
         "contrib.compiler.xla": [f"{_PYTHON}.compiler.xla.xla"],
     },
@@ -239,7 +259,7 @@ _TOOLS = Block(
         "contrib.lite": ["tf.lite"],
         "contrib.lite.python.lite": ["tf.lite"],
         "contrib.lite.python.interpreter": ["tf.lite"],
-        "contrib.tfprof.model_analyzer": [f"{_PYTHON}.profiler.model_analyzer"],
+        "contrib.tfprof.model_analyzer": [".contrib.moved.profiling"],
     },
     names={
         **_rows("autograph", "tf.autograph.", "to_code to_graph Feature=experimental.Feature"),

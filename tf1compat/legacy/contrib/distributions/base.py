@@ -1,4 +1,4 @@
-"""The base of our distributions, and the spellings that distributions had up to 1.0."""
+"""The base of our distributions."""
 
 from typing import Any, Optional
 
@@ -6,12 +6,12 @@ import numpy as np
 
 from tf1compat.legacy.namespace import tf1
 
-__all__ = ["Bernoulli", "Categorical", "Normal"]
-
 _core: Any = tf1.distributions
 
 
 class EarlyMethods:
+    """What distributions had up to 1.0."""
+
     prob: Any
     log_prob: Any
     sample: Any
@@ -23,30 +23,6 @@ class EarlyMethods:
 
     def sample_n(self, n: Any, seed: Optional[int] = None, name: str = "sample_n") -> Any:
         return self.sample([n], seed=seed, name=name)
-
-
-class Normal(EarlyMethods, _core.Normal):
-    mu = property(lambda self: self.loc)
-    sigma = property(lambda self: self.scale)
-
-    def __init__(
-        self, loc: Any = None, scale: Any = None, *args: Any, mu: Any = None, sigma: Any = None, **kwargs: Any
-    ) -> None:
-        super().__init__(mu if loc is None else loc, sigma if scale is None else scale, *args, **kwargs)
-
-
-class Bernoulli(EarlyMethods, _core.Bernoulli):
-    p = property(lambda self: self.probs)
-
-    def __init__(self, logits: Any = None, probs: Any = None, *args: Any, p: Any = None, **kwargs: Any) -> None:
-        super().__init__(logits, p if probs is None else probs, *args, **kwargs)
-
-
-class Categorical(EarlyMethods, _core.Categorical):
-    p = property(lambda self: self.probs)
-
-    def __init__(self, logits: Any = None, probs: Any = None, *args: Any, p: Any = None, **kwargs: Any) -> None:
-        super().__init__(logits, p if probs is None else probs, *args, **kwargs)
 
 
 class Shaped(EarlyMethods, _core.Distribution):

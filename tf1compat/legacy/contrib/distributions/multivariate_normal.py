@@ -61,8 +61,6 @@ def _divergence(a: Any, b: Any, name: Optional[str] = None) -> Any:
 
 
 class MultivariateNormalDiag(_MultivariateNormal):
-    """`mu` and `diag_stdev` are the names that 1.0 used."""
-
     def __init__(
         self,
         loc: Any = None,
@@ -71,16 +69,14 @@ class MultivariateNormalDiag(_MultivariateNormal):
         validate_args: bool = False,
         allow_nan_stats: bool = True,
         name: str = "MultivariateNormalDiag",
-        mu: Any = None,
-        diag_stdev: Any = None,
     ) -> None:
-        loc, diagonal = mu if loc is None else loc, diag_stdev if scale_diag is None else scale_diag
-        if diagonal is None and loc is None:
-            raise ValueError(f"{name} needs loc or scale_diag, to know the size of its vectors")
-        if diagonal is None:
+        if scale_diag is not None:
+            diagonal = tf1.convert_to_tensor(scale_diag)
+        elif loc is not None:
             loc = tf1.convert_to_tensor(loc)
-            diagonal = tf1.zeros([size(loc, -1)], loc.dtype) + (1 if scale_identity_multiplier is None else 0)
-        diagonal = tf1.convert_to_tensor(diagonal)
+            diagonal = (tf1.ones if scale_identity_multiplier is None else tf1.zeros)([size(loc, -1)], loc.dtype)
+        else:
+            raise ValueError(f"{name} needs loc or scale_diag, to know the size of its vectors")
         if scale_identity_multiplier is not None:
             diagonal += tf1.convert_to_tensor(scale_identity_multiplier, diagonal.dtype)[..., None]
         super().__init__(loc, tf1.linalg.LinearOperatorDiag(diagonal), validate_args, allow_nan_stats, name)
@@ -107,6 +103,7 @@ class MultivariateNormalTriL(_MultivariateNormal):
         allow_nan_stats: bool = True,
         name: str = "MultivariateNormalTriL",
     ) -> None:
+        self.scale_tril = scale_tril
         if scale_tril is None:
             scale = MultivariateNormalDiag(loc, name=name).scale
         else:

@@ -5,12 +5,16 @@ TensorFlow still has those kernels but not their gradients, so these are made of
 
 from typing import Any, Optional
 
+from tf1compat.emulation import Change
 from tf1compat.legacy.contrib.rnn import base
 from tf1compat.legacy.contrib.rnn.base import LayerRNNCell, LSTMState, PlainState, Step, blend, split
 from tf1compat.legacy.contrib.rnn.linear import variable_names
 from tf1compat.legacy.namespace import tf1
 
 __all__ = ["GRUBlockCell", "GRUBlockCellV2", "LSTMBlockCell"]
+
+CLIP_CELL = Change("1.3", "the third argument of LSTMBlockCell is about clipping, not use_peephole")
+UNCLIPPED = Change("1.4", "block LSTM cells leave their memory unclipped unless asked; it was kept within 3")
 
 
 class BlockLSTMWeights:
@@ -20,7 +24,8 @@ class BlockLSTMWeights:
 
     def _configure(self, num_units: int, forget_bias: float, cell_clip: Optional[float], use_peephole: bool) -> None:
         self._num_units, self._forget_bias, self._use_peephole = num_units, forget_bias, use_peephole
-        self._cell_clip = -1 if cell_clip is None else cell_clip
+        default_clip = -1 if UNCLIPPED.happened else 3.0
+        self._cell_clip = default_clip if cell_clip is None else cell_clip
 
     def build(self, inputs_shape: Any) -> None:
         units, (kernel, bias) = self._num_units, variable_names()
@@ -42,8 +47,14 @@ class LSTMBlockCell(BlockLSTMWeights, base.OlderThanLayers, LSTMState, LayerRNNC
         dtype: Any = None,
         reuse: Any = None,
         name: str = "lstm_cell",
+        clip_cell: Optional[bool] = None,
     ) -> None:
         super().__init__(_reuse=reuse, dtype=dtype, name=name)
+        if isinstance(cell_clip, bool):  # The third argument was use_peephole, and in 1.3 clip_cell.
+            use_peephole, clip_cell = (use_peephole, cell_clip) if CLIP_CELL.happened else (cell_clip, None)
+            cell_clip = None
+        if clip_cell is not None:
+            cell_clip = 3.0 if clip_cell else -1
         self._configure(num_units, forget_bias, cell_clip, use_peephole)
 
     def call(self, inputs: Any, state: Any) -> Step:

@@ -21,6 +21,8 @@ def sequence_loss(
     name: Optional[str] = None,
 ) -> Any:
     """An average divides by the sum of the weights, and a "sum" by the number of them that are not zero."""
+    if callable(sum_over_timesteps):  # The place of softmax_loss_function up to 1.13.
+        sum_over_timesteps, softmax_loss_function = False, sum_over_timesteps
     logits, targets, weights = (
         of_rank(logits, "logits", 3),
         of_rank(targets, "targets", 2),
