@@ -3,7 +3,7 @@
 from typing import Any, Callable, Optional
 
 from tf1compat._tf import tf, v1
-from tf1compat.legacy.namespace import tf1
+from tf1compat._tf.v2 import heads
 
 __all__ = [
     "binary_classification_head",
@@ -14,7 +14,6 @@ __all__ = [
 ]
 
 _MEAN = v1.losses.Reduction.SUM_OVER_BATCH_SIZE
-_canned = tf1.python.estimator.canned.head
 
 
 def multi_class_head(
@@ -25,8 +24,7 @@ def multi_class_head(
     loss_fn: Optional[Callable] = None,
     name: Optional[str] = None,
 ) -> Any:
-    make = _canned._multi_class_head_with_softmax_cross_entropy_loss
-    return make(n_classes, weight_column, label_vocabulary, loss_reduction, loss_fn, name)
+    return heads.multi_class(n_classes, weight_column, label_vocabulary, loss_reduction, loss_fn, name)
 
 
 def binary_classification_head(
@@ -37,8 +35,7 @@ def binary_classification_head(
     loss_fn: Optional[Callable] = None,
     name: Optional[str] = None,
 ) -> Any:
-    make = _canned._binary_logistic_head_with_sigmoid_cross_entropy_loss
-    return make(weight_column, thresholds, label_vocabulary, loss_reduction, loss_fn, name)
+    return heads.binary(weight_column, thresholds, label_vocabulary, loss_reduction, loss_fn, name)
 
 
 def regression_head(
@@ -49,7 +46,7 @@ def regression_head(
     inverse_link_fn: Optional[Callable] = None,
     name: Optional[str] = None,
 ) -> Any:
-    return _canned._regression_head(weight_column, label_dimension, loss_reduction, loss_fn, inverse_link_fn, name)
+    return heads.regression(weight_column, label_dimension, loss_reduction, loss_fn, inverse_link_fn, name)
 
 
 def poisson_regression_head(
@@ -67,7 +64,7 @@ def poisson_regression_head(
 
 def logistic_regression_head(weight_column: Any = None, loss_reduction: str = _MEAN, name: Optional[str] = None) -> Any:
     def loss(labels: Any, logits: Any) -> Any:
-        labels = _canned._assert_range(labels, 2, "labels must lie between 0 and 1")
+        labels = heads.assert_range(labels, 2, "labels must lie between 0 and 1")
         return tf.nn.sigmoid_cross_entropy_with_logits(labels=labels, logits=logits)
 
     return regression_head(weight_column, 1, loss_reduction, loss, tf.sigmoid, name)

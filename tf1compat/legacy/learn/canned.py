@@ -36,9 +36,9 @@ class _Canned(Estimator):
         input_layer_min_slice_size: Optional[int] = None,
         **unsupported: Any,
     ) -> None:
-        for name in filter(unsupported.get, unsupported):
-            kind = type(self).__name__
-            raise UnsupportedError(f"tf.contrib.learn.{kind}({name}=...) is not supported: use tf.estimator.{kind}")
+        kind, asked = type(self).__name__, ", ".join(filter(unsupported.get, unsupported))
+        if asked:
+            raise UnsupportedError(f"tf.contrib.learn.{kind} does not support {asked}: use tf.estimator.{kind}")
         parts = [part._replace(columns=list(part.columns)) for part in parts if part.columns]
         # Each part's optimizer advanced the global step, so a combined model took half as many steps as asked.
         step = 1 if fix_global_step_increment_bug else len(parts)

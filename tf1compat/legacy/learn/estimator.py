@@ -1,14 +1,12 @@
 """The Estimator of `tf.contrib.learn`, as a `tf.estimator.Estimator` behind the older methods."""
 
-import itertools
 from typing import Any, Callable, Dict, Iterator, List, Optional
 
 import numpy as np
 
 from tf1compat._tf import tf, v1
-from tf1compat.errors import UsageError
 from tf1compat.legacy.estimator.extenders import call_with_known
-from tf1compat.legacy.layers.column_inputs import infer_real_valued_columns
+from tf1compat.legacy.learn.inputs import input_fn_for
 from tf1compat.legacy.learn.specs import MetricSpec, ModeKeys, ModelFnOps, RunConfig
 from tf1compat.legacy.namespace import tf1
 
@@ -16,11 +14,7 @@ __all__ = [
     "Estimator",
     "NotFittedError",
     "SKCompat",
-    "infer_real_valued_columns_from_input",
-    "infer_real_valued_columns_from_input_fn",
 ]
-
-_SHUFFLING_SEED = 42
 
 
 class NotFittedError(ValueError, AttributeError):
@@ -53,7 +47,7 @@ class Estimator:
         for monitor in monitors or ():
             if hasattr(monitor, "set_estimator"):
                 monitor.set_estimator(self)
-        self._core().train(_input(x, y, input_fn, batch_size, training=True), monitors, steps, max_steps)
+        self._core().train(input_fn_for(x, y, input_fn, batch_size, training=True), monitors, steps, max_steps)
         return self
 
     def partial_fit(
@@ -82,7 +76,7 @@ class Estimator:
         log_progress: bool = True,
     ) -> Dict[str, Any]:
         hooks = [*(hooks or ()), *([v1.train.FeedFnHook(feed_fn)] if feed_fn else ())]
-        data = _input(x, y, input_fn, batch_size)
+        data = input_fn_for(x, y, input_fn, batch_size)
         return self._core(metrics).evaluate(data, steps, hooks, checkpoint_path or self._checkpoint(), name)
 
     def predict(
@@ -94,7 +88,7 @@ class Estimator:
         as_iterable: bool = True,
         iterate_batches: bool = False,
     ) -> Any:
-        data, single = _input(x, None, input_fn, batch_size), as_iterable and not iterate_batches
+        data, single = input_fn_for(x, None, input_fn, batch_size), as_iterable and not iterate_batches
         results = self._core().predict(data, outputs, None, self._checkpoint(), yield_single_examples=single)
         if not as_iterable:
             return next(results) if input_fn else _joined(results)
@@ -164,61 +158,6 @@ class SKCompat:
 
     def predict(self, x: Any, batch_size: int = 128, outputs: Optional[List[str]] = None) -> Any:
         return Estimator.predict(self._estimator, x, None, batch_size, outputs, as_iterable=False)
-
-
-def infer_real_valued_columns_from_input(x: Any) -> List[Any]:
-    return infer_real_valued_columns(_as_features(x))
-
-
-def infer_real_valued_columns_from_input_fn(input_fn: Callable) -> List[Any]:
-    with tf.Graph().as_default():
-        return infer_real_valued_columns(input_fn()[0])
-
-
-def numpy_input_fn(
-    x: Any, y: Any = None, batch_size: int = 128, num_epochs: Optional[int] = 1, shuffle: bool = True, **options: Any
-) -> Callable:
-    return tf1.estimator.inputs.numpy_input_fn(x, y, batch_size, num_epochs, shuffle, **options)
-
-
-def pandas_input_fn(
-    x: Any, y: Any = None, batch_size: int = 128, num_epochs: Optional[int] = 1, shuffle: bool = True, **options: Any
-) -> Callable:
-    return tf1.estimator.inputs.pandas_input_fn(x, y, batch_size, num_epochs, shuffle, **options)
-
-
-def _input(x: Any, y: Any, input_fn: Any, batch_size: Optional[int], training: bool = False) -> Callable:
-    """`input_fn`, or one that serves the arrays: once in order, or for training shuffled without end."""
-    if (x is None) == (input_fn is None):
-        raise UsageError("give either x or input_fn")
-    if input_fn:
-        return input_fn
-    arrays = (_as_features(x),) if y is None else (_as_features(x), _as_arrays(y))
-    count = len(tf.nest.flatten(arrays)[0])
-    size = batch_size if batch_size and batch_size > 0 else count
-
-    def batches() -> Iterator[Any]:
-        random = np.random.RandomState(_SHUFFLING_SEED)
-        for _ in itertools.count() if training else range(1):
-            order = random.permutation(count) if training else np.arange(count)
-            for rows in np.split(order, range(size, count, size)):
-                yield tf.nest.map_structure(lambda array, rows=rows: array[rows], arrays)
-
-    def serve() -> Any:
-        types = tf.nest.map_structure(lambda array: tf.as_dtype(array.dtype), arrays)
-        shapes = tf.nest.map_structure(lambda array: tf.TensorShape([None, *array.shape[1:]]), arrays)
-        batch = v1.data.make_one_shot_iterator(v1.data.Dataset.from_generator(batches, types, shapes)).get_next()
-        return batch[0] if y is None else batch
-
-    return serve
-
-
-def _as_arrays(data: Any) -> Any:
-    return {name: np.asarray(it) for name, it in data.items()} if isinstance(data, dict) else np.asarray(data)
-
-
-def _as_features(data: Any) -> Any:
-    return tf.nest.map_structure(lambda array: array[:, None] if array.ndim == 1 else array, _as_arrays(data))
 
 
 def _joined(batches: Iterator[Any]) -> Any:

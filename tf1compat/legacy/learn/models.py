@@ -14,8 +14,7 @@ from tf1compat.legacy.namespace import tf1
 class Linear(NamedTuple):
     columns: Any
     optimizer: Any
-
-    scope = "linear"  # type: ignore[misc]
+    scope: str = "linear"
 
     def logits(self, features: Dict[str, Any], width: int, training: bool) -> Any:
         return column_inputs.weighted_sum_from_feature_columns(features, self.columns, width, scope=self.scope)[0]
@@ -30,8 +29,7 @@ class Deep(NamedTuple):
     hidden_units: Sequence[int]
     activation: Any
     dropout: Optional[float]
-
-    scope = "dnn"  # type: ignore[misc]
+    scope: str = "dnn"
 
     def logits(self, features: Dict[str, Any], width: int, training: bool) -> Any:
         layers = tf1.contrib.layers

@@ -8,6 +8,9 @@ from tf1compat.legacy.namespace import tf1
 
 __all__ = ["MetricSpec", "ModeKeys", "ModelFnOps", "PredictionKey", "RunConfig", "TaskType"]
 
+_LABELS = ("labels", "label", "targets", "target")
+_PREDICTIONS = ("predictions", "prediction", "logits", "logit")
+
 _RunConfig: Any = tf1.estimator.RunConfig
 
 
@@ -56,16 +59,15 @@ class MetricSpec(NamedTuple):
     weight_key: Optional[str] = None
 
     def create_metric_ops(self, inputs: Any, labels: Any, predictions: Any) -> Any:
-        given = {
-            ("predictions", "prediction", "logits", "logit"): _select(predictions, self.prediction_key),
-            ("labels", "label", "targets", "target"): _select(labels, self.label_key),
-            ("weights", "weight"): inputs[self.weight_key] if self.weight_key else None,
-        }
         parameters = tf1.python.util.function_utils.fn_args(self.metric_fn)
-        named = {name: it for names, it in given.items() for name in names if name in parameters and it is not None}
-        if not set(named) & set(next(iter(given))):
-            # The predictions then go to the first parameter that is left.
-            named[next(name for name in parameters if name not in named)] = next(iter(given.values()))
+        named = {name: _select(labels, self.label_key) for name in parameters if name in _LABELS}
+        if self.weight_key:
+            named["weight" if "weight" in parameters else "weights"] = inputs[self.weight_key]
+        # The predictions go to the parameter that is named for them, or else to the first that is left.
+        left = [name for name in parameters if name not in named]
+        named[next((name for name in left if name in _PREDICTIONS), left[0])] = _select(
+            predictions, self.prediction_key
+        )
         return self.metric_fn(**named)
 
 

@@ -11,7 +11,7 @@ _WRAPPERS = ("EmbeddingWrapper", "InputProjectionWrapper", "OutputProjectionWrap
 def _early(before: str, *cells: str) -> Block:
     modules = ("nn.rnn_cell", "python.ops.rnn_cell", "contrib.rnn", "contrib.rnn.python.ops.core_rnn_cell")
     names = {f"{module}.{cell}": f".layers.early_cells:{cell}" for module in modules for cell in cells}
-    return Block(names=names, before=before, on_tf1=True)
+    return Block(names=names, before=before)
 
 
 BLOCKS = [

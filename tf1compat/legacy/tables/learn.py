@@ -2,7 +2,7 @@
 
 from tf1compat.legacy.blocks import Block
 
-_ESTIMATORS = [".learn.specs", ".learn.estimator", ".learn.canned"]
+_ESTIMATORS = [".learn.specs", ".learn.inputs", ".learn.estimator", ".learn.canned"]
 _DATASETS = [".learn.datasets", ".learn.downloads"]
 
 # Paths below tf.contrib.learn. Each is also below tf.contrib.learn.python.learn.
@@ -14,7 +14,9 @@ _MODULES = {
     "estimators": _ESTIMATORS,
     **{f"estimators.{name}": [".learn.specs"] for name in ("model_fn", "prediction_key", "run_config")},
     **{f"estimators.{name}": [".learn.canned"] for name in ("dnn", "dnn_linear_combined", "linear")},
-    "estimators.estimator": [".learn.estimator"],
+    "estimators.estimator": [".learn.inputs", ".learn.estimator"],
+    "io": [".learn.inputs"],
+    "learn_io": [".learn.inputs"],
     "metric_spec": [".learn.specs"],
     "preprocessing": [".learn.preprocessing"],
     **{f"preprocessing.{name}": [".learn.preprocessing"] for name in ("categorical", "categorical_vocabulary", "text")},
@@ -25,8 +27,6 @@ _NAMES = {
     "learn_runner.run": ".learn.experiments:run",
     "monitors.ValidationMonitor": ".learn.experiments:ValidationMonitor",
     "NanLossDuringTrainingError": "tf.train.NanLossDuringTrainingError",
-    "io.numpy_input_fn": ".learn.estimator:numpy_input_fn",
-    "io.pandas_input_fn": ".learn.estimator:pandas_input_fn",
 }
 _ROOTS = ("contrib.learn", "contrib.learn.python.learn")
 
