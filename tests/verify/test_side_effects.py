@@ -1,5 +1,6 @@
 """Nothing happens twice, and whatever is left out is said."""
 
+import itertools
 import types
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 
 import tf1compat
 import tf1compat.v1 as tf
-from tests.verify.support import agreed, numbers, skipped, steps, text, train, verify
+from tests.verify.support import agreed, numbers, run, skipped, steps, text, train, verify
 from tf1compat.graph.ops.registry import RULES
 
 
@@ -30,6 +31,48 @@ def test_py_funcs_and_prints_run_once_for_each_call(capfd):
     assert (agreed(report), skipped(report)) == ((2, 1, 1), [])
     assert calls == ["forward", "backward"] * 3
     assert capfd.readouterr().err.count("printed by the graph") == 3
+
+
+@pytest.mark.parametrize("idiom", ["Defun", "function"])
+@pytest.mark.parametrize("effect", ["draw", "py_func"])
+def test_effects_inside_a_function_come_from_the_real_run(idiom, effect):
+    def function():
+        calls = itertools.count(1)
+
+        def count():
+            return np.float32(next(calls))
+
+        def body(x):
+            return tf.sin(x * (tf.random_uniform([3], seed=1) if effect == "draw" else tf.py_func(count, [], x.dtype)))
+
+        noisy = tf.function.Defun(tf.float32)(body) if idiom == "Defun" else tf.function(body, autograph=False)
+        y = noisy(tf.constant([1.0, 2.0, 3.0]))
+        z = tf.cond(y[0] < 9, lambda: noisy(y), lambda: noisy(-y))
+        return train(tf.reduce_sum((z * tf.Variable(2.0)) ** 2)), next(calls)
+
+    report, results = verify(function)
+    assert (report.verdict, agreed(report), skipped(report)) == ("agree", (1, 1, 1), []), text(report)
+    np.testing.assert_equal(results, run(function))
+
+
+def test_the_gradient_of_a_function_with_effects_is_replayed_and_said_to_be():
+    def function():
+        noisy = tf.function.Defun(tf.float32, func_name="noisy")(lambda x: x * x * tf.random_uniform([3]))
+        return train(tf.reduce_sum(noisy(tf.Variable(numbers(3))) ** 2))
+
+    report, _ = verify(function)
+    assert (report.verdict, agreed(report)) == ("agree", (1, 1, 1)), text(report)
+    assert [what for what, _ in skipped(report)] == ["the gradient of noisy (Defun)"]
+
+
+def test_a_seeded_draw_in_a_function_that_is_not_inlined_is_left_alone():
+    def function():
+        noisy = tf.function.Defun(tf.float32, noinline=True)(lambda x: x * tf.random_uniform([3], seed=1))
+        return steps(noisy(2.0) + 1, count=4)
+
+    report, results = verify(function)
+    assert (report.verdict, [what for what, _ in skipped(report)]) == ("nothing checked", ["the whole run"])
+    np.testing.assert_equal(results, run(function))
 
 
 def test_a_saver_writes_once_and_is_not_replayed(tmp_path):

@@ -11,7 +11,7 @@ import random
 import sys
 import threading
 from types import CodeType
-from typing import Any, Callable, FrozenSet, Iterator, List, Set, Tuple
+from typing import Any, Callable, FrozenSet, Iterator, List, Optional, Set, Tuple
 
 import numpy as np
 
@@ -19,27 +19,25 @@ from tf1compat import locations
 from tf1compat._tf import replay
 from tf1compat.errors import UnsupportedError
 
+#: Puts something back, and returns True if that is a random generator which has been drawn from.
+Undo = Callable[[], Optional[bool]]
+
 _ABSENT = object()
 
 
 @contextlib.contextmanager
 def unnoticed(function: Any, graph: Any) -> Iterator[None]:
     """Mute this thread, keep it out of `graph`, and afterwards put back the Python state that `function` can name."""
-    undo: List[Callable[[], None]] = []
+    undo: List[Undo] = [_keep_generator(random.getstate, random.setstate)]
+    undo.append(_keep_generator(np.random.get_state, np.random.set_state))
     _remember(function, frozenset(), undo, set())
-    python_state, numpy_state = random.getstate(), np.random.get_state()
+    muted: List[Any] = [_Muted(sys.stdout), _Muted(sys.stderr)]
     try:
-        with contextlib.redirect_stdout(_Muted(sys.stdout)), contextlib.redirect_stderr(_Muted(sys.stderr)):  # type: ignore[type-var]
-            with replay.sealed(graph):
-                yield
+        with contextlib.redirect_stdout(muted[0]), contextlib.redirect_stderr(muted[1]), replay.sealed(graph):
+            yield
     finally:
-        for step in undo:
-            step()
-        drew = random.getstate() != python_state or not all(map(np.array_equal, np.random.get_state(), numpy_state))
-        if drew:
-            random.setstate(python_state)
-            np.random.set_state(numpy_state)
-    if drew:
+        drew = [step() for step in undo]
+    if any(drew):
         raise UnsupportedError("it draws random numbers in Python")
 
 
@@ -54,7 +52,7 @@ class _Muted:
         return getattr(self._stream, name)
 
 
-def _remember(value: Any, names: FrozenSet[str], undo: List[Callable[[], None]], seen: Set[Tuple[int, Any]]) -> None:
+def _remember(value: Any, names: FrozenSet[str], undo: List[Undo], seen: Set[Tuple[int, Any]]) -> None:
     """Add to `undo` what restores `value`, and whatever code that uses these `names` can reach from it."""
     if (id(value), names) in seen:
         return
@@ -73,7 +71,7 @@ def _remember(value: Any, names: FrozenSet[str], undo: List[Callable[[], None]],
         items = value.values() if isinstance(value, dict) else value
         reachable = [item for item in items if isinstance(item, (list, set, dict))]
     elif isinstance(value, np.random.RandomState):
-        undo.append(functools.partial(value.set_state, value.get_state()))
+        undo.append(_keep_generator(value.get_state, value.set_state))
     elif isinstance(value, np.ndarray) and value.size <= 1024 and value.flags.writeable:
         undo.append(functools.partial(np.copyto, value, value.copy()))
     elif _is_users(value):
@@ -90,16 +88,30 @@ def _is_users(value: Any) -> bool:
     owner = value if inspect.isclass(value) else type(value)
     module = value if inspect.ismodule(value) else sys.modules.get(owner.__module__)
     file = vars(module).get("__file__") if module else None
-    return bool(file and locations.is_user_file(file)) and hasattr(value, "__dict__")
+    if not file or (value is module and locations.installed_package(file)):
+        return False
+    return locations.is_user_file(file) and hasattr(value, "__dict__")
 
 
-def _keep_entries(namespace: dict, names: FrozenSet[str], undo: List[Callable[[], None]]) -> List[Any]:
+def _keep_generator(get_state: Callable, set_state: Callable) -> Undo:
+    state = get_state()
+
+    def rewind() -> bool:
+        drew = not all(map(np.array_equal, get_state(), state))
+        if drew:
+            set_state(state)
+        return drew
+
+    return rewind
+
+
+def _keep_entries(namespace: dict, names: FrozenSet[str], undo: List[Undo]) -> List[Any]:
     kept = {name: namespace[name] for name in names if name in namespace}
     undo.append(functools.partial(namespace.update, kept))
     return list(kept.values())
 
 
-def _keep_cell(cell: Any, undo: List[Callable[[], None]]) -> Any:
+def _keep_cell(cell: Any, undo: List[Undo]) -> Any:
     try:
         contents = cell.cell_contents
     except ValueError:  # Nothing has been assigned to it yet.

@@ -26,7 +26,9 @@ class GradientBody:
         #: For each tensor by which the body reads the forward pass, the forward tensor that it holds.
         self.origins = self._find_origins(wanted, upstream, run.given)
         self.subgraph = Subgraph(self._nodes, wanted, upstream | set(self.origins), self._is_part)
-        self.effects = [it for it in self.subgraph if roles.is_effect(it, self._nodes.library) or roles.is_write(it)]
+        self.effects = [
+            it for it in self.subgraph if roles.holds_effects(it, self._nodes.library) or roles.is_write(it)
+        ]
 
     def run(self, interpreter: Interpreter, forward: Scope, upstream: Sequence[Any]) -> List[Any]:
         given = {name: forward[origin] for name, origin in self.origins.items()}

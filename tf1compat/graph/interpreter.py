@@ -10,7 +10,7 @@ from tf1compat.graph import kernels, roles
 from tf1compat.graph.nodes import Node, Nodes
 from tf1compat.graph.ops import variables
 from tf1compat.graph.ops.registry import RULES
-from tf1compat.graph.subgraph import Loop, Step, Subgraph
+from tf1compat.graph.subgraph import Loop, Step, Subgraph, function_subgraph
 from tf1compat.graph.values import DEAD, Cell, Scope, Unknown, known, stand_in, to_tensor
 
 
@@ -43,6 +43,7 @@ class Interpreter:
         self.trace: List[Execution] = []
         self._effects: Dict[str, Iterator[np.ndarray]] = collections.defaultdict(lambda: iter(()))
         self._effects.update((name, iter(arrays)) for name, arrays in givens.effects.items())
+        self._prefix = ""
         self._is_effect: Dict[Node, bool] = {}
         self._bodies: Dict[str, Subgraph] = {}
 
@@ -53,12 +54,16 @@ class Interpreter:
         self._run_steps(subgraph.steps if only is None else _pruned(subgraph.steps, only), scope, set(given))
         return scope
 
-    def call(self, name: str, inputs: Sequence[Any]) -> List[Any]:
-        """Run a function of the library."""
+    def call(self, name: str, inputs: Sequence[Any], prefix: str = "") -> List[Any]:
+        """Run a function of the library. The results of its effects are recorded under names with `prefix`."""
         function = self.library[name]
         if name not in self._bodies:
-            self._bodies[name] = Subgraph(function.nodes, function.outputs + function.targets, set(function.inputs))
-        scope = self.run(self._bodies[name], dict(zip(function.inputs, inputs)))
+            self._bodies[name] = function_subgraph(function)
+        outer, self._prefix = self._prefix, self._prefix + prefix
+        try:
+            scope = self.run(self._bodies[name], dict(zip(function.inputs, inputs)))
+        finally:
+            self._prefix = outer
         return [scope[output] for output in function.outputs]
 
     def is_effect(self, node: Node) -> bool:
@@ -97,7 +102,7 @@ class Interpreter:
     def _recorded(self, tensor: Any) -> Any:
         if roles.is_handle(tensor):
             return Unknown(f"{tensor.op.name} ({tensor.op.type}) makes an object that lives in the session")
-        array = next(self._effects[tensor.name], None)
+        array = next(self._effects[self._prefix + tensor.name], None)
         return to_tensor(stand_in(tensor) if array is None else array, tensor.dtype)
 
     def _run_steps(self, steps: Sequence[Step], scope: Scope, given: Set[str]) -> None:

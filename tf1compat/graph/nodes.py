@@ -77,6 +77,9 @@ class Function(NamedTuple):
     #: The ops that run on each call, whether or not an output needs them.
     targets: List[str]
 
+    def ops(self) -> List[Node]:
+        return [self.nodes[op.name] for op in self.nodes.graph.get_operations()]
+
 
 class Library:
     """The functions of a graph. They are rebuilt in a graph of our own, to leave the user's as it is."""

@@ -1,7 +1,7 @@
 """What an op does beyond computing its outputs: hold a variable, write one, or touch the world outside."""
 
 import re
-from typing import Any, Iterator, List, Set
+from typing import Any, Iterator, List, Set, Tuple
 
 from tf1compat._tf import tf
 from tf1compat.graph.nodes import Library, Node
@@ -10,8 +10,10 @@ PLACEHOLDERS = frozenset({"Placeholder", "PlaceholderV2"})
 VARIABLES = frozenset({"Variable", "VariableV2", "VarHandleOp"})
 RESOURCE_READS = frozenset({"ReadVariableOp", "ResourceGather", "ResourceGatherNd", "VariableShape"})
 INITIALIZED_TESTS = frozenset({"IsVariableInitialized", "VarIsInitializedOp"})
+#: The calls that a session replaces by the ops of the function, which it names `call/op`.
+PLAIN_CALLS = frozenset({"Defun", "PartitionedCall", "StatefulPartitionedCall"})
 CALLS = frozenset(
-    {"Defun", "PartitionedCall", "StatefulPartitionedCall", "SymbolicGradient"}
+    {*PLAIN_CALLS, "SymbolicGradient"}
     | {prefix + name for prefix in ("", "Stateless") for name in ("If", "While", "Case")}
 )
 #: Ops whose first output is their first input itself, not a copy.
@@ -51,12 +53,32 @@ def written_inputs(write: Node) -> List[int]:
 def is_effect(node: Node, library: Library) -> bool:
     """Whether the op must not run twice: a random draw, a queue, an iterator, a py_func, a file, a table."""
     if node.action in CALLS:
-        return any(is_effect(inner, library) for inner in inside(node, library) if inner.action not in CALLS)
+        return holds_effects(node, library) and not _is_inlined(node, library)
     if node.action in _HANDLED or is_write(node) or _MODELLED.fullmatch(node.action):
         return False
     signature = node.op.op_def
     has_handle = any(map(_is_by_reference, (*signature.input_arg, *signature.output_arg)))
     return bool(signature.is_stateful or has_handle or node.callees or _UNMARKED_EFFECT.fullmatch(node.type))
+
+
+def is_random(node: Node) -> bool:
+    return "seed2" in node.attr and not any(map(is_handle, node.op.outputs))
+
+
+def holds_effects(node: Node, library: Library) -> bool:
+    """Whether the op is an effect, or calls a function that has one."""
+    if node.action not in CALLS:
+        return is_effect(node, library)
+    return any(is_effect(inner, library) for inner in inside(node, library) if inner.action not in CALLS)
+
+
+def inner_effects(call: Node, library: Library) -> Iterator[Tuple[str, Node]]:
+    """The effects in a call that a session inlines, each with the prefix that its name gets there."""
+    if call.action in PLAIN_CALLS and _is_inlined(call, library):
+        for inner in library[call.callees[0]].ops():
+            if is_effect(inner, library):
+                yield f"{call.name}/", inner
+            yield from ((f"{call.name}/{prefix}", node) for prefix, node in inner_effects(inner, library))
 
 
 def inside(call: Node, library: Library) -> Iterator[Node]:
@@ -67,16 +89,30 @@ def inside(call: Node, library: Library) -> Iterator[Node]:
         name = pending.pop()
         if name not in seen:
             seen.add(name)
-            nodes = library[name].nodes
-            for op in nodes.graph.get_operations():
-                yield nodes[op.name]
-                if nodes[op.name].action in CALLS:
-                    pending += nodes[op.name].callees
+            for inner in library[name].ops():
+                yield inner
+                if inner.action in CALLS:
+                    pending += inner.callees
 
 
 def is_handle(tensor: tf.Tensor) -> bool:
     """Whether an effect's output stands for an object, such as a queue, and has no value to record."""
     return tensor.dtype in (tf.resource, tf.variant) or tensor.dtype != tensor.dtype.base_dtype
+
+
+def _is_inlined(call: Node, library: Library) -> bool:
+    """Whether a session is sure to inline the call. It may not if there is control flow, or any other effect."""
+    if call.action not in PLAIN_CALLS:
+        return False
+    attrs = library.definition(call.callees[0]).attr
+    if any(name in attrs and attrs[name].b for name in ("_noinline", "_XlaCompile", "_XlaMustCompile")):
+        return False
+    return all(
+        _is_inlined(inner, library)
+        if inner.action in CALLS
+        else inner.action != "Switch" and (is_random(inner) or not is_effect(inner, library))
+        for inner in library[call.callees[0]].ops()
+    )
 
 
 def _is_by_reference(argument: Any) -> bool:

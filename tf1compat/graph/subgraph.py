@@ -6,7 +6,7 @@ from typing import AbstractSet, Any, Callable, Dict, FrozenSet, Iterable, Iterat
 
 from tf1compat.errors import UnsupportedError
 from tf1compat.graph import roles
-from tf1compat.graph.nodes import Node, Nodes, producer
+from tf1compat.graph.nodes import Function, Node, Nodes, producer
 
 
 class Loop(NamedTuple):
@@ -164,6 +164,10 @@ class Subgraph:
         gates = [node for node in enters if node.name in self.gates]
         enters = [node for node in enters if node not in gates]
         return Loop(enters, gates, self._arrange([node for node in nodes if node not in entering], depth))
+
+
+def function_subgraph(function: Function) -> Subgraph:
+    return Subgraph(function.nodes, function.outputs + function.targets, set(function.inputs))
 
 
 def _priority(node: Node) -> Tuple[bool, int]:

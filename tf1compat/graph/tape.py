@@ -40,11 +40,14 @@ class TapePlan:
         whole = Subgraph(nodes, wanted)
         reached = whole.descendants(map(producer, self.results))
         self.sites = {name: site_of(nodes[name].op) for name in call.steps if name in reached}
-        self.bodies = {
-            name: GradientBody(run, call, nodes[name], bool(whole.frames[name]))
-            for name, site in self.sites.items()
-            if site is not None or roles.is_effect(nodes[name], nodes.library)
-        }
+        #: For each op whose gradient is custom, or cannot be derived without repeating an effect.
+        self.bodies: Dict[str, GradientBody] = {}
+        for name, site in self.sites.items():
+            is_special = site is not None or roles.holds_effects(nodes[name], nodes.library)
+            if is_special or nodes[name].action in roles.CALLS:
+                body = GradientBody(run, call, nodes[name], bool(whole.frames[name]))
+                if is_special or any(roles.holds_effects(it, nodes.library) for it in body.effects):
+                    self.bodies[name] = body
         wanted += (origin for body in self.bodies.values() for origin in body.origins.values())
         # Feeding a tensor changes its value, but gradients still flow through the op that would have made it.
         passed = {name for name in run.given if any(producer(it) in reached for it in nodes.of(name).inputs)}

@@ -1,6 +1,6 @@
 """How to learn what a run's effects gave, without changing what the run gives."""
 
-from typing import Iterable, List
+from typing import Dict, Iterable, List
 
 from tf1compat.errors import UnsupportedError
 from tf1compat.graph import roles
@@ -15,34 +15,43 @@ class Capture:
     what can be fetched is fetched, and the other random ops draw anew for the check.
     """
 
-    def __init__(self, run: Subgraph, effects: List[Node], fetched: Iterable[str]) -> None:
-        self._run = run
-        for call in (node for node in effects if node.action in roles.CALLS):
-            self._refuse_hidden_streams(call)
+    def __init__(self, run: Subgraph, fetched: Iterable[str], is_optimized_as_usual: bool) -> None:
+        self._run, library = run, run.nodes.library
         used = {*fetched, *(name for node in run for name in node.inputs)}
-        outputs = (tensor for node in effects for tensor in node.op.outputs if not roles.is_handle(tensor))
-        #: The tensors whose values a replay needs.
-        self.needed = [tensor.name for tensor in outputs if tensor.name in used and run.computes(tensor.name)]
-        enclosed = [name for name in self.needed if not self._is_fetchable(run.nodes.of(name))]
-        lasting = next((node for node in map(run.nodes.of, enclosed) if not _is_random(node)), None)
+        #: The tensors whose values a replay needs, each with the effect that makes it.
+        makers: Dict[str, Node] = {}
+        #: For each call of a function that has effects, which of those tensors it accounts for.
+        self.in_calls: Dict[str, List[str]] = {}
+        for node in (it for it in run if roles.holds_effects(it, library)):
+            is_whole = roles.is_effect(node, library)
+            found = {name: node for name in _values(node) if is_whole and name in used and run.computes(name)}
+            for prefix, inner in roles.inner_effects(node, library):
+                found.update((prefix + name, inner) for name in _values(inner))
+            if node.action in roles.CALLS:
+                self.in_calls[node.name] = list(found)
+                if is_whole or not is_optimized_as_usual:
+                    self._refuse_hidden_streams(node)
+            makers.update(found)
+        in_calls = {name for names in self.in_calls.values() for name in names}
+        enclosed = [name for name, node in makers.items() if name in in_calls or not self._is_fetchable(node)]
+        lasting = next((makers[it] for it in enclosed if it in in_calls or not roles.is_random(makers[it])), None)
         if run.is_tangled and lasting is not None:
             raise UnsupportedError(
-                f"{lasting} cannot be watched inside its loop or branch, as a loop's gradient was built under "
-                "control_dependencies on that loop's results; tf.group(train_op, update_ops) avoids that"
+                f"{lasting} cannot be watched inside its loop, branch or function, as a loop's gradient was built "
+                "under control_dependencies on that loop's results; tf.group(train_op, update_ops) avoids that"
             )
-        would_reorder = any(_is_seeded(node) and self._overlaps(node) for node in map(run.nodes.of, enclosed))
-        can_tap = not run.is_tangled and (lasting is not None or not would_reorder)
-        self.tapped = self.needed if can_tap else []
+        can_tap = lasting is not None or not (run.is_tangled or any(self._would_reorder(makers[it]) for it in enclosed))
+        self.tapped = list(makers) if can_tap else []
         self.redrawn = [] if can_tap else enclosed
-        self.fetched = [] if can_tap else [name for name in self.needed if name not in enclosed]
+        self.fetched = [] if can_tap else [name for name in makers if name not in enclosed]
 
     def _is_fetchable(self, node: Node) -> bool:
         return not self._run.frames[node.name] and self._run.nodes.graph.is_fetchable(node.op)
 
-    def _overlaps(self, node: Node) -> bool:
-        """Whether iterations of a loop around the op can run at the same time."""
+    def _would_reorder(self, node: Node) -> bool:
+        """Whether the op is seeded, and iterations of a loop around it can run at the same time."""
         enters = (it for it in self._run if it.action == "Enter" and it.attr["parallel_iterations"].i > 1)
-        return any(it.attr["frame_name"].s in self._run.frames[node.name] for it in enters)
+        return _is_seeded(node) and any(it.attr["frame_name"].s in self._run.frames[node.name] for it in enters)
 
     def _refuse_hidden_streams(self, call: Node) -> None:
         """A function that is not inlined gets new kernels for a run with taps, and its random stream would restart."""
@@ -50,9 +59,9 @@ class Capture:
             raise UnsupportedError(f"watching it could change what {inner.type} draws inside the function {call.name}")
 
 
-def _is_random(node: Node) -> bool:
-    return "seed2" in node.attr and not any(map(roles.is_handle, node.op.outputs))
+def _values(effect: Node) -> List[str]:
+    return [tensor.name for tensor in effect.op.outputs if not roles.is_handle(tensor)]
 
 
 def _is_seeded(node: Node) -> bool:
-    return _is_random(node) and bool(node.attr["seed"].i or node.attr["seed2"].i)
+    return roles.is_random(node) and bool(node.attr["seed"].i or node.attr["seed2"].i)

@@ -14,7 +14,7 @@ from tf1compat.verify.kinds import Kind
 from tf1compat.verify.observation import Observation
 from tf1compat.verify.report import GRADIENTS, Finding, RunReport, Verdict
 from tf1compat.verify.shadow import Shadow
-from tf1compat.verify.values_check import ValuesCheck, hidden_by_functions
+from tf1compat.verify.values_check import ValuesCheck
 
 
 def check(kind: Kind, seen: Observation, closeness: Closeness, inventory: Inventory, report: RunReport) -> None:
@@ -32,7 +32,7 @@ def check(kind: Kind, seen: Observation, closeness: Closeness, inventory: Invent
         for plan in kind.plans:
             try:
                 gradients = GradientsCheck(kind, plan, seen.givens, closeness)
-                for finding in gradients.findings(hidden_by_functions(kind, seen)):
+                for finding in gradients.findings():
                     report.add(finding)
                 inventory.measure(kind, plan, seen.givens, gradients.derivation)
             except Exception as error:

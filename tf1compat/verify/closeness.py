@@ -85,6 +85,9 @@ def _gap(actual: np.ndarray, expected: np.ndarray, rtol: float, atol: float, sca
     if found.mismatch:
         return Gap(False, float("inf"), found.mismatch.replace("it is", "eager gives").replace("expected", "the graph"))
     error = found.max_error / scale if scale else float("inf") if found.max_error else 0.0
-    where = f" at {list(found.index)}" if found.index else ""
-    detail = f"{found.failing} of {found.size} elements differ;{where} eager gives {found.actual!s}, the graph {found.expected!s}"
-    return Gap(found.agrees, error if np.isfinite(error) or not found.agrees else 0.0, "" if found.agrees else detail)
+    if found.agrees:
+        return Gap(True, error if np.isfinite(error) else 0.0)
+    values = f"eager gives {found.actual!s}, the graph {found.expected!s}"
+    if not found.index:
+        return Gap(False, error, values)
+    return Gap(False, error, f"{found.failing} of {found.size} elements differ; at {list(found.index)} {values}")

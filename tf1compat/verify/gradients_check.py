@@ -38,8 +38,8 @@ class GradientsCheck:
         self._noise = functools.lru_cache(maxsize=None)(self._measure_noise)
         self._differing = functools.lru_cache(maxsize=None)(self._locate)
 
-    def findings(self, hidden: Dict[str, str]) -> Iterator[Finding]:
-        """`hidden` has a reason for each op whose results cannot be checked."""
+    def findings(self) -> Iterator[Finding]:
+        hidden = self._kind.hidden_by_functions(self._givens, self.derivation.trace)
         for subject in self._derived:
             name = self._kind.subject(subject.tensor)
             reason = next((hidden[producer(it)] for it in subject.parts if producer(it) in hidden), None)

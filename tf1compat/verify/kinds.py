@@ -3,11 +3,12 @@
 import functools
 from typing import AbstractSet, Any, Dict, List, Optional, Sequence
 
-from tf1compat._tf import tf
+from tf1compat._tf import run_arguments, tf, v1
 from tf1compat.errors import UnsupportedError
 from tf1compat.graph import roles
 from tf1compat.graph.accesses import Accesses
 from tf1compat.graph.backward import GradientCall
+from tf1compat.graph.interpreter import Execution, Givens
 from tf1compat.graph.nodes import Node, Nodes
 from tf1compat.graph.subgraph import Subgraph
 from tf1compat.graph.tape import TapePlan
@@ -21,8 +22,11 @@ _SUMMARIES = ("ScalarSummary", "HistogramSummary", "ImageSummary", "AudioSummary
 class Kind:
     """`wanted` has the names of the fetched tensors and ops."""
 
-    def __init__(self, graph: Any, wanted: Sequence[str], fed: AbstractSet[str], calls: Sequence[GradientCall]) -> None:
-        self.nodes = Nodes(graph)
+    def __init__(
+        self, session: Any, wanted: Sequence[str], fed: AbstractSet[str], calls: Sequence[GradientCall]
+    ) -> None:
+        self.nodes = Nodes(session.graph)
+        self.config = run_arguments.config_of(session) or v1.ConfigProto()
         self.wanted = list(wanted)
         self.fetched = [name for name in wanted if ":" in name]
         self.run = Subgraph(self.nodes, wanted, fed)
@@ -57,8 +61,19 @@ class Kind:
         node = self.nodes.of(tensor)
         return node.name if node.action in roles.VARIABLES else tensor
 
+    def hidden_by_functions(self, givens: Givens, trace: Sequence[Execution]) -> Dict[str, str]:
+        """The ops that depend on an effect in a function which no tap reached, each with that said in words."""
+        ran = {execution.node.name for execution in trace}
+        return {
+            name: f"the function called by {call} holds an op whose results could not be taken from the real run"
+            for call, tensors in self.capture.in_calls.items()
+            if call in ran
+            if not givens.effects.keys() >= set(tensors) or (call in self.writers and self.nodes[call] in self.effects)
+            for name in self.accesses.downstream([call])
+        }
+
     def _prepare(self) -> None:
-        self.capture = Capture(self.run, self.effects, self.fetched)
+        self.capture = Capture(self.run, self.fetched, not self.config.graph_options.ByteSize())
         self._note_omissions()
         self.plans: List[TapePlan] = []
         for call in self.calls:
@@ -66,6 +81,10 @@ class Kind:
                 self.plans.append(TapePlan(self.run, call))
             except UnsupportedError as error:
                 self.omissions[f"the gradients of {call.ys[0][0]}"] = str(error)
+        for name in (name for plan in self.plans for name in plan.bodies if plan.sites[name] is None):
+            self.omissions[f"the gradient of {self.nodes[name]}"] = (
+                "it draws random numbers or calls Python, so its ops were replayed, not derived again"
+            )
         subgraphs = [self.run, *(plan.forward for plan in self.plans)]
         self.variables = list({node: None for it in subgraphs for node in it if node.action in roles.VARIABLES})
         self.races = self.accesses.races(self.fetched)

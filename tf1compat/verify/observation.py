@@ -4,7 +4,6 @@ from typing import Any, Callable, Dict, Mapping, NamedTuple, Set
 
 import numpy as np
 
-from tf1compat._tf import run_arguments, v1
 from tf1compat.graph.interpreter import Givens
 from tf1compat.session.interception import RunCall
 from tf1compat.verify.kinds import Kind
@@ -17,8 +16,6 @@ class Observation(NamedTuple):
     fetched: Dict[str, np.ndarray]
     #: The variables that the run writes, as it left them.
     variables: Dict[str, np.ndarray]
-    #: The session's ConfigProto.
-    config: Any
     #: The variables that other threads' runs may have written meanwhile.
     disturbed: Set[str]
 
@@ -51,6 +48,5 @@ class Observer:
             Givens(self._feeds, self._before, self._effects),
             self._fetched,
             read_variables(session, [kind.nodes[name].op for name in kind.written]),
-            run_arguments.config_of(session) or v1.ConfigProto(),
             disturbed,
         )

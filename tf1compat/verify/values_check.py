@@ -9,10 +9,9 @@ from typing import Any, Callable, Dict, Iterator, List, NamedTuple, Optional, Se
 
 import numpy as np
 
-from tf1compat.graph import roles
 from tf1compat.graph.accesses import Race
 from tf1compat.graph.interpreter import Interpreter
-from tf1compat.graph.nodes import Node, producer
+from tf1compat.graph.nodes import producer
 from tf1compat.graph.values import DEAD, Reference, Unknown, read, to_array, to_tensor
 from tf1compat.verify.closeness import Closeness, Gap
 from tf1compat.verify.kinds import Kind
@@ -56,13 +55,13 @@ class ValuesCheck:
         needed = run.ancestors([*kind.results, *kind.arguments, *kind.writers, *shared], self._gradients)
         self._scope = self._replay.run(run, {**self._replay.feeds, **cut}, needed)
         self._races = self._races_in_branches_taken(needed)
-        self._optimized = functools.lru_cache(maxsize=None)(lambda: self._run_shadow(optimized_as=seen.config))
+        self._optimized = functools.lru_cache(maxsize=None)(lambda: self._run_shadow(optimized_as=kind.config))
         self._differing = functools.lru_cache(maxsize=None)(
             lambda: differing_outputs(kind, givens, kind.wanted, self._replay.trace, closeness)
         )
         self._racy = self._downstream_of_races()
         self._redrawn = kind.accesses.downstream(map(producer, kind.capture.redrawn))
-        self._hidden = hidden_by_functions(kind, seen)
+        self._hidden = kind.hidden_by_functions(givens, self._replay.trace)
 
     def races(self) -> Iterator[RaceFound]:
         for race in self._races:
@@ -167,18 +166,6 @@ class ValuesCheck:
         unsteady = {name for name, writers in accesses.writers.items() if any(it.name in racy for it in writers)}
         unsteady.update(race.variable for race in self._races if race.is_fetch)
         return racy | {name for name in self._kind.results if unsteady & accesses.aliases.get(name, frozenset())}
-
-
-def hidden_by_functions(kind: Kind, seen: Observation) -> Dict[str, str]:
-    """The ops that depend on an effect inside a function, where no tap reaches, each with that said in words."""
-    calls: List[Node] = [node for node in kind.effects if node.action in roles.CALLS]
-    return {
-        name: f"the function called by {call.name} holds an op whose results cannot be taken from the real run"
-        for call in calls
-        if any(it in kind.capture.needed and it not in seen.givens.effects for it in call.outputs)
-        or any(call in writers for writers in kind.accesses.writers.values())
-        for name in kind.accesses.downstream([call.name])
-    }
 
 
 def _tensor(name: str) -> Callable[[Outcome], List[np.ndarray]]:

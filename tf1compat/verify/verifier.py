@@ -105,18 +105,18 @@ class Verifier:
             with self._lock:
                 session = self._sessions.setdefault(owner, _Session())
                 if key not in session.kinds:
-                    session.kinds[key] = self._begin(owner.graph, RunReport(wanted, fed, locations.caller()), feeds)
+                    session.kinds[key] = self._begin(owner, RunReport(wanted, fed, locations.caller()), feeds)
         return session, session.kinds[key]
 
-    def _begin(self, graph: Any, report: RunReport, feeds: Mapping[str, Any]) -> _Progress:
+    def _begin(self, session: Any, report: RunReport, feeds: Mapping[str, Any]) -> _Progress:
         limit = self._options.kinds
         if self._kinds_taken >= limit:
             self._report.omissions[f"every kind of run after the first {limit}"] = "raise --kinds to check them"
             return _Progress(report, None)
         self._report.runs.append(report)
         try:
-            self._inventory.read(graph)
-            kind = Kind(graph, report.fetches, frozenset(feeds), self._log[graph])
+            self._inventory.read(session.graph)
+            kind = Kind(session, report.fetches, frozenset(feeds), self._log[session.graph])
         except Exception as error:
             report.omissions["the whole run"] = first_line(error)
             return _Progress(report, None)

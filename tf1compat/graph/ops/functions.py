@@ -3,14 +3,15 @@
 from typing import Any, List
 
 from tf1compat._tf import tf
+from tf1compat.graph import roles
 from tf1compat.graph.nodes import Node
 from tf1compat.graph.ops.registry import rule
 from tf1compat.graph.values import known, standing_for
 
 
-@rule("Defun", "PartitionedCall", "StatefulPartitionedCall")
+@rule(*roles.PLAIN_CALLS)
 def call(interpreter: Any, node: Node, inputs: List[Any]) -> List[Any]:
-    return interpreter.call(node.callees[0], inputs)
+    return interpreter.call(node.callees[0], inputs, f"{node.name}/")
 
 
 @rule("If", "StatelessIf")
