@@ -69,11 +69,9 @@ def setting_of(owner: Any, name: str, default: Any = None) -> Any:
     return getattr(owner, f"_{name}", default)
 
 
-#: The names of the code that `v2.rerouting` puts into the functions that it reroutes.
-REROUTED = ("_forward", "forward")
-
-
 def rerouted_function(frame: Any) -> Optional[Callable[..., Any]]:
     """If `frame` runs a function whose code `v2.rerouting` has exchanged: that function as it was."""
-    route = frame.f_locals.get("_route")
-    return route and route.__closure__[route.__code__.co_freevars.index("stock")].cell_contents
+    if "_route" not in frame.f_code.co_varnames:
+        return None
+    route = frame.f_locals["_route"]
+    return route.__closure__[route.__code__.co_freevars.index("stock")].cell_contents

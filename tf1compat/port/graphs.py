@@ -79,6 +79,6 @@ def is_optional(op: Any) -> bool:
 def is_folded(tensor: Any, depth: int = 6) -> bool:
     """Whether `tensor` is a constant, or a little arithmetic on constants."""
     op = tensor.op
-    if op.type not in (*ALIASES, "Cast", "Add", "AddV2", "Sub", "Mul", "RealDiv") or depth == 0:
+    if op.type not in (*ALIASES, "Cast", "Neg", "Add", "AddV2", "Sub", "Mul", "RealDiv") or depth == 0:
         return op.type == "Const"
     return all(is_folded(it, depth - 1) for it in (op.inputs[:1] if op.type in ALIASES else op.inputs))

@@ -47,6 +47,12 @@ class Lifter:
         """Whether `op` belongs to the model proper, rather than to a gradient that a tape will compute."""
         return not any(call.name == rules.GRADIENTS for call in self.trace.origin(op).lines)
 
+    def must_wait_for(self, op: Any) -> bool:
+        """Whether a control input orders side effects, rather than tying an op to its branch, loop or gradient."""
+        first = op.inputs[0].op.type if op.inputs and not op.control_inputs else None
+        is_pivot = (op.type, first) in (("Identity", "Switch"), ("Merge", "Enter"))
+        return (op in self.effectful or op.type == "PyFunc") and not is_pivot and self.is_forward(op)
+
     def constant(self, array: np.ndarray, hint: str) -> Value:
         value = Value(hint=hint)
         value.definition, self.arrays[value] = "", array
@@ -237,13 +243,16 @@ class Scope:
         code = Code(code) if isinstance(code, str) else code
         is_whole = code.outputs is None
         own = set(ops)
+        # Only the calls that made all of the ops: not, say, a gradient function that made the last.
+        first, last = self.trace.origin(ops[0]), self.trace.origin(ops[-1])
+        origin = last._replace(lines={call: line for call, line in last.lines.items() if call in first.lines})
 
         def output(source: Any) -> Value:
             # A call may hand back one of its arguments, which has a node already.
             is_new = _is_in_graph(source) and (not is_whole or op_of(_plain(source)) in own)
             return self.value(source) if is_new and self.value(source) not in self._nodes else Value(hint="_")
 
-        node = Node(code.text, ir.map_nest(output, outputs if is_whole else code.outputs), self.trace.origin(ops[-1]))
+        node = Node(code.text, ir.map_nest(output, outputs if is_whole else code.outputs), origin)
         node.gradient, node.hint = code.gradient, code.hint
         node.effect = code.effect or any(it.effect for it in ir.nested_nodes([], code.text))
         node.inline = code.inline and not any(it.source in self.lifter.pinned for it in node.provides)
@@ -254,7 +263,7 @@ class Scope:
         # An op leaves out a control input that one of its inputs has, and a rule may not mention a constant input.
         constants = [it.op for op in ops for it in op.inputs if it.op.type == "Const"]
         waited_for = ir.unique(it for op in (*ops, *constants) for it in op.control_inputs if it not in own)
-        node.after = [self.value(it) for it in waited_for if it in self.lifter.effectful or it.type == "PyFunc"]
+        node.after = [self.value(it) for it in waited_for if self.lifter.must_wait_for(it)]
         self._nodes.update(dict.fromkeys(node.provides, node))
         return node
 

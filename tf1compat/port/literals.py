@@ -7,7 +7,7 @@ import numpy as np
 from tf1compat._tf import tf
 
 #: An array with more elements is kept in a data file, unless they are all equal.
-LONGEST_LITERAL = 32
+LONGEST_LITERAL = 12
 #: What TensorFlow makes of a Python number, bool or string.
 PYTHON_DTYPES = (tf.float32, tf.int32, tf.bool, tf.string)
 

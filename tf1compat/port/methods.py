@@ -1,5 +1,6 @@
 """Choosing the methods of the model: its forward pass, losses, other outputs and training steps."""
 
+import collections
 import re
 from dataclasses import dataclass, field
 from typing import Any, Dict, Iterator, List, Optional, Sequence, Set, Tuple
@@ -48,7 +49,10 @@ class Plan:
             lifter.runs[method] = self._ops(method)
         for method in [*self.steps, *asked]:
             self._lift(method)
-        losses = [Method(self._name(it, "loss"), [it], fed=self._fed()) for it in self._targets([*self.steps, *asked])]
+        losses = [
+            Method(self._name(it, "loss" if self.steps else "objective"), [it], fed=self._fed())
+            for it in self._targets([*self.steps, *asked])
+        ]
         offered = [Method(self._name(it, "output"), [it], fed=self._fed()) for it in self._unused_outputs()]
         self.forward: List[Method] = []
         for method in [*asked, *losses, *offered]:
@@ -100,7 +104,7 @@ class Plan:
         trainers = [it for it in steps.values() if self._updates(it.effects)] or list(steps.values())
         for step in steps.values():
             name = self._name(step.effects[0], "train" if step in trainers else "update")
-            name = re.sub(r"_?(op|ops|step)$", "", name) or "train"
+            name = re.sub(r"(^|_)(op|ops|step)$", "", name) or "train"
             step.hint = "train_step" if trainers == [step] else f"{name}_step"
             step.outputs = ir.unique([*self._losses(step), *step.outputs])
             yield step
@@ -124,7 +128,12 @@ class Plan:
                 name = "evaluate" if len(run.outputs) > 1 else self._name(run.outputs[0], "evaluate")
                 key = (*run.outputs, frozenset(it for it in run.fed if it.op.type not in graphs.SOURCES))
                 methods.setdefault(key, Method(name, run.outputs, fed=run.fed)).runs.append(run)
-        return list(methods.values())
+        # Beside a model, a run on nothing but constants is a chore, such as encoding an image.
+        real = [it for it in methods.values() if any(map(self._is_of_model, self._ops(it))) or it.fed]
+        return real if real or self.steps else list(methods.values())
+
+    def _is_of_model(self, op: Any) -> bool:
+        return op in self.lifter.differentiable or op.type in graphs.SOURCES
 
     def _targets(self, methods: List[Method]) -> List[Any]:
         nodes = [node for method in methods for node in method.function.nodes if node.gradient]
@@ -228,6 +237,7 @@ class Plan:
         reach: Dict[Value, frozenset] = {}
         best: Tuple[int, Optional[Value]] = (0, None)
         excluded: Set[Value] = set()
+        turns = collections.Counter(map(_line_of, nodes))
         for node in nodes:
             held = frozenset(it for it in node.inputs if it.member and (it in trained or it.source is None))
             variables = held.union(*(reach.get(it, ()) for it in node.inputs))
@@ -236,6 +246,8 @@ class Plan:
             is_tensor = first is not None and isinstance(first.source, tf.Tensor) and first.source.dtype.is_floating
             if not is_tensor or first.source.shape.rank == 0 or _LOSS.match(node.text) or excluded & {*node.inputs}:  # type: ignore[union-attr]
                 excluded.update(node.provides if node.gradient or _LOSS.match(node.text) else ())
+            elif turns[_line_of(node)] > 1:
+                continue  # It is one time step of many.
             elif len(variables) > best[0] or (node.inputs == [best[1]] and self._finishes(node, nodes)):
                 best = (len(variables), first)
         return best[1] and best[1].source
@@ -253,6 +265,11 @@ class Plan:
         is_only_user = sum(node.inputs[0] in it.inputs for it in nodes) == 1
         is_midway = self.trace.name(node.inputs[0].source)[1] is None and not node.text.startswith("tf.")
         return is_only_user and (is_midway or bool(_FINISHING.match(node.text)))
+
+
+def _line_of(node: Node) -> tuple:
+    """Equal for the nodes that one statement makes from the same variables in the turns of a loop."""
+    return (*node.origin.lines.values(), ir.substitute(node.text, lambda it: str(it) if it.member else ""))
 
 
 def nodes_of(methods: Sequence[Method]) -> List[Node]:

@@ -49,7 +49,7 @@ class Outliner:
 
     def _generalize(self, functions: List[Function]) -> bool:
         """Turn the variables in which calls of one function differ into parameters. False if they differ in more."""
-        if len({_shape(it) for it in functions}) > 1:
+        if len({shape_of(it) for it in functions}) > 1:
             # A discriminator may be asked for more in one place than in another, but a layer helper has its own
             # variables each time, and a method for each would only hide them.
             return len({frozenset(_members(it)) for it in functions}) == 1 and len(functions) == 2
@@ -112,7 +112,7 @@ class Outliner:
         statements = {
             (it.origin.location(), next(reversed([None, *filter(_is_users, it.origin.lines)]))) for it in nodes
         }
-        parts = [part for node in ir.in_order(nodes) for part in _whole_parts(node.outputs, results)]
+        parts = [part for node in ir.in_order(nodes) for part in whole_parts(node.outputs, results)]
         outputs = parts[0] if len(parts) == 1 else tuple(parts)
         if len(statements) < _FEWEST_STATEMENTS or not 0 < len(parts) <= _MOST_RESULTS:
             return None
@@ -170,11 +170,11 @@ class Outliner:
                 method.function.nodes = ir.in_order([call, *(it for it in method.function.nodes if it not in nodes)])
 
 
-def _whole_parts(nest: Any, wanted: Sequence[Value]) -> List[Any]:
+def whole_parts(nest: Any, wanted: Sequence[Value]) -> List[Any]:
     """The largest pieces of `nest` whose values are all wanted."""
     if all(it in wanted for it in ir.leaves(nest)):
         return [nest] if list(ir.leaves(nest)) else []
-    return [] if isinstance(nest, Value) else [part for item in nest for part in _whole_parts(item, wanted)]
+    return [] if isinstance(nest, Value) else [part for item in nest for part in whole_parts(item, wanted)]
 
 
 def _is_optional(value: Value) -> bool:
@@ -189,14 +189,14 @@ def _members(function: Function) -> List[Value]:
     return [it for it in function.free if it.member is not None]
 
 
-def _shape(function: Function, numbers: Optional[Dict[Value, int]] = None) -> str:
+def shape_of(function: Function, numbers: Optional[Dict[Value, int]] = None) -> str:
     """Equal for functions that differ only in their values."""
     known = {} if numbers is None else numbers
 
     def numbered(value: Value) -> str:
         if value.function is not None:
             held: Set[Value] = set(_members(value.function)) if value.function.kind == "method" else set()
-            return _shape(value.function, known if value.function.kind == "local" else None) + str(
+            return shape_of(value.function, known if value.function.kind == "local" else None) + str(
                 sorted(map(str, held))
             )
         return f"<{known.setdefault(value, len(known))}>"

@@ -58,7 +58,7 @@ def write(recording: Recording, target: Path) -> Port:
             f"{recording.script} ran no model in a session, so there is nothing to port. "
             "Give it the arguments and data that it needs to train or to predict."
         )
-    from tf1compat.port import folder
+    from tf1compat.port import folder, loops
     from tf1compat.port.lifting import Lifter
     from tf1compat.port.methods import Plan
     from tf1compat.port.module import Module
@@ -71,6 +71,7 @@ def write(recording: Recording, target: Path) -> Port:
     if problems:
         lines = "".join(f"\n  {where or recording.script}: {what}" for where, what in problems)
         raise UnsupportedError(f"cannot port {recording.script}, and wrote nothing:{lines}")
+    loops.roll_up(plan.methods)
     Outliner(plan.lifter, plan.methods).run()
     module = Module(plan, recording.script, recording.folder)
     folder.write(target, module, Reference(plan, module))

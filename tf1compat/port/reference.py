@@ -165,6 +165,8 @@ class Reference:
             node.ClearField("device")
             if node.op in _STATELESS:
                 definition.node.append(_make_stateless(node))
+            elif node.op in ("LogUniformCandidateSampler", "UniformCandidateSampler"):
+                definition.node.extend(_fix_candidates(node))
             elif node.op == "RandomShuffle":
                 node.op = "Identity"
                 del node.attr["seed"], node.attr["seed2"]
@@ -238,6 +240,22 @@ def _make_stateless(node: Any) -> Any:
     del node.attr["seed"], node.attr["seed2"]
     node.op = _STATELESS[node.op]
     return seed
+
+
+def _fix_candidates(node: Any) -> List[Any]:
+    """Make a sampler choose the first classes, each expected once. Returns the nodes that it then needs."""
+    with tf.Graph().as_default() as graph, v1.name_scope(f"{node.name}/fixed/"):
+        labels, count = v1.placeholder(tf.int64), node.attr["num_sampled"].i
+        results = [tf.range(count, dtype=tf.int64), tf.ones_like(labels, tf.float32), tf.ones([count])]
+    added = list(graph.as_graph_def().node)
+    added[0].op = "Identity"
+    added[0].input.append(node.input[0])
+    added[0].ClearField("attr")
+    added[0].attr["T"].type = tf.int64.as_datatype_enum
+    node.ClearField("attr")
+    node.op, node.input[:] = "IdentityN", [it.name for it in results]
+    node.attr["T"].list.type.extend(it.dtype.as_datatype_enum for it in results)
+    return added
 
 
 def _unoptimized() -> Any:

@@ -201,23 +201,32 @@ class Writer:
     def _target(self, node: Node) -> str:
         outputs, hints = node.outputs, node.hint
         is_short = isinstance(outputs, (list, tuple)) and 1 < len(outputs) <= _MOST_UNPACKED
-        if is_short and (isinstance(outputs, tuple) or all(self._given_name(it)[1] for it in outputs)):
+        if is_short and (
+            (isinstance(outputs, tuple) and not isinstance(hints, str))
+            or all(self._given_name(it)[1] for it in outputs)
+        ):
             hints = hints if isinstance(hints, tuple) else (None,) * len(outputs)
             names = [self._name(it, hint) for it, hint in zip(outputs, hints)]
-            # A cell returns its output twice, the second time as its state or in it.
-            if isinstance(outputs[0], Value) and outputs[0] in ir.leaves(outputs[1:]):
-                self._repeated(outputs, names)
+            if not isinstance(outputs[0], tuple) and {*ir.leaves(outputs[0])} & {*ir.leaves(outputs[1:])}:
+                self._prefer_output(outputs, names)
             return ", ".join(names)
         return self._name(outputs, hints if isinstance(hints, str) else None)
 
-    def _repeated(self, outputs: tuple, names: List[str]) -> None:
-        if outputs[1] is outputs[0]:
+    def _prefer_output(self, outputs: tuple, names: List[str]) -> None:
+        """A cell or an RNN returns its last output twice, the second time in its state. Use the first if possible."""
+        output, state = outputs[:2]
+        if output is state:
             names[0] = "_"
-        elif self._uses[outputs[0]] > 1 and names[0] != "_":
-            items = tuple(names[0] if it is outputs[0] else self._spelling[it] for it in ir.leaves(outputs[1]))
-            self._simplifier.lists[items], self._spelling[outputs[0]] = names[1], names[0]
-        else:
-            names[0] = "_"
+            return
+        self._spell_items(output, names[0])
+        pending = [(state, names[1])]
+        for nest, text in pending:
+            if isinstance(nest, tuple):
+                pending += [(item, f"{text}[{index}]") for index, item in enumerate(nest)]
+                items = (self._spelling[it] if isinstance(it, Value) else f"{text}[{n}]" for n, it in enumerate(nest))
+                self._simplifier.lists[tuple(items)] = text
+        if not any(self._uses[it] for it in {*ir.leaves(state)} - {*ir.leaves(output)}):
+            names[1] = "_"
 
     def _name(self, nest: Any, hint: Optional[str]) -> str:
         values = list(ir.leaves(nest))
@@ -225,6 +234,8 @@ class Writer:
         if not used:
             return "_"
         given = self._given_name(nest)[1] if isinstance(nest, Value) or len(values) > 1 else None
+        if self._function.decorator and nest in ir.mentioned(self._function.result):
+            hint = "y"
         name = identifier(given or hint or _graph_name(used[0]))
         # A name whose value is dead is bound again, as in `h = f(h)`. A gradient function may still need the old one.
         is_free = name in self._holders and not any(self._remaining[it] for it in self._holders[name])

@@ -17,13 +17,20 @@ class Simplifier(ast.NodeTransformer):
 
     def expression(self, text: str) -> str:
         tree = self.visit(ast.parse(text.strip(), mode="eval").body)
-        subscripts = (it for it in ast.walk(tree) if isinstance(it, ast.Subscript))
-        self.indexed.update(self.lengths.get(ast.unparse(it.value), 0) for it in subscripts)
+        for subscript in [it for it in ast.walk(tree) if isinstance(it, ast.Subscript)]:
+            length = self.lengths.get(ast.unparse(subscript.value), 0)
+            self.indexed.add(length)
+            if length > 4 and ast.unparse(subscript.slice) == str(length - 1):
+                subscript.slice = ast.Constant(-1)
         return ast.unparse(tree)[1:-1] if isinstance(tree, ast.Tuple) and len(tree.elts) > 1 else ast.unparse(tree)
 
     def forget(self, name: str) -> None:
         """`name` is about to stand for something else."""
-        self.lists = {items: whole for items, whole in self.lists.items() if name != whole and name not in items}
+        self.lists = {
+            items: whole
+            for items, whole in self.lists.items()
+            if name not in {it.partition("[")[0] for it in (whole, *items)}
+        }
 
     def visit_Lambda(self, node: ast.Lambda) -> Any:
         self.generic_visit(node)

@@ -12,7 +12,7 @@ from typing import Any, Collection, Dict, Iterator, List, NamedTuple, Optional, 
 
 from tf1compat import locations
 from tf1compat._tf import tf
-from tf1compat._tf.construction import REROUTED, rerouted_function, watching_ops, without_autograph
+from tf1compat._tf.construction import rerouted_function, watching_ops, without_autograph
 from tf1compat.locations import Location
 
 _COMPREHENSIONS = ("<listcomp>", "<dictcomp>", "<setcomp>", "<genexpr>")
@@ -55,7 +55,7 @@ class Origin(NamedTuple):
 
 class Trace:
     def __init__(self, known_functions: Collection[str]) -> None:
-        self._known = {*REROUTED, *(name.rpartition(".")[2] for name in known_functions)}
+        self._known = {name.rpartition(".")[2] for name in known_functions}
         #: Set before the program is stopped, so that the functions it is in do not seem to have returned.
         self.is_stopped = False
         self._outermost: Any = None
@@ -96,9 +96,9 @@ class Trace:
 
     def _on_call(self, frame: Any, event: str, argument: Any) -> Any:
         code = frame.f_code
-        if code.co_name not in self._known or _is_users(code):
+        rerouted = rerouted_function(frame) if code.co_kwonlyargcount else None
+        if rerouted is None and (code.co_name not in self._known or _is_users(code)):
             return None
-        rerouted = rerouted_function(frame) if code.co_name in REROUTED else None
         if rerouted is None:
             arguments = _arguments(frame)
             name = _qualified_name(code, arguments.get("self"))

@@ -92,8 +92,9 @@ def function(s: "Scope", op: Any) -> str:
 
 
 @op_rule("Neg")
-def negative(s: "Scope", op: Any) -> str:
-    return f"-{s.tensor(op.inputs[0])}"
+def negative(s: "Scope", op: Any) -> Code:
+    is_number = graphs.is_folded(op.outputs[0]) and s.is_literal(op.inputs[0]) and op.outputs[0].shape.rank == 0
+    return Code(f"-{s(op.inputs[0]) if is_number else s.tensor(op.inputs[0])}", inline=is_number)
 
 
 @op_rule("AddN")

@@ -18,7 +18,7 @@ from tf1compat.gradients.sites import Site, custom_gradient_of
 from tf1compat.port import ir
 from tf1compat.port.ir import Function, Value
 from tf1compat.port.rules import functions
-from tf1compat.port.rules.python_source import users_function
+from tf1compat.port.rules.python_source import name_of, users_function
 from tf1compat.port.rules.registry import Code, Unportable, observe
 from tf1compat.port.tracing import Call
 
@@ -47,7 +47,7 @@ def with_custom_gradient(s: "Scope", op: Any) -> Code:
         scope, inputs = s.inside(decorator), ir.unique(decorator.final["flat_args"])
         scope.entered.add(decorator)
         parameters = [scope.parameter(it, _parameter_name(s, it, decorator)) for it in inputs]
-        outputs, results, name = op.outputs[:count], op.inputs[:count], decorator.arguments["f"].__name__
+        outputs, results, name = op.outputs[:count], op.inputs[:count], _decorated_name(s, decorator)
     else:
         scope, inputs, parameters, name = _around_op(s, op, site)
         outputs = results = op.outputs
@@ -56,10 +56,22 @@ def with_custom_gradient(s: "Scope", op: Any) -> Code:
     result = f"({scope.tensors(functions.one_or_tuple(results))}, {backward.as_value()})"
     forward = scope.function(name, parameters, result, kind="module", decorator="tf.custom_gradient")
     forward.location = site.location
+    forward.call = next((it for it in reversed(list(s.trace.origin(op).lines)) if it.is_users), None)
     text = functions.call_of(forward, [s.tensor(it) for it in inputs])
     returned = [" + ".join(gradients.get(it, ["None"])) for it in forward.parameters]
     backward.result = returned[0] if len(returned) == 1 else f"({', '.join(returned)})"
     return Code(text, functions.one_or_tuple(outputs))
+
+
+def _decorated_name(s: "Scope", decorator: Call) -> str:
+    """The function's name; for a lambda, that of the function that it calls."""
+    inner = (
+        call.name
+        for op in decorator.ops
+        for call in s.trace.origin(op).lines
+        if call.ops[0] in decorator.ops and call.is_users
+    )
+    return next((it for it in (decorator.arguments["f"].__name__, *inner) if it.isidentifier()), "function")
 
 
 def _parameter_name(s: "Scope", tensor: Any, decorator: Call) -> str:
@@ -82,14 +94,15 @@ def _name(s: "Scope", op: Any, site: Site) -> str:
     """That of the user's function, if it did little more than make this op."""
     gradient = re.sub(r"[\W_\d]+$", "", site.name)
     if op.type.startswith("PyFunc"):
-        return f"{getattr(users_function(python_function_of(op)), '__name__', 'numpy').strip('<>')}_op"
+        return f"{name_of(users_function(python_function_of(op)), 'python')}_op"
     callers = [it for it in s.trace.origin(op).lines if it.is_users]
     if callers and any(it in op.outputs for it in ir.leaves(callers[-1].result) if hasattr(it, "op")):
         name = callers[-1].name
         if name.isidentifier() and not name.startswith("__") and name != "call":
-            is_whole = all(it is op or it.type == "Const" for it in callers[-1].ops)
-            return name if is_whole else f"{name}_{op.type}"
-    return gradient if op.type == "Identity" else f"{op.type}_with_{gradient}"
+            if all(it is op or it.type == "Const" for it in callers[-1].ops):
+                return name
+    is_telling = op.type == "Identity" or (op.type in gradient and op.type != gradient)
+    return gradient if is_telling else f"{op.type}_with_{gradient}"
 
 
 def _backward(forward: "Scope", op: Any, site: Site, count: int) -> Tuple[Function, Dict[Value, List[str]]]:

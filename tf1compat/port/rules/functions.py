@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any, List, Optional
 
 from tf1compat._tf.construction import python_function_of
 from tf1compat._tf.functions import body_of, called_by
+from tf1compat.port.graphs import variable_behind
 from tf1compat.port.ir import Function, Value
 from tf1compat.port.rules.registry import Code, Unportable, observe, op_rule
 
@@ -29,7 +30,10 @@ def function_name(op: Any) -> str:
 
 def enter_body(scope: "Scope", op: Any, graph: Any) -> List[Value]:
     """Let the body of a Defun stand in for its call. Returns a parameter for each input."""
-    parameters = [scope.parameter(it, it.op.name) for it in graph.inputs]
+    # What the body captured has no name of its own there.
+    captured = {inner: outer for inner, outer in zip(graph.inputs, op.inputs) if inner in graph.extra_args}
+    names = {it: scope.trace.name(variable_behind(outer) or outer)[1] or "captured" for it, outer in captured.items()}
+    parameters = [scope.parameter(it, names.get(it, it.op.name)) for it in graph.inputs]
     for tensor, parameter in zip(op.inputs, parameters):
         scope.bind(tensor, parameter)
     for tensor, result in zip(op.outputs, graph.outputs):

@@ -59,7 +59,13 @@ def _every_update(call: Call, op: Any) -> bool:
 
 @call_rule("BatchNormalizationBase.call", absorbs=_every_update)
 def layer(s: "Scope", call: Call, self: Any, inputs: Any, training: Any) -> Code:
-    if self.renorm or self.adjustment or self.virtual_batch_size or len(self.axis) != 1:
+    if (
+        call.final["training"] is None
+        or self.renorm
+        or self.adjustment
+        or self.virtual_batch_size
+        or len(self.axis) != 1
+    ):
         raise Decline
     axis = -1 if self.axis[0] == inputs.shape.rank - 1 else self.axis[0]
     variables = {name: getattr(self, name) for name in _DEFAULTS}

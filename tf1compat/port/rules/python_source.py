@@ -26,6 +26,13 @@ def users_function(function: Any) -> Any:
     return inspect.unwrap(function, stop=_is_users)
 
 
+def name_of(function: Any, default: str) -> str:
+    """The name of a function; for a lambda, the global that holds it."""
+    name = getattr(function, "__name__", "")
+    holders = (key for key, it in getattr(function, "__globals__", {}).items() if it is function)
+    return name if name.isidentifier() else next(holders, default)
+
+
 def _is_users(function: Any) -> bool:
     """Whether it is the user's own code, which is copied. Installed code is imported."""
     file = getattr(getattr(function, "__code__", None), "co_filename", None) or getattr(function, "__file__", None)
@@ -66,8 +73,7 @@ class PythonSource:
         if isinstance(thing, ModuleType):
             return self._module(thing, name)
         if isinstance(thing, (FunctionType, MethodType)) and _is_users(thing):
-            hint = name if thing.__name__ == "<lambda>" else thing.__name__
-            return self._define(thing, thing, hint, lambda it: _Copier(self, thing).definition(it))
+            return self._define(thing, thing, name_of(thing, name), lambda it: _Copier(self, thing).definition(it))
         return self._installed(thing, name)
 
     def _module(self, module: ModuleType, name: str) -> str:

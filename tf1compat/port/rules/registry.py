@@ -1,9 +1,14 @@
 """How a rule is declared, and what it returns."""
 
 import inspect
+import numbers
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Callable, Dict, List, Optional, Tuple, Union
 
+import numpy as np
+
+from tf1compat._tf import tf
+from tf1compat.port.literals import LONGEST_LITERAL
 from tf1compat.port.tracing import Call
 
 if TYPE_CHECKING:
@@ -52,7 +57,23 @@ class CallRule:
         others = [value for name, value in call.arguments.items() if name not in named and name not in _COSMETIC]
         if len(named) == len(parameters) and any(it is not None and it is not False for it in others):
             raise Decline
-        return self.function(scope, call, **{name: it for name, it in call.arguments.items() if name in named})
+        given = {name: _as_converted(it, call) for name, it in call.arguments.items() if name in named}
+        return self.function(scope, call, **given)
+
+
+def _as_converted(argument: Any, call: Call) -> Any:
+    """In place of an array or a long list of numbers, the constant that the call made of it, which has its dtype."""
+    if not isinstance(argument, (np.ndarray, list)) or any(map(tf.is_tensor, tf.nest.flatten(argument))):
+        return argument
+    if isinstance(argument, list) and not all(isinstance(it, numbers.Number) for it in tf.nest.flatten(argument)):
+        return argument
+    array = np.asarray(argument)
+    if array.size <= LONGEST_LITERAL and (isinstance(argument, list) or array.dtype.kind != "f"):
+        return argument
+    for tensor in (op.outputs[0] for op in call.ops if op.type == "Const" and op.outputs[0].shape == array.shape):
+        if np.array_equal(tf.get_static_value(tensor), array.astype(tensor.dtype.as_numpy_dtype)):
+            return tensor
+    raise Decline
 
 
 OPS: Dict[str, Callable[["Scope", Any], Union[str, Code]]] = {}

@@ -95,6 +95,8 @@ def gradients(s: "Scope", call: Call, ys: Any, xs: Any, grad_ys: Any, stop_gradi
 
 @call_rule("clip_by_global_norm")
 def clip_by_global_norm(s: "Scope", call: Call, t_list: Any, clip_norm: Any, use_norm: Any) -> Code:
+    if not isinstance(call.final["t_list"], (list, tuple)):
+        raise Decline
     given, clipped = ([it for it in part if it is not None] for part in (call.final["t_list"], call.result[0]))
     text = f"tf.clip_by_global_norm({s(given, clip_norm, use_norm=use_norm)})"
     return Code(text, (clipped, call.result[1] if use_norm is None else None), hint=("gradients", "norm"))

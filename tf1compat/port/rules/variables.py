@@ -36,9 +36,10 @@ def declare_variable(s: "Scope", op: Any) -> Value:
 def _hint(s: "Scope", op: Any) -> str:
     """The graph's name for a variable, unless that says nothing and the user had a better one."""
     scope, _, last = op.name.rpartition("/")
-    original = next((it for it in s.lifter.weights if it.name == scope), None)
-    if original is not None:
-        return f"{_hint(s, original)}/{last.replace('ExponentialMovingAverage', 'average')}"
+    if last == "ExponentialMovingAverage" and scope in {it.name for it in op.graph.get_operations()}:
+        original = op.graph.get_operation_by_name(scope)
+        is_variable = original.type in graphs.VARIABLES
+        return f"{_hint(s, original) if is_variable else s.trace.name(original.outputs[0])[1] or scope}/average"
     given = s.trace.name(op)[1]
     return f"{scope}/{given}" if re.fullmatch(r"Variable(_\d+)?", last) and given else op.name
 

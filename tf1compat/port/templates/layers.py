@@ -191,6 +191,15 @@ def dynamic_rnn(cell, inputs, state, lengths=None, time_major=False):
     return swap(outputs.stack()), state
 
 
+def unroll(step, items, state):
+    """Runs `step(item, state)` over `items`. Returns the list of its outputs and the last state."""
+    outputs = []
+    for item in items:
+        output, state = step(item, state)
+        outputs.append(output)
+    return outputs, state
+
+
 def where_rows(condition, x, y):
     """`tf.where`, but a vector condition chooses whole rows."""
     shape = tf.concat([tf.shape(condition), tf.ones([tf.rank(x) - tf.rank(condition)], tf.int32)], 0)

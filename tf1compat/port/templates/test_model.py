@@ -44,6 +44,16 @@ def model(monkeypatch):
     def categorical(logits, count, **options):
         return random.stateless_categorical(logits, count, SEED, **options)
 
+    def candidates(labels, num_sampled, **_):
+        return tf.range(num_sampled, dtype=tf.int64), tf.ones_like(labels, tf.float32), tf.ones([num_sampled])
+
+    def sampled(loss):
+        return lambda **given: loss(**{"sampled_values": candidates(**given), **given})
+
+    for name in ("nce_loss", "sampled_softmax_loss"):
+        patch(tf.nn, name, sampled(getattr(tf.nn, name)))
+    for name in ("uniform", "log_uniform"):
+        patch(random, f"{name}_candidate_sampler", candidates)
     for name in ("uniform", "normal", "truncated_normal"):
         patch(random, name, seeded(getattr(random, f"stateless_{name}")))
     patch(random, "categorical", categorical)
