@@ -3,6 +3,8 @@
 import numpy as np
 import tensorflow as tf
 
+tf.set_random_seed(0)
+
 
 class LeakyCell(tf.nn.rnn_cell.RNNCell):
     state_size = output_size = 3

@@ -3,6 +3,8 @@
 import numpy as np
 import tensorflow as tf
 
+tf.set_random_seed(0)
+
 images = tf.placeholder(tf.float32, [None, 8, 8, 3], name="images")
 labels = tf.placeholder(tf.int64, [None], name="labels")
 training = tf.placeholder_with_default(False, [], name="training")

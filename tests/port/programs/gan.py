@@ -4,6 +4,8 @@ import numpy as np
 import tensorflow as tf
 import tensorflow.contrib.slim as slim
 
+tf.set_random_seed(0)
+
 
 def generator(z):
     with tf.variable_scope("generator"):

@@ -3,6 +3,8 @@
 import numpy as np
 import tensorflow as tf
 
+tf.set_random_seed(0)
+
 
 class LanguageModel:
     def __init__(self, vocabulary, size, batch):

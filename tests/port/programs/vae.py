@@ -3,6 +3,9 @@
 import numpy as np
 import tensorflow as tf
 
+tf.set_random_seed(0)
+np.random.seed(0)
+
 data = np.random.RandomState(0).rand(64, 12).astype("float32")
 x = tf.data.Dataset.from_tensor_slices(data).repeat().batch(8).make_one_shot_iterator().get_next()
 
