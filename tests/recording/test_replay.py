@@ -94,6 +94,11 @@ def test_recording_leaves_the_scripts_numbers_alone(record):
     assert seen[0] == seen[1]
 
 
+def test_a_fixed_initial_value_that_was_replaced_is_named(compare):
+    outcome = compare(regression(), regression(initializer=tf.ones_initializer()))
+    assert "initial values that are not random differed and were replaced: model/w, model/v" in outcome.notes
+
+
 def test_another_forward_value(compare):
     assert first_difference(compare(regression(), regression(offset=0.1))) == (1, "fetch loss:0")
 
@@ -344,6 +349,18 @@ def in_a_function(session):
     session.run(tf.function(lambda: tf.random_normal([3]), autograph=False)() + 1)
 
 
+def counting(restart):
+    def program(session):
+        total = tf.Variable(1.0)
+        add = tf.assign_add(total, 1.0)
+        for step in range(3):
+            if step == 0 or restart:
+                session.run(total.initializer)
+            session.run(add)
+
+    return program
+
+
 def adding(*draws):
     return lambda session: session.run(tf.constant(1.0) + sum(tf.reduce_sum(draw([2])) for draw in draws))
 
@@ -361,6 +378,7 @@ def adding(*draws):
         (adding(), lambda session: session.run(tf.check_numerics(np.nan, "bad")), "raised InvalidArgumentError"),
         (in_loop(1.0), lambda session: session.run((tf.constant(1), tf.ones([2]))), "inside cond and while_loop"),
         (lambda session: session.run(tf.random_shuffle([1, 2])), None, "no value other than"),
+        (counting(False), counting(True), "only this run initializes or restores Variable before step 2"),
         (on_a_thread, None, "outside the main thread"),
         (in_parts, None, "partial_run"),
         (in_a_function, None, "cannot be injected"),

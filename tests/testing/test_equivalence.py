@@ -199,6 +199,20 @@ class TestVariables:
         assert len(assert_equivalent(legacy, port("tanh"), [X]).comparisons) == 8
         assert not check_equivalent(legacy, port("softsign"), [X])
 
+    @pytest.mark.tf2_only
+    def test_a_keras_2_layer_survives_the_old_graph(self):
+        import tf_keras
+
+        with eager_mode():
+            dense = tf_keras.layers.Dense(2)
+        assert_equivalent(lambda x: tf1.layers.dense(x, 2), dense, [X])
+
+    def test_the_seed_decides_the_weights(self):
+        reports = [
+            str(check_equivalent(lambda x: tf1.get_variable("w", []), tf.abs, [9.0], seed=it)) for it in (0, 0, 1)
+        ]
+        assert reports[0] == reports[1] != reports[2]
+
 
 def test_the_port_has_tf2_behaviour_inside_an_old_graph(graph):
     def port(x):

@@ -1,6 +1,7 @@
 """Running TF2 code from a process in any state, and finding the variables that it uses."""
 
 import contextlib
+import sys
 from typing import Any, Dict, Iterator, List
 
 from tf1compat._tf import IS_TF1, behaviour
@@ -23,6 +24,23 @@ def tf2_eager() -> Iterator[None]:
         switches.push(False, behaviour.eager_mode, None)
         stack.callback(switches.pop)
         yield
+
+
+@contextlib.contextmanager
+def keras_classes_kept() -> Iterator[None]:
+    """Making a Keras 2 layer in a graph gives its class a TF1 base, which breaks every eager instance. Undo that."""
+    roots = [
+        getattr(sys.modules.get(f"{package}.engine.{module}"), name, None)
+        for package in ("tf_keras.src", "keras.src")
+        for module, name in (("base_layer", "Layer"), ("training", "Model"))
+    ]
+    bases = {child: child.__bases__ for root in roots if root is not None for child in root.__subclasses__()}
+    try:
+        yield
+    finally:
+        for child, original in bases.items():
+            if child.__bases__ != original:
+                child.__bases__ = original
 
 
 @contextlib.contextmanager

@@ -6,7 +6,7 @@ import numpy as np
 
 from tf1compat import locations
 from tf1compat.recording.expectation import Limits
-from tf1compat.recording.measures import distance
+from tf1compat.recording.measures import distance, unequal
 from tf1compat.recording.outcome import Difference, Outcome, Row
 from tf1compat.recording.portable.plan import Key, Plan
 from tf1compat.recording.trial import Attempt, State, Trial
@@ -55,7 +55,7 @@ class Judge:
         recorded, plan = trial.recorded, trial.plan
         theirs, ours = recorded.arrays["before"], trial.state()
         self._check_drift(trial, distance(ours, theirs))
-        has_drifted = any(not np.array_equal(ours.get(name), value) for name, value in theirs.items())
+        has_drifted = bool(unequal(ours, theirs))
 
         # What cannot be repeated has one attempt, and makes it from the recorded variables.
         free = _attempt(trial, ours) if plan.is_repeatable or not has_drifted else None
@@ -80,8 +80,8 @@ class Judge:
     def _check_drift(self, trial: Trial, drift: float) -> None:
         """See that the steps since the last full one moved the variables no further apart than drift would."""
         self._outcome.drift[trial.recorded.number] = drift
-        updates = max([1, *(self._unchecked.get(name, 0) for name in trial.match.variables)])
-        if drift > max(_SUDDEN * updates * self._level(trial), self._limits.rtol_for(np.float32)):
+        updates = max((self._unchecked.get(name, 0) for name in trial.match.variables), default=0)
+        if updates and drift > max(_SUDDEN * updates * self._level(trial), self._limits.rtol_for(np.float32)):
             self._outcome.obstruct(f"the variables were {drift:.2g} apart by step {trial.recorded.number}; {_ADVICE}")
 
     def _by_growth(self, trial: Trial) -> _Result:

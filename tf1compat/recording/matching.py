@@ -100,8 +100,11 @@ def _pair_all(what: str, recorded: Sequence[Candidate], here: Sequence[Candidate
 
 
 def _listed(candidates: Sequence[Candidate], items: List[Any]) -> str:
-    named = [f"{it.name} ({it.kind})" for it in candidates if any(it.item is item for item in items)]
-    return ", ".join(named[:5]) + (f" and {len(named) - 5} more" if len(named) > 5 else "")
+    return some_of([f"{it.name} ({it.kind})" for it in candidates if any(it.item is item for item in items)])
+
+
+def some_of(names: List[str]) -> str:
+    return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
 
 
 def _places(paths: Any) -> str:

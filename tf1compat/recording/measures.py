@@ -35,6 +35,11 @@ def vanishing(actual: Mapping[Any, np.ndarray], expected: Mapping[Any, np.ndarra
     return found
 
 
+def unequal(actual: Mapping[Any, np.ndarray], expected: Mapping[Any, np.ndarray]) -> List[Any]:
+    """The keys of `expected` for which `actual` does not have the very same array."""
+    return [key for key, value in expected.items() if key not in actual or not np.array_equal(actual[key], value)]
+
+
 def distance(actual: Mapping[Any, np.ndarray], expected: Mapping[Any, np.ndarray]) -> float:
     """The relative distance between two states of a model, all floating variables taken together."""
     keys = [

@@ -1,15 +1,18 @@
 """Taking a running program through a recording, step by step."""
 
+import weakref
 from typing import Any, NoReturn, Optional, Set
 
 import numpy as np
 
 from tf1compat.recording.expectation import Limits
 from tf1compat.recording.judge import Judge, current_line
-from tf1compat.recording.matching import Mismatch, match
+from tf1compat.recording.matching import Mismatch, match, some_of
+from tf1compat.recording.measures import unequal
 from tf1compat.recording.outcome import Difference, Outcome
 from tf1compat.recording.portable import ops
 from tf1compat.recording.portable.seeds import Seeder, seed_python
+from tf1compat.recording.portable.variables import starts_at_random
 from tf1compat.recording.portable.watcher import Step, Watcher, is_tensorflow_error
 from tf1compat.recording.running import stop
 from tf1compat.recording.stored_run import RecordedStep, Recording
@@ -27,13 +30,15 @@ class Replay(Watcher):
         self._judge = Judge(self.outcome, limits)
         self._uncontrolled: Optional[str] = None
         self._stopped = False
+        # For each session, the variables that were initialized or restored since a step last used them.
+        self._fresh: Any = weakref.WeakKeyDictionary()
         seed_python(self._about["seed"])
 
     def close(self) -> None:
         self._steps.close()
 
     def loaded(self, session: Any, variables: Set[Any]) -> None:
-        """The recording says when initial values are due."""
+        self._fresh.setdefault(session, set()).update(variables)
 
     def step(self, step: Step) -> Any:
         recorded = self._next
@@ -86,17 +91,26 @@ class Replay(Watcher):
 
     def _inject(self, trial: Trial, step: Step) -> None:
         recorded, found = trial.recorded, trial.match
-        initial = recorded.arrays["initial"]
-        own = trial.state() if initial else {}
-        changed = {name: value for name, value in initial.items() if not np.array_equal(own.get(name), value)}
-        trial.load(changed)
-        if changed:
-            names = [found.variables[name].name for name in changed]
-            listed = ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
-            self.outcome.note(f"the recorded initial values replaced others in {listed}", recorded.number)
-        for name, tensor in found.feeds.items():
-            if not np.array_equal(ops.plain(step.feeds[tensor.name]), recorded.arrays["feed"][name]):
-                self.outcome.note(f"the recorded feed replaced another for {tensor.name}", recorded.number)
+        initial, fresh = recorded.arrays["initial"], self._fresh.get(step.session, set())
+        for name, variable in found.variables.items():
+            if variable in fresh and name not in initial:
+                self._give_up(f"only this run initializes or restores {variable.name} before step {recorded.number}")
+            fresh.discard(variable)
+        changed = unequal(trial.state(), initial) if initial else []
+        trial.load({name: initial[name] for name in changed})
+        replaced = [found.variables[name] for name in changed]
+        fixed = [variable for variable in replaced if not starts_at_random(variable)]
+        if replaced != fixed:
+            self.outcome.note("random initial values were replaced by the recorded ones", recorded.number)
+        if fixed:
+            names = some_of([variable.name for variable in fixed])
+            self.outcome.note(
+                f"initial values that are not random differed and were replaced: {names}", recorded.number
+            )
+        own_feeds = {name: ops.plain(step.feeds[tensor.name]) for name, tensor in found.feeds.items()}
+        fed = [found.feeds[name].name for name in unequal(own_feeds, recorded.arrays["feed"])]
+        if fed:
+            self.outcome.note(f"feeds differed and were replaced: {some_of(fed)}", recorded.number)
         if any(ops.is_pipeline(tensor.op) for tensor in found.draws.values()):
             self.outcome.note("an input pipeline's elements were injected, not compared", recorded.number)
 

@@ -9,9 +9,10 @@ from typing import Any, Callable, ContextManager, Dict, Iterator, List, Mapping,
 import numpy as np
 
 from tf1compat._tf import behaviour, tf
-from tf1compat._tf.eager_code import tf2_eager, variables_used
+from tf1compat._tf.eager_code import keras_classes_kept, tf2_eager, variables_used
 from tf1compat.errors import UsageError
 from tf1compat.legacy.namespace import tf1
+from tf1compat.recording.portable.ops import ancestors
 from tf1compat.testing.nesting import leaves, map_leaves
 
 Arrays = Dict[str, np.ndarray]
@@ -62,7 +63,7 @@ class SessionCall(Call):
             for value in self.inputs
         ]
         self._outputs = self._call(*self._arguments)
-        self.ops = _ancestors(tensor.op for tensor in self._outputs.values())
+        self.ops = set(ancestors(tensor.op for tensor in self._outputs.values()))
         every = tf1.global_variables() + tf1.local_variables()
         self.variables = [variable for variable in every if variable.op in self.ops]
         for variable, ready in zip(every, self._session.run([tf1.is_variable_initialized(it) for it in every])):
@@ -86,7 +87,7 @@ class SessionCall(Call):
         return np.array(self._session.run(variable))
 
     def assign(self, variable: Any, value: np.ndarray) -> None:
-        variable.load(value, self._session)
+        self._session.run(variable.initializer, {variable.initializer.inputs[1]: value.copy()})
 
     def _feeds(self) -> Dict[Any, np.ndarray]:
         return {tensor: value for tensor, value in zip(self._arguments, self.inputs) if is_differentiable(value)}
@@ -187,7 +188,7 @@ def in_mode(mode: str) -> Iterator[Callable[..., Call]]:
     if mode not in CALLS:
         raise UsageError(f"there is no mode {mode!r}: choose from {', '.join(CALLS)}")
     if mode == "session":
-        with behaviour.tf1_graph(), tf1.Session():
+        with keras_classes_kept(), behaviour.tf1_graph(), tf1.Session():
             yield CALLS[mode]
     else:
         with tf2_eager():
@@ -234,13 +235,3 @@ def _as_tensors(path: str, leaf: Any) -> Any:
         return tf.convert_to_tensor(leaf)
     except (TypeError, ValueError):
         raise UsageError(f"{path} is a {type(leaf).__name__}; return tensors, in lists, tuples or dicts") from None
-
-
-def _ancestors(ops: Any) -> set:
-    found, waiting = set(), list(ops)
-    while waiting:
-        op = waiting.pop()
-        if op not in found:
-            found.add(op)
-            waiting += [*(tensor.op for tensor in op.inputs), *op.control_inputs]
-    return found

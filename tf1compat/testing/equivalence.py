@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import functools
 from typing import Any, Callable, Dict, List, Mapping, NamedTuple, Optional, Sequence, Tuple
 
 import numpy as np
@@ -9,6 +10,8 @@ import numpy as np
 from tf1compat._tf import v1
 from tf1compat.recording.measures import vanishing
 from tf1compat.recording.pairing import Pairing
+from tf1compat.recording.portable.ops import is_random
+from tf1compat.recording.portable.seeds import seeds_of, set_seeds
 from tf1compat.testing.calls import Arrays, Call, in_mode, is_differentiable, random_cotangents
 from tf1compat.testing.report import Report, insist
 from tf1compat.testing.values import compare_all
@@ -59,11 +62,10 @@ def check_equivalent(
     """
     report = Report("eager_fn against legacy_fn")
     with in_mode("session") as make_call:
-        v1.set_random_seed(seed)
-        call: Any = make_call(legacy_fn, inputs)
+        call: Any = make_call(functools.partial(_build_seeded, legacy_fn, seed), inputs)
         weights = without_zeros(weights_of(call), seed)
         expected = _evaluate(call, [(weight, weight) for weight in weights], gradients, seed)
-        draws = sorted({op.type for op in call.ops if op.type.startswith(("Random", "Truncated", "Multinomial"))})
+        draws = sorted({op.type for op in call.ops if is_random(op)})
 
     with in_mode("eager") as make_call, contextlib.ExitStack() as restore:
         call = make_call(eager_fn, inputs)
@@ -92,6 +94,15 @@ def check_equivalent(
     if draws and not report.agrees:
         report.notes.append(f"legacy_fn draws random numbers ({', '.join(draws)}); pass them in as inputs instead")
     return report
+
+
+def _build_seeded(legacy_fn: Callable[..., Any], seed: int, *arguments: Any) -> Any:
+    """A seed on the graph would do the same, but bring warnings about seeded draws that the user never asked for."""
+    outputs = legacy_fn(*arguments)
+    for number, op in enumerate(filter(is_random, v1.get_default_graph().get_operations()), 1):
+        if not any(seeds_of(op)):
+            set_seeds(op, [seed, number])
+    return outputs
 
 
 def _evaluate(call: Call, pairs: Sequence[Tuple[Weight, Weight]], gradients: bool, seed: int) -> _Results:

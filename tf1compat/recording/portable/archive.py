@@ -37,11 +37,11 @@ class Writer:
         described, payloads = [], []
         for role, name, value in entries:
             dtype, payload = _encode(value)
-            description = {"role": role, "name": name}
+            description: Dict[str, Any] = {"role": role, "name": name}
             digest = dtype, value.shape, hashlib.sha1(payload).digest()
             if self._digests.get(_slot(role, name)) != digest:
                 self._digests[_slot(role, name)] = digest
-                description = dict(description, dtype=dtype, shape=value.shape, bytes=len(payload))
+                description.update(dtype=dtype, shape=value.shape, bytes=len(payload))
                 payloads.append(payload)
             described.append(description)
         self._stream.write(json.dumps(dict(fields, arrays=described)).encode() + b"\n")

@@ -5,6 +5,7 @@ from collections import OrderedDict
 from typing import Any, Container, Dict, List, Tuple
 
 from tf1compat.recording.portable import ops, variables
+from tf1compat.recording.portable.seeds import seeds_of
 
 #: A role and a name, as in `archive.Entry`.
 Key = Tuple[str, str]
@@ -76,7 +77,7 @@ class Plan:
         return found
 
     def seeds(self) -> List[List[int]]:
-        return sorted([op.get_attr("seed"), op.get_attr("seed2")] for op in self.seeded)
+        return sorted(map(seeds_of, self.seeded))
 
     def _has(self, word: str) -> bool:
         return any(word in op.type for op in self._ops)

@@ -53,18 +53,20 @@ class Recorder(Watcher):
         return self
 
     def __exit__(self, *_: Any) -> None:
-        if self.active and os.getpid() == self._process:
-            self.active = False
+        if self.is_on():
+            self._ended = True
             self._files.__exit__(UsageError, UsageError("the recording is unfinished"), None)
 
     def finish(self, status: int) -> int:
         """The script has ended with `status`: keep the recording if that is success."""
-        if self.active and status != 0:
+        if not self.is_on():
+            return status
+        if status != 0:
             print(f"tf1compat: the script failed, so {self._request.output} was not written", file=sys.stderr)
-        elif self.active and not self._count:
+        elif not self._count:
             reason = "".join(f" (it used {way})" for way in sorted(self.unseen))
             raise UsageError(f"nothing to record: no Session.run in the script's main thread computed a value{reason}")
-        elif self.active:
+        else:
             self._close(complete=True)
         return status
 
@@ -118,7 +120,7 @@ class Recorder(Watcher):
                 self._stop()
 
     def _close(self, complete: bool) -> None:
-        self.active = False
+        self._ended = True
         ending = {"steps": self._count, "complete": complete, "unseen": sorted(self.unseen)}
         self._writer.write(dict(self.about, record="end", seed=self._seed, seeds=self.seeder.used, **ending), [])
         self._files.close()

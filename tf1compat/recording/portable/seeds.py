@@ -36,19 +36,28 @@ class Seeder:
         nested = [op for op in new if ops.is_random(op) and ops.is_nested(op)]
         for op in nested:
             used, given = self.used.setdefault(op.type, []), self._given.get(op.type, [])
-            seeds = [op.get_attr("seed"), op.get_attr("seed2")]
+            seeds = seeds_of(op)
             if len(used) < len(given):
                 seeds = given[len(used)]
             elif not any(seeds):
                 seeds = [self._seed, sum(map(len, self.used.values())) + 1]
             used.append(seeds)
-            _set(op, "seed", seeds[0])
-            _set(op, "seed2", seeds[1])
+            set_seeds(op, seeds)
         if nested:
             # Iterations that overlap could take their numbers in either order.
             for op in new:
                 if op.type in ("Enter", "RefEnter"):
                     _set(op, "parallel_iterations", 1)
+
+
+def seeds_of(op: Any) -> List[int]:
+    """Both are zero if it has none."""
+    return [op.get_attr("seed"), op.get_attr("seed2")]
+
+
+def set_seeds(op: Any, seeds: List[int]) -> None:
+    _set(op, "seed", seeds[0])
+    _set(op, "seed2", seeds[1])
 
 
 def _set(op: Any, name: str, number: int) -> None:

@@ -18,7 +18,11 @@ def describe(variable: Any) -> List[Any]:
 
 def is_initializer(op: Any) -> bool:
     variable = ops.variables_written(op)[0]
-    return op is _initializer(variable) and op.name.startswith(variable.name + "/")
+    return op.name.startswith(variable.name + "/") and op is _initializer(variable)
+
+
+def starts_at_random(variable: Any) -> bool:
+    return any(map(ops.is_random, ops.ancestors([_initializer(variable)])))
 
 
 def read(session: Any, variables: Iterable[Any]) -> Dict[Any, np.ndarray]:

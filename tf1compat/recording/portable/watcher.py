@@ -29,10 +29,10 @@ class Watcher(abc.ABC):
 
     def __init__(self, seeder: Seeder) -> None:
         self.seeder = seeder
-        self.active = True
         #: The ways in which the program computed that could not be followed.
         self.unseen: Set[str] = set()
         self._plans: Dict[Any, Plan] = {}
+        self._ended = False
         self._process = os.getpid()
         self._thread = threading.local()
         self._lock = threading.Lock()
@@ -45,10 +45,14 @@ class Watcher(abc.ABC):
     def loaded(self, session: Any, variables: Set[Any]) -> None:
         """Note that variables were initialized or restored."""
 
+    def is_on(self) -> bool:
+        """False once enough has been seen, and in a forked child."""
+        return not self._ended and os.getpid() == self._process
+
     @contextlib.contextmanager
     def watching(self, base: Any) -> Iterator[None]:
         """Send all that sessions run through here. `base` is TensorFlow's BaseSession."""
-        replacements = {
+        replacements: Dict[str, Callable[..., Any]] = {
             "run": self._run,
             "partial_run": self._partial_run,
             "make_callable": _callable,
@@ -62,7 +66,7 @@ class Watcher(abc.ABC):
 
     def _method(self, original: Callable[..., Any], replacement: Callable[..., Any]) -> Callable[..., Any]:
         def method(session: Any, *arguments: Any, **options: Any) -> Any:
-            if not self.active or getattr(self._thread, "busy", False) or os.getpid() != self._process:
+            if not self.is_on() or getattr(self._thread, "busy", False):
                 return original(session, *arguments, **options)
             self._thread.busy = True
             try:
