@@ -64,7 +64,9 @@ def _remember(value: Any, names: FrozenSet[str], undo: List[Undo], seen: Set[Tup
         if locations.is_user_file(value.__code__.co_filename):
             names = names | _names_in(value.__code__)
             reachable = [getattr(value, "__self__", None), *(value.__defaults__ or ())]
-            reachable += _keep_entries(value.__globals__, names, undo) + _keep_entries(vars(value), names, undo)
+            reachable += _keep_entries(getattr(value, "__func__", value).__globals__, names, undo) + _keep_entries(
+                vars(value), names, undo
+            )
         reachable += (_keep_cell(cell, undo) for cell in value.__closure__ or ())
     elif isinstance(value, (list, set, dict)):
         undo.append(functools.partial(_refill, value, value.copy()))

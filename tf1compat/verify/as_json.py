@@ -34,7 +34,7 @@ def as_json(report: Report) -> str:
     return json.dumps(document, indent=2, allow_nan=False) + "\n"
 
 
-def _claims(report: Any) -> Dict[str, Dict[str, int]]:
+def _claims(report: Report) -> Dict[str, Dict[str, int]]:
     return {claim: {it.name.lower(): len(report.having(it, claim=claim)) for it in Verdict} for claim in CLAIMS}
 
 
@@ -74,7 +74,7 @@ def _custom_gradient(entry: CustomGradient) -> Dict[str, Any]:
 
 
 def _op(op: Optional[Op]) -> Optional[Dict[str, Any]]:
-    return op and {"name": op.name, "type": op.type, **_place(op.location)}  # type: ignore[return-value]
+    return None if op is None else {"name": op.name, "type": op.type, **_place(op.location)}
 
 
 def _place(location: Optional[Location]) -> Dict[str, Any]:

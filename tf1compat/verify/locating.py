@@ -32,7 +32,7 @@ def differing_outputs(
     ]
     seen = kind.shadow.run(givens, targets, watched=(name for _, name, _ in values)).tensors
     turns: Dict[str, Iterator] = {name: iter(arrays) for name, arrays in seen.items()}
-    differing = {}
+    differing: Dict[Node, None] = {}
     for node, name, value in values:
         expected = next(turns[name], None) if name in turns else None
         if expected is not None and not closeness.values(to_array(value), expected).agrees:
@@ -47,7 +47,7 @@ def differing_gradients(kind: Kind, givens: Givens, plan: TapePlan, closeness: C
     names = {name for node, index, _ in flow for name in steps[node.name].results[index]}
     seen = kind.shadow.run(givens, (), watched=names).tensors
     turns: Dict[tuple, int] = collections.Counter()
-    differing = {}
+    differing: Dict[Node, None] = {}
     for node, index, gradient in flow:
         parts, turn = steps[node.name].results[index], turns[node, index]
         turns[node, index] += 1

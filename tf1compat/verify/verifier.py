@@ -131,7 +131,7 @@ class Verifier:
         """Make the run, and return its result and what checks it. Only the script's own errors get out."""
         kind, report = progress.kind, progress.report
         try:
-            observer = kind and Observer(kind, call, feeds, progress.taps)
+            observer = None if kind is None else Observer(kind, call, feeds, progress.taps)
         except Exception as error:
             report.omissions["a call"] = first_line(error)
             observer = None
