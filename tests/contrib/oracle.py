@@ -82,7 +82,7 @@ def observe(tf, program):
             ]
         )
         starts = zip(*(sess.run([it.initial_value for it in variables]) for _ in range(2)))
-        weights = {it.initializer: it for it in tf.trainable_variables() if it.dtype.is_floating}
+        weights = {it.initializer: it for it in tf.trainable_variables() if it.get_shape().is_fully_defined()}
         sess.run(list(weights), {op.inputs[1]: _like(it, it.op.name) for op, it in weights.items()})
         if callable(result):
             values = _leaves(result(sess))

@@ -13,6 +13,8 @@ as_original_type = require("Bucketing", "tensorflow.python.training.input:_as_or
 store_sparse_tensors = require("Bucketing", "tensorflow.python.training.input:_store_sparse_tensors")
 restore_sparse_tensors = require("Bucketing", "tensorflow.python.training.input:_restore_sparse_tensors")
 
+Bijector: Any = require("Distributions", "tensorflow.python.ops.distributions.bijector:Bijector")
+softplus_inverse = require("Distributions", "tensorflow.python.ops.distributions.util:softplus_inverse")
 get_logits_and_probs = require("Distributions", "tensorflow.python.ops.distributions.util:get_logits_and_probs")
 lookup_ops = require("Lookup tables", "tensorflow.python.ops.lookup_ops")
 map_structure_up_to = require("assert_element_shape", "tensorflow.python.util.nest:map_structure_up_to")

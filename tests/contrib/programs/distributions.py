@@ -77,6 +77,34 @@ def mixture_of_scalars(tf):
     return made.stddev(), made.log_cdf(0.5), made.entropy_lower_bound(), same.variance(), same.cdf(0.5)
 
 
+@each(
+    exp=lambda b, w: b.Exp(),
+    sigmoid=lambda b, w: b.Sigmoid(),
+    softplus=lambda b, w: b.Softplus(0.5),
+    softmax=lambda b, w: b.SoftmaxCentered(),
+    scalar=lambda b, w: b.AffineScalar(w("shift", 3), -2.0),
+    shift=lambda b, w: b.Affine(w("shift", 3)),
+    diagonal=lambda b, w: b.Affine(w("shift", 3), 2.0, w("diagonal", 3)),
+    triangular=lambda b, w: b.Affine(scale_diag=[2.0, 3.0, 4.0], scale_tril=w("triangle", 3, 3)),
+    chain=lambda b, w: b.Chain([b.Invert(b.Softplus()), b.Exp(), b.Affine(scale_identity_multiplier=0.5)]),
+)
+def bijector(tf, make):
+    tf.set_random_seed(1)
+    d = tf.contrib.distributions
+    made = make(d.bijectors, lambda *spec: _weights(tf, *spec))
+    transformed = d.TransformedDistribution(d.Normal(0.0, 1.0), made, event_shape=[3])
+    points = tf.constant(numbers(2, 3))
+    mapped = made.forward(points) + 0  # A new tensor, so that the inverse is computed and not remembered.
+    volume = made.forward_log_det_jacobian(points, 1) + tf.zeros([2])
+    return made.inverse(mapped), volume, transformed.log_prob(mapped), transformed.sample(2, seed=3)
+
+
+def log_normal(tf):
+    d = tf.contrib.distributions
+    made = d.TransformedDistribution(d.Normal(_weights(tf, "loc", 2), 2.0), d.bijectors.Exp())
+    return made.log_prob([0.5, 2.0]), made.cdf([0.5, 2.0]), made.batch_shape.as_list(), made.event_shape.as_list()
+
+
 def percentiles(tf):
     percentile, values = tf.contrib.distributions.percentile, numbers(2, 3, 4)
     return (

@@ -31,6 +31,34 @@ def data(tf, make):
     return drain
 
 
+def more_data(tf):
+    data = tf.contrib.data
+    interleaved = tf.data.Dataset.range(1, 4).apply(data.sloppy_interleave(tf.data.Dataset.range, 2))
+    total = data.reduce_dataset(interleaved, data.Reducer(lambda start: start, tf.add, tf.negative))
+    example = tf.train.Example()
+    example.features.feature["x"].int64_list.value.append(7)
+    folder = tempfile.TemporaryDirectory()
+    with tf.python_io.TFRecordWriter(f"{folder.name}/records") as writer:
+        writer.write(example.SerializeToString())
+    batch = data.read_batch_features(f"{folder.name}/rec*", 2, {"x": tf.FixedLenFeature([], tf.int64)})
+
+    def run(sess):
+        with folder:
+            return sess.run([total, batch])
+
+    return run
+
+
+def summaries_with_tags(tf):
+    deprecated = tf.contrib.deprecated
+    deprecated.scalar_summary(["a b", "c"], [1.0, 2.0])
+    deprecated.histogram_summary("spread", [1.0, 2.0])
+    merged = deprecated.merge_all_summaries()
+    return lambda sess: [
+        (it.tag, it.simple_value, it.histo.sum) for it in tf.Summary.FromString(sess.run(merged)).value
+    ]
+
+
 def lookup(tf):
     lookup, words = tf.contrib.lookup, tf.constant(["b", "?", "a"])
     table = lookup.HashTable(lookup.KeyValueTensorInitializer(["a", "b"], [1.5, 2.5]), -1.0)

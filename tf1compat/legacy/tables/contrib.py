@@ -77,15 +77,18 @@ _PROBABILITY = Block(
             *_ours("distributions", "early_names compound multivariate_normal one_hot scalars statistics"),
             "tf.distributions",
         ],
+        **_deep("distributions", _ours("distributions", "bijectors"), "bijectors python.ops.bijectors"),
         **_deep(
             "distributions.python.ops",
             ["tf.contrib.distributions"],
             "bernoulli beta categorical deterministic dirichlet distribution gamma independent kullback_leibler "
             "logistic mixture mixture_same_family mvn mvn_diag mvn_full_covariance mvn_tril normal onehot_categorical "
-            "poisson relaxed_bernoulli relaxed_onehot_categorical sample_stats uniform",
+            "poisson relaxed_bernoulli relaxed_onehot_categorical sample_stats "
+            "transformed_distribution uniform",
         ),
     },
     names={
+        **_rows("distributions.bijectors", f"{_DISTRIBUTIONS}.identity_bijector:", "Identity"),
         **_rows("distributions", "tf.distributions.", "kl=kl_divergence"),
         **_rows("distributions", f"{_DISTRIBUTIONS}.beta:", "BetaWithSoftplusConcentration"),
         **_rows("distributions", f"{_DISTRIBUTIONS}.exponential:", "ExponentialWithSoftplusRate"),
@@ -132,7 +135,7 @@ _DATA = Block(
 )
 
 _EARLY_DATASETS = Block(
-    prepare=".contrib.moved.data:restore_early_methods",
+    prepare=".contrib.moved.data:accept_early_map_keywords",
     names=_rows("data", "tf.data.", "Dataset FixedLengthRecordDataset Iterator TextLineDataset TFRecordDataset"),
     on_tf1=True,
 )

@@ -2,12 +2,13 @@
 
 from typing import Any, Callable, List, Optional
 
-from tf1compat.errors import KnownDifferenceWarning
+from tf1compat.errors import KnownDifferenceWarning, UnsupportedError
 from tf1compat.legacy.contrib.distributions.base import Shaped
+from tf1compat.legacy.contrib.distributions.bijectors import Chain
 from tf1compat.legacy.namespace import tf1
 from tf1compat.locations import warn
 
-__all__ = ["Independent", "Mixture", "MixtureSameFamily"]
+__all__ = ["Independent", "Mixture", "MixtureSameFamily", "TransformedDistribution"]
 
 
 def _like_a_sample(distribution: Any) -> Any:
@@ -66,6 +67,53 @@ def _divergence(a: Any, b: Any, name: Optional[str] = None) -> Any:
     if a.reinterpreted_batch_ndims != b.reinterpreted_batch_ndims:
         raise ValueError("the two distributions have events of different shapes")
     return a.summed(tf1.distributions.kl_divergence(a.distribution, b.distribution, name=name))
+
+
+class TransformedDistribution(Shaped):
+    """`bijector.forward` of a sample. `batch_shape` and `event_shape` first repeat a distribution over one number."""
+
+    def __init__(
+        self,
+        distribution: Any,
+        bijector: Any = None,
+        batch_shape: Any = None,
+        event_shape: Any = None,
+        validate_args: bool = False,
+        name: Optional[str] = None,
+    ) -> None:
+        self.distribution, self.bijector = distribution, bijector or Chain()
+        batch, event = (
+            tf1.constant([], tf1.int32) if it is None else tf1.to_int32(it) for it in (batch_shape, event_shape)
+        )
+        self._copies, self._added_rank = tf1.concat([batch, event], axis=0), event.shape.as_list()[0]
+        like = _like_a_sample(distribution)
+        if self._copies.shape.as_list() != [0]:
+            if like.shape.ndims != 0:
+                raise UnsupportedError(
+                    "TransformedDistribution can repeat only a distribution over one number; "
+                    "broadcast its parameters and use tf.contrib.distributions.Independent"
+                )
+            like = tf1.zeros(self._copies, like.dtype)
+        super().__init__(
+            self.bijector.forward(like),
+            distribution.event_shape.ndims + self._added_rank,
+            distribution.reparameterization_type == tf1.distributions.FULLY_REPARAMETERIZED,
+            validate_args,
+            distribution.allow_nan_stats,
+            name or self.bijector.name + distribution.name,
+        )
+
+    def _sample_n(self, n: Any, seed: Optional[int] = None) -> Any:
+        return self.bijector.forward(self.distribution.sample(tf1.concat([[n], self._copies], axis=0), seed))
+
+    def _log_prob(self, y: Any) -> Any:
+        plain = tf1.reduce_sum(self.distribution.log_prob(self.bijector.inverse(y)), list(range(-self._added_rank, 0)))
+        return plain + self.bijector.inverse_log_det_jacobian(y, self._event_rank)
+
+    def _cdf(self, y: Any) -> Any:
+        if self._added_rank:
+            raise NotImplementedError("a TransformedDistribution with an event_shape has no cdf")
+        return self.distribution.cdf(self.bijector.inverse(y))
 
 
 class _Mixture(Shaped):

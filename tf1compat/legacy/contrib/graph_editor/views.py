@@ -29,7 +29,7 @@ class SubGraphView:
         touched = {*entering, *leaving, *between}
         self.passthroughs = [tensor for tensor in selection.make_list_of_t(passthrough_ts) if tensor not in touched]
         self.inputs, self.outputs = entering + self.passthroughs, leaving + self.passthroughs
-        self.graph = next((item.graph for item in self.ops + self.passthroughs), None)
+        self.graph: Any = next((item.graph for item in self.ops + self.passthroughs), None)
 
     def __bool__(self) -> bool:
         return self.graph is not None

@@ -87,12 +87,12 @@ def read_batch_features(
     return tf1.data.make_one_shot_iterator(dataset).get_next()
 
 
-def restore_early_methods() -> None:
-    """Give `tf.data.Dataset` what `tf.contrib.data.Dataset` had beyond it.
+def accept_early_map_keywords() -> None:
+    """Give `tf.data.Dataset.map` the keywords that it had in `tf.contrib.data`.
 
     Every method returns a plain `tf.data.Dataset`, so a subclass would lose them after one call.
     """
-    dataset, experimental = tf1.data.Dataset, tf1.data.experimental
+    dataset = tf1.data.Dataset
     plain_map = dataset.map
 
     @functools.wraps(plain_map)
@@ -105,6 +105,3 @@ def restore_early_methods() -> None:
         return mapped if output_buffer_size is None else mapped.prefetch(tf1.cast(output_buffer_size, tf1.int64))
 
     dataset.map = map_in_threads
-    dataset.dense_to_sparse_batch = lambda self, *args, **kwargs: self.apply(
-        experimental.dense_to_sparse_batch(*args, **kwargs)
-    )

@@ -157,6 +157,8 @@ class CoupledInputForgetGateLSTMCell(_LayerNormCell):
 
 
 class WeightNormLSTMCell(LSTMState, RNNCell):
+    built: bool
+
     def __init__(
         self,
         num_units: int,

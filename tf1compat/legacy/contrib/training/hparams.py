@@ -34,7 +34,8 @@ def parse_values(values: str, type_map: Mapping[str, type], ignore_unknown: bool
             value = [_read(name, type_map[name], text) for text in re.findall("[^ ,]+", many)]
         else:
             raise ValueError(f"{name}[{index}] is one element, so it cannot be given a list")
-        holder, key = (parsed, name) if index is None else (parsed.setdefault(name, {}), int(index))
+        holder: Any = parsed if index is None else parsed.setdefault(name, {})
+        key = name if index is None else int(index)
         if not isinstance(holder, dict) or key in holder:
             raise ValueError(f"{name} is assigned more than once in {values!r}")
         holder[key] = value
