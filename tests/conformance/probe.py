@@ -111,7 +111,8 @@ class Probe:
         upstream = [tf.cos(tf.tanh(tensor)) for tensor in tensors]
         start = len(self.graph.get_operations())
         try:
-            gradients = tf.gradients(tensors, self.sources, upstream)
+            # Gated as optimizers do it, which takes an op for each gradient that is not None.
+            gradients = tf.gradients(tensors, self.sources, upstream, gate_gradients=True)
         except (LookupError, TypeError, ValueError, AttributeError, AssertionError, NotImplementedError):
             return None, None
         types = [op.type for op in self.graph.get_operations()[start:]]

@@ -59,3 +59,4 @@ sharded_save = require("Old compositions", "tensorflow.python.training.saver:Bas
 guard_initial_value = require(
     "Old compositions", "tensorflow.python.ops.variables:_try_guard_against_uninitialized_dependencies"
 )
+assign_moving_average = require("Old compositions", "tensorflow.python.training.moving_averages:assign_moving_average")

@@ -53,7 +53,7 @@ def cross_entropy(labels: Any = None, logits: Any = None, dim: Any = -1, name: A
     return losses
 
 
-@surrounds(v1.nn.sparse_softmax_cross_entropy_with_logits, before=changes.SPARSE_CROSS_ENTROPY_AS_IN_1_15)
+@surrounds(v1.nn.sparse_softmax_cross_entropy_with_logits, before=changes.SPARSE_CROSS_ENTROPY_CHECKS)
 def sparse_cross_entropy(stock: Callable, *args: Any, **kwargs: Any) -> Any:
     losses = stock(*args, **kwargs)
     if losses.shape.ndims != 1:

@@ -38,7 +38,8 @@ UNKNOWN_COUNTS: Dict[Optional[str], Tuple[str, ...]] = {
         *("image.crop_to_bounding_box", "image.rgb_to_grayscale", "train.polynomial_decay"),
         *("nn.embedding_lookup_sparse", "nn.swish", "nn.weighted_moments"),
         *_gradients("BesselI1e ExtractImagePatches SelectV2 Igamma Betainc SelfAdjointEigV2"),
-        *_gradients("Atan2 BroadcastTo"),
+        *_gradients("Atan2 BroadcastTo MaxPoolGrad MaxPool3DGrad FusedBatchNormGrad"),
+        *_gradients("Conv3DBackpropInputV2 DepthwiseConv2dNativeBackpropInput"),
         *_gradients("MatrixDeterminant LogMatrixDeterminant MatrixTriangularSolve"),
     ),
     "1.15": (
@@ -56,7 +57,7 @@ UNKNOWN_COUNTS: Dict[Optional[str], Tuple[str, ...]] = {
         *_gradients("SegmentMax SegmentMin UnsortedSegmentMax Svd"),
     ),
     "1.5": ("case", "image.rot90", "losses.softmax_cross_entropy"),
-    "1.4": ("clip_by_average_norm", "eye", *_gradients("Cholesky Exit FusedBatchNorm Prod")),
+    "1.4": ("clip_by_average_norm", "eye", *_gradients("Cholesky FusedBatchNorm Prod")),
     "1.3": (
         *("norm", "sparse_fill_empty_rows", "losses.compute_weighted_loss"),
         *("train.AdagradDAOptimizer.__init__", "train.FtrlOptimizer.__init__"),
@@ -66,10 +67,7 @@ UNKNOWN_COUNTS: Dict[Optional[str], Tuple[str, ...]] = {
         *("image.random_flip_left_right", "image.random_flip_up_down"),
     ),
     "1.1": ("lbeta", "image.pad_to_bounding_box", "train.batch", "train.shuffle_batch"),
-    "1.0": (
-        *("nn.crelu", "nn.ctc_loss", "nn.depthwise_conv2d", "nn.separable_conv2d", "TensorArray.__init__"),
-        "train.ExponentialMovingAverage.apply",
-    ),
+    "1.0": (*("nn.crelu", "nn.ctc_loss", "nn.depthwise_conv2d", "nn.separable_conv2d", "TensorArray.__init__"),),
 }
 
 #: Calls that computed something else.

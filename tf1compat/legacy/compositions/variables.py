@@ -75,5 +75,6 @@ precedes(internals.sharded_save, functools.partial(lose_count, "a sharded Saver"
 precedes(
     internals.make_resource_variable,
     functools.partial(lose_count, "resource variables"),
-    changes.RESOURCE_VARIABLES_AS_IN_1_15,
+    changes.RESOURCE_VARIABLES_LEANER,
 )
+precedes(internals.assign_moving_average, functools.partial(lose_count, "moving averages"), changes.AVERAGES_LEANER)

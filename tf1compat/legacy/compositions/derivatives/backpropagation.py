@@ -7,7 +7,7 @@ from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.rerouting import replaces, surrounds
 from tf1compat.legacy.compositions import changes
-from tf1compat.legacy.compositions.seeds import count_unbuilt, warn_of_difference
+from tf1compat.legacy.compositions.seeds import count_unbuilt, lose_count, warn_of_difference
 
 _thread = threading.local()
 
@@ -47,6 +47,11 @@ def _one_depends_on_another(ys: Sequence[Any]) -> bool:
 @surrounds(internals.find_ops_between, before=changes.GRADIENTS_STOP_AT_INTEGERS)
 def find_ops_between(stock: Callable, to_ops: List[Any], *args: Any, **kwargs: Any) -> Any:
     """Gradients were also built for ops that an input reaches only through its shape, and for each of the ys."""
+    graph = v1.get_default_graph()
+    if graph.building_function or any(op.type == "Enter" for op in graph.get_operations()):
+        # Today's loops would wait for ever for the gradient of a counter.
+        lose_count("the gradient of a loop or a function")
+        return stock(to_ops, *args, **kwargs)
     _thread.searching = True
     try:
         _, *bookkeeping = stock(to_ops, *args, **kwargs)

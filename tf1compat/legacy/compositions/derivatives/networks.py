@@ -1,21 +1,29 @@
 """Gradients of activations, batch normalization and the cross-entropy ops."""
 
-from typing import Any, Tuple
+from typing import Any, Callable, Tuple
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_array, gen_nn
-from tf1compat._tf.v2.rerouting import gradient_of
+from tf1compat._tf.v2.rerouting import gradient_of, registered_gradient, surrounds
 from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt
 
 _SELU_SCALE_TIMES_ALPHA = 1.7580993408473768
 
 
-@gradient_of("ReluGrad")
-def relu_second(op: Any, upstream: Any) -> Tuple[Any, Any]:
-    features = op.inputs[1]
-    return gen_nn.relu_grad(upstream, features), v1.zeros(v1.shape(features), features.dtype)
+def _piecewise_linear(first_gradient: Callable, *attributes: str) -> Callable:
+    def second_gradient(op: Any, upstream: Any) -> Tuple[Any, Any]:
+        features = op.inputs[1]
+        slope = first_gradient(upstream, features, *map(op.get_attr, attributes))
+        return slope, v1.zeros(v1.shape(features), features.dtype)
+
+    return second_gradient
+
+
+gradient_of("ReluGrad")(_piecewise_linear(gen_nn.relu_grad))
+gradient_of("Relu6Grad")(_piecewise_linear(gen_nn.relu6_grad))
+gradient_of("LeakyReluGrad")(_piecewise_linear(gen_nn.leaky_relu_grad, "alpha"))
 
 
 @gradient_of("Elu")
@@ -46,6 +54,17 @@ def selu_second(op: Any, upstream: Any) -> Tuple[Any, Any]:
     curvature = gen_nn.elu_grad(upstream, op.outputs[0] + _SELU_SCALE_TIMES_ALPHA)
     zeros = v1.zeros(v1.shape(activation), activation.dtype)
     return gen_nn.elu_grad(upstream, op.outputs[0]), v1.where(activation < 0, curvature, zeros)
+
+
+@surrounds(registered_gradient("FusedBatchNorm"))
+@surrounds(registered_gradient("FusedBatchNormV2"))
+@surrounds(registered_gradient("FusedBatchNormV3"))
+def batch_norm(stock: Callable, op: Any, *upstream: Any) -> Any:
+    """In training, the unused mean and variance got empty gradients instead of None."""
+    gradients = stock(op, *upstream)
+    if tf.executing_eagerly() or not op.get_attr("is_training") or op.inputs[3].shape.num_elements() != 0:
+        return gradients
+    return gradients[1].op.outputs[:5]
 
 
 @gradient_of("FusedBatchNormGrad", before=changes.BATCH_NORM_SECOND_GRADIENT)
