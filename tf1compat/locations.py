@@ -43,6 +43,8 @@ def is_own(file: str) -> bool:
 
 @functools.lru_cache(maxsize=None)
 def is_user_file(file: str) -> bool:
+    if os.path.basename(file).startswith("__autograph_generated_file"):
+        return False
     return not (is_own(file) or is_standard_library(file) or installed_package(file) in MACHINERY)
 
 
