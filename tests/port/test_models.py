@@ -16,9 +16,9 @@ FEATURES = {
     "convnet": ["BatchNorm(", "dropout(net, 0.3, training)", "exponential_decay(", "def accuracy(", "training=False"],
     "gan": ["def d_train_step(", "def g_train_step(", "def critic(self, x)", "tape.watch(mixed)"],
     "language_model": ["LSTMCell(", "dynamic_rnn(", "initial_state)", "tf.clip_by_global_norm(gradients, 0.1)"],
-    "vae": ["def train_step(self, x)", "def reconstruction(self, z)", "for g in gradients]", "self.bias_average"],
+    "vae": ["def train_step(self, x)", "def reconstruction(self, z)", " in gradients]", "self.bias_average"],
     "control_flow": ["tf.scan(", "tf.map_fn(", "tf.while_loop(", "tf.cond("],
-    "unrolled": ["unroll(step, range(20), state)"],
+    "unrolled": ["unroll(lambda t, state: self.lstm(x[:, t, :], state), range(20), state)"],
     "quantized": ["def flip(x, scale)", "def fractional(", "SLOPE = 0.7"],
     "every_optimizer": ["Ftrl(", "Adadelta(", "tf.nn.nce_loss("],
 }

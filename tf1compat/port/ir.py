@@ -100,7 +100,6 @@ class Function:
     #: "local" sees the values around it; "module" and "method" see only their parameters.
     kind: str = "local"
     decorator: Optional[str] = None
-    doc: Optional[str] = None
     location: Optional[Location] = None
     #: The user's function that it stands for, whose names it takes.
     call: Optional[Call] = None
@@ -138,10 +137,6 @@ def uses(text: str) -> List[Value]:
         elif value.function is not None and value.function.kind == "local":
             used += value.function.free
     return used
-
-
-def calls_function(text: str) -> bool:
-    return any(it.function is not None for it in mentioned(text))
 
 
 def substitute(text: str, replacement: Callable[[Value], str]) -> str:

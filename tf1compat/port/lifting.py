@@ -185,6 +185,9 @@ class Scope:
             for value in [it for it in node.after if it.scope is not None and it.scope.node(it).inline]:
                 node.after += value.scope._expand(value.scope.node(value)).needs
             node.after = ir.unique(node.after)
+            if node.gradient:
+                targets, sources = node.gradient
+                node.gradient = (ir.uses(" ".join(map(replacement, targets))), sources)
         return node
 
     def _from_call(self, value: Value) -> Optional[Node]:

@@ -1,6 +1,5 @@
 """Choosing the methods of the model: its forward pass, losses, other outputs and training steps."""
 
-import collections
 import re
 from dataclasses import dataclass, field
 from typing import Any, Dict, Iterator, List, Optional, Sequence, Set, Tuple
@@ -12,12 +11,9 @@ from tf1compat.locations import Location
 from tf1compat.port import graphs, ir
 from tf1compat.port.ir import Function, Node, Value
 from tf1compat.port.lifting import Lifter
+from tf1compat.port.prediction import prediction
 from tf1compat.port.rules import APPLY_GRADIENTS, GRADIENTS
 from tf1compat.port.watching import REPEATS, Observed, Run
-
-# What may follow the last layer and still belong to the forward pass.
-_FINISHING = re.compile(r"tf\.(nn\.)?(softmax|log_softmax|sigmoid|tanh|relu|elu|softplus|reshape|squeeze)\(")
-_LOSS = re.compile(r"tf\.[\w.]*(entropy|loss)\w*\(")
 
 
 @dataclass(eq=False)
@@ -49,6 +45,7 @@ class Plan:
             lifter.runs[method] = self._ops(method)
         for method in [*self.steps, *asked]:
             self._lift(method)
+        self._minimized = self._targets(self.steps)
         losses = [
             Method(self._name(it, "loss" if self.steps else "objective"), [it], fed=self._fed())
             for it in self._targets([*self.steps, *asked])
@@ -66,7 +63,7 @@ class Plan:
         return ir.unique((it.origin.location(), it.problem) for it in nodes if it.problem)
 
     def is_loss(self, method: Method) -> bool:
-        return any(method.outputs[0] in self._losses(step) for step in self.steps)
+        return method.outputs[0] in self._minimized
 
     def inputs_for(self, method: Method, run: Optional[Run] = None) -> Optional[Dict[Any, np.ndarray]]:
         """A value for each of the method's inputs, from `run` or else the first run that has one."""
@@ -79,8 +76,8 @@ class Plan:
 
     def sequence(self) -> List[Tuple[Method, Dict[Any, np.ndarray]]]:
         """The training steps for the test: those that the script took, and then those that it did not get to."""
-        taken = [(step, run) for run in self._runs for step in self.steps if run in step.runs]
-        taken += [(step, None) for _ in range(REPEATS) for step in self.steps if not step.runs]  # type: ignore[misc]
+        taken: list = [(step, run) for run in self._runs for step in self.steps if run in step.runs]
+        taken += [(step, None) for _ in range(REPEATS) for step in self.steps if not step.runs]
         return [(step, self.inputs_for(step, run) or {}) for step, run in taken]
 
     def _steps(self) -> Iterator[Method]:
@@ -136,9 +133,11 @@ class Plan:
         return op in self.lifter.differentiable or op.type in graphs.SOURCES
 
     def _targets(self, methods: List[Method]) -> List[Any]:
-        nodes = [node for method in methods for node in method.function.nodes if node.gradient]
-        inner = {it for node in nodes for it in ir.ancestors(node.gradient[0], nodes_of(methods))}  # type: ignore[index]
-        return ir.unique(it.source for node in nodes if node not in inner for it in node.gradient[0])  # type: ignore[index]
+        """What `methods` differentiate, but for the inner derivative of a gradient penalty."""
+        nodes = nodes_of(methods)
+        targets = {it: it.gradient[0] for it in nodes if it.gradient}
+        inner = ir.ancestors(ir.leaves(list(targets.values())), nodes)
+        return ir.unique(it.source for node, values in targets.items() if node not in inner for it in values)
 
     def _unused_outputs(self) -> Iterator[Any]:
         """Tensors that the script named and built nothing on: it means to fetch them later."""
@@ -163,11 +162,13 @@ class Plan:
 
     def _is_feedable(self, method: Method) -> bool:
         ops, known = self._ops(method), {it.op for run in self._runs for it in run.inputs}
-        return all(op in (self.lifter.weights if op.type in graphs.VARIABLES else known) for op in ops
-                   if op.type in graphs.VARIABLES + graphs.SOURCES)  # fmt: skip
+        return all(
+            op in (self.lifter.weights if op.type in graphs.VARIABLES else known)
+            for op in ops
+            if op.type in graphs.VARIABLES + graphs.SOURCES
+        )
 
     def _name(self, source: Any, default: str) -> str:
-        source = source.op if graphs.op_of(source).type == "NoOp" and isinstance(source, tf.Tensor) else source
         return self.trace.name(source)[1] or default
 
     def _add(self, method: Method, is_needed: bool) -> None:
@@ -232,44 +233,10 @@ class Plan:
             self.forward.insert(0, self.forward.pop(self.forward.index(chosen)))
 
     def _prediction(self, loss: Method) -> Optional[Any]:
-        """The first tensor that all the layers have worked on, with any activation that follows it."""
-        nodes, trained = loss.function.nodes, self._trained_for(loss)
-        reach: Dict[Value, frozenset] = {}
-        best: Tuple[int, Optional[Value]] = (0, None)
-        excluded: Set[Value] = set()
-        turns = collections.Counter(map(_line_of, nodes))
-        for node in nodes:
-            held = frozenset(it for it in node.inputs if it.member and (it in trained or it.source is None))
-            variables = held.union(*(reach.get(it, ()) for it in node.inputs))
-            reach.update(dict.fromkeys(node.provides, variables))
-            first = next(ir.leaves(node.outputs), None)
-            is_tensor = first is not None and isinstance(first.source, tf.Tensor) and first.source.dtype.is_floating
-            if not is_tensor or first.source.shape.rank == 0 or _LOSS.match(node.text) or excluded & {*node.inputs}:  # type: ignore[union-attr]
-                excluded.update(node.provides if node.gradient or _LOSS.match(node.text) else ())
-            elif turns[_line_of(node)] > 1:
-                continue  # It is one time step of many.
-            elif len(variables) > best[0] or (node.inputs == [best[1]] and self._finishes(node, nodes)):
-                best = (len(variables), first)
-        return best[1] and best[1].source
-
-    def _trained_for(self, loss: Method) -> Set[Value]:
         target = self.lifter.top.value(loss.outputs[0])
-        return {
-            it
-            for node in nodes_of(self.steps)
-            if node.gradient and target in node.gradient[0]
-            for it in node.gradient[1]
-        }
-
-    def _finishes(self, node: Node, nodes: List[Node]) -> bool:
-        is_only_user = sum(node.inputs[0] in it.inputs for it in nodes) == 1
-        is_midway = self.trace.name(node.inputs[0].source)[1] is None and not node.text.startswith("tf.")
-        return is_only_user and (is_midway or bool(_FINISHING.match(node.text)))
-
-
-def _line_of(node: Node) -> tuple:
-    """Equal for the nodes that one statement makes from the same variables in the turns of a loop."""
-    return (*node.origin.lines.values(), ir.substitute(node.text, lambda it: str(it) if it.member else ""))
+        gradients = (it.gradient for it in nodes_of(self.steps) if it.gradient)
+        trained = {it for targets, sources in gradients if target in targets for it in sources}
+        return prediction(loss.function.nodes, trained, self.trace)
 
 
 def nodes_of(methods: Sequence[Method]) -> List[Node]:

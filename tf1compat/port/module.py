@@ -9,8 +9,9 @@ from tf1compat.port import ir, library
 from tf1compat.port.ir import Function, Value
 from tf1compat.port.methods import Method, Plan
 from tf1compat.port.naming import Names, identifier, place, plain_text, shortened
-from tf1compat.port.rendering import Writer, indented
+from tf1compat.port.rendering import Writer
 from tf1compat.port.simplifying import Simplifier
+from tf1compat.port.statements import indented
 
 CONSTANTS_FILE = "constants.npz"
 
@@ -21,6 +22,8 @@ class Module:
     def __init__(self, plan: Plan, script: str, folder: str) -> None:
         self.lifter, self.folder, self._plan = plan.lifter, folder, plan
         self.globals = Names({"Model", "Path", "CONSTANTS", *library.names()})
+        #: The local names of the functions that are being written.
+        self.writing: List[Names] = []
         self._attributes = Names(dir(tf.Module))
         self._spelling: Dict[Value, str] = {}
         self._written: Dict[Tuple[str, ...], str] = {}
@@ -98,9 +101,16 @@ class Module:
         for value, hint in hints.items():
             self._spelling[value] = f"self.{self._attributes.new(shortened(hint))}"
 
+    def _new_global(self, hint: str) -> str:
+        """A name that no local name of the functions that are about to use it hides."""
+        name = Names(self.globals.taken.union(*(it.taken for it in self.writing))).new(hint)
+        for names in (self.globals, *self.writing):
+            names.taken.add(name)
+        return name
+
     def _copy(self, value: Value) -> None:
         assert value.definition is not None, f"nothing computes {value.source}"
-        name = self._spelling[value] = self.globals.new(value.hint or "value")
+        name = self._spelling[value] = self._new_global(value.hint or "value")
         statement = ir.substitute(value.definition, self.spell)
         if statement.startswith("import "):
             self._imports.append(statement.replace(f"import {name} as {name}", f"import {name}"))
@@ -117,7 +127,7 @@ class Module:
         parameters = ", ".join(["self"] * is_method + writer.parameters)
         key = (function.kind, function.decorator or "", _canonical([f"def f({parameters}):", *indented(body)]))
         if key not in self._written:
-            name = (self._attributes if is_method else self.globals).new(identifier(function.hint).lower())
+            name = (self._attributes.new if is_method else self._new_global)(identifier(function.hint).lower())
             self._written[key] = f"self.{name}" if is_method else name
             location = function.location or (function.nodes[0].origin.location() if function.nodes else None)
             doc = [f'"""From {place(location, self.folder)}."""'] if location and not is_method else []

@@ -4,7 +4,6 @@ They come from a copy of the graph in a session of our own. In the copy, random 
 test can draw the same numbers, and an optimizer waits for everything that reads the variables it changes.
 """
 
-import copy
 from typing import Any, Dict, List, Sequence, Tuple
 
 import numpy as np
@@ -14,19 +13,12 @@ from tf1compat._tf.construction import extending
 from tf1compat.port import graphs, ir
 from tf1compat.port.methods import Method, Plan
 from tf1compat.port.module import Module
+from tf1compat.port.randomness import fix_random_numbers
 from tf1compat.port.rules import APPLY_GRADIENTS
 from tf1compat.port.rules.training import trained_pairs
 
 FORMAT = 1
 
-_SEED = (1, 2)
-_STATELESS = {
-    "RandomUniform": "StatelessRandomUniform",
-    "RandomUniformInt": "StatelessRandomUniformInt",
-    "RandomStandardNormal": "StatelessRandomNormal",
-    "TruncatedNormal": "StatelessTruncatedNormal",
-    "Multinomial": "StatelessMultinomial",
-}
 # How many times the effect of rounding the weights otherwise a result may be off.
 _MARGIN = 20
 _ROUNDING = 2e-7
@@ -52,15 +44,22 @@ class Reference:
         with v1.Session(graph=self._copy(), config=_unoptimized()) as self._session:
             self.cases = {
                 "format": FORMAT,
-                "outputs": [self._outputs(it) for it in plan.forward],
+                "outputs": [self._outputs(it, inputs) for it in plan.forward for inputs in self._both_modes(it)],
                 "gradients": [
                     self._gradients(it, tensors) for it, tensors in gradients.items() if any(tensors.values())
                 ],
                 "training": [self._training()] if plan.steps else [],
             }
 
-    def _outputs(self, method: Method) -> dict:
+    def _both_modes(self, method: Method) -> List[Dict[Any, np.ndarray]]:
+        """The recorded inputs and, if there is a flag such as `training` among them, the same with it turned over."""
         inputs = self._plan.inputs_for(method) or {}
+        turned = {
+            tensor: ~np.asarray(it) for tensor, it in inputs.items() if tensor.dtype == tf.bool and not np.ndim(it)
+        }
+        return [inputs, {**inputs, **turned}] if turned else [inputs]
+
+    def _outputs(self, method: Method, inputs: Dict[Any, np.ndarray]) -> dict:
         self._load()
         outputs = self._run(method.outputs, inputs)
         return self._case(method, inputs, outputs=[self._expect(it, _floor(it)) for it in outputs])
@@ -104,7 +103,7 @@ class Reference:
         # Then the forward pass again, which now depends on the moving averages too.
         first = self._plan.forward[0] if self._plan.forward else None
         if first is not None and all(it.dtype.is_floating for it in first.outputs):
-            calls.append((first, self._plan.inputs_for(first) or {}))
+            calls += [(first, it) for it in self._both_modes(first)]
         exact, *rounded = (self._train(calls, seed) for seed in (0, 1, 2))
 
         def expect(value: np.ndarray, *others: np.ndarray) -> list:
@@ -163,13 +162,7 @@ class Reference:
         nodes = {node.name: node for node in definition.node}
         for node in list(definition.node):
             node.ClearField("device")
-            if node.op in _STATELESS:
-                definition.node.append(_make_stateless(node))
-            elif node.op in ("LogUniformCandidateSampler", "UniformCandidateSampler"):
-                definition.node.extend(_fix_candidates(node))
-            elif node.op == "RandomShuffle":
-                node.op = "Identity"
-                del node.attr["seed"], node.attr["seed2"]
+            definition.node.extend(fix_random_numbers(node))
         for step in self._plan.steps:
             for op, readers in self._races(step):
                 nodes[op.name].input.extend(
@@ -223,39 +216,6 @@ def _loader(op: Any, value: np.ndarray) -> Tuple[Any, Any]:
     if op.type == "VarHandleOp":
         return given, tf.raw_ops.AssignVariableOp(resource=op.outputs[0], value=given)
     return given, tf.raw_ops.Assign(ref=op.outputs[0], value=given, validate_shape=False).op
-
-
-def _make_stateless(node: Any) -> Any:
-    """Change a random op, and return the node for its seed. That waits for the shape, to be in the same loop."""
-    seed = copy.deepcopy(node)
-    seed.Clear()
-    seed.name, seed.op = f"{node.name}/fixed_seed", "Const"
-    seed.input.append(f"^{node.input[0].partition(':')[0]}")
-    seed.attr["dtype"].type = node.attr["Tseed"].type = tf.int32.as_datatype_enum
-    seed.attr["value"].tensor.CopyFrom(tf.make_tensor_proto(_SEED, tf.int32))
-    node.input.insert(2 if node.op == "Multinomial" else 1, seed.name)
-    if node.op == "RandomUniformInt":
-        node.attr["dtype"].type = node.attr["Tout"].type
-        del node.attr["Tout"]
-    del node.attr["seed"], node.attr["seed2"]
-    node.op = _STATELESS[node.op]
-    return seed
-
-
-def _fix_candidates(node: Any) -> List[Any]:
-    """Make a sampler choose the first classes, each expected once. Returns the nodes that it then needs."""
-    with tf.Graph().as_default() as graph, v1.name_scope(f"{node.name}/fixed/"):
-        labels, count = v1.placeholder(tf.int64), node.attr["num_sampled"].i
-        results = [tf.range(count, dtype=tf.int64), tf.ones_like(labels, tf.float32), tf.ones([count])]
-    added = list(graph.as_graph_def().node)
-    added[0].op = "Identity"
-    added[0].input.append(node.input[0])
-    added[0].ClearField("attr")
-    added[0].attr["T"].type = tf.int64.as_datatype_enum
-    node.ClearField("attr")
-    node.op, node.input[:] = "IdentityN", [it.name for it in results]
-    node.attr["T"].list.type.extend(it.dtype.as_datatype_enum for it in results)
-    return added
 
 
 def _unoptimized() -> Any:

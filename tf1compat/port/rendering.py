@@ -2,32 +2,21 @@
 
 import collections
 import re
-from typing import TYPE_CHECKING, Any, Dict, Iterator, List, NamedTuple, Optional, Set, Tuple, Union
+from typing import TYPE_CHECKING, Any, Dict, Iterator, List, Optional, Tuple, Union
 
-from tf1compat.locations import Location
 from tf1compat.port import graphs, ir, tapes
+from tf1compat.port.inlining import LONGEST_LINE, inlinable
 from tf1compat.port.ir import TAPE, Function, Node, Value
 from tf1compat.port.literals import literal
-from tf1compat.port.naming import Names, identifier, place, shortened
+from tf1compat.port.naming import Names, identifier, shortened
 from tf1compat.port.simplifying import Simplifier
+from tf1compat.port.statements import Statement, commented, indented
 from tf1compat.port.tapes import Tape
 
 if TYPE_CHECKING:
     from tf1compat.port.module import Module
 
-_LONGEST_LINE = 100
-_SHORTEST_PART = 20
 _MOST_UNPACKED = 4
-_STATEMENTS_PER_COMMENT = 8
-
-
-class Statement(NamedTuple):
-    lines: List[str]
-    location: Optional[Location] = None
-
-
-def indented(lines: List[str]) -> List[str]:
-    return [f"    {line}" if line else line for line in lines]
 
 
 class Writer:
@@ -35,10 +24,13 @@ class Writer:
 
     def __init__(self, module: "Module", function: Function, parent: Optional["Writer"] = None) -> None:
         self._module, self._function, self._trace = module, function, module.lifter.trace
-        self._names = Names(parent._names.taken if parent else module.globals.taken)
+        # A local function may hide those of its parent's names that it does not use.
+        captured = [parent._spelling.get(it, "").partition("[")[0] for it in function.free] if parent else []
+        self._names = Names([*module.globals.taken, *captured])
+        module.writing.append(self._names)
         self._spelling: Dict[Value, str] = {**(parent._spelling if parent else {}), **function.fixed}
         self._call: Any = function.call or (parent and parent._call)
-        self._is_local = parent is not None
+        self._differentiated = set(ir.leaves([it.gradient for it in function.nodes]))
         self._simplifier = Simplifier(module.lists)
         self._simplifier.lengths.update(parent._simplifier.lengths if parent else {})
         self._simplifier.indexed = module.indexed
@@ -55,62 +47,29 @@ class Writer:
         self.parameters = [self._parameter(it) for it in function.parameters]
 
     def body(self) -> List[str]:
-        blocks = tapes.arrange(self._function.nodes, self._module.trainable)
-        returned, last = self._function.result, blocks[-1] if blocks else None
-        if isinstance(last, Node) and not last.inline and _bare(literal(last.outputs, str)) == _bare(returned):
-            returned = blocks.pop().text  # type: ignore[union-attr]
-        self._inlined = self._inlinable(blocks, returned)
+        function = self._function
+        blocks = tapes.arrange(function.nodes, self._module.trainable)
+        last: Any = blocks[-1] if blocks and isinstance(blocks[-1], Node) else None
+        is_returned = last and not last.inline and _bare(literal(last.outputs, str)) == _bare(function.result)
+        blocks, returned = (blocks[:-1], last) if is_returned else (blocks, Node(function.result))
+        self._inlined = inlinable([*blocks, Node(returned.text)], self._needs_no_name, self._length)
         statements = list(self._block(blocks))
-        if isinstance(last, Node):
-            returned = returned.replace(TAPE, self._tapes.get(last, ""))
-        is_last = isinstance(last, Node) and (last in self._inlined or last not in blocks)
-        result, location = self._expression(returned), last.origin.location() if is_last else None  # type: ignore[union-attr]
+        result = self._expression(returned)
         statements += self._take_definitions()
-        # What is returned in the order of the old variables must stay in that order.
-        for gradients in (it.outputs for it in self._function.nodes if it.gradient and isinstance(it.outputs, list)):
-            if gradients[0] in ir.uses(self._function.result):
-                self._module.indexed.add(len(gradients))
         if result != "None" or not statements:
+            location = last.origin.location() if is_returned or last in self._inlined else None
             statements.append(Statement([f"return {result}"], location))
+        # Gradients that are returned must stay in the order of the old variables.
+        for gradients in (it.outputs for it in function.nodes if it.gradient and isinstance(it.outputs, list)):
+            if gradients[0] in ir.uses(function.result):
+                self._module.indexed.add(len(gradients))
+        self._module.writing.pop()
         return self._commented(statements)
 
-    def _inlinable(self, block: List[Union[Node, Tape]], result: str = "") -> Set[Node]:
-        """Unnamed values with one use, which no tape's edge or change of a variable separates from it."""
-        kept = {it for node in self._function.nodes if node.gradient for part in node.gradient for it in part}
-        inlined: Set[Node] = set()
-        open_nodes: Dict[Value, Node] = {}
-        sizes: Dict[Value, int] = {}
-        reading: Set[Value] = set()
-        for node in [*block, Node(result)]:
-            if isinstance(node, Tape):
-                inlined |= self._inlinable(node.body)
-                open_nodes.clear()
-                continue
-            parts = sorted((it for it in ir.mentioned(node.text) if it in open_nodes), key=sizes.__getitem__)
-
-            def size(parts: List[Value] = parts, text: str = node.text) -> int:
-                return len(ir.substitute(text, lambda it: "x" * (sizes[it] if it in parts else self._length(it))))
-
-            # The items of a list stay, to become a comprehension. Otherwise a line that is too long loses a part.
-            # A layer, which is one part inside another, may be longer.
-            while (
-                parts
-                and size() > _LONGEST_LINE * (1.5 if len(parts) == 1 else 1)
-                and sizes[parts[-1]] > _SHORTEST_PART
-                and not _is_list(node, parts)
-            ):
-                parts.pop()
-            inlined.update(open_nodes[it] for it in parts)
-            value = node.outputs
-            if node.effect:
-                for stale in [it for it in open_nodes if it in reading]:
-                    del open_nodes[stale]
-            elif isinstance(value, Value) and self._uses[value] == 1 and not node.gradient and value not in kept:
-                if self._given_name(value)[1] is None or self._is_list_item(value):
-                    open_nodes[value], sizes[value] = node, size()
-                    if any(it.member or it in reading for it in node.inputs) or ir.calls_function(node.text):
-                        reading.add(value)
-        return inlined
+    def _needs_no_name(self, value: Value) -> bool:
+        if self._uses[value] != 1 or value in self._differentiated:
+            return False
+        return self._given_name(value)[1] is None or self._is_list_item(value)
 
     def _length(self, value: Value) -> int:
         return len(self._module.spell(value)) if value.member else 8
@@ -118,7 +77,7 @@ class Writer:
     def _is_list_item(self, value: Value) -> bool:
         """Whether a loop of the user's made it along with others like it, for one list."""
         name = self._given_name(value)
-        nodes = [it for it in self._function.nodes if isinstance(it.outputs, Value) and value in ir.mentioned(it.text)]
+        nodes = [it for it in self._function.nodes if str(value) in it.text]
         return any(sum(self._given_name(it) == name for it in node.inputs) > 2 for node in nodes)
 
     def _block(self, block: List[Union[Node, Tape]]) -> Iterator[Statement]:
@@ -153,7 +112,7 @@ class Writer:
         return [Statement([f"{tape}.watch({self._spell(it)})"]) for tape, it in ready]
 
     def _statements(self, node: Node) -> Iterator[Statement]:
-        text = self._expression(node.text.replace(TAPE, self._tapes.get(node, "")))
+        text = self._expression(node)
         yield from self._take_definitions()
         used = [it for it in ir.leaves(node.outputs) if self._uses[it]]
         caller = self._given_name(used[0])[0] if used else None
@@ -165,8 +124,8 @@ class Writer:
         definitions, self._definitions = self._definitions, []
         return definitions
 
-    def _expression(self, text: str) -> str:
-        return self._simplifier.expression(self._filled(text))
+    def _expression(self, node: Node) -> str:
+        return self._simplifier.expression(self._filled(node.text.replace(TAPE, self._tapes.get(node, ""))))
 
     def _filled(self, text: str) -> str:
         filled = ir.substitute(text, self._spell)
@@ -182,7 +141,7 @@ class Writer:
             return self._module.spell(value)
         writer = Writer(self._module, value.function, self)
         lines, parameters = writer.body(), ", ".join(writer.parameters)
-        if len(lines) == 1 and len(lines[0]) < _LONGEST_LINE and value.function.hint != "grad":
+        if len(lines) == 1 and len(lines[0]) < LONGEST_LINE and value.function.hint != "grad":
             return f"(lambda {parameters}: ({lines[0][len('return ') :]}))"
         name = self._names.new(value.function.hint)
         self._definitions.append(Statement([f"def {name}({parameters}):", *indented(lines)]))
@@ -217,6 +176,7 @@ class Writer:
         output, state = outputs[:2]
         if output is state:
             names[0] = "_"
+        if "_" in names[:2]:
             return
         self._spell_items(output, names[0])
         pending = [(state, names[1])]
@@ -262,39 +222,13 @@ class Writer:
 
     def _commented(self, statements: List[Statement]) -> List[str]:
         """The lines, under comments that point to the old source."""
-        if self._is_local or self._function.kind == "module":
-            return [line for it in statements for line in it.lines]
-        lines: List[str] = []
-        for block in _blocks(statements):
-            located = [it.location for it in block if it.location]
-            if located:
-                first, last = min(located), max(located)
-                lines.append(f"# {place(first, self._module.folder)}" + f"-{last.line}" * (last != first))
-            lines += [line for it in block for line in it.lines]
-        return lines
+        if self._function.kind == "method":
+            return commented(statements, self._module.folder)
+        return [line for it in statements for line in it.lines]
 
 
 def _bare(text: str) -> str:
     return re.sub(r"[ ,]", "", text)
-
-
-def _is_list(node: Node, parts: List[Value]) -> bool:
-    items = re.search(r"\[(\0\d+\0, )+\0\d+\0\]", node.text)
-    return items is not None and set(ir.mentioned(items.group())) == set(parts) and len(parts) > 2
-
-
-def _blocks(statements: List[Statement]) -> Iterator[List[Statement]]:
-    """Runs of statements from nearby lines of one file."""
-    block: List[Statement] = []
-    for statement in statements:
-        here, seen = statement.location, [it.location for it in block if it.location]
-        is_far = here and seen and (here.file != seen[-1].file or abs(here.line - seen[-1].line) > 15)
-        is_first = here and block and not seen and len(block[-1].lines) > 1 and block[-1].lines[0].startswith("with")
-        if is_far or is_first or (here and len(seen) >= _STATEMENTS_PER_COMMENT):
-            yield block
-            block = []
-        block.append(statement)
-    yield block
 
 
 def _graph_name(value: Value) -> str:
@@ -304,6 +238,8 @@ def _graph_name(value: Value) -> str:
     op = graphs.op_of(value.source)
     if op.type == "Shape":
         return "shape"
+    if "/" not in op.name and op.type in ("Add", "AddV2", "Sub", "Mul", "RealDiv", "Neg", "Sum", "Mean"):
+        return "term"
     if op.type in graphs.SOURCES and op.name.rpartition("/")[2].startswith(op.type[:5]):
         return "inputs"
     scope, _, last = op.name.rpartition("/")

@@ -5,6 +5,8 @@ import copy
 import re
 from typing import Any, Dict, List, Optional, Sequence, Set, Tuple
 
+_SHORTEST_SLICE = 4
+
 
 class Simplifier(ast.NodeTransformer):
     def __init__(self, lists: Dict[Tuple[str, ...], str]) -> None:
@@ -41,6 +43,10 @@ class Simplifier(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> Any:
         self.generic_visit(node)
+        mapped: Any = node.args[0] if ast.unparse(node.func) == "list" else None
+        if mapped is not None and isinstance(mapped.args[0], ast.Lambda):
+            function, items = mapped.args
+            return ast.ListComp(function.body, [ast.comprehension(ast.Name(function.args.args[0].arg), items, [], 0)])
         # The switches of batch norm are off unless they are passed.
         node.keywords = [it for it in node.keywords if not re.fullmatch(r"update\w*=False", ast.unparse(it))]
         return node
@@ -57,7 +63,8 @@ class Simplifier(ast.NodeTransformer):
         columns: Dict[str, str] = {}
         item = self._common(node.elts, columns, {it.id for it in ast.walk(node) if isinstance(it, ast.Name)})
         if item is None or not columns:
-            return node
+            rest = self._whole(node.elts[1:]) if len(node.elts) > _SHORTEST_SLICE else None
+            return node if rest is None else ast.List([node.elts[0], ast.Starred(rest, ast.Load())], ast.Load())
         source = next(iter(columns)) if len(columns) == 1 else f"zip({', '.join(columns)})"
         return ast.parse(f"[{ast.unparse(item)} for {', '.join(columns.values())} in {source}]", mode="eval").body
 
@@ -66,10 +73,20 @@ class Simplifier(ast.NodeTransformer):
         texts = tuple(map(ast.unparse, items))
         name = self.lists.get(texts)
         if name is None and items and isinstance(items[0], ast.Subscript):
-            base = ast.unparse(items[0].value)
-            if self.lengths.get(base) == len(items) and texts == tuple(f"{base}[{it}]" for it in range(len(items))):
-                name = base
+            name = self._slice(ast.unparse(items[0].value), texts)
         return None if name is None else ast.parse(name, mode="eval").body
+
+    def _slice(self, base: str, texts: Tuple[str, ...]) -> Optional[str]:
+        """The part of the list `base` that `texts` are."""
+        every = tuple(f"{base}[{it}]" for it in range(self.lengths.get(base, 0)))
+        if texts == every:
+            return base
+        if len(texts) < _SHORTEST_SLICE or texts[0] not in every:
+            return None
+        start, stop = every.index(texts[0]), every.index(texts[0]) + len(texts)
+        if texts == every[start:stop]:
+            return f"{base}[{start or ''}:{stop if stop < len(every) else ''}]"
+        return f"{base}[::-1]" if texts == every[::-1] else None
 
     def _common(self, items: Sequence[Any], columns: Dict[str, str], taken: Set[str]) -> Optional[Any]:
         """One expression for all of `items`, with a loop variable wherever they run through a list."""

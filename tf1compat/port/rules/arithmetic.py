@@ -161,7 +161,7 @@ def select(s: "Scope", op: Any) -> str:
     condition, x, y = op.inputs
     if op.type == "SelectV2" or condition.shape.rank not in (1, None) or x.shape.rank == 1:
         return f"tf.where({s(condition, x, y)})"
-    return f"where_rows({s(condition, x, y)})"
+    return f"where_rows({s(condition)}, {s.tensor(x)}, {s(y)})"
 
 
 def flags(op: Any, *names: str, **renamed: str) -> dict:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, List, Optional
 
 from tf1compat._tf import tf
 from tf1compat._tf.construction import context_of, is_within
-from tf1compat.port import ir
+from tf1compat.port import graphs, ir
 from tf1compat.port.ir import Value
 from tf1compat.port.rules.arithmetic import unless
 from tf1compat.port.rules.registry import Code, Decline, Unportable, call_rule, op_rule
@@ -34,7 +34,13 @@ def cond(s: "Scope", op: Any) -> Code:
         result = inner.tensors(results[0] if len(results) == 1 else tuple(results))
         branches[context.branch] = inner.function("if_true" if context.branch else "if_false", [], result).as_value()
     outputs = [it.outputs[0] for it in siblings]
-    text = f"tf.cond({s(contexts[0].pred)}, {branches[1]}, {branches[0]})"
+    # An argument may be a Python bool, which tf.cond refuses inside a tf.function.
+    origin = condition = contexts[0].pred
+    while origin.op.type in (*graphs.ALIASES, "Squeeze"):
+        origin = origin.op.inputs[0]
+    is_argument = origin.op.type.startswith(("Placeholder", "Const"))
+    spelled = f"tf.convert_to_tensor({s(condition)})" if is_argument else s(condition)
+    text = f"tf.cond({spelled}, {branches[1]}, {branches[0]})"
     return Code(text, outputs[0] if len(outputs) == 1 else tuple(outputs))
 
 

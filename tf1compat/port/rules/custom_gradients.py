@@ -124,8 +124,8 @@ def _backward(forward: "Scope", op: Any, site: Site, count: int) -> Tuple[Functi
         texts = [it if it is None else scope.tensor(it) for it in results]
 
     wanted = [(tensor, text) for tensor, text in zip(op.inputs, texts) if text is not None]
-    # A string literal holds no NUL, so this one cannot occur in the texts.
-    separator = "\0,\0"
+    # The texts are collected as one. No literal holds a NUL, and no token a comma, so they can be parted again.
+    separator = "\0,,\0"
     function = scope.function("grad", parameters, separator.join(text for _, text in wanted))
     gradients: Dict[Value, List[str]] = {}
     for (tensor, _), text in zip(wanted, function.result.split(separator)):

@@ -63,8 +63,11 @@ class PythonSource:
             if thing.size > LONGEST_LITERAL:
                 return str(self._constant(thing, name))
             return f"np.array({literal(thing, str)}, {thing.dtype.name!r})"
+        if isinstance(thing, np.dtype):
+            return f"np.dtype({thing.str!r})"
         if isinstance(thing, np.vectorize):
-            options = "".join(f", {it}={getattr(thing, it)!r}" for it in ("otypes", "signature") if getattr(thing, it))
+            given = {"otypes": "".join(np.dtype(it).char for it in thing.otypes or ()), "signature": thing.signature}
+            options = "".join(f", {keyword}={it!r}" for keyword, it in given.items() if it)
             return f"np.vectorize({self.source_of(thing.pyfunc, name)}{options})"
         if isinstance(thing, functools.partial):
             given = [self.source_of(it, name) for it in (thing.func, *thing.args)]

@@ -3,8 +3,10 @@
 A stacked, wrapped or hand-written cell needs no rule: one call of it becomes the loop's step function.
 """
 
+import inspect
 from typing import TYPE_CHECKING, Any, Dict, Optional
 
+from tf1compat import locations
 from tf1compat._tf import tf
 from tf1compat._tf.construction import setting_of
 from tf1compat.port import ir
@@ -88,14 +90,13 @@ def _step(s: "Scope", call: Call, cell: Any) -> Value:
 
 
 def _initial_state(s: "Scope", cell: Any, state: Optional[Any], batch: str, dtype: Any) -> str:
-    if state is not None:
-        return s.tensors(state)
-    return _zero_state(s, cell, batch, dtype)
+    return _zero_state(s, cell, batch, dtype) if state is None else s.tensors(state)
 
 
 def _zero_state(s: "Scope", cell: Any, batch: str, dtype: Any) -> str:
     sizes = tf.nest.flatten(cell.state_size)
-    if any(isinstance(it, tf.TensorShape) for it in sizes):
+    has_own_start = locations.is_user_file(inspect.getfile(getattr(cell, "zero_state", _zero_state)))
+    if has_own_start or any(isinstance(it, tf.TensorShape) for it in sizes):
         raise Decline
     return f"zero_state({s(ir.map_nest(int, cell.state_size))}, {batch}, {s(dtype=unless(dtype, tf.float32))})"
 

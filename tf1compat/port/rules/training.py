@@ -55,6 +55,10 @@ def _listed(value: Any) -> List[Any]:
     return list(value) if isinstance(value, (list, tuple)) else [value]
 
 
+def _one_or_list(items: List[Any]) -> Any:
+    return items[0] if len(items) == 1 else items
+
+
 def differentiated_tensors(trace: Trace) -> Iterator[Any]:
     for call in trace.calls:
         if call.name == GRADIENTS:
@@ -77,17 +81,16 @@ def gradients(s: "Scope", call: Call, ys: Any, xs: Any, grad_ys: Any, stop_gradi
     sources = [s.value(graphs.variable_behind(x).outputs[0] if _is_variable(x) else x) for x, _ in pairs]
     results = [gradient for _, gradient in pairs]
     targets, upstream = _listed(ys), None if grad_ys is None else _listed(grad_ys)
-    if len(targets) == 1:
-        arguments = [s(targets[0]), s(sources[0] if len(sources) == 1 else sources)]
-    else:
-        arguments = [s(targets), s(sources[0] if len(sources) == 1 else sources)]
+    arguments = [s(_one_or_list(targets), _one_or_list(sources))]
     if upstream is not None and any(it is not None for it in upstream):
-        typed = [it if it is None else s.tensor(it) if tf.is_tensor(it) else f"tf.constant({s(it, y.dtype)})"
-                 for it, y in zip(upstream, targets)]  # fmt: skip
-        arguments.append(f"output_gradients={typed[0] if len(typed) == 1 else '[' + ', '.join(map(str, typed)) + ']'}")
+        typed = [
+            s.tensor(it) if it is None or tf.is_tensor(it) else f"tf.constant({s(it, y.dtype)})"
+            for it, y in zip(upstream, targets)
+        ]
+        arguments.append("output_gradients=" + (typed[0] if len(typed) == 1 else f"[{', '.join(typed)}]"))
     return Code(
         f"{TAPE}.gradient({', '.join(arguments)})",
-        results[0] if len(results) == 1 else results,
+        _one_or_list(results),
         hint="gradient" if len(results) == 1 else "gradients",
         gradient=([s.value(it) for it in targets], sources),
     )

@@ -21,6 +21,9 @@ CASES = json.loads((EXPECTED / "cases.json").read_text("utf-8"))
 ARRAYS = np.load(EXPECTED / "arrays.npz")
 SEED = (1, 2)
 
+# A GPU would otherwise multiply with fewer digits.
+tf.config.experimental.enable_tensor_float_32_execution(False)
+
 in_both_modes = pytest.mark.parametrize("run", [lambda function: function, tf.function], ids=["eager", "tf.function"])
 
 
