@@ -101,3 +101,10 @@ def test_a_fused_shuffle_of_varying_shapes_warns(graph):
     data = tf.data.Dataset.range(4).map(tf.range).shuffle(4, seed=1).repeat()
     with pytest.warns(KnownDifferenceWarning, match="vary in shape"):
         data.make_one_shot_iterator()
+
+
+def test_a_rewritten_part_of_contrib_loses_the_count(graph):
+    tf.set_random_seed(1)
+    tf.contrib.seq2seq.sequence_loss(tf.zeros([1, 2, 3]), tf.constant([[0, 1]]), tf.ones([1, 2]))
+    with pytest.warns(KnownDifferenceWarning, match="sequence_loss"):
+        tf.random_normal([2])

@@ -29,7 +29,8 @@ def convnet(inputs):
 
 def lstm(inputs):
     cells = [tf.nn.rnn_cell.DropoutWrapper(tf.nn.rnn_cell.LSTMCell(8), output_keep_prob=0.9) for _ in range(2)]
-    outputs, _ = tf.nn.dynamic_rnn(tf.nn.rnn_cell.MultiRNNCell(cells), inputs, dtype=tf.float32)
+    # Iterations that run in parallel take their dropout masks in no fixed order.
+    outputs, _ = tf.nn.dynamic_rnn(tf.nn.rnn_cell.MultiRNNCell(cells), inputs, dtype=tf.float32, parallel_iterations=1)
     return tf.layers.dense(outputs[:, -1], 3), tf.train.RMSPropOptimizer(0.005)
 
 

@@ -20,7 +20,6 @@ gather_non_negative = require("Old compositions", "tensorflow.python.ops.math_gr
 einsum_by_matmul = require("Old compositions", "tensorflow.python.ops.special_math_ops:_einsum_v1")
 Convolution = require("Old compositions", "tensorflow.python.ops.nn_ops:Convolution")
 GraphTensorArray = require("Old compositions", "tensorflow.python.ops.tensor_array_ops:_GraphTensorArray")
-dataset_seeds = require("Old compositions", "tensorflow.python.data.util.random_seed:get_seed")
 one_shot_iterator = require("Old shuffles", "tensorflow.python.data.ops.dataset_ops:DatasetV1._make_one_shot_iterator")
 initializable_iterator = require(
     "Old shuffles", "tensorflow.python.data.ops.dataset_ops:DatasetV1._make_initializable_iterator"
