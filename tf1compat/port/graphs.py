@@ -26,8 +26,8 @@ def writes(op: Any) -> bool:
     return op.type.startswith(_WRITERS) or (op.type.startswith("Scatter") and op.type != "ScatterNd")
 
 
-def variable_behind(source: Any) -> Optional[Any]:
-    """The op of the variable that `source` is, or reads."""
+def variable_behind(source: Any) -> Any:
+    """The op of the variable that `source` is or reads, or None."""
     op = op_of(source)
     while op.type in ALIASES or writes(op):
         op = op.inputs[0].op

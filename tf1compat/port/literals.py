@@ -31,6 +31,7 @@ def literal(value: Any, other: Callable[[Any], str]) -> str:
         return repr(value.value)
     if isinstance(value, tf.DType):
         return f"tf.{value.base_dtype.name}"
+    kind: Any
     for kind in (bool, int, complex, str, bytes):
         if isinstance(value, kind):
             return repr(kind(value))

@@ -69,7 +69,7 @@ class Plan:
         """A value for each of the method's inputs, from `run` or else the first run that has one."""
         sources = list(ir.leaves(method.inputs))
         runs = sorted(self._runs, key=lambda it: (it is not run, it not in method.runs, len({*sources} - {*it.inputs})))
-        values = {it: next((run.inputs[it] for run in runs if it in run.inputs), None) for it in sources}
+        values: dict = {it: next((run.inputs[it] for run in runs if it in run.inputs), None) for it in sources}
         for tensor in (it for it in sources if values[it] is None and it.op.type == "PlaceholderWithDefault"):
             values[tensor] = tf.get_static_value(tensor.op.inputs[0])
         return None if any(it is None for it in values.values()) else values

@@ -6,7 +6,7 @@ from typing import Any, Dict, Iterator, List, Set, Tuple
 
 from tf1compat._tf import tf
 from tf1compat.port import ir, library
-from tf1compat.port.ir import Function, Value
+from tf1compat.port.ir import Function, Member, Value
 from tf1compat.port.methods import Method, Plan
 from tf1compat.port.naming import Names, identifier, place, plain_text, shortened
 from tf1compat.port.rendering import Writer
@@ -31,7 +31,7 @@ class Module:
         self._functions: List[List[str]] = []
         self._helpers: List[List[str]] = []
         #: The arrays for the constants file, by name.
-        self.constants: Dict[str, object] = {}
+        self.constants: Dict[str, Any] = {}
         #: The lengths of the lists that some method uses item by item.
         self.indexed: Set[int] = set()
 
@@ -42,11 +42,8 @@ class Module:
         for method in plan.methods:
             method.name = method.hint if method.hint == "__call__" else self._attributes.new(method.hint)
         self._name_members()
-        self.lists = {
-            tuple(map(self.spell, it.member.trains)): f"{self.spell(it)}.var_list"  # type: ignore[union-attr]
-            for it in self._members
-            if len(it.member.trains) > 1  # type: ignore[union-attr]
-        }
+        trained = {value: member.trains for value, member in self._members.items() if len(member.trains) > 1}
+        self.lists = {tuple(map(self.spell, it)): f"{self.spell(value)}.var_list" for value, it in trained.items()}
         #: The name of each method's arguments, in order.
         self.arguments: Dict[Method, List[str]] = {}
         methods = [self._method(it) for it in plan.methods]
@@ -55,16 +52,16 @@ class Module:
     def variables(self) -> Dict[Value, str]:
         """The variables of the old graph that the model has, other than the optimizers', with their new names."""
         everything = (it for it in self.lifter.members.values() if it.source is not None)
-        used = (it for it in everything if it in self._members or it.member.owner in self._members)  # type: ignore[union-attr]
+        used = (it for it in everything if it.member and (it.member.owner or it) in self._members)
         return {it: self.spell(it)[len("self.") :].replace(".", "/") for it in used}
 
     def legacy_names(self) -> Dict[str, str]:
         """For the name of each variable of the model, the optimizers' included, that of the old one."""
         variables = self.variables()
         found = {name: value.source.op.name for value, name in variables.items()}
-        for value in self._members:
-            if value.member and value.member.state_names:
-                found.update(value.member.state_names({**variables, value: self.spell(value)[len("self.") :]}))
+        for value, member in self._members.items():
+            if member.state_names:
+                found.update(member.state_names({**variables, value: self.spell(value)[len("self.") :]}))
         return found
 
     def spell(self, value: Value) -> str:
@@ -75,26 +72,27 @@ class Module:
             if value.function is not None:
                 self._spelling[value] = self._define(value.function)
             elif value in self.lifter.arrays:
-                name = Names(self.constants).new(value.hint or "constant")
+                name = Names([*self.constants, "file", "allow_pickle"]).new(value.hint or "constant")
                 self.constants[name], self._spelling[value] = self.lifter.arrays[value], f"CONSTANTS[{name!r}]"
             else:
                 self._copy(value)
         return self._spelling[value]
 
-    def _used_members(self) -> List[Value]:
+    def _used_members(self) -> Dict[Value, Member]:
+        """The attributes that the methods use, in the order in which the script made them, and optimizers last."""
         functions = [it.function for it in self._plan.methods]
-        texts = [it.result for it in functions] + [
-            it.text for f in functions for it in ir.nested_nodes(f.nodes, f.result)
-        ]
-        texts += [it.function.result for text in list(texts) for it in ir.mentioned(text) if it.function]
-        used = [it for text in texts for it in ir.mentioned(text) if it.member is not None]
-        used += [variable for it in used for variable in it.member.trains]  # type: ignore[union-attr]
-        owners = ir.unique(it.member.owner or it for it in used)  # type: ignore[union-attr]
-        return sorted(owners, key=lambda it: (bool(it.member.trains), it.member.origin.position))
+        texts = [it.result for it in functions]
+        texts += [node.text for it in functions for node in ir.nested_nodes(it.nodes, it.result)]
+        for text in texts:
+            texts += [it.function.result for it in ir.mentioned(text) if it.function]
+        used = [it for text in texts for it in ir.mentioned(text)]
+        used += [variable for it in used if it.member for variable in it.member.trains]
+        owners = {it: it.member for it in (each.member.owner or each for each in used if each.member) if it.member}
+        return dict(sorted(owners.items(), key=lambda it: (bool(it[1].trains), it[1].origin.position)))
 
     def _name_members(self) -> None:
-        hints = {it: it.member.hint for it in self._members}  # type: ignore[union-attr]
-        optimizers = [it for it in self._members if it.member.trains]  # type: ignore[union-attr]
+        hints = {value: member.hint for value, member in self._members.items()}
+        optimizers = [value for value, member in self._members.items() if member.trains]
         for step in self._plan.steps if len(optimizers) > 1 else ():
             for optimizer in (it for node in step.function.nodes for it in node.inputs if it in optimizers):
                 hints[optimizer] = re.sub("^train_|_train$|^optimizer_", "", step.name[: -len("_step")]) + "_optimizer"
@@ -148,14 +146,13 @@ class Module:
     def _constructor(self) -> List[str]:
         everything = tuple(self.spell(it) for it in self.variables() if it in self.trainable)
         lines, last = ["super().__init__(name=name)"], None
-        for value in self._members:
-            assert value.member is not None
-            trained = tuple(map(self.spell, value.member.trains))
+        for value, member in self._members.items():
+            trained = tuple(map(self.spell, member.trains))
             is_all = set(trained) == set(everything) and len(trained) not in self.indexed
-            text = ir.substitute(value.member.construct(self.spell(value)[len("self.") :]), self.spell)
+            text = ir.substitute(member.construct(self.spell(value)[len("self.") :]), self.spell)
             text = Simplifier({trained: "self.trainable_variables"} if trained and is_all else {}).expression(text)
             caller = self.lifter.trace.name(value.source)[0] if value.source is not None else None
-            here = value.member.origin.location(caller)
+            here = member.origin.location(caller)
             if here is not None and (last is None or here.file != last.file or not 0 <= here.line - last.line <= 12):
                 lines.append(f"# {place(here, self.folder)}")
                 last = here

@@ -130,7 +130,8 @@ class Outliner:
 
     def _results(self, nodes: Sequence[Node], methods: Iterable[Method]) -> List[Value]:
         """What the rest of `methods` uses of `nodes`."""
-        inside, used = set(nodes), set()
+        inside = set(nodes)
+        used: Set[Value] = set()
         for function in (it.function for it in methods):
             used.update(ir.uses(function.result), *(it.inputs for it in function.nodes if it not in inside))
         return [it for node in ir.in_order(nodes) for it in ir.leaves(node.outputs) if it in used]

@@ -35,7 +35,7 @@ class Reference:
         self._variables = {name: by_name[old] for name, old in module.legacy_names().items()}
         #: The starting point, by the model's names for its variables.
         self.weights = {name: plan.lifter.weights[op] for name, op in self._variables.items()}
-        self.arrays: Arrays = {}
+        self.arrays: Dict[str, Any] = {}
         self._keys: Dict[int, str] = {}
         with extending(self._graph):
             self._readers = {name: _reader(op) for name, op in self._variables.items()}

@@ -164,8 +164,8 @@ class Writer:
             (isinstance(outputs, tuple) and not isinstance(hints, str))
             or all(self._given_name(it)[1] for it in outputs)
         ):
-            hints = hints if isinstance(hints, tuple) else (None,) * len(outputs)
-            names = [self._name(it, hint) for it, hint in zip(outputs, hints)]
+            each: Any = hints if isinstance(hints, tuple) else (None,) * len(outputs)
+            names = [self._name(it, hint) for it, hint in zip(outputs, each)]
             if not isinstance(outputs[0], tuple) and {*ir.leaves(outputs[0])} & {*ir.leaves(outputs[1:])}:
                 self._prefer_output(outputs, names)
             return ", ".join(names)

@@ -50,7 +50,7 @@ class Origin(NamedTuple):
         """The line in `call`, or else the innermost line of the user's."""
         if call not in self.lines:
             call = next((it for it in reversed(list(self.lines)) if it.is_users), None)
-        return call and Location(call.code.co_filename, self.lines[call])
+        return None if call is None else Location(call.code.co_filename, self.lines[call])
 
 
 class Trace:
@@ -183,7 +183,8 @@ def _bound(function: Any, given: Dict[str, Any]) -> Dict[str, Any]:
 
 def _qualified_name(code: Any, owner: Any) -> str:
     for cls in type(owner).__mro__:
-        if getattr(inspect.unwrap(vars(cls).get(code.co_name)), "__code__", None) is code:  # type: ignore[arg-type]
+        method: Any = vars(cls).get(code.co_name)
+        if getattr(inspect.unwrap(method), "__code__", None) == code:
             return f"{cls.__name__}.{code.co_name}"
     return code.co_name
 

@@ -127,7 +127,7 @@ def _backward(forward: "Scope", op: Any, site: Site, count: int) -> Tuple[Functi
     # The texts are collected as one. No literal holds a NUL, and no token a comma, so they can be parted again.
     separator = "\0,,\0"
     function = scope.function("grad", parameters, separator.join(text for _, text in wanted))
-    gradients: Dict[Value, List[str]] = {}
+    gradients: Dict[Any, List[str]] = {}
     for (tensor, _), text in zip(wanted, function.result.split(separator)):
         gradients.setdefault(_taken_as(forward, tensor), []).append(f"({text})")
     return function, gradients

@@ -17,7 +17,7 @@ _FEED_IT = "Compute its result outside the model, and feed it through a placehol
 
 def raw_op(s: "Scope", op: Any) -> Code:
     if function_called_by(op) is not None:
-        return function_call(s, op)
+        return Code(function_call(s, op))
     # The updates of ref variables have twins for the variables of TF2.
     name = f"Resource{op.type}" if graphs.writes(op) and not op.type.startswith("Resource") else op.type
     if not hasattr(tf.raw_ops, name):

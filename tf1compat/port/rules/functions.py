@@ -24,7 +24,7 @@ def body_graph(s: "Scope", op: Any) -> Optional[Any]:
 
 
 def function_name(op: Any) -> str:
-    body = body_of(called_by(op))
+    body: Any = body_of(called_by(op))
     return getattr(body, "__wrapped__", body).__name__
 
 

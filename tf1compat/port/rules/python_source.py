@@ -35,7 +35,7 @@ def name_of(function: Any, default: str) -> str:
 
 def _is_users(function: Any) -> bool:
     """Whether it is the user's own code, which is copied. Installed code is imported."""
-    file = getattr(getattr(function, "__code__", None), "co_filename", None) or getattr(function, "__file__", None)
+    file = getattr(getattr(function, "__code__", None), "co_filename", "") or getattr(function, "__file__", "")
     return bool(file) and locations.is_user_file(file) and locations.installed_package(file) is None
 
 
@@ -66,8 +66,8 @@ class PythonSource:
         if isinstance(thing, np.dtype):
             return f"np.dtype({thing.str!r})"
         if isinstance(thing, np.vectorize):
-            given = {"otypes": "".join(np.dtype(it).char for it in thing.otypes or ()), "signature": thing.signature}
-            options = "".join(f", {keyword}={it!r}" for keyword, it in given.items() if it)
+            settings = {"otypes": "".join(np.dtype(it).char for it in thing.otypes or ()), "signature": thing.signature}
+            options = "".join(f", {keyword}={it!r}" for keyword, it in settings.items() if it)
             return f"np.vectorize({self.source_of(thing.pyfunc, name)}{options})"
         if isinstance(thing, functools.partial):
             given = [self.source_of(it, name) for it in (thing.func, *thing.args)]

@@ -72,7 +72,7 @@ def declare_object(s: "Scope", hint: str, variables: Dict[str, Any], construct: 
     held = {name: _own_op(variable) for name, variable in variables.items() if variable is not None}
     key = (construct(""), *held.values())
     if key not in s.lifter.members:
-        if any(s.lifter.variable(op).member.owner for op in held.values()):
+        if any(it.member and it.member.owner for it in map(s.lifter.variable, held.values())):
             raise Decline
         owner = s.lifter.members[key] = Value()
         owner.member = Member(hint, s.trace.origin(next(iter(held.values()))), construct)
