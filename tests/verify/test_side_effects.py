@@ -10,6 +10,7 @@ import tf1compat
 import tf1compat.v1 as tf
 from tests.verify.support import agreed, numbers, run, skipped, steps, text, train, verify
 from tf1compat.graph.ops.registry import RULES
+from tf1compat.importer.program import StopProgram
 
 
 def test_py_funcs_and_prints_run_once_for_each_call(capfd):
@@ -205,6 +206,20 @@ def test_partial_runs_and_kinds_past_the_limit_are_said_to_be_skipped():
     ]
 
 
+def test_stopping_waits_for_the_first_gradient_but_not_for_the_end():
+    done = []
+
+    def function():
+        loss = tf.square(tf.Variable(1.0))
+        step = tf.train.GradientDescentOptimizer(0.1).minimize(loss)
+        with tf.Session() as session, pytest.raises(StopProgram):
+            session.run(tf.global_variables_initializer())
+            done.extend(session.run(fetch) for fetch in [loss] * 30 + [step] * 30)
+
+    report, _ = verify(function, stop=True)
+    assert (report.was_stopped, len(done), agreed(report)) == (True, 30 + 2 + 10, (1, 1, 1))
+
+
 def test_custom_gradients_are_listed_with_what_losing_them_would_do():
     def function():
         x = tf.constant([1.0, 2.0])
@@ -223,3 +238,21 @@ def test_custom_gradients_are_listed_with_what_losing_them_would_do():
     assert (scaled.shift, scaled.shifted) == (pytest.approx(1 - 2 / 8), "Const:0")
     assert (unused.location.line, unused.is_checked) == (first + 5, False)
     assert rounded.if_lost == "the gradient for Const_1:0 would be None"
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        tf1compat.with_gradient(lambda op, gradient: gradient * 8),
+        lambda function: tf1compat.change_gradient(function, lambda standard, upstream: standard + upstream * 6),
+    ],
+    ids=["with_gradient", "change_gradient"],
+)
+def test_a_port_that_lost_the_gradient_of_a_chain_would_get_that_of_its_ops(wrap):
+    def function():
+        x = tf.constant([1.0, 2.0])
+        return steps(tf.gradients(wrap(lambda x: x * 2)(x), x), count=1)
+
+    report, _ = verify(function)
+    (entry,) = report.custom_gradients.values()
+    assert (report.verdict, entry.replayed_because, entry.shift) == ("agree", None, pytest.approx(1 - 2 / 8))

@@ -9,6 +9,7 @@ import argparse
 import contextlib
 import math
 import os
+import signal
 import sys
 import threading
 from typing import Any
@@ -52,7 +53,7 @@ def execute(options: argparse.Namespace) -> int:
             try:
                 report.script_status = program.run()
             except KeyboardInterrupt:
-                report.was_stopped = True
+                report.script_status = 128 + signal.SIGINT
         if any(not it.daemon and it is not threading.current_thread() for it in threading.enumerate()):
             report.omissions["runs made after the script's last line"] = "it left threads running"
         with contextlib.suppress(ValueError):  # The script has closed it.

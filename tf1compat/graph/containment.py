@@ -67,7 +67,9 @@ def _remember(value: Any, names: FrozenSet[str], undo: List[Undo], seen: Set[Tup
             reachable += _keep_entries(getattr(value, "__func__", value).__globals__, names, undo) + _keep_entries(
                 vars(value), names, undo
             )
-        reachable += (_keep_cell(cell, undo) for cell in value.__closure__ or ())
+            reachable += (_keep_cell(cell, undo) for cell in value.__closure__ or ())
+        else:  # A library's wrapper: its state is its own affair, but it may wrap a function of the user's.
+            reachable = [it for it in (_keep_cell(cell, []) for cell in value.__closure__ or ()) if callable(it)]
     elif isinstance(value, (list, set, dict)):
         undo.append(functools.partial(_refill, value, value.copy()))
         items = value.values() if isinstance(value, dict) else value

@@ -65,7 +65,7 @@ class TapePlan:
 class Variation(NamedTuple):
     """How a derivation departs from the plain one."""
 
-    #: The ops whose custom gradient is left out, as in a port that lost it.
+    #: The ops whose custom gradient is left out, as in a port that lost it. A StopGradient here stops nothing.
     lost: AbstractSet[str] = frozenset()
     #: A factor on the cotangents.
     scale: float = 1.0
@@ -169,6 +169,8 @@ class Derivation(Interpreter):
         if not self.is_own(node):
             return self._backward_in_function(node, scope)
         if node.name in self._variation.lost:
+            if node.type == "StopGradient":
+                return lambda op, gradient: [gradient]
             return (lambda op, *_: [None] * len(op.inputs)) if self.is_effect(node) else None
         return functools.partial(self._custom, node, scope) if node.name in self._plan.bodies else None
 

@@ -70,7 +70,7 @@ class Text:
             )
             changed = [it.subject for it in run.having(Verdict.RACE)]
             if changed:
-                yield f"run {number}: the session did not read first, which changed {abridged(changed)}"
+                yield f"run {number}: these depend on a race, and are not what reading first gives: {abridged(changed)}"
 
     def _rounding(self) -> Iterator[str]:
         for number, run in self._runs:

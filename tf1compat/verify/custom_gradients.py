@@ -41,6 +41,9 @@ class Inventory:
             if entry is not None:
                 entries[id(entry)] = entry
                 ops[id(entry)].add(name)
+                if entry.kind == "chain":  # `with_gradient` also cuts off the gradients of the ops that it replaces.
+                    inputs = map(kind.nodes.of, kind.nodes[name].inputs)
+                    ops[id(entry)].update(it.name for it in inputs if it.type == "StopGradient")
                 entry.is_checked = True
                 entry.replayed_because = entry.replayed_because or kept.replayed.get(name)
         for key, entry in entries.items():

@@ -49,10 +49,6 @@ class Kind:
             self._prepare()
 
     @property
-    def trains(self) -> bool:
-        return bool(self.calls and self.written)
-
-    @property
     def shadow(self) -> Shadow:
         return self._shadow()
 

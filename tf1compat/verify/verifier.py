@@ -24,8 +24,9 @@ from tf1compat.verify.report import Report, RunReport
 from tf1compat.verify.taps import Taps
 from tf1compat.verify.threads import Traffic
 
-# With `stop`: how many calls in a row may repeat what is checked. Before training, a script may be only evaluating.
-_PATIENCE_IN_TRAINING, _PATIENCE = 10, 100
+# With `stop`: how many calls in a row may repeat what is checked. A script whose graph has gradients
+# that have not run yet may be collecting its first batch, as in reinforcement learning.
+_PATIENCE, _PATIENCE_BEFORE_GRADIENTS = 10, 5000
 
 
 class _Progress:
@@ -57,7 +58,7 @@ class Verifier:
         self._lock = threading.RLock()
         self._process = os.getpid()
         self._kinds_taken = self._repeats = 0
-        self._has_trained = False
+        self._has_run_gradients = False
 
     @contextlib.contextmanager
     def watching(self) -> Iterator[None]:
@@ -82,7 +83,7 @@ class Verifier:
             return proceed(call)  # TensorFlow has its own words for what is wrong with them.
         session, progress = self._progress(call.session, wanted, feeds)
         if progress.report.why_empty is None:
-            self._stop_if_enough(progress)
+            self._stop_if_enough(progress, call.session.graph)
         progress.report.calls += 1
         with session.traffic.running(progress.written) as disturbed:
             # One thread at a time can tap a kind of run.
@@ -147,7 +148,7 @@ class Verifier:
         if report.checked >= self._options.runs:
             progress.close()
         self._repeats = 0
-        self._has_trained |= kind.trains
+        self._has_run_gradients |= bool(kind.calls)
 
         def check_it() -> None:
             with self._lock:
@@ -155,9 +156,10 @@ class Verifier:
 
         return result, check_it
 
-    def _stop_if_enough(self, progress: _Progress) -> None:
+    def _stop_if_enough(self, progress: _Progress, graph: Any) -> None:
         self._repeats += progress.kind is None
-        if self._options.stop and self._repeats > (_PATIENCE_IN_TRAINING if self._has_trained else _PATIENCE):
+        awaits_gradients = self._log[graph] and not self._has_run_gradients
+        if self._options.stop and self._repeats > (_PATIENCE_BEFORE_GRADIENTS if awaits_gradients else _PATIENCE):
             self._report.was_stopped = True
         if self._report.was_stopped:
             # Python ends any other thread quietly only for this one exception.
