@@ -1,6 +1,8 @@
-"""Keeping what old compositions remember about a graph on the graph itself."""
+"""What old compositions keep in a graph, and change in it."""
 
 from typing import Any, Dict
+
+from tf1compat._tf import v1
 
 
 def notes(graph: Any) -> Dict[Any, Any]:
@@ -16,3 +18,15 @@ def redirect(old: Any, new: Any) -> None:
         for index, tensor in enumerate(op.inputs):
             if tensor is old:
                 op._update_input(index, new)
+
+
+def run_iterations_in_turn(graph: Any) -> None:
+    """Set `parallel_iterations=1` on the loops whose bodies are being built."""
+    context = graph._get_control_flow_context()
+    while context is not None:
+        if context.IsWhileContext() and context.parallel_iterations != 1:
+            context._parallel_iterations = 1
+            for op in graph.get_operations():
+                if op.type in ("Enter", "RefEnter") and op.get_attr("frame_name").decode() == context.name:
+                    op._set_attr("parallel_iterations", v1.AttrValue(i=1))
+        context = context.outer_context

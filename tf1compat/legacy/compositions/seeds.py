@@ -5,7 +5,7 @@ from typing import Any, Callable, Hashable, Iterator, Optional, Tuple
 
 from tf1compat import emulation, locations
 from tf1compat._tf import tf, v1
-from tf1compat._tf.v2.graph_state import notes
+from tf1compat._tf.v2.graph_state import notes, run_iterations_in_turn
 from tf1compat._tf.v2.rerouting import surrounds
 from tf1compat.errors import KnownDifferenceWarning
 
@@ -59,4 +59,7 @@ def get_seed(stock: Callable, op_seed: Optional[int]) -> Tuple[Any, Any]:
                 ". Under a graph-level seed their seeds depend on how many ops precede them, and that release built "
                 f"another number for {state['lost']}. Ops with a `seed` of their own are not affected.",
             )
+    if op_seed is not None:
+        # Old executors made a loop's draws in the order of its iterations. Today's do only if they have to.
+        run_iterations_in_turn(graph)
     return stock(op_seed)

@@ -1,7 +1,7 @@
 """What `tf.gradients` builds around the gradient functions."""
 
 import threading
-from typing import Any, Callable, List, Sequence
+from typing import Any, Callable, List, Sequence, Set
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals
@@ -36,7 +36,8 @@ def backpropagate(stock: Callable, ys: Any, *args: Any, **kwargs: Any) -> Any:
 
 
 def _one_depends_on_another(ys: Sequence[Any]) -> bool:
-    ancestors, waiting = set(), [y.op for y in ys]
+    ancestors: Set[Any] = set()
+    waiting = [y.op for y in ys]
     while waiting:
         sources = {tensor.op for tensor in waiting.pop().inputs} - ancestors
         ancestors |= sources
