@@ -175,3 +175,8 @@ def _bounds(item: Any) -> Tuple[Any, ...]:
     if not isinstance(item, slice):
         return item, item + 1, 1
     return tuple(default if it is None else it for it, default in ((item.start, 0), (item.stop, 0), (item.step, 1)))
+
+
+@replaces(v1.image.encode_png)
+def encode_png(image: Any, compression: int = -1, name: Any = None) -> Any:
+    return tf.raw_ops.EncodePng(image=image, compression=compression, name=name)

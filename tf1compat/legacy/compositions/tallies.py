@@ -25,7 +25,6 @@ OTHER_COUNTS: Dict[str, Tuple[int, Optional[str]]] = {
     "gradient of Conv3D": (1, None),
     "gradient of Prod": (3, None),
     "gradient of SparseTensorDenseMatMul": (-3, None),
-    "image.encode_png": (-1, None),
     "image.per_image_standardization": (1, None),
     "nn.in_top_k": (-1, "1.4"),
 }
