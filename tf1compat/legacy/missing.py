@@ -19,7 +19,19 @@ _SUCCESSORS = {
         [f"contrib.{name}" for name in ("bigtable", "cloud", "ffmpeg", "hadoop", "ignite", "kafka", "kinesis")], _IO
     ),
     **dict.fromkeys(("contrib.boosted_trees", "contrib.tensor_forest"), _FORESTS),
-    "contrib.cudnn_rnn": "Use the cells in tf.nn.rnn_cell, or tf.keras.layers.LSTM and GRU",
+    **dict.fromkeys(("contrib.checkpoint", "contrib.eager"), "Use tf.keras.Model and tf.train.Checkpoint"),
+    "contrib.copy_graph": "Use tf.contrib.graph_editor.copy",
+    "contrib.cudnn_rnn": "Use CudnnLSTM, CudnnGRU or the CudnnCompatible cells",
+    "contrib.data": "Use tf.data",
+    "contrib.factorization": "Use KMeans or KMeansClustering, or scikit-learn",
+    "contrib.graph_editor": "Use copy_with_input_replacements or graph_replace",
+    "contrib.grid_rnn": "Use tf.contrib.rnn.GridLSTMCell",
+    "contrib.integrate": _PROBABILITY,
+    "contrib.optimizer_v2": "Use the optimizers of tf.train",
+    "contrib.saved_model": "Use Model.save and tf.keras.models.load_model, or tf.saved_model",
+    "contrib.seq2seq": "Use AttentionWrapper, the helpers and dynamic_decode, or --emulate the version that had it",
+    "contrib.tfprof": "Use tf.profiler",
+    "contrib.training": "Use tf.data for input, and tf.train for the rest",
     "contrib.distribute": "Use tf.distribute",
     "contrib.estimator": "Use tf.estimator",
     "contrib.layers": "Use tf.layers or tf.feature_column",
@@ -70,7 +82,8 @@ def explain(path: str) -> str:
 
 def _near_miss(path: str) -> str:
     module, _, name = path.rpartition(".")
-    matches = difflib.get_close_matches(name, history.names_in(module), n=1, cutoff=0.8)
+    candidates = [it for it in history.names_in(module) if name.startswith("_") or not it.startswith("_")]
+    matches = difflib.get_close_matches(name, candidates, n=1, cutoff=0.8)
     if matches:
         return f" Did you mean {matches[0]}?"
     return f" If it belongs to TensorFlow 2, write tf.compat.v2.{path}." if not path.startswith("_") else ""
