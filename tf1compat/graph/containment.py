@@ -61,12 +61,11 @@ def _remember(value: Any, names: FrozenSet[str], undo: List[Undo], seen: Set[Tup
     if isinstance(value, functools.partial):
         reachable = [value.func, *value.args, *value.keywords.values()]
     elif inspect.isfunction(value) or inspect.ismethod(value):
+        function: Any = value  # A method passes on what is asked of it to its function.
         if locations.is_user_file(value.__code__.co_filename):
             names = names | _names_in(value.__code__)
             reachable = [getattr(value, "__self__", None), *(value.__defaults__ or ())]
-            reachable += _keep_entries(getattr(value, "__func__", value).__globals__, names, undo) + _keep_entries(
-                vars(value), names, undo
-            )
+            reachable += _keep_entries(function.__globals__, names, undo) + _keep_entries(vars(value), names, undo)
             reachable += (_keep_cell(cell, undo) for cell in value.__closure__ or ())
         else:  # A library's wrapper: its state is its own affair, but it may wrap a function of the user's.
             reachable = [it for it in (_keep_cell(cell, []) for cell in value.__closure__ or ()) if callable(it)]
