@@ -61,6 +61,7 @@ BLOCKS = [
             **_from("tf.train.", "sdca_fprint sdca_optimizer sdca_shrink_l1", "sdca."),
             "listdiff": "tf.list_diff",
             "platform": "tf.python.platform",
+            "test.test_util": "tf.python.framework.test_util",
             "resources": "tf.python.ops.resources",
             "graph_util.set_cpu0": "tf.python.framework.graph_util.set_cpu0",
             "distributions.bijectors.Bijector": "tf.python.ops.distributions.bijector.Bijector",
