@@ -1,6 +1,6 @@
 """Programs that use what old Python, NumPy and SciPy had, against what they printed there.
 
-To store an answer again, run the program and keep its output as the .json beside it: `python2/main.py`
+To store an answer again, run the program and keep its output as the .json beside it: those in `python2/`
 on Python 2.7 with TensorFlow 1.15, and `old_libraries.py` on Python 3.7 with NumPy 1.16.2, SciPy 1.2.3
 and Pillow 6.2.2.
 """
@@ -13,7 +13,7 @@ import pytest
 PROGRAMS = Path(__file__).with_name("programs")
 
 
-@pytest.mark.parametrize("name", ["python2/main.py", "old_libraries.py"])
+@pytest.mark.parametrize("name", ["python2/main.py", "python2/strings.py", "old_libraries.py"])
 def test_prints_what_it_printed_then(cli, name):
     program = PROGRAMS / name
     assert cli("run", program).answer == json.loads(program.with_suffix(".json").read_text())
@@ -71,3 +71,15 @@ def test_strict_refuses_to_load_a_pickle_unasked(cli, write):
     source = "import numpy as np; np.save('w.npy', {}); np.load('w.npy')"
     run = cli("run", "--strict", write("script.py", source))
     assert run.status == 1 and "w.npy holds a pickle" in run.stderr
+
+
+def test_dicts_lend_their_python2_methods_with_a_warning(cli, write):
+    write("modern.py", "def probe(): return hasattr({}, 'has_key')")
+    source = """
+        import collections, json, modern
+        counts = collections.Counter("aa")
+        print(json.dumps([counts.has_key("a"), {}.has_key("a"), list(counts.iteritems()), modern.probe()]))
+    """
+    run = cli("run", "--modern", "modern", write("script.py", source))
+    assert run.answer == [True, False, [["a", 2]], False]
+    assert "dict.has_key is Python 2" in run.stderr

@@ -24,6 +24,7 @@ REMOVED = {
     ),
     **_moved("numpy", "numpy.exceptions", "AxisError ComplexWarning RankWarning VisibleDeprecationWarning"),
     **_moved("numpy", ".arrays", "NINF NZERO PZERO alen asfarray asscalar cast in1d msort"),
+    **_moved("numpy", "pickle", "loads"),
     "numpy.math": "math",
     "numpy.warnings": "warnings",
     "numpy.lib.pad": "numpy:pad",
@@ -95,7 +96,11 @@ PYTHON2_REMOVED = {
     **_moved("cStringIO", ".python2.library", "StringIO"),
     **_moved("sets", "builtins", "Set=set ImmutableSet=frozenset"),
 }
-PYTHON2_CHANGED = _moved("pickle", ".python2.library", "dump load loads")
+PYTHON2_CHANGED = {
+    **_moved("pickle", ".python2.library", "dump load loads"),
+    **_moved("csv", ".python2.files", "DictReader reader=csv_reader"),
+    **_moved("os", ".python2.files", "fdopen=open_"),
+}
 
 #: Python 2 modules, and their names in `six.moves`.
 PYTHON2_RENAMED = {

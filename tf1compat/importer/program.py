@@ -1,5 +1,6 @@
 """Running a script or module as `python` would."""
 
+import atexit
 import builtins
 import importlib.util
 import os
@@ -107,4 +108,14 @@ def _load_source(main: ModuleType, loader: OldSourceLoader) -> CodeType:
     if is_python2 and not loader.python2:
         print(f"tf1compat: {loader.path} is Python 2, so its modules are read as Python 2 too", file=sys.stderr)
         installation.install(python2=True)
+    if is_python2:
+        atexit.register(_put_back_streams)
     return code
+
+
+def _put_back_streams() -> None:
+    """Python 2 took any object with `write` as a stream. Python 3 fails at exit if it cannot flush one."""
+    if not hasattr(sys.stdout, "flush"):
+        sys.stdout = sys.__stdout__
+    if not hasattr(sys.stderr, "flush"):
+        sys.stderr = sys.__stderr__

@@ -9,7 +9,7 @@ import sys
 from types import ModuleType
 from typing import Any, Callable, Dict, List, Optional
 
-from tf1compat.environment.python2 import division, imports
+from tf1compat.environment.python2 import division, files, imports, strings
 
 
 def python2_builtins() -> Dict[str, Any]:
@@ -60,11 +60,6 @@ def _sort_method(owner: Any) -> Any:
     return lambda *arguments, **options: owner.sort(**_order(*arguments, **options))
 
 
-def _decode_method(owner: Any) -> Any:
-    """What was a byte string is text already."""
-    return (lambda *arguments, **options: owner) if isinstance(owner, str) else owner.decode
-
-
 def _reload(module: ModuleType) -> ModuleType:
     # `reload(sys)` was only ever the way to get `setdefaultencoding` back.
     return module if module.__name__ == "sys" else importlib.reload(module)
@@ -82,21 +77,27 @@ def _execfile(path: str, globals: Any = None, locals: Any = None) -> None:
 
 _BUILTINS = {
     "__import__": imports.import_statement,
-    "__python2_decode__": _decode_method,
+    "__python2_decode__": strings.decode_method,
     "__python2_divide__": division.divide,
     "__python2_divide_in_place__": division.divide_in_place,
     "__python2_dividing__": division.Dividing,
+    "__python2_each_as_text__": strings.each_as_text,
     "__python2_sort__": _sort_method,
+    "__python2_text__": strings.as_text,
+    "__python2_to_format__": strings.to_format,
+    "__python2_to_parse__": strings.to_parse,
     "StandardError": Exception,
     "apply": lambda function, arguments=(), options=None: function(*arguments, **(options or {})),
     "basestring": str,
     "cmp": lambda left, right: int(left > right) - int(left < right),
     "execfile": _execfile,
-    "file": open,
+    "file": files.open_,
     "filter": _filter,
     "intern": sys.intern,
     "long": int,
     "map": _map,
+    "open": files.open_,
+    "print": strings.print_,
     "range": _listing(range),
     "raw_input": input,
     "reduce": functools.reduce,

@@ -40,10 +40,10 @@ def lent_builtins() -> Dict[str, Any]:
     from tf1compat.environment.python2.runtime import python2_builtins
 
     old = python2_builtins()
-    return {**vars(builtins), **_TYPES, **{name: _warning_first(name, old[name]) for name in _FUNCTIONS}}
+    return {**vars(builtins), **_TYPES, **{name: warning_first(name, old[name]) for name in _FUNCTIONS}}
 
 
-def _warning_first(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+def warning_first(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
     warned = False
 
     def lent(*arguments: Any) -> Any:
