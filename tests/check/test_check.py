@@ -98,6 +98,17 @@ def test_finds_custom_gradients_in_notebooks(cli, write):
     assert "tf1compat.install()" in run.stdout
 
 
+def test_shell_lines_of_a_notebook_are_passed_over(write):
+    cell = "! pip install x\n!python a.py \\\n  --size 3x\n!{command}\nx = (1\n     != 2)"
+    units, faults = sources.read(write("a.ipynb", json.dumps({"cells": [{"cell_type": "code", "source": cell}]})))
+    assert not faults and units[0].tree.body[-1].lineno == 5
+
+
+def test_keywords_of_0x_are_not_refused(check, write):
+    source = "import tensorflow as tf\ntf.concat(concat_dim=0, values=[])\ntf.nn.relu(0, inplace=True)"
+    assert places(check(write("a.py", source).name)["blockers"]) == [("a.py", 3, "refused-keyword")]
+
+
 @pytest.mark.parametrize(("path", "message"), [("nowhere", "no such file"), (".", "no .py file or notebook")])
 def test_bad_input(cli, path, message):
     run = cli("check", path)
@@ -141,6 +152,9 @@ def test_aliases_are_followed_through_scopes(write, source, found):
         ("tf.pack([])", "", "0.12"),
         ("tf.nn.softmax_cross_entropy_with_logits(a, b)", "", "0.12"),
         ("tf.concat([a, b], 1), tf.layers.dense, tf.flags.FLAGS._parse_flags()", "", "1.4"),
+        ("tf.concat(concat_dim=1, values=a)", "", "0.12"),
+        ("tf.get_variable('BasicLSTMCell/Linear/Matrix')", "", "0.12"),
+        ("tf.get_variable('basic_lstm_cell/weights'), tf.get_variable('weights')", "", "1.1"),
         ("tf.Session()", "numpy\r\ntensorflow-gpu==1.8.0", "1.8"),
         ("if tf.__version__ < '1': tf.pack", "", "1.15"),
     ],

@@ -86,6 +86,10 @@ def _refused_keyword(function: Any, use: Use) -> Optional[Finding]:
 @functools.lru_cache(maxsize=None)
 def _keywords_of(function: Any) -> Optional[AbstractSet[str]]:
     """None if it may take any."""
+    # Our wrappers take older keywords than those of the signature that they copy.
+    if inspect.isfunction(function) and function.__globals__["__name__"].startswith("tf1compat."):
+        if function.__code__.co_flags & inspect.CO_VARKEYWORDS:
+            return None
     try:
         parameters = inspect.signature(function, follow_wrapped=False).parameters
     except (TypeError, ValueError):

@@ -14,6 +14,10 @@ _VERSIONS = [Version.parse(release) for release in RELEASES]
 _OLDEST = _VERSIONS[0]
 _PIN = re.compile(r"\s*tensorflow(?:[-_]gpu)?\s*(?:==|~=)\s*([01])\.(\d+)", re.IGNORECASE)
 _LOGITS_FIRST = re.compile(r"tensorflow\.nn\.(?:sparse_softmax|softmax|sigmoid)_cross_entropy_with_logits")
+_CELL_VARIABLES = {
+    r"Cell/.*Linear/(?:Matrix|Bias)$": _OLDEST,
+    r"(?:rnn|lstm|gru)_cell/.*(?:weights|biases)$": Version(1, 1),
+}
 _EVIDENCE_SHOWN = 5
 
 
@@ -62,6 +66,14 @@ def _habit(use: Use) -> Optional[Tuple[Version, str]]:
     """A way of calling that ended with some version, though the name stayed."""
     if use.path.endswith("._parse_flags"):
         return Version(1, 4), "FLAGS._parse_flags()"
+    for keyword in use.call.keywords if use.call and use.path in ("tensorflow.concat", "tensorflow.split") else ():
+        if keyword.arg in ("concat_dim", "split_dim"):
+            return _OLDEST, f"{use.path} with {keyword.arg}"
+    if use.path == "tensorflow.get_variable" and use.call and use.call.args:
+        name = _constant(use.call.args[0])
+        for pattern, last in _CELL_VARIABLES.items():
+            if isinstance(name, str) and re.search(pattern, name):
+                return last, f"asking for a cell's variable as {name!r}"
     arguments = use.call.args if use.call else []
     if len(arguments) >= 2 and use.path in ("tensorflow.concat", "tensorflow.split") and _is_integer(arguments[0]):
         return _OLDEST, f"{use.path} with the axis first"
@@ -71,7 +83,11 @@ def _habit(use: Use) -> Optional[Tuple[Version, str]]:
 
 
 def _is_integer(node: ast.AST) -> bool:
+    return isinstance(_constant(node), int)
+
+
+def _constant(node: ast.AST) -> object:
     try:
-        return isinstance(ast.literal_eval(node), int)  # type: ignore[arg-type]
+        return ast.literal_eval(node)  # type: ignore[arg-type]
     except (TypeError, ValueError):
-        return False
+        return None

@@ -7,7 +7,7 @@ import os
 import re
 import warnings
 from pathlib import Path
-from typing import Iterator, List, NamedTuple, Optional, Sequence, Tuple
+from typing import Iterator, List, Match, NamedTuple, Optional, Sequence, Tuple
 
 from tf1compat.check.findings import Finding, Place
 from tf1compat.environment.python2 import traces
@@ -17,7 +17,7 @@ from tf1compat.errors import UsageError
 LARGEST_SCRIPT = 5 * 2**20
 LARGEST_NOTEBOOK = 100 * 2**20
 
-_MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?[%!][A-Za-z./%].*$|^[ \t]*[\w.]+\?+$", re.MULTILINE)
+_MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?(?:![ \t]*|%)[A-Za-z./%$\{](?:.*\\\n)*.*$|^[ \t]*[\w.]+\?+$", re.MULTILINE)
 _PYTHON_CELL = re.compile(r"\s*(?:%%(?:time|timeit|capture|prun)\b|(?!\s|%%))|\s*$")
 _PRINT = re.compile(r"^((?:[^\n#'\"]*[:;])?[ \t]*)print(?=[ \t]+[^\s(=.,)#]|['\"])[ \t]*(?:>>)?", re.MULTILINE)
 _EXCEPT = re.compile(r"^([ \t]*except +(?:[\w.]+|\(.*\))) *,", re.MULTILINE)
@@ -85,7 +85,12 @@ def _texts(path: Path) -> Iterator[Tuple[Optional[int], str]]:
         if cell["cell_type"] == "code":
             text = "".join(cell["input"] if "input" in cell else cell["source"])
             if _PYTHON_CELL.match(text):
-                yield number, _MAGIC.sub(r"\1pass", text)
+                yield number, _MAGIC.sub(_as_pass, text)
+
+
+def _as_pass(magic: Match[str]) -> str:
+    """The lines after a magic that is continued with backslashes keep their numbers."""
+    return (magic[1] or "") + "pass" + "\n" * magic[0].count("\n")
 
 
 def _parse(text: str, path: str) -> Tuple[ast.Module, bool]:
