@@ -94,3 +94,10 @@ def test_importing_v1_switches_nothing(write, tmp_path):
     """
     write("modern.py", source)
     assert run_module("modern", cwd=tmp_path).answer == [0, True, False, "int"]
+
+
+def test_real_1_15_says_that_it_cannot_build_older_ops(cli, write):
+    from tf1compat._tf import IS_TF1
+
+    run = cli("run", "--emulate", "1.4", write("script.py", "import tensorflow"))
+    assert ("stay those of 1.15" in run.stderr) == IS_TF1

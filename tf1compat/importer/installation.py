@@ -6,8 +6,8 @@ import threading
 import warnings
 from typing import Any, Callable, Iterable, List, Optional, Tuple, Union
 
-from tf1compat import emulation
-from tf1compat.errors import Tf1compatWarning
+from tf1compat import emulation, locations
+from tf1compat.errors import KnownDifferenceWarning, Tf1compatWarning
 from tf1compat.importer import children
 from tf1compat.importer.hook import ImportHook
 from tf1compat.importer.settings import Settings
@@ -108,8 +108,15 @@ def start_tensorflow() -> None:
     with _starting:
         if _started:
             return
-        from tf1compat._tf import behaviour
+        from tf1compat._tf import IS_TF1, behaviour
 
+        if IS_TF1 and emulation.current() != emulation.DEFAULT:
+            locations.warn(
+                KnownDifferenceWarning(
+                    f"on real TensorFlow 1.15, emulating {emulation.current()} restores its names and signatures, "
+                    "but the ops, formulas and seeds stay those of 1.15. Run on TensorFlow 2 to get them too."
+                )
+            )
         if not _settings.verbose:
             behaviour.hide_deprecation_notices()
         behaviour.switch_to_tf1()
