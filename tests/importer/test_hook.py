@@ -27,6 +27,11 @@ def test_every_import_form_gives_the_old_api_in_graph_mode(cli, write, form):
     assert cli("run", write("script.py", source)).answer == ["Saver", False]
 
 
+def test_a_class_is_not_imported_as_a_module(cli, write):
+    run = cli("run", write("script.py", "import importlib; importlib.import_module('tensorflow.train.Saver')"))
+    assert "ModuleNotFoundError: No module named 'tensorflow.train.Saver'" in run.stderr
+
+
 SIDE = "import tensorflow\nSEES_OLD = hasattr(tensorflow, 'placeholder')\n"
 
 

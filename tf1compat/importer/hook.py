@@ -7,6 +7,7 @@ It wraps `__import__` and `importlib.import_module` and looks at who is importin
 import builtins
 import importlib
 import sys
+from types import ModuleType
 from typing import Any, Callable, Optional, Sequence
 
 from tf1compat.environment import methods, modules
@@ -97,6 +98,9 @@ class ImportHook:
         from tf1compat.legacy import namespace
 
         module = namespace.import_path(name.partition(".")[2])
+        # Code that finds an object by its dotted name imports ever shorter prefixes until one is a module.
+        if not isinstance(module, ModuleType):
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
         for member in fromlist:
             try:
                 if member != "*":
