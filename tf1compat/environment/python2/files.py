@@ -2,12 +2,18 @@
 
 import csv
 import io
+import os
 from typing import Any, Iterable
 
 from tf1compat.environment.python2.strings import CODEC, as_bytes, as_text
 
 
 class _TextFile(io.TextIOWrapper):
+    def read(self, size: Any = -1) -> Any:
+        """An image or a graph, which unlike text has zero bytes in it, comes as bytes."""
+        content = super().read(size)
+        return as_bytes(content) if "\0" in content else content
+
     def write(self, data: Any) -> int:
         return super().write(as_text(data))
 
@@ -18,6 +24,7 @@ class _BinaryWriter(io.BufferedWriter):
 
 
 def open_(name: Any, mode: str = "r", buffering: int = -1) -> Any:
+    newline = None if "U" in mode or os.name == "nt" else "\n"
     mode = mode.replace("U", "") or "r"
     if "b" in mode:
         if "r" in mode or "+" in mode or buffering == 0:
@@ -25,7 +32,7 @@ def open_(name: Any, mode: str = "r", buffering: int = -1) -> Any:
         return _BinaryWriter(io.FileIO(name, mode))
     binary = open(name, mode.replace("t", "") + "b")  # noqa: SIM115 (the caller closes it)
     # Text cannot be unbuffered any more, and those who asked for it wanted a log that is up to date.
-    file = _TextFile(binary, CODEC["encoding"], CODEC["errors"], line_buffering=buffering in (0, 1))
+    file = _TextFile(binary, CODEC["encoding"], CODEC["errors"], newline, line_buffering=buffering in (0, 1))
     file.mode = mode  # type: ignore[misc]
     return file
 

@@ -1,6 +1,7 @@
 # coding: utf-8
 import csv
 import json
+import struct
 import sys
 
 answers = {}
@@ -11,6 +12,9 @@ with open("table.csv", "wb") as out:
     csv.writer(out).writerows([["x", "y"], [1, 2]])
 with open("list.json", "wb") as out:
     json.dump([1], out)
+with open("numbers.bin", "w") as out:
+    out.write(struct.pack("4B", 255, 0, 13, 10))
+answers["binary"] = struct.unpack("4B", open("numbers.bin").read())
 
 line = open("words.txt", "rb").readline()
 answers["parsed"] = [line.split(" "), {"b": 7}.get(line.split()[1]), line.endswith("\n"), line[3:4] == "b", "b" in line]
