@@ -1,3 +1,5 @@
+import tempfile
+
 from tests.contrib.oracle import deep, each, numbers
 
 
@@ -5,6 +7,7 @@ from tests.contrib.oracle import deep, each, numbers
     score=lambda metrics, x, y: metrics.classifier_score(x * 3, lambda it: it[:, 1:], num_batches=2),
     distance=lambda metrics, x, y: metrics.frechet_classifier_distance(x, y * 2, abs, num_batches=3),
     singular=lambda metrics, x, y: metrics.frechet_classifier_distance_from_activations(x[:2], y[:3]),
+    grid=lambda metrics, x, y: metrics.image_grid(x, (2, 3), (2, 2), 1),
     image=lambda metrics, x, y: metrics.preprocess_image(x[:, :, None] * 99, 2, 3),
 )
 def gan(tf, measure):
@@ -28,3 +31,29 @@ def audio(tf):
 def transposed_convolution(tf, output_shape):
     inputs = tf.placeholder_with_default(numbers(2, 2, 2, 1), [None, 2, 2, 1])
     return tf.nn.conv2d_transpose(inputs, tf.get_variable("filter", [3, 3, 1, 1]), output_shape(tf), [1, 2, 2, 1])
+
+
+def batches_of_records(tf):
+    records = tempfile.NamedTemporaryFile()  # noqa: SIM115 (`read` closes it)
+    with tf.python_io.TFRecordWriter(records.name) as writer:
+        for number in range(3):
+            example = tf.train.Example()
+            example.features.feature["n"].int64_list.value.append(number)
+            writer.write(example.SerializeToString())
+    features = {"n": tf.FixedLenFeature([], tf.int64)}
+    batch = tf.contrib.learn.read_batch_record_features([records.name], 4, features, False, num_epochs=2)
+
+    def read(sess):
+        coordinator = tf.train.Coordinator()
+        threads = tf.train.start_queue_runners(sess, coordinator)
+        with records:
+            batches = sorted(sess.run(batch["n"]).tolist() for _ in range(2))
+        coordinator.request_stop()
+        coordinator.join(threads)
+        return batches
+
+    return read
+
+
+def boolean_as_a_size(tf):
+    return tf.identity(tf.get_variable("noise", [2, True]))

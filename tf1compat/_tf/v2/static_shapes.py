@@ -1,8 +1,8 @@
-"""Static shapes that TensorFlow 1 knew and TensorFlow 2 leaves open."""
+"""Static shapes as TensorFlow 1 made them."""
 
 from typing import Any, Callable
 
-from tf1compat._tf import tf
+from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
 from tf1compat._tf.v2.rerouting import surrounds
 
@@ -12,6 +12,17 @@ _as_shape = require("Old static shapes", "tensorflow.python.framework.tensor_uti
 
 def restore() -> None:
     surrounds(_transposed_convolution)(_with_requested_batch_size)
+    _count_booleans()
+
+
+def _count_booleans() -> None:
+    """`True` was a size of 1. TensorFlow 2 keeps it as it is, and fails when it stores the shape."""
+    initialize = v1.Dimension.__init__
+
+    def initialize_with_integer(self: Any, value: Any) -> None:
+        initialize(self, int(value) if type(value) is bool else value)
+
+    v1.Dimension.__init__ = initialize_with_integer
 
 
 def _with_requested_batch_size(convolve: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:

@@ -11,6 +11,7 @@ __all__ = [
     "frechet_classifier_distance",
     "frechet_classifier_distance_from_activations",
     "get_graph_def_from_disk",
+    "image_grid",
     "preprocess_image",
     "run_image_classifier",
 ]
@@ -30,6 +31,13 @@ def preprocess_image(
         return preprocess_image(images[None], height, width, scope)[0]
     with tf1.name_scope(scope, "preprocess"):
         return tf1.image.resize_bilinear(images, [height, width]) / 128 - 1
+
+
+def image_grid(input_tensor: Any, grid_shape: Any, image_shape: Any = (32, 32), num_channels: int = 3) -> Any:
+    """A batch of images as one image, row by row."""
+    (rows, columns), (height, width) = grid_shape, image_shape
+    cells = tf1.reshape(input_tensor, [rows, columns, height, width, num_channels])
+    return tf1.reshape(tf1.transpose(cells, [0, 2, 1, 3, 4]), [1, rows * height, columns * width, num_channels])
 
 
 def get_graph_def_from_disk(filename: str) -> Any:

@@ -7,7 +7,7 @@ _DATASETS = [".learn.datasets", ".learn.downloads"]
 
 # Paths below tf.contrib.learn. Each is also below tf.contrib.learn.python.learn.
 _MODULES = {
-    "": _ESTIMATORS,
+    "": [*_ESTIMATORS, ".learn.batches"],
     "datasets": _DATASETS,
     "datasets.base": _DATASETS,
     "datasets.mnist": [".learn.mnist"],
@@ -15,8 +15,8 @@ _MODULES = {
     **{f"estimators.{name}": [".learn.specs"] for name in ("model_fn", "prediction_key", "run_config")},
     **{f"estimators.{name}": [".learn.canned"] for name in ("dnn", "dnn_linear_combined", "linear")},
     "estimators.estimator": [".learn.inputs", ".learn.estimator"],
-    "io": [".learn.inputs"],
-    "learn_io": [".learn.inputs"],
+    **dict.fromkeys(("io", "learn_io"), (".learn.inputs", ".learn.batches")),
+    "learn_io.graph_io": [".learn.batches"],
     "metric_spec": [".learn.specs"],
     "preprocessing": [".learn.preprocessing"],
     **{f"preprocessing.{name}": [".learn.preprocessing"] for name in ("categorical", "categorical_vocabulary", "text")},

@@ -28,6 +28,7 @@ BLOCKS = [
     Block(
         modules={
             "contrib.gan.eval": [".contrib.gan_metrics"],
+            "contrib.gan.eval.classifier_metrics": [".contrib.gan_metrics"],
             **{
                 f"contrib.gan.python.eval.python.{module}": [".contrib.gan_metrics"]
                 for module in ("classifier_metrics", "classifier_metrics_impl")
