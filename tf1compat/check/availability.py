@@ -76,7 +76,8 @@ class Availability:
 
 
 def _refused_keyword(function: Any, use: Use) -> Optional[Finding]:
-    accepted = _keywords_of(function) if inspect.isfunction(function) or inspect.isclass(function) else None
+    has_signature = inspect.isfunction(function) or inspect.isclass(function)
+    accepted = _keywords_of(function) if has_signature else None
     for keyword in use.call.keywords if use.call and accepted is not None else ():
         if keyword.arg and keyword.arg not in (accepted or ()):
             return Finding(use.place, "refused-keyword", use.path, f"{use.path} takes no argument {keyword.arg!r}")

@@ -88,6 +88,6 @@ def _is_integer(node: ast.AST) -> bool:
 
 def _constant(node: ast.AST) -> object:
     try:
-        return ast.literal_eval(node)  # type: ignore[arg-type]
+        return ast.literal_eval(node)
     except (TypeError, ValueError):
         return None

@@ -98,7 +98,7 @@ def set_printoptions(*arguments: Any, **options: Any) -> None:
     np.set_printoptions(*arguments, **options)
 
 
-def _taking_iterators(join: Callable[..., Any]) -> Callable[..., Any]:
+def _taking_iterators(join: Any) -> Callable[..., Any]:
     def joined(*arguments: Any, **options: Any) -> Any:
         if arguments and not hasattr(arguments[0], "__getitem__"):
             arguments = (list(arguments[0]), *arguments[1:])

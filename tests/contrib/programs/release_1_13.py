@@ -34,7 +34,7 @@ def transposed_convolution(tf, output_shape):
 
 
 def batches_of_records(tf):
-    records = tempfile.NamedTemporaryFile()  # noqa: SIM115 (`read` closes it)
+    records = tempfile.NamedTemporaryFile()
     with tf.python_io.TFRecordWriter(records.name) as writer:
         for number in range(3):
             example = tf.train.Example()
