@@ -54,4 +54,7 @@ def _child(module, arguments, cwd, environment, streams):
     sys.argv = [module, *arguments]
     sys.path.insert(0, cwd)
     multiprocessing.set_start_method(None, force=True)
-    runpy.run_module(module, run_name="__main__", alter_sys=True)
+    try:
+        runpy.run_module(module, run_name="__main__", alter_sys=True)
+    finally:
+        sys.__stdout__.flush()  # A forked child skips Python's usual exit, which would do this.

@@ -7,6 +7,7 @@ import os
 import pkgutil
 import sys
 from dataclasses import dataclass
+from importlib.machinery import PathFinder
 from types import CodeType, ModuleType
 from typing import Any, Sequence
 
@@ -69,10 +70,11 @@ class Program:
             sys.path[0] = ""
             return compile(sys.stdin.buffer.read(), "<stdin>", "exec", dont_inherit=True)
         path = os.path.abspath(self.target)
-        finder: Any = pkgutil.get_importer(path)
-        if finder is not None:
+        if pkgutil.get_importer(path) is not None:
             sys.path[0] = path
-            return _load_spec(main, finder.find_spec("__main__"), f"{self.target} has no __main__.py to run")
+            return _load_spec(
+                main, PathFinder.find_spec("__main__", [path]), f"{self.target} has no __main__.py to run"
+            )
         sys.path[0] = os.path.dirname(os.path.realpath(path))
         loader = OldSourceLoader("__main__", path, installation.current_settings().python2)
         main.__file__, main.__loader__ = path, loader

@@ -9,7 +9,12 @@ from keras import backend, layers
 random = np.random.RandomState(0)
 series = random.randn(32, 6, 2)
 model = keras.Sequential(
-    [layers.Conv1D(4, 3, input_shape=(6, 2)), layers.BatchNormalization(), layers.LSTM(4), layers.Dense(1)]
+    [
+        layers.Conv1D(4, 3, use_bias=False, input_shape=(6, 2)),
+        layers.BatchNormalization(),
+        layers.LSTM(4),
+        layers.Dense(1),
+    ]
 )
 model.set_weights([random.rand(*weights.shape) * 0.5 for weights in model.get_weights()])
 model.compile(keras.optimizers.Adam(lr=0.01), "mse")
