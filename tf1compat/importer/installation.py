@@ -1,10 +1,12 @@
 """Turning the emulation on for this process."""
 
+import contextlib
 import dataclasses
+import gc
 import os
 import threading
 import warnings
-from typing import Any, Callable, Iterable, List, Optional, Tuple, Union
+from typing import Any, Callable, Iterable, Iterator, List, Optional, Tuple, Union
 
 from tf1compat import emulation, locations
 from tf1compat.errors import KnownDifferenceWarning, Tf1compatWarning
@@ -108,7 +110,8 @@ def start_tensorflow() -> None:
     with _starting:
         if _started:
             return
-        from tf1compat._tf import IS_TF1, behaviour
+        with _collector_paused():
+            from tf1compat._tf import IS_TF1, behaviour
 
         if IS_TF1 and emulation.current() != emulation.DEFAULT:
             locations.warn(
@@ -129,6 +132,19 @@ def start_tensorflow() -> None:
         _started = True
         while _waiting:
             _waiting.pop(0)()
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """TensorFlow's import makes a great many objects that live for good. Searching them for garbage is wasted time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        if was_enabled:
+            gc.enable()
 
 
 def _names(names: Union[str, Iterable[str]]) -> Tuple[str, ...]:

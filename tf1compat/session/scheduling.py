@@ -4,6 +4,8 @@ from typing import Any, Sequence
 
 # These can wait for another op of the same run, which would never start on a single thread.
 _MAY_BLOCK = ("PyFunc", "Queue", "Stage", "Unstage", "Barrier", "Iterator", "Reader", "Accumulator", "Mutex")
+# Loops and convolutions were measured to gain more from running side by side than the pool costs.
+_GAIN_FROM_POOL = ("NextIteration", "Conv")
 
 
 def suits_callers_thread(fetched: Sequence[Any]) -> bool:
@@ -12,7 +14,7 @@ def suits_callers_thread(fetched: Sequence[Any]) -> bool:
     seen = set(pending)
     while pending:
         op = pending.pop()
-        if any(word in op.type for word in _MAY_BLOCK) or _calls_function(op):
+        if any(word in op.type for word in _MAY_BLOCK + _GAIN_FROM_POOL) or _calls_function(op):
             return False
         needed = {tensor.op for tensor in op.inputs}.union(op.control_inputs) - seen
         seen |= needed
