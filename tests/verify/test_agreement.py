@@ -264,8 +264,11 @@ def test_a_gradient_that_is_zero_but_for_rounding_is_no_difference():
 @pytest.mark.parametrize("seed", [None, 3])
 def test_draws_in_overlapping_iterations_are_left_alone_if_they_are_seeded(seed):
     def function():
-        tf.set_random_seed(seed)
-        return train(tf.reduce_sum(tf.map_fn(lambda x: tf.sin(x * tf.random_uniform([])), weights(4))))
+        # The raw op: around `tf.random_uniform` with a seed, the emulation makes a loop run in order.
+        def draw():
+            return tf.raw_ops.RandomUniform(shape=tf.zeros([0], tf.int32), dtype=tf.float32, seed=seed, seed2=seed)
+
+        return train(tf.reduce_sum(tf.map_fn(lambda x: tf.sin(x * draw()), weights(4))))
 
     report, _ = verify(function)
     assert (report.verdict, agreed(report)) == ("agree", (1, 1, 1)), text(report)
