@@ -1,6 +1,7 @@
 """The private side of building a graph: seeing ops as they are made, and their `cond` or `while_loop`."""
 
 import contextlib
+import inspect
 from typing import Any, Callable, Iterator, Optional
 
 from tf1compat._tf import tf
@@ -61,7 +62,12 @@ def function_called_by(op: Any) -> Optional[Any]:
 def python_function_of(op: Any) -> Callable[..., Any]:
     """What a PyFunc, PyFuncStateless or EagerPyFunc op runs."""
     function = _py_funcs._funcs[op.get_attr("token").decode()]
-    return function._func if op.type == "EagerPyFunc" else function
+    if op.type == "EagerPyFunc":
+        function = function._func
+    # TensorFlow's wrapper has a `__wrapped__` for a plain function only, not for a partial or a callable object.
+    if inspect.isfunction(function) and function.__module__.startswith("tensorflow.python.autograph"):
+        return inspect.getclosurevars(function).nonlocals["func"]
+    return function
 
 
 def setting_of(owner: Any, name: str, default: Any = None) -> Any:
