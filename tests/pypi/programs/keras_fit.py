@@ -17,9 +17,13 @@ model = keras.Sequential(
     ]
 )
 model.set_weights([random.rand(*weights.shape) * 0.5 for weights in model.get_weights()])
-model.compile(keras.optimizers.Adam(lr=0.01), "mse")
+# Keras 2.2.4 lets an update race with the rest of the step, unless it is the first layer's and needs no counter.
+for layer in model.layers[1:]:
+    layer.trainable = False
+model.compile(keras.optimizers.SGD(lr=0.5), "mse")
 losses = model.fit(series, series.mean((1, 2)), epochs=3, shuffle=False, verbose=0).history["loss"]
 model.save("model.h5")
 loaded = keras.models.load_model("model.h5")
-(slope,) = backend.function([loaded.input], backend.gradients(loaded.output, loaded.input))([series])
+slope_of = backend.function([loaded.input, backend.learning_phase()], backend.gradients(loaded.output, loaded.input))
+(slope,) = slope_of([series, 1])
 print(json.dumps([float(it) for it in (*losses, np.abs(slope).sum())]))
