@@ -12,7 +12,7 @@ from tf1compat.check.findings import Finding
 from tf1compat.check.uses import Use
 from tf1compat.environment import modules
 from tf1compat.environment.python2.imports import new_name
-from tf1compat.environment.table import PYTHON2_RENAMED
+from tf1compat.environment.python2.table import PYTHON2_RENAMED
 from tf1compat.errors import Tf1compatError
 
 _UNKNOWN = object()

@@ -7,6 +7,7 @@ from types import ModuleType
 from typing import Any, Callable, Dict, Mapping, Optional, Sequence, Set
 
 from tf1compat.environment import table
+from tf1compat.environment.python2.table import PYTHON2_CHANGED, PYTHON2_REMOVED
 
 
 class Era:
@@ -103,7 +104,7 @@ _GONE = frozenset({"commands", "imp", "sets", "urllib2", "urlparse", "StringIO",
 _EMPTIED = frozenset({"scipy.misc"})
 
 PYTHON3 = Era(table.REMOVED, table.CHANGED)
-PYTHON2 = Era({**table.REMOVED, **table.PYTHON2_REMOVED}, {**table.CHANGED, **table.PYTHON2_CHANGED})
+PYTHON2 = Era({**table.REMOVED, **PYTHON2_REMOVED}, {**table.CHANGED, **PYTHON2_CHANGED})
 
 
 def era_of(namespace: Mapping[str, Any]) -> Era:

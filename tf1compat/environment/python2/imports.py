@@ -5,7 +5,7 @@ import importlib.machinery
 import sys
 from typing import Any, Dict
 
-from tf1compat.environment.table import PYTHON2_RENAMED
+from tf1compat.environment.python2.table import PYTHON2_RENAMED
 
 
 def import_statement(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
