@@ -5,7 +5,6 @@ This module also runs on the real old releases, under Python 3.6 and without tf1
 
 import collections
 import re
-from pathlib import Path
 
 import numpy as np
 
@@ -50,12 +49,6 @@ FIXED = {
 
 #: An output that is run `times` times, such as the next element of a queue.
 Repeated = collections.namedtuple("Repeated", "fetch times")
-
-
-def calls():
-    """The table: each line of calls/*.txt is one Python expression."""
-    lines = [line for path in sorted(Path(__file__).parent.glob("calls/*.txt")) for line in path.open()]
-    return [line.strip() for line in lines if line.strip() and not line.startswith("#")]
 
 
 class Probe:
