@@ -71,15 +71,3 @@ def test_strict_refuses_to_load_a_pickle_unasked(cli, write):
     source = "import numpy as np; np.save('w.npy', {}); np.load('w.npy')"
     run = cli("run", "--strict", write("script.py", source))
     assert run.status == 1 and "w.npy holds a pickle" in run.stderr
-
-
-def test_dicts_lend_their_python2_methods_with_a_warning(cli, write):
-    write("modern.py", "def probe(): return hasattr({}, 'has_key')")
-    source = """
-        import collections, json, modern
-        counts = collections.Counter("aa")
-        print(json.dumps([counts.has_key("a"), {}.has_key("a"), list(counts.iteritems()), modern.probe()]))
-    """
-    run = cli("run", "--modern", "modern", write("script.py", source))
-    assert run.answer == [True, False, [["a", 2]], False]
-    assert "dict.has_key is Python 2" in run.stderr

@@ -7,11 +7,8 @@ who is asking. Everyone but old code gets what the installed version gives.
 import ctypes
 import functools
 import gc
-import operator
 import sys
 from typing import Any, Callable, Dict
-
-from tf1compat.environment.python2 import traces
 
 IsOld = Callable[[Any], bool]
 
@@ -43,22 +40,6 @@ def _add(owner: type, is_old: IsOld, **getters: Callable[[Any], Any]) -> None:
         if not hasattr(owner, name):
             attributes[name] = _ForOldCode(name, get, is_old)
     ctypes.pythonapi.PyType_Modified(ctypes.py_object(owner))
-
-
-def _builtins(builtins: Any, is_old: IsOld) -> None:
-    """For Python 2 programs that parse as Python 3, and so are not translated."""
-
-    def lend(name: str, function: Callable[..., Any]) -> Callable[[Any], Any]:
-        lent = traces.warning_first(f"dict.{name}", function)
-        return lambda mapping: functools.partial(lent, mapping)
-
-    functions: Dict[str, Callable[..., Any]] = {
-        "has_key": operator.contains,
-        "iteritems": lambda mapping: iter(mapping.items()),
-        "iterkeys": iter,
-        "itervalues": lambda mapping: iter(mapping.values()),
-    }
-    _add(builtins.dict, is_old, **{name: lend(name, function) for name, function in functions.items()})
 
 
 def _numpy(numpy: Any, is_old: IsOld) -> None:
@@ -120,7 +101,6 @@ def _h5py(h5py: Any, is_old: IsOld) -> None:
 
 
 _pending: Dict[str, Callable[[Any, IsOld], None]] = {
-    "builtins": _builtins,
     "h5py": _h5py,
     "numpy": _numpy,
     "pandas": _pandas,
