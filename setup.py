@@ -24,7 +24,10 @@ setup(
         'tensorflow-estimator>=2.15; python_version >= "3.8"',
         'importlib-metadata>=4; python_version < "3.10"',
         "fissix",
-        "numpy",
+        # Old code's numbers need NumPy 1's arithmetic. Python 3.13 has no NumPy 1, but 2.1 can be switched back.
+        'numpy<2; python_version < "3.13"',
+        'numpy==2.1.*; python_version == "3.13"',
+        'numpy; python_version > "3.13"',
         "packaging",
         "wrapt",
         'pytest; python_version >= "3.8"',  # `port` tests and formats what it writes.

@@ -1,0 +1,100 @@
+"""NumPy 1's rules for the type of a result, which old code's numbers depend on.
+
+Under them `0.0 + float32` is a float64, a uint8 scalar times 2 does not wrap, and a float32 array times
+`np.sqrt(2)` stays float32. NumPy 2 reversed all three. No wrapper can mend the operators of scalars, so the
+rules must come from NumPy itself: from NumPy 1, or from the switch that it kept until 2.1.
+"""
+
+import _thread
+import functools
+import shlex
+import sys
+import threading
+from typing import Any, Callable
+
+from tf1compat.errors import InstallationError
+
+
+def restore_old_rules() -> None:
+    """Put NumPy 1's rules in force in every thread of this process. Calling it again is harmless.
+
+    Call it once more after TensorFlow is imported, to reach the threads in which TensorFlow calls Python.
+
+    Raises:
+        InstallationError: The installed NumPy does not have the old rules.
+    """
+    import numpy as np
+
+    version = np.lib.NumpyVersion(np.__version__)
+    if version.major < 2:
+        return
+    if (version.major, version.minor) > (2, 1):
+        raise InstallationError(
+            f"NumPy {np.__version__} does not have NumPy 1's arithmetic, so old code would get other numbers: "
+            f"`total += loss` sums in float32, and uint8 labels wrap. {_remedy()}\n"
+            "To go on regardless, give --any-numpy, or any_numpy=True to install()."
+        )
+    _switch_this_thread()
+    _switch_python_threads()
+    if "tensorflow" in sys.modules:
+        _switch_tensorflow_threads()
+
+
+def _remedy() -> str:
+    if sys.version_info >= (3, 14):
+        return (
+            "No NumPy for this Python has it. Use Python 3.13 or earlier:\n"
+            "    python3.12 -m venv old-env\n"
+            "and install tf1compat there."
+        )
+    requirement = "numpy==2.1.*" if sys.version_info >= (3, 13) else "numpy<2"
+    return f'Install one that has it:\n    {shlex.quote(sys.executable)} -m pip install "{requirement}"'
+
+
+def _switch_this_thread() -> None:
+    """Throw NumPy's switch. Each thread has its own, and starts with the new rules."""
+    sys.modules["numpy"]._set_promotion_state("legacy")
+
+
+def _switching_first(function: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(function)
+    def switched(*arguments: Any, **options: Any) -> Any:
+        _switch_this_thread()
+        return function(*arguments, **options)
+
+    return switched
+
+
+@functools.lru_cache(maxsize=None)
+def _switch_python_threads() -> None:
+    """Reach the threads that Python starts from now on, and those that it has started."""
+    start_new_thread = _thread.start_new_thread
+
+    @functools.wraps(start_new_thread)
+    def start_switched(function: Callable[..., Any], *arguments: Any) -> int:
+        return start_new_thread(_switching_first(function), *arguments)
+
+    _thread.start_new_thread = start_switched  # type: ignore[assignment]
+    # Not `run`, which subclasses override.
+    threading.Thread._bootstrap = _switching_first(threading.Thread._bootstrap)  # type: ignore[attr-defined]
+
+    if sys.version_info >= (3, 12) and threading.active_count() > 1:
+        # A profile function is the one way to make a running thread call something. This one runs once.
+        profile = threading.getprofile()
+
+        def switch_once(*event: object) -> None:
+            sys.setprofile(profile)
+            _switch_this_thread()
+
+        own_profile = sys.getprofile()
+        threading.setprofile_all_threads(switch_once)
+        threading.setprofile(profile)
+        sys.setprofile(own_profile)
+
+
+@functools.lru_cache(maxsize=None)
+def _switch_tensorflow_threads() -> None:
+    """Reach the threads that run `py_func`, and so `Dataset.from_generator`. Python does not start these."""
+    from tf1compat._tf.callbacks import wrap_callbacks
+
+    wrap_callbacks(_switching_first)
