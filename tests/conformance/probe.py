@@ -8,6 +8,8 @@ import re
 
 import numpy as np
 
+from tests.conformance import keras_helpers
+
 GRAPH_SEED = 7
 STEPS = 3
 
@@ -60,6 +62,7 @@ class Probe:
         names = sorted(set(re.findall(r"(?<![\w.'\"])\w+(?![\w=])", call)) & {*BATCHES, *FIXED})
         inputs = {name: self._input(name, known_batch) for name in names}
         helpers = {"tf": tf, "np": np, "Repeated": Repeated, "dense": self._dense, "sparse": self._sparse}
+        helpers.update(keras_helpers.names(tf, call))
         results = _flatten(eval(call, {**inputs, **helpers, "draw": self._draw}))
         self.ops = [_describe(op) for op in self.graph.get_operations()[len(inputs) :]]
         self.seed_after_call = self.next_seed()

@@ -1,0 +1,37 @@
+"""The names that the calls of the Keras tables may use. This module also runs on real 1.15."""
+
+import re
+
+import numpy as np
+
+
+def names(tf, call):
+    """The helpers by name, if `call` uses Keras. Keras takes some of its seeds from NumPy, so this seeds NumPy too."""
+    if not re.search(r"(?<![\w.])(keras|K|layers)\.", call):
+        return {}
+    np.random.seed(3)
+
+    def applied(layer, inputs, **options):
+        """A layer's outputs, with its penalties and its updates."""
+        return layer(inputs, **options), layer.losses, tf.group(*layer.updates)
+
+    def masked(layer, inputs, **options):
+        """A layer's outputs and their mask, for a batch in which one step is masked."""
+        outputs = layer(inputs, mask=tf.constant([[True, True, True], [True, False, True]]), **options)
+        return outputs, [getattr(output, "_keras_mask", None) for output in tf.nest.flatten(outputs)]
+
+    def measured(metric, *inputs):
+        """A metric's update and its result."""
+        update = tf.group(metric.update_state(*inputs))
+        for weight in metric.weights:
+            tf.add_to_collection(tf.GraphKeys.LOCAL_VARIABLES, weight)
+        return update, metric.result()
+
+    def trained(optimizer, rows=None, **options):
+        """An optimizer's step on a table, or on some of its `rows`."""
+        table = tf.Variable([[1.0], [-0.5], [2.0], [0.0]], name="table", use_resource=True, **options)
+        used = table if rows is None else tf.gather(table, rows)
+        return tf.group(optimizer.get_updates(tf.nn.l2_loss(used - 0.25), [table]))
+
+    helpers = {helper.__name__: helper for helper in (applied, masked, measured, trained)}
+    return {"keras": tf.keras, "K": tf.keras.backend, "layers": tf.keras.layers, **helpers}
