@@ -5,10 +5,12 @@ import re
 import numpy as np
 
 
-def names(tf, call):
-    """The helpers by name, if `call` uses Keras. Keras takes some of its seeds from NumPy, so this seeds NumPy too."""
-    if not re.search(r"(?<![\w.])(keras|K|layers)\.", call):
-        return {}
+def uses_keras(call):
+    return re.search(r"(?<![\w.])(keras|K|layers)\.", call) is not None
+
+
+def names(tf):
+    """The helpers, by name. Keras takes some of its seeds from NumPy, so this seeds NumPy too."""
     np.random.seed(3)
 
     def applied(layer, inputs, **options):

@@ -62,7 +62,8 @@ class Probe:
         names = sorted(set(re.findall(r"(?<![\w.'\"])\w+(?![\w=])", call)) & {*BATCHES, *FIXED})
         inputs = {name: self._input(name, known_batch) for name in names}
         helpers = {"tf": tf, "np": np, "Repeated": Repeated, "dense": self._dense, "sparse": self._sparse}
-        helpers.update(keras_helpers.names(tf, call))
+        if keras_helpers.uses_keras(call):
+            helpers.update(keras_helpers.names(tf))
         results = _flatten(eval(call, {**inputs, **helpers, "draw": self._draw}))
         self.ops = [_describe(op) for op in self.graph.get_operations()[len(inputs) :]]
         self.seed_after_call = self.next_seed()
@@ -151,7 +152,8 @@ def answer(tf, call, fresh_graph):
     with fresh_graph():
         probe = Probe(tf, call, known_batch=False)
         unknown, gradients = structure(probe)
-        second, _ = probe.differentiate(gradients or [])
+        # Keras's calls are made of ops whose second gradients the other tables check.
+        second, _ = probe.differentiate([] if keras_helpers.uses_keras(call) else gradients or [])
         groups = [("values", probe.outputs), ("gradients", gradients), ("second_gradients", second)]
         groups = [(key, group) for key, group in groups if group is not None]
         # Some gradients could be built but had no kernel.
