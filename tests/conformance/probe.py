@@ -62,6 +62,7 @@ class Probe:
         names = sorted(set(re.findall(r"(?<![\w.'\"])\w+(?![\w=])", call)) & {*BATCHES, *FIXED})
         inputs = {name: self._input(name, known_batch) for name in names}
         helpers = {"tf": tf, "np": np, "Repeated": Repeated, "dense": self._dense, "sparse": self._sparse}
+        helpers.update(unknown=self._unknown, scattered=self._scattered)
         if keras_helpers.uses_keras(call):
             helpers.update(keras_helpers.names(tf))
         results = _flatten(eval(call, {**inputs, **helpers, "draw": self._draw}))
@@ -96,6 +97,14 @@ class Probe:
         rows = self.tf.gather([[0, 0, 1], [0, 0, 2], [0, 0, 3]], self.tf.Variable(0, trainable=False).assign_add(1) - 1)
         return optimizer.minimize(self.tf.nn.l2_loss(self.tf.gather(table, rows)))
 
+    def _unknown(self, tensor, rank=None):
+        """`tensor` with nothing known of its shape, or only its rank."""
+        return self.tf.placeholder_with_default(tensor, None if rank is None else [None] * rank)
+
+    def _scattered(self, values):
+        """A sparse 2 x 2 matrix of three values."""
+        return self.tf.SparseTensor([[0, 0], [0, 1], [1, 0]], values, [2, 2])
+
     def _draw(self, dataset, times=12):
         return Repeated(dataset.make_one_shot_iterator().get_next(), times)
 
@@ -121,6 +130,8 @@ class Probe:
         with tf.Session(config=_plain_config(tf)) as session:
             if self.variables:
                 session.run([variable.initializer for variable in self.variables], self.feeds)
+            if tf.get_collection("table_initializer"):
+                session.run(tf.get_collection("table_initializer"), self.feeds)
             coordinator = tf.train.Coordinator()
             threads = tf.train.start_queue_runners(session, coordinator)
             try:

@@ -5,7 +5,8 @@ For a table named T:
 - `calls/T.txt` has one Python expression on each line.
 - `answers/T/VERSION.json.xz` has what a real release answered. A table needs no answers but those of 1.15.
 - `known_gaps/T.txt`, if the emulation differs anywhere, has lines of `versions | aspects | call | reason`.
-  differences.py defines the aspects.
+  differences.py defines the aspects. Where numbers or seeds differ, the reason is followed by `[warns: TEXT]` for each
+  warning that tells the user so. TEXT is the part of its message that names the call.
 
 This module also runs on the real old releases, under Python 3.6 and without tf1compat.
 """
@@ -13,11 +14,12 @@ This module also runs on the real old releases, under Python 3.6 and without tf1
 import collections
 import json
 import lzma
+import re
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
 
-Gap = collections.namedtuple("Gap", "versions aspects call reason")
+Gap = collections.namedtuple("Gap", "versions aspects call reason warnings")
 
 
 def names():
@@ -30,9 +32,13 @@ def calls(table):
 
 def known_gaps(table):
     path = FOLDER / "known_gaps" / f"{table}.txt"
-    rows = [line.split(" | ") for line in _lines(path)] if path.exists() else []
+    return [_gap(line) for line in _lines(path)] if path.exists() else []
+
+
+def _gap(line):
     # A call may hold the separator too, as an operator.
-    return [Gap(versions.split(), aspects.split(), " | ".join(call), why) for versions, aspects, *call, why in rows]
+    versions, aspects, *call, reason = line.split(" | ")
+    return Gap(versions.split(), aspects.split(), " | ".join(call), reason, re.findall(r"\[warns: (.+?)\]", reason))
 
 
 def load_answers(table):

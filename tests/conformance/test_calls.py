@@ -15,10 +15,7 @@ from tf1compat._tf.behaviour import tf1_graph
 
 ANSWERS = {table: tables.load_answers(table) for table in tables.names()}
 GAPS = {
-    (table, version, gap.call): set(gap.aspects)
-    for table in ANSWERS
-    for gap in tables.known_gaps(table)
-    for version in gap.versions
+    (table, version, gap.call): gap for table in ANSWERS for gap in tables.known_gaps(table) for version in gap.versions
 }
 CASES = [
     (table, version, call)
@@ -40,12 +37,17 @@ def test_call(table, version, call):
     with emulation.emulating(version), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", KnownDifferenceWarning)
         found = differences(probe.answer(tf, call, tf1_graph), ANSWERS[table][version][call])
-    known = set() if IS_TF1 else GAPS.get((table, version, call), set())
+    gap = None if IS_TF1 else GAPS.get((table, version, call))
+    known = set(gap.aspects if gap else ())
     assert {aspect: found[aspect] for aspect in found.keys() - known} == {}
     if not PREDATES_THE_GAPS:
         assert known <= found.keys(), f"this gap has closed: update known_gaps/{table}.txt"
     if MISLEADING & found.keys():
-        assert any(warning.category is KnownDifferenceWarning for warning in caught), "differs in silence"
+        messages = [str(warning.message) for warning in caught if warning.category is KnownDifferenceWarning]
+        for text in gap.warnings:
+            assert any(text in message for message in messages), f"no warning names {text!r}"
+        if "seeds" in found:
+            assert any(f"another number for {text}" in message for text in gap.warnings for message in messages)
 
 
 @pytest.mark.parametrize("table", ANSWERS)
@@ -54,6 +56,10 @@ def test_the_answers_are_those_of_the_table(table):
 
 
 def test_each_gap_belongs_to_an_answer():
-    for (table, version, call), aspects in GAPS.items():
+    for (table, version, call), gap in GAPS.items():
         assert call in ANSWERS[table][version]
-        assert aspects <= set(ASPECTS)
+        assert set(gap.aspects) <= set(ASPECTS)
+
+
+def test_each_misleading_gap_names_its_warning():
+    assert [gap.call for gap in GAPS.values() if MISLEADING & set(gap.aspects) and not gap.warnings] == []

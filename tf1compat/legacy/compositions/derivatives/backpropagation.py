@@ -32,6 +32,7 @@ def backpropagate(stock: Callable, ys: Any, *args: Any, **kwargs: Any) -> Any:
                 ys = [v1.identity(y) if y.consumers() else y for y in ys]
         elif _one_depends_on_another(ys):
             warn_of_difference("tf.gradients gives other values", ", which lost a part when one of the ys fed another")
+            lose_count("gradients of ys that depend on each other")
     return stock(ys, *args, **kwargs)
 
 
