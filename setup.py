@@ -24,10 +24,10 @@ setup(
         'tensorflow-estimator>=2.15; python_version >= "3.8"',
         'importlib-metadata>=4; python_version < "3.10"',
         "fissix",
-        # Old code's numbers need NumPy 1's arithmetic. Python 3.13 has no NumPy 1, but 2.1 can be switched back.
-        'numpy<2; python_version < "3.13"',
-        'numpy==2.1.*; python_version == "3.13"',
-        'numpy; python_version > "3.13"',
+        # Old code's numbers need NumPy 1's arithmetic, which 2.1 is the last to offer. It stops at Python 3.13.
+        # TensorFlow 2.15 needs NumPy 1, and 2.22 needs NumPy 2.
+        'numpy<2.2; python_version < "3.14"',
+        'numpy; python_version >= "3.14"',
         "packaging",
         "wrapt",
         'pytest; python_version >= "3.8"',  # `port` tests and formats what it writes.

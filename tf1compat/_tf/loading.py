@@ -47,4 +47,9 @@ def load_tensorflow() -> Any:
         raise InstallationError(
             f"TensorFlow {found} is not supported. tf1compat needs {_SUPPORTED}: pip install --upgrade tensorflow"
         )
+    numpy_version = sys.modules["numpy"].__version__
+    if version >= (2, 22) and numpy_version.startswith("1."):  # Its metadata allows the pair, so pip may install it.
+        raise InstallationError(
+            f'TensorFlow {found} is built for NumPy 2 and crashes on NumPy {numpy_version}: pip install "numpy==2.1.*"'
+        )
     return tf

@@ -12,48 +12,47 @@ import sys
 import threading
 from typing import Any, Callable
 
+from packaging.version import Version
+
 from tf1compat.errors import InstallationError
 
 
 def restore_old_rules() -> None:
-    """Put NumPy 1's rules in force in every thread of this process. Calling it again is harmless.
+    """Put NumPy 1's arithmetic, and its printing of scalars, in force in every thread of this process.
 
-    Call it once more after TensorFlow is imported, to reach the threads in which TensorFlow calls Python.
+    Call it again after TensorFlow is imported, to reach the threads in which TensorFlow calls Python.
 
     Raises:
         InstallationError: The installed NumPy does not have the old rules.
     """
     import numpy as np
 
-    version = np.lib.NumpyVersion(np.__version__)
-    if version.major < 2:
-        return
-    if (version.major, version.minor) > (2, 1):
+    version = Version(np.__version__).release[:2]
+    if version > (2, 1):
         raise InstallationError(
             f"NumPy {np.__version__} does not have NumPy 1's arithmetic, so old code would get other numbers: "
             f"`total += loss` sums in float32, and uint8 labels wrap. {_remedy()}\n"
             "To go on regardless, give --any-numpy, or any_numpy=True to install()."
         )
-    _switch_this_thread()
-    _switch_python_threads()
-    if "tensorflow" in sys.modules:
-        _switch_tensorflow_threads()
+    if version >= (2, 0):
+        _switch_this_thread()
+        _switch_python_threads()
+        if "tf1compat._tf" in sys.modules:
+            _switch_tensorflow_threads()
 
 
 def _remedy() -> str:
     if sys.version_info >= (3, 14):
-        return (
-            "No NumPy for this Python has it. Use Python 3.13 or earlier:\n"
-            "    python3.12 -m venv old-env\n"
-            "and install tf1compat there."
-        )
-    requirement = "numpy==2.1.*" if sys.version_info >= (3, 13) else "numpy<2"
-    return f'Install one that has it:\n    {shlex.quote(sys.executable)} -m pip install "{requirement}"'
+        return "No NumPy for this Python has it. Install tf1compat on Python 3.13 or earlier."
+    return f'Install one that has it:\n    {shlex.quote(sys.executable)} -m pip install "numpy==2.1.*"'
 
 
 def _switch_this_thread() -> None:
-    """Throw NumPy's switch. Each thread has its own, and starts with the new rules."""
-    sys.modules["numpy"]._set_promotion_state("legacy")
+    """Throw NumPy's switches. Each thread has its own, and starts with the new rules."""
+    numpy = sys.modules["numpy"]
+    numpy._set_promotion_state("legacy")
+    if not numpy.get_printoptions()["legacy"]:
+        numpy.set_printoptions(legacy="1.25")  # `[0.5]`, not `[np.float32(0.5)]`, in what a program writes.
 
 
 def _switching_first(function: Callable[..., Any]) -> Callable[..., Any]:
