@@ -9,8 +9,8 @@ from typing import Any, List
 __version__ = "0.1.0"
 
 _HOMES = {
-    "install": "tf1compat.importer.installation",
-    "load_ipython_extension": "tf1compat.importer.installation",
+    "install": "tf1compat.importer.in_process",
+    "load_ipython_extension": "tf1compat.importer.in_process",
     "Defun": "tf1compat.gradients.defun",
     "RegisterGradient": "tf1compat.gradients.registration",
     "gradient_override_map": "tf1compat.gradients.overrides",

@@ -33,10 +33,15 @@ class Version(NamedTuple):
     def release(self) -> str:
         return RELEASES[_MINOR_VERSIONS.index(str(self))]
 
+    @property
+    def previous(self) -> "Version":
+        return VERSIONS[VERSIONS.index(self) - 1]
+
     def __str__(self) -> str:
         return f"{self.major}.{self.minor}"
 
 
+VERSIONS = tuple(map(Version.parse, RELEASES))
 DEFAULT = Version(1, 15)
 
 _current: Optional[Version] = None

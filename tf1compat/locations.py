@@ -2,10 +2,12 @@
 
 import functools
 import os
+import re
 import sys
 import sysconfig
 import warnings
-from typing import Any, Iterable, NamedTuple, Optional
+from pathlib import Path
+from typing import Any, FrozenSet, Iterable, NamedTuple, Optional
 
 # Packages that build graphs on the user's behalf. Their lines tell the user nothing.
 MACHINERY = frozenset(
@@ -25,12 +27,32 @@ class Location(NamedTuple):
 
 
 def installed_package(file: str) -> Optional[str]:
-    """The top-level package that `file` belongs to, if it lies in a site-packages folder."""
-    parts = file.split(os.sep)
-    for index in reversed(range(len(parts) - 1)):
-        if parts[index] in ("site-packages", "dist-packages"):
-            return os.path.splitext(parts[index + 1])[0]
-    return None
+    """The top-level package that `file` belongs to, if an installer put it there."""
+    root = installed_root(file)
+    return root.name.partition(".")[0] if root else None
+
+
+@functools.lru_cache(maxsize=None)
+def installed_root(file: str) -> Optional[Path]:
+    """The folder of the installed top-level package that holds `file`, or `file` if it is an installed module."""
+    path = Path(os.path.abspath(file))
+    candidates = [path, *path.parents]
+    for root in candidates:
+        if root.parent.name in ("site-packages", "dist-packages"):
+            return root
+    return next((root for root in candidates if root.name.partition(".")[0] in _distributed_in(root.parent)), None)
+
+
+@functools.lru_cache(maxsize=None)
+def _distributed_in(folder: Path) -> FrozenSet[str]:
+    """The top-level names of the distributions that are installed in a folder, as by `pip install --target`."""
+    listings = list(folder.glob("*.dist-info/RECORD"))
+    # `pip install -e` leaves an egg-info too, beside a project's own source.
+    if not any(
+        os.path.exists(top / name) for top in (folder, folder.parent) for name in ("setup.py", "pyproject.toml")
+    ):
+        listings += [*folder.glob("*.egg-info/top_level.txt"), *folder.glob("EGG-INFO/top_level.txt")]
+    return frozenset(name for listing in listings for name in re.findall(r"(?m)^\w+", listing.read_text("utf-8")))
 
 
 def is_standard_library(file: str) -> bool:
@@ -46,6 +68,12 @@ def is_user_file(file: str) -> bool:
     if os.path.basename(file).startswith("__autograph_generated_file"):
         return False
     return not (is_own(file) or is_standard_library(file) or installed_package(file) in MACHINERY)
+
+
+def is_project_file(file: str) -> bool:
+    """Whether `file` is the user's own, and no part of an installed library."""
+    file = os.path.abspath(file)
+    return is_user_file(file) and installed_package(file) is None
 
 
 def caller() -> Optional[Location]:

@@ -5,7 +5,8 @@ from typing import Iterator, List, NamedTuple
 
 from tf1compat import emulation
 from tf1compat._tf import behaviour, tf
-from tf1compat.legacy import history, namespace
+from tf1compat.history import names as history
+from tf1compat.legacy import namespace
 
 _PAGE = Path(__file__).parent.parent / "docs" / "api-coverage.md"
 _INTRODUCTION = """\

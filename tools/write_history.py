@@ -1,4 +1,4 @@
-"""Write tf1compat/legacy/history.tsv.gz from the surveys in a folder: python -m tools.write_history FOLDER"""
+"""Write tf1compat/history/names.tsv.gz from the surveys in a folder: python -m tools.write_history FOLDER"""
 
 import gzip
 import sys
@@ -37,7 +37,7 @@ def main(folder: Path) -> None:
     for (module, name), span in sorted(spans.items()):
         rows[(module, *span)].append(name)
     lines = ("\t".join([*key, " ".join(names)]) + "\n" for key, names in sorted(rows.items()))
-    (PACKAGE / "legacy" / "history.tsv.gz").write_bytes(gzip.compress("".join([_HEADER, *lines]).encode(), mtime=0))
+    (PACKAGE / "history" / "names.tsv.gz").write_bytes(gzip.compress("".join([_HEADER, *lines]).encode(), mtime=0))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Write tf1compat/legacy/tables/positions.tsv from the surveys in a folder: python -m tools.write_positions FOLDER
+"""Write tf1compat/history/positions.tsv from the surveys in a folder: python -m tools.write_positions FOLDER
 
 A public function or class gets a row if a later release put new optional parameters before old ones. Those
 whose required parameters changed places are in tf1compat/legacy/early/, where the arguments decide.
@@ -54,7 +54,7 @@ def main(folder: Path) -> None:
     releases = read_old(folder)
     found = rows(releases, [releases["1.15"], *read_current(folder).values()])
     text = "".join("\t".join(row) + "\n" for row in found)
-    (PACKAGE / "legacy" / "tables" / "positions.tsv").write_text(_HEADER + text)
+    (PACKAGE / "history" / "positions.tsv").write_text(_HEADER + text)
 
 
 if __name__ == "__main__":

@@ -2,9 +2,6 @@ import json
 
 import pytest
 
-from tf1compat.check import dating, sources
-from tf1compat.check.uses import uses_in
-
 
 @pytest.fixture
 def check(cli):
@@ -72,9 +69,9 @@ def test_the_command_that_it_gives_works(check, cli, write):
     """
     write("old code/train.py", source)
     report = check("old code")
-    assert report["commands"] == ["tf1compat run --emulate 0.12 --python2 'old code/train.py'"]
-    assert places(report["evidence"]) == [("old code/train.py", 2, "call")]
-    assert cli("run", "--emulate", "0.12", "--python2", "old code/train.py").answer == [2, 1]
+    assert report["commands"] == ["tf1compat run 'old code/train.py'"]
+    assert places(report["evidence"]) == [("old code/train.py", 2, "call"), ("old code/helper.py", 3, "syntax")]
+    assert cli("run", "old code/train.py").answer == [2, 1]
 
 
 def test_finds_custom_gradients_in_notebooks(cli, write):
@@ -98,12 +95,6 @@ def test_finds_custom_gradients_in_notebooks(cli, write):
     assert "tf1compat.install()" in run.stdout
 
 
-def test_shell_lines_of_a_notebook_are_passed_over(write):
-    cell = "! pip install x\n!python a.py \\\n  --size 3x\n!{command}\nx = (1\n     != 2)"
-    units, faults = sources.read(write("a.ipynb", json.dumps({"cells": [{"cell_type": "code", "source": cell}]})))
-    assert not faults and units[0].tree.body[-1].lineno == 5
-
-
 def test_keywords_of_0x_are_not_refused(check, write):
     source = "import tensorflow as tf\ntf.concat(concat_dim=0, values=[])\ntf.nn.relu(0, inplace=True)"
     assert places(check(write("a.py", source).name)["blockers"]) == [("a.py", 3, "refused-keyword")]
@@ -115,50 +106,10 @@ def test_bad_input(cli, path, message):
     assert run.status == 2 and message in run.stderr
 
 
-def test_a_huge_file_is_refused_unread(tmp_path):
-    path = tmp_path / "table.py"
-    path.write_bytes(b"#" * (sources.LARGEST_SCRIPT + 1))
-    assert "larger than 5 MiB" in sources.read(path)[1][0].message
-
-
-def uses_of(write, source):
-    units, faults = sources.read(write("script.py", source))
-    assert not faults
-    return uses_in("script.py", units)
-
-
-@pytest.mark.parametrize(
-    ("source", "found"),
-    [
-        ("def f():\n    tf.a\nimport tensorflow as tf", True),
-        ("from ops import *\ntf.a", True),
-        ("import tensorflow as tf\nclass A:\n    def tf(self): pass\n    def f(self): tf.a", True),
-        ("import tensorflow as tf\nif 1: print tf.a,\ntry: pass\nexcept E, e: pass", True),
-        ("import tensorflow as tf\nprint >> out, `tf.a`", True),
-        ("import tensorflow as tf\ndef f():\n    tf = []\n    tf.a", False),
-        ("import tensorflow as tf\n[tf.a for tf in []]", False),
-        ("import tensorflow as tf\ntf.a = 1", False),
-        ("import tensorflow as tf\nfrom . import tf\ntf.a", False),
-    ],
-)
-def test_aliases_are_followed_through_scopes(write, source, found):
-    assert ("tensorflow.a" in [use.path for use in uses_of(write, source)]) == found
-
-
-@pytest.mark.parametrize(
-    ("source", "requirement", "version"),
-    [
-        ("tf.Session()", "", "1.15"),
-        ("tf.pack([])", "", "0.12"),
-        ("tf.nn.softmax_cross_entropy_with_logits(a, b)", "", "0.12"),
-        ("tf.concat([a, b], 1), tf.layers.dense, tf.flags.FLAGS._parse_flags()", "", "1.4"),
-        ("tf.concat(concat_dim=1, values=a)", "", "0.12"),
-        ("tf.get_variable('BasicLSTMCell/Linear/Matrix')", "", "0.12"),
-        ("tf.get_variable('basic_lstm_cell/weights'), tf.get_variable('weights')", "", "1.1"),
-        ("tf.Session()", "numpy\r\ntensorflow-gpu==1.8.0", "1.8"),
-        ("if tf.__version__ < '1': tf.pack", "", "1.15"),
-    ],
-)
-def test_dating(write, tmp_path, source, requirement, version):
-    write("requirements.txt", requirement)
-    assert str(dating.date(uses_of(write, f"import tensorflow as tf\n{source}"), [tmp_path])[0]) == version
+def test_a_script_of_another_time_is_marked(check, write):
+    for name in ("train.py", "sample.py"):
+        write(name, "import tensorflow as tf\nprint(tf.layers)")
+    write("old.py", "import tensorflow as tf\nprint(tf.pack)")
+    report = check(".")
+    assert report["version"] == "1.15"
+    assert report["commands"][0] == "tf1compat run old.py  # runs as TensorFlow 0.12"

@@ -26,7 +26,7 @@ def test_tracebacks_have_true_lines_after_a_fixer_added_some(cli, write):
 
 def test_a_python2_module_of_a_python3_script_runs_with_a_warning(cli, write):
     write("old.py", "print 7 / 2")
-    run = cli("run", write("script.py", "import old"))
+    run = cli("run", "--python3", write("script.py", "import old"))
     assert run.answer == 3 and "--python2" in run.stderr
 
 
@@ -86,5 +86,5 @@ def test_other_traces_of_python2_work_and_warn_when_used(cli, write, source, war
     write("package/__init__.py", "")
     write("package/sibling.py", "")
     write("package/inner.py", "import sibling")
-    run = cli("run", write("script.py", f"{source}\nprint(7 / 2)"))
+    run = cli("run", "--python3", write("script.py", f"{source}\nprint(7 / 2)"))
     assert run.answer == 3.5 and ("--python2" in run.stderr) == warns

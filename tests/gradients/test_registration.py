@@ -105,7 +105,9 @@ def test_a_name_taken_during_1_x(restore):
     restore("Cosh"), restore("Sinh")
     with emulation.emulating("0.12"):
         tf.RegisterGradient("Cosh")(lambda op, upstream: 5.0 * upstream)
-    with pytest.warns(KnownDifferenceWarning, match="--emulate"):
+    with pytest.raises(KeyError, match=r"--emulate 1\.2"):
+        tf.NoGradient("Sinh")
+    with emulation.emulating("1.2"):
         tf.NoGradient("Sinh")
     assert gradient("session", lambda x: tf.cosh(x) + tf.sinh(x), 1.0) == 5
 

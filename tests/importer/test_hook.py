@@ -61,6 +61,20 @@ def test_each_library_gets_its_side(cli, write, tmp_path):
     assert run.answer == [name for name in names if name.startswith("old")]
 
 
+def test_a_library_is_known_by_its_distribution_in_any_folder(cli, write):
+    for name in ("modern", "own"):
+        write(f"libs/{name}/__init__.py", SIDE)
+    write("libs/other_name-1.dist-info/METADATA", "Name: other-name\nVersion: 1\nRequires-Python: >=3.9\n")
+    write("libs/other_name-1.dist-info/RECORD", "modern/__init__.py,,\n")
+    source = """
+        import json, sys
+        sys.path.append("libs")
+        import modern, own
+        print(json.dumps([module.tensorflow is sys.modules["tensorflow"] for module in (modern, own)]))
+    """
+    assert cli("run", write("script.py", source)).answer == [True, False]
+
+
 @pytest.mark.tf2_only
 def test_the_real_module_is_left_as_it_was(cli, write):
     source = """

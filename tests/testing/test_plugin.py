@@ -68,8 +68,9 @@ def test_an_old_suite_runs_unchanged(write, run_pytest):
 def test_a_python_2_suite(write, run_pytest):
     write("test_prints.py", "def test_it():\n    print 'old'\n    assert 7 / 2 == 3")
     write("test_either.py", "def test_it():\n    assert 7 / 2 == 3")
-    assert "1 failed, 1 passed" in run_pytest("--tf1compat").stdout
-    assert "2 passed" in run_pytest("--tf1compat-python2").stdout
+    assert "2 passed" in run_pytest("--tf1compat").stdout
+    assert "1 failed, 1 passed" in run_pytest("--tf1compat-python3").stdout
+    assert "1 passed" in run_pytest("--tf1compat-python2", "test_either.py").stdout
 
 
 def test_a_wrong_version_is_a_usage_error(run_pytest):

@@ -3,7 +3,7 @@
 import contextlib
 from typing import Any, Iterator
 
-from tf1compat._tf import tf, v1
+from tf1compat._tf import IS_TF1, tf, v1
 from tf1compat._tf.private import require
 
 _tf2 = require("TF1 behaviour", "tensorflow.python.tf2")
@@ -40,6 +40,12 @@ def switch_to_tf1() -> None:
     if not is_tf1():
         with _deprecation.silence():
             v1.disable_v2_behavior()
+
+
+def multiply_in_full_precision() -> None:
+    """Turn off TF32, with which current GPUs multiply float32 to three digits. TensorFlow 1 had none."""
+    if not IS_TF1:
+        tf.config.experimental.enable_tensor_float_32_execution(False)
 
 
 @contextlib.contextmanager

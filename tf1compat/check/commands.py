@@ -1,41 +1,43 @@
 """The commands that run the checked code."""
 
-import ast
 import shlex
 from pathlib import Path
-from typing import List, Mapping, Sequence
+from typing import List, Mapping, Optional, Sequence
 
-from tf1compat.check.sources import Unit
 from tf1compat.emulation import DEFAULT, Version
+from tf1compat.source.modules import Module
+from tf1compat.source.origins import Origin
 
 _NOT_PROGRAMS = ("setup", "conf", "conftest", "__init__")
 
 
-def starts_something(units: Sequence[Unit]) -> bool:
-    """Whether a file has a `__main__` block."""
-    tests = (node.test for unit in units for node in unit.tree.body if isinstance(node, ast.If))
-    return any(getattr(getattr(test, "left", None), "id", None) == "__name__" for test in tests)
+def scripts_among(modules: Sequence[Module]) -> List[Path]:
+    """The files that are meant to be run: those with a `__main__` block, and those that act and nobody imports."""
+    imported = {name for module in modules for statement in module.imports for name in statement.name.split(".")}
+    return [
+        module.path
+        for module in modules
+        if module.path.suffix != ".ipynb" and module.path.stem not in _NOT_PROGRAMS
+        if module.has_main_block or (module.has_statements and module.path.stem not in imported)
+    ]
 
 
-def does_something(units: Sequence[Unit]) -> bool:
-    """Whether a file does more than define names."""
-    statements = (node for unit in units for node in unit.tree.body)
-    return any(
-        isinstance(node, (ast.For, ast.While, ast.With))
-        or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Call))
-        for node in statements
-    )
+def commands(
+    scripts: Mapping[Path, Origin], has_notebooks: bool, overall: Origin, emulate: Optional[Version]
+) -> List[str]:
+    """One command for each script, or one with SCRIPT in its place; then the first cell for notebooks.
 
-
-def commands(programs: Sequence[Path], version: Version, python2: Mapping[Path, bool]) -> List[str]:
-    """One command for each script, or one with SCRIPT in its place; then the first cell for notebooks."""
-    words = ["tf1compat", "run"] + (["--emulate", str(version)] if version != DEFAULT else [])
-    if any(is_python2 for path, is_python2 in python2.items() if path.suffix != ".ipynb"):
-        words.append("--python2")
-    scripts = [str(it) for it in programs if it.suffix != ".ipynb" and it.stem not in _NOT_PROGRAMS]
-    has_notebooks = any(path.suffix == ".ipynb" for path in python2)
-    lines = [" ".join([*words, shlex.quote(it)]) for it in scripts or ["SCRIPT"] * (not has_notebooks)]
+    `run` finds a script's version and dialect by itself. Where they are not the `overall` ones, a comment says so.
+    """
+    start = f"tf1compat run --emulate {emulate}" if emulate else "tf1compat run"
+    lines = []
+    for script, origin in scripts.items():
+        remark = "" if origin.description == overall.description else f"  # runs as {origin.description}"
+        lines.append(f"{start} {shlex.quote(str(script))}{remark}")
+    if not scripts and not has_notebooks:
+        lines.append(f"{start} SCRIPT")
     if has_notebooks:
-        emulate = f'emulate="{version}"' if version != DEFAULT else ""
-        lines.append(f"import tf1compat; tf1compat.install({emulate})  # as a notebook's first cell")
+        version = emulate or overall.version
+        argument = f'emulate="{version}"' if version != DEFAULT else ""
+        lines.append(f"import tf1compat; tf1compat.install({argument})  # as a notebook's first cell")
     return lines

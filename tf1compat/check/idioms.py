@@ -3,8 +3,8 @@
 import ast
 from typing import Optional
 
-from tf1compat.check.findings import Finding
-from tf1compat.check.uses import Use
+from tf1compat.source.findings import Finding
+from tf1compat.source.uses import Use
 
 
 def custom_gradient(use: Use) -> Optional[Finding]:

@@ -3,7 +3,8 @@
 import json
 from typing import Any, Dict, List
 
-from tf1compat.check.findings import Finding, Report
+from tf1compat.check.report import Report
+from tf1compat.source.findings import Finding, printable
 
 _COMMANDS_SHOWN = 10
 
@@ -18,15 +19,16 @@ def as_text(report: Report) -> str:
         "Missing, but behind a try or a version test": _lines(report.guarded),
         "Custom gradients": _lines(report.custom_gradients),
         written_for: _lines(report.evidence) or ["nothing points to an older version"],
+        "In doubt": _lines(report.doubts),
         "To run it": commands,
     }
-    shown = ["\n  ".join([f"{title}:", *map(_printable, lines)]) for title, lines in sections.items() if lines]
+    shown = ["\n  ".join([f"{title}:", *map(printable, lines)]) for title, lines in sections.items() if lines]
     return "\n\n".join([*shown, f"{_count(len(report.blockers), 'blocker')} in {_count(report.files, 'file')}."])
 
 
 def as_json(report: Report) -> str:
     fields: Dict[str, Any] = dict(vars(report))
-    for name in ("evidence", "blockers", "guarded", "custom_gradients"):
+    for name in ("evidence", "doubts", "blockers", "guarded", "custom_gradients"):
         fields[name] = [
             {**it.place._asdict(), "kind": it.kind, "subject": it.subject, "message": it.message} for it in fields[name]
         ]
@@ -34,12 +36,7 @@ def as_json(report: Report) -> str:
 
 
 def _lines(findings: List[Finding]) -> List[str]:
-    return [f"{finding.place}: {finding.message}" for finding in findings]
-
-
-def _printable(line: str) -> str:
-    """File names are the user's text, and must not reach the terminal as control codes."""
-    return "".join(it if it.isprintable() else repr(it)[1:-1] for it in line)
+    return list(map(str, findings))
 
 
 def _count(number: int, noun: str) -> str:

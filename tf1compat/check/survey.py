@@ -1,75 +1,81 @@
 """Checking a set of paths: read them, date them, then look up what they use."""
 
-import dataclasses
+import collections
 import os
 import sys
 from pathlib import Path
-from typing import Iterable, List, NamedTuple, Optional, Sequence, Set
+from typing import Iterable, Iterator, Mapping, Optional, Sequence, Set
 
-from tf1compat.check import commands, dating, idioms, sources
+from tf1compat.check import commands, idioms
 from tf1compat.check.availability import Availability
-from tf1compat.check.findings import Finding, Place, Report
-from tf1compat.check.uses import Use, uses_in
+from tf1compat.check.report import Report
 from tf1compat.emulation import Version
 from tf1compat.importer import installation
-
-
-class File(NamedTuple):
-    """All that is kept of a file; its syntax tree is not, but for the calls."""
-
-    path: Path
-    uses: List[Use]
-    faults: List[Finding]
-    is_python2: bool
-    has_main_block: bool
-    has_statements: bool
+from tf1compat.source import reading
+from tf1compat.source.dialect_signs import Strength
+from tf1compat.source.findings import Finding
+from tf1compat.source.modules import Module, read_module
+from tf1compat.source.origins import Origin, origin_of
+from tf1compat.source.programs import ProgramSource
 
 
 def check(paths: Sequence[str], emulate: Optional[str] = None) -> Report:
-    chosen = emulate and Version.parse(emulate)
-    files = [_read(path) for path in sources.find_files(paths)]
-    uses = [use for file in files for use in file.uses]
+    chosen = Version.parse(emulate) if emulate else None
+    modules = [read_module(path) for path in reading.find_files(paths)]
     folders = list(dict.fromkeys(path if path.is_dir() else path.parent for path in map(Path, paths)))
-    version, evidence = dating.date(uses, folders)
-    report = Report(len(files), str(version), evidence, any(file.is_python2 for file in files))
+    search_path = list(map(Path, sys.path[1:]))
+    scripts = {
+        script: origin_of(ProgramSource([script], [script.resolve().parent, *search_path]))
+        for script in commands.scripts_among(modules)
+    }
+    files = [module.path for module in modules]
+    origin = _commonest(scripts) or origin_of(ProgramSource(files, [*folders, *search_path], is_library=True))
 
-    imported = {name for use in uses if use.is_import for name in use.path.split(".")}
-    programs = [it.path for it in files if it.has_main_block or (it.has_statements and it.path.stem not in imported)]
-    report.commands = commands.commands(programs, chosen or version, {it.path: it.is_python2 for it in files})
-    report.custom_gradients = [it for it in map(idioms.custom_gradient, uses) if it is not None]
+    evidence = [*origin.evidence, origin.dialect_evidence] if origin.is_python2 else origin.evidence
+    doubts = (
+        [] if chosen else list(dict.fromkeys(doubt for each in (origin, *scripts.values()) for doubt in each.doubts))
+    )
+    report = Report(len(modules), str(origin.version), list(filter(None, evidence)), origin.is_python2, doubts)
+    report.commands = commands.commands(scripts, any(file.suffix == ".ipynb" for file in files), origin, chosen)
+    uses = [use for module in modules for use in module.uses if not use.is_probe]
+    report.custom_gradients = list(filter(None, map(idioms.custom_gradient, uses)))
 
-    _start(chosen or version, any(use.path.partition(".")[0] == "tensorflow" for use in uses))
-    availability = Availability(_local_modules([file.path for file in files], folders), report.python2)
-    for file in files:
-        report.blockers += file.faults
+    _start(chosen or origin.version, any(use.path.partition(".")[0] == "tensorflow" for use in uses))
+    any_is_python2 = any(each.is_python2 for each in (origin, *scripts.values()))
+    availability = Availability(_local_modules(files, folders), any_is_python2)
+    for module in modules:
+        report.blockers += [*module.faults, *_python2_cells(module)]
         seen = set()
-        for use in file.uses:
-            problem = availability.problem(use)
+        for use in module.uses:
+            problem = None if use.is_probe else availability.problem(use)
             if problem is not None and (problem.place, problem.message) not in seen:
                 seen.add((problem.place, problem.message))
-                (report.guarded if use.guarded else report.blockers).append(problem)
+                (report.guarded if use.context.guarded else report.blockers).append(problem)
     return report
 
 
-def _read(path: Path) -> File:
-    units, faults = sources.read(path)
-    try:
-        uses = uses_in(str(path), units)
-    except RecursionError:
-        uses = []
-        faults.append(Finding(Place(str(path), 1), "unreadable", path.name, "cannot be read: it is nested too deeply"))
-    python2_cells = [unit.cell for unit in units if unit.is_python2 and unit.cell]
-    if python2_cells:
+def _commonest(scripts: Mapping[Path, Origin]) -> Optional[Origin]:
+    """The origin that most scripts share. One that has evidence comes before the default that others fall back on."""
+    counts = collections.Counter(origin.description for origin in scripts.values())
+    return max(
+        scripts.values(),
+        key=lambda origin: (bool(origin.evidence or origin.is_python2), counts[origin.description]),
+        default=None,
+    )
+
+
+def _python2_cells(module: Module) -> Iterator[Finding]:
+    """A finding for the first cell of a notebook that only Python 2 accepts."""
+    places = [sign.finding.place for sign in module.signs if sign.strength is Strength.PYTHON2_SYNTAX]
+    if places and places[0].cell:
         message = "notebook cells are not translated from Python 2; export a script with jupyter nbconvert --to script"
-        faults.append(Finding(Place(str(path), 1, python2_cells[0]), "python2-notebook", path.name, message))
-    is_python2 = any(unit.is_python2 for unit in units)
-    return File(path, uses, faults, is_python2, commands.starts_something(units), commands.does_something(units))
+        yield Finding(places[0], "python2-notebook", module.path.name, message)
 
 
 def _start(version: Version, needs_tensorflow: bool) -> None:
     """Set this process up as `run` would, except that nothing can be imported from the user's folder."""
     sys.path[:] = [entry for entry in sys.path if entry not in ("", os.getcwd())]
-    installation.apply(dataclasses.replace(installation.current_settings(), emulate=str(version)))
+    installation.apply(installation.current_settings().with_options(emulate=str(version), any_numpy=True))
     if needs_tensorflow:
         installation.start_tensorflow()
 

@@ -6,16 +6,15 @@ The recorded feeds, initial values and random draws are injected, so the script 
 
 import argparse
 import contextlib
-import dataclasses
 import json
 import math
 import os
-from typing import Any, Dict, Optional
+from typing import Any, Dict
 
-from tf1compat import emulation
 from tf1compat.cli.options import add_program_arguments, program_from, settings_from
 from tf1compat.errors import UsageError
 from tf1compat.files import atomic_path
+from tf1compat.importer.settings import Settings
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,7 +43,7 @@ def execute(options: argparse.Namespace) -> int:
     if len(set(map(os.path.realpath, names))) < len(names):
         raise UsageError("the recording, the script, --json and --plot must each name a file of its own")
     recording = Recording(options.recording)
-    settings = dataclasses.replace(settings, emulate=settings.emulate or _recorded_version(recording.about))
+    settings = _as_recorded(settings, recording.about)
     plot = options.plot and display.Plot(options.plot)
 
     with contextlib.ExitStack() as stack:
@@ -74,7 +73,11 @@ def _take_options_after_file(options: argparse.Namespace) -> None:
     parser.parse_args(options.program, options)
 
 
-def _recorded_version(about: Dict[str, Any]) -> Optional[str]:
-    if os.environ.get(emulation.VARIABLE):
-        return None
-    return about["emulated"] or (about["tensorflow"] if about["tensorflow"].startswith(("0.12.", "1.")) else None)
+def _as_recorded(settings: Settings, about: Dict[str, Any]) -> Settings:
+    """What the recording ran on is better evidence than the source, but the user's options still come first."""
+    on_old_tensorflow = not about["emulated"] and about["tensorflow"].startswith(("0.12.", "1."))
+    if not settings.given_version:
+        settings = settings.with_options(emulate=about["tensorflow"] if on_old_tensorflow else about["emulated"])
+    if on_old_tensorflow and settings.python2 is None:
+        settings = settings.with_options(python2=about["python"].startswith("2."))
+    return settings

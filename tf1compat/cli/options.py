@@ -3,6 +3,7 @@
 import argparse
 
 from tf1compat.errors import UsageError
+from tf1compat.importer import installation
 from tf1compat.importer.program import Program
 from tf1compat.importer.settings import Settings
 
@@ -10,11 +11,14 @@ from tf1compat.importer.settings import Settings
 def add_program_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("how the program runs")
     add = group.add_argument
-    add("--emulate", metavar="VERSION", help="behave like this TensorFlow, 0.12 to 1.15 (default: 1.15)")
+    add("--emulate", metavar="VERSION", help="behave like this TensorFlow, 0.12 to 1.15 (default: as the source shows)")
     add("--legacy", metavar="PACKAGE", action="append", default=[], help="give this package the old API")
     add("--modern", metavar="PACKAGE", action="append", default=[], help="give this package the real TensorFlow")
     add("--strict", action="store_true", help="turn tf1compat's warnings into errors")
-    add("--python2", action="store_true", help="read the program as Python 2, even if it parses as Python 3")
+    dialect = group.add_mutually_exclusive_group().add_argument
+    dialect("--python2", action="store_const", const=True, help="read the program as Python 2")
+    dialect("--python3", action="store_const", const=False, dest="python2", help="read the program as Python 3")
+    add("--any-numpy", action="store_true", help="go on even if the installed NumPy lacks NumPy 1's arithmetic")
     add("--fast", action="store_true", help="allow speed-ups that may change rounding or scheduling")
     add("--no-run-cache", action="store_true", help="send every Session.run down TensorFlow's own path")
     add("--verbose", action="store_true", help="keep TensorFlow's deprecation notices and start-up log")
@@ -32,13 +36,13 @@ def program_from(options: argparse.Namespace) -> Program:
 
 
 def settings_from(options: argparse.Namespace) -> Settings:
-    return Settings(
+    """The options that were given, on top of those that this process inherited."""
+    switches = {name: True for name in ("strict", "any_numpy", "fast", "verbose") if getattr(options, name)}
+    return installation.current_settings().with_options(
+        options.legacy,
+        options.modern,
         emulate=options.emulate,
-        legacy=tuple(options.legacy),
-        modern=tuple(options.modern),
-        strict=options.strict,
         python2=options.python2,
-        fast=options.fast,
-        cache_runs=not options.no_run_cache,
-        verbose=options.verbose,
+        cache_runs=False if options.no_run_cache else None,
+        **switches,
     )

@@ -13,7 +13,6 @@ from pathlib import Path
 
 from tf1compat.cli.options import add_program_arguments, program_from, settings_from
 from tf1compat.errors import UnsupportedError, UsageError
-from tf1compat.importer import installation
 
 # Every port has this file, and --force replaces nothing else.
 _MARK = "legacy_names.json"
@@ -42,7 +41,7 @@ def execute(options: argparse.Namespace) -> int:
     if importlib.util.find_spec("tensorflow_core"):
         raise UnsupportedError("port writes TensorFlow 2 code and tests it: run it with TensorFlow 2.15 or later")
     _check_target(target, options)
-    installation.apply(settings_from(options))
+    program.install(settings_from(options))
     from tf1compat.port import porting
 
     with _scratch_beside(target) as scratch:

@@ -9,7 +9,7 @@ import os
 
 from tf1compat.cli.options import add_program_arguments, program_from, settings_from
 from tf1compat.errors import UsageError
-from tf1compat.importer.settings import Settings
+from tf1compat.importer import installation
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +38,7 @@ def execute(options: argparse.Namespace) -> int:
     request = Request(options.output, options.steps, options.variables_every, options.stop)
     if options.python is None:
         return running.record_here(program, settings, request)
-    if settings != Settings():
+    if settings != installation.current_settings():
         raise UsageError("--python runs the script on a real TensorFlow, so the emulation's options do not apply")
     running.record_in(options.python, program, request)
 

@@ -6,7 +6,6 @@ It behaves like python: the script gets its arguments and stdin, and its exit st
 import argparse
 
 from tf1compat.cli.options import add_program_arguments, program_from, settings_from
-from tf1compat.importer import installation
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,5 +14,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> int:
     program = program_from(options)
-    installation.apply(settings_from(options))
+    program.install(settings_from(options))
     return program.run()

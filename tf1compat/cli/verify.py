@@ -46,7 +46,7 @@ def execute(options: argparse.Namespace) -> int:
     # The script may change both.
     terminal, folder = sys.stderr, os.getcwd()
     with atomic_path(options.json) if options.json else contextlib.nullcontext() as path:
-        installation.apply(settings_from(options))
+        program.install(settings_from(options))
         with contextlib.ExitStack() as stack:
             wanted = Options(options.runs, options.kinds, options.rtol, options.stop)
             installation.when_tensorflow_starts(lambda: stack.enter_context(_watching(wanted, report)))

@@ -57,6 +57,7 @@ CHANGED = {
     **moved("numpy", ".arrays", "array asarray dstack fromstring hstack linspace load reshape save stack vstack"),
     **moved("numpy", ".arrays", "set_printoptions shape"),
     **moved("random", ".standard", "randint sample"),
+    **moved("warnings", ".filters", "filterwarnings simplefilter"),
     "yaml.load": ".standard:load_yaml",
 }
 

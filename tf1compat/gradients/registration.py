@@ -1,8 +1,5 @@
 """`RegisterGradient`, judged by the names that the emulated version had taken rather than today's."""
 
-import functools
-import json
-import pkgutil
 import sys
 from types import CodeType
 from typing import Any, Callable, Dict, NamedTuple, Optional, Union
@@ -11,6 +8,7 @@ from tf1compat import emulation, locations
 from tf1compat._tf import gradient_registry
 from tf1compat.errors import KnownDifferenceWarning
 from tf1compat.gradients.checks import Checked
+from tf1compat.history.gradients import taken_since
 
 
 class _Statement(NamedTuple):
@@ -106,22 +104,12 @@ def _check_repeat(name: str, statement: _Statement, function: Any) -> None:
 def _check_takeover(name: str) -> None:
     function = gradient_registry.lookup(name)
     code = getattr(function, "__code__", None)
-    since = _taken_since().get(name)
-    if since == "0.12" or (code is not None and locations.is_user_file(code.co_filename)):
-        raise KeyError(f"Registering two gradient with name '{name}'! (TensorFlow's registry has it already)")
-    if since is not None and emulation.Version.parse(since) <= emulation.current():
-        locations.warn(
-            KnownDifferenceWarning(
-                f"this replaces TensorFlow's own gradient of {name}. Version {emulation.current()} raised KeyError "
-                "here, so the code is probably older: say which version with --emulate."
-            )
-        )
-
-
-@functools.lru_cache(maxsize=None)
-def _taken_since() -> Dict[str, str]:
-    added = json.loads(pkgutil.get_data(__package__, "taken_names.json") or b"")
-    return {name: version for version, names in added.items() for name in names}
+    since = taken_since(name)
+    complaint = f"Registering two gradient with name '{name}'!"
+    if since == emulation.VERSIONS[0] or (code is not None and locations.is_user_file(code.co_filename)):
+        raise KeyError(f"{complaint} (TensorFlow's registry has it already)")
+    if since is not None and since <= emulation.current():
+        raise KeyError(f"{complaint} (It is TensorFlow's since {since}. Older code needs --emulate {since.previous})")
 
 
 def _current_statement() -> _Statement:

@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any, Callable, Optional, Sequence
 
 from tf1compat.environment import methods, modules
-from tf1compat.environment.python2 import traces
+from tf1compat.environment.python2.fallbacks import warn_of_python2
 from tf1compat.environment.python2.imports import is_sibling
 from tf1compat.errors import MissingNameError
 from tf1compat.importer.settings import Settings
@@ -19,9 +19,10 @@ from tf1compat.importer.sides import Sides
 
 
 class ImportHook:
-    def __init__(self, start_tensorflow: Callable[[], None]) -> None:
+    def __init__(self, start_tensorflow: Callable[[], None], start_numpy: Callable[[], None]) -> None:
         self.sides = Sides(Settings())
         self._start_tensorflow = start_tensorflow
+        self._start_numpy = start_numpy
         self._starting = False
         self._import = builtins.__import__
         self._import_module = importlib.import_module
@@ -44,13 +45,15 @@ class ImportHook:
                 else:
                     module = self._import(name, globals, locals, fromlist, level)
                 self._restore_methods()
+                if name.partition(".")[0] == "numpy":
+                    self._start_numpy()
                 return module
         try:
             return self._import(name, globals, locals, fromlist, level)
         except ModuleNotFoundError as error:
             if level or not globals or not self._means_sibling(name, error, globals):
                 raise
-        traces.warn_of_python2(f"The implicit relative import of {name}")
+        warn_of_python2(f"The implicit relative import of {name}")
         return self._import(name, globals, locals, fromlist, 1)
 
     def import_module(self, name: str, package: Optional[str] = None) -> Any:

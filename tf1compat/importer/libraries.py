@@ -4,7 +4,7 @@ import functools
 import re
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, Dict
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
@@ -35,7 +35,7 @@ def written_for_tf1(package: str, root: Path) -> bool:
 
     With no evidence either way it counts as old, like the program that imports it.
     """
-    declared = _metadata_of(package)
+    declared = _metadata_of(package, root.parent)
     if declared is None:
         return _source_is_old(root)
     # No TensorFlow 1 was ever built for a Python after 3.7.
@@ -47,15 +47,23 @@ def written_for_tf1(package: str, root: Path) -> bool:
     return _source_is_old(root)
 
 
-def _metadata_of(package: str) -> Any:
-    try:
-        return metadata.metadata(package)
-    except metadata.PackageNotFoundError:  # Named otherwise, as PIL is in pillow.
-        distributions = _distributions_by_package().get(package)
-        return metadata.metadata(distributions[0]) if distributions else None
+def _metadata_of(package: str, folder: Path) -> Any:
+    """The metadata of the distribution that installed `package` in `folder`, or None."""
+    namesake = next(iter(metadata.distributions(name=package, path=[str(folder)])), None)
+    distribution = namesake or _distributions_by_package(folder).get(package)
+    return distribution and distribution.metadata
 
 
-_distributions_by_package = functools.lru_cache(maxsize=None)(metadata.packages_distributions)
+@functools.lru_cache(maxsize=None)
+def _distributions_by_package(folder: Path) -> Dict[str, metadata.Distribution]:
+    """For a package that is named otherwise than its distribution, as PIL is in pillow."""
+    return {
+        name: distribution
+        for distribution in metadata.distributions(path=[str(folder)])
+        for name in re.findall(
+            r"(?m)^\w+", distribution.read_text("RECORD") or distribution.read_text("top_level.txt") or ""
+        )
+    }
 
 
 def _excludes_tf1(line: str) -> bool:

@@ -8,13 +8,17 @@ import pkgutil
 import sys
 from dataclasses import dataclass
 from importlib.machinery import PathFinder
+from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, Sequence
 
+from tf1compat import locations
 from tf1compat.errors import InstallationError, UsageError
-from tf1compat.importer import installation
+from tf1compat.importer import detection, installation
+from tf1compat.importer.settings import Settings
 from tf1compat.importer.sources import OldSourceLoader
 from tf1compat.importer.tracebacks import report
+from tf1compat.source.programs import ProgramSource, locate
 
 
 class StopProgram(BaseException):
@@ -28,6 +32,10 @@ class Program:
     target: str
     arguments: Sequence[str] = ()
     is_module: bool = False
+
+    def install(self, settings: Settings) -> None:
+        """Put `settings` in force, with the version and the dialect that the program's source shows."""
+        installation.apply(detection.completed(settings, self._source()))
 
     def run(self) -> int:
         """Run it as `__main__` and return its exit status, having reported a crash as Python does."""
@@ -60,6 +68,20 @@ class Program:
             return 1
         return 0
 
+    def _source(self) -> ProgramSource:
+        search_path = list(map(Path, sys.path[1:]))
+        if not self.is_module:
+            script = Path(self.target, "__main__.py") if os.path.isdir(self.target) else Path(self.target)
+            scripts = [script] if os.path.isfile(script) else []
+            return ProgramSource(scripts, [script.resolve().parent, *search_path], self.arguments)
+        search_path.insert(0, Path.cwd())
+        scripts = locate(f"{self.target}.__main__", search_path)[::-1]
+        if not any(locations.is_project_file(str(script)) for script in scripts):
+            # A tool such as unittest or pdb, whose arguments name the program.
+            named = [locate(word[:-3] if word.endswith(".py") else word, [Path.cwd()]) for word in self.arguments]
+            scripts = [file for files in named for file in reversed(files)] or scripts
+        return ProgramSource(scripts, search_path, self.arguments)
+
     def _load(self, main: ModuleType) -> CodeType:
         if self.is_module:
             sys.path[0] = os.getcwd()
@@ -76,7 +98,7 @@ class Program:
                 main, PathFinder.find_spec("__main__", [path]), f"{self.target} has no __main__.py to run"
             )
         sys.path[0] = os.path.dirname(os.path.realpath(path))
-        loader = OldSourceLoader("__main__", path, installation.current_settings().python2)
+        loader = OldSourceLoader("__main__", path, installation.current_settings())
         main.__file__, main.__loader__ = path, loader
         try:
             return _load_source(main, loader)
@@ -107,9 +129,6 @@ def _load_spec(main: ModuleType, spec: Any, complaint: str) -> CodeType:
 
 def _load_source(main: ModuleType, loader: OldSourceLoader) -> CodeType:
     code, is_python2 = loader.code_for(main)
-    if is_python2 and not loader.python2:
-        print(f"tf1compat: {loader.path} is Python 2, so its modules are read as Python 2 too", file=sys.stderr)
-        installation.install(python2=True)
     if is_python2:
         atexit.register(_put_back_streams)
     return code

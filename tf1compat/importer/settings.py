@@ -2,27 +2,69 @@
 
 import dataclasses
 import json
-from typing import Optional, Tuple
+import os
+from typing import Any, Iterable, Optional, Tuple, Union
+
+from tf1compat import emulation
 
 
 @dataclasses.dataclass(frozen=True)
 class Settings:
-    """See `tf1compat.install` for the meaning of each field."""
+    """What the user asked for (see `tf1compat.install`), and what was found in the program's source."""
 
     emulate: Optional[str] = None
     legacy: Tuple[str, ...] = ()
     modern: Tuple[str, ...] = ()
     strict: bool = False
-    python2: bool = False
+    python2: Optional[bool] = None
+    any_numpy: bool = False
     fast: bool = False
     cache_runs: bool = True
     verbose: bool = False
+
+    #: The version that the source points to, if that is not the default.
+    found_version: Optional[str] = None
+    #: Whether the source is Python 2; None if nothing in it tells.
+    found_python2: Optional[bool] = None
+    #: Names of 0.x that the source tests for.
+    probed_names: Tuple[str, ...] = ()
+
+    @property
+    def given_version(self) -> Optional[str]:
+        return self.emulate or os.environ.get(emulation.VARIABLE) or None
+
+    @property
+    def version(self) -> emulation.Version:
+        return emulation.Version.parse(self.given_version or self.found_version or str(emulation.DEFAULT))
+
+    @property
+    def is_python2(self) -> bool:
+        return bool(self.found_python2 if self.python2 is None else self.python2)
+
+    @property
+    def dialect_is_unknown(self) -> bool:
+        return self.python2 is None and self.found_python2 is None
+
+    def with_options(self, legacy: Iterable[str] = (), modern: Iterable[str] = (), **options: Any) -> "Settings":
+        """These settings, changed by the options that are not None. Packages are added to those named before."""
+        legacy, modern = _names(legacy), _names(modern)
+        return dataclasses.replace(
+            self,
+            legacy=_names(name for name in self.legacy + legacy if name not in modern),
+            modern=_names(name for name in self.modern + modern if name not in legacy),
+            **{name: value for name, value in options.items() if value is not None},
+        )
 
     def to_json(self) -> str:
         return json.dumps(dataclasses.asdict(self))
 
     @classmethod
     def from_json(cls, text: str) -> "Settings":
-        fields = json.loads(text)
-        fields.update(legacy=tuple(fields["legacy"]), modern=tuple(fields["modern"]))
+        fields: Any = {
+            name: tuple(value) if isinstance(value, list) else value for name, value in json.loads(text).items()
+        }
         return cls(**fields)
+
+
+def _names(names: Union[str, Iterable[str]]) -> Tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(dict.fromkeys(names))

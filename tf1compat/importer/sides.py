@@ -1,7 +1,6 @@
 """Deciding whether a module is old code, which sees the old API, or not."""
 
 import threading
-from pathlib import Path
 from typing import Any, Dict, Mapping, Optional, Tuple
 
 from tf1compat import locations
@@ -69,9 +68,10 @@ class Sides:
             return None
         if locations.is_own(file):
             return False
-        package = locations.installed_package(file)
-        if package is None:
+        root = locations.installed_root(file)
+        if root is None:
             return True
+        package = root.name.partition(".")[0]
         if package in _GO_BETWEENS:
             return None
         if package in _MODERN:
@@ -79,5 +79,4 @@ class Sides:
         # Imported late: it reads package metadata, which most programs never make us do.
         from tf1compat.importer.libraries import written_for_tf1
 
-        root = next(it for it in (Path(file), *Path(file).parents) if it.parent.name.endswith("-packages"))
         return written_for_tf1(package, root)

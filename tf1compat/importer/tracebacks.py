@@ -2,11 +2,15 @@
 
 import os
 import sys
+from pathlib import Path
 from types import TracebackType
 from typing import List, Optional
 
 from tf1compat import locations
 from tf1compat.errors import Tf1compatError, Tf1compatWarning
+from tf1compat.importer.installation import current_settings
+from tf1compat.source import dialects
+from tf1compat.source.modules import read_module
 
 _RUNNER = (os.path.dirname(os.path.abspath(__file__)) + os.sep, "<frozen importlib")
 
@@ -27,6 +31,16 @@ def report(error: BaseException) -> None:
     for entry in reversed(entries):
         trimmed = TracebackType(trimmed, entry.tb_frame, entry.tb_lasti, entry.tb_lineno)
     sys.excepthook(type(error), error.with_traceback(trimmed), trimmed)
+    if isinstance(error, (AttributeError, ImportError, NameError, TypeError)) and not current_settings().is_python2:
+        _point_to_python2([entry for entry in entries if locations.is_project_file(_file(entry))][-1:])
+
+
+def _point_to_python2(entries: List[TracebackType]) -> None:
+    """Say so if the line that failed is Python 2, which other evidence had outweighed."""
+    for entry in entries:
+        idiom = dialects.idiom_in_line(read_module(Path(_file(entry))), entry.tb_lineno)
+        if idiom is not None:
+            print(f"tf1compat: {idiom}. If the program is Python 2, run it with --python2.", file=sys.stderr)
 
 
 def _file(entry: TracebackType) -> str:

@@ -4,7 +4,7 @@ import difflib
 
 from tf1compat.emulation import Version
 from tf1compat.errors import MissingNameError
-from tf1compat.legacy import history
+from tf1compat.history import names
 
 _ADDONS = "It moved to TensorFlow Addons"
 _PROBABILITY = "It moved to TensorFlow Probability (pip install tensorflow-probability)"
@@ -72,7 +72,7 @@ def missing_name(path: str) -> MissingNameError:
 
 def explain(path: str) -> str:
     """Why `tensorflow.<path>` is missing, and the way out."""
-    span = history.versions_of(path)
+    span = names.versions_of(path)
     if span is None or path.endswith("__"):
         return f"tensorflow.{path} is in no TensorFlow from 0.12 to 1.15.{_near_miss(path)}"
     first, last = span
@@ -82,7 +82,7 @@ def explain(path: str) -> str:
 
 def _near_miss(path: str) -> str:
     module, _, name = path.rpartition(".")
-    candidates = [it for it in history.names_in(module) if name.startswith("_") or not it.startswith("_")]
+    candidates = [it for it in names.names_in(module) if name.startswith("_") or not it.startswith("_")]
     matches = difflib.get_close_matches(name, candidates, n=1, cutoff=0.8)
     if matches:
         return f" Did you mean {matches[0]}?"

@@ -5,7 +5,7 @@ import functools
 import importlib
 import importlib.util
 from types import ModuleType
-from typing import Any, Dict, List, Set
+from typing import Any, Dict, Iterable, List, Set
 
 from tf1compat import emulation
 from tf1compat._tf import IS_TF1, tf, v1
@@ -20,6 +20,7 @@ _BLOCKS = [block for block in all_blocks() if block.on_tf1 or not IS_TF1]
 
 _modules: Dict[str, "LegacyModule"] = {}
 _called: Set[str] = set()
+_hidden: Set[str] = set()
 
 
 class LegacyModule(ModuleType):
@@ -68,13 +69,13 @@ class LegacyModule(ModuleType):
         names = {*_own_names(self), *table().members.get(self.__path, ())}
         for source in self.__all_sources():
             names.update(source.__all__ if _is_ours(source) else dir(source))
-        return sorted(names)
+        return sorted(name for name in names if f"{self.__path}.{name}".lstrip(".") not in _hidden)
 
     @property
     def __dict__(self) -> Dict[str, Any]:  # type: ignore[override]
         """Complete, since old code picks an optimizer or activation with `tf.train.__dict__[name]`."""
         _own_names(self).update(self.__fill())
-        return _own_names(self)
+        return _WritingThrough(self) if self.__name__.startswith(_PRIVATE) else _own_names(self)
 
     def __fill(self) -> Dict[str, Any]:
         members = {}
@@ -92,6 +93,8 @@ class LegacyModule(ModuleType):
         self.__cached, self.__sources = {}, None
 
     def __find(self, name: str, path: str) -> Any:
+        if path in _hidden:
+            return _ABSENT
         if path in table().names:
             block, target = table().names[path]
             return _load(target, block)
@@ -123,6 +126,31 @@ class LegacyModule(ModuleType):
         found = (_member(source, name) for source in module_at(parent).__all_sources())
         # TensorFlow's lazy stand-ins for Keras lead to Keras 3, which has none of the old API.
         return [it for it in found if issubclass(type(it), ModuleType) and type(it).__name__ != "KerasLazyLoader"]
+
+
+class _WritingThrough(Dict[str, Any]):
+    """The `__dict__` of a private module. Writing to it patches TensorFlow, as setting the attribute does."""
+
+    def __init__(self, module: LegacyModule) -> None:
+        super().__init__(_own_names(module))
+        self._module = module
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        super().__setitem__(name, value)
+        setattr(self._module, name, value)
+
+    def update(self, *members: Any, **named: Any) -> None:
+        for name, value in dict(*members, **named).items():
+            self[name] = value
+
+
+def hide(paths: Iterable[str]) -> None:
+    """Take these names out of the namespace, and give back any that were taken out before."""
+    _hidden.clear()
+    _hidden.update(paths)
+    for path in _hidden:
+        owner, _, name = path.rpartition(".")
+        _own_names(module_at(owner)).pop(name, None)
 
 
 def module_at(path: str) -> LegacyModule:

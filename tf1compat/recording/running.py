@@ -34,7 +34,7 @@ def run_watched(program: Program, settings: Settings, watcher: Watcher, about: D
             stack.enter_context(watcher.watching(sessions.BaseSession))
 
         about.update(arguments=list(program.arguments))
-        installation.apply(settings)
+        program.install(settings)
         installation.when_tensorflow_starts(watch)
         return program.run()
 

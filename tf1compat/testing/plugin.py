@@ -13,6 +13,8 @@ def pytest_addoption(parser: Any) -> None:
     add("--tf1compat", action="store_true", help="give the tests the old TensorFlow API, in graph mode")
     add("--tf1compat-emulate", metavar="VERSION", help="the same, behaving like this version, 0.12 to 1.15")
     add("--tf1compat-python2", action="store_true", help="the same, reading tests and code as Python 2")
+    add("--tf1compat-python3", action="store_true", help="the same, reading tests and code as Python 3")
+    add("--tf1compat-any-numpy", action="store_true", help="go on even if NumPy lacks NumPy 1's arithmetic")
     add("--tf1compat-store", action="store_true", help="make tf1compat_values store its values, not check them")
     parser.addini("tf1compat_legacy", "with --tf1compat, packages that get the old API", type="args")
     parser.addini("tf1compat_modern", "with --tf1compat, packages that get the real TensorFlow", type="args")
@@ -23,27 +25,27 @@ def pytest_load_initial_conftests(early_config: Any) -> None:
     """Install this early, because a conftest.py may import TensorFlow."""
     options = early_config.known_args_namespace
     if _is_wanted(options):
-        import tf1compat
-        from tf1compat.testing.python2 import Python2Tests
+        from tf1compat.errors import Tf1compatError
+        from tf1compat.testing.suites import install_for_suite
 
-        packages = {side: early_config.getini(f"tf1compat_{side}") for side in ("legacy", "modern")}
         try:
-            tf1compat.install(options.tf1compat_emulate, python2=options.tf1compat_python2, **packages)
-        except tf1compat.Tf1compatError as error:
+            install_for_suite(early_config)
+        except Tf1compatError as error:
             raise pytest.UsageError(str(error)) from None
-        Python2Tests(early_config.pluginmanager.rewrite_hook, options.tf1compat_python2).attach()
 
 
 def pytest_report_header(config: Any) -> Optional[str]:
     if not _is_wanted(config.option):
         return None
-    from tf1compat import emulation
+    from tf1compat.importer.installation import current_settings
 
-    return f"tf1compat: emulating TensorFlow {emulation.current()}"
+    settings = current_settings()
+    return f"tf1compat: emulating TensorFlow {settings.version}{' on Python 2' if settings.is_python2 else ''}"
 
 
 def _is_wanted(options: Any) -> bool:
-    return options.tf1compat or options.tf1compat_python2 or options.tf1compat_emulate is not None
+    dialect_is_given = options.tf1compat_python2 or options.tf1compat_python3
+    return options.tf1compat or dialect_is_given or options.tf1compat_emulate is not None
 
 
 @pytest.fixture(params=["session", "eager", "tape_around_function", "tape_in_function"])

@@ -4,7 +4,8 @@ import pytest
 
 import tf1compat.v1 as tf
 from tf1compat.errors import MissingNameError
-from tf1compat.legacy import history, missing, namespace
+from tf1compat.history import names as history
+from tf1compat.legacy import missing, namespace
 
 
 @pytest.mark.parametrize(

@@ -19,10 +19,10 @@ def _start():  # type: () -> None
         sys.modules["sitecustomize"] = this
 
     try:
-        from tf1compat.importer import installation
+        from tf1compat.importer import in_child
     except (ImportError, SyntaxError):  # Another Python environment, which has its own TensorFlow.
         return
-    installation.install_inherited()
+    in_child.install_inherited()
 
 
 _start()

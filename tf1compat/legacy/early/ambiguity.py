@@ -8,6 +8,9 @@ from tf1compat.errors import KnownDifferenceWarning
 
 VERSION_1 = emulation.Change("1.0", "labels come before logits, and the names of 0.x are gone")
 
+#: Whether the user left the version to be found from the source. Then any use of 0.x shows that it was found wrongly.
+version_is_a_guess = False
+
 # Either can come first, so both are kept until they meet.
 _sign_of_0x: Optional[str] = None
 _guesses: Dict[str, Optional[locations.Location]] = {}
@@ -18,6 +21,12 @@ def saw_0x(spelling: str) -> None:
     global _sign_of_0x
     if _sign_of_0x is None and VERSION_1.happened:
         _sign_of_0x = spelling
+        if version_is_a_guess:
+            message = (
+                f"only TensorFlow 0.x had {spelling}, but the program is running as {emulation.current()}, whose "
+                "initializers, seeds and integer division differ. If it was written for 0.x, give --emulate 0.12."
+            )
+            locations.warn(KnownDifferenceWarning(message))
         _warn()
 
 

@@ -1,8 +1,8 @@
 """The names, argument orders and keywords of TensorFlow 0.x and early 1.x. Real 1.15 lacks them too."""
 
-from pathlib import Path
 from typing import Dict, List
 
+from tf1compat.history.positions import earlier_orders
 from tf1compat.legacy.blocks import Block
 
 
@@ -13,9 +13,8 @@ def _from(module: str, names: str, into: str = "") -> Dict[str, str]:
 def _reordered() -> List[Block]:
     """The functions that gained a parameter in the middle, by the release in which they did."""
     wrappers: Dict[str, Dict[str, str]] = {}
-    for line in Path(__file__).with_name("positions.tsv").read_text("utf-8").splitlines()[1:]:
-        path, before, parameters = line.split("\t")
-        wrappers.setdefault(before, {})[path] = f".early.calls:{parameters}"
+    for order in earlier_orders():
+        wrappers.setdefault(str(order.until or ""), {})[order.path] = f".early.calls:{','.join(order.parameters)}"
     return [Block(wrappers=rows, before=before or None, on_tf1=bool(before)) for before, rows in wrappers.items()]
 
 

@@ -36,7 +36,7 @@ def name_of(function: Any, default: str) -> str:
 def _is_users(function: Any) -> bool:
     """Whether it is the user's own code, which is copied. Installed code is imported."""
     file = getattr(getattr(function, "__code__", None), "co_filename", "") or getattr(function, "__file__", "")
-    return bool(file) and locations.is_user_file(file) and locations.installed_package(file) is None
+    return bool(file) and locations.is_project_file(file)
 
 
 class PythonSource:

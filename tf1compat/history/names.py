@@ -1,4 +1,4 @@
-"""Which old releases had which names, as surveyed in the releases themselves. It does not import TensorFlow."""
+"""Which old releases had which names."""
 
 import functools
 import gzip
@@ -46,7 +46,7 @@ def modules() -> List[str]:
 @functools.lru_cache(maxsize=None)
 def _rows() -> Dict[str, List[str]]:
     rows: Dict[str, List[str]] = {}
-    for line in gzip.decompress(Path(__file__).with_name("history.tsv.gz").read_bytes()).decode().splitlines()[1:]:
+    for line in gzip.decompress(Path(__file__).with_name("names.tsv.gz").read_bytes()).decode().splitlines()[1:]:
         module, _, row = line.partition("\t")
         rows.setdefault(module, []).append(row)
     return rows

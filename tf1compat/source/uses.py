@@ -1,13 +1,13 @@
 """Every use of an imported name in a file, followed through its aliases."""
 
 import ast
-from typing import Any, Dict, Iterable, List, NamedTuple, Optional
+from typing import Any, Dict, Iterable, List, Mapping, NamedTuple, Optional
 
-from tf1compat.check.findings import Place
-from tf1compat.check.sources import Unit
+from tf1compat.source.contexts import Context
+from tf1compat.source.findings import Place
+from tf1compat.source.nodes import called_name, string
+from tf1compat.source.reading import Unit
 
-_CAUGHT = {"ImportError", "ModuleNotFoundError", "AttributeError", "TypeError", "Exception", "BaseException"}
-_PROBES = ("version", "hasattr", "py2", "py3")
 # What `from utils import *` commonly brings along.
 _CUSTOMARY = {"tf": "tensorflow", "np": "numpy"}
 
@@ -16,14 +16,15 @@ class Use(NamedTuple):
     #: The full dotted name, such as "tensorflow.nn.relu". A method of an unknown object is ".name".
     path: str
     place: Place
-    #: Whether the code around it is prepared for it to be missing.
-    guarded: bool
+    context: Context
     is_import: bool = False
     call: Optional[ast.Call] = None
+    #: Whether the code only asks if the name exists, as `hasattr(tf, "pack")` does.
+    is_probe: bool = False
 
 
-def uses_in(file: str, units: Iterable[Unit]) -> List[Use]:
-    collector = _Collector(file)
+def uses_in(file: str, units: Iterable[Unit], contexts: Mapping[ast.AST, Context]) -> List[Use]:
+    collector = _Collector(file, contexts)
     for unit in units:
         collector.cell = unit.cell
         collector.visit(unit.tree)
@@ -31,27 +32,34 @@ def uses_in(file: str, units: Iterable[Unit]) -> List[Use]:
     return sorted(collector.uses, key=lambda use: (use.place.cell or 0, use.place.line))
 
 
+class _Function(NamedTuple):
+    """A function whose body is still to be visited. It runs later, when all the imports around it have been made."""
+
+    node: Any
+    aliases: Dict[str, str]
+    cell: Optional[int]
+
+
 class _Collector(ast.NodeVisitor):
-    def __init__(self, file: str) -> None:
+    def __init__(self, file: str, contexts: Mapping[ast.AST, Context]) -> None:
         self.uses: List[Use] = []
         self.cell: Optional[int] = None
         self._file = file
+        self._contexts = contexts
         self._aliases: Dict[str, str] = {}
-        self._guarded = False
-        # A function's body runs later, when all the imports around it have been made.
-        self._functions: List[Any] = []
+        self._functions: List[_Function] = []
 
     def visit_functions(self) -> None:
         while self._functions:
-            node, outer, self._guarded, self.cell = self._functions.pop()
-            parameters = {it.arg for it in ast.iter_child_nodes(node.args) if isinstance(it, ast.arg)}
+            node, outer, self.cell = self._functions.pop()
+            parameters = {child.arg for child in ast.iter_child_nodes(node.args) if isinstance(child, ast.arg)}
             self._aliases = {name: path for name, path in outer.items() if name not in parameters}
             self._visit_all(node.body if isinstance(node.body, list) else [node.body])
 
     def visit_FunctionDef(self, node: Any) -> None:
         self._visit_all([node.args, *getattr(node, "decorator_list", ())])
         self._aliases.pop(getattr(node, "name", ""), None)
-        self._functions.append((node, self._aliases, self._guarded, self.cell))
+        self._functions.append(_Function(node, self._aliases, self.cell))
 
     visit_AsyncFunctionDef = visit_Lambda = visit_FunctionDef
 
@@ -60,13 +68,14 @@ class _Collector(ast.NodeVisitor):
         outer, self._aliases = self._aliases, dict(self._aliases)
         first = len(self._functions)
         self.generic_visit(node)
-        self._functions[first:] = [(it[0], outer, *it[2:]) for it in self._functions[first:]]
+        self._functions[first:] = [method._replace(aliases=outer) for method in self._functions[first:]]
         self._aliases = outer
         self._aliases.pop(node.name, None)
 
     def visit_ListComp(self, node: Any) -> None:
         outer, self._aliases = self._aliases, dict(self._aliases)
-        self._visit_all([*node.generators, *(it for it in ast.iter_child_nodes(node) if it not in node.generators)])
+        results = [child for child in ast.iter_child_nodes(node) if child not in node.generators]
+        self._visit_all([*node.generators, *results])
         self._aliases = outer
 
     visit_SetComp = visit_DictComp = visit_GeneratorExp = visit_ListComp
@@ -75,7 +84,7 @@ class _Collector(ast.NodeVisitor):
         for alias in node.names:
             top = alias.name.partition(".")[0]
             self._add(alias.name, node, is_import=True)
-            self._bind(alias.asname or top, alias.name if alias.asname else top)
+            self._bind(alias.asname or top, alias.name if alias.asname else top, node)
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> None:
         for alias in node.names:
@@ -86,13 +95,13 @@ class _Collector(ast.NodeVisitor):
             else:
                 path = f"{node.module}.{alias.name}".rstrip(".*")
                 self._add(path, node, is_import=True)
-                self._bind(alias.asname or alias.name, path)
+                self._bind(alias.asname or alias.name, path, node)
 
     def visit_Assign(self, node: ast.Assign) -> None:
         path = self._path(node.value)
         self._visit_all([node.value, *node.targets])
         if path and isinstance(node.targets[0], ast.Name):
-            self._bind(node.targets[0].id, path)
+            self._bind(node.targets[0].id, path, node)
 
     def visit_Name(self, node: ast.Name) -> None:
         if not isinstance(node.ctx, ast.Load):
@@ -110,35 +119,24 @@ class _Collector(ast.NodeVisitor):
         if path is None:
             self.visit(node.func)
         if path or isinstance(node.func, ast.Attribute):
-            self._add(path or f".{node.func.attr}", node, call=node)  # type: ignore[attr-defined]
+            self._add(path or f".{called_name(node)}", node, call=node)
+        if (called_name(node), len(node.args)) in (("hasattr", 2), ("getattr", 3)):
+            self._add_probe(node.args[0], node.args[1])
         self._visit_all([*node.args, *node.keywords])
 
-    def visit_Try(self, node: ast.Try) -> None:
-        caught = {
-            getattr(name, "id", None) if handler.type else "Exception"
-            for handler in node.handlers
-            for name in getattr(handler.type, "elts", [handler.type])
-        }
-        self._visit_all([*node.body, *node.handlers], guard=bool(caught & _CAUGHT))
-        self._visit_all([*node.orelse, *node.finalbody])
+    def visit_Compare(self, node: ast.Compare) -> None:
+        listing = node.comparators[0]
+        if isinstance(listing, ast.Call) and called_name(listing) in ("dir", "vars") and listing.args:
+            self._add_probe(listing.args[0], node.left)
+        self.generic_visit(node)
 
-    def visit_If(self, node: Any) -> None:
-        words = (getattr(it, "id", None) or getattr(it, "attr", "") for it in ast.walk(node.test))
-        probes = any(probe in word.lower() for word in words for probe in _PROBES)
-        self._visit_all(ast.iter_child_nodes(node), guard=probes)
-
-    visit_IfExp = visit_If
-
-    def _visit_all(self, nodes: Iterable[ast.AST], guard: bool = False) -> None:
-        outer = self._guarded
-        self._guarded = outer or guard
+    def _visit_all(self, nodes: Iterable[ast.AST]) -> None:
         for node in nodes:
             self.visit(node)
-        self._guarded = outer
 
-    def _bind(self, name: str, path: str) -> None:
+    def _bind(self, name: str, path: str, statement: ast.AST) -> None:
         # Of two guarded alternatives only one runs, so what is reached through the name is in doubt.
-        if self._guarded and self._aliases.get(name, path) != path:
+        if self._contexts[statement].guarded and self._aliases.get(name, path) != path:
             del self._aliases[name]
         else:
             self._aliases[name] = path
@@ -149,5 +147,10 @@ class _Collector(ast.NodeVisitor):
             return owner and f"{owner}.{node.attr}"
         return self._aliases.get(node.id) if isinstance(node, ast.Name) else None
 
-    def _add(self, path: str, node: Any, is_import: bool = False, call: Optional[ast.Call] = None) -> None:
-        self.uses.append(Use(path, Place(self._file, node.lineno, self.cell), self._guarded, is_import, call))
+    def _add(self, path: str, node: Any, **details: Any) -> None:
+        self.uses.append(Use(path, Place(self._file, node.lineno, self.cell), self._contexts[node], **details))
+
+    def _add_probe(self, owner: ast.expr, name: ast.expr) -> None:
+        if self._path(owner) and string(name):
+            place = Place(self._file, name.lineno, self.cell)
+            self.uses.append(Use(f"{self._path(owner)}.{string(name)}", place, Context(True), is_probe=True))

@@ -5,46 +5,46 @@ import importlib.util
 import json
 import os
 import re
-import warnings
 from pathlib import Path
 from typing import Iterator, List, Match, NamedTuple, Optional, Sequence, Tuple
 
-from tf1compat.check.findings import Finding, Place
-from tf1compat.environment.python2 import traces
-from tf1compat.environment.python2.dialects import read_as_either
 from tf1compat.errors import UsageError
+from tf1compat.source.findings import Finding, Place
+from tf1compat.source.parsing import parse
 
 LARGEST_SCRIPT = 5 * 2**20
 LARGEST_NOTEBOOK = 100 * 2**20
 
 _MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?(?:![ \t]*|%)[A-Za-z./%$\{](?:.*\\\n)*.*$|^[ \t]*[\w.]+\?+$", re.MULTILINE)
 _PYTHON_CELL = re.compile(r"\s*(?:%%(?:time|timeit|capture|prun)\b|(?!\s|%%))|\s*$")
-_PRINT = re.compile(r"^((?:[^\n#'\"]*[:;])?[ \t]*)print(?=[ \t]+[^\s(=.,)#]|['\"])[ \t]*(?:>>)?", re.MULTILINE)
-_EXCEPT = re.compile(r"^([ \t]*except +(?:[\w.]+|\(.*\))) *,", re.MULTILINE)
 
 
 class Unit(NamedTuple):
     """A script, or one cell of a notebook."""
 
     tree: ast.Module
-    is_python2: bool
+    #: If only Python 2 accepts it, the line that Python 3 refuses.
+    python2_line: Optional[int]
     cell: Optional[int] = None
 
 
 def find_files(paths: Sequence[str]) -> List[Path]:
     """Hidden folders and Python environments are passed over, unless named."""
-    found = []
+    found: List[Path] = []
     for path in map(Path, paths):
         if not path.exists():
             raise UsageError(f"no such file or folder: {path}")
-        if not path.is_dir():
-            found.append(path)
-        for folder, folders, files in os.walk(path):
-            folders[:] = sorted(it for it in folders if not _is_foreign(Path(folder, it)))
-            found += [Path(folder, it) for it in sorted(files) if it.endswith((".py", ".ipynb"))]
+        found += files_below(path) if path.is_dir() else [path]
     if not found:
         raise UsageError(f"no .py file or notebook in {', '.join(paths)}")
     return list(dict.fromkeys(found))
+
+
+def files_below(top: Path) -> Iterator[Path]:
+    """The scripts and notebooks in a folder and those below it."""
+    for folder, folders, files in os.walk(top):
+        folders[:] = sorted(name for name in folders if not _is_foreign(Path(folder, name)))
+        yield from (Path(folder, name) for name in sorted(files) if name.endswith((".py", ".ipynb")))
 
 
 def _is_foreign(folder: Path) -> bool:
@@ -53,6 +53,12 @@ def _is_foreign(folder: Path) -> bool:
         or folder.name in ("site-packages", "node_modules")
         or (folder / "pyvenv.cfg").exists()
     )
+
+
+def shortened(path: Path) -> Path:
+    """The one path by which a file is known and shown: relative if it lies below the working directory."""
+    absolute, here = os.path.abspath(path), os.path.join(os.getcwd(), "")
+    return Path(absolute[len(here) :] if absolute.startswith(here) else absolute)
 
 
 def read(path: Path) -> Tuple[List[Unit], List[Finding]]:
@@ -64,7 +70,7 @@ def read(path: Path) -> Tuple[List[Unit], List[Finding]]:
     units, findings = [], []
     for cell, text in texts:
         try:
-            units.append(Unit(*_parse(text, str(path)), cell))
+            units.append(Unit(*parse(text, str(path)), cell))
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             place = Place(str(path), getattr(error, "lineno", None) or 1, cell)
             reason = getattr(error, "msg", error)
@@ -74,6 +80,8 @@ def read(path: Path) -> Tuple[List[Unit], List[Finding]]:
 
 def _texts(path: Path) -> Iterator[Tuple[Optional[int], str]]:
     limit = LARGEST_NOTEBOOK if path.suffix == ".ipynb" else LARGEST_SCRIPT
+    if not path.is_file():  # Reading a pipe would wait, or take the text from the one that is to run it.
+        raise ValueError("it is no regular file")
     if path.stat().st_size > limit:
         raise ValueError(f"it is larger than {limit >> 20} MiB")
     if path.suffix != ".ipynb":
@@ -91,20 +99,3 @@ def _texts(path: Path) -> Iterator[Tuple[Optional[int], str]]:
 def _as_pass(magic: Match[str]) -> str:
     """The lines after a magic that is continued with backslashes keep their numbers."""
     return (magic[1] or "") + "pass" + "\n" * magic[0].count("\n")
-
-
-def _parse(text: str, path: str) -> Tuple[ast.Module, bool]:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        looks_old = traces.imports_python2_module(text.encode("utf-8", "replace"))
-        return read_as_either(lambda: ast.parse(text, path), lambda: _parse_python2(text, path), looks_old)
-
-
-def _parse_python2(text: str, path: str) -> ast.Module:
-    from tf1compat.environment.python2.translation import refuse_python3, translate
-
-    # The translator takes a hundred times as long, and most files differ only in `print` and `except`.
-    try:
-        return refuse_python3(ast.parse(_EXCEPT.sub(r"\1 as ", _PRINT.sub(r"\1_ = ", text)), path), path)
-    except SyntaxError:
-        return translate(text, path)

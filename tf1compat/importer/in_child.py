@@ -1,0 +1,38 @@
+"""Turning the emulation on in a child process, whose Python is about to run a script of its own."""
+
+import os
+import runpy
+import sys
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Dict, Optional
+
+from tf1compat import locations
+from tf1compat.importer import children, installation
+from tf1compat.importer.program import Program
+from tf1compat.importer.sources import OldSourceLoader, reads_as_python2
+
+
+def install_inherited() -> None:
+    settings = children.inherited()
+    if settings is None:
+        return
+    script, *arguments = getattr(sys, "argv", [""])  # Python 3.7 sets it only later.
+    if not (script.endswith(".py") and locations.is_project_file(os.path.abspath(script)) and Path(script).is_file()):
+        installation.apply(settings)
+        if "--multiprocessing-fork" in arguments and settings.is_python2:
+            runpy.run_path = _run_path  # type: ignore[assignment]
+        return
+    Program(script, arguments).install(settings)
+    if reads_as_python2(script, installation.current_settings()):
+        # Python would compile the script itself, as Python 3.
+        options = getattr(sys, "orig_argv", ["python", *sys.argv])[1 : -len(sys.argv)]
+        os.execv(sys.executable, [sys.executable, *options, "-m", "tf1compat", "run", "--", *sys.argv])
+
+
+def _run_path(path: str, init_globals: Optional[Dict[str, Any]] = None, run_name: str = "<run_path>") -> Dict[str, Any]:
+    """`runpy.run_path` with our loader. A worker that `multiprocessing` spawns loads its parent's script by it."""
+    module = ModuleType(run_name)
+    vars(module).update(init_globals or {}, __file__=path)
+    OldSourceLoader(run_name, path, installation.current_settings()).exec_module(module)
+    return vars(module)

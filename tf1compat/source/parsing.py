@@ -1,0 +1,91 @@
+"""Parsing source that may be Python 2, or Python 3 as it was in the time of TensorFlow 1."""
+
+import ast
+import io
+import re
+import tokenize
+import warnings
+from typing import Callable, Dict, NamedTuple, Optional, Tuple, TypeVar
+
+Result = TypeVar("Result")
+
+_PRINT = re.compile(r"^((?:[^\n#'\"]*[:;])?[ \t]*)print(?=[ \t]+[^\s(=.,)#]|['\"])[ \t]*(?:>>)?", re.MULTILINE)
+_EXCEPT = re.compile(r"^([ \t]*except +(?:[\w.]+|\(.*\))) *,", re.MULTILINE)
+# Names that Python 3.7 reserved, and a stand-in of the same length for each.
+_STAND_INS = {"async": "a5ync", "await": "aw4it"}
+
+
+class Parsed(NamedTuple):
+    tree: ast.Module
+    #: If only Python 2 accepts the source, the line that Python 3 refuses.
+    python2_line: Optional[int] = None
+
+
+def parse(text: str, path: str) -> Parsed:
+    """Parse source of either Python, for reading and not for running. Raises SyntaxError if it is neither."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return Parsed(parse_python3(text, path))
+        except SyntaxError as as_python3:
+            try:
+                return Parsed(_parse_python2(text, path), as_python3.lineno or 1)
+            except SyntaxError as as_python2:
+                raise _further(as_python3, as_python2) from None
+
+
+def parse_python3(text: str, path: str) -> ast.Module:
+    """Parse Python 3, in which `async` and `await` may be names as they were until 3.6."""
+    try:
+        return ast.parse(text, path)
+    except SyntaxError:
+        if not re.search(r"\b(?:async|await)\b", text) or re.search(r"\basync\s+def\b", text):
+            raise
+    tree = ast.parse(_with_stand_ins(text), path)
+    true_names = {stand_in: name for name, stand_in in _STAND_INS.items()}
+    for node in ast.walk(tree):
+        for field in ("id", "attr", "arg", "name", "asname"):
+            if getattr(node, field, None) in true_names:
+                setattr(node, field, true_names[getattr(node, field)])
+    return tree
+
+
+def read_as_either(
+    as_python3: Callable[[], Result], as_python2: Callable[[], Result], prefer_python2: bool
+) -> Tuple[Result, bool]:
+    """The result of the first reader that raises no SyntaxError, and whether it was Python 2's."""
+    errors: Dict[bool, SyntaxError] = {}
+    for is_python2 in (prefer_python2, not prefer_python2):
+        try:
+            return (as_python2 if is_python2 else as_python3)(), is_python2
+        except SyntaxError as error:
+            errors[is_python2] = error
+    raise _further(errors[False], errors[True])
+
+
+def _further(as_python3: SyntaxError, as_python2: SyntaxError) -> SyntaxError:
+    """The error of the parser that got further. The other one stumbled over the dialect."""
+    return max(as_python3, as_python2, key=lambda error: error.lineno or 0)
+
+
+def _with_stand_ins(text: str) -> str:
+    lines = io.StringIO(text).readlines()
+    try:
+        tokens = list(tokenize.generate_tokens(io.StringIO(text).readline))
+    except tokenize.TokenError:
+        return text
+    for token in tokens:
+        if token.string in _STAND_INS:
+            (row, start), (_, end) = token.start, token.end
+            lines[row - 1] = lines[row - 1][:start] + _STAND_INS[token.string] + lines[row - 1][end:]
+    return "".join(lines)
+
+
+def _parse_python2(text: str, path: str) -> ast.Module:
+    from tf1compat.environment.python2.translation import refuse_python3, translate
+
+    # The translator takes a hundred times as long, and most files differ only in `print` and `except`.
+    try:
+        return refuse_python3(ast.parse(_EXCEPT.sub(r"\1 as ", _PRINT.sub(r"\1_ = ", text)), path), path)
+    except SyntaxError:
+        return translate(text, path)

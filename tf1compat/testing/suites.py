@@ -1,0 +1,59 @@
+"""Turning the emulation on for a suite of tests that pytest is about to collect."""
+
+import contextlib
+import sys
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from typing import Any, List, Optional
+
+from tf1compat import locations
+from tf1compat.importer import detection, installation
+from tf1compat.importer.sources import OldSourceLoader, reads_as_python2
+from tf1compat.source import reading
+from tf1compat.source.programs import ProgramSource
+
+
+def install_for_suite(config: Any) -> None:
+    """Install with pytest's options, and with the version and the dialect that the tests and their imports show."""
+    options = config.known_args_namespace
+    settings = installation.current_settings().with_options(
+        config.getini("tf1compat_legacy"),
+        config.getini("tf1compat_modern"),
+        emulate=options.tf1compat_emulate,
+        python2=True if options.tf1compat_python2 else False if options.tf1compat_python3 else None,
+        any_numpy=options.tf1compat_any_numpy or None,
+    )
+    tests = _test_files(config)
+    search_path = [*dict.fromkeys(test.parent for test in tests), Path.cwd(), *map(Path, sys.path)]
+    # pytest is capturing stderr by now, and would drop the line that says what was found.
+    capture = config.pluginmanager.get_plugin("capturemanager")
+    with capture.global_and_fixture_disabled() if capture else contextlib.nullcontext():
+        installation.apply(detection.completed(settings, ProgramSource(tests, search_path)))
+    _Python2Tests(config.pluginmanager.rewrite_hook).attach()
+
+
+def _test_files(config: Any) -> List[Path]:
+    """The test modules and conftest files below the paths that pytest was given."""
+    given = [word.partition("::")[0] for word in config.known_args_namespace.file_or_dir]
+    paths = [Path(word) for word in given or config.getini("testpaths") or ["."] if Path(word).exists()]
+    patterns = ["conftest.py", *config.getini("python_files")]
+    files = [file for path in paths for file in reading.files_below(path) if any(map(file.match, patterns))]
+    return [path for path in paths if path.suffix == ".py"] + files
+
+
+class _Python2Tests:
+    """Takes Python 2 test modules from pytest's loader, which parses a module itself to rewrite its assertions."""
+
+    def __init__(self, pytests_finder: Any) -> None:
+        self._pytests_finder = pytests_finder
+
+    def attach(self) -> None:
+        if self._pytests_finder in sys.meta_path:  # It is not with --assert=plain.
+            sys.meta_path.insert(0, self)
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Optional[ModuleSpec]:
+        spec = self._pytests_finder.find_spec(name, path, target)
+        settings = installation.current_settings()
+        if spec is not None and locations.is_project_file(spec.origin) and reads_as_python2(spec.origin, settings):
+            spec.loader = OldSourceLoader(name, spec.origin, settings)
+        return spec
