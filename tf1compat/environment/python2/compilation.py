@@ -1,14 +1,18 @@
 """Compiling Python 2 source, with a cache in the user's cache folder: translation is slow."""
 
+import ast
 import contextlib
+import functools
 import hashlib
 import importlib.util
+import io
 import marshal
 import os
+import tokenize
 from pathlib import Path
 from types import CodeType
+from typing import FrozenSet
 
-import tf1compat
 from tf1compat.errors import UsageError
 from tf1compat.files import atomic_path
 
@@ -22,7 +26,8 @@ def compile_python2(source: bytes, path: str) -> CodeType:
     from tf1compat.environment.python2.semantics import keep_python2_meaning
     from tf1compat.environment.python2.translation import translate
 
-    tree = keep_python2_meaning(translate(importlib.util.decode_source(source), path))
+    encoding, _ = tokenize.detect_encoding(io.BytesIO(source).readline)
+    tree = keep_python2_meaning(translate(importlib.util.decode_source(source), path, encoding))
     code = compile(tree, path, "exec", dont_inherit=True)
     with contextlib.suppress(OSError, UsageError):  # A read-only home only makes the next start slower.
         entry.parent.mkdir(parents=True, exist_ok=True)
@@ -31,6 +36,24 @@ def compile_python2(source: bytes, path: str) -> CodeType:
     return code
 
 
+@functools.lru_cache(maxsize=256)
+def compile_string(source: str, filename: str, mode: str, features: FrozenSet[str]) -> CodeType:
+    """Compiles the source of an `exec` or an `eval`, under these features of `__future__`."""
+    from tf1compat.environment.python2.semantics import keep_meaning_of_expression, keep_meaning_of_statements
+    from tf1compat.environment.python2.translation import translate, translate_expression
+
+    if mode == "eval":
+        tree: ast.AST = keep_meaning_of_expression(translate_expression(source, filename, features), features)
+    else:
+        tree = keep_meaning_of_statements(translate(source, filename, features=features), features)
+    return compile(tree, filename, mode, dont_inherit=True)  # type: ignore[call-overload]
+
+
 def _cache_entry(source: bytes, path: str) -> Path:
-    key = hashlib.sha256(repr((tf1compat.__version__, importlib.util.MAGIC_NUMBER, path, source)).encode())
+    key = hashlib.sha256(repr((_translator_digest(), importlib.util.MAGIC_NUMBER, path, source)).encode())
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "tf1compat", key.hexdigest())
+
+
+@functools.lru_cache(maxsize=None)
+def _translator_digest() -> str:
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))).hexdigest()

@@ -1,11 +1,16 @@
 """Python 2's `/`: it floors integers, and asks other objects for `__div__`."""
 
 import numbers
+import sys
 from typing import Any
+
+_NUMBERS = (int, float)
 
 
 def divide(left: Any, right: Any) -> Any:
-    if _is_integer(left) and _is_integer(right):
+    if type(left) in _NUMBERS and type(right) in _NUMBERS:
+        return left // right if type(left) is type(right) is int else left / right
+    if _are_integers(left, right):
         return left // right
     for operand, method, other in ((left, "__div__", right), (right, "__rdiv__", left)):
         if hasattr(type(operand), method):
@@ -16,7 +21,7 @@ def divide(left: Any, right: Any) -> Any:
 
 
 def divide_in_place(left: Any, right: Any) -> Any:
-    if _is_integer(left) and _is_integer(right):
+    if _are_integers(left, right):
         left //= right
     elif hasattr(type(left), "__idiv__"):
         return left.__idiv__(right)
@@ -27,9 +32,27 @@ def divide_in_place(left: Any, right: Any) -> Any:
     return left
 
 
-def _is_integer(value: Any) -> bool:
-    """Python's and NumPy's integers. Tensors have `__div__`, and their dtype has no `kind`."""
-    return isinstance(value, numbers.Integral) or getattr(getattr(value, "dtype", None), "kind", "f") in "biu"
+def numpy_divide(left: Any, right: Any, *arguments: Any, **options: Any) -> Any:
+    """`np.divide`, which was `/`."""
+    import numpy as np
+
+    floors = _are_integers(*(value if hasattr(value, "dtype") else np.asarray(value) for value in (left, right)))
+    floors = floors and np.dtype(options.get("dtype") or int).kind in "biu"
+    return (np.floor_divide if floors else np.true_divide)(left, right, *arguments, **options)
+
+
+def _are_integers(left: Any, right: Any) -> bool:
+    """Whether both are Python's or NumPy's integers. Tensors have `__div__`, and pandas never floored."""
+    np = sys.modules.get("numpy")
+    if np is None or not (isinstance(left, (np.ndarray, np.generic)) or isinstance(right, (np.ndarray, np.generic))):
+        return isinstance(left, numbers.Integral) and isinstance(right, numbers.Integral)
+    operands = [np.asarray(value) if isinstance(value, (list, tuple, range)) else value for value in (left, right)]
+    if not all(isinstance(value, (np.ndarray, np.generic, int)) for value in operands):
+        return False
+    kind = np.result_type(*operands).kind  # That of uint64 and a signed integer is a float.
+    if kind == "O":
+        return all(isinstance(item, numbers.Integral) for value in operands for item in np.ravel(value))
+    return kind in "biu"
 
 
 class Dividing:

@@ -15,7 +15,26 @@ def import_statement(name: str, globals: Any = None, locals: Any = None, fromlis
     if level == 0 and name in PYTHON2_RENAMED:
         # With a fromlist, a dotted name gives the module itself and not its top package.
         name, fromlist = new_name(name), fromlist or ["__name__"]
-    return builtins.__import__(name, importer, locals, fromlist, level)
+    if (
+        level == 0 and "__file__" not in importer
+    ):  # Code from `exec` belongs to the program, and sees the old libraries.
+        importer = {"__name__": "__main__", "__builtins__": importer.get("__builtins__")}
+    module = builtins.__import__(name, importer, locals, fromlist, level)
+    if level == 0:
+        _adapt_library(name.partition(".")[0])
+    return module
+
+
+def _adapt_library(package: str) -> None:
+    """Teaches a library that Python 2 code has just imported about that code's strings and dicts."""
+    if package in ("keras", "tensorflow") and "tensorflow" in sys.modules:
+        from tf1compat.environment.python2.tensors import adapt_tensorflow
+
+        adapt_tensorflow()
+    elif package == "yaml":
+        from tf1compat.environment.python2.library.documents import teach_yaml
+
+        teach_yaml()
 
 
 def new_name(old_name: str) -> str:

@@ -1,110 +1,108 @@
 """The builtins of a Python 2 module. Each such module gets its own copy, so no other code sees them."""
 
 import builtins
-import decimal
 import functools
-import importlib
-import itertools
 import sys
-from types import ModuleType
-from typing import Any, Callable, Dict, List, Optional
+from typing import Any, Dict
 
-from tf1compat.environment.python2 import division, files, imports, strings
+from tf1compat.environment.python2 import (
+    attributes,
+    classes,
+    comparison,
+    dicts,
+    division,
+    evaluation,
+    files,
+    formatting,
+    functions,
+    hashing,
+    imports,
+    iteration,
+    sets,
+    startup,
+    strings,
+    type_tests,
+)
 
 
 def python2_builtins() -> Dict[str, Any]:
-    return {**vars(builtins), **_BUILTINS}
+    return {**vars(builtins), **_BUILTINS, **HELPERS}
 
 
-def _listing(function: Callable[..., Any]) -> Callable[..., List[Any]]:
-    return lambda *arguments: list(function(*arguments))
-
-
-def _map(function: Optional[Callable[..., Any]], *iterables: Any) -> List[Any]:
-    rows = itertools.zip_longest(*iterables)
-    if function is None:
-        return list(iterables[0] if len(iterables) == 1 else rows)
-    return list(itertools.starmap(function, rows))
-
-
-def _filter(function: Any, iterable: Any) -> Any:
-    kept = list(filter(function, iterable))
-    if isinstance(iterable, str):
-        return "".join(kept)
-    return tuple(kept) if isinstance(iterable, tuple) else kept
-
-
-def _round(number: Any, ndigits: int = 0) -> float:
-    """Always a float, and halves go away from zero."""
-    exact = decimal.Decimal(float(number))
-    if not exact.is_finite():
-        return float(number)
-    context = decimal.Context(prec=decimal.MAX_PREC, rounding=decimal.ROUND_HALF_UP)
-    return float(exact.quantize(decimal.Decimal(1).scaleb(-ndigits), context=context))
-
-
-def _order(cmp: Any = None, key: Any = None, reverse: bool = False) -> Dict[str, Any]:
-    if cmp is None:
-        return {"key": key, "reverse": reverse}
-    as_key = functools.cmp_to_key(cmp)
-    return {"key": as_key if key is None else lambda item: as_key(key(item)), "reverse": reverse}
-
-
-def _sorted(iterable: Any, *arguments: Any, **options: Any) -> List[Any]:
-    return sorted(iterable, **_order(*arguments, **options))
-
-
-def _sort_method(owner: Any) -> Any:
-    if type(owner) is not list:
-        return owner.sort
-    return lambda *arguments, **options: owner.sort(**_order(*arguments, **options))
-
-
-def _reload(module: ModuleType) -> ModuleType:
-    # `reload(sys)` was only ever the way to get `setdefaultencoding` back.
-    return module if module.__name__ == "sys" else importlib.reload(module)
-
-
-def _execfile(path: str, globals: Any = None, locals: Any = None) -> None:
-    from tf1compat.environment.python2.compilation import compile_python2
-
-    if globals is None:
-        globals, locals = sys._getframe(1).f_globals, sys._getframe(1).f_locals
-    globals["__builtins__"] = python2_builtins()
-    with open(path, "rb") as file:
-        exec(compile_python2(file.read(), path), globals, locals)
-
-
-_BUILTINS = {
-    "__import__": imports.import_statement,
-    "__python2_decode__": strings.decode_method,
+#: What `semantics` and `scopes` make translated code call.
+HELPERS = {
+    "__python2_add__": strings.add,
+    "__python2_add_in_place__": strings.add_in_place,
+    "__python2_bytes__": strings.as_bytes,
+    "__python2_callee__": functions.callee,
+    "__python2_comparable__": strings.as_comparable,
+    "__python2_dict_comprehension__": dicts.comprehension,
+    "__python2_dict_display__": dicts.display,
     "__python2_divide__": division.divide,
     "__python2_divide_in_place__": division.divide_in_place,
     "__python2_dividing__": division.Dividing,
-    "__python2_each_as_text__": strings.each_as_text,
-    "__python2_sort__": _sort_method,
+    "__python2_exception__": functions.exception,
+    "__python2_greater__": comparison.greater,
+    "__python2_greater_or_equal__": comparison.greater_or_equal,
+    "__python2_is_in__": strings.is_in,
+    "__python2_iterable__": iteration.as_iterable,
+    "__python2_keywords__": lambda keywords: dicts.inserted(keywords.items()),
+    "__python2_less__": comparison.less,
+    "__python2_less_or_equal__": comparison.less_or_equal,
+    "__python2_link__": comparison.Link,
+    "__python2_modulo__": formatting.modulo,
+    "__python2_needle__": strings.as_needle,
+    "__python2_owner__": attributes.owner_of,
+    "__python2_print__": formatting.print_statement,
+    "__python2_set__": sets.Set,
+    "__python2_start__": startup.start,
     "__python2_text__": strings.as_text,
-    "__python2_to_format__": strings.to_format,
-    "__python2_to_parse__": strings.to_parse,
+}
+
+_BUILTINS = {
+    "__build_class__": classes.build_class,
+    "__import__": imports.import_statement,
     "StandardError": Exception,
     "apply": lambda function, arguments=(), options=None: function(*arguments, **(options or {})),
-    "basestring": str,
-    "cmp": lambda left, right: int(left > right) - int(left < right),
-    "execfile": _execfile,
-    "file": files.open_,
-    "filter": _filter,
-    "intern": sys.intern,
+    "basestring": type_tests.BaseString,
+    "buffer": lambda data: memoryview(strings.as_bytes(data)),
+    "bytes": str,
+    "chr": strings.character,
+    "cmp": comparison.cmp,
+    "compile": evaluation.compile_,
+    "dict": dicts.Dict,
+    "eval": evaluation.eval_,
+    "exec": evaluation.exec_,
+    "execfile": evaluation.execfile,
+    "file": files.File,
+    "filter": functions.filter_,
+    "format": formatting.format_,
+    "frozenset": sets.FrozenSet,
+    "hasattr": functions.hasattr_,
+    "hash": hashing.hash_,
+    "input": evaluation.input_,
+    "intern": lambda string: sys.intern(strings.as_text(string)),
+    "isinstance": type_tests.isinstance_,
+    "issubclass": type_tests.issubclass_,
+    "iter": functions.iter_,
     "long": int,
-    "map": _map,
+    "map": functions.map_,
+    "max": comparison.max_,
+    "min": comparison.min_,
     "open": files.open_,
-    "print": strings.print_,
-    "range": _listing(range),
-    "raw_input": input,
+    "ord": strings.ordinal,
+    "print": formatting.print_function,
+    "range": functions.range_,
+    "raw_input": files.raw_input,
     "reduce": functools.reduce,
-    "reload": _reload,
-    "round": _round,
-    "sorted": _sorted,
+    "reload": functions.reload,
+    "repr": formatting.repr_,
+    "round": functions.round_,
+    "set": sets.Set,
+    "sorted": comparison.sorted_,
+    "sum": functions.sum_,
     "unichr": chr,
+    "unicode": type_tests.Unicode,
     "xrange": range,
-    "zip": _listing(zip),
+    "zip": functions.zip_,
 }

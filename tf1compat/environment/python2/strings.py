@@ -1,55 +1,162 @@
-"""Python 2's `str` was both text and bytes. Here it is text, and bytes become text where they are used as such.
+"""Python 2's `str`, which was a sequence of bytes and served as text too.
 
-Bytes that are not UTF-8 are kept as lone surrogates, so they come back unchanged when written or decoded.
+Here it is a `str` with one character for each byte: ASCII as it is, and the bytes above 127 as the lone surrogates
+of `surrogateescape`. So it has the old length and order, equals a `unicode` only if both are ASCII, and names the
+right file.
+
+Binary data stays `bytes`, because that is what libraries want. Translated code converts bytes wherever they meet a
+string: in comparisons, as keys, in loops, in sums, in formats and in the methods of strings.
 """
 
-import functools
-from typing import Any, Callable, Iterable, List
+import codecs
+import operator
+import re
+from typing import Any, Iterable, Union
 
-from tf1compat import locations
-from tf1compat.errors import KnownDifferenceWarning
+Text = Union[str, bytes]
 
-CODEC = {"encoding": "utf-8", "errors": "surrogateescape"}
+_ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
+_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+
+
+def from_bytes(data: bytes) -> Text:
+    """The Python 2 `str` with these bytes. It is held as `bytes` if it begins like binary data, and not like text."""
+    return data if _CONTROL_BYTE.search(data, 0, 1024) else data.decode("ascii", "surrogateescape")
+
+
+class _Needle(bytes):
+    """Bytes that are being looked up. They find the same string whether it is held as `str` or as `bytes`."""
+
+    def __hash__(self) -> int:
+        return hash(as_text(self))
+
+    def __eq__(self, other: object) -> bool:
+        return as_text(self) == as_text(other)
+
+
+def as_needle(value: Any) -> Any:
+    """The first argument of a `get`, whose owner may be a dict with `str` keys or a database that wants bytes."""
+    return _Needle(value) if isinstance(value, bytes) else value
+
+
+def as_comparable(value: Any) -> Any:
+    """Like `as_text`, and it converts an array of bytes too."""
+    if isinstance(value, bytes):
+        return value.decode("ascii", "surrogateescape")
+    if type(value).__name__ == "ndarray" and value.dtype.kind == "S":
+        import numpy as np
+
+        return np.char.decode(value, "ascii", "surrogateescape")
+    return value
+
+
+def is_in(item: Any, container: Any) -> bool:
+    """`item in container`."""
+    if isinstance(container, (dict, set, list, tuple)):
+        return (_Needle(item) if isinstance(item, bytes) else item) in container
+    return as_text(item) in as_comparable(container) if isinstance(item, (str, bytes)) else item in container
+
+
+def add(left: Any, right: Any) -> Any:
+    """`left + right`, where one of them is likely to be a string."""
+    if isinstance(left, (str, bytes)) and isinstance(right, (str, bytes)) and type(left) is not type(right):
+        return join("", (left, right))
+    return left + right
+
+
+def add_in_place(left: Any, right: Any) -> Any:
+    return add(left, right) if isinstance(left, (str, bytes)) else operator.iadd(left, right)
 
 
 def as_text(value: Any) -> Any:
-    return value.decode(**CODEC) if isinstance(value, bytes) else value
+    """Turns bytes into the same Python 2 `str`, held as `str`. Other values pass."""
+    return value.decode("ascii", "surrogateescape") if isinstance(value, bytes) else value
 
 
 def as_bytes(value: Any) -> Any:
-    return value.encode(**CODEC) if isinstance(value, str) else value
+    """Turns a Python 2 `str` into its bytes, and a `unicode` into UTF-8. Other values pass."""
+    return value.encode("utf-8", "surrogateescape") if isinstance(value, str) else value
 
 
-def each_as_text(values: Iterable[Any]) -> List[Any]:
-    return [as_text(value) for value in values]
+def as_unicode(value: Any) -> Any:
+    """Decodes a Python 2 `str` as UTF-8, for a library that wants real text. Other values pass."""
+    if isinstance(value, bytes) or (isinstance(value, str) and has_high_bytes(value)):
+        return as_bytes(value).decode("utf-8", "surrogateescape")
+    return value
 
 
-def to_format(values: Any) -> Any:
-    """The right side of `"..." % values`."""
-    return tuple(each_as_text(values)) if isinstance(values, tuple) else as_text(values)
+def as_byte_string(value: Any) -> Any:
+    """Turns a library's text into the `str` of UTF-8 that the library gave in Python 2. Other values pass."""
+    return as_text(as_bytes(value)) if isinstance(value, str) and not value.isascii() else value
 
 
-def to_parse(value: Any) -> Any:
-    """The owner of a method such as `split`."""
-    if not isinstance(value, bytes):
-        return value
-    _warn_once()
-    return as_text(value)
+def has_high_bytes(text: str) -> bool:
+    """Whether this is certainly a Python 2 `str`. One of ASCII cannot be told from a `unicode`."""
+    return not text.isascii() and _ESCAPED_BYTE.search(text) is not None
 
 
-@functools.lru_cache(maxsize=None)
-def _warn_once() -> None:
-    locations.warn(
-        KnownDifferenceWarning(
-            "these bytes are read as text from here on, as in Python 2. "
-            "As keys of a dict or set, the pieces do not match keys that are still bytes."
-        )
-    )
+def is_unicode(text: str) -> bool:
+    """Whether this is certainly a `unicode`."""
+    return not text.isascii() and _ESCAPED_BYTE.search(text) is None
 
 
-def decode_method(owner: Any) -> Callable[..., Any]:
-    return as_bytes(owner).decode
+def character(code: int) -> str:
+    """Python 2's `chr`."""
+    if not 0 <= code < 256:
+        raise ValueError("chr() arg not in range(256)")
+    return chr(code if code < 128 else 0xDC00 + int(code))
 
 
-def print_(*values: Any, **options: Any) -> None:
-    print(*each_as_text(values), **options)
+def ordinal(char: Text) -> int:
+    """Python 2's `ord`."""
+    if isinstance(char, int):  # An item of a library's bytes.
+        return char
+    code = ord(char)
+    return code - 0xDC00 if 0xDC80 <= code <= 0xDCFF else code
+
+
+def encode(string: Text, encoding: str = "utf-8", errors: str = "strict") -> Text:
+    """`encode` of both kinds of string. A `str` is decoded first, as if UTF-8 had been made the default encoding."""
+    if _is_escape_codec(encoding):
+        return as_text(codecs.escape_encode(as_bytes(string))[0])  # type: ignore[attr-defined]
+    if _is_bytes_codec(encoding):
+        return from_bytes(codecs.encode(as_bytes(string), encoding))
+    text = string if isinstance(string, str) and not has_high_bytes(string) else as_bytes(string).decode("utf-8")
+    return from_bytes(text.encode(encoding, errors))
+
+
+def decode(string: Text, encoding: str = "utf-8", errors: str = "strict") -> Text:
+    """`decode` of both kinds of string."""
+    if _is_escape_codec(encoding):
+        return from_bytes(codecs.escape_decode(as_bytes(string))[0])  # type: ignore[attr-defined]
+    decoded = codecs.decode(as_bytes(string), encoding, errors)
+    return from_bytes(decoded) if isinstance(decoded, bytes) else decoded
+
+
+def _is_escape_codec(encoding: str) -> bool:
+    return encoding in ("string_escape", "string-escape")
+
+
+def _is_bytes_codec(encoding: str) -> bool:
+    return encoding in ("base64", "bz2", "hex", "zip", "zlib")
+
+
+def join(separator: Text, parts: Iterable[Text]) -> Text:
+    """`join`, whose parts may be held as `str` or as bytes."""
+    separator, parts = as_text(separator), list(parts)
+    try:
+        return separator.join(parts)  # type: ignore[arg-type]
+    except TypeError:
+        joined = separator.join(map(as_text, parts))
+    return joined if is_unicode(joined) else from_bytes(as_bytes(joined))
+
+
+def translate(string: Text, table: Any, deletechars: Text = "") -> str:
+    """`str.translate` took a string of 256 characters, or None. `unicode.translate` took a mapping."""
+    if table is None or isinstance(table, (str, bytes)):
+        return as_text(bytes.translate(as_bytes(string), as_bytes(table), as_bytes(deletechars)))
+    return as_text(string).translate(table)
+
+
+def maketrans(old: Text, new: Text) -> str:
+    return as_text(bytes.maketrans(as_bytes(old), as_bytes(new)))

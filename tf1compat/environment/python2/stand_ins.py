@@ -1,0 +1,24 @@
+"""Python 2 code knows our subclasses, such as `Dict`, by the names of the classes that they stand for."""
+
+from typing import Any, Callable, Dict, TypeVar
+
+Class = TypeVar("Class", bound=type)
+
+_BUILT_IN: Dict[type, type] = {}
+STAND_IN: Dict[type, type] = {}
+
+
+def stands_for(original: type) -> Callable[[Class], Class]:
+    """Registers the decorated class as the one that Python 2 code gets in place of `original`."""
+
+    def register(cls: Class) -> Class:
+        _BUILT_IN[cls], STAND_IN[original] = original, cls
+        cls.__name__ = original.__name__
+        return cls
+
+    return register
+
+
+def built_in(cls: Any) -> Any:
+    """The class that one of ours stands for, which a pickle must name to load without tf1compat. Others pass."""
+    return _BUILT_IN.get(cls, cls) if isinstance(cls, type) else cls
