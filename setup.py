@@ -38,7 +38,7 @@ setup(
     ],
     extras_require={
         "plot": ["matplotlib"],
-        "test": ["hypothesis", "matplotlib", "pytest", "pytest-xdist", "scipy", "tensorboard"],
+        "test": ["hypothesis", "matplotlib", "pytest", "pytest-xdist", "pyyaml", "scipy", "tensorboard"],
     },
     entry_points={
         "console_scripts": ["tf1compat = tf1compat.cli:main"],

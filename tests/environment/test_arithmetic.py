@@ -11,12 +11,7 @@ from tf1compat.errors import InstallationError
 EVERYWHERE = """
     import concurrent.futures, json, multiprocessing, threading
     import numpy as np
-    from tf1compat.environment import arithmetic
-
-    arithmetic.restore_old_rules()
     import tensorflow as tf
-
-    arithmetic.restore_old_rules()
 
     def probe(*unused):
         return str([np.uint8(200) * 2, (0.0 + np.float32(1)).itemsize, (np.ones(1, "f4") * np.sqrt(2)).itemsize])
@@ -52,8 +47,6 @@ def test_the_old_rules_reach_a_thread_that_is_running(cli, write):
         pool = concurrent.futures.ThreadPoolExecutor(1)
         pool.submit(int).result()
         import numpy as np
-        from tf1compat.environment import arithmetic
-        arithmetic.restore_old_rules()
         print(pool.submit(lambda: np.uint8(200) * 2).result())
     """
     assert cli("run", write("script.py", source)).answer == 400
@@ -63,6 +56,18 @@ def test_a_numpy_without_the_old_rules_is_refused_with_the_way_out(monkeypatch):
     monkeypatch.setattr(np, "__version__", "2.4.0")
     with pytest.raises(InstallationError, match=r'(?s)NumPy 2\.4\.0.*pip install "numpy==2\.1\.\*".*--any-numpy'):
         arithmetic.restore_old_rules()
+
+
+@pytest.mark.parametrize(("options", "goes_on"), [([], False), (["--any-numpy"], True)])
+def test_only_the_flag_lets_a_program_go_on_without_the_old_rules(cli, write, options, goes_on):
+    source = """
+        import importlib
+        importlib.import_module("numpy").__version__ = "2.4.0"
+        import numpy
+        print("went on")
+    """
+    run = cli("run", *options, write("script.py", source))
+    assert [run.status == 0, "went on" in run.stdout, "--any-numpy" not in run.stderr] == [goes_on] * 3
 
 
 def test_a_tensorflow_that_crashes_on_numpy_1_is_refused(monkeypatch):

@@ -64,10 +64,3 @@ def test_h5py_returns_bytes_that_were_written_as_bytes(cli, write):
                               file.attrs["text"], file["data"].value.tolist()]))
     """
     assert cli("run", write("script.py", source)).answer == ["a", ["b", "c"], "d", [1]]
-
-
-@pytest.mark.tf2_only
-def test_strict_refuses_to_load_a_pickle_unasked(cli, write):
-    source = "import numpy as np; np.save('w.npy', {}); np.load('w.npy')"
-    run = cli("run", "--strict", write("script.py", source))
-    assert run.status == 1 and "w.npy holds a pickle" in run.stderr

@@ -7,8 +7,13 @@ who is asking. Everyone but old code gets what the installed version gives.
 import ctypes
 import functools
 import gc
+import inspect
 import sys
 from typing import Any, Callable, Dict
+
+from packaging.version import Version
+
+from tf1compat.environment.wrappers import Wrapper
 
 IsOld = Callable[[Any], bool]
 
@@ -25,6 +30,18 @@ class _ForOldCode:
         return self._get(instance)
 
 
+class _ChangedForOldCode:
+    """A method that goes through a wrapper when the frame that asks for it is old."""
+
+    def __init__(self, real: Any, wrapper: Wrapper, is_old: IsOld) -> None:
+        self._real, self._wrapper, self._is_old = real, wrapper, is_old
+
+    def __get__(self, instance: Any, owner: type) -> Any:
+        if instance is None or not self._is_old(sys._getframe(1)):
+            return self._real.__get__(instance, owner)
+        return functools.partial(self._wrapper, self._real, instance)
+
+
 def restore_methods(is_old: IsOld) -> None:
     """Restore the methods of those `PACKAGES` that have been imported since the last call."""
     for package in list(_pending):
@@ -34,16 +51,46 @@ def restore_methods(is_old: IsOld) -> None:
 
 
 def _add(owner: type, is_old: IsOld, **getters: Callable[[Any], Any]) -> None:
+    for name, get in getters.items():
+        # NumPy 2 leaves a stub that only raises in the place of a method that it removed.
+        if inspect.isgetsetdescriptor(getattr(owner, name, None)) or not hasattr(owner, name):
+            _set(owner, name, _ForOldCode(name, get, is_old))
+
+
+def _change(owner: type, is_old: IsOld, **wrappers: Wrapper) -> None:
+    for name, wrapper in wrappers.items():
+        _set(owner, name, _ChangedForOldCode(inspect.getattr_static(owner, name), wrapper, is_old))
+
+
+def _set(owner: type, name: str, value: object) -> None:
     # `setattr` refuses a class that is written in C, such as ndarray, so go to the dict behind its `vars`.
     (attributes,) = gc.get_referents(vars(owner))
-    for name, get in getters.items():
-        if not hasattr(owner, name):
-            attributes[name] = _ForOldCode(name, get, is_old)
+    attributes[name] = value
     ctypes.pythonapi.PyType_Modified(ctypes.py_object(owner))
 
 
 def _numpy(numpy: Any, is_old: IsOld) -> None:
-    _add(numpy.ndarray, is_old, tostring=lambda array: array.tobytes)
+    if Version(numpy.__version__) < Version("1.19"):
+        return
+    from tf1compat.environment.numpy import ordering, ragged, removed, results
+
+    _add(
+        numpy.ndarray,
+        is_old,
+        itemset=lambda array: functools.partial(removed.itemset, array),
+        newbyteorder=lambda array: lambda order="S": array.view(array.dtype.newbyteorder(order)),
+        ptp=lambda array: functools.partial(numpy.ptp, array),
+        tostring=lambda array: array.tobytes,
+    )
+    _change(numpy.ndarray, is_old, argsort=ordering.arg_ordering, argpartition=ordering.arg_ordering)
+    _change(numpy.ndarray, is_old, partition=ordering.partition_in_place)
+    _change(numpy.random.RandomState, is_old, choice=ragged.taking_ragged, permutation=ragged.taking_ragged)
+    for scalar in (numpy.float16, numpy.float32, numpy.float64):
+        _change(scalar, is_old, __round__=results.round_scalar)
+
+
+def _sparse(sparse: Any, is_old: IsOld) -> None:
+    _add(sparse.spmatrix, is_old, A=lambda matrix: matrix.toarray(), H=lambda matrix: matrix.conj().T)
 
 
 def _pandas(pandas: Any, is_old: IsOld) -> None:
@@ -104,7 +151,8 @@ _pending: Dict[str, Callable[[Any, IsOld], None]] = {
     "h5py": _h5py,
     "numpy": _numpy,
     "pandas": _pandas,
+    "scipy.sparse": _sparse,
     "threading": _threading,
     "unittest": _unittest,
 }
-PACKAGES = frozenset(_pending)
+PACKAGES = frozenset(module.partition(".")[0] for module in _pending)

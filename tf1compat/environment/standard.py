@@ -4,8 +4,9 @@ import collections
 import collections.abc
 import inspect
 import math
-import random
-from typing import Any, Callable, List
+from typing import Any, Callable, Iterable, List, Optional, TypeVar
+
+Item = TypeVar("Item")
 
 ArgSpec = collections.namedtuple("ArgSpec", "args varargs keywords defaults")
 
@@ -19,17 +20,18 @@ def gcd(a: int, b: int) -> int:
     return -math.gcd(a, b) if (b or a) < 0 else math.gcd(a, b)
 
 
-def sample(population: Any, k: int) -> List[Any]:
-    return random.sample(tuple(population) if isinstance(population, collections.abc.Set) else population, k)
+def sample(real: Callable[..., List[Item]], population: Iterable[Item], k: int) -> List[Item]:
+    """A set is accepted."""
+    return real(tuple(population) if isinstance(population, collections.abc.Set) else population, k)
 
 
-def randint(a: Any, b: Any) -> int:
+def randint(real: Callable[..., int], a: float, b: float) -> int:
     """Whole floats, such as the result of `n / 2`, are accepted."""
-    return random.randint(*(int(bound) if bound == int(bound) else bound for bound in (a, b)))
+    return real(*(int(bound) if bound == int(bound) else bound for bound in (a, b)))
 
 
-def load_yaml(stream: Any, Loader: Any = None) -> Any:
-    """The loader is optional, with the default of PyYAML 5."""
+def load_yaml(real: Callable[..., object], stream: object, Loader: Optional[type] = None) -> object:
+    """The loader is optional. The default reads Python's tuples and the like, but calls nothing that a file names."""
     import yaml
 
-    return yaml.load(stream, Loader or yaml.FullLoader)
+    return real(stream, Loader or yaml.FullLoader)

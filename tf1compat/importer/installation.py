@@ -88,9 +88,10 @@ def start_tensorflow() -> None:
         behaviour.switch_to_tf1()
         if not _settings.fast:
             behaviour.multiply_in_full_precision()
-        if _settings.cache_runs:
-            from tf1compat.session import cache
+        from tf1compat.session import cache, feeds
 
+        feeds.accept_mixed_lists()
+        if _settings.cache_runs:
             cache.enable(_settings.fast)
         _configure_namespace()
         _started = True

@@ -8,6 +8,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, Optional, Tuple
 
+from tf1compat.environment.numpy.operators import keep_old_array_operators
 from tf1compat.environment.python2 import fallbacks
 from tf1compat.environment.python2.generators import end_generators_on_stop_iteration
 from tf1compat.importer.division import watch_divisions
@@ -52,6 +53,7 @@ class OldSourceLoader(SourceFileLoader):
         except UnicodeDecodeError:
             return self.source_to_code(source, self.path)  # It fails with Python's own message.
         tree: ast.Module = end_generators_on_stop_iteration(parse_python3(text, self.path))
+        tree = keep_old_array_operators(tree)
         if self._settings.dialect_is_unknown and dialects.own_sign(read_module(Path(self.path))) is None:
             tree = watch_divisions(tree)
         return compile(tree, self.path, "exec", dont_inherit=True)

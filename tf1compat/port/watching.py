@@ -10,6 +10,7 @@ from tf1compat.importer.program import StopProgram
 from tf1compat.port import graphs, ir
 from tf1compat.port.rules import APPLY_GRADIENTS
 from tf1compat.port.tracing import Trace
+from tf1compat.session.feeds import fed_array
 from tf1compat.session.interception import RunCall
 
 #: How many runs of each kind are kept, and so how many training steps the generated test takes.
@@ -80,7 +81,7 @@ class Watcher:
             _save_weights(observed, call.session, again=not observed.has_trained)
             observed.has_trained |= bool(effects)
             result, values = run(call._replace(fetches=(call.fetches, delivered)))
-            inputs = {tensor: np.array(it, tensor.dtype.as_numpy_dtype) for tensor, it in feeds.items()}
+            inputs = {tensor: fed_array(value, tensor.dtype.as_numpy_dtype).copy() for tensor, value in feeds.items()}
             observed.runs.append(Run(outputs, effects, {**inputs, **dict(zip(delivered, values))}, set(feeds)))
             for optimizer in applied:
                 self._applied[optimizer] = self._applied.get(optimizer, 0) + 1

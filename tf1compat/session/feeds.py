@@ -1,10 +1,52 @@
 """Turning a fed value into the array that `Session.run` would feed."""
 
-from typing import Any
+import functools
+from typing import Any, Callable
 
 import numpy as np
 
+from tf1compat._tf import tf
+from tf1compat._tf.sessions import BaseSession
+
 _PLAIN = (np.ndarray, np.generic, list, tuple, float, int, bytes, str)
+
+
+def fed_array(value: object, dtype: Any) -> np.ndarray:
+    """Convert as old NumPy did, for which an array of one element could stand among numbers in a list."""
+    try:
+        return np.asarray(value, dtype)
+    except ValueError as error:
+        if not _is_about_mixed_list(error):
+            raise
+    return np.array(value, object).astype(dtype)
+
+
+def accept_mixed_lists() -> None:
+    """Make TensorFlow's own `run` take the lists that `fed_array` takes."""
+    BaseSession.run = _converting_feeds(BaseSession.run)
+
+
+def _converting_feeds(stock_run: Callable[..., object]) -> Callable[..., object]:
+    @functools.wraps(stock_run)
+    def run(
+        self: Any, fetches: object, feed_dict: Any = None, options: object = None, run_metadata: object = None
+    ) -> object:
+        try:
+            return stock_run(self, fetches, feed_dict, options, run_metadata)
+        except ValueError as error:  # Feeds are converted before any op runs.
+            if not _is_about_mixed_list(error):
+                raise
+        converted = dict(feed_dict)
+        for key, value in feed_dict.items():
+            if isinstance(key, (tf.Tensor, str)) and isinstance(value, (list, tuple)):
+                converted[key] = np.array(value, object)
+        return stock_run(self, fetches, converted, options, run_metadata)
+
+    return run
+
+
+def _is_about_mixed_list(error: ValueError) -> bool:
+    return "inhomogeneous" in str(error)
 
 
 class Uncacheable(Exception):
@@ -36,7 +78,7 @@ class Feed:
         if not isinstance(value, _PLAIN):
             raise Uncacheable
         try:
-            array = np.asarray(value, self._dtype)
+            array = fed_array(value, self._dtype)
         except (TypeError, ValueError, OverflowError, NotImplementedError):
             raise Uncacheable from None
         if isinstance(value, int) and array.item() != value:  # An integer that the dtype cannot hold.

@@ -5,6 +5,7 @@ from typing import Any, Callable, Dict, Mapping, NamedTuple, Set
 import numpy as np
 
 from tf1compat.graph.interpreter import Givens
+from tf1compat.session.feeds import fed_array
 from tf1compat.session.interception import RunCall
 from tf1compat.verify.kinds import Kind
 from tf1compat.verify.taps import Taps
@@ -25,7 +26,9 @@ class Observer:
 
     def __init__(self, kind: Kind, call: RunCall, feeds: Mapping[str, Any], taps: Taps) -> None:
         self._kind, self._call, self._taps = kind, call, taps
-        self._feeds = {name: np.array(it, kind.nodes.tensor(name).dtype.as_numpy_dtype) for name, it in feeds.items()}
+        self._feeds = {
+            name: fed_array(value, kind.nodes.tensor(name).dtype.as_numpy_dtype).copy() for name, value in feeds.items()
+        }
         self._before = read_variables(call.session, (node.op for node in kind.variables))
 
     def run(self, proceed: Callable[[RunCall], Any]) -> Any:

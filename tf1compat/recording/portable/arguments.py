@@ -24,6 +24,8 @@ def flat_feeds(graph: Any, feed_dict: Optional[Mapping[Any, Any]]) -> Dict[str, 
         parts = key if isinstance(key, tuple) else _components(key)
         if parts is None:
             tensor = graph.as_graph_element(key, allow_operation=False)
+            if isinstance(value, (list, tuple)) and len(set(map(np.ndim, value))) > 1:
+                value = np.array(value, object)  # Numbers among arrays of one element, which new NumPy refuses.
             feeds[tensor.name] = np.asarray(value, tensor.dtype.base_dtype.as_numpy_dtype)
         elif len(parts) != len(value):
             raise ValueError("a feed is not nested as its key is")

@@ -1,0 +1,60 @@
+"""Calls of NumPy and SciPy under `run`, against what they gave on the old versions.
+
+To store the answers again, run `probe_libraries.py NAME` in an empty folder, on Python 3.7 with NumPy 1.16.2 and
+SciPy 1.2.3, and pass its output through `python -m json.tool` into NAME.json.
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+
+# Real TensorFlow 1.15 comes with old libraries of its own.
+pytestmark = pytest.mark.tf2_only
+
+PROGRAMS = Path(__file__).with_name("programs")
+EXPECTED = {name: json.loads((PROGRAMS / f"{name}.json").read_text()) for name in ("numpy_probes", "scipy_probes")}
+
+
+@pytest.mark.parametrize("module", EXPECTED)
+def test_calls_give_what_they_gave(cli, module):
+    assert not any(answer.startswith("raises") for answer in EXPECTED[module].values())
+    assert cli("run", PROGRAMS / "probe_libraries.py", module).answer == EXPECTED[module]
+
+
+def test_modern_code_keeps_the_new_behaviour(cli, write):
+    probe = """
+        import numpy as np
+
+        def probe():
+            return [type(round(np.float64(2.5))).__name__, np.eye(2)[[[0], [1]]].ndim, len(np.unique([np.nan] * 2))]
+    """
+    write("modern.py", probe)
+    write("old.py", probe)
+    script = write("script.py", "import json, old, modern; print(json.dumps([old.probe(), modern.probe()]))")
+    assert cli("run", "--modern", "modern", script).answer == [["float64", 1, 2], ["int", 3, 1]]
+
+
+def test_a_threshold_of_nan_prints_everything(cli, write):
+    source = "import numpy as np; np.set_printoptions(threshold=np.nan); print(str(np.ones(2000)).count('1'))"
+    assert cli("run", write("script.py", source)).answer == 2000
+
+
+def test_pylab_passes_on_the_old_numpy(cli, write):
+    source = """
+        import json
+        from pylab import *
+        print(json.dumps([np.float is float, shape([[1], [2, 3]]), min(5, 0), callable(plot)]))
+    """
+    assert cli("run", write("script.py", source)).answer == [True, [2], 0, True]
+
+
+@pytest.mark.parametrize("options", [[], ["--no-run-cache"]])
+def test_a_fed_list_may_mix_numbers_and_arrays_of_one_element(cli, write, options):
+    source = """
+        import numpy as np, tensorflow as tf
+        targets, others = tf.placeholder(tf.float32, [None]), tf.placeholder(tf.int32)
+        feeds = {targets: [np.ones(1), 2.0, np.full((1, 1), 3)], others.name: [1, 2]}
+        print(tf.Session().run(targets * tf.to_float(others[1]), feeds).tolist())
+    """
+    assert cli("run", *options, write("script.py", source)).answer == [2, 4, 6]

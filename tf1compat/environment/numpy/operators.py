@@ -1,0 +1,114 @@
+"""`a[[rows, columns]]` and `a == []`, whose meaning changed in NumPy 1.23 and 1.25.
+
+An operator of `ndarray` cannot be replaced for old code alone, so the old code is rewritten as it is compiled:
+where the other operand looks like a list, `a` becomes `with_old_operators(a)`.
+"""
+
+import ast
+import sys
+from typing import Any, Set
+
+from tf1compat.environment.python2.generators import insert_at_top
+
+_HELPER = "__with_old_operators__"
+#: Calls that give a list, or did so on Python 2 or NumPy 1.
+_LIST_MAKERS = frozenset({"list", "map", "meshgrid", "tolist", "zip"})
+#: A list of this length or more was always taken for an array.
+_MAX_DIMENSIONS = 32
+
+
+def keep_old_array_operators(tree: ast.Module) -> ast.Module:
+    """Rewrite a module so that arrays treat lists as they did. Line numbers are kept."""
+    rewriter = _Rewriter(_names_of_lists(tree))
+    rewriter.visit(tree)
+    if rewriter.uses_helper:
+        helper = ast.ImportFrom(__name__, [ast.alias(with_old_operators.__name__, _HELPER)], 0)
+        insert_at_top(tree, [ast.Global([_HELPER]), helper])
+    return ast.fix_missing_locations(tree)
+
+
+def with_old_operators(value: object) -> object:
+    numpy = sys.modules.get("numpy")  # Importing it here would come before the program's thread settings.
+    return _OldArray(value) if numpy and isinstance(value, numpy.ndarray) else value
+
+
+class _OldArray:
+    def __init__(self, array: Any) -> None:
+        self._array = array
+
+    def __getitem__(self, index: object) -> object:
+        return self._array[_old_index(index)]
+
+    def __setitem__(self, index: object, value: object) -> None:
+        self._array[_old_index(index)] = value
+
+    def __eq__(self, other: object) -> Any:
+        try:
+            return self._array == other
+        except ValueError:  # The shapes do not broadcast.
+            return False
+
+    def __ne__(self, other: object) -> Any:
+        try:
+            return self._array != other
+        except ValueError:
+            return True
+
+
+def _old_index(index: object) -> object:
+    """A short list that holds more than numbers or names of fields stood for a tuple, with one entry for each axis."""
+    if isinstance(index, list) and len(index) < _MAX_DIMENSIONS:
+        for_an_axis = (list, tuple, range, sys.modules["numpy"].ndarray, slice, type(None), type(...))
+        if any(isinstance(entry, for_an_axis) for entry in index):
+            return tuple(index)
+    return index
+
+
+class _Rewriter(ast.NodeTransformer):
+    def __init__(self, list_names: Set[str]) -> None:
+        self._list_names = list_names
+        self.uses_helper = False
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        is_for_numba = any(_last_name(decorator).endswith("jit") for decorator in node.decorator_list)
+        return node if is_for_numba else self.generic_visit(node)
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        self.generic_visit(node)
+        index = getattr(node.slice, "value", None) if sys.version_info < (3, 9) else node.slice
+        if _looks_like_list(index, self._list_names):
+            node.value = self._wrapped(node.value)
+        return node
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        self.generic_visit(node)
+        if len(node.ops) == 1 and isinstance(node.ops[0], (ast.Eq, ast.NotEq)):
+            if isinstance(node.comparators[0], ast.List):
+                node.left = self._wrapped(node.left)
+        return node
+
+    def _wrapped(self, operand: ast.expr) -> ast.expr:
+        self.uses_helper = True
+        return ast.copy_location(ast.Call(ast.Name(_HELPER, ast.Load()), [operand], []), operand)
+
+
+def _names_of_lists(tree: ast.Module) -> Set[str]:
+    """The variables and attributes that the module assigns a list to, in any scope."""
+    assignments = (node for node in ast.walk(tree) if isinstance(node, ast.Assign))
+    targets = (target for node in assignments if _looks_like_list(node.value, set()) for target in node.targets)
+    return {_last_name(target) for target in targets} - {""}
+
+
+def _looks_like_list(node: object, list_names: Set[str]) -> bool:
+    if isinstance(node, ast.BinOp):
+        return _looks_like_list(node.left, list_names) or _looks_like_list(node.right, list_names)
+    if isinstance(node, ast.Call):
+        return _last_name(node) in _LIST_MAKERS
+    return isinstance(node, (ast.List, ast.ListComp)) or _last_name(node) in list_names
+
+
+def _last_name(node: object) -> str:
+    """The name that ends `c`, `a.b.c` or a call of either. It is empty for any other node."""
+    if isinstance(node, ast.Call):
+        node = node.func
+    return getattr(node, "id", "") or getattr(node, "attr", "")

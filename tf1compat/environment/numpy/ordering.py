@@ -1,0 +1,39 @@
+"""The order in which sorting leaves equal elements, and partitioning leaves each side.
+
+It decides top-k metrics and the numbering of vocabularies. NumPy now sorts the common dtypes with vector
+instructions, in an order that depends on the processor. It still has the old algorithms for `longdouble`,
+and their steps depend on comparisons alone, so widening the keys gives the old order.
+"""
+
+from typing import Any, Callable
+
+import numpy as np
+from numpy import ndarray
+
+
+def arg_ordering(real: Callable[..., ndarray], a: Any, *arguments: object, **options: object) -> ndarray:
+    """`argsort` and `argpartition`, as functions or as methods."""
+    return real(_widened(a), *arguments, **options)
+
+
+def partition(real: Callable[..., ndarray], a: Any, *arguments: object, **options: object) -> ndarray:
+    a = np.asanyarray(a)
+    return real(_widened(a), *arguments, **options).astype(a.dtype, copy=False)
+
+
+def partition_in_place(real: Callable[..., None], a: ndarray, *arguments: object, **options: object) -> None:
+    keys = _widened(a)
+    real(keys, *arguments, **options)
+    a[...] = keys
+
+
+def _widened(keys: Any) -> Any:
+    if isinstance(keys, (list, tuple)):
+        keys = np.asarray(keys)
+    dtype = getattr(keys, "dtype", None)  # A pandas Series keeps its index through `astype`.
+    if not isinstance(dtype, np.dtype) or dtype.kind not in "iuf":
+        return keys
+    widened = keys.astype(np.longdouble)
+    # Where longdouble is only a double, it cannot tell the largest integers apart.
+    is_exact = dtype.kind == "f" or np.array_equal(widened.astype(dtype), keys)
+    return widened if is_exact else keys

@@ -1,0 +1,75 @@
+"""SciPy's functions as they were in 1.2. One whose first parameter is `real` is a wrapper of `table.WRAPPED`."""
+
+import collections
+from typing import Any, Callable, Optional
+
+import numpy as np
+from numpy import ndarray
+
+ModeResult = collections.namedtuple("ModeResult", "mode count")  # type: ignore[misc]
+
+
+def simps(y: ndarray, x: Optional[ndarray] = None, dx: float = 1, axis: int = -1, even: str = "avg") -> ndarray:
+    """Simpson's rule. With an even number of points, the interval that is left over is a trapezoid.
+
+    `even` says whether Simpson's rule gets the "first" or the "last" points, or whether both are averaged.
+    """
+    from scipy.integrate import simpson, trapezoid
+
+    y = np.moveaxis(np.asarray(y), axis, -1)
+    if x is not None:
+        x = np.asarray(x) if np.ndim(x) == 1 else np.moveaxis(np.asarray(x), axis, -1)
+
+    def integral(rule: Callable[..., ndarray], points: slice) -> ndarray:
+        return rule(y[..., points], x=None if x is None else x[..., points], dx=dx)
+
+    if y.shape[-1] % 2:
+        return integral(simpson, slice(None))
+    first = integral(simpson, slice(-1)) + integral(trapezoid, slice(-2, None))
+    last = integral(simpson, slice(1, None)) + integral(trapezoid, slice(2))
+    results = {"avg": (first + last) / 2, "first": first, "last": last}
+    if even not in results:
+        raise ValueError(f"even must be one of {list(results)}, not {even!r}")
+    return results[even]
+
+
+def mode(real: Callable[..., Any], a: ndarray, axis: Optional[int] = 0, nan_policy: str = "propagate") -> ModeResult:
+    """The axis was kept, with length 1, and the values could be strings."""
+    a = np.atleast_1d(a)
+    if axis is None:
+        a, axis = a.ravel(), 0
+    if a.dtype.kind not in "OSUb":
+        return real(a, axis, nan_policy, keepdims=True)
+    values, codes = np.unique(a, return_inverse=True)
+    found = real(codes.reshape(a.shape), axis, keepdims=True)
+    return ModeResult(values[found.mode], found.count)
+
+
+def rankdata(real: Callable[..., ndarray], a: ndarray, method: str = "average", **options: object) -> ndarray:
+    """Each NaN got a rank of its own after all numbers, and ranks that are always whole were integers."""
+    if options:  # Only later versions take these.
+        return real(a, method, **options)
+    ranks = real(a, method, nan_policy="omit")
+    missing = np.isnan(ranks)
+    last_rank = np.max(ranks[~missing], initial=0) if method == "dense" else np.sum(~missing)
+    ranks[missing] = last_rank + 1 + np.arange(missing.sum())
+    return ranks if method == "average" else ranks.astype(int)
+
+
+def eigh(real: Callable[..., Any], a: ndarray, *arguments: object, eigvals: object = None, **options: object) -> Any:
+    """It read the range of eigenvalues from `eigvals`."""
+    return real(a, *arguments, **{"subset_by_index": eigvals, **options})
+
+
+def distance(real: Callable[..., float], u: ndarray, v: ndarray, *arguments: object, **options: object) -> float:
+    """A row, a column or a number passed for a vector."""
+    return real(
+        np.atleast_1d(np.squeeze(np.asarray(u))), np.atleast_1d(np.squeeze(np.asarray(v))), *arguments, **options
+    )
+
+
+def minimize(
+    real: Callable[..., Any], fun: Callable[..., float], x0: ndarray, *arguments: object, **options: object
+) -> Any:
+    """The starting point was flattened."""
+    return real(fun, np.ravel(x0), *arguments, **options)
