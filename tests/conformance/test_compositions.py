@@ -103,13 +103,6 @@ def test_a_fused_shuffle_of_varying_shapes_warns(graph):
         data.make_one_shot_iterator()
 
 
-def test_a_rewritten_part_of_contrib_loses_the_count(graph):
-    tf.set_random_seed(1)
-    tf.contrib.seq2seq.sequence_loss(tf.zeros([1, 2, 3]), tf.constant([[0, 1]]), tf.ones([1, 2]))
-    with pytest.warns(KnownDifferenceWarning, match="sequence_loss"):
-        tf.random_normal([2])
-
-
 def test_a_loop_draws_in_the_order_of_its_iterations(sess):
     looped = tf.map_fn(lambda x: x + tf.random_normal([], seed=1), tf.zeros([20]), parallel_iterations=32)
     single = tf.random_normal([], seed=1)

@@ -37,6 +37,12 @@ def test_a_model_ports_to_short_and_clean_code(ported, name):
     assert lint.status == 0, lint.stdout
 
 
+def test_block_cells_become_ops_that_have_gradients(ported):
+    port = ported(PROGRAMS / "block_cells.py")
+    assert "block_lstm_step(" in port.source and "block_gru_step(" in port.source
+    assert port.summary["raw_ops"] == {}
+
+
 @pytest.mark.parametrize("script", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.stem)
 def test_a_legacy_example_keeps_its_gradients(ported, script):
     port = ported(script)

@@ -7,6 +7,7 @@ from tf1compat._tf.private import require
 
 assert_like_rnncell = require("RNN cells", "tensorflow.python.ops.rnn_cell_impl:assert_like_rnncell")
 zero_state_tensors = require("RNN cells", "tensorflow.python.ops.rnn_cell_impl:_zero_state_tensors")
+transpose_batch_time = require("RNN cells", "tensorflow.python.ops.rnn:_transpose_batch_time")
 
 as_tensor_list = require("Bucketing", "tensorflow.python.training.input:_as_tensor_list")
 as_original_type = require("Bucketing", "tensorflow.python.training.input:_as_original_type")
@@ -14,8 +15,12 @@ store_sparse_tensors = require("Bucketing", "tensorflow.python.training.input:_s
 restore_sparse_tensors = require("Bucketing", "tensorflow.python.training.input:_restore_sparse_tensors")
 
 Bijector: Any = require("Distributions", "tensorflow.python.ops.distributions.bijector:Bijector")
-softplus_inverse = require("Distributions", "tensorflow.python.ops.distributions.util:softplus_inverse")
-get_logits_and_probs = require("Distributions", "tensorflow.python.ops.distributions.util:get_logits_and_probs")
+Identity: Any = require("Distributions", "tensorflow.python.ops.distributions.identity_bijector:Identity")
+distribution_util = require("Distributions", "tensorflow.python.ops.distributions.util")
+static_value_as_shape = require("Distributions", "tensorflow.python.framework.tensor_util:constant_value_as_shape")
+broadcast_matrix_batch_dims = require(
+    "Distributions", "tensorflow.python.ops.linalg.linear_operator_util:broadcast_matrix_batch_dims"
+)
 lookup_ops = require("Lookup tables", "tensorflow.python.ops.lookup_ops")
 map_structure_up_to = require("assert_element_shape", "tensorflow.python.util.nest:map_structure_up_to")
 variables_by_name = require("swapping_saver", "tensorflow.python.training.saving.saveable_object_util:op_list_to_dict")

@@ -17,3 +17,21 @@ def attention_without_a_state(tf):
 def dataset_in_threads(tf):
     dataset = tf.contrib.data.Dataset.range(4).skip(1).map(lambda x: x * 2, num_threads=2, output_buffer_size=2)
     return dataset.batch(3).make_one_shot_iterator().get_next()
+
+
+def mutable_tables(tf):
+    lookup, keys, values = tf.contrib.lookup, tf.constant(["a", "b"]), tf.constant([7], tf.int64)
+    first, second = (lookup.MutableHashTable(tf.string, tf.int64, -1, "shared", name) for name in "ab")
+    dense = lookup.MutableDenseHashTable(tf.int64, tf.int64, -1, 0, 8, shared_name="dense")
+    with tf.control_dependencies([first.insert(keys[:1], values), dense.insert(values, values)]):
+        return second.lookup(keys, "by_position"), dense.lookup(values)
+
+
+def earlier_signatures(tf):
+    rows = tf.constant(numbers(2, 2))
+    outputs = []
+    for reuse in None, True:
+        with tf.variable_scope("shared", reuse=reuse):
+            outputs.append(tf.contrib.rnn.LSTMBlockCell(2, 1.0, None, False, reuse)(rows, (rows, rows)))
+    noise = tf.contrib.stateless.stateless_random_uniform([2], [1, 2], tf.float64)
+    return outputs, noise, tf.contrib.layers.maxout(rows, 1, name="best")

@@ -15,6 +15,7 @@ def restore() -> None:
     layers, losses = require("slim", "tf_slim.layers.layers"), require("slim", "tf_slim.losses.loss_ops")
     surrounds(layers.batch_norm, before=_FUSED_BY_DEFAULT)(_unfused_by_default)
     surrounds(layers.convolution)(_of_any_rank)
+    surrounds(layers.maxout)(_with_name_as_scope)
     for name in losses.__all__:
         if {"labels", "weights"} & set(inspect.signature(getattr(losses, name)).parameters):
             surrounds(getattr(losses, name))(_with_early_keywords)
@@ -27,6 +28,10 @@ def _unfused_by_default(stock: Callable, *args: Any, fused: Any = False, **kwarg
 def _of_any_rank(stock: Callable, *args: Any, conv_dims: Any = None, **kwargs: Any) -> Any:
     """`conv2d` was once another name for `convolution`, and programs used it on sequences and volumes."""
     return stock(*args, **kwargs)
+
+
+def _with_name_as_scope(stock: Callable, *args: Any, **kwargs: Any) -> Any:
+    return stock(*args, **{"scope" if keyword == "name" else keyword: value for keyword, value in kwargs.items()})
 
 
 def _with_early_keywords(stock: Callable, *args: Any, **kwargs: Any) -> Any:

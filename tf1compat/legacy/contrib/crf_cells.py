@@ -1,4 +1,4 @@
-"""The steps of the CRF algorithms as RNN cells, from which old code builds its own decoders."""
+"""The steps of the CRF algorithms as RNN cells. Old code also builds decoders of its own from them."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from tf1compat.legacy.namespace import tf1
 class _ForwardCell(PlainState, RNNCell):
     def __init__(self, transition_params: Any) -> None:
         super().__init__()
-        self._transitions = tf1.convert_to_tensor(transition_params)
+        self._transitions = tf1.expand_dims(transition_params, 0)
         self._num_units = depth(self._transitions)
 
     def _extended(self, paths: Any) -> Any:
@@ -28,7 +28,7 @@ class CrfDecodeForwardRnnCell(_ForwardCell):
 
     def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Step:
         paths = self._extended(state)
-        return tf1.argmax(paths, 1, output_type=tf1.int32), inputs + tf1.reduce_max(paths, 1)
+        return tf1.to_int32(tf1.argmax(paths, 1)), inputs + tf1.reduce_max(paths, 1)
 
 
 class CrfDecodeBackwardRnnCell(PlainState, RNNCell):
@@ -39,5 +39,6 @@ class CrfDecodeBackwardRnnCell(PlainState, RNNCell):
         self._num_units = 1
 
     def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Step:
-        state = tf1.gather(inputs, state, axis=1, batch_dims=1)
+        places = tf1.stack([tf1.range(tf1.shape(inputs)[0]), tf1.squeeze(state, [1])], axis=1)
+        state = tf1.expand_dims(tf1.gather_nd(inputs, places), 1)
         return state, state

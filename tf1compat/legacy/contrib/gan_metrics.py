@@ -2,6 +2,7 @@
 
 from typing import Any, Callable, Optional, Tuple
 
+from tf1compat.legacy.contrib.op_counts import other_op_count
 from tf1compat.legacy.namespace import tf1
 
 __all__ = [
@@ -21,6 +22,7 @@ INCEPTION_DEFAULT_IMAGE_SIZE = 299
 Classifier = Callable[[Any], Any]
 
 
+@other_op_count
 def preprocess_image(
     images: Any,
     height: int = INCEPTION_DEFAULT_IMAGE_SIZE,
@@ -33,6 +35,7 @@ def preprocess_image(
         return tf1.image.resize_bilinear(images, [height, width]) / 128 - 1
 
 
+@other_op_count
 def image_grid(input_tensor: Any, grid_shape: Any, image_shape: Any = (32, 32), num_channels: int = 3) -> Any:
     """A batch of images as one image, row by row."""
     (rows, columns), (height, width) = grid_shape, image_shape
@@ -57,6 +60,7 @@ def classifier_score(images: Any, classifier_fn: Classifier, num_batches: int = 
     return classifier_score_from_logits(_classify(images, classifier_fn, num_batches))
 
 
+@other_op_count
 def classifier_score_from_logits(logits: Any) -> Any:
     """The exponential of the mean divergence of each example's prediction from the average prediction."""
     rows = _double_matrix(logits)
@@ -73,6 +77,7 @@ def frechet_classifier_distance(
     )
 
 
+@other_op_count
 def frechet_classifier_distance_from_activations(real_activations: Any, generated_activations: Any) -> Any:
     """The squared Fréchet distance between the Gaussians fitted to the two sets of rows."""
     mean, covariance = _fit_gaussian(real_activations)

@@ -12,7 +12,7 @@ _LABEL_NAMES = frozenset({"labels", "label", "targets", "target"})
 def cross_entropy(loss_function: Any, labels: Any, logits: Any) -> Any:
     """Releases passed the two by keyword or in either order, so the function's own names decide where they can."""
     if loss_function is None:
-        return tf1.nn.sparse_softmax_cross_entropy_with_logits(labels=tf1.reshape(labels, [-1]), logits=logits)
+        return tf1.nn.sparse_softmax_cross_entropy_with_logits(labels=labels, logits=logits)
     parameters = inspect.signature(loss_function).parameters
     if {"labels", "logits"} <= set(parameters) or any(it.kind is it.VAR_KEYWORD for it in parameters.values()):
         return loss_function(labels=labels, logits=logits)

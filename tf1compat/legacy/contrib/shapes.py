@@ -29,11 +29,3 @@ def of_rank(value: Any, name: str, *ranks: int, dtype: Any = None) -> Any:
     if tensor.shape.ndims not in ranks:
         raise ValueError(f"{name} must have rank {' or '.join(map(str, ranks))}, but its shape is {tensor.shape}")
     return tensor
-
-
-def transpose_batch_time(x: Any) -> Any:
-    """Swap the first two axes. A scalar or vector has no time axis and is returned as it is."""
-    rank = x.shape.ndims
-    if rank is None:
-        return tf1.transpose(x, tf1.concat([[1, 0], tf1.range(2, tf1.rank(x))], axis=0))
-    return x if rank < 2 else tf1.transpose(x, [1, 0, *range(2, rank)])

@@ -5,6 +5,7 @@ from typing import Any, Callable, Dict, Iterable, List, Optional, Tuple
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2.columns import weighted_sum, width_of
 from tf1compat.errors import UsageError
+from tf1compat.legacy.contrib.op_counts import other_op_count
 from tf1compat.legacy.layers.columns import create_feature_spec_for_parsing, real_valued_column
 
 __all__ = [
@@ -23,6 +24,7 @@ _ORDER = (
 )
 
 
+@other_op_count
 def input_from_feature_columns(
     columns_to_tensors: Dict[str, Any],
     feature_columns: Iterable[Any],
@@ -43,6 +45,7 @@ def input_from_feature_columns(
         return tf.concat([outputs[column] for column in columns], axis=1)
 
 
+@other_op_count
 def weighted_sum_from_feature_columns(
     columns_to_tensors: Dict[str, Any],
     feature_columns: Iterable[Any],
@@ -68,6 +71,7 @@ def weighted_sum_from_feature_columns(
         return tf.nn.bias_add(tf.add_n(terms), bias), variables, bias
 
 
+@other_op_count
 def parse_feature_columns_from_examples(
     serialized: Any, feature_columns: Iterable[Any], name: Optional[str] = None, example_names: Any = None
 ) -> Dict[str, Any]:

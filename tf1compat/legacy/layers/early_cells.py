@@ -13,7 +13,6 @@ from tf1compat.legacy.contrib.rnn.base import (
     LSTMState,
     LSTMStateTuple,
     PlainState,
-    RNNCell,
     Step,
     Wrapper,
     blend,
@@ -27,6 +26,8 @@ from tf1compat.legacy.contrib.rnn.base import (
 from tf1compat.legacy.contrib.rnn.linear import LOWER_CASE_NAMES, _linear
 from tf1compat.legacy.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
+
+RNNCell: Any = tf1.nn.rnn_cell.RNNCell
 
 
 def _spelled(lower_case: str, before: str) -> str:
@@ -142,7 +143,7 @@ class LSTMCell(BasicLSTMCell):
         product = _product(tf1.concat([inputs, output], axis=1), _spelled("weights", "W"), width, self._num_unit_shards)
         logits = split(tf1.nn.bias_add(product, zero_bias(_spelled("biases", "B"), width, inputs.dtype)), 4)
         names = [_spelled(f"w_{gate}_diag", f"W_{gate.upper()}_diag") for gate in "ifo"]
-        peepholes = peephole_variables(self._use_peepholes, memory, names)
+        peepholes = peephole_variables(self._use_peepholes, self._num_units, inputs.dtype, names)
         memory, output = lstm_step(
             logits, memory, self._forget_bias, self._activation, peepholes, lambda it: clip(it, self._cell_clip)
         )

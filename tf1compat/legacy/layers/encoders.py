@@ -43,7 +43,7 @@ def bow_encoder(
         table = _table([vocab_size, embed_dim], initializer, regularizer, trainable)
         if not sparse_lookup:
             return tf1.reduce_mean(tf1.nn.embedding_lookup(table, ids), axis=1)
-        sparse_ids = ids if isinstance(ids, tf1.SparseTensor) else tf1.sparse.from_dense(ids)
+        sparse_ids = ids if isinstance(ids, tf1.SparseTensor) else tf1.contrib.layers.dense_to_sparse(ids)
         return safe_embedding_lookup_sparse([table], sparse_ids, default_id=0)
 
 
@@ -51,10 +51,12 @@ def embedding_lookup_unique(params: Any, ids: Any, partition_strategy: str = "mo
     """`embedding_lookup` that fetches each distinct row once."""
     with tf1.name_scope(name, "EmbeddingLookupUnique"):
         ids = tf1.convert_to_tensor(ids)
-        distinct, places = tf1.unique(tf1.reshape(ids, [-1]))
-        places = tf1.reshape(places, tf1.shape(ids))
-        places.set_shape(ids.shape)
-        return tf1.gather(tf1.nn.embedding_lookup(params, distinct, partition_strategy), places)
+        shape = tf1.shape(ids)
+        distinct, places = tf1.unique(tf1.reshape(ids, tf1.reduce_prod(shape, keepdims=True)))
+        rows = tf1.nn.embedding_lookup(params, distinct, partition_strategy)
+        vectors = tf1.reshape(tf1.gather(rows, places), tf1.concat([shape, tf1.shape(rows)[1:]], axis=0))
+        vectors.set_shape(ids.shape.concatenate(rows.shape[1:]))
+        return vectors
 
 
 def safe_embedding_lookup_sparse(

@@ -4,6 +4,7 @@ from typing import Any, Callable, List, Mapping, Optional, Sequence, Tuple
 
 from tf1compat._tf import tf
 from tf1compat.errors import UsageError
+from tf1compat.legacy.contrib.op_counts import count_unbuilt, op_count_of_1_15
 from tf1compat.legacy.namespace import tf1
 
 __all__ = [
@@ -45,19 +46,36 @@ def confusion_matrix_0x(predictions: Any, labels: Any, *args: Any, **kwargs: Any
 
 def reduce_sum_n(tensors: Sequence[Any], name: Optional[str] = None) -> Any:
     with tf1.name_scope(name, "reduce_sum_n"):
-        return tf1.add_n([tf1.reduce_sum(tensor) for tensor in tensors])
+        sums = [tf1.reduce_sum(tensor) for tensor in tensors]
+        return sums[0] if len(sums) == 1 else tf1.add_n(sums)
 
 
 def remove_squeezable_dimensions(predictions: Any, labels: Any, name: Optional[str] = None) -> Tuple[Any, Any]:
     return tf1.python.ops.confusion_matrix.remove_squeezable_dimensions(labels, predictions, name=name)[::-1]
 
 
+@op_count_of_1_15
 def with_shape(expected_shape: Any, tensor: Any) -> Any:
     """`tensor`, checked now if its shape is known and when it is computed if not."""
-    if tf.is_tensor(expected_shape):
-        with tf1.control_dependencies([tf1.assert_equal(tf1.shape(tensor), expected_shape)]):
-            return tf1.identity(tensor)
-    return tf1.ensure_shape(tensor, expected_shape) if len(expected_shape) else tf1.reshape(tensor, [])
+    known = not tf.is_tensor(expected_shape)
+    if known and len(expected_shape) == 0 and tensor.shape != []:
+        return tf1.reshape(tensor, [])
+    if known and tensor.shape.is_fully_defined():
+        tensor.shape.assert_is_compatible_with(expected_shape)
+        return tensor
+    expected, actual = tf1.convert_to_tensor(expected_shape, tf1.int32), tf1.shape(tensor)
+    fits = tf1.reduce_all(tf1.equal(expected, actual) | (expected < 0)) & tf1.equal(
+        tf1.size(expected), tf1.rank(tensor)
+    )
+    if known:
+        count_unbuilt(4)  # TF1 made a new constant of the shape for each use.
+    with tf1.control_dependencies(
+        [tf1.Assert(fits, [f"{tensor.name} has a wrong shape. Expected, actual:", expected, actual])]
+    ):
+        checked = tf1.identity(tensor)
+    if known:
+        checked.set_shape(expected_shape)
+    return checked
 
 
 def with_same_shape(expected_tensor: Any, tensor: Any) -> Any:
@@ -77,7 +95,9 @@ def get_placeholders(graph: Any) -> List[Any]:
 
 
 def zero_initializer(ref: Any, use_locking: bool = True, name: str = "zero_initializer") -> Any:
-    return tf1.assign(ref, tf1.zeros(ref.shape, ref.dtype.base_dtype), use_locking=use_locking, name=name)
+    zeros = tf1.constant(0, ref.dtype.base_dtype, ref.shape)
+    count_unbuilt(-1)  # TF1 had a kernel that needed no zeros.
+    return tf1.assign(ref, zeros, use_locking=use_locking, name=name)
 
 
 def py_func(

@@ -74,10 +74,13 @@ _GRAPH_EDITOR = Block(
 _PROBABILITY = Block(
     modules={
         "contrib.distributions": [
-            *_ours("distributions", "early_names compound multivariate_normal one_hot scalars statistics"),
+            *_ours(
+                "distributions",
+                "early_names independent mixtures multivariate_normal one_hot scalars statistics transformed",
+            ),
             "tf.distributions",
         ],
-        **_deep("distributions", _ours("distributions", "bijectors"), "bijectors python.ops.bijectors"),
+        **_deep("distributions", _ours("distributions", "affine bijectors"), "bijectors python.ops.bijectors"),
         **_deep(
             "distributions.python.ops",
             ["tf.contrib.distributions"],
@@ -88,7 +91,6 @@ _PROBABILITY = Block(
         ),
     },
     names={
-        **_rows("distributions.bijectors", f"{_DISTRIBUTIONS}.identity_bijector:", "Identity"),
         **_rows("distributions", "tf.distributions.", "kl=kl_divergence"),
         **_rows("distributions", f"{_DISTRIBUTIONS}.beta:", "BetaWithSoftplusConcentration"),
         **_rows("distributions", f"{_DISTRIBUTIONS}.exponential:", "ExponentialWithSoftplusRate"),
@@ -122,7 +124,7 @@ _DATA = Block(
         **_rows(
             "lookup",
             f"{_PYTHON}.ops.lookup_ops:",
-            "MutableDenseHashTable=DenseHashTable string_to_index_table_from_file=index_table_from_file",
+            "string_to_index_table_from_file=index_table_from_file",
         ),
         **_rows(
             "feature_column",
@@ -194,6 +196,7 @@ _OPS = Block(
         **_deep(
             "image.python.ops", ["tf.contrib.image"], "dense_image_warp image_ops interpolate_spline sparse_image_warp"
         ),
+        "contrib.stateless": [".contrib.moved.stateless"],
         "contrib.nn": [".contrib.moved.nn"],
         **_deep("nn.python.ops", ["tf.contrib.nn"], "alpha_dropout cross_entropy scaled_softplus"),
         **_deep("sparsemax.python.ops", ["tf.contrib.sparsemax"], "sparsemax sparsemax_loss"),
@@ -204,12 +207,7 @@ _OPS = Block(
         **_rows("nn", f"{_PYTHON}.ops.nn_ops:", "conv1d_transpose nth_element"),
         **_rows("sparsemax", ".contrib.moved.nn:", "sparsemax sparsemax_loss"),
         **_rows("resampler", ".contrib.image.warping:", "resampler"),
-        **_rows(
-            "stateless",
-            "tf.random.",
-            "stateless_multinomial stateless_random_normal=stateless_normal stateless_random_uniform=stateless_uniform "
-            "stateless_truncated_normal",
-        ),
+        **_rows("stateless", "tf.random.", "stateless_multinomial"),
         **_rows(
             "deprecated",
             f"{_PYTHON}.ops.logging_ops:",
@@ -218,9 +216,9 @@ _OPS = Block(
         **_rows(
             "factorization",
             f"{_PYTHON}.ops.clustering_ops:",
-            "COSINE_DISTANCE KMEANS_PLUS_PLUS_INIT KMeans RANDOM_INIT SQUARED_EUCLIDEAN_DISTANCE",
+            "COSINE_DISTANCE KMEANS_PLUS_PLUS_INIT RANDOM_INIT SQUARED_EUCLIDEAN_DISTANCE",
         ),
-        **_rows("factorization", "tf.estimator.experimental.", "KMeansClustering=KMeans"),
+        **_rows("factorization", ".contrib.moved.clustering:", "KMeans KMeansClustering"),
         **_rows("proto", "tf.io.", "decode_proto encode_proto"),
         **_rows("batching", f"{_PYTHON}.ops.batch_ops:", "batch_function"),
         **_rows("util", "tf.", "constant_value=get_static_value make_ndarray make_tensor_proto"),
@@ -250,7 +248,7 @@ _DEVICES = Block(
         ),
         **_rows(
             "distribute",
-            f"{_PYTHON}.distribute.cross_device_ops:",
+            ".contrib.moved.devices:",
             "AllReduceCrossDeviceOps AllReduceCrossTowerOps=AllReduceCrossDeviceOps",
         ),
     },

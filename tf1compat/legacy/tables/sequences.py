@@ -10,6 +10,7 @@ def _ours(package: str, modules: str) -> List[str]:
 
 
 _CORE_CELLS = "tf.python.ops.rnn_cell_impl"
+_TRANSPOSE = "tensorflow.python.ops.rnn:_transpose_batch_time"
 _CELLS = _ours("rnn", "grid light_cells lstm_variants normalized wrappers linear")
 _LIST_MODELS = _ours("legacy_seq2seq", "decoders models losses")
 _ATTENTION = _ours("seq2seq", "attention attention_wrapper monotonic")
@@ -57,10 +58,10 @@ BLOCKS = [
             **{f"contrib.rnn.{name}": f"tf.nn.{name}" for name in _STATIC_RNNS},
             **{f"{module}.{name}": f".contrib.crf_cells:{name}" for module in _CRF_MODULES for name in _CRF_CELLS},
             "contrib.rnn.LayerRNNCell": f"{_CORE_CELLS}.LayerRNNCell",
-            "contrib.rnn.transpose_batch_time": ".contrib.shapes:transpose_batch_time",
+            "contrib.rnn.transpose_batch_time": _TRANSPOSE,
             "contrib.rnn.best_effort_input_batch_size": "tensorflow.python.ops.rnn:_best_effort_input_batch_size",
-            f"{_SEQ2SEQ}.decoder._transpose_batch_time": ".contrib.shapes:transpose_batch_time",
-            f"{_SEQ2SEQ}.helper._transpose_batch_time": ".contrib.shapes:transpose_batch_time",
+            f"{_SEQ2SEQ}.decoder._transpose_batch_time": _TRANSPOSE,
+            f"{_SEQ2SEQ}.helper._transpose_batch_time": _TRANSPOSE,
             f"{_SEQ2SEQ}.attention_wrapper._zero_state_tensors": f"{_CORE_CELLS}._zero_state_tensors",
             "contrib.legacy_seq2seq.python.ops.seq2seq.Linear": ".contrib.rnn.linear:_Linear",
             "contrib.legacy_seq2seq.python.ops.seq2seq.linear": ".contrib.rnn.linear:_linear",

@@ -13,6 +13,7 @@ _LAYERS, _OPS = "contrib.layers.python.layers", "contrib.framework.python.ops"
 _FRAMEWORK = "contrib.framework.python.framework"
 _ALL_LAYERS = [
     ".layers.encoders",
+    ".layers.scaling",
     ".layers.columns",
     ".layers.column_inputs",
     "tf_slim.layers",
@@ -64,6 +65,7 @@ BLOCKS = [
             "contrib.slim.losses": "tf.contrib.losses",
             "contrib.slim.metrics": "tf.contrib.metrics",
             "contrib.framework.nest": "tf.python.util.nest",
+            "contrib.slim.scale_gradient": ".layers.scaling:scale_gradient",
             "contrib.slim.zero_initializer": ".layers.framework:zero_initializer",
             "contrib.metrics.confusion_matrix": "tf.confusion_matrix",
             **_from("tf.sets.", "set_difference set_intersection set_size set_union", "contrib.metrics"),

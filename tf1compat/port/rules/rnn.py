@@ -13,7 +13,7 @@ from tf1compat.port import ir
 from tf1compat.port.ir import Value
 from tf1compat.port.rules.arithmetic import unless
 from tf1compat.port.rules.control_flow import bind
-from tf1compat.port.rules.registry import Code, Decline, call_rule, observe
+from tf1compat.port.rules.registry import Code, Decline, call_rule, observe, op_rule
 from tf1compat.port.rules.variables import declare_object, initial_source, scope_of
 from tf1compat.port.tracing import Call
 
@@ -70,6 +70,25 @@ def lstm_cell(s: "Scope", call: Call, self: Any, inputs: Any, state: Any) -> Cod
     forget_bias = unless(setting_of(self, "forget_bias"), 1)
     cell = _cell(s, "LSTMCell", self, {"kernel": "kernel", "bias": "bias"}, forget_bias=forget_bias)
     return _applied(s, cell, inputs, state)
+
+
+@op_rule("LSTMBlockCell")
+def block_lstm_step(s: "Scope", op: Any) -> Code:
+    """TensorFlow 2 has the kernels of the block cells, but not their gradients."""
+    x, memory, output, kernel, *peepholes, bias = op.inputs
+    clip = op.get_attr("cell_clip")
+    options = s(
+        peepholes=peepholes if op.get_attr("use_peephole") else None,
+        forget_bias=unless(op.get_attr("forget_bias"), 1),
+        clip=clip if clip > 0 else None,
+    )
+    text = f"block_lstm_step({s(x, memory, output, kernel, bias)}, {options})"
+    return Code(text, outputs=(op.outputs[1], op.outputs[-1]), hint=("c", "h"))
+
+
+@op_rule("GRUBlockCell")
+def block_gru_step(s: "Scope", op: Any) -> Code:
+    return Code(f"block_gru_step({s(*op.inputs)})", outputs=op.outputs[-1], hint="state")
 
 
 def _step(s: "Scope", call: Call, cell: Any) -> Value:

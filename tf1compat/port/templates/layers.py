@@ -147,6 +147,23 @@ class LSTMCell(tf.Module):
         return h, (c, h)
 
 
+def block_lstm_step(x, c, h, kernel, bias, peepholes=(0.0, 0.0, 0.0), forget_bias=1.0, clip=None):
+    """The next `(c, h)` of an `LSTMBlockCell`. The gradient passes straight through the clipping."""
+    write, candidate, keep, read = tf.split(tf.matmul(tf.concat([x, h], 1), kernel) + bias, 4, axis=1)
+    kept = c * tf.sigmoid(keep + forget_bias + peepholes[1] * c)
+    c = kept + tf.sigmoid(write + peepholes[0] * c) * tf.tanh(candidate)
+    if clip is not None:
+        c += tf.stop_gradient(tf.clip_by_value(c, -clip, clip) - c)
+    return c, tf.tanh(c) * tf.sigmoid(read + peepholes[2] * c)
+
+
+def block_gru_step(x, h, gate_kernel, candidate_kernel, gate_bias, candidate_bias):
+    """The next state of a `GRUBlockCell`."""
+    reset, keep = tf.split(tf.sigmoid(tf.matmul(tf.concat([x, h], 1), gate_kernel) + gate_bias), 2, axis=1)
+    candidate = tf.tanh(tf.matmul(tf.concat([x, reset * h], 1), candidate_kernel) + candidate_bias)
+    return keep * h + (1 - keep) * candidate
+
+
 def zero_state(sizes, batch_size, dtype=tf.float32):
     return tf.nest.map_structure(lambda size: tf.zeros([batch_size, size], dtype), sizes)
 

@@ -1,10 +1,17 @@
 """Normal distributions over vectors: `loc + scale @ noise`, where `scale` is a linear operator."""
 
-import math
 from typing import Any, Optional
 
-from tf1compat.legacy.contrib.distributions.base import Shaped
-from tf1compat.legacy.contrib.shapes import size
+from tf1compat._tf.contrib import distribution_util
+from tf1compat.legacy.contrib.distributions.affine import (
+    AffineLinearOperator,
+    TriangularScale,
+    diagonal_scale,
+    optional_tensor,
+)
+from tf1compat.legacy.contrib.distributions.transformed import TransformedDistribution
+from tf1compat.legacy.contrib.op_counts import count_unbuilt
+from tf1compat.legacy.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
 
 __all__ = [
@@ -14,50 +21,72 @@ __all__ = [
     "MultivariateNormalTriL",
 ]
 
-_LOG_TWO_PI = math.log(2 * math.pi)
+_linalg = tf1.linalg
+_DIAGONAL = (_linalg.LinearOperatorDiag, _linalg.LinearOperatorIdentity, _linalg.LinearOperatorScaledIdentity)
 
 
-class _MultivariateNormal(Shaped):
+def _batch_shape(loc: Any, scale: Any) -> Any:
+    of_scale = scale.batch_shape_tensor()
+    if loc is None:
+        known = tf1.get_static_value(of_scale)
+        return of_scale if known is None else known
+    of_loc = tf1.convert_to_tensor(loc.shape[:-1]) if loc.shape[:-1].is_fully_defined() else tf1.shape(loc)[:-1]
+    return distribution_util.prefer_static_broadcast_shape(of_scale, of_loc)
+
+
+class _MultivariateNormal(TransformedDistribution):
     def __init__(self, loc: Any, scale: Any, validate_args: bool, allow_nan_stats: bool, name: str) -> None:
-        self.loc, self.scale = None if loc is None else tf1.convert_to_tensor(loc, scale.dtype), scale
-        zeros = tf1.zeros_like(scale.diag_part())
-        super().__init__(zeros if loc is None else self.loc + zeros, 1, True, validate_args, allow_nan_stats, name)
-
-    def _sample_n(self, n: Any, seed: Optional[int] = None) -> Any:
-        return self._like + self.scale.matvec(tf1.random_normal(self._shape_of(n), dtype=self.dtype, seed=seed))
-
-    def _log_prob(self, x: Any) -> Any:
-        noise = self.scale.solvevec(x - self._like)
-        return -0.5 * tf1.reduce_sum(tf1.square(noise) + _LOG_TWO_PI, -1) - self.scale.log_abs_determinant()
-
-    def _entropy(self) -> Any:
-        return 0.5 * tf1.cast(size(self._like, -1), self.dtype) - self._log_prob(self._like)
+        self.loc, self.scale = optional_tensor(loc, scale.dtype), scale
+        length = scale.range_dimension_tensor()
+        known = tf1.get_static_value(length)
+        super().__init__(
+            tf1.distributions.Normal(tf1.zeros([], scale.dtype), tf1.ones([], scale.dtype), False, allow_nan_stats),
+            AffineLinearOperator(self.loc, scale),
+            _batch_shape(self.loc, scale),
+            length[None] if known is None else [known],
+            validate_args,
+            name,
+        )
 
     def _mean(self) -> Any:
-        return tf1.identity(self._like)
+        known = self.batch_shape.concatenate(self.event_shape)
+        if self.loc is not None and known.is_fully_defined() and known == self.loc.shape:
+            return tf1.identity(self.loc)
+        zeros = tf1.zeros(known if known.is_fully_defined() else self._sample_shape_tensor(), self.dtype)
+        return zeros if self.loc is None else tf1.identity(self.loc) + zeros
 
     _mode = _mean
 
     def _covariance(self) -> Any:
+        if isinstance(self.scale, _DIAGONAL):
+            return tf1.matrix_diag(self._variance())
         return self.scale.matmul(self.scale.to_dense(), adjoint_arg=True)
 
     def _variance(self) -> Any:
-        if isinstance(self.scale, tf1.linalg.LinearOperatorDiag):
-            return tf1.square(self.scale.diag)
-        return tf1.reduce_sum(tf1.square(self.scale.to_dense()), -1)
+        if isinstance(self.scale, _DIAGONAL):
+            return tf1.square(self.scale.diag_part())
+        return tf1.matrix_diag_part(self._covariance())
+
+    def _stddev(self) -> Any:
+        return tf1.abs(self.scale.diag_part()) if isinstance(self.scale, _DIAGONAL) else tf1.sqrt(self._variance())
 
 
 @tf1.distributions.RegisterKL(_MultivariateNormal, _MultivariateNormal)
 def _divergence(a: Any, b: Any, name: Optional[str] = None) -> Any:
+    def sum_of_squares(matrices: Any) -> Any:
+        return tf1.reduce_sum(tf1.square(matrices), [-2, -1])
+
     with tf1.name_scope(name, "kl_mvn"):
-        if all(isinstance(it.scale, tf1.linalg.LinearOperatorDiag) for it in (a, b)):
-            spread = tf1.square(a.scale.diag / b.scale.diag)
+        if isinstance(a.scale, _DIAGONAL) and isinstance(b.scale, _DIAGONAL):
+            spread = (a.stddev() / b.stddev())[..., None]
         else:
-            spread = tf1.reduce_sum(tf1.square(b.scale.solve(a.scale.to_dense())), -1)
-        offset = tf1.square(b.scale.solvevec(b.mean() - a.mean()))
-        return (
-            b.scale.log_abs_determinant() - a.scale.log_abs_determinant() + tf1.reduce_sum(spread + offset - 1, -1) / 2
-        )
+            spread = b.scale.solve(a.scale.to_dense())
+        offset = b.scale.solve((b.mean() - a.mean())[..., None])
+        length = tf1.cast(a.scale.domain_dimension_tensor(), a.dtype)
+        misfit = -length + sum_of_squares(spread) + sum_of_squares(offset)
+        divergence = b.scale.log_abs_determinant() - a.scale.log_abs_determinant() + 0.5 * misfit
+        divergence.set_shape(tf1.broadcast_static_shape(a.batch_shape, b.batch_shape))
+        return divergence
 
 
 class MultivariateNormalDiag(_MultivariateNormal):
@@ -70,16 +99,19 @@ class MultivariateNormalDiag(_MultivariateNormal):
         allow_nan_stats: bool = True,
         name: str = "MultivariateNormalDiag",
     ) -> None:
-        if scale_diag is not None:
-            diagonal = tf1.convert_to_tensor(scale_diag)
-        elif loc is not None:
-            loc = tf1.convert_to_tensor(loc)
-            diagonal = (tf1.ones if scale_identity_multiplier is None else tf1.zeros)([size(loc, -1)], loc.dtype)
-        else:
+        diagonal, multiplier = optional_tensor(scale_diag), optional_tensor(scale_identity_multiplier)
+        if loc is not None and not tf1.is_tensor(loc):
+            count_unbuilt(1)  # TF1 made two constants of it.
+        loc = optional_tensor(loc, None if diagonal is None else diagonal.dtype.base_dtype)
+        if diagonal is not None:
+            scale = diagonal_scale(diagonal, multiplier)
+        elif loc is None:
             raise ValueError(f"{name} needs loc or scale_diag, to know the size of its vectors")
-        if scale_identity_multiplier is not None:
-            diagonal += tf1.convert_to_tensor(scale_identity_multiplier, diagonal.dtype)[..., None]
-        super().__init__(loc, tf1.linalg.LinearOperatorDiag(diagonal), validate_args, allow_nan_stats, name)
+        elif multiplier is None:
+            scale = _linalg.LinearOperatorIdentity(depth(loc), dtype=loc.dtype.base_dtype)
+        else:
+            scale = _linalg.LinearOperatorScaledIdentity(depth(loc), multiplier)
+        super().__init__(loc, scale, validate_args, allow_nan_stats, name)
 
 
 class MultivariateNormalDiagWithSoftplusScale(MultivariateNormalDiag):
@@ -103,11 +135,14 @@ class MultivariateNormalTriL(_MultivariateNormal):
         allow_nan_stats: bool = True,
         name: str = "MultivariateNormalTriL",
     ) -> None:
-        self.scale_tril = scale_tril
-        if scale_tril is None:
-            scale = MultivariateNormalDiag(loc, name=name).scale
+        self.scale_tril = optional_tensor(scale_tril)
+        if scale_tril is not None:
+            scale = TriangularScale(self.scale_tril)
+        elif loc is None:
+            raise ValueError(f"{name} needs loc or scale_tril, to know the size of its vectors")
         else:
-            scale = tf1.linalg.LinearOperatorLowerTriangular(tf1.convert_to_tensor(scale_tril))
+            loc = tf1.convert_to_tensor(loc)
+            scale = _linalg.LinearOperatorIdentity(size(loc, -1), dtype=loc.dtype.base_dtype)
         super().__init__(loc, scale, validate_args, allow_nan_stats, name)
 
 

@@ -2,12 +2,14 @@
 
 from typing import Any, Optional
 
+from tf1compat.legacy.contrib.op_counts import other_op_count
 from tf1compat.legacy.contrib.shapes import size
 from tf1compat.legacy.namespace import tf1
 
 __all__ = ["percentile"]
 
 
+@other_op_count
 def percentile(
     x: Any,
     q: Any,

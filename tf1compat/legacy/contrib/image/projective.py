@@ -1,9 +1,10 @@
 """Projective transforms. One is the first eight entries of a 3x3 matrix that maps output points to input points."""
 
 import functools
-from typing import Any, Optional
+from typing import Any, Callable, Optional
 
-from tf1compat.legacy.contrib.shapes import of_rank, size
+from tf1compat.legacy.contrib.op_counts import count_unbuilt, op_count_of_1_15
+from tf1compat.legacy.contrib.shapes import of_rank
 from tf1compat.legacy.namespace import tf1
 
 __all__ = [
@@ -17,33 +18,51 @@ __all__ = [
     "translations_to_projective_transforms",
 ]
 
-# For images of each rank: the index that makes them a batch with channels, and the one that undoes it.
+# For images that are no batch with channels: the index that makes them one, and the one that undoes it.
 _ALL = slice(None)
-_AS_BATCH = {2: ((None, _ALL, _ALL, None), (0, _ALL, _ALL, 0)), 3: (None, 0), 4: (_ALL, _ALL)}
+_AS_BATCH = {2: ((None, _ALL, _ALL, None), (0, _ALL, _ALL, 0)), 3: (None, 0)}
 
 
+def _as_batch(images: Any, change: Callable[[Any], Any]) -> Any:
+    """`change`, which takes [batch, height, width, channels], applied to images of rank 2, 3 or 4."""
+    images = of_rank(images, "images", 2, 3, 4)
+    if images.shape.ndims == 4:
+        return change(images)
+    there, back = _AS_BATCH[images.shape.ndims]
+    return change(images[there])[back]
+
+
+def _one_or_many(value: Any, name: str, rank: int) -> Any:
+    """`value`, which has `rank` axes or a batch axis before those, with a batch axis."""
+    tensor = of_rank(value, name, rank, rank + 1, dtype=tf1.float32)
+    return tensor[None] if tensor.shape.ndims == rank else tensor
+
+
+@op_count_of_1_15
 def transform(
     images: Any, transforms: Any, interpolation: str = "NEAREST", output_shape: Any = None, name: Optional[str] = None
 ) -> Any:
-    with tf1.name_scope(name, "transform"):
-        images = of_rank(images, "images", *_AS_BATCH)
-        there, back = _AS_BATCH[images.shape.ndims]
-        batch = images[there]
+    def project(batch: Any) -> Any:
         return tf1.raw_ops.ImageProjectiveTransformV2(
             images=batch,
-            transforms=tf1.reshape(of_rank(transforms, "transforms", 1, 2, dtype=tf1.float32), [-1, 8]),
-            output_shape=[size(batch, 1), size(batch, 2)] if output_shape is None else output_shape,
+            transforms=_one_or_many(transforms, "transforms", 1),
+            output_shape=tf1.shape(batch)[1:3] if output_shape is None else output_shape,
             interpolation=interpolation.upper(),
-        )[back]
+        )
+
+    with tf1.name_scope(name, "transform"):
+        return _as_batch(images, project)
 
 
 def rotate(images: Any, angles: Any, interpolation: str = "NEAREST", name: Optional[str] = None) -> Any:
     """Counterclockwise about the centre, by radians."""
+
+    def turn(batch: Any) -> Any:
+        height, width = (tf1.to_float(tf1.shape(batch)[axis])[None] for axis in (1, 2))
+        return transform(batch, angles_to_projective_transforms(angles, height, width), interpolation)
+
     with tf1.name_scope(name, "rotate"):
-        images = of_rank(images, "images", *_AS_BATCH)
-        top = 1 if images.shape.ndims == 4 else 0
-        height, width = (tf1.to_float(size(images, axis)) for axis in (top, top + 1))
-        return transform(images, angles_to_projective_transforms(angles, height, width), interpolation)
+        return _as_batch(images, turn)
 
 
 def translate(images: Any, translations: Any, interpolation: str = "NEAREST", name: Optional[str] = None) -> Any:
@@ -55,26 +74,30 @@ def angles_to_projective_transforms(
     angles: Any, image_height: Any, image_width: Any, name: Optional[str] = None
 ) -> Any:
     with tf1.name_scope(name, "angles_to_projective_transforms"):
-        angles = tf1.reshape(of_rank(angles, "angles", 0, 1, dtype=tf1.float32), [-1])
+        angles = _one_or_many(angles, "angles", 0)
         cos, sin, zero = tf1.cos(angles), tf1.sin(angles), tf1.zeros_like(angles)
         x, y = (image_width - 1) / 2, (image_height - 1) / 2
+        # TF1 repeated its terms, those in the sizes too, and sliced each column into shape.
+        count_unbuilt(47 + 2 * sum(map(tf1.is_tensor, (image_width, image_height))))
         return tf1.stack([cos, -sin, x - (cos * x - sin * y), sin, cos, y - (sin * x + cos * y), zero, zero], 1)
 
 
 def translations_to_projective_transforms(translations: Any, name: Optional[str] = None) -> Any:
     with tf1.name_scope(name, "translations_to_projective_transforms"):
-        x, y = tf1.unstack(tf1.reshape(of_rank(translations, "translations", 1, 2, dtype=tf1.float32), [-1, 2]), axis=1)
-        one, zero = tf1.ones_like(x), tf1.zeros_like(x)
+        x, y = tf1.unstack(_one_or_many(translations, "translations", 1), axis=1)
+        one, zero = (tf1.fill(tf1.shape(x), value) for value in (1.0, 0.0))
+        count_unbuilt(47)  # TF1 filled and sliced each column by itself.
         return tf1.stack([one, zero, -x, zero, one, -y, zero, zero], 1)
 
 
 def flat_transforms_to_matrices(transforms: Any) -> Any:
-    return tf1.reshape(tf1.pad(tf1.reshape(transforms, [-1, 8]), [[0, 0], [0, 1]], constant_values=1), [-1, 3, 3])
+    rows = tf1.reshape(transforms, [-1, 8])
+    return tf1.reshape(tf1.concat([rows, tf1.ones([tf1.shape(rows)[0], 1])], axis=1), [-1, 3, 3])
 
 
 def matrices_to_flat_transforms(transform_matrices: Any) -> Any:
     entries = tf1.reshape(transform_matrices, [-1, 9])
-    return entries[:, :8] / entries[:, 8:]
+    return (entries / entries[:, 8:])[:, :8]
 
 
 def compose_transforms(*transforms: Any) -> Any:

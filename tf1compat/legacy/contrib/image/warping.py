@@ -4,6 +4,7 @@ from typing import Any, Optional, Tuple
 
 import numpy as np
 
+from tf1compat.legacy.contrib.op_counts import other_op_count
 from tf1compat.legacy.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
 
@@ -36,6 +37,7 @@ def _unit_clip(x: Any) -> Any:
     return tf1.minimum(tf1.maximum(tf1.zeros_like(x), x), 1)  # In this order, a whole pixel has no gradient.
 
 
+@other_op_count
 def dense_image_warp(image: Any, flow: Any, name: str = "dense_image_warp") -> Any:
     """Each pixel (row, column) comes from (row, column) - flow."""
     with tf1.name_scope(name):
@@ -44,6 +46,7 @@ def dense_image_warp(image: Any, flow: Any, name: str = "dense_image_warp") -> A
         return _bilinear(image, rows[:, None] - flow[..., 0], columns - flow[..., 1])
 
 
+@other_op_count
 def resampler(data: Any, warp: Any, name: str = "resampler") -> Any:
     """`data` at the (x, y) points in `warp`, with zeros around it."""
     with tf1.name_scope(name):
@@ -71,6 +74,7 @@ def _pixel_or_zero(images: Any, rows: Any, columns: Any) -> Any:
     return tf1.gather(pixels, row * size(framed, 2) + column, axis=1, batch_dims=1)
 
 
+@other_op_count
 def interpolate_spline(
     train_points: Any,
     train_values: Any,

@@ -1,9 +1,10 @@
 """Decoders that unroll a cell over a list of inputs."""
 
-from typing import Any, Callable, Iterable, List, Optional, Tuple
+from typing import Any, Callable, Iterable, Iterator, List, Optional, Sequence, Tuple
 
+from tf1compat.legacy.contrib.op_counts import op_count_of_1_15
 from tf1compat.legacy.contrib.rnn.linear import _linear
-from tf1compat.legacy.contrib.rnn.wrappers import additive_attention, attention_keys
+from tf1compat.legacy.contrib.rnn.wrappers import AdditiveMemory
 from tf1compat.legacy.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
 
@@ -50,6 +51,7 @@ def rnn_decoder(
         return _unroll(cell, decoder_inputs, initial_state, loop_function)
 
 
+@op_count_of_1_15
 def attention_decoder(
     decoder_inputs: List[Any],
     initial_state: Any,
@@ -66,19 +68,21 @@ def attention_decoder(
         raise ValueError("attention_decoder needs at least one input and at least one head")
     width = depth(attention_states)
     with tf1.variable_scope(scope or "attention_decoder", dtype=dtype) as scope:
+        rows, memory = tf1.shape(decoder_inputs[0])[0], AdditiveMemory(attention_states)
         heads = [
             (
-                attention_keys(attention_states, tf1.get_variable(f"AttnW_{i}", [1, 1, width, width])),
+                memory.keys(tf1.get_variable(f"AttnW_{i}", [1, 1, width, width])),
                 tf1.get_variable(f"AttnV_{i}", [width]),
             )
             for i in range(num_heads)
         ]
 
         def read(state: Any, reuse: bool = False) -> List[Any]:
+            query = tf1.concat(tf1.nest.flatten(state), axis=1) if tf1.nest.is_nested(state) else state
             readings = []
-            for i, head in enumerate(heads):
+            for i, (keys, direction) in enumerate(heads):
                 with tf1.variable_scope(f"Attention_{i}", reuse=reuse):
-                    readings.append(additive_attention(_linear(state, width, True), *head, attention_states))
+                    readings.append(memory.read(query, keys, direction))
             return readings
 
         def step(given: Any, carried: Any) -> Any:
@@ -88,24 +92,27 @@ def attention_decoder(
             with tf1.variable_scope("AttnOutputProjection"):
                 return _linear([output, *readings], output_size or cell.output_size, True), (state, readings)
 
+        reading_shape = tf1.stack([rows, width])
+        first_readings = [tf1.zeros(reading_shape, scope.dtype) for _ in heads]
         if initial_state_attention:
             first_readings = read(initial_state)
-        else:
-            first_readings = [tf1.zeros([tf1.shape(decoder_inputs[0])[0], width], scope.dtype)] * num_heads
         outputs, (state, _) = _unroll(step, decoder_inputs, (initial_state, first_readings), loop_function)
         return outputs, state
 
 
-def embedding_table(num_symbols: int, embedding_size: int, output_projection: Any) -> Any:
-    if output_projection is not None:
-        tf1.convert_to_tensor(output_projection[1]).shape.assert_is_compatible_with([num_symbols])
+def embedding_table(num_symbols: int, embedding_size: int, per_symbol: Optional[Sequence[Any]]) -> Any:
+    """The embedding variable, after checking that each tensor in `per_symbol` has a last axis of `num_symbols`."""
+    for tensor in per_symbol or ():
+        tf1.convert_to_tensor(tensor).shape[-1:].assert_is_compatible_with([num_symbols])
     return tf1.get_variable("embedding", [num_symbols, embedding_size])
 
 
-def embed(table: Any, steps: Iterable[Any]) -> List[Any]:
-    return [tf1.nn.embedding_lookup(table, symbols) for symbols in steps]
+def embed(table: Any, steps: Iterable[Any]) -> Iterator[Any]:
+    """Looks up each step only when it is needed, so that its ops follow those of the step before."""
+    return (tf1.nn.embedding_lookup(table, symbols) for symbols in steps)
 
 
+@op_count_of_1_15
 def embedding_rnn_decoder(
     decoder_inputs: List[Any],
     initial_state: Any,
@@ -140,10 +147,10 @@ def embedding_attention_decoder(
     initial_state_attention: bool = False,
 ) -> Decoded:
     with tf1.variable_scope(scope or "embedding_attention_decoder", dtype=dtype):
-        table = embedding_table(num_symbols, embedding_size, output_projection)
+        table = embedding_table(num_symbols, embedding_size, output_projection and output_projection[1:])
         feed = _extract_argmax_and_embed(table, output_projection, update_embedding_for_previous)
         return attention_decoder(
-            embed(table, decoder_inputs),
+            list(embed(table, decoder_inputs)),
             initial_state,
             attention_states,
             cell,

@@ -21,6 +21,8 @@ def sequence_loss_by_example(
             f"there are {len(logits)} steps of logits, {len(targets)} of targets and {len(weights)} of weights"
         )
     with tf1.name_scope(name, "sequence_loss_by_example"):
+        if softmax_loss_function is None:
+            targets = [tf1.reshape(step, [-1]) for step in targets]
         steps = zip(targets, logits, weights)
         total = tf1.add_n([cross_entropy(softmax_loss_function, *pair) * weight for *pair, weight in steps])
         return total / (tf1.add_n(weights) + 1e-12) if average_across_timesteps else total

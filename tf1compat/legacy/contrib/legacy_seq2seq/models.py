@@ -7,6 +7,7 @@ from typing import Any, Callable, Dict, List, Optional, Tuple
 from tf1compat.legacy.contrib.legacy_seq2seq import decoders
 from tf1compat.legacy.contrib.legacy_seq2seq.decoders import Decoded, LoopFunction
 from tf1compat.legacy.contrib.rnn.linear import LOWER_CASE_NAMES
+from tf1compat.legacy.contrib.shapes import size
 from tf1compat.legacy.namespace import tf1
 
 __all__ = [
@@ -109,14 +110,17 @@ def embedding_tied_rnn_seq2seq(
 ) -> Decoded:
     with tf1.variable_scope(scope or "embedding_tied_rnn_seq2seq", dtype=dtype) as scope:
         table = decoders.embedding_table(num_symbols, embedding_size, output_projection)
-        source, target = decoders.embed(table, encoder_inputs), decoders.embed(table, decoder_inputs)
+        source, target = list(decoders.embed(table, encoder_inputs)), list(decoders.embed(table, decoder_inputs))
         cell = _to_symbols(cell, num_decoder_symbols or num_symbols, output_projection)
 
         def decoder(feed: bool, update: bool) -> Decoded:
             loop_function = decoders._extract_argmax_and_embed(table, output_projection, update) if feed else None
             return tied_rnn_seq2seq(source, target, cell, loop_function, scope.dtype)
 
-        return _decode(decoder, feed_previous)
+        decoded = _decode(decoder, feed_previous)
+        if not isinstance(feed_previous, bool):
+            cell.zero_state(size(encoder_inputs[0], 0), scope.dtype)  # Unused, but its ops count towards later seeds.
+        return decoded
 
 
 def embedding_attention_seq2seq(
@@ -135,7 +139,7 @@ def embedding_attention_seq2seq(
 ) -> Decoded:
     with tf1.variable_scope(scope or "embedding_attention_seq2seq", dtype=dtype):
         encoded, state = _encode_symbols(_encoder_like(cell), encoder_inputs, num_encoder_symbols, embedding_size)
-        memory = tf1.stack(encoded, axis=1)
+        memory = tf1.concat([tf1.reshape(step, [-1, 1, cell.output_size]) for step in encoded], axis=1)
         cell = _to_symbols(cell, num_decoder_symbols, output_projection)
 
         def decoder(feed: bool, update: bool) -> Decoded:

@@ -6,6 +6,7 @@ from typing import Any, Callable, Optional
 import numpy as np
 
 from tf1compat._tf.contrib import map_structure_up_to
+from tf1compat.legacy.contrib.op_counts import count_unbuilt, other_op_count
 from tf1compat.legacy.namespace import tf1
 
 __all__ = [
@@ -46,6 +47,7 @@ def sliding_window_batch(
 
     def slide(dataset: Any) -> Any:
         windows = dataset.window(window_size, window_shift or stride or 1, window_stride, drop_remainder=True)
+        count_unbuilt(-2)  # TF1 had a kernel for this.
         return windows.flat_map(lambda *parts: tf1.data.Dataset.zip(_whole(parts)).batch(window_size))
 
     return slide
@@ -64,6 +66,7 @@ def reduce_dataset(dataset: Any, reducer: Any) -> Any:
     return dataset.reduce(reducer.init_func(np.int64(0)), reducer.reduce_func)
 
 
+@other_op_count
 def read_batch_features(
     file_pattern: Any,
     batch_size: int,

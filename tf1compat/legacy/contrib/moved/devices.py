@@ -5,9 +5,11 @@ from typing import Any, Optional
 import numpy as np
 
 from tf1compat._tf import tf
+from tf1compat.legacy.contrib.op_counts import count_unbuilt
 from tf1compat.legacy.namespace import tf1
 
 _Mirrored: Any = tf1.distribute.MirroredStrategy
+_AllReduce: Any = tf1.python.distribute.cross_device_ops.AllReduceCrossDeviceOps
 
 
 class MirroredStrategy(_Mirrored):
@@ -30,6 +32,19 @@ class MirroredStrategy(_Mirrored):
         super().__init__(devices, cross_device_ops or cross_tower_ops)
 
 
+class AllReduceCrossDeviceOps(_AllReduce):
+    """Small gradients are no longer packed apart from the others, which changes no result."""
+
+    def __init__(
+        self,
+        all_reduce_alg: str = "nccl",
+        num_packs: int = 1,
+        agg_small_grads_max_bytes: int = 0,
+        agg_small_grads_max_group: int = 10,
+    ) -> None:
+        super().__init__(all_reduce_alg, num_packs)
+
+
 def _memory(field: str, name: str) -> Any:
     """A statistic of the GPU that the op is placed on, else of the first GPU, else of the CPU."""
     placed = tf1.DeviceSpec.from_string(tf1.no_op().device if not tf1.executing_eagerly() else "")
@@ -38,7 +53,9 @@ def _memory(field: str, name: str) -> Any:
         value = tf1.py_func(
             lambda: np.int64(tf.config.experimental.get_memory_info(device)[field]), [], tf1.int64, name=name
         )
-    return tf1.reshape(value, [])
+    value.set_shape([])
+    count_unbuilt(-1)  # The no_op.
+    return value
 
 
 def BytesInUse() -> Any:

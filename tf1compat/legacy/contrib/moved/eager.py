@@ -2,6 +2,7 @@
 
 from typing import Any, List, Optional
 
+from tf1compat.legacy.contrib.op_counts import other_op_count
 from tf1compat.legacy.namespace import tf1
 
 __all__ = ["Iterator", "Saver", "get_optimizer_variables"]
@@ -31,6 +32,7 @@ def get_optimizer_variables(optimizer: Any) -> List[Any]:
 class Mean:
     """`tfe.metrics.Mean`: call it with each batch of values, then read `result()`."""
 
+    @other_op_count
     def __init__(
         self, name: Optional[str] = None, dtype: Any = tf1.float64, use_global_variables: bool = False
     ) -> None:

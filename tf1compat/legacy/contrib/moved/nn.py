@@ -2,6 +2,7 @@
 
 from typing import Any, Optional
 
+from tf1compat.legacy.contrib.op_counts import op_count_of_1_15, other_op_count
 from tf1compat.legacy.contrib.shapes import size
 from tf1compat.legacy.namespace import tf1
 
@@ -16,6 +17,7 @@ __all__ = [
 _SELU_FLOOR = -1.0507009873554805 * 1.6732632423543772
 
 
+@op_count_of_1_15
 def alpha_dropout(
     x: Any, keep_prob: Any, noise_shape: Any = None, seed: Optional[int] = None, name: Optional[str] = None
 ) -> Any:
@@ -25,12 +27,16 @@ def alpha_dropout(
     with tf1.name_scope(name, "alpha_dropout"):
         x = tf1.convert_to_tensor(x)
         keep = tf1.convert_to_tensor(keep_prob, x.dtype)
+        if tf1.get_static_value(keep) == 1:
+            return x
         noise = tf1.random_uniform(tf1.shape(x) if noise_shape is None else noise_shape, dtype=x.dtype, seed=seed)
         kept = tf1.cast(noise >= 1 - keep, x.dtype)
-        centred = kept * x + _SELU_FLOOR * (keep - kept)
-        return centred * tf1.rsqrt(keep + keep * (1 - keep) * _SELU_FLOOR**2)
+        dropped = x * kept + _SELU_FLOOR * (1 - kept)
+        scale = (keep + keep * (1 - keep) * _SELU_FLOOR**2) ** -0.5
+        return scale * dropped + -scale * _SELU_FLOOR * (1 - keep)
 
 
+@other_op_count
 def scaled_softplus(x: Any, alpha: Any, clip: Any = None, name: Optional[str] = None) -> Any:
     with tf1.name_scope(name, "scaled_softplus"):
         y = alpha * tf1.nn.softplus(tf1.convert_to_tensor(x) / alpha)
@@ -53,6 +59,7 @@ def deprecated_flipped_sigmoid_cross_entropy_with_logits(logits: Any, targets: A
     return tf1.nn.sigmoid_cross_entropy_with_logits(labels=targets, logits=logits, name=name)
 
 
+@other_op_count
 def sparsemax(logits: Any, name: Optional[str] = None) -> Any:
     """The nearest point to each row whose entries are not negative and sum to 1."""
     with tf1.name_scope(name, "sparsemax"):
@@ -64,6 +71,7 @@ def sparsemax(logits: Any, name: Optional[str] = None) -> Any:
         return tf1.nn.relu(logits - tf1.reduce_max(thresholds, 1, keepdims=True))
 
 
+@other_op_count
 def sparsemax_loss(logits: Any, sparsemax: Any, labels: Any, name: Optional[str] = None) -> Any:
     with tf1.name_scope(name, "sparsemax_loss"):
         logits = tf1.convert_to_tensor(logits)

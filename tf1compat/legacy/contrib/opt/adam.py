@@ -3,7 +3,8 @@
 from typing import Any, List, Tuple
 
 from tf1compat._tf.contrib import AdamState, adam_state
-from tf1compat.legacy.contrib.opt.base import Optimizer, TwoRules
+from tf1compat.legacy.contrib.op_counts import count_unbuilt
+from tf1compat.legacy.contrib.opt.base import Optimizer, TwoRules, is_resource
 from tf1compat.legacy.namespace import tf1
 
 __all__ = ["AdaMaxOptimizer", "LazyAdamOptimizer", "NadamOptimizer"]
@@ -45,6 +46,8 @@ class LazyAdamOptimizer(_AdamVariant):
         mean = _decay_rows(variables[1], indices, state.beta1, rows)
         square = _decay_rows(variables[2], indices, state.beta2, tf1.square(rows))
         step = _step_size(state) * mean / (tf1.sqrt(square) + state.epsilon)
+        # TF1 gathered the new moments back from reference variables, and did not read resource variables again.
+        count_unbuilt(-3 if is_resource(var) else 4)
         return _write_rows(variables, indices, step, mean, square)
 
 
@@ -61,6 +64,7 @@ class NadamOptimizer(_AdamVariant):
 
         ahead = state.beta1 * updated(means, state.beta1, rows) + (1 - state.beta1) * rows
         scale = tf1.sqrt(updated(squares, state.beta2, tf1.square(rows))) + state.epsilon
+        count_unbuilt(-4 if is_resource(var) else -2)  # TF1 shared a term, and read resource variables less often.
         return tf1.group(tf1.scatter_sub(var, indices, _step_size(state) * ahead / scale))
 
 
@@ -86,8 +90,12 @@ class AdaMaxOptimizer(TwoRules, Optimizer):
             for slot in "mv":
                 self._zeros_slot(var, slot, self.get_name())
 
+    def _prepare(self) -> None:
+        values = map(self._call_if_callable, (self._lr, self._beta1, self._beta2, self._epsilon))
+        self._lr_t, self._beta1_t, self._beta2_t, self._epsilon_t = map(tf1.convert_to_tensor, values)
+
     def _settings(self, var: Any) -> Tuple[Any, ...]:
-        values = self._power, self._lr, self._beta1, self._beta2, self._epsilon
+        values = self._power, self._lr_t, self._beta1_t, self._beta2_t, self._epsilon_t
         return tuple(tf1.cast(value, var.dtype.base_dtype) for value in values)
 
     def _dense(self, grad: Any, var: Any) -> Any:
@@ -98,8 +106,10 @@ class AdaMaxOptimizer(TwoRules, Optimizer):
         (power, rate, beta1, beta2, epsilon), variables = self._settings(var), _with_moments(self, var)
         mean = _decay_rows(variables[1], indices, beta1, rows)
         peak = tf1.maximum(beta2 * tf1.gather(variables[2], indices), tf1.abs(rows))
+        count_unbuilt(1)  # TF1 negated the step and added it.
         return _write_rows(variables, indices, rate / (1 - power) * mean / (peak + epsilon), mean, peak)
 
     def _finish(self, update_ops: List[Any], name_scope: str) -> Any:
         with tf1.control_dependencies(update_ops):
-            return tf1.group(self._power.assign(self._power * self._beta1, self._use_locking), name=name_scope)
+            advanced = self._power.assign(self._power * self._beta1_t, self._use_locking)
+        return tf1.group(*update_ops, advanced, name=name_scope)

@@ -2,9 +2,14 @@
 
 from typing import Any, List, Optional
 
+from tf1compat.legacy.contrib.op_counts import op_count_of_1_15
 from tf1compat.legacy.namespace import tf1
 
 Optimizer: Any = tf1.train.Optimizer
+
+
+def is_resource(var: Any) -> bool:
+    return var.dtype.base_dtype == var.dtype
 
 
 class TwoRules:
@@ -14,20 +19,23 @@ class TwoRules:
     _sparse: Any
     _use_locking: bool
 
+    @op_count_of_1_15
     def _apply_dense(self, grad: Any, var: Any) -> Any:
         return self._dense(grad, var)
 
     _resource_apply_dense = _apply_dense
 
+    @op_count_of_1_15
     def _apply_sparse(self, grad: Any, var: Any) -> Any:
         return self._sparse(grad.values, var, grad.indices)
 
+    @op_count_of_1_15
     def _resource_apply_sparse(self, grad: Any, var: Any, indices: Any) -> Any:
         return self._sparse(grad, var, indices)
 
     def _kernel(self, name: str, variables: List[Any], **arguments: Any) -> Any:
         """Run the training op `name`, whose first arguments are variables, in the form that suits them."""
-        if variables[0].dtype.base_dtype == variables[0].dtype:
+        if is_resource(variables[0]):
             name, variables = f"Resource{name}", [variable.handle for variable in variables]
         names = ("var", "accum") if name.endswith("Momentum") else ("var", "m", "v")
         return getattr(tf1.raw_ops, name)(**dict(zip(names, variables)), use_locking=self._use_locking, **arguments)
@@ -36,6 +44,7 @@ class TwoRules:
 class Around(Optimizer):
     """An optimizer that adds something to the steps of another."""
 
+    @op_count_of_1_15
     def __init__(self, opt: Any, name: str, use_locking: bool = False) -> None:
         super().__init__(use_locking, name)
         self._opt = opt

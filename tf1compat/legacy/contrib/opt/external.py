@@ -5,6 +5,7 @@ from typing import Any, Callable, Dict, List, Mapping, Optional, Sequence
 import numpy as np
 
 from tf1compat.errors import InstallationError
+from tf1compat.legacy.contrib.op_counts import op_count_of_1_15
 from tf1compat.legacy.namespace import tf1
 
 __all__ = ["ExternalOptimizerInterface", "ScipyOptimizerInterface"]
@@ -15,6 +16,7 @@ class ExternalOptimizerInterface:
 
     _minimize: Callable[..., Any]
 
+    @op_count_of_1_15
     def __init__(
         self,
         loss: Any,
@@ -37,12 +39,13 @@ class ExternalOptimizerInterface:
             ranges = [var_to_bounds.get(var, (-np.inf, np.inf)) for var in self._vars]
             ends = (_joined(map(np.broadcast_to, end, self._shapes)) for end in zip(*ranges))
             self._bounds = list(zip(*ends))
-        self._results = [tf1.placeholder(var.dtype.base_dtype, var.shape) for var in self._vars]
-        self._store = [var.assign(result) for var, result in zip(self._vars, self._results)]
+        self._vector = _flattened(self._vars)
+        self._results = [tf1.placeholder(var.dtype.base_dtype) for var in self._vars]
+        self._store = list(map(_assign, self._vars, self._results))
 
     def _gradient(self, value: Any) -> Any:
-        parts = tf1.gradients(value, self._vars, unconnected_gradients="zero")
-        return tf1.concat([tf1.reshape(part, [-1]) for part in parts], axis=0)
+        parts = zip(tf1.gradients(value, self._vars), self._vars)
+        return _flattened([tf1.zeros_like(var) if part is None else part for part, var in parts])
 
     def _feeds(self, keys: List[Any], vector: Any) -> Dict[Any, Any]:
         parts = np.split(vector, np.cumsum([int(np.prod(shape)) for shape in self._shapes])[:-1])
@@ -74,7 +77,7 @@ class ExternalOptimizerInterface:
             constraints[f"{kind}_funcs"] = [evaluator([value]) for value, _ in pairs]
             constraints[f"{kind}_grad_funcs"] = [evaluator([gradient]) for _, gradient in pairs]
         best = self._minimize(
-            initial_val=_joined(session.run(self._vars)),
+            initial_val=session.run(self._vector),
             loss_grad_func=evaluator(self._objective, loss_callback),
             packed_bounds=self._bounds,
             step_callback=step_callback or (lambda vector: None),
@@ -82,6 +85,15 @@ class ExternalOptimizerInterface:
             **constraints,
         )
         session.run(self._store, self._feeds(self._results, best), **run_kwargs)
+
+
+def _flattened(tensors: Sequence[Any]) -> Any:
+    vectors = [tf1.reshape(tensor, [-1]) for tensor in tensors]
+    return vectors[0] if len(vectors) == 1 else tf1.concat(vectors, axis=0)
+
+
+def _assign(var: Any, values: Any) -> Any:
+    return var.assign(tf1.reshape(values, var.shape.as_list()))
 
 
 def _joined(arrays: Any) -> Any:

@@ -3,6 +3,7 @@
 import abc
 from typing import Any, Optional
 
+from tf1compat.legacy.contrib.op_counts import count_unbuilt
 from tf1compat.legacy.contrib.opt.base import Around
 from tf1compat.legacy.namespace import tf1
 
@@ -53,6 +54,7 @@ class ExponentialUpdateLossScaleManager(LossScaleManager):
         good, bad = tf1.where(finite, self._good + 1, 0), self._bad + tf1.to_int32(~finite)
         due = tf1.where(finite, good >= self._limits[0], bad >= self._limits[1])
         changed = tf1.where(finite, scale * self._ratios[0], tf1.maximum(scale * self._ratios[1], 1))
+        count_unbuilt(55)  # TF1 chose with nested conds.
         return tf1.group(
             scale.assign(tf1.where(due & tf1.is_finite(changed), changed, scale)),
             self._good.assign(tf1.where(due, 0, good)),
@@ -75,10 +77,11 @@ class LossScaleOptimizer(Around):
 
         scaled = (lambda: times(loss(), scale)) if callable(loss) else times(loss, scale)
         pairs = self._opt.compute_gradients(scaled, *args, **kwargs)
-        return [(None if grad is None else times(grad, 1 / scale), var) for grad, var in pairs]
+        inverse = tf1.reciprocal(scale)
+        return [(None if grad is None else times(grad, inverse), var) for grad, var in pairs]
 
     def apply_gradients(self, grads_and_vars: Any, global_step: Any = None, name: Optional[str] = None) -> Any:
         pairs = list(grads_and_vars)
         finite = tf1.reduce_all([tf1.reduce_all(tf1.is_finite(grad)) for grad, _ in pairs if grad is not None])
-        step = tf1.cond(finite, lambda: tf1.group(self._opt.apply_gradients(pairs, global_step, name)), tf1.no_op)
+        step = tf1.cond(finite, lambda: self._opt.apply_gradients(pairs, global_step, name), tf1.no_op)
         return tf1.group(step, self._manager.update_loss_scale(finite))

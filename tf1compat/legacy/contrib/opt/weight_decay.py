@@ -2,6 +2,7 @@
 
 from typing import Any, Optional, Set
 
+from tf1compat.legacy.contrib.op_counts import op_count_of_1_15
 from tf1compat.legacy.namespace import tf1
 
 __all__ = [
@@ -28,22 +29,27 @@ class DecoupledWeightDecayExtension(_Mixin):
         """`decay_var_list` has no effect here, as in TensorFlow 1.15: only `apply_gradients` obeys it."""
         return super().minimize(*args, **kwargs)
 
+    @op_count_of_1_15
     def apply_gradients(
         self, grads_and_vars: Any, global_step: Any = None, name: Optional[str] = None, decay_var_list: Any = None
     ) -> Any:
         self._decayed = {id(var) for var in decay_var_list or ()}
         return super().apply_gradients(grads_and_vars, global_step=global_step, name=name)
 
+    def _prepare(self) -> None:
+        self._rate = self._weight_decay() if callable(self._weight_decay) else self._weight_decay
+        self._weight_decay_tensor = tf1.convert_to_tensor(self._rate, name="weight_decay")
+        super()._prepare()
+
     def _after_decay(self, grad: Any, var: Any, indices: Any = None) -> Any:
         """A context for the update of `var`, in which it or its rows at `indices` have already decayed."""
         if self._decayed and id(var) not in self._decayed:
-            return tf1.control_dependencies([])
-        rate = self._weight_decay() if callable(self._weight_decay) else self._weight_decay
+            return tf1.control_dependencies([tf1.no_op()])
         with tf1.control_dependencies([grad]):  # Otherwise the gradient might be that of the decayed weights.
             if indices is None:
-                decay = var.assign_sub(rate * var, self._use_locking)
+                decay = var.assign_sub(self._rate * var, self._use_locking)
             else:
-                decay = tf1.scatter_sub(var, indices, rate * tf1.gather(var, indices))
+                decay = tf1.scatter_add(var, indices, -self._rate * tf1.gather(var, indices))
         return tf1.control_dependencies([decay])
 
     def _apply_dense(self, grad: Any, var: Any) -> Any:

@@ -73,8 +73,9 @@ class VariableClippingOptimizer(Around):
             return tf1.group(step, *clips, name=scope)
 
     def _clip(self, grad: Any, var: Any) -> Any:
-        axes, value = self._axes[var], var.read_value()
-        if isinstance(grad, tf1.IndexedSlices) and 0 not in axes:
-            rows = tf1.gather(value, grad.indices)
-            return tf1.scatter_sub(var, grad.indices, rows - tf1.clip_by_norm(rows, self._max_norm, axes))
-        return var.assign(tf1.clip_by_norm(value, self._max_norm, axes))
+        def excess(value: Any) -> Any:
+            return value - tf1.clip_by_norm(value, self._max_norm, self._axes[var])
+
+        if isinstance(grad, tf1.IndexedSlices) and 0 not in self._axes[var]:
+            return tf1.scatter_sub(var, grad.indices, excess(tf1.gather(var, grad.indices)))
+        return var.assign_sub(excess(var.read_value()))

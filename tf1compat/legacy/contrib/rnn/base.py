@@ -1,20 +1,37 @@
 """What the cells have in common."""
 
 import re
-from typing import Any, Callable, Optional, Sequence, Tuple
+from typing import Any, Callable, List, Optional, Sequence, Tuple
 
 from tf1compat._tf import contrib as private
+from tf1compat.legacy.contrib.op_counts import op_count_of_1_15
 from tf1compat.legacy.contrib.rnn.linear import CELLS_ARE_LAYERS, LOWER_CASE_NAMES
 from tf1compat.legacy.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
 
-RNNCell: Any = tf1.nn.rnn_cell.RNNCell
-LayerRNNCell: Any = tf1.python.ops.rnn_cell_impl.LayerRNNCell
+_RNNCell: Any = tf1.nn.rnn_cell.RNNCell
+_LayerRNNCell: Any = tf1.python.ops.rnn_cell_impl.LayerRNNCell
 LSTMStateTuple: Any = tf1.nn.rnn_cell.LSTMStateTuple
 
 Activation = Callable[[Any], Any]
 #: What a cell returns: its output and its next state.
 Step = Tuple[Any, Any]
+
+
+class RNNCell(_RNNCell):
+    """The base of our cells that make their variables in `call`."""
+
+    @op_count_of_1_15
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+
+
+class LayerRNNCell(_LayerRNNCell):
+    """The base of our cells that make their variables in `build`."""
+
+    @op_count_of_1_15
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
 
 
 class PlainState:
@@ -94,6 +111,15 @@ def split(value: Any, parts: Any, axis: int = 1) -> Any:
     return tf1.split(value=value, num_or_size_splits=parts, axis=axis)
 
 
+def columns(matrix: Any, start: int, width: int) -> Any:
+    return tf1.slice(matrix, [0, start], [-1, width])
+
+
+def cut(matrix: Any, widths: Sequence[int]) -> List[Any]:
+    """The parts of a state that is kept as one matrix."""
+    return [columns(matrix, sum(widths[:index]), width) for index, width in enumerate(widths)]
+
+
 def blend(gate: Any, when_open: Any, when_shut: Any) -> Any:
     return gate * when_open + (1 - gate) * when_shut
 
@@ -126,11 +152,13 @@ def lstm_step(
     return LSTMStateTuple(memory, gate(read, peepholes[2], memory) * activation(memory))
 
 
-def peephole_variables(wanted: bool, memory: Any, names: Sequence[str] = ("w_i_diag", "w_f_diag", "w_o_diag")) -> Any:
+def peephole_variables(
+    wanted: bool, units: int, dtype: Any, names: Sequence[str] = ("w_i_diag", "w_f_diag", "w_o_diag")
+) -> Any:
     """The peepholes for `lstm_step`. The forget gate's was always made first."""
     if not wanted:
         return None, None, None
-    forget, write, read = (tf1.get_variable(names[i], [depth(memory)], memory.dtype) for i in (1, 0, 2))
+    forget, write, read = (tf1.get_variable(names[i], [units], dtype) for i in (1, 0, 2))
     return write, forget, read
 
 
@@ -149,8 +177,22 @@ def sharded_matrix(name: str, rows: int, columns: int, dtype: Any, shards: int) 
         raise ValueError(f"{name} has {rows} rows, too few for {shards} shards")
     heights = (len(range(shard, rows, shards)) for shard in range(shards))
     parts = [tf1.get_variable(f"{name}_{i}", [height, columns], dtype) for i, height in enumerate(heights)]
-    return parts[0] if shards == 1 else tf1.concat(parts, axis=0)
+    if shards == 1:
+        return parts[0]
+    # Later steps share the first step's matrix, if it was built in a name scope that equals its variable scope.
+    shared_name = f"{tf1.get_variable_scope().name}/{name}/concat:0"
+    matrices = tf1.get_collection_ref(tf1.GraphKeys.CONCATENATED_VARIABLES)
+    shared = [matrix for matrix in matrices if matrix.name == shared_name]
+    if shared:
+        return shared[0]
+    matrices.append(tf1.concat(parts, axis=0, name=f"{name}/concat"))
+    return matrices[-1]
 
 
 def zero_bias(name: str, size: int, dtype: Any) -> Any:
     return tf1.get_variable(name, [size], dtype, tf1.zeros_initializer())
+
+
+def constant_bias(name: str, size: int, dtype: Any) -> Any:
+    """`zero_bias` from one constant, which takes fewer ops from 1000 units on."""
+    return tf1.get_variable(name, [size], dtype, tf1.constant_initializer(0))

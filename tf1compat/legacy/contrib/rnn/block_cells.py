@@ -1,14 +1,16 @@
 """The cells that ran as one kernel per step.
 
-TensorFlow still has those kernels but not their gradients, so these are made of ordinary ops.
+TensorFlow still has those kernels but not their gradients, so this module registers those.
 """
 
-from typing import Any, Optional
+from typing import Any, Dict, Optional, Tuple
 
+from tf1compat._tf import tf
 from tf1compat.emulation import Change
 from tf1compat.legacy.contrib.rnn import base
-from tf1compat.legacy.contrib.rnn.base import LayerRNNCell, LSTMState, PlainState, Step, blend, split
+from tf1compat.legacy.contrib.rnn.base import LayerRNNCell, LSTMState, LSTMStateTuple, PlainState, Step
 from tf1compat.legacy.contrib.rnn.linear import variable_names
+from tf1compat.legacy.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
 
 __all__ = ["GRUBlockCell", "GRUBlockCellV2", "LSTMBlockCell"]
@@ -30,9 +32,23 @@ class BlockLSTMWeights:
     def build(self, inputs_shape: Any) -> None:
         units, (kernel, bias) = self._num_units, variable_names()
         self._kernel = self.add_weight(kernel, [inputs_shape[-1] + units, 4 * units])
-        self._bias = self.add_weight(bias, [4 * units], initializer=tf1.zeros_initializer())
-        self._peepholes = [self.add_weight(f"w_{it}_diag", [units]) if self._use_peephole else None for it in "ifo"]
+        self._bias = self.add_weight(bias, [4 * units], initializer=tf1.constant_initializer(0))
+        self._peepholes = [self.add_weight(f"w_{gate}_diag", [units]) for gate in "ifo"] if self._use_peephole else []
         self.built = True
+
+    def _kernel_arguments(self, dtype: Any) -> Dict[str, Any]:
+        """What both kernels take beside the input and the state."""
+        write, forget, read = self._peepholes or [tf1.zeros([self._num_units], dtype)] * 3
+        return {
+            "w": self._kernel,
+            "b": self._bias,
+            "wci": write,
+            "wcf": forget,
+            "wco": read,
+            "forget_bias": self._forget_bias,
+            "cell_clip": self._cell_clip,
+            "use_peephole": self._use_peephole,
+        }
 
 
 class LSTMBlockCell(BlockLSTMWeights, base.OlderThanLayers, LSTMState, LayerRNNCell):
@@ -49,6 +65,10 @@ class LSTMBlockCell(BlockLSTMWeights, base.OlderThanLayers, LSTMState, LayerRNNC
         name: str = "lstm_cell",
         clip_cell: Optional[bool] = None,
     ) -> None:
+        if isinstance(reuse, str):  # Before there was a dtype, reuse and name each stood one place earlier.
+            reuse, name = None, reuse
+        if isinstance(dtype, (bool, type(tf1.AUTO_REUSE))):
+            dtype, reuse = None, dtype
         super().__init__(_reuse=reuse, dtype=dtype, name=name)
         if isinstance(cell_clip, bool):  # The third argument was use_peephole, and in 1.3 clip_cell.
             use_peephole, clip_cell = (use_peephole, cell_clip) if CLIP_CELL.happened else (cell_clip, None)
@@ -59,15 +79,34 @@ class LSTMBlockCell(BlockLSTMWeights, base.OlderThanLayers, LSTMState, LayerRNNC
 
     def call(self, inputs: Any, state: Any) -> Step:
         memory, output = state
-        logits = tf1.nn.xw_plus_b(tf1.concat([inputs, output], axis=1), self._kernel, self._bias)
-        state = base.lstm_step(split(logits, 4), memory, self._forget_bias, None, self._peepholes, self._clip)
-        return state.h, state
+        step = tf1.raw_ops.LSTMBlockCell(
+            x=inputs, cs_prev=memory, h_prev=output, **self._kernel_arguments(inputs.dtype)
+        )
+        return step.h, LSTMStateTuple(step.cs, step.h)
 
-    def _clip(self, memory: Any) -> Any:
-        """The kernel's gradient passed straight through its clipping."""
-        if self._cell_clip <= 0:
-            return memory
-        return memory + tf1.stop_gradient(base.clip(memory, self._cell_clip) - memory)
+
+def _tensors_by_name(op: Any, outputs: str) -> Dict[str, Any]:
+    """The inputs of `op` and its first outputs, which the kernel of its gradient takes under the same names."""
+    names = [argument.name for argument in op.op_def.input_arg]
+    return {**dict(zip(names, op.inputs)), **dict(zip(outputs.split(), op.outputs))}
+
+
+def _affine_gradients(inputs: Any, state: Any, logits_gradient: Any) -> Tuple[Any, Any]:
+    """The gradients of the kernel and the bias in `[inputs, state] @ kernel + bias`."""
+    kernel = tf1.matmul(tf1.concat([inputs, state], axis=1), logits_gradient, transpose_a=True)
+    return kernel, tf1.raw_ops.BiasAddGrad(out_backprop=logits_gradient)
+
+
+@tf.RegisterGradient("LSTMBlockCell")
+def _lstm_gradient(op: Any, *upstream: Any) -> Tuple[Any, ...]:
+    forward = _tensors_by_name(op, "i cs f o ci co")
+    memory, logits, *peepholes = tf1.raw_ops.LSTMBlockCellGrad(
+        cs_grad=upstream[1], h_grad=upstream[-1], use_peephole=op.get_attr("use_peephole"), **forward
+    )
+    both = tf1.matmul(logits, forward["w"], transpose_b=True)
+    inputs, output = base.cut(both, [depth(forward["x"]), depth(forward["cs_prev"])])
+    kernel, bias = _affine_gradients(forward["x"], forward["h_prev"], logits)
+    return (inputs, memory, output, kernel, *peepholes, bias)
 
 
 class GRUBlockCell(base.OlderThanLayers, PlainState, LayerRNNCell):
@@ -88,7 +127,7 @@ class GRUBlockCell(base.OlderThanLayers, PlainState, LayerRNNCell):
         self._num_units = sizes[0]
 
     def build(self, input_shape: Any) -> None:
-        def affine(kernel: str, bias: str, width: int, start: float) -> Any:
+        def affine(kernel: str, bias: str, width: int, start: float) -> Tuple[Any, Any]:
             return (
                 self.add_weight(kernel, [input_shape[-1] + self._num_units, width]),
                 self.add_weight(bias, [width], initializer=tf1.constant_initializer(start)),
@@ -99,10 +138,18 @@ class GRUBlockCell(base.OlderThanLayers, PlainState, LayerRNNCell):
         self.built = True
 
     def call(self, inputs: Any, h_prev: Any) -> Step:
-        reset, keep = split(tf1.sigmoid(tf1.nn.xw_plus_b(tf1.concat([inputs, h_prev], axis=1), *self._gates)), 2)
-        candidate = tf1.nn.xw_plus_b(tf1.concat([inputs, reset * h_prev], axis=1), *self._candidate)
-        state = blend(keep, h_prev, tf1.tanh(candidate))
+        (w_ru, b_ru), (w_c, b_c) = self._gates, self._candidate
+        state = tf1.raw_ops.GRUBlockCell(x=inputs, h_prev=h_prev, w_ru=w_ru, w_c=w_c, b_ru=b_ru, b_c=b_c).h
         return state, state
+
+
+@tf.RegisterGradient("GRUBlockCell")
+def _gru_gradient(op: Any, *upstream: Any) -> Tuple[Any, ...]:
+    forward = _tensors_by_name(op, "r u c")
+    inputs, state, candidate, gates = tf1.raw_ops.GRUBlockCellGrad(d_h=upstream[-1], **forward)
+    gate_kernel, gate_bias = _affine_gradients(forward["x"], forward["h_prev"], gates)
+    candidate_kernel, candidate_bias = _affine_gradients(forward["x"], forward["h_prev"] * forward["r"], candidate)
+    return inputs, state, gate_kernel, candidate_kernel, gate_bias, candidate_bias
 
 
 class GRUBlockCellV2(GRUBlockCell):

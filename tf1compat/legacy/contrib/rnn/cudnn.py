@@ -6,6 +6,7 @@ A cuDNN layer saved its weights under the names of these cells, so its checkpoin
 from typing import Any, Optional
 
 from tf1compat.errors import KnownDifferenceWarning, UnsupportedError
+from tf1compat.legacy.contrib.op_counts import other_op_count
 from tf1compat.legacy.contrib.rnn.base import LayerRNNCell, LSTMStateTuple, PlainState, Step, Wrapper, blend, split
 from tf1compat.legacy.contrib.rnn.block_cells import LSTMBlockCell
 from tf1compat.legacy.contrib.rnn.stacks import stack_bidirectional_dynamic_rnn
@@ -41,16 +42,20 @@ class CudnnCompatibleGRUCell(PlainState, LayerRNNCell):
         self._num_units, self._kernel_initializer = num_units, kernel_initializer
 
     def build(self, inputs_shape: Any) -> None:
-        def affine(scope: str, rows: Any, width: int, start: float) -> Any:
-            return (
-                self.add_weight(f"{scope}/kernel", [rows, width], initializer=self._kernel_initializer),
-                self.add_weight(f"{scope}/bias", [width], initializer=tf1.constant_initializer(start)),
-            )
+        def kernel(scope: str, rows: Any, width: int) -> Any:
+            return self.add_weight(f"{scope}/kernel", [rows, width], initializer=self._kernel_initializer)
 
-        units = self._num_units
-        self._gates = affine("gates", inputs_shape[-1] + units, 2 * units, 1.0)
-        self._from_input = affine("candidate/input_projection", inputs_shape[-1], units, 0.0)
-        self._from_state = affine("candidate/hidden_projection", units, units, 0.0)
+        def bias(scope: str, width: int, initializer: Any) -> Any:
+            return self.add_weight(f"{scope}/bias", [width], initializer=initializer)
+
+        units, scopes = self._num_units, ("candidate/input_projection", "candidate/hidden_projection")
+        self._gates = (
+            kernel("gates", inputs_shape[-1] + units, 2 * units),
+            bias("gates", 2 * units, tf1.constant_initializer(1)),
+        )
+        kernels = [kernel(scope, rows, units) for scope, rows in zip(scopes, (inputs_shape[-1], units))]
+        biases = [bias(scope, units, tf1.zeros_initializer()) for scope in scopes]
+        self._from_input, self._from_state = zip(kernels, biases)
         self.built = True
 
     def call(self, inputs: Any, state: Any) -> Step:
@@ -74,6 +79,7 @@ class _CudnnLayers(Layer):
 
     CELL: Any
 
+    @other_op_count
     def __init__(
         self,
         num_layers: int,

@@ -3,6 +3,7 @@
 import abc
 from typing import Any, Optional
 
+from tf1compat.legacy.contrib.op_counts import op_count_of_1_15
 from tf1compat.legacy.contrib.rnn.base import LSTMStateTuple, Step
 from tf1compat.legacy.contrib.rnn.block_cells import BlockLSTMWeights
 from tf1compat.legacy.contrib.shapes import size
@@ -57,8 +58,10 @@ class TimeReversedFusedRNN(FusedRNNCell):
     ) -> Step:
         def backwards(steps: Any) -> Any:
             # A list is reversed whole, padding and all, as in TensorFlow.
-            if isinstance(steps, list) or sequence_length is None:
+            if isinstance(steps, list):
                 return steps[::-1]
+            if sequence_length is None:
+                return tf1.reverse(steps, [0])
             return tf1.reverse_sequence(steps, sequence_length, seq_axis=0, batch_axis=1)
 
         outputs, state = self._cell(
@@ -83,27 +86,29 @@ class LSTMBlockWrapper(Layer, abc.ABC):
 
     def call(self, inputs: Any, initial_state: Any = None, dtype: Any = None, sequence_length: Any = None) -> Step:
         steps = _as_tensor(inputs)
+        rows, times = size(steps, 1), size(steps, 0)
         if initial_state is None:
             if dtype is None:
                 raise ValueError("give either initial_state or dtype")
-            initial_state = [tf1.zeros([size(steps, 1), self.num_units], dtype)] * 2
+            initial_state = [tf1.zeros(tf1.stack([rows, self.num_units]), dtype)] * 2
+        lengths = None if sequence_length is None else tf1.to_int32(sequence_length)
         first_memory, first_output = initial_state
-        memories, outputs = self._call_cell(steps, first_memory, first_output, steps.dtype, sequence_length)
-        if sequence_length is None:
+        memories, outputs = self._call_cell(steps, first_memory, first_output, steps.dtype, lengths)
+        if lengths is None:
             return _shaped_like(inputs, outputs), LSTMStateTuple(memories[-1], outputs[-1])
 
-        lengths = tf1.cast(sequence_length, tf1.int32)
-        alive = tf1.transpose(tf1.sequence_mask(lengths, size(steps, 0), steps.dtype))
-        outputs *= tf1.expand_dims(alive, 2)
-        ends = tf1.stack([lengths, tf1.range(size(steps, 1))], axis=1)
-        final = (
-            tf1.gather_nd(tf1.concat([[first], later], axis=0), ends)
-            for first, later in zip(initial_state, (memories, outputs))
-        )
+        def at_the_end(first: Any, later: Any) -> Any:
+            history = tf1.concat([tf1.expand_dims(first, 0), later], axis=0)
+            return tf1.gather_nd(history, tf1.stack([lengths, tf1.range(rows)], axis=1))
+
+        alive = tf1.transpose(tf1.sequence_mask(lengths, times, steps.dtype), [1, 0])
+        outputs *= tf1.tile(tf1.expand_dims(alive, 2), [1, 1, self.num_units])
+        final = map(at_the_end, initial_state, (memories, outputs))
         return _shaped_like(inputs, outputs), LSTMStateTuple(*final)
 
 
 class LSTMBlockFusedCell(BlockLSTMWeights, LSTMBlockWrapper):
+    @op_count_of_1_15
     def __init__(
         self,
         num_units: int,
@@ -127,20 +132,12 @@ class LSTMBlockFusedCell(BlockLSTMWeights, LSTMBlockWrapper):
     def _call_cell(
         self, inputs: Any, initial_cell_state: Any, initial_output: Any, dtype: Any, sequence_length: Any
     ) -> Step:
-        longest = size(inputs, 0) if sequence_length is None else tf1.reduce_max(sequence_length)
-        write, forget, read = self._peepholes if self._use_peephole else [tf1.zeros([self._num_units], dtype)] * 3
+        times = size(inputs, 0)
         result = tf1.raw_ops.BlockLSTM(
-            seq_len_max=tf1.cast(longest, tf1.int64),
+            seq_len_max=tf1.to_int64(times if sequence_length is None else tf1.reduce_max(sequence_length)),
             x=inputs,
             cs_prev=initial_cell_state,
             h_prev=initial_output,
-            w=self._kernel,
-            b=self._bias,
-            wci=write,
-            wcf=forget,
-            wco=read,
-            forget_bias=self._forget_bias,
-            cell_clip=self._cell_clip,
-            use_peephole=self._use_peephole,
+            **self._kernel_arguments(dtype),
         )
         return result.cs, result.h

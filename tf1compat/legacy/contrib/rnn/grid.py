@@ -4,8 +4,9 @@ import collections
 from typing import Any, List, Optional, Sequence, Tuple
 
 from tf1compat.legacy.contrib.rnn import base
-from tf1compat.legacy.contrib.rnn.base import RNNCell, Step, clip, split
-from tf1compat.legacy.contrib.shapes import depth
+from tf1compat.legacy.contrib.rnn.base import RNNCell, Step, clip, columns, split
+from tf1compat.legacy.contrib.rnn.linear import joined
+from tf1compat.legacy.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
 
 __all__ = ["BidirectionalGridLSTMCell", "GridLSTMCell", "TimeFreqLSTMCell"]
@@ -33,17 +34,18 @@ class _FrequencyCell(base.OlderThanLayers, RNNCell):
 
     def _bands(self, inputs: Any, start: int, end: int) -> List[Any]:
         firsts = range(start, end - self._feature_size + 1, self._frequency_skip)
-        return [inputs[:, first : first + self._feature_size] for first in firsts]
+        return [columns(inputs, first, self._feature_size) for first in firsts]
 
     def _gate_map(self, suffix: str, gates: int, dtype: Any) -> Any:
-        """The function from (band, output at the last time, output of the last band) to the logits of the gates."""
+        """The function from [band, output at the last time, output of the last band] to the logits of the gates."""
         rows, width = self._feature_size + 2 * self._num_units, gates * self._num_units
         kernel = base.sharded_matrix(f"W{suffix}", rows, width, dtype, self._shards)
         bias = base.zero_bias(f"B{suffix}", width, dtype)
-        return lambda *parts: split(tf1.nn.xw_plus_b(tf1.concat(parts, axis=1), kernel, bias), gates)
+        return lambda seen: split(tf1.nn.xw_plus_b(seen, kernel, bias), gates)
 
-    def _zeros(self, inputs: Any) -> Any:
-        return tf1.zeros([tf1.shape(inputs)[0], self._num_units], inputs.dtype)
+    def _band_state(self, state: Any, band: int) -> List[Any]:
+        """The memory and the output of one band, from a state that is one matrix."""
+        return [columns(state, (2 * band + part) * self._num_units, self._num_units) for part in (0, 1)]
 
 
 class TimeFreqLSTMCell(_FrequencyCell):
@@ -58,21 +60,24 @@ class TimeFreqLSTMCell(_FrequencyCell):
         return self._num_units
 
     def call(self, inputs: Any, state: Any) -> Step:
-        logits, below, units = self._gate_map("", 4, inputs.dtype), self._zeros(inputs), self._num_units
-        peepholes = base.peephole_variables(self._use_peepholes, below, ("W_I_diag", "W_F_diag", "W_O_diag"))
-        states = []
-        for i, band in enumerate(self._bands(inputs, 0, depth(inputs))):
-            memory, before = split(state[:, 2 * i * units : 2 * (i + 1) * units], 2)
+        bands, logits = self._bands(inputs, 0, depth(inputs)), self._gate_map("", 4, inputs.dtype)
+        names = ("W_I_diag", "W_F_diag", "W_O_diag")
+        peepholes = base.peephole_variables(self._use_peepholes, self._num_units, inputs.dtype, names)
+        below = tf1.zeros([size(inputs, 0), self._num_units], inputs.dtype)
+        outputs: List[Any] = []
+        states: List[Any] = []
+        for index, band in enumerate(bands):
+            memory, before = self._band_state(state, index)
             memory, below = base.lstm_step(
-                logits(band, before, below),
+                logits(tf1.concat([band, before, below], axis=1)),
                 memory,
                 self._forget_bias,
                 None,
                 peepholes,
                 lambda new: clip(new, self._cell_clip),
             )
-            states += [memory, below]
-        return tf1.concat(states[1::2], axis=1), tf1.concat(states, axis=1)
+            outputs, states = [joined([*outputs, below])], [joined([*states, memory, below])]
+        return outputs[0], states[0]
 
 
 class GridLSTMCell(_FrequencyCell):
@@ -133,58 +138,73 @@ class GridLSTMCell(_FrequencyCell):
         return self._num_units * self._parts
 
     def call(self, inputs: Any, state: Any) -> Step:
-        outputs, states = self._sweep(inputs, state if self._state_is_tuple else split(state, self._parts))
+        outputs, states = self._sweep(size(inputs, 0), self._blocks(inputs, depth(inputs)), state)
         state = self.state_tuple_type(*states) if self._state_is_tuple else tf1.concat(states, axis=1)
         return tf1.concat(outputs, axis=1), state
 
-    def _sweep(self, inputs: Any, state: Sequence[Any], order: int = 1) -> Tuple[List[Any], List[Any]]:
-        blocks = [self._bands(inputs, *limits)[::order] for limits in self._ranges or [(0, depth(inputs))]]
+    def _blocks(self, inputs: Any, width: int, shift: int = 0) -> List[List[Any]]:
+        """The bands of each block of frequencies."""
+        blocks = [self._bands(inputs, start + shift, end + shift) for start, end in self._ranges or [(0, width)]]
         if [len(bands) for bands in blocks] != self._band_counts:
-            raise ValueError(f"the input makes {[len(it) for it in blocks]} bands, not {self._band_counts}")
+            raise ValueError(f"the input makes {[len(bands) for bands in blocks]} bands, not {self._band_counts}")
+        return blocks
+
+    def _sweep(self, rows: Any, blocks: List[List[Any]], state: Any) -> Tuple[List[Any], List[Any]]:
         outputs: List[Any] = []
         states: List[Any] = []
         for block, bands in enumerate(blocks):
-            along_frequency = self._axis("f", "freq", block, inputs.dtype)
-            along_time = along_frequency if self._shared else self._axis("t", "time", block, inputs.dtype)
-            memory = below = self._zeros(inputs)
-            for band in bands:
+            dtype = bands[0].dtype
+            gate_maps, (along_frequency, along_time) = self._block_weights(block, dtype)
+            memory, below = (tf1.zeros([rows, self._num_units], dtype) for _ in range(2))
+            for index, band in enumerate(bands):
                 # A flat state is read from its start again for each block, as in TensorFlow.
-                at = len(states) - (0 if self._state_is_tuple else 2 * sum(self._band_counts[:block]))
-                seen, memories = (band, state[at + 1], below), (memory, state[at])
-                memories = along_frequency.remember(seen, memories, 0), along_time.remember(seen, memories, 1)
-                memory, below = memories[0], along_frequency.read(seen, memories, 0)
-                now = along_time.read(seen, memories, 1)
+                at = len(states)
+                past_memory, past_output = (
+                    state[at : at + 2] if self._state_is_tuple else self._band_state(state, index)
+                )
+                seen = tf1.concat([band, past_output, below], axis=1)
+                logits = [gate_map(seen) for gate_map in gate_maps]
+                old = memory, past_memory
+                new = along_frequency.remember(logits[0], old, 0), along_time.remember(logits[-1], old, 1)
+                memory, below = new[0], along_frequency.read(logits[0], new, 0)
+                now = along_time.read(logits[-1], new, 1)
                 outputs += [now, below]
-                states += [memories[1], now]
+                states += [new[1], now]
         return outputs, states
 
-    def _axis(self, letter: str, word: str, block: int, dtype: Any) -> "_Axis":
-        gates = "IO" if self._coupled else "FIO"
-        peepholes = {
-            gate: [tf1.get_variable(f"W_{gate}_diag_{word}{of}_{block}", [self._num_units], dtype) for of in "ft"]
-            for gate in (gates if self._use_peepholes else "")
-        }
-        logits = self._gate_map(f"_{letter}_{block}", len(gates) + 1, dtype)
-        return _Axis(logits, peepholes, None if self._coupled else self._forget_bias, self._cell_clip)
+    def _block_weights(self, block: int, dtype: Any) -> Tuple[List[Any], Tuple["_Axis", "_Axis"]]:
+        """The gate maps (one, if the axes share it) and the two axes of a block."""
+        names, gates = ["freq"] if self._shared else ["freq", "time"], "IO" if self._coupled else "FIO"
+        gate_maps = [self._gate_map(f"_{name[0]}_{block}", len(gates) + 1, dtype) for name in names]
+
+        def axis(name: str) -> _Axis:
+            peepholes = {
+                gate: [tf1.get_variable(f"W_{gate}_diag_{name}{of}_{block}", [self._num_units], dtype) for of in "ft"]
+                for gate in (gates if self._use_peepholes else "")
+            }
+            return _Axis(peepholes, None if self._coupled else self._forget_bias, self._cell_clip)
+
+        axes = [axis(name) for name in names]
+        return gate_maps, (axes[0], axes[-1])
 
 
 class _Axis:
     """The LSTM along one axis of the grid. Its gates peep at both memories: (along frequency, along time)."""
 
-    def __init__(self, logits: Any, peepholes: Any, forget_bias: Optional[float], limit: Optional[float]) -> None:
-        self._logits, self._peepholes, self._forget_bias, self._limit = logits, peepholes, forget_bias, limit
+    def __init__(self, peepholes: Any, forget_bias: Optional[float], limit: Optional[float]) -> None:
+        self._peepholes, self._forget_bias, self._limit = peepholes, forget_bias, limit
 
     def _gate(self, name: str, logit: Any, memories: Any) -> Any:
-        return tf1.sigmoid(sum((it * memory for it, memory in zip(self._peepholes.get(name, ()), memories)), logit))
+        peeps = (peephole * memory for peephole, memory in zip(self._peepholes.get(name, ()), memories))
+        return tf1.sigmoid(sum(peeps, logit))
 
-    def remember(self, seen: Any, memories: Any, own: int) -> Any:
-        logits = self._logits(*seen)
+    def remember(self, logits: Any, memories: Any, own: int) -> Any:
         write = self._gate("I", logits[0], memories)
         keep = 1 - write if self._forget_bias is None else self._gate("F", logits[2] + self._forget_bias, memories)
         return clip(keep * memories[own] + write * tf1.tanh(logits[1]), self._limit)
 
-    def read(self, seen: Any, memories: Any, own: int) -> Any:
-        return self._gate("O", self._logits(*seen)[-1], memories) * tf1.tanh(memories[own])
+    def read(self, logits: Any, memories: Any, own: int) -> Any:
+        return self._gate("O", logits[-1], memories) * tf1.tanh(memories[own])
 
 
 class BidirectionalGridLSTMCell(GridLSTMCell):
@@ -197,10 +217,13 @@ class BidirectionalGridLSTMCell(GridLSTMCell):
         self._offset = int(backward_slice_offset)
 
     def call(self, inputs: Any, state: Any) -> Step:
-        half, margin = self._parts // 2, abs(self._offset)
-        shifted = tf1.pad(inputs, [[0, 0], [margin, margin]])[:, margin + self._offset :][:, : depth(inputs)]
+        rows, width, half = size(inputs, 0), depth(inputs), self._parts // 2
+        blocks = shifted = self._blocks(inputs, width)
+        if self._offset:
+            before, after = max(-self._offset, 0), max(self._offset, 0)
+            shifted = self._blocks(tf1.pad(inputs, [[0, 0], [before, after]]), width, after)
         with tf1.variable_scope("fwd"):
-            outputs, states = self._sweep(inputs, state[:half])
+            outputs, states = self._sweep(rows, blocks, state[:half])
         with tf1.variable_scope("bwd"):
-            more_outputs, more_states = self._sweep(shifted, state[half:], order=-1)
+            more_outputs, more_states = self._sweep(rows, [bands[::-1] for bands in shifted], state[half:])
         return tf1.concat(outputs + more_outputs, axis=1), self.state_tuple_type(*states, *more_states)

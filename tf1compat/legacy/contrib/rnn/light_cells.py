@@ -34,7 +34,8 @@ class UGRNNCell(PlainState, RNNCell):
         self._forget_bias, self._activation = forget_bias, activation
 
     def call(self, inputs: Any, state: Any) -> Step:
-        keep, candidate = split(_linear([inputs, state], 2 * self._num_units, True, None, self._initializer), 2)
+        seen = tf1.concat([inputs, state], axis=1)
+        keep, candidate = split(_linear(seen, 2 * self._num_units, True, None, self._initializer), 2)
         state = blend(tf1.sigmoid(keep + self._forget_bias), state, self._activation(candidate))
         return state, state
 
@@ -61,7 +62,8 @@ class IntersectionRNNCell(PlainState, RNNCell):
             if not self._projects_input:
                 raise ValueError(f"the input must have size {units}; pass num_in_proj={units} to project it")
             inputs = _linear(inputs, units, True, None, self._initializer, scope="in_projection")
-        keep, candidate, carry, output = split(_linear([inputs, state], 4 * units, True, None, self._initializer), 4)
+        logits = _linear(tf1.concat([inputs, state], axis=1), 4 * units, True, None, self._initializer)
+        keep, candidate, carry, output = (logits[:, start : start + units] for start in range(0, 4 * units, units))
         return (
             blend(tf1.sigmoid(carry + self._forget_bias), inputs, self._y_activation(output)),
             blend(tf1.sigmoid(keep + self._forget_bias), state, tf1.tanh(candidate)),
@@ -86,9 +88,8 @@ class SRUCell(PlainState, LayerRNNCell):
         self.built = True
 
     def call(self, inputs: Any, state: Any) -> Step:
-        units = self._num_units
-        candidate, gates, skip = split(tf1.matmul(inputs, self._kernel), [units, 2 * units, units])
-        keep, read = split(tf1.sigmoid(tf1.nn.bias_add(gates, self._bias)), 2)
+        candidate, *gates, skip = split(tf1.matmul(inputs, self._kernel), 4)
+        keep, read = split(tf1.sigmoid(tf1.nn.bias_add(tf1.concat(gates, axis=1), self._bias)), 2)
         state = blend(keep, state, candidate)
         return blend(read, self._activation(state), skip), state
 
@@ -111,17 +112,20 @@ class _IndependentCell(LayerRNNCell):
         self._kernel_initializer, self._bias_initializer = kernel_initializer, bias_initializer
 
     def _affine_map(
-        self, inputs_shape: Any, copies: int, prefix: str = "", kernel: str = "kernel_w", bias: float = 0
+        self, inputs_shape: Any, copies: int, prefix: str = "", kernel: str = "kernel_w", bias: Any = None
     ) -> Any:
         """Make the variables for `copies` logits per unit; returns the function of (inputs, state) to them."""
         width = copies * self._num_units
         matrix = self.add_weight(prefix + kernel, [inputs_shape[-1], width], initializer=self._kernel_initializer)
         vector = self.add_weight(f"{prefix}kernel_u", [1, width], initializer=tf1.random_uniform_initializer(-1, 1))
-        initializer = tf1.constant_initializer(bias) if self._bias_initializer is None else self._bias_initializer
+        initializer = self._bias_initializer or bias or tf1.zeros_initializer()
         offset = self.add_weight(f"{prefix}bias", [width], initializer=initializer)
-        return lambda inputs, state: tf1.nn.bias_add(
-            tf1.matmul(inputs, matrix) + tf1.tile(state, [1, copies]) * vector, offset
-        )
+
+        def logits(inputs: Any, state: Any) -> Any:
+            repeated = state if copies == 1 else tf1.tile(state, [1, copies])
+            return tf1.nn.bias_add(tf1.matmul(inputs, matrix) + repeated * vector, offset)
+
+        return logits
 
 
 class IndRNNCell(PlainState, _IndependentCell):
@@ -146,7 +150,7 @@ class IndRNNCell(PlainState, _IndependentCell):
 
 class IndyGRUCell(PlainState, _IndependentCell):
     def build(self, inputs_shape: Any) -> None:
-        self._gates = self._affine_map(inputs_shape, 2, "gates/", bias=1)
+        self._gates = self._affine_map(inputs_shape, 2, "gates/", bias=tf1.constant_initializer(1))
         self._candidate = self._affine_map(inputs_shape, 1, "candidate/", kernel="kernel")
         self.built = True
 

@@ -1,7 +1,7 @@
 """The affine map inside most cells. It was private, and research code imports it all the same."""
 
 import numbers
-from typing import Any, Optional, Tuple
+from typing import Any, List, Optional, Tuple
 
 from tf1compat.emulation import Change
 from tf1compat.legacy.contrib.shapes import depth
@@ -19,6 +19,24 @@ def variable_names() -> Tuple[str, str]:
     return ("weights", "biases") if LOWER_CASE_NAMES.happened else ("Matrix", "Bias")
 
 
+def _kernel(parts: List[Any], width: int, initializer: Any) -> Any:
+    if not parts or any(part is None or part.shape.ndims != 2 for part in parts):
+        raise ValueError(f"_linear takes one or more matrices, not {parts}")
+    return tf1.get_variable(variable_names()[0], [sum(map(depth, parts)), width], parts[0].dtype, initializer)
+
+
+def _bias(width: int, dtype: Any, initializer: Any) -> Any:
+    with tf1.variable_scope(tf1.get_variable_scope()) as unpartitioned:
+        unpartitioned.set_partitioner(None)
+        initializer = tf1.constant_initializer(0) if initializer is None else initializer
+        return tf1.get_variable(variable_names()[1], [width], dtype, initializer)
+
+
+def joined(parts: List[Any]) -> Any:
+    """The matrices side by side."""
+    return parts[0] if len(parts) == 1 else tf1.concat(parts, axis=1)
+
+
 class _Linear:
     """Makes the variables for inputs like `args` in the current scope; a call applies them."""
 
@@ -30,22 +48,12 @@ class _Linear:
         bias_initializer: Any = None,
         kernel_initializer: Any = None,
     ) -> None:
-        parts = [] if args is None else tf1.nest.flatten(args)
-        if not parts or any(part.shape.ndims != 2 for part in parts):
-            raise ValueError(f"_linear takes one or more matrices, not {args}")
-        dtype, width = parts[0].dtype, int(output_size)
-        kernel_name, bias_name = variable_names()
-        self._weights = tf1.get_variable(kernel_name, [sum(map(depth, parts)), width], dtype, kernel_initializer)
-        self._biases = None
-        if build_bias:
-            with tf1.variable_scope(tf1.get_variable_scope()) as unpartitioned:
-                unpartitioned.set_partitioner(None)
-                initializer = tf1.zeros_initializer() if bias_initializer is None else bias_initializer
-                self._biases = tf1.get_variable(bias_name, [width], dtype, initializer)
+        parts, width = tf1.nest.flatten(args), int(output_size)
+        self._weights = _kernel(parts, width, kernel_initializer)
+        self._biases = _bias(width, parts[0].dtype, bias_initializer) if build_bias else None
 
     def __call__(self, args: Any) -> Any:
-        parts = tf1.nest.flatten(args)
-        product = tf1.matmul(parts[0] if len(parts) == 1 else tf1.concat(parts, axis=1), self._weights)
+        product = tf1.matmul(joined(tf1.nest.flatten(args)), self._weights)
         return product if self._biases is None else tf1.nn.bias_add(product, self._biases)
 
 
@@ -66,4 +74,7 @@ def _linear(
     if bias_start is not None:
         bias_initializer = tf1.constant_initializer(bias_start)
     with tf1.variable_scope(scope or (tf1.get_variable_scope() if LOWER_CASE_NAMES.happened else "Linear")):
-        return _Linear(args, output_size, bias, bias_initializer, kernel_initializer)(args)
+        parts, width = tf1.nest.flatten(args), int(output_size)
+        kernel = _kernel(parts, width, kernel_initializer)
+        product = tf1.matmul(joined(parts), kernel)
+        return tf1.nn.bias_add(product, _bias(width, product.dtype, bias_initializer)) if bias else product

@@ -1,6 +1,5 @@
 """Convolutional, grouped, phased and searched-for relatives of the LSTM."""
 
-import math
 from typing import Any, Optional, Sequence
 
 from tf1compat.legacy.contrib.rnn import base
@@ -15,7 +14,7 @@ from tf1compat.legacy.contrib.rnn.base import (
     split,
 )
 from tf1compat.legacy.contrib.rnn.linear import _linear
-from tf1compat.legacy.contrib.shapes import depth
+from tf1compat.legacy.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
 
 __all__ = [
@@ -63,15 +62,22 @@ class ConvLSTMCell(RNNCell):
 
     def call(self, inputs: Any, state: Any, scope: Any = None) -> Step:
         memory, output = state
-        joined, width = tf1.concat([inputs, output], axis=-1), 4 * self._output_channels
-        kernel = tf1.get_variable("kernel", [*self._kernel_shape, depth(joined), width], joined.dtype)
-        logits = tf1.nn.convolution(joined, kernel, "SAME")
+        channels, width = depth(inputs) + depth(output), 4 * self._output_channels
+        kernel = tf1.get_variable("kernel", [*self._kernel_shape, channels, width], inputs.dtype)
+        logits = _convolve(tf1.concat([inputs, output], axis=-1), kernel)
         if self._use_bias:
-            logits += base.zero_bias("biases", width, joined.dtype)
+            logits += base.constant_bias("biases", width, inputs.dtype)
         memory, output = base.lstm_step(split(logits, 4, axis=-1), memory, self._forget_bias)
         if self._skip_connection:
             output = tf1.concat([output, inputs], axis=-1)
         return output, LSTMStateTuple(memory, output)
+
+
+def _convolve(maps: Any, kernel: Any) -> Any:
+    rank = maps.shape.ndims
+    if rank == 3:
+        return tf1.nn.conv1d(maps, kernel, 1, "SAME")
+    return (tf1.nn.conv2d if rank == 4 else tf1.nn.conv3d)(maps, kernel, [1] * rank, "SAME")
 
 
 class Conv1DLSTMCell(ConvLSTMCell):
@@ -110,13 +116,23 @@ class GLSTMCell(LSTMState, RNNCell):
 
     def call(self, inputs: Any, state: Any) -> Step:
         memory, output = state
-        with tf1.variable_scope(tf1.get_variable_scope(), initializer=self._initializer):
-            groups = [
-                split(_linear(pair, 4 * self._num_units // self._groups, False, scope=f"group{i}"), 4)
-                for i, pair in enumerate(zip(split(inputs, self._groups), split(output, self._groups)))
-            ]
+        rows, units = size(inputs, 0), self._num_units
+
+        def share(matrix: Any, group: int) -> Any:
+            width = depth(matrix) // self._groups
+            return tf1.slice(matrix, [0, group * width], [rows, width])
+
+        def logits(group: int) -> Any:
+            seen = tf1.concat([share(inputs, group), share(output, group)], axis=1)
+            return split(
+                _linear(seen, 4 * units // self._groups, False, None, self._initializer, scope=f"group{group}"), 4
+            )
+
+        if depth(inputs) % self._groups:
+            raise ValueError(f"the input's size must be a multiple of number_of_groups, {self._groups}")
+        groups = [logits(group) for group in range(self._groups)]
         write, candidate, forget, read = (
-            tf1.nn.bias_add(tf1.concat(parts, axis=1), base.zero_bias(f"bias_{letter}", self._num_units, inputs.dtype))
+            tf1.nn.bias_add(tf1.concat(parts, axis=1), base.constant_bias(f"bias_{letter}", units, inputs.dtype))
             for letter, parts in zip("ijfo", zip(*groups))
         )
         # Only the output goes through `activation`.
@@ -187,7 +203,7 @@ class PhasedLSTMCell(LSTMState, RNNCell):
         super().__init__(_reuse=reuse)
         self._num_units, self._use_peepholes, self._leak = num_units, use_peepholes, leak
         self._ratio_on, self._trainable_ratio_on = ratio_on, trainable_ratio_on
-        self._log_periods = math.log(period_init_min), math.log(period_init_max)
+        self._periods = period_init_min, period_init_max
 
     def call(self, inputs: Any, state: Any) -> Step:
         (time, features), (old_memory, old_output), units = inputs, state, self._num_units
@@ -197,7 +213,8 @@ class PhasedLSTMCell(LSTMState, RNNCell):
             return tf1.sigmoid(_linear(seen, count * units, True, scope=scope))
 
         write, keep = split(gates("mask_gates", 2, old_memory), 2)
-        memory = keep * old_memory + write * tf1.tanh(_linear([features, old_output], units, True, scope="new_input"))
+        candidate = tf1.tanh(_linear([features, old_output], units, True, scope="new_input"))
+        memory = keep * old_memory + write * candidate
         output = gates("output_gate", 1, memory) * tf1.tanh(memory)
         openness = self._time_gate(time)
         output = blend(openness, output, old_output)
@@ -205,7 +222,7 @@ class PhasedLSTMCell(LSTMState, RNNCell):
 
     def _time_gate(self, time: Any) -> Any:
         def log_uniform(shape: Any, dtype: Any, partition_info: Any = None) -> Any:
-            return tf1.exp(tf1.random_uniform(shape, *self._log_periods, dtype=dtype))
+            return tf1.exp(tf1.random_uniform(shape, *map(tf1.log, self._periods), dtype=dtype))
 
         shape = [self._num_units]
         period = tf1.get_variable("period", shape, initializer=log_uniform)
@@ -215,7 +232,7 @@ class PhasedLSTMCell(LSTMState, RNNCell):
         )
         elapsed, period = time - tf1.cast(phase, time.dtype), tf1.cast(period, time.dtype)
         # The whole periods that have passed count as a constant in the gradient.
-        position = tf1.to_float((elapsed - tf1.stop_gradient(elapsed - tf1.mod(elapsed, period))) / period)
+        position = tf1.to_float((elapsed + tf1.stop_gradient(tf1.mod(elapsed, period) - elapsed)) / period)
         rising = 2 * position / open_part
         after_peak = tf1.where(position < open_part, 2 - rising, self._leak * position)
-        return tf1.where(position < open_part / 2, rising, after_peak)
+        return tf1.where(position < 0.5 * open_part, rising, after_peak)

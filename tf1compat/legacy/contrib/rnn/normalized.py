@@ -4,7 +4,7 @@ from typing import Any, Optional
 
 from tf1compat.legacy.contrib.rnn import base
 from tf1compat.legacy.contrib.rnn.base import Activation, LSTMState, LSTMStateTuple, RNNCell, Step, blend, clip, split
-from tf1compat.legacy.contrib.rnn.linear import _linear, variable_names
+from tf1compat.legacy.contrib.rnn.linear import _linear, joined, variable_names
 from tf1compat.legacy.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
 
@@ -93,13 +93,13 @@ class LayerNormLSTMCell(_LayerNormCell):
         with tf1.variable_scope(tf1.get_variable_scope(), initializer=self._initializer):
             logits = _linear([inputs, output], 4 * self._num_units, not self._layer_norm)
             if self._layer_norm:  # Unused, but checkpoints have it.
-                base.zero_bias("bias", 4 * self._num_units, inputs.dtype)
+                base.constant_bias("bias", 4 * self._num_units, inputs.dtype)
             memory, output = base.lstm_step(
                 list(map(self._norm, split(logits, 4), _GATE_SCOPES)),
                 memory,
                 self._forget_bias,
                 self._activation,
-                base.peephole_variables(self._use_peepholes, memory),
+                base.peephole_variables(self._use_peepholes, self._num_units, inputs.dtype),
                 settle=lambda new: clip(self._norm(new, "state"), self._cell_clip),
             )
             if self._num_proj:
@@ -138,10 +138,10 @@ class CoupledInputForgetGateLSTMCell(_LayerNormCell):
 
     def call(self, inputs: Any, state: Any) -> Step:
         units, dtype = self._num_units, inputs.dtype
-        memory, output = state if self._state_is_tuple else split(state, [units, self.output_size])
-        joined = tf1.concat([inputs, output], axis=1)
-        logits = tf1.matmul(joined, base.sharded_matrix("W", depth(joined), 3 * units, dtype, self._num_unit_shards))
+        memory, output = state if self._state_is_tuple else base.cut(state, [units, self.output_size])
+        kernel = base.sharded_matrix("W", depth(inputs) + self.output_size, 3 * units, dtype, self._num_unit_shards)
         bias = base.zero_bias("B", 3 * units, dtype)
+        logits = tf1.matmul(tf1.concat([inputs, output], axis=1), kernel)
         logits = logits if self._layer_norm else tf1.nn.bias_add(logits, bias)
         candidate, forget, read = map(self._norm, split(logits, 3), _GATE_SCOPES[1:])
         forget_peephole, read_peephole = (
@@ -187,13 +187,15 @@ class WeightNormLSTMCell(LSTMState, RNNCell):
     def call(self, inputs: Any, state: Any) -> Step:
         memory, output = state
         width = 4 * self._num_units
-        logits = tf1.nn.bias_add(self._product([inputs, output], width), base.zero_bias("bias", width, inputs.dtype))
+        logits = tf1.nn.bias_add(
+            self._product([inputs, output], width), base.constant_bias("bias", width, inputs.dtype)
+        )
         memory, output = base.lstm_step(
             split(logits, 4),
             memory,
             self._forget_bias,
             self._activation,
-            base.peephole_variables(self._use_peepholes, memory),
+            base.peephole_variables(self._use_peepholes, self._num_units, inputs.dtype),
             settle=lambda new: clip(new, self._cell_clip),
         )
         if self._num_proj:
@@ -206,9 +208,12 @@ class WeightNormLSTMCell(LSTMState, RNNCell):
         heights, dtype = [depth(part) for part in parts], parts[0].dtype
         kernel = tf1.get_variable("kernel", [sum(heights), width], dtype)
         if self._normalized:
-            blocks = [
-                tf1.nn.l2_normalize(block, 0) * tf1.get_variable(f"norm_{i}", [width], dtype)
-                for i, block in enumerate(split(kernel, heights, axis=0))
-            ]
-            kernel = tf1.concat(blocks, axis=0)
-        return tf1.matmul(tf1.concat(parts, axis=1), kernel)
+            blocks = []
+            with tf1.control_dependencies(None):  # Once, outside any loop.
+                for index, height in enumerate(heights):
+                    top = sum(heights[:index])
+                    block = kernel[top : top + height, :]
+                    lengths = tf1.get_variable(f"norm_{index}", [width], dtype)
+                    blocks.append(tf1.nn.l2_normalize(block, 0) * lengths)
+                kernel = tf1.concat(blocks, axis=0)
+        return tf1.matmul(joined(parts), kernel)

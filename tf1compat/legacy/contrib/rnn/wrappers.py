@@ -4,9 +4,9 @@ import math
 from typing import Any, Optional
 
 from tf1compat._tf import contrib as private
-from tf1compat.legacy.contrib.rnn.base import Activation, OlderThanLayers, RNNCell, Step, Wrapper, split
+from tf1compat.legacy.contrib.rnn.base import Activation, OlderThanLayers, RNNCell, Step, Wrapper, cut
 from tf1compat.legacy.contrib.rnn.linear import _linear
-from tf1compat.legacy.contrib.shapes import depth
+from tf1compat.legacy.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
 
 __all__ = [
@@ -98,7 +98,8 @@ class HighwayWrapper(Wrapper):
             return tf1.sigmoid(tf1.nn.xw_plus_b(given, weights, biases))
 
         carry = gate("carry", self._carry_bias)
-        return carry * given + (1 - carry if self._coupled else gate("transform", -self._carry_bias)) * computed
+        transform = 1 - carry if self._coupled else gate("transform", -self._carry_bias)
+        return carry * given + transform * computed
 
 
 class CompiledWrapper(Wrapper):
@@ -145,26 +146,37 @@ class AttentionCellWrapper(OlderThanLayers, RNNCell):
         return self._attn_size
 
     def call(self, inputs: Any, state: Any) -> Step:
-        inner, reading, window = state if self._state_is_tuple else split(state, list(self._part_sizes))
+        inner, reading, window = state if self._state_is_tuple else cut(state, self._part_sizes)
+        window = tf1.reshape(window, [-1, self._attn_length, self._attn_size])
         output, inner = self._cell(_linear([inputs, reading], self._input_size or depth(inputs), True), inner)
+        query = tf1.concat(tf1.nest.flatten(inner), axis=1) if self._state_is_tuple else inner
         with tf1.variable_scope("attention"):
             kernel = tf1.get_variable("attn_w", [1, 1, self._attn_size, self._attn_vec_size])
             direction = tf1.get_variable("attn_v", [self._attn_vec_size])
-            past = tf1.reshape(window, [-1, self._attn_length, self._attn_size])
-            query = _linear(inner, self._attn_vec_size, True)
-            reading = additive_attention(query, attention_keys(past, kernel), direction, past)
+            memory = AdditiveMemory(window)
+            reading = memory.read(query, memory.keys(kernel), direction)
+        remembered = tf1.slice(window, [0, 1, 0], [-1, -1, -1])
         with tf1.variable_scope("attn_output_projection"):
             output = _linear([output, reading], self._attn_size, True)
-        parts = (inner, reading, tf1.concat([window[:, self._attn_size :], output], axis=1))
+        window = tf1.concat([remembered, tf1.expand_dims(output, 1)], axis=1)
+        parts = (inner, reading, tf1.reshape(window, [-1, self._part_sizes[2]]))
         return output, parts if self._state_is_tuple else tf1.concat(parts, axis=1)
 
 
-def attention_keys(values: Any, kernel: Any) -> Any:
-    """`values` [batch, time, depth] through a kernel that checkpoints hold as a 1x1 convolution."""
-    return tf1.squeeze(tf1.nn.conv2d(tf1.expand_dims(values, 2), kernel, [1, 1, 1, 1], "SAME"), [2])
+class AdditiveMemory:
+    """Values [batch, time, depth] to attend to. They are held as images one pixel wide, for a 1x1 convolution."""
 
+    def __init__(self, values: Any) -> None:
+        self._times, self._depth = size(values, 1), depth(values)
+        self._values = tf1.reshape(values, [-1, self._times, 1, self._depth])
 
-def additive_attention(query: Any, keys: Any, direction: Any, values: Any) -> Any:
-    """The mean of `values` over time, weighted by the softmax of direction . tanh(key + query)."""
-    scores = tf1.reduce_sum(direction * tf1.tanh(keys + tf1.expand_dims(query, 1)), 2)
-    return tf1.reduce_sum(tf1.expand_dims(tf1.nn.softmax(scores), 2) * values, 1)
+    def keys(self, kernel: Any) -> Any:
+        return tf1.nn.conv2d(self._values, kernel, [1, 1, 1, 1], "SAME")
+
+    def read(self, state: Any, keys: Any, direction: Any) -> Any:
+        """The mean of the values over time, weighted by the softmax of direction . tanh(key + linear(state))."""
+        query = tf1.reshape(_linear(state, depth(keys), True), [-1, 1, 1, depth(keys)])
+        scores = tf1.reduce_sum(direction * tf1.tanh(keys + query), [2, 3])
+        weights = tf1.cast(tf1.nn.softmax(tf1.to_float(scores)), scores.dtype)
+        mean = tf1.reduce_sum(tf1.reshape(weights, [-1, self._times, 1, 1]) * self._values, [1, 2])
+        return tf1.reshape(mean, [-1, self._depth])

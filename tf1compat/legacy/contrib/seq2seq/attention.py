@@ -8,6 +8,7 @@ from typing import Any, Optional
 
 from tf1compat._tf import contrib as private
 from tf1compat.emulation import Change
+from tf1compat.legacy.contrib.op_counts import op_count_of_1_15
 from tf1compat.legacy.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
 
@@ -39,16 +40,20 @@ def _prepare_memory(
     if isinstance(memory_mask, bool):  # The third argument before there were masks.
         memory_mask, check_inner_dims_defined = None, memory_mask
 
-    def prepare(values: Any) -> Any:
-        values = tf1.convert_to_tensor(values, name="memory")
-        if check_inner_dims_defined and not values.shape[2:].is_fully_defined():
-            raise ValueError(f"the memory's shape must be known after its batch and time axes, but is {values.shape}")
-        mask = _mask(memory_sequence_length, memory_mask, values)
-        if mask is None:
-            return values
-        return values * tf1.cast(mask, values.dtype)[(..., *[None] * (values.shape.ndims - 2))]
+    memory = tf1.nest.map_structure(tf1.convert_to_tensor, memory)
+    parts = tf1.nest.flatten(memory)
+    for part in parts:
+        if check_inner_dims_defined and not part.shape[2:].is_fully_defined():
+            raise ValueError(f"the memory's shape must be known after its batch and time axes, but is {part.shape}")
+    mask = _mask(memory_sequence_length, memory_mask, parts[0], parts[0].dtype)
+    if mask is None:
+        return memory
 
-    return tf1.nest.map_structure(prepare, memory)
+    def masked(values: Any) -> Any:
+        inner_axes = tf1.ones(values.shape.ndims - 2, tf1.int32)
+        return values * tf1.reshape(mask, tf1.concat([tf1.shape(mask), inner_axes], axis=0))
+
+    return tf1.nest.map_structure(masked, memory)
 
 
 def _maybe_mask_score(
@@ -56,20 +61,22 @@ def _maybe_mask_score(
 ) -> Any:
     if score_mask_value is None:  # It was the third argument before there were masks.
         memory_mask, score_mask_value = None, memory_mask
-    mask = _mask(memory_sequence_length, memory_mask, score)
+    mask = _mask(memory_sequence_length, memory_mask, score, tf1.bool)
     if mask is None:
         return score
     checks = []
     if memory_sequence_length is not None:
         checks.append(tf1.assert_positive(memory_sequence_length, message="An empty memory cannot be attended to."))
     with tf1.control_dependencies(checks):
-        return tf1.where(mask, score, tf1.ones_like(score) * score_mask_value)
+        return tf1.where(mask, score, score_mask_value * tf1.ones_like(score))
 
 
-def _mask(lengths: Any, mask: Any, sequences: Any) -> Any:
-    if lengths is not None and mask is not None:
+def _mask(lengths: Any, mask: Any, sequences: Any, dtype: Any) -> Any:
+    if lengths is None:
+        return None if mask is None else tf1.cast(mask, dtype)
+    if mask is not None:
         raise ValueError("give memory_sequence_length or memory_mask, not both")
-    return mask if lengths is None else tf1.sequence_mask(lengths, tf1.shape(sequences)[1])
+    return tf1.sequence_mask(lengths, tf1.shape(sequences)[1], dtype)
 
 
 def _luong_score(query: Any, keys: Any, scale: Any) -> Any:
@@ -119,6 +126,7 @@ def _read_only(name: str) -> Any:
 
 
 class _BaseAttentionMechanism(AttentionMechanism):
+    @op_count_of_1_15
     def __init__(
         self,
         query_layer: Any,

@@ -8,6 +8,7 @@ from tf1compat._tf import contrib as private
 from tf1compat.legacy.contrib.rnn.base import RNNCell, Step
 from tf1compat.legacy.contrib.seq2seq.attention import AttentionMechanism, projection
 from tf1compat.legacy.contrib.shapes import depth, size
+from tf1compat.legacy.layers.framework import with_same_shape
 from tf1compat.legacy.namespace import tf1
 
 __all__ = ["AttentionWrapper", "AttentionWrapperState", "_compute_attention"]
@@ -33,8 +34,8 @@ class AttentionWrapperState(_State):
         """A copy with some fields replaced by values of the same structure and shapes."""
 
         def replace(old: Any, new: Any) -> Any:
-            if isinstance(old, tf1.Tensor) and isinstance(new, tf1.Tensor) and old is not new:
-                return tf1.ensure_shape(new, old.shape)
+            if isinstance(old, tf1.Tensor) and isinstance(new, tf1.Tensor):
+                return with_same_shape(old, new)
             return new
 
         return tf1.nest.map_structure(replace, self, self._replace(**kwargs))
@@ -76,7 +77,7 @@ class AttentionWrapper(RNNCell):
     ) -> None:
         super().__init__(name=name, dtype=dtype)
         private.assert_like_rnncell("cell", cell)
-        self._cell, self._initial_cell_state = cell, initial_cell_state
+        self._cell, self._initial_cell_state = cell, None
         self._alignment_history, self._output_attention = alignment_history, output_attention
         self._cell_input_fn = cell_input_fn or (lambda inputs, attention: tf1.concat([inputs, attention], axis=-1))
         self._attention_fn = attention_fn or _compute_attention
@@ -86,6 +87,9 @@ class AttentionWrapper(RNNCell):
             raise TypeError(f"attention_mechanism must be one or more AttentionMechanism, not {attention_mechanism}")
         self._attention_layers, widths = self._layers_and_widths(attention_layer_size, attention_layer)
         self._attention_layer_size = sum(widths)
+        if initial_cell_state is not None:
+            rows = size(tf1.nest.flatten(initial_cell_state)[-1], 0)
+            self._initial_cell_state = self._checked(initial_cell_state, rows)
 
     def _layers_and_widths(self, sizes: Any, layers: Any) -> Tuple[Any, Iterable[int]]:
         memories = [mechanism.values for mechanism in self._attention_mechanisms]
@@ -162,16 +166,17 @@ class AttentionWrapper(RNNCell):
             )
         output, cell_state = self._cell(self._cell_input_fn(inputs, state.attention), state.cell_state)
         output = self._checked(output, size(output, 0))
+
+        def attend(mechanism: Any, layer: Any, previous: Any, history: Any) -> Tuple[Any, Any, Any, Any]:
+            attention, alignments, following = self._attention_fn(mechanism, output, previous, layer)
+            history = history.write(state.time, alignments) if self._alignment_history else ()
+            return attention, alignments, history, following
+
         mechanisms = self._attention_mechanisms
         previous = state.attention_state if self._is_multi else [state.attention_state]
-        layers = self._attention_layers or [None] * len(mechanisms)
-        attentions, alignments, states = zip(
-            *map(self._attention_fn, mechanisms, [output] * len(layers), previous, layers)
-        )
         histories = state.alignment_history if self._is_multi else [state.alignment_history]
-        if self._alignment_history:
-            histories = [history.write(state.time, latest) for history, latest in zip(histories, alignments)]
+        layers = self._attention_layers or [None] * len(mechanisms)
+        attentions, *per_mechanism = zip(*map(attend, mechanisms, layers, previous, histories))
         attention = tf1.concat(attentions, axis=1)
-        per_mechanism = map(self._item_or_tuple, (alignments, histories, states))
-        state = AttentionWrapperState(cell_state, attention, state.time + 1, *per_mechanism)
+        state = AttentionWrapperState(cell_state, attention, state.time + 1, *map(self._item_or_tuple, per_mechanism))
         return attention if self._output_attention else output, state

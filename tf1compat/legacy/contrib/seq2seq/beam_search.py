@@ -5,8 +5,9 @@ from typing import Any, NamedTuple, Optional, Tuple
 
 from tf1compat.emulation import Change
 from tf1compat.errors import KnownDifferenceWarning
+from tf1compat.legacy.contrib.op_counts import count_unbuilt, op_count_of_1_15
 from tf1compat.legacy.contrib.seq2seq.attention_wrapper import AttentionWrapperState
-from tf1compat.legacy.contrib.seq2seq.beams import Beams, gather_tree, gather_tree_from_array, pick
+from tf1compat.legacy.contrib.seq2seq.beams import Beams, gather_tree, gather_tree_from_array
 from tf1compat.legacy.contrib.seq2seq.decoding import CellDecoder
 from tf1compat.legacy.contrib.seq2seq.helpers import embedding_function
 from tf1compat.legacy.contrib.shapes import of_rank, size
@@ -38,6 +39,7 @@ class FinalBeamSearchDecoderOutput(NamedTuple):
 
 
 class BeamSearchDecoder(CellDecoder):
+    @op_count_of_1_15
     def __init__(
         self,
         cell: Any,
@@ -58,13 +60,18 @@ class BeamSearchDecoder(CellDecoder):
         self._length_penalty_weight, self._coverage_penalty_weight = length_penalty_weight, coverage_penalty_weight
         self._reorder_tensor_arrays = reorder_tensor_arrays
         self._end_token = of_rank(end_token, "end_token", 0, dtype=tf1.int32)
-        start_tokens = of_rank(start_tokens, "start_tokens", 1, dtype=tf1.int32)
+        first_tokens = of_rank(start_tokens, "start_tokens", 1, dtype=tf1.int32)
         self._batch_size = tf1.size(start_tokens)
         self._beams = Beams(self._batch_size, beam_width)
-        self._start_tokens = tf1.tile(start_tokens[:, None], [1, beam_width])
-        self._start_inputs = self._embedding_fn(self._start_tokens)
         self._initial_cell_state = self._beams.split(initial_state)
+        self._start_tokens = tf1.tile(tf1.expand_dims(first_tokens, 1), [1, beam_width])
+        self._start_inputs = self._embedding_fn(self._start_tokens)
         self._dtype = tf1.nest.flatten(initial_state)[0].dtype
+        # All beams start alike, so all but the first are ruled out; otherwise they would stay alike.
+        self._finished = self._by_beam(False, True, tf1.bool)
+
+    def _by_beam(self, first: Any, others: Any, dtype: Any) -> Any:
+        return tf1.one_hot(tf1.zeros([self._batch_size], tf1.int32), self._beam_width, first, others, dtype=dtype)
 
     @property
     def batch_size(self) -> Any:
@@ -83,13 +90,11 @@ class BeamSearchDecoder(CellDecoder):
         return BeamSearchDecoderOutput(self._dtype, tf1.int32, tf1.int32)
 
     def initialize(self, name: Optional[str] = None) -> Tuple[Any, Any, Any]:
-        # All beams start alike, so all but the first are ruled out; otherwise they would stay alike.
-        zeros = tf1.zeros_like(self._start_tokens)
-        spare = zeros + tf1.range(self._beam_width) > 0
-        log_probs = tf1.cast(zeros, self._dtype) + ([0.0] + [-math.inf] * (self._beam_width - 1))
+        log_probs = self._by_beam(tf1.constant(0, self._dtype), tf1.constant(-math.inf, self._dtype), self._dtype)
+        lengths = tf1.zeros([self._batch_size, self._beam_width], tf1.int64)
         attended = _mean_alignments(self._initial_cell_state) if self._tracks_coverage else ()
-        state = BeamSearchDecoderState(self._initial_cell_state, log_probs, spare, tf1.to_int64(zeros), attended)
-        return spare, self._start_inputs, state
+        state = BeamSearchDecoderState(self._initial_cell_state, log_probs, self._finished, lengths, attended)
+        return self._finished, self._start_inputs, state
 
     def step(self, time: Any, inputs: Any, state: Any, name: Optional[str] = None) -> Tuple[Any, Any, Any, Any]:
         with tf1.name_scope(name, "BeamSearchDecoderStep"):
@@ -107,6 +112,8 @@ class BeamSearchDecoder(CellDecoder):
         def in_final_order(value: Any) -> Any:
             if not (self._reorder_tensor_arrays and isinstance(value, tf1.TensorArray) and self._is_per_beam(value)):
                 return value
+            # TF1 checked one axis or two here. The reshaping fails on a wrong shape anyway.
+            count_unbuilt(11 if value.element_shape.ndims == 1 else 24)
             return gather_tree_from_array(value.stack(), outputs.parent_ids, final_state.lengths)
 
         longest = tf1.to_int32(tf1.reduce_max(final_state.lengths, 1))
@@ -119,8 +126,8 @@ class BeamSearchDecoder(CellDecoder):
         if not array.element_shape.ndims:
             return False
         rows, *rest = array.element_shape.as_list()
-        batch = tf1.get_static_value(self._batch_size)
-        return batch is None or rows is None or (rows == batch * self._beam_width and rest[:1] in ([], [None]))
+        wanted = self._beams.known_rows
+        return wanted is None or rows is None or (rows == wanted and rest[:1] in ([], [None]))
 
     @property
     def _tracks_coverage(self) -> bool:
@@ -128,33 +135,52 @@ class BeamSearchDecoder(CellDecoder):
 
     def _extend(self, beams: BeamSearchDecoderState, logits: Any) -> Tuple[Any, BeamSearchDecoderState]:
         """Try every word after every beam, and keep the best of those candidates."""
-        words, dtype = size(logits, -1), logits.dtype
-        is_end = tf1.equal(tf1.range(words), self._end_token)
-        running = ~beams.finished
-        # A finished beam can only repeat the end token, at no cost.
-        after_end = tf1.cast(~is_end, dtype) * dtype.min
-        gains = tf1.where_v2(running[:, :, None], tf1.nn.log_softmax(logits), after_end)
-        log_probs = scores = beams.log_probs[:, :, None] + gains
-        if not _is_zero(self._length_penalty_weight):
-            lengths = beams.lengths[:, :, None] + tf1.to_int64(running[:, :, None] & ~is_end)
-            weight = self._length_penalty_weight
-            scores /= tf1.cast((5.0 + tf1.to_float(lengths)) ** weight / 6.0**weight, dtype)
+        words, width, running = size(logits, -1), self._beam_width, ~beams.finished
+        log_probs = tf1.expand_dims(beams.log_probs, 2) + self._gains(logits, beams.finished)
+        scores = log_probs / tf1.cast(self._length_penalty(beams.lengths, running, words), logits.dtype)
+        attended = ()
         if self._tracks_coverage:
-            latest = _mean_alignments(beams.cell_state) * tf1.cast(running, dtype)[:, :, None]
+            latest = _mean_alignments(beams.cell_state) * tf1.expand_dims(tf1.cast(running, logits.dtype), 2)
             attended = beams.accumulated_attention_probs + latest
-            beams = beams._replace(accumulated_attention_probs=attended)
-            penalty = _log_coverage(attended) * tf1.cast(beams.finished, dtype) * self._coverage_penalty_weight
-            scores += penalty[:, :, None]
+            penalty = _log_coverage(attended) * tf1.cast(beams.finished, logits.dtype) * self._coverage_penalty_weight
+            scores += tf1.expand_dims(penalty, 2)
+        else:
+            count_unbuilt(1)  # The weight was made a constant all the same.
 
-        flat = [size(logits, 0), self._beam_width * words]
-        best_scores, best = tf1.nn.top_k(tf1.reshape(scores, flat), self._beam_width)
+        best_scores, best = tf1.nn.top_k(tf1.reshape(scores, [self._batch_size, -1]), width)
+        for tensor in best_scores, best:
+            tensor.set_shape([self._beams.known_batch_size, width])
         parents, ids = best // words, best % words
-        kept = self._beams.follow(beams, parents)
-        return BeamSearchDecoderOutput(best_scores, ids, parents), kept._replace(
-            log_probs=pick(tf1.reshape(log_probs, flat), best),
-            finished=kept.finished | tf1.equal(ids, self._end_token),
-            lengths=kept.lengths + tf1.to_int64(~kept.finished),
+        count_unbuilt(3)  # TF1 divided in floating point, and cast back.
+        was_finished = self._beams.pick(beams.finished, parents, width)
+        return BeamSearchDecoderOutput(best_scores, ids, parents), BeamSearchDecoderState(
+            cell_state=self._beams.follow(beams.cell_state, parents),
+            log_probs=self._beams.pick(log_probs, best, width * words),
+            finished=was_finished | tf1.equal(ids, self._end_token),
+            lengths=self._beams.pick(beams.lengths, parents, width) + tf1.to_int64(~was_finished),
+            accumulated_attention_probs=self._beams.follow(attended, parents),
         )
+
+    def _gains(self, logits: Any, finished: Any) -> Any:
+        """The log-probability of each word. A finished beam can only repeat the end token, at no cost."""
+        log_probs = tf1.nn.log_softmax(logits)
+        words, free = tf1.shape(log_probs)[2], tf1.zeros([], logits.dtype)
+        after_end = tf1.reshape(
+            tf1.one_hot(self._end_token, words, free, logits.dtype.min, dtype=logits.dtype), [1, 1, -1]
+        )
+        return tf1.where(
+            tf1.tile(tf1.expand_dims(finished, 2), [1, 1, words]),
+            tf1.tile(after_end, tf1.concat([tf1.shape(finished), [1]], axis=0)),
+            log_probs,
+        )
+
+    def _length_penalty(self, lengths: Any, running: Any, words: Any) -> Any:
+        """What divides the score of each candidate. The end token adds nothing to a length."""
+        ends = tf1.fill([self._batch_size, self._beam_width], self._end_token)
+        added = tf1.one_hot(ends, words, 0, 1, dtype=tf1.int64) * tf1.expand_dims(tf1.to_int64(running), 2)
+        lengths = tf1.expand_dims(lengths, 2) + added
+        weight = tf1.convert_to_tensor(self._length_penalty_weight, tf1.float32)
+        return 1.0 if tf1.get_static_value(weight) == 0 else (5.0 + tf1.to_float(lengths)) ** weight / 6.0**weight
 
 
 def _is_zero(weight: Any) -> bool:
@@ -163,16 +189,17 @@ def _is_zero(weight: Any) -> bool:
 
 def _log_coverage(attended: Any) -> Any:
     """Steps that got no attention at all are taken for padding, and cost nothing."""
-    capped = tf1.where(tf1.equal(attended, 0), tf1.ones_like(attended), tf1.minimum(attended, 1))
-    return tf1.reduce_sum(tf1.log(capped), 2)
+    padded = tf1.where(tf1.equal(attended, 0), tf1.ones_like(attended), attended)
+    return tf1.reduce_sum(tf1.log(tf1.minimum(padded, 1)), 2)
 
 
 def _mean_alignments(cell_state: Any) -> Any:
     def mean(tensors: Any) -> Any:
-        return tf1.add_n(tensors) / len(tensors)
+        return tf1.reduce_mean(tf1.concat([tf1.expand_dims(tensor, -1) for tensor in tensors], axis=-1), -1)
 
     layers = [cell_state] if isinstance(cell_state, AttentionWrapperState) else cell_state
     found = [it for it in layers if isinstance(it, AttentionWrapperState)] if isinstance(layers, (list, tuple)) else []
     if not found:
         raise ValueError("coverage_penalty_weight needs a cell with an AttentionWrapper")
-    return mean([mean(tf1.nest.flatten(state.alignments)) for state in found])
+    means = [mean(state.alignments) if isinstance(state.alignments, tuple) else state.alignments for state in found]
+    return means[0] if len(means) == 1 else mean(means)

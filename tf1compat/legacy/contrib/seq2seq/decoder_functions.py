@@ -6,8 +6,9 @@ returns (done, state, input, output, context). If done is None, `sequence_length
 
 from typing import Any, Callable, Optional, Tuple
 
-from tf1compat.legacy.contrib.rnn.wrappers import additive_attention
-from tf1compat.legacy.contrib.shapes import depth, size, transpose_batch_time
+from tf1compat._tf.contrib import transpose_batch_time
+from tf1compat.legacy.contrib.op_counts import other_op_count
+from tf1compat.legacy.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
 DecoderFunction = Callable[..., Tuple[Any, ...]]
 
 
+@other_op_count
 def dynamic_rnn_decoder(
     cell: Any,
     decoder_fn: DecoderFunction,
@@ -64,6 +66,7 @@ def simple_decoder_fn_train(encoder_state: Any, name: Optional[str] = None) -> D
     return decide
 
 
+@other_op_count
 def simple_decoder_fn_inference(
     output_fn: Any,
     encoder_state: Any,
@@ -151,6 +154,7 @@ def attention_decoder_fn_inference(
     )
 
 
+@other_op_count
 def prepare_attention(
     attention_states: Any, attention_option: str, num_units: int, reuse: bool = False
 ) -> Tuple[Any, Any, Any, Any]:
@@ -171,8 +175,10 @@ def prepare_attention(
 
     def read(query: Any, keys: Any, values: Any) -> Any:
         if attention_option == "bahdanau":
-            return additive_attention(tf1.matmul(query, query_kernel), keys, direction, values)
-        return tf1.reduce_sum(tf1.nn.softmax(tf1.reduce_sum(keys * query[:, None], 2))[..., None] * values, 1)
+            terms = direction * tf1.tanh(keys + tf1.matmul(query, query_kernel)[:, None])
+        else:
+            terms = keys * query[:, None]
+        return tf1.reduce_sum(tf1.nn.softmax(tf1.reduce_sum(terms, 2))[..., None] * values, 1)
 
     def construct(query: Any, keys: Any, values: Any) -> Any:
         return tf1.matmul(tf1.concat([query, read(query, keys, values)], axis=1), mixer)

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple, Optional, Tuple
 
 from tf1compat._tf import contrib as private
 from tf1compat.emulation import Change
-from tf1compat.legacy.contrib.shapes import of_rank, transpose_batch_time
+from tf1compat.legacy.contrib.op_counts import op_count_of_1_15
+from tf1compat.legacy.contrib.shapes import of_rank
 from tf1compat.legacy.namespace import tf1
 
 __all__ = ["BasicDecoder", "BasicDecoderOutput", "Decoder", "dynamic_decode"]
@@ -49,6 +50,7 @@ class _Progress(NamedTuple):
     lengths: Any
 
 
+@op_count_of_1_15
 def dynamic_decode(
     decoder: Any,
     output_time_major: bool = False,
@@ -67,11 +69,14 @@ def dynamic_decode(
         if maximum_iterations is not None:
             maximum_iterations = of_rank(maximum_iterations, "maximum_iterations", 0, dtype=tf1.int32)
         finished, inputs, state = decoder.initialize()
-        rows = tf1.get_static_value(tf1.convert_to_tensor(decoder.batch_size))
-        arrays = _map(lambda size, dtype: _array_of(rows, size, dtype), decoder.output_size, decoder.output_dtype)
+        rows, layout = decoder.batch_size, (decoder.output_size, decoder.output_dtype)
+        zeros = _map(lambda size, dtype: private.zero_state_tensors(size, rows, dtype), *layout)
+        arrays = _map(lambda size, dtype: _array_of(rows, size, dtype), *layout)
+        if maximum_iterations is not None:
+            finished = tf1.logical_or(finished, maximum_iterations <= 0)
         end = tf1.while_loop(
             lambda *progress: ~tf1.reduce_all(_Progress(*progress).finished),
-            lambda *progress: tuple(_advance(decoder, _Progress(*progress), impute_finished)),
+            lambda *progress: tuple(_advance(decoder, _Progress(*progress), zeros if impute_finished else None)),
             (tf1.constant(0), arrays, state, inputs, finished, tf1.zeros_like(finished, tf1.int32)),
             parallel_iterations=parallel_iterations,
             swap_memory=swap_memory,
@@ -82,17 +87,19 @@ def dynamic_decode(
         with contextlib.suppress(NotImplementedError):  # How old decoders say that they have nothing to add.
             outputs, state = decoder.finalize(outputs, state, end.lengths)
         if not output_time_major:
-            outputs = _map(transpose_batch_time, outputs)
+            outputs = _map(private.transpose_batch_time, outputs)
     return (outputs, state, end.lengths) if RETURNS_LENGTHS.happened else (outputs, state)
 
 
-def _array_of(rows: Optional[int], size: Any, dtype: Any) -> Any:
-    known = isinstance(size, tf1.TensorShape) and size.ndims != 0
-    shape = tf1.TensorShape([rows]).concatenate(size) if known else None
+def _array_of(rows: Any, size: Any, dtype: Any) -> Any:
+    shape = None
+    if isinstance(size, tf1.TensorShape) and size.ndims != 0:
+        shape = tf1.TensorShape([tf1.get_static_value(tf1.convert_to_tensor(rows))]).concatenate(size)
     return tf1.TensorArray(dtype, size=0, dynamic_size=True, element_shape=shape)
 
 
-def _advance(decoder: Decoder, now: _Progress, impute_finished: bool) -> _Progress:
+def _advance(decoder: Decoder, now: _Progress, zeros: Any) -> _Progress:
+    """One step. With `zeros`, rows that have finished give those as their outputs and keep their state."""
     outputs, state, inputs, finished = decoder.step(now.time, now.inputs, now.state)
 
     def hold(old: Any, new: Any) -> Any:
@@ -101,8 +108,8 @@ def _advance(decoder: Decoder, now: _Progress, impute_finished: bool) -> _Progre
         new.set_shape(old.shape)
         return new if new.shape.ndims == 0 else tf1.where(now.finished, old, new)
 
-    if impute_finished:
-        outputs = _map(lambda output: tf1.where(now.finished, tf1.zeros_like(output), output), outputs)
+    if zeros is not None:
+        outputs = _map(lambda zero, output: tf1.where(now.finished, zero, output), zeros, outputs)
         state = _map(hold, now.state, state)
     return _Progress(
         time=now.time + 1,
@@ -110,7 +117,7 @@ def _advance(decoder: Decoder, now: _Progress, impute_finished: bool) -> _Progre
         state=state,
         inputs=inputs,
         finished=finished if decoder.tracks_own_finished else tf1.logical_or(finished, now.finished),
-        lengths=tf1.where(now.finished, now.lengths, tf1.zeros_like(now.lengths) + (now.time + 1)),
+        lengths=tf1.where(~now.finished, tf1.fill(tf1.shape(now.lengths), now.time + 1), now.lengths),
     )
 
 

@@ -3,6 +3,7 @@
 import math
 from typing import Any, NamedTuple, Optional
 
+from tf1compat.legacy.contrib.op_counts import other_op_count
 from tf1compat.legacy.contrib.rnn.base import Step, Wrapper
 from tf1compat.legacy.contrib.seq2seq.attention import _bahdanau_score, _BaseAttentionMechanism, _luong_score
 from tf1compat.legacy.namespace import tf1
@@ -17,6 +18,7 @@ def _dense(units: int, name: str, **options: Any) -> Any:
 
 
 class LuongAttention(_BaseAttentionMechanism):
+    @other_op_count
     def __init__(
         self,
         num_units: int,
@@ -54,6 +56,7 @@ class DynamicAttentionWrapperState(NamedTuple):
 
 
 class DynamicAttentionWrapper(Wrapper):
+    @other_op_count
     def __init__(
         self,
         cell: Any,

@@ -6,6 +6,7 @@ Subclasses in the wild use the underscore attributes of these classes, so those 
 import abc
 from typing import Any, Callable, Optional, Tuple
 
+from tf1compat.legacy.contrib.op_counts import count_unbuilt, op_count_of_1_15
 from tf1compat.legacy.contrib.shapes import of_rank
 from tf1compat.legacy.namespace import tf1
 
@@ -23,7 +24,11 @@ def embedding_function(embedding: Any) -> Callable[[Any], Any]:
 
 
 def draw_ids(logits: Any, seed: Optional[int]) -> Any:
-    return tf1.multinomial(logits, 1, seed=seed, output_dtype=tf1.int32)[:, 0]
+    """One id for each row. TF1 went through a sampler for any shape, whose reshaping is only counted here."""
+    count_unbuilt(24)
+    draws = tf1.multinomial(logits, 1, seed=seed, output_dtype=tf1.int64 if logits.dtype.size > 4 else tf1.int32)
+    count_unbuilt(9)
+    return tf1.to_int32(draws[:, 0])
 
 
 class Helper(abc.ABC):
@@ -77,11 +82,13 @@ class CustomHelper(_DescribedHelper):
         sample_ids_dtype: Any = None,
     ) -> None:
         super().__init__(sample_ids_shape or [], sample_ids_dtype or tf1.int32)
+        self._batch_size = None
         self._initialize_fn, self._sample_fn, self._next_inputs_fn = initialize_fn, sample_fn, next_inputs_fn
 
     def initialize(self, name: Name = None) -> Start:
         finished, inputs = self._initialize_fn()
-        self._batch_size = tf1.size(finished)
+        if self._batch_size is None:
+            self._batch_size = tf1.size(finished)
         return finished, inputs
 
     def sample(self, time: Any, outputs: Any, state: Any, name: Name = None) -> Any:
@@ -104,7 +111,7 @@ class InferenceHelper(_DescribedHelper):
         super().__init__(sample_shape, sample_dtype)
         self._sample_fn, self._end_fn, self._next_inputs_fn = sample_fn, end_fn, next_inputs_fn
         self._start_inputs = tf1.convert_to_tensor(start_inputs, name="start_inputs")
-        self._batch_size = tf1.shape(self._start_inputs)[0]
+        self._batch_size = tf1.shape(start_inputs)[0]
 
     def initialize(self, name: Name = None) -> Start:
         return tf1.tile([False], [self._batch_size]), self._start_inputs
@@ -118,11 +125,12 @@ class InferenceHelper(_DescribedHelper):
 
 
 class GreedyEmbeddingHelper(Helper):
+    @op_count_of_1_15
     def __init__(self, embedding: Any, start_tokens: Any, end_token: Any) -> None:
         self._embedding_fn = embedding_function(embedding)
         self._start_tokens = of_rank(start_tokens, "start_tokens", 1, dtype=tf1.int32)
         self._end_token = of_rank(end_token, "end_token", 0, dtype=tf1.int32)
-        self._batch_size = tf1.size(self._start_tokens)
+        self._batch_size = tf1.size(start_tokens)
         self._start_inputs = self._embedding_fn(self._start_tokens)
 
     def initialize(self, name: Name = None) -> Start:

@@ -1,14 +1,16 @@
 """The weighted cross-entropy of a batch of sequences."""
 
-from typing import Any, Optional
+from typing import Any, List, Optional
 
 from tf1compat.legacy.contrib.loss_functions import cross_entropy
-from tf1compat.legacy.contrib.shapes import of_rank, size
+from tf1compat.legacy.contrib.op_counts import op_count_of_1_15
+from tf1compat.legacy.contrib.shapes import of_rank
 from tf1compat.legacy.namespace import tf1
 
 __all__ = ["sequence_loss"]
 
 
+@op_count_of_1_15
 def sequence_loss(
     logits: Any,
     targets: Any,
@@ -33,12 +35,14 @@ def sequence_loss(
     if set(averaged) & set(summed):
         raise ValueError("sequence_loss cannot both average and sum over one axis; pass average_across_...=False")
     with tf1.name_scope(name, "sequence_loss"):
-        flat = cross_entropy(
-            softmax_loss_function, tf1.reshape(targets, [-1]), tf1.reshape(logits, [-1, size(logits, 2)])
-        )
-        losses = tf1.reshape(flat * tf1.reshape(weights, [-1]), [size(logits, 0), size(logits, 1)])
-        axes = averaged or summed
-        if not axes:
+        rows = tf1.reshape(logits, [-1, tf1.shape(logits)[2]])
+        losses = cross_entropy(softmax_loss_function, tf1.reshape(targets, [-1]), rows) * tf1.reshape(weights, [-1])
+        axes: Optional[List[int]] = averaged or summed
+        if axes == [0, 1]:
+            axes = None
+        else:
+            losses = tf1.reshape(losses, tf1.shape(logits)[:2])
+        if axes == []:
             return losses
-        shares = weights if averaged else tf1.cast(tf1.not_equal(weights, 0), losses.dtype)
-        return tf1.div_no_nan(tf1.reduce_sum(losses, axes), tf1.reduce_sum(shares, axes))
+        shares = tf1.reduce_sum(weights, axes) if averaged else tf1.cast(tf1.count_nonzero(weights, axes), losses.dtype)
+        return tf1.div_no_nan(tf1.reduce_sum(losses, axes), shares)

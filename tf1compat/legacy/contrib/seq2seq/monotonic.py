@@ -5,7 +5,9 @@ from typing import Any, Optional
 
 import numpy as np
 
+from tf1compat.legacy.contrib.op_counts import count_unbuilt, op_count_of_1_15
 from tf1compat.legacy.contrib.seq2seq.attention import ScoredAttention, _bahdanau_score, _luong_score, projection
+from tf1compat.legacy.contrib.shapes import size
 from tf1compat.legacy.namespace import tf1
 
 __all__ = [
@@ -25,6 +27,7 @@ def safe_cumprod(x: Any, *args: Any, **kwargs: Any) -> Any:
     return tf1.exp(tf1.cumsum(logarithms, *args, **kwargs))
 
 
+@op_count_of_1_15
 def monotonic_attention(p_choose_i: Any, previous_attention: Any, mode: str) -> Any:
     """The chance of stopping at each step: that of reaching it from the previous stop, times that of choosing it."""
     choose, previous = tf1.convert_to_tensor(p_choose_i), tf1.convert_to_tensor(previous_attention)
@@ -35,9 +38,13 @@ def monotonic_attention(p_choose_i: Any, previous_attention: Any, mode: str) -> 
         ahead = choose * tf1.cumsum(previous, axis=1)
         return ahead * tf1.cumprod(1 - ahead, axis=1, exclusive=True)
     if mode == "recursive":
-        moved_on = tf1.transpose(1 - tf1.pad(choose[:, :-1], [[0, 0], [1, 0]]))
-        steps = (moved_on, tf1.transpose(previous))
-        reached = tf1.scan(lambda before, step: before * step[0] + step[1], steps, tf1.zeros_like(moved_on[0]))
+        rows = size(choose, 0)
+        moved_on = tf1.concat([tf1.ones([rows, 1], choose.dtype), 1 - choose[:, :-1]], axis=1)
+        reached = tf1.scan(
+            lambda before, step: tf1.reshape(step[0] * before + step[1], [rows]),
+            (tf1.transpose(moved_on), tf1.transpose(previous)),
+            tf1.zeros([rows], choose.dtype),
+        )
         return choose * tf1.transpose(reached)
     raise ValueError(f"mode must be 'recursive', 'parallel' or 'hard', not {mode!r}")
 
@@ -56,6 +63,7 @@ def _probability_fn(noise: float, seed: Optional[int], mode: str) -> Any:
 
 
 def _biased(score: Any, start: float) -> Any:
+    count_unbuilt(1)  # TF1 made a constant of `start` to learn its type.
     return score + tf1.get_variable("attention_score_bias", [], score.dtype, tf1.constant_initializer(start))
 
 

@@ -2,8 +2,10 @@
 
 from typing import Any, Callable, Optional
 
+from tf1compat._tf.contrib import transpose_batch_time
+from tf1compat.legacy.contrib.op_counts import count_unbuilt, op_count_of_1_15
 from tf1compat.legacy.contrib.seq2seq.helpers import Helper, Name, Next, Start, draw_ids, embedding_function
-from tf1compat.legacy.contrib.shapes import of_rank, transpose_batch_time
+from tf1compat.legacy.contrib.shapes import of_rank
 from tf1compat.legacy.namespace import tf1
 
 __all__ = ["ScheduledEmbeddingTrainingHelper", "ScheduledOutputTrainingHelper", "TrainingHelper", "_unstack_ta"]
@@ -16,13 +18,14 @@ def _unstack_ta(inp: Any) -> Any:
 class TrainingHelper(Helper):
     """Feeds the true inputs, whatever the decoder gives."""
 
+    @op_count_of_1_15
     def __init__(self, inputs: Any, sequence_length: Any, time_major: bool = False, name: Name = None) -> None:
         with tf1.name_scope(name, "TrainingHelper"):
             self._inputs = tf1.convert_to_tensor(inputs, name="inputs")
             self._sequence_length = of_rank(sequence_length, "sequence_length", 1)
             steps = self._inputs if time_major else transpose_batch_time(self._inputs)
-            self._input_tas, self._zero_inputs = _unstack_ta(steps), tf1.zeros_like(steps[0])
-            self._batch_size = tf1.size(self._sequence_length)
+            self._input_tas, self._zero_inputs = _unstack_ta(steps), tf1.zeros_like(steps[0, :])
+            self._batch_size = tf1.size(sequence_length)
 
     @property
     def inputs(self) -> Any:
@@ -42,7 +45,7 @@ class TrainingHelper(Helper):
         return self._read(0)
 
     def sample(self, time: Any, outputs: Any, state: Any = None, name: Name = None) -> Any:
-        return tf1.argmax(outputs, -1, output_type=tf1.int32)
+        return tf1.to_int32(tf1.argmax(outputs, -1))
 
     def next_inputs(self, time: Any, outputs: Any, state: Any, sample_ids: Any = None, name: Name = None) -> Next:
         return (*self._read(time + 1), state)
@@ -55,24 +58,20 @@ class _ScheduledHelper(TrainingHelper):
         super().__init__(inputs, sequence_length, time_major, name)
         self._sampling_probability = of_rank(probability, "sampling_probability", 0, 1)
 
-    def _choose_rows(self, outputs: Any, seed: Optional[int]) -> Any:
+    def _choose_rows(self, seed: Optional[int]) -> Any:
+        """TF1 went through a sampler for any shape, whose reshaping is only counted here."""
         probability = self._sampling_probability
-        # Steps run in parallel where they can, and would take their draws in any order.
-        with tf1.control_dependencies(tf1.nest.flatten(outputs)):
-            return tf1.random_uniform([self.batch_size], dtype=probability.dtype, seed=seed) < probability
+        count_unbuilt(16)
+        noise = tf1.random_uniform([self.batch_size], dtype=probability.dtype, seed=seed)
+        count_unbuilt(8)
+        return noise < probability
 
-    def _read_mixed(self, time: Any, chosen: Any, inputs_for: Callable[[Any], Any]) -> Start:
-        """The true inputs at `time`, but `inputs_for(row numbers)` in the chosen rows."""
-        finished, true_inputs = self._read(time)
 
-        def mixed() -> Any:
-            rows = tf1.cast(tf1.where(chosen), tf1.int32)
-            sampled = tf1.scatter_nd(rows, inputs_for(rows[:, 0]), tf1.shape(true_inputs))
-            return tf1.where(chosen, sampled, true_inputs)
-
-        inputs = tf1.cond(tf1.reduce_any(chosen) & ~tf1.reduce_all(finished), mixed, lambda: true_inputs)
-        inputs.set_shape(true_inputs.shape)
-        return finished, inputs
+def _replace_rows(inputs: Any, chosen: Any, others: Any, inputs_for: Callable[[Any], Any]) -> Any:
+    """`inputs` in the rows where `others` holds, and `inputs_for(their indices)` in those where `chosen` does."""
+    replaced, kept = tf1.to_int32(tf1.where(chosen)), tf1.to_int32(tf1.where(others))
+    shape, old = tf1.shape(inputs), tf1.gather_nd(inputs, kept)
+    return tf1.scatter_nd(replaced, inputs_for(replaced), shape) + tf1.scatter_nd(kept, old, shape)
 
 
 class ScheduledEmbeddingTrainingHelper(_ScheduledHelper):
@@ -93,14 +92,19 @@ class ScheduledEmbeddingTrainingHelper(_ScheduledHelper):
         self._embedding_fn, self._seed, self._scheduling_seed = embedding_function(embedding), seed, scheduling_seed
 
     def sample(self, time: Any, outputs: Any, state: Any = None, name: Name = None) -> Any:
-        chosen = self._choose_rows(outputs, self._scheduling_seed)
+        chosen = self._choose_rows(self._scheduling_seed)
         return tf1.where(chosen, draw_ids(outputs, self._seed), tf1.fill([self.batch_size], -1))
 
     def next_inputs(self, time: Any, outputs: Any, state: Any, sample_ids: Any = None, name: Name = None) -> Next:
-        def embedded(rows: Any) -> Any:
-            return self._embedding_fn(tf1.gather(sample_ids, rows))
+        finished, true_inputs = self._read(time + 1)
 
-        return (*self._read_mixed(time + 1, sample_ids >= 0, embedded), state)
+        def embedded(rows: Any) -> Any:
+            return self._embedding_fn(tf1.gather_nd(sample_ids, rows))
+
+        def mixed() -> Any:
+            return _replace_rows(true_inputs, sample_ids >= 0, sample_ids < 0, embedded)
+
+        return finished, tf1.cond(tf1.reduce_all(finished), lambda: true_inputs, mixed), state
 
 
 class ScheduledOutputTrainingHelper(_ScheduledHelper):
@@ -125,15 +129,24 @@ class ScheduledOutputTrainingHelper(_ScheduledHelper):
         super().__init__(inputs, sequence_length, sampling_probability, time_major, name)
 
     def sample(self, time: Any, outputs: Any, state: Any = None, name: Name = None) -> Any:
-        return tf1.cast(self._choose_rows(outputs, self._seed), tf1.int32)
+        return tf1.cast(self._choose_rows(self._seed), tf1.int32)
 
     def next_inputs(self, time: Any, outputs: Any, state: Any, sample_ids: Any = None, name: Name = None) -> Next:
-        def fed_back(rows: Any) -> Any:
-            values = tf1.gather_nd(outputs, rows[:, None])
-            if self._next_inputs_fn is not None:
-                values = self._next_inputs_fn(values)
+        (finished, true_inputs), chosen = self._read(time + 1), tf1.cast(sample_ids, tf1.bool)
+
+        def with_auxiliary(values: Any, rows: Any = None) -> Any:
             if self._auxiliary_input_tas is None:
                 return values
-            return tf1.concat([values, tf1.gather_nd(self._auxiliary_input_tas.read(time + 1), rows[:, None])], axis=-1)
+            extra = self._auxiliary_input_tas.read(time + 1)
+            return tf1.concat([values, extra if rows is None else tf1.gather_nd(extra, rows)], axis=-1)
 
-        return (*self._read_mixed(time + 1, tf1.cast(sample_ids, tf1.bool), fed_back), state)
+        def fed_back(rows: Any) -> Any:
+            return with_auxiliary(self._next_inputs_fn(tf1.gather_nd(outputs, rows)), rows)
+
+        def mixed() -> Any:
+            if self._next_inputs_fn is None:
+                return tf1.where(chosen, with_auxiliary(outputs), true_inputs)
+            return _replace_rows(true_inputs, chosen, ~chosen, fed_back)
+
+        unchanged = tf1.reduce_all(finished) | ~tf1.reduce_any(chosen)
+        return finished, tf1.cond(unchanged, lambda: true_inputs, mixed), state

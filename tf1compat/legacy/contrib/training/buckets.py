@@ -1,13 +1,16 @@
 """Queue-based batching of examples that are alike, such as sequences of similar length."""
 
+import functools
 from typing import Any, List, Optional, Sequence, Tuple
 
 from tf1compat._tf import contrib as private
+from tf1compat.legacy.contrib.op_counts import count_unbuilt, op_count_of_1_15
 from tf1compat.legacy.namespace import tf1
 
 __all__ = ["bucket", "bucket_by_sequence_length"]
 
 
+@op_count_of_1_15
 def bucket(
     tensors: Any,
     which_bucket: Any,
@@ -42,22 +45,29 @@ def bucket(
             )
             for i, room in enumerate(capacities)
         ]
-        rows = None
-        if one_size and not allow_smaller_final_batch:
-            rows = tf1.get_static_value(tf1.convert_to_tensor(batch_size))
+        known_sizes = [tf1.get_static_value(tf1.convert_to_tensor(rows)) for rows in sizes]
+        rows = known_sizes[0] if one_size and not allow_smaller_final_batch else None
         batch_shapes = [tf1.TensorShape([rows]).concatenate(shape) for shape in queues[0].shapes]
         ready = tf1.PaddingFIFOQueue(
             capacity, [tf1.int32, *dtypes], [[], *batch_shapes], shared_name=shared_name, name="top_queue"
         )
 
-        chosen = tf1.QueueBase.from_list(tf1.cast(which_bucket, tf1.int32), queues)
-        sort = tf1.cond(keep_input, lambda: chosen.enqueue(example), tf1.no_op)
+        which = tf1.convert_to_tensor(which_bucket, tf1.int32)
+
+        def enqueue() -> Any:
+            offers = (functools.partial(queue.enqueue, example) for queue in queues)
+            return tf1.group([tf1.cond(tf1.equal(which, i), offer, tf1.no_op) for i, offer in enumerate(offers)])
+
+        sort = tf1.contrib.framework.smart_cond(keep_input, enqueue, tf1.no_op)
         moves = []
         for i, (queue, rows) in enumerate(zip(queues, sizes)):
             batch = queue.dequeue_up_to(rows) if allow_smaller_final_batch else queue.dequeue_many(rows)
             moves.append(ready.enqueue([i, *tf1.nest.flatten(batch)]))
         _run_in_threads([sort] * num_threads, filling=queues)
         _run_in_threads(moves, filling=[ready])
+        count_unbuilt(-2)  # TF1 did not group the closing of that one queue.
+        for queue in queues:  # Each of these shows the size of the last queue, as in TensorFlow.
+            tf1.summary.scalar(f"bucket/{queue.name}/size", tf1.to_float(ready.size()))
         tf1.summary.scalar(f"bucket/{ready.name}/fraction_of_{capacity}_full", tf1.to_float(ready.size()) / capacity)
 
         index, *batch = ready.dequeue(name="dequeue_top")
@@ -96,6 +106,7 @@ def bucket_by_sequence_length(
         raise ValueError(f"bucket_boundaries must be a list of increasing lengths, not {bucket_boundaries}")
     with tf1.name_scope(name, "bucket_by_sequence_length"):
         length = tf1.convert_to_tensor(input_length, tf1.int32, name="input_length")
+        count_unbuilt(4)  # TF1 compared the length with both ends of each bucket.
         _, (lengths, *batch) = bucket(
             [length, *private.as_tensor_list(tensors)],
             tf1.reduce_sum(tf1.cast(length >= boundaries, tf1.int32)),

@@ -2,6 +2,7 @@
 
 from typing import Any, List, Optional, Sequence, Tuple
 
+from tf1compat.legacy.contrib.op_counts import other_op_count
 from tf1compat.legacy.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
 
@@ -19,6 +20,7 @@ def _batch_by_chance(example: Sequence[Any], chance: Any, batch_size: int, threa
     return tf1.nest.flatten(tf1.train.maybe_batch(list(example), tf1.random_uniform([]) < chance, batch_size, threads))
 
 
+@other_op_count
 def rejection_sample(
     tensors: Sequence[Any],
     accept_prob_fn: Any,
@@ -41,6 +43,7 @@ def rejection_sample(
         return _batch_by_chance(example, chance, batch_size, queue_threads)
 
 
+@other_op_count
 def stratified_sample(
     tensors: Sequence[Any],
     labels: Any,
@@ -71,6 +74,7 @@ def stratified_sample(
         return batch, batch_labels
 
 
+@other_op_count
 def resample_at_rate(
     inputs: Sequence[Any], rates: Any, scope: Optional[str] = None, seed: Optional[int] = None, back_prop: bool = False
 ) -> List[Any]:
