@@ -22,7 +22,8 @@ CASES = [
     for table in ANSWERS
     for version, answers in ANSWERS[table].items()
     for call in answers
-    if version == "1.15" or not IS_TF1
+    # Real 1.15 has only its own ops, and its Keras is left as it is.
+    if not IS_TF1 or (version == "1.15" and not table.startswith("keras"))
 ]
 
 #: The gaps were noted on 2.22. An earlier TensorFlow had not yet opened all of them.

@@ -1,4 +1,4 @@
-"""The classes of tf-keras whose old compositions we restore and that it does not publish."""
+"""The parts of tf-keras whose old compositions we restore and that it does not publish."""
 
 from tf1compat._tf.private import require
 
@@ -8,3 +8,14 @@ BatchNormalization = require(
     "Old layers", "tf_keras.src.layers.normalization.batch_normalization:BatchNormalizationBase"
 )
 cells = require("Old layers", "tf_keras.src.layers.rnn.legacy_cells")
+backend = require("Old layers", "tf_keras.src.backend")
+transposed_length = require("Old layers", "tf_keras.src.utils.conv_utils:deconv_output_length")
+fused_batch_norm = require(
+    "Old layers", "tf_keras.src.layers.normalization.batch_normalization:BatchNormalizationBase._fused_batch_norm"
+)
+known_condition = require("Old layers", "tf_keras.src.utils.control_flow_util:constant_value")
+shape_with_prefix = require("Old layers", "tf_keras.src.layers.rnn.time_distributed:TimeDistributed._get_shape_tuple")
+ftrl_prepare = require("Old optimizers", "tf_keras.src.optimizers.legacy.ftrl:Ftrl._prepare_local")
+ftrl_dense = require("Old optimizers", "tf_keras.src.optimizers.legacy.ftrl:Ftrl._resource_apply_dense")
+ftrl_sparse = require("Old optimizers", "tf_keras.src.optimizers.legacy.ftrl:Ftrl._resource_apply_sparse")
+sparse_read = require("Old layers", "tensorflow.python.ops.resource_variable_ops:BaseResourceVariable.sparse_read")

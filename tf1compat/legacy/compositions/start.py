@@ -9,7 +9,8 @@ from tf1compat._tf.v2.rerouting import also_when
 from tf1compat.gradients.overrides import overriding
 from tf1compat.legacy import compositions
 
-_NEEDS_KERAS = f"{compositions.__name__}.keras_layers"
+#: Modules whose names begin so wait until tf-keras is loaded.
+_NEEDS_KERAS = f"{compositions.__name__}.keras_"
 
 
 def start() -> None:
@@ -17,6 +18,7 @@ def start() -> None:
     # An override must meet the same ops in eager code and in tf.function as it does in a session's graph.
     also_when(overriding)
     for found in pkgutil.walk_packages(compositions.__path__, f"{compositions.__name__}."):
-        if found.name != _NEEDS_KERAS:
+        if found.name.startswith(_NEEDS_KERAS):
+            wrapt.register_post_import_hook(lambda _, name=found.name: importlib.import_module(name), "tf_keras")
+        else:
             importlib.import_module(found.name)
-    wrapt.register_post_import_hook(lambda _: importlib.import_module(_NEEDS_KERAS), "tf_keras")

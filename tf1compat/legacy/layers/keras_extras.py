@@ -25,7 +25,7 @@ class PeepholeLSTMCell(_LSTMCell):
             setattr(self, name, self.add_weight(name, [self.units], initializer=self.kernel_initializer))
 
     def _compute_carry_and_output(self, x: Any, h_tm1: Any, c_tm1: Any) -> Tuple[Any, Any]:
-        kernels = tf1.split(value=self.recurrent_kernel, num_or_size_splits=4, axis=1)
+        kernels = [self.recurrent_kernel[:, gate * self.units : (gate + 1) * self.units] for gate in range(4)]
         logits = [given + tf1.matmul(output, kernel) for given, output, kernel in zip(x, h_tm1, kernels)]
         return self._compute_carry_and_output_fused(logits, c_tm1)
 

@@ -1,59 +1,35 @@
-"""Losses, metrics and backend functions that give other numbers in tf-keras than they gave in 1.15."""
+"""Activations and regularizers that tf-keras composes otherwise."""
 
-from typing import Any, Callable, Dict
-
-from tf1compat._tf import tf, v1
+from tf1compat._tf import tf
 from tf1compat._tf.private import require
-from tf1compat._tf.v2.rerouting import replaces, surrounds
+from tf1compat._tf.v2.rerouting import replaces
 
-_backend = require("tf.keras", "tf_keras.src.backend")
-_losses = require("tf.keras", "tf_keras.src.losses")
-_Adagrad = require("tf.keras", "tf_keras.src.optimizers.legacy.adagrad:Adagrad")
-_metrics = require("tf.keras", "tf_keras.src.metrics.confusion_metrics")
+_keras = require("tf.keras", "tf_keras.api._v1.keras")
 
-# Models are compiled with this name, and saved models hold it.
-_losses.cosine_proximity = _losses.cosine_similarity
+_SELU_ALPHA, _SELU_SCALE = 1.6732632423543772, 1.0507009873554805
 
 
-@surrounds(_losses.cosine_similarity)
-def _cosine_with_its_sign(stock: Callable, *args: Any, **kwargs: Any) -> Any:
-    return -stock(*args, **kwargs)
+@replaces(_keras.activations.selu)
+def _selu_from_elu(x: tf.Tensor) -> tf.Tensor:
+    return _SELU_SCALE * _keras.backend.elu(x, _SELU_ALPHA)
 
 
-@replaces(_losses.huber)
-def _huber_of_each_element(y_true: Any, y_pred: Any, delta: float = 1.0) -> Any:
-    error = tf.abs(tf.cast(y_pred, _backend.floatx()) - tf.cast(y_true, _backend.floatx()))
-    within = tf.minimum(error, delta)
-    return 0.5 * (within * within) + delta * (error - within)
-
-
-@surrounds(_losses.categorical_crossentropy)
-def _smoothed_by_second_dimension(
-    stock: Callable, y_true: Any, y_pred: Any, from_logits: bool = False, label_smoothing: Any = 0, axis: int = -1
-) -> Any:
-    """1.15 took the size of the second dimension for the number of classes, even for sequences."""
-    if tf.is_tensor(label_smoothing) or label_smoothing:
-        y_true = tf.cast(y_true, tf.convert_to_tensor(y_pred).dtype)
-        y_true = y_true * (1.0 - label_smoothing) + label_smoothing / tf.cast(tf.shape(y_true)[1], y_true.dtype)
-    return stock(y_true, y_pred, from_logits, axis=axis)
-
-
-@replaces(_backend.batch_dot)
-def _batch_dot_as_matmul(x: Any, y: Any, axes: Any = None) -> Any:
-    """From rank 4 on, 1.15 took every leading dimension as a batch. tf-keras forms their outer product."""
+@replaces(_keras.activations.softmax)
+def _softmax_op_for_matrices_only(x: tf.Tensor, axis: int = -1) -> tf.Tensor:
+    """Above rank 2 there is no Softmax op for a cross entropy to trace back, so it clips the probabilities."""
     rank = x.shape.ndims
-    if rank < 4 or rank != y.shape.ndims:
+    if rank is None or rank < 2:
         return NotImplemented
-    x_axis, y_axis = (rank - 1, rank - 2) if axes is None else (axes, axes) if isinstance(axes, int) else axes
-    return tf.matmul(x, y, adjoint_a=x_axis != rank - 1, adjoint_b=y_axis == rank - 1)
+    if rank == 2:
+        return tf.nn.softmax(x)
+    powers = tf.exp(x - tf.reduce_max(x, axis, keepdims=True))
+    return powers / tf.reduce_sum(powers, axis, keepdims=True)
 
 
-@surrounds(_Adagrad.from_config.__func__)
-def _adagrad_by_name_starts_at_zero(stock: Callable, cls: type, config: Dict[str, Any], **options: Any) -> Any:
-    return stock(cls, {"initial_accumulator_value": 0.0, **config}, **options)
-
-
-@replaces(_metrics.SensitivitySpecificityBase._find_max_under_constraint)
-def _at_the_nearest_threshold(metric: Any, constrained: Any, dependent: Any, predicate: Any) -> Any:
-    """1.15 reported the threshold that came nearest to the wanted rate, not the best one that reached it."""
-    return dependent[v1.argmin(tf.abs(constrained - metric.value), output_type=tf.int32)]
+@replaces(_keras.regularizers.L1.__call__)
+@replaces(_keras.regularizers.L2.__call__)
+@replaces(_keras.regularizers.L1L2.__call__)
+def _penalty(regularizer: _keras.regularizers.Regularizer, x: tf.Tensor) -> tf.Tensor:
+    factors = [(getattr(regularizer, "l1", 0), tf.abs), (getattr(regularizer, "l2", 0), tf.square)]
+    terms = (factor * tf.reduce_sum(size(x)) for factor, size in factors if factor)
+    return tf.convert_to_tensor(sum(terms, 0.0))

@@ -1,13 +1,12 @@
 """Variable names, seeds and statistics of layers that tf-keras changed. `tf.layers` stands on these too."""
 
-import contextlib
 import re
-from typing import Any, Callable
+from typing import Any, Callable, Optional
+
+import numpy as np
 
 from tf1compat._tf import tf
-from tf1compat._tf.behaviour import is_tf1
 from tf1compat._tf.private import require
-from tf1compat._tf.v2.bridges import Overlay
 from tf1compat._tf.v2.rerouting import replaces, surrounds
 from tf1compat.emulation import Change
 
@@ -15,6 +14,10 @@ _FROZEN_LAYERS_KEEP_STILL = Change("1.6", "a batch normalization with trainable=
 _PENALTY_PER_EXAMPLE = Change("1.13", "an activity regularizer's penalty is divided by the batch size")
 
 _backend = require("tf.keras", "tf_keras.src.backend")
+_layers = require("tf.keras", "tf_keras.api._v1.keras:layers")
+_smart_cond = require("tf.keras", "tf_keras.src.utils.control_flow_util:smart_cond")
+_RandomLayer = require("tf.keras", "tf_keras.src.engine.base_layer:BaseRandomLayer")
+_LinearModel = require("tf.keras", "tf_keras.src.premade_models.linear:LinearModel")
 _Layer = require("tf.keras", "tf_keras.src.engine.base_layer_v1:Layer")
 _BatchNormalization = require(
     "tf.layers", "tf_keras.src.layers.normalization.batch_normalization:BatchNormalizationBase"
@@ -29,21 +32,67 @@ def _default_name(class_name: str) -> str:
     return f"private{name}" if name.startswith("_") else name
 
 
-def _scope_of_cell(name: str) -> Any:
-    """The variables of a recurrent layer were lstm/kernel, not lstm/lstm_cell/kernel."""
-    return contextlib.nullcontext() if is_tf1() else _backend.name_scope(name)
-
-
-for _module in (
-    require("tf.keras", "tf_keras.src.layers.rnn.base_rnn"),
-    require("tf.keras", "tf_keras.src.layers.rnn.stacked_rnn_cells"),
-):
-    _module.backend = Overlay(_backend, name_scope=_scope_of_cell)
+@surrounds(_RandomLayer.__init__)
+def _note_source_of_seeds(stock: Callable, layer: _RandomLayer, *args: object, **kwargs: object) -> None:
+    stock(layer, *args, **kwargs)
+    layer._random_generator.seeded_by_numpy = not isinstance(layer, _layers.Dropout)
 
 
 @replaces(_backend.RandomGenerator.make_legacy_seed)
-def _same_seed_for_each_call(generator: Any) -> Any:
+def _old_seed(generator: _backend.RandomGenerator) -> Optional[int]:
+    """Give the same seed to each call. Without one, noise layers and recurrent cells drew theirs from NumPy."""
+    if generator._seed is None and getattr(generator, "seeded_by_numpy", False):
+        return np.random.randint(10_000_000)
     return generator._seed
+
+
+@replaces(_layers.Dropout.call)
+def _switch_even_at_rate_zero(layer: _layers.Dropout, inputs: tf.Tensor, training: object = None) -> tf.Tensor:
+    return _smart_cond(
+        _backend.learning_phase() if training is None else training,
+        lambda: layer._random_generator.dropout(inputs, layer.rate, layer._get_noise_shape(inputs)),
+        lambda: tf.identity(inputs),
+    )
+
+
+@surrounds(_layers.SpatialDropout1D._get_noise_shape)
+@surrounds(_layers.SpatialDropout2D._get_noise_shape)
+@surrounds(_layers.SpatialDropout3D._get_noise_shape)
+def _pack_noise_shape(stock: Callable, layer: _layers.Dropout, inputs: tf.Tensor) -> tf.Tensor:
+    return tf.convert_to_tensor(stock(layer, inputs))
+
+
+@replaces(_layers.Softmax.call)
+def _softmax_without_mask(layer: _layers.Softmax, inputs: tf.Tensor, mask: object = None) -> tf.Tensor:
+    return _backend.softmax(inputs, layer.axis)
+
+
+@replaces(_layers.GlobalAveragePooling1D.call)
+def _average_unmasked_steps(
+    layer: _layers.GlobalAveragePooling1D, inputs: tf.Tensor, mask: Optional[tf.Tensor] = None
+) -> tf.Tensor:
+    steps = _backend.int_shape(inputs)[1]
+    if mask is None or steps is None or layer.data_format != "channels_last":
+        return NotImplemented
+    weights = tf.reshape(tf.cast(mask, _backend.floatx()), [-1, steps, 1])
+    return tf.reduce_sum(inputs * weights, 1) / tf.reduce_sum(weights, 1)
+
+
+@surrounds(_layers.Attention.call)
+@surrounds(_layers.DenseFeatures.call)
+def _without_learning_phase(stock: Callable, *args: object, **kwargs: object) -> tf.Tensor:
+    """Keep these layers from making a placeholder for the learning phase. They did the same in either."""
+    return stock(*args, **{**kwargs, "training": False})
+
+
+@replaces(_LinearModel.build)
+def _make_bias_first(model: _LinearModel, input_shape: object) -> None:
+    """Leave each kernel to be made when its layer is called, under that layer's name."""
+    options = {"kernel_initializer": model.kernel_initializer, "kernel_regularizer": model.kernel_regularizer}
+    model.dense_layers = [_layers.Dense(model.units, use_bias=False, **options) for _ in tf.nest.flatten(input_shape)]
+    model.bias = None
+    if model.use_bias:
+        model.bias = model.add_weight("bias", model.units, None, model.bias_initializer, model.bias_regularizer)
 
 
 @replaces(require("tf.keras", "tf_keras.src.layers.core.lambda_layer:Lambda.call"))
@@ -59,8 +108,9 @@ def _lambda_that_owns_variables(layer: Any, inputs: Any, mask: Any = None, train
         return made[options["name"]]
 
     offered = [("mask", mask, layer._fn_expects_mask_arg), ("training", training, layer._fn_expects_training_arg)]
+    expected = {name: value for name, value, wanted in offered if wanted}
     with tf.variable_creator_scope(create):
-        return layer.function(inputs, **{**layer.arguments, **{name: it for name, it, wanted in offered if wanted}})
+        return layer.function(inputs, **{**layer.arguments, **expected})
 
 
 @surrounds(_BatchNormalization.build)
@@ -69,6 +119,19 @@ def _fused_for_images_only(stock: Callable, layer: Any, input_shape: Any) -> Any
     if tf.TensorShape(input_shape).ndims == 5:
         layer.fused = False
     return stock(layer, input_shape)
+
+
+@surrounds(_BatchNormalization.call)
+def _statistics_of_masked_steps_too(
+    stock: Callable, layer: _BatchNormalization, inputs: tf.Tensor, training: object = None, mask: object = None
+) -> tf.Tensor:
+    return stock(layer, inputs, training)
+
+
+@surrounds(_layers.LayerNormalization.build)
+def _never_fused(stock: Callable, layer: _layers.LayerNormalization, input_shape: tf.TensorShape) -> None:
+    stock(layer, input_shape)
+    layer._fused = False
 
 
 @replaces(_Layer.updates.fget, before=_FROZEN_LAYERS_KEEP_STILL)

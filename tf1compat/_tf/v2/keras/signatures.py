@@ -1,12 +1,13 @@
 """Methods, parameters and defaults that tf-keras dropped or moved."""
 
 import inspect
-from typing import Any, Callable, Optional
+from typing import Any, Callable, Optional, Tuple
 
 from tf1compat._tf.private import require
 from tf1compat._tf.v2.rerouting import replaces, surrounds
 
 _keras = require("tf.keras", "tf_keras.api._v1.keras")
+_GraphLayer = require("tf.keras", "tf_keras.src.engine.base_layer_v1:Layer")
 _layers, _losses, _metrics = _keras.layers, _keras.losses, _keras.metrics
 _cells, _text = _keras.__internal__.legacy.rnn_cell, _keras.preprocessing.text
 
@@ -19,6 +20,13 @@ _INSERTED = {
     "ignore_class": (_losses.SparseCategoricalCrossentropy, _metrics.SparseCategoricalCrossentropy),
     "class_id": (_metrics.SensitivityAtSpecificity, _metrics.SpecificityAtSensitivity),
 }
+# Parameters that are now taken by keyword only, and the one that each of them came before.
+_REMOVED = {
+    _layers.LSTM: ("implementation", "return_sequences"),
+    _layers.GRU: ("implementation", "return_sequences"),
+    _layers.LSTMCell: ("implementation", "kwargs"),
+    _layers.GRUCell: ("implementation", "reset_after"),
+}
 _DEFAULTS = {
     _losses.KLDivergence: {"name": "kullback_leibler_divergence"},
     _losses.LogCosh: {"name": "logcosh"},
@@ -27,9 +35,17 @@ _DEFAULTS = {
 
 
 def _restore(
-    function: Callable, inserted: Optional[str] = None, ignored: Optional[str] = None, **defaults: Any
+    function: Callable,
+    inserted: Optional[str] = None,
+    removed: Optional[Tuple[str, str]] = None,
+    ignored: Optional[str] = None,
+    **defaults: object,
 ) -> None:
+    """Make `function` take its positional arguments in the old order, with the old defaults."""
     old_order = [name for name in inspect.signature(function).parameters if name != inserted]
+    if removed:
+        name, successor = removed
+        old_order.insert(old_order.index(successor), name)
 
     @surrounds(function)
     def by_name(stock: Callable, *args: Any, **kwargs: Any) -> Any:
@@ -42,6 +58,10 @@ def _restore(
 for _name, _classes in _INSERTED.items():
     for _class in _classes:
         _restore(_class.__init__, inserted=_name)
+for _class, _removed in _REMOVED.items():
+    _restore(_class.__init__, removed=_removed)
+for _function in (_keras.utils.plot_model, _keras.utils.model_to_dot):
+    _restore(_function, inserted="show_dtype")
 for _class, _defaults in _DEFAULTS.items():
     _restore(_class.__init__, **_defaults)
 for _class in (_cells.BasicRNNCell, _cells.GRUCell, _cells.BasicLSTMCell, _cells.LSTMCell):
@@ -52,6 +72,18 @@ for _class in (_cells.BasicRNNCell, _cells.GRUCell, _cells.BasicLSTMCell, _cells
 @surrounds(_text.text_to_word_sequence)
 def _text_by_keyword(stock: Callable, text: str, *args: Any, **kwargs: Any) -> Any:
     return stock(text, *args, **kwargs)
+
+
+@surrounds(_keras.utils.GeneratorEnqueuer.__init__)
+def _sequence_by_keyword(stock: Callable, enqueuer: object, sequence: object, *args: object, **kwargs: object) -> None:
+    stock(enqueuer, sequence, *args, **kwargs)
+
+
+@surrounds(_GraphLayer.add_update)
+@surrounds(_layers.Layer.add_update)
+def _update_with_inputs(stock: Callable, layer: object, updates: object, inputs: object = None) -> None:
+    """Accept `inputs`. 1.15 did too, but worked out by itself what an update depends on."""
+    stock(layer, updates)
 
 
 # tf-keras would take a name that ends in .keras as a call for its new format.
@@ -74,7 +106,7 @@ def _predict_classes(model: Any, x: Any, batch_size: int = 32, verbose: int = 0)
 
 
 # A layer made in graph mode has the first class as its base in place of the second.
-require("tf.keras", "tf_keras.src.engine.base_layer_v1:Layer").apply = _layers.Layer.apply = _apply
+_GraphLayer.apply = _layers.Layer.apply = _apply
 _keras.Sequential.predict_proba, _keras.Sequential.predict_classes = _predict_proba, _predict_classes
 
 
