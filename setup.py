@@ -20,6 +20,7 @@ setup(
         'tensorflow==1.15.*; python_version < "3.8"',
         'protobuf<3.21; python_version < "3.8"',
         'tf-keras>=2.15; python_version >= "3.8"',
+        "keras-applications>=1.0.8",
         'tf-slim>=1.1; python_version >= "3.8"',
         'tensorflow-estimator>=2.15; python_version >= "3.8"',
         'importlib-metadata>=4; python_version < "3.10"',

@@ -35,6 +35,20 @@ _PRIVATE_NAMES = {
     "engine.network.Network": "tf.keras.Model",
     "optimizer_v2.learning_rate_schedule": _SCHEDULES,
 }
+_NETWORKS = {
+    "densenet": ("DenseNet121", "DenseNet169", "DenseNet201"),
+    "inception_resnet_v2": ("InceptionResNetV2",),
+    "inception_v3": ("InceptionV3",),
+    "mobilenet": ("MobileNet",),
+    "mobilenet_v2": ("MobileNetV2",),
+    "nasnet": ("NASNetLarge", "NASNetMobile"),
+    "resnet": ("ResNet50", "ResNet101", "ResNet152"),
+    "resnet50": ("ResNet50",),
+    "resnet_v2": ("ResNet50V2", "ResNet101V2", "ResNet152V2"),
+    "vgg16": ("VGG16",),
+    "vgg19": ("VGG19",),
+    "xception": ("Xception",),
+}
 
 BLOCKS = [
     Block(
@@ -56,6 +70,12 @@ BLOCKS = [
             "keras.utils.serialize_keras_object": f"{_SERIALIZATION}:serialize_keras_object",
             **{f"python.keras.{path}": target for path, target in _PRIVATE_NAMES.items()},
             "contrib.keras.api.keras": "tf.keras",
+        },
+        wrappers={
+            f"keras.applications.{path}": ".layers.keras_networks:from_package"
+            for family, networks in _NETWORKS.items()
+            for network in networks
+            for path in (network, f"{family}.{network}")
         },
     ),
     Block(

@@ -1,16 +1,19 @@
-"""The geometry behind ImageDataGenerator. tf-keras swaps its two axes and has another centre."""
+"""ImageDataGenerator's geometry, brightness and whitening."""
 
-from typing import Any
+import inspect
+from typing import Callable, Optional
 
 import numpy as np
 
 from tf1compat._tf.private import require
-from tf1compat._tf.v2.rerouting import replaces
+from tf1compat._tf.v2.rerouting import replaces, surrounds
+
+_image = require("tf.keras", "tf_keras.src.preprocessing.image")
 
 
-@replaces(require("tf.keras", "tf_keras.src.preprocessing.image:apply_affine_transform"))
+@replaces(_image.apply_affine_transform)
 def _apply_affine_transform(
-    x: Any,
+    x: np.ndarray,
     theta: float = 0,
     tx: float = 0,
     ty: float = 0,
@@ -23,7 +26,8 @@ def _apply_affine_transform(
     fill_mode: str = "nearest",
     cval: float = 0.0,
     order: int = 1,
-) -> Any:
+) -> np.ndarray:
+    """Rotate, shift, shear and zoom an image. tf-keras swaps its two axes and has another centre."""
     if (theta, tx, ty, shear, zx, zy) == (0, 0, 0, 0, 1, 1):
         return x
     from scipy import ndimage
@@ -38,3 +42,46 @@ def _apply_affine_transform(
         for plane in np.moveaxis(x, channel_axis, 0)
     ]
     return np.stack(planes, axis=channel_axis)
+
+
+@surrounds(_image.random_rotation)
+@surrounds(_image.random_shear)
+@surrounds(_image.random_zoom)
+def _centre_by_first_two_axes(stock: Callable, *args: object, **kwargs: object) -> np.ndarray:
+    """Take the centre from the first two sizes, as 1.15 did even where the channels come first."""
+    arguments = inspect.signature(stock).bind(*args, **kwargs).arguments
+    return stock(**{**arguments, "row_axis": 0, "col_axis": 1})
+
+
+@surrounds(_image.apply_brightness_shift)
+def _brighten_at_full_range(stock: Callable, x: np.ndarray, brightness: float, scale: bool = True) -> np.ndarray:
+    """Stretch every image to the range from 0 to 255 first, and leave it there."""
+    return stock(x, brightness, True)
+
+
+@surrounds(_image.ImageDataGenerator.fit)
+def _whiten_by_covariance(
+    stock: Callable,
+    generator: _image.ImageDataGenerator,
+    x: np.ndarray,
+    augment: bool = False,
+    rounds: int = 1,
+    seed: Optional[int] = None,
+) -> None:
+    """Add `zca_epsilon` to the variances. tf-keras adds it to the singular values, which damps far less."""
+    if not generator.zca_whitening:
+        return stock(generator, x, augment, rounds, seed)
+    if seed is not None:
+        np.random.seed(seed)
+    images = np.asarray(x, generator.dtype)
+    if augment:
+        images = np.array([generator.random_transform(image) for _ in range(rounds) for image in images])
+    generator.zca_whitening = False
+    try:
+        stock(generator, images)
+    finally:
+        generator.zca_whitening = True
+    rows = (images * (generator.rescale or 1) - generator.mean).reshape(len(images), -1)
+    axes, variances, _ = np.linalg.svd(rows.T @ rows / len(rows))
+    generator.principal_components = (axes / np.sqrt(variances + generator.zca_epsilon)) @ axes.T
+    generator.zca_whitening_matrix = generator.principal_components

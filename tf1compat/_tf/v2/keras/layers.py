@@ -1,7 +1,7 @@
 """Variable names, seeds and statistics of layers that tf-keras changed. `tf.layers` stands on these too."""
 
 import re
-from typing import Any, Callable, Optional
+from typing import Any, Callable, List, Optional
 
 import numpy as np
 
@@ -60,6 +60,16 @@ def _switch_even_at_rate_zero(layer: _layers.Dropout, inputs: tf.Tensor, trainin
 @surrounds(_layers.SpatialDropout3D._get_noise_shape)
 def _pack_noise_shape(stock: Callable, layer: _layers.Dropout, inputs: tf.Tensor) -> tf.Tensor:
     return tf.convert_to_tensor(stock(layer, inputs))
+
+
+@replaces(_layers.Dense.call)
+def _multiply_sparse_input(layer: _layers.Dense, inputs: tf.Tensor) -> tf.Tensor:
+    """Multiply a sparse input by the kernel. tf-keras looks up its rows, which makes the gradient sparse."""
+    if not isinstance(inputs, tf.SparseTensor):
+        return NotImplemented
+    outputs = tf.sparse.sparse_dense_matmul(tf.cast(inputs, layer.compute_dtype), layer.kernel)
+    outputs.set_shape([inputs.shape[0], layer.units])
+    return layer.activation(tf.nn.bias_add(outputs, layer.bias) if layer.use_bias else outputs)
 
 
 @replaces(_layers.Softmax.call)
@@ -134,11 +144,14 @@ def _never_fused(stock: Callable, layer: _layers.LayerNormalization, input_shape
     layer._fused = False
 
 
-@replaces(_Layer.updates.fget, before=_FROZEN_LAYERS_KEEP_STILL)
-def _updates_even_if_frozen(layer: Any) -> Any:
-    if layer.trainable or not isinstance(layer, _BatchNormalization):
-        return NotImplemented
-    return [update() if callable(update) else update for update in layer._updates]
+@replaces(_Layer.updates.fget)
+def _updates_below_trainable_layers(layer: _Layer) -> List[tf.Operation]:
+    """Collect the updates of a layer and of those in it. A frozen model has none, whatever its layers say."""
+    runs_frozen = isinstance(layer, _BatchNormalization) and not _FROZEN_LAYERS_KEEP_STILL.happened
+    if not (layer.trainable or layer.stateful or runs_frozen):
+        return []
+    children = layer._flatten_layers(recursive=False, include_self=False)
+    return [*layer._updates, *(update for child in children for update in child.updates)]
 
 
 @replaces(_Layer._handle_activity_regularization, before=_PENALTY_PER_EXAMPLE)

@@ -62,6 +62,7 @@ for _class, _removed in _REMOVED.items():
     _restore(_class.__init__, removed=_removed)
 for _function in (_keras.utils.plot_model, _keras.utils.model_to_dot):
     _restore(_function, inserted="show_dtype")
+_restore(_keras.preprocessing.image.ImageDataGenerator.flow, inserted="ignore_class_split")
 for _class, _defaults in _DEFAULTS.items():
     _restore(_class.__init__, **_defaults)
 for _class in (_cells.BasicRNNCell, _cells.GRUCell, _cells.BasicLSTMCell, _cells.LSTMCell):
