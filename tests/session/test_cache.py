@@ -169,6 +169,20 @@ def test_a_run_that_stops_being_valid_raises_as_usual(graph, change):
     assert result == outcome(stock, y, {x: [1, 2]})
 
 
+def test_a_dead_tensor_raises_as_usual(graph):
+    with tf1_graph() as saved:
+        outer, inner = tf.placeholder(tf.bool, name="outer"), tf.placeholder(tf.bool, name="inner")
+        x = tf.placeholder_with_default([1.0], [None])
+        result = tf.cond(outer, lambda: tf.identity(tf.cond(inner, lambda: x, lambda: -x), name="nested"), lambda: x)
+        total = tf.while_loop(lambda value: value[0] < 3, lambda value: value + 1, [result])
+    total, nested = tf.import_graph_def(saved.as_graph_def(), None, [total.name, "cond/nested:0"], name="")
+    session = CachedSession()
+    assert session.run(total, {"outer:0": False, "inner:0": True}) == [3] and session.stock_runs == 0
+    assert session.run(nested, {"outer:0": True, "inner:0": False}) == [-1]
+    with pytest.raises(tf.errors.InvalidArgumentError):
+        session.run(nested, {"outer:0": False, "inner:0": False})
+
+
 def test_errors_of_the_runtime_name_their_op(graph):
     x = tf.placeholder(tf.float32)
     checked = tf.check_numerics(x, "not finite")

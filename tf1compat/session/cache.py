@@ -13,6 +13,7 @@ from tf1compat._tf.callables import SessionCallable
 from tf1compat._tf.sessions import BaseSession
 from tf1compat.session import fetches as nests
 from tf1compat.session.feeds import Uncacheable
+from tf1compat.session.liveness import Liveness
 from tf1compat.session.plans import Plan, Signature
 from tf1compat.session.scheduling import suits_callers_thread
 
@@ -34,6 +35,7 @@ class RunCache:
         self._entries: Dict[Any, Entry] = {}
         self._callables: Dict[Signature, SessionCallable] = {}
         self._evicted: Set[int] = set()
+        self._liveness = Liveness()
         self._functions_seen = 0
         self._functions_draw = False
 
@@ -68,6 +70,9 @@ class RunCache:
 
     def _add(self, session: Any, key: Any, leaves: List[Any], feed_keys: List[Any]) -> Entry:
         plan = Plan(session.graph, leaves, feed_keys)
+        # A callable gives an empty array for a dead tensor, where `run` raises.
+        if any(self._liveness.may_be_dead(fetch.op) for fetch in plan.fetched if not isinstance(fetch, tf.Operation)):
+            raise Uncacheable
         with self._lock:
             entry = plan, self._callables.get(plan.signature) or self._new_callable(session, plan)
             if len(self._entries) >= CAPACITY:
