@@ -31,6 +31,10 @@ def grad_func_of(function: Any) -> Any:
     return function._grad_func
 
 
+def calls_functions(function: Any) -> bool:
+    return bool(function._sub_functions)
+
+
 def body_of(function: Any) -> Optional[Callable]:
     """The Python function that was traced; None if `function` was imported from a graph file."""
     return function._func

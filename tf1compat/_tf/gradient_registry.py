@@ -29,6 +29,10 @@ def put(name: str, function: Optional[Callable]) -> None:
     _registry.register(function, name)
 
 
+def remove(name: str) -> None:
+    del _registry._registry[name]
+
+
 def override_of(op: Any) -> Optional[str]:
     """The name of the gradient that an override map gave to a graph's `op`."""
     try:

@@ -10,7 +10,7 @@ import re
 from typing import Any, Callable, Dict, List, Optional, Sequence
 
 from tf1compat import emulation
-from tf1compat._tf import behaviour, functions, op_hooks, tapes, tf, v1
+from tf1compat._tf import IS_TF1, behaviour, functions, op_hooks, tapes, tf, v1
 from tf1compat.errors import GradientError, UsageError
 from tf1compat.gradients import op_by_op
 from tf1compat.gradients.checks import Checked, name_of
@@ -164,8 +164,7 @@ def _call(function: Any, inputs: List[Any], kwargs: Dict[str, Any]) -> Any:
 
 def _call_backward(function: Any, inputs: List[Any]) -> List[Any]:
     graph = v1.get_default_graph()
-    has_own_gradient = function.python_grad_func or functions.grad_func_of(function)
-    if has_own_gradient or not (op_hooks.outside_sessions() and op_hooks.is_traced(graph)):
+    if _has_own_gradient(function) or not (op_hooks.outside_sessions() and op_hooks.is_traced(graph)):
         return tf.nest.flatten(_call(function, inputs, {}))
     # A Jacobian vectorises the backward ops, and cannot do that to the call of a Defun.
     inputs = [*inputs, *function.captured_inputs]
@@ -173,6 +172,10 @@ def _call_backward(function: Any, inputs: List[Any]) -> List[Any]:
     op = RecordedOp(function.name, inputs, outputs)
     tapes.record("Defun", outputs, inputs, lambda *grads: gradient(function, op, grads))
     return outputs
+
+
+def _has_own_gradient(function: Any) -> bool:
+    return function.python_grad_func is not None or functions.grad_func_of(function) is not None
 
 
 def _captured_variables(function: Any) -> Dict[int, Any]:
@@ -210,4 +213,15 @@ def _listed(types: Sequence[Any]) -> str:
     return f"({', '.join(dtype.name for dtype in types)})"
 
 
+def _gradient_to_save(op: Any) -> Optional[Callable[[Sequence[Any]], List[Any]]]:
+    function = functions.called_by(op)
+    if function is None or not (_has_own_gradient(function) or functions.calls_functions(function)):
+        return None
+    return lambda grads: tf.nest.flatten(gradient(function, op, grads))
+
+
 functions.replace_symbolic_gradient(gradient)
+if not IS_TF1:
+    from tf1compat._tf.v2.saved_gradients import keep_gradients
+
+    keep_gradients(_gradient_to_save)

@@ -9,7 +9,7 @@ import functools
 import sys
 from typing import Any, Callable, ContextManager, Dict, Iterator, List, Mapping, Optional, Sequence, Set, Tuple, Union
 
-from tf1compat._tf import gradient_registry, op_hooks, tapes, tf, v1
+from tf1compat._tf import IS_TF1, gradient_registry, op_hooks, tapes, tf, v1
 from tf1compat.gradients import diagnostics
 from tf1compat.gradients.evaluation import is_differentiable
 from tf1compat.gradients.recorded import RecordedOp
@@ -180,3 +180,17 @@ def backward(gradient: Gradient, op: Any, *grads: Any) -> List[Optional[Any]]:
         return [None] * len(op.inputs)
     # A tape offers zeros for an integer output, where a graph offers None.
     return function(op, *(grad if is_differentiable(output) else None for output, grad in zip(op.outputs, grads)))
+
+
+def _gradient_to_save(op: Any) -> Optional[Callable[[Sequence[Any]], List[Any]]]:
+    name = gradient_registry.override_of(op)
+    # TensorFlow marks its own custom gradients and function calls in the same way, and saves those itself.
+    if name is None or name.startswith(("CustomGradient-", "PartitionedCall")) or not gradient_registry.contains(name):
+        return None
+    return lambda grads: tf.nest.flatten(backward(name, op, *grads))
+
+
+if not IS_TF1:
+    from tf1compat._tf.v2.saved_gradients import keep_gradients
+
+    keep_gradients(_gradient_to_save)
