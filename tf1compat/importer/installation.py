@@ -86,6 +86,10 @@ def start_tensorflow() -> None:
         if not _settings.verbose:
             behaviour.hide_deprecation_notices()
         behaviour.switch_to_tf1()
+        if not IS_TF1:
+            from tf1compat._tf.v2.deferred_functions import defer_functions
+
+            defer_functions()
         if not _settings.fast:
             behaviour.multiply_in_full_precision()
         from tf1compat.session import cache, feeds

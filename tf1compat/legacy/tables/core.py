@@ -23,4 +23,8 @@ BLOCKS = [
         modules={package: [f"tensorflow.{package}"] for package in ("python", "core", "compiler", "tools")},
         on_tf1=True,
     ),
+    Block(
+        names=dict.fromkeys(("Tensor", "python.framework.ops.Tensor"), "tf1compat._tf.v2.tensor_class:Tensor"),
+        at_start="tf1compat._tf.v2.tensor_class:restore",
+    ),
 ]
