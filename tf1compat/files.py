@@ -1,12 +1,15 @@
-"""Writing a file so that its final name never holds half of it."""
+"""Writing a file so that its final name never holds half of it, and no other file is lost."""
 
 import contextlib
 import os
+import re
 import tempfile
 from pathlib import Path
 from typing import Iterator, Union
 
 from tf1compat.errors import UsageError
+
+_MARKED_BYTES = 8192
 
 
 @contextlib.contextmanager
@@ -27,3 +30,32 @@ def atomic_path(path: Union[str, Path]) -> Iterator[Path]:
         partial = Path(folder, final.name)
         yield partial
         os.replace(partial, final)
+
+
+@contextlib.contextmanager
+def output_path(path: Union[str, Path], kind: str, mark: bytes) -> Iterator[Path]:
+    """`atomic_path` for a command's output, which replaces nothing but an earlier output of its own `kind`.
+
+    `mark` is a regular expression that finds such an output by its first or last few thousand bytes.
+    """
+    final = Path(path).absolute()
+    with atomic_path(path) as partial:
+        if not _may_replace(final, mark):
+            raise UsageError(f"will not replace {path}, which is not {kind}: choose another name, or delete it")
+        yield partial
+        if not _may_replace(final, mark):
+            descriptor, spare = tempfile.mkstemp(final.suffix, f"{final.stem}-", final.parent)
+            os.close(descriptor)
+            os.replace(partial, spare)
+            raise UsageError(f"the script wrote {path} itself, so {kind} was written to {spare} instead")
+
+
+def _may_replace(path: Path, mark: bytes) -> bool:
+    if not path.exists():
+        return True
+    if not path.is_file() or not os.access(path, os.R_OK):
+        return False
+    with path.open("rb") as file:
+        start = file.read(_MARKED_BYTES)
+        file.seek(max(len(start), path.stat().st_size - _MARKED_BYTES))
+        return not start or re.search(mark, start + file.read()) is not None

@@ -77,9 +77,9 @@ def test_recording_in_another_interpreter(cli, write):
 
 @pytest.mark.parametrize("ending, status", [("sys.exit(7)", 7), ("os.kill(os.getpid(), 9)", -signal.SIGKILL)])
 def test_a_failed_or_killed_run_keeps_the_earlier_file(cli, write, ending, status):
-    earlier = write("run.rec", "earlier")
+    earlier = write("run.rec", "tf1compat recording 1\nearlier")
     assert cli("record", "-o", earlier, write("script.py", COUNTER), ending).status == status
-    assert earlier.read_text() == "earlier"
+    assert earlier.read_text() == "tf1compat recording 1\nearlier"
 
 
 def test_a_script_that_fails_cannot_be_compared(cli, write):
@@ -90,7 +90,7 @@ def test_a_script_that_fails_cannot_be_compared(cli, write):
 @pytest.mark.parametrize(
     "arguments, complaint",
     [
-        (["record", "-o", "script.py", "script.py"], "would overwrite the script"),
+        (["record", "-o", "script.py", "script.py"], "will not replace script.py"),
         (["record", "-o", "no/run.rec", "script.py"], "cannot write"),
         (["record", "-o", "run.rec", "script.py"], "nothing to record"),
         (["record", "-o", "run.rec", "--steps", "0", "script.py"], "not a whole number"),

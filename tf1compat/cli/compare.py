@@ -13,7 +13,7 @@ from typing import Any, Dict
 
 from tf1compat.cli.options import add_program_arguments, program_from, settings_from
 from tf1compat.errors import UsageError
-from tf1compat.files import atomic_path
+from tf1compat.files import output_path
 from tf1compat.importer.settings import Settings
 
 
@@ -47,8 +47,11 @@ def execute(options: argparse.Namespace) -> int:
     plot = options.plot and display.Plot(options.plot)
 
     with contextlib.ExitStack() as stack:
-        json_path, plot_path = (
-            name and stack.enter_context(atomic_path(name)) for name in (options.json, options.plot)
+        json_path = options.json and stack.enter_context(
+            output_path(options.json, "a report of compare", display.JSON_MARK)
+        )
+        plot_path = options.plot and stack.enter_context(
+            output_path(options.plot, "a plot of compare", display.PLOT_MARK)
         )
         replay = stack.enter_context(contextlib.closing(Replay(recording, Limits(options.rtol, options.atol))))
         outcome = replay.finish(running.run_watched(program, settings, replay, replay.outcome.here))

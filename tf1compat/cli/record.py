@@ -5,7 +5,6 @@ gradients at chosen steps. A step is a Session.run call that computes something.
 """
 
 import argparse
-import os
 
 from tf1compat.cli.options import add_program_arguments, program_from, settings_from
 from tf1compat.errors import UsageError
@@ -33,8 +32,6 @@ def execute(options: argparse.Namespace) -> int:
     from tf1compat.recording.portable.recorder import Request
 
     program, settings = program_from(options), settings_from(options)
-    if os.path.realpath(options.output) == os.path.realpath(program.target):
-        raise UsageError(f"the recording would overwrite the script {program.target}")
     request = Request(options.output, options.steps, options.variables_every, options.stop)
     if options.python is None:
         return running.record_here(program, settings, request)

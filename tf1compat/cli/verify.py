@@ -16,9 +16,9 @@ from typing import Any
 
 from tf1compat.cli.options import add_program_arguments, program_from, settings_from
 from tf1compat.errors import UsageError
-from tf1compat.files import atomic_path
+from tf1compat.files import output_path
 from tf1compat.importer import installation
-from tf1compat.verify.as_json import as_json
+from tf1compat.verify.as_json import MARK, as_json
 from tf1compat.verify.as_text import Text
 from tf1compat.verify.options import Options
 from tf1compat.verify.report import Report
@@ -45,7 +45,7 @@ def execute(options: argparse.Namespace) -> int:
     report = Report(races_fail=options.strict)
     # The script may change both.
     terminal, folder = sys.stderr, os.getcwd()
-    with atomic_path(options.json) if options.json else contextlib.nullcontext() as path:
+    with output_path(options.json, "a report of verify", MARK) if options.json else contextlib.nullcontext() as path:
         program.install(settings_from(options))
         with contextlib.ExitStack() as stack:
             wanted = Options(options.runs, options.kinds, options.rtol, options.stop)

@@ -10,6 +10,11 @@ from tf1compat.recording.outcome import Outcome
 
 _ROWS_SHOWN = 20
 _CURVES_SHOWN = 4
+#: These find an earlier report and an earlier plot.
+JSON_MARK = rb'\A\{\s*"version": \d+,\s*"verdict": "[^"]*",\s*"reason"'
+PLOT_MARK = b"Drawn by tf1compat compare"
+# The types of plot that have a title, and so can bear the mark.
+_PLOT_TYPES = (".png", ".svg", ".pdf")
 
 
 def as_text(outcome: Outcome) -> str:
@@ -74,7 +79,9 @@ class Plot:
         errors.set(xlabel="step", ylabel="relative error", ylim=(0, None))
         for axes in (curves, errors) if longest else (errors,):
             axes.legend(fontsize="small")
-        self._figure.savefig(path)
+        self._figure.savefig(
+            path, metadata={"Title": PLOT_MARK.decode()} if path.suffix.lower() in _PLOT_TYPES else None
+        )
 
 
 def _origin(about: Dict[str, Any]) -> str:

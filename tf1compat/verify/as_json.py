@@ -8,6 +8,8 @@ from tf1compat.locations import Location
 from tf1compat.verify.report import CLAIMS, CustomGradient, Finding, Op, Report, RunReport, Verdict
 
 FORMAT = 1
+#: Finds a report of any format by its start.
+MARK = rb'\A\{\s*"format": \d+,\s*"verdict": "[^"]*",\s*"exit_status"'
 
 
 def as_json(report: Report) -> str:

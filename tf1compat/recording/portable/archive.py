@@ -13,6 +13,8 @@ from tf1compat.errors import UsageError
 
 VERSION = 1
 _SIGNATURE = b"tf1compat recording %d\n"
+#: Finds a recording of any version.
+MARK = rb"\Atf1compat recording \d+\n"
 _TEXT = "text"
 
 

@@ -11,9 +11,9 @@ from typing import Any, Callable, Dict, Iterable, List, NamedTuple, Optional, Se
 
 from tf1compat import locations
 from tf1compat.errors import UsageError
-from tf1compat.files import atomic_path
+from tf1compat.files import output_path
 from tf1compat.recording.portable import ops, variables
-from tf1compat.recording.portable.archive import Entry, Writer
+from tf1compat.recording.portable.archive import MARK, Entry, Writer
 from tf1compat.recording.portable.seeds import Seeder, seed_python
 from tf1compat.recording.portable.watcher import Step, Watcher, is_tensorflow_error
 
@@ -46,7 +46,7 @@ class Recorder(Watcher):
         self._files = contextlib.ExitStack()
 
     def __enter__(self) -> "Recorder":
-        partial = self._files.enter_context(atomic_path(self._request.output))
+        partial = self._files.enter_context(output_path(self._request.output, "a recording", MARK))
         self._writer = Writer(self._files.enter_context(partial.open("wb")))
         self._files.callback(self._writer.close)
         seed_python(self._seed)
