@@ -65,7 +65,7 @@ def test_an_op_type_comes_with_its_release(graph, before, since, call, op_type):
 def test_a_lost_count_is_reported_once_and_only_where_it_matters(graph):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", KnownDifferenceWarning)
-        tf.nn.swish(tf.ones([2]))
+        tf.is_non_decreasing(tf.ones([2]))
         tf.random_normal([2])
         tf.set_random_seed(1)
         tf.random_normal([2], seed=2)
@@ -73,7 +73,7 @@ def test_a_lost_count_is_reported_once_and_only_where_it_matters(graph):
         tf.random_normal([2])
         tf.random_normal([2])
     [warning] = caught
-    assert "nn.swish" in str(warning.message)
+    assert "is_non_decreasing" in str(warning.message)
     assert warning.filename == __file__
 
 

@@ -26,7 +26,17 @@ def run_iterations_in_turn(graph: Any) -> None:
     while context is not None:
         if context.IsWhileContext() and context.parallel_iterations != 1:
             context._parallel_iterations = 1
+            notes(graph).setdefault("loops in turn", set()).add(context.name)
             for op in graph.get_operations():
                 if op.type in ("Enter", "RefEnter") and op.get_attr("frame_name").decode() == context.name:
                     op._set_attr("parallel_iterations", v1.AttrValue(i=1))
         context = context.outer_context
+
+
+def was_parallel(graph: Any, loop: Any) -> bool:
+    """Whether `run_iterations_in_turn` changed this loop."""
+    return loop.name in notes(graph).get("loops in turn", ())
+
+
+def learning_rate_of(optimizer: Any) -> Any:
+    return optimizer._learning_rate

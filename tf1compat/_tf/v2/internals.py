@@ -59,3 +59,43 @@ guard_initial_value = require(
     "Old compositions", "tensorflow.python.ops.variables:_try_guard_against_uninitialized_dependencies"
 )
 assign_moving_average = require("Old compositions", "tensorflow.python.training.moving_averages:assign_moving_average")
+gen_parsing = require("Old compositions", "tensorflow.python.ops.gen_parsing_ops")
+gen_spectral = require("Old compositions", "tensorflow.python.ops.gen_spectral_ops")
+with_dependencies = require("Old compositions", "tensorflow.python.ops.control_flow_ops:with_dependencies")
+check_images = require("Old compositions", "tensorflow.python.ops.image_ops_impl:_CheckAtLeast3DImage")
+checked_images = require("Old compositions", "tensorflow.python.ops.image_ops_impl:_AssertAtLeast3DImage")
+image_sizes = require("Old compositions", "tensorflow.python.ops.image_ops_impl:_ImageDimensions")
+image_assertion = require("Old compositions", "tensorflow.python.ops.image_ops_impl:_assert")
+resize_images = require("Old compositions", "tensorflow.python.ops.image_ops_impl:_resize_images_common")
+resize_with_pad = require("Old compositions", "tensorflow.python.ops.image_ops_impl:_resize_image_with_pad_common")
+ascending_sort = require("Old compositions", "tensorflow.python.ops.sort_ops:_ascending_sort")
+descending_sort = require("Old compositions", "tensorflow.python.ops.sort_ops:_descending_sort")
+repeat_with_axis = require("Old compositions", "tensorflow.python.ops.array_ops:repeat_with_axis")
+safe_reciprocal = require("Old compositions", "tensorflow.python.ops.linalg_grad:_SafeReciprocal")
+greatest_common_divisor = require("Old compositions", "tensorflow.python.ops.signal.util_ops:gcd")
+frames_shape = require("Old compositions", "tensorflow.python.ops.signal.shape_ops:_infer_frame_shape")
+sum_gradients = require("Old compositions", "tensorflow.python.ops.gradients_util:_AggregatedGrads")
+pop_forward_value = require(
+    "Old compositions", "tensorflow.python.ops.control_flow_state:_GradLoopState.AddBackpropAccumulatedValue"
+)
+sparse_lookup = require("Old compositions", "tensorflow.python.ops.embedding_ops:embedding_lookup_sparse_impl")
+ResourceVariable = require("Old compositions", "tensorflow.python.ops.resource_variable_ops:BaseResourceVariable")
+get_single_variable = require(
+    "Old compositions", "tensorflow.python.ops.variable_scope:_VariableStore._get_single_variable"
+)
+squeeze_alike = require("Old compositions", "tensorflow.python.ops.confusion_matrix:remove_squeezable_dimensions")
+identity_column_ids = require(
+    "Old compositions",
+    "tensorflow.python.feature_column.feature_column_v2:IdentityCategoricalColumn._transform_input_tensor",
+)
+build_linear_weights = require(
+    "Old compositions", "tensorflow.python.feature_column.feature_column:_FCLinearWrapper.build"
+)
+build_linear_bias = require("Old compositions", "tensorflow.python.feature_column.feature_column:_BiasLayer.build")
+gen_datasets = require("Old compositions", "tensorflow.python.ops.gen_dataset_ops")
+gen_experimental_datasets = require("Old compositions", "tensorflow.python.ops.gen_experimental_dataset_ops")
+OldStyleDataset = require("Old compositions", "tensorflow.python.data.ops.dataset_ops:DatasetV1Adapter")
+constant_of = require("Old compositions", "tensorflow.python.framework.tensor_util:_ConstantValue")
+segment_sizes = require("Old compositions", "tensorflow.python.ops.math_ops:_unsorted_segment_N")
+batch_gather_nd = require("Old compositions", "tensorflow.python.ops.array_ops:batch_gather_nd")
+convert_inputs = require("Old compositions", "tensorflow.python.framework.op_def_library:_ExtractInputsAndAttrs")

@@ -1,6 +1,6 @@
 """Activation functions, softmax and losses."""
 
-from typing import Any, Callable
+from typing import Any, Callable, Tuple
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals
@@ -73,3 +73,23 @@ def mean_of_losses(losses: Any, num_present: Any) -> Any:
 def zero_fraction(value: Any, name: Any = None) -> Any:
     with v1.name_scope(name, "zero_fraction", [value]):
         return v1.reduce_mean(v1.cast(v1.equal(v1.convert_to_tensor(value, name="value"), 0), tf.float32))
+
+
+@replaces(v1.nn.swish)
+def swish(features: Any, beta: Any = None) -> tf.Tensor:
+    """Today `beta` is a second input, with a gradient of its own."""
+    if beta is not None:
+        return NotImplemented
+    if not changes.SWISH_CUSTOM_GRADIENT.happened:
+        lose_count("nn.swish")
+    return _swish(features)
+
+
+@tf.custom_gradient
+def _swish(features: tf.Tensor) -> Tuple[tf.Tensor, Callable]:
+    def gradient(upstream: tf.Tensor) -> tf.Tensor:
+        with v1.control_dependencies([upstream]):
+            gate = v1.sigmoid(features)
+        return upstream * (gate * (1.0 + features * (1.0 - gate)))
+
+    return features * v1.sigmoid(features), gradient

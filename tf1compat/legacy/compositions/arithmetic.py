@@ -1,7 +1,7 @@
 """Operators, division and reductions."""
 
 import numbers
-from typing import Any
+from typing import Any, Callable
 
 import numpy as np
 
@@ -94,3 +94,55 @@ def linspace(start: Any, stop: Any, num: Any, name: Any = None, axis: int = 0) -
     if all(isinstance(it, numbers.Integral) for it in (start, stop)):
         return NotImplemented
     return gen_math.lin_space(start, stop, num, name=name)
+
+
+@replaces(v1.tanh)
+def tanh(x: Any, name: Any = None) -> tf.Tensor:
+    """Today float64 has a custom gradient, which overrides of Tanh don't reach."""
+    return gen_math.tanh(x, name=name)
+
+
+@replaces(v1.sign)
+def sign(x: Any, name: Any = None) -> tf.Tensor:
+    return gen_math.sign(x, name=name)
+
+
+@replaces(v1.angle)
+def angle(input: Any, name: Any = None) -> tf.Tensor:
+    """The angle of a real number was zero, even of a negative one."""
+    if not tf.is_tensor(input) or input.dtype.is_complex:
+        return NotImplemented
+    with v1.name_scope(name, "Angle", [input]):
+        return v1.zeros_like(input)
+
+
+def _unscaled(scaled_bessel: Callable, default_name: str) -> Callable:
+    def bessel(x: Any, name: Any = None) -> tf.Tensor:
+        with v1.name_scope(name, default_name, [x]):
+            return v1.exp(v1.abs(x)) * scaled_bessel(x)
+
+    return bessel
+
+
+replaces(tf.math.bessel_i0)(_unscaled(tf.math.bessel_i0e, "bessel_i0"))
+replaces(tf.math.bessel_i1)(_unscaled(tf.math.bessel_i1e, "bessel_i1"))
+
+
+@replaces(tf.compat.v2.math.count_nonzero)
+def count_nonzero(
+    input: Any, axis: Any = None, keepdims: Any = None, dtype: tf.DType = tf.int64, name: Any = None
+) -> tf.Tensor:
+    """Booleans were compared with zero too."""
+    with v1.name_scope(name, "count_nonzero", [input]):
+        values = v1.convert_to_tensor(input, name="input")
+        nonzero = v1.cast(v1.not_equal(values, v1.zeros([], values.dtype)), tf.int64)
+        return v1.cast(v1.reduce_sum(nonzero, axis, bool(keepdims)), dtype)
+
+
+@replaces(internals.segment_sizes)
+def segment_sizes(data: tf.Tensor, segment_ids: tf.Tensor, num_segments: Any) -> tf.Tensor:
+    """Count the members of each segment, for the unsorted means."""
+    if data.shape.ndims is None or segment_ids.shape.ndims is None:
+        return NotImplemented
+    sizes = v1.unsorted_segment_sum(v1.ones(v1.shape(segment_ids), data.dtype), segment_ids, num_segments)
+    return v1.maximum(v1.reshape(sizes, [num_segments] + [1] * (data.shape.ndims - segment_ids.shape.ndims)), 1)

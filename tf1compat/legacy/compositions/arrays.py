@@ -7,10 +7,10 @@ from typing import Any, Callable, Tuple
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals
-from tf1compat._tf.v2.internals import gen_array, gen_math
+from tf1compat._tf.v2.internals import gen_array
 from tf1compat._tf.v2.rerouting import replaces, surrounds
 from tf1compat.legacy.compositions import changes
-from tf1compat.legacy.compositions.seeds import count_unbuilt, lose_count
+from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as
 
 
 @replaces(internals.constant_if_small)
@@ -41,15 +41,6 @@ def zeros_like(tensor: Any, dtype: Any, name: Any, optimize: bool = True, layout
         return zeros
 
 
-@replaces(v1.gather, before=changes.GATHER_V2)
-def gather(
-    params: Any, indices: Any, validate_indices: Any = None, name: Any = None, axis: Any = None, batch_dims: int = 0
-) -> Any:
-    if batch_dims or tf.is_tensor(axis) or axis or internals.is_resource_variable(params):
-        return NotImplemented
-    return gen_array.gather(params, indices, name=name)
-
-
 @surrounds(v1.split)
 def split(stock: Callable, value: Any, num_or_size_splits: Any, *args: Any, **kwargs: Any) -> Any:
     if changes.SPLIT_CONVERTS_COUNT.happened and isinstance(num_or_size_splits, (numbers.Integral, v1.Dimension)):
@@ -72,22 +63,6 @@ def transpose(a: Any, perm: Any = None, name: Any = "transpose", conjugate: bool
         if a.shape.ndims is not None:
             result.set_shape(a.shape.as_list()[::-1])
         return result
-
-
-@replaces(v1.boolean_mask)
-def boolean_mask(tensor: Any, mask: Any, name: Any = "boolean_mask", axis: Any = None) -> Any:
-    """Today a tensor of known shape is flattened without computing on its shape."""
-    if axis is not None or not all(tf.is_tensor(it) and it.shape.ndims for it in (tensor, mask)):
-        return NotImplemented
-    with v1.name_scope(name, values=[tensor, mask]):
-        depth = mask.shape.ndims
-        masked = tensor.shape[:depth]
-        masked.assert_is_compatible_with(mask.shape)
-        rows = [gen_math.prod(v1.shape(tensor)[:depth], [0])] if changes.BOOLEAN_MASK_COUNTS_ROWS.happened else [-1]
-        leading = [v1.shape(tensor)[:0]] if changes.BOOLEAN_MASK_AXIS.happened else []
-        flat = v1.reshape(tensor, v1.concat([*leading, rows, v1.shape(tensor)[depth:]], 0))
-        flat.set_shape(tf.TensorShape([masked.num_elements()]).concatenate(tensor.shape[depth:]))
-        return v1.gather(flat, v1.squeeze(v1.where(v1.reshape(mask, [-1])), [1]))
 
 
 @surrounds(v1.one_hot)
@@ -122,23 +97,6 @@ def shape_n(stock: Callable, input: Any, *args: Any, **kwargs: Any) -> Any:
     if changes.SHAPE_N_CONSTANTS.happened:
         count_unbuilt(sum(tf.is_tensor(it) and it.shape.is_fully_defined() for it in input))
     return stock(input, *args, **kwargs)
-
-
-@replaces(v1.nn.embedding_lookup, before=changes.EMBEDDING_IDENTITY)
-def embedding_lookup(
-    params: Any,
-    ids: Any,
-    partition_strategy: str = "mod",
-    name: Any = None,
-    validate_indices: bool = True,
-    max_norm: Any = None,
-) -> Any:
-    tables = params if isinstance(params, (list, tuple)) else [params]
-    if len(tables) != 1 or not tf.is_tensor(tables[0]) or max_norm is not None:
-        lose_count("embedding_lookup with several tables or max_norm")
-        return NotImplemented
-    with v1.name_scope(name, "embedding_lookup", [*tables, ids]) as scope, v1.colocate_with(tables[0]):
-        return v1.gather(tables[0], ids, name=scope)
 
 
 @replaces(tf.Tensor.__getitem__)
@@ -177,6 +135,24 @@ def _bounds(item: Any) -> Tuple[Any, ...]:
     return tuple(default if it is None else it for it, default in ((item.start, 0), (item.stop, 0), (item.step, 1)))
 
 
-@replaces(v1.image.encode_png)
-def encode_png(image: Any, compression: int = -1, name: Any = None) -> Any:
-    return tf.raw_ops.EncodePng(image=image, compression=compression, name=name)
+@surrounds(internals.GraphTensorArray.concat)
+def tensor_array_concat(stock: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
+    """Today the size of the array is read too, for the static shape."""
+    with counted_as(1):
+        return stock(*args, **kwargs)
+
+
+@replaces(internals.ascending_sort)
+def ascending_sort(values: tf.Tensor, axis: int, return_argsort: bool = False) -> tf.Tensor:
+    if values.dtype.is_unsigned:
+        return NotImplemented
+    descending = internals.descending_sort(-values, axis, return_argsort)
+    return descending if return_argsort else -descending
+
+
+@surrounds(internals.descending_sort)
+def descending_sort(stock: Callable, values: tf.Tensor, axis: int, *args: Any, **kwargs: Any) -> tf.Tensor:
+    if values.shape.ndims is None and axis != -1:
+        # The permutation that brings the axis to the end was a concat of ranges.
+        count_unbuilt(2)
+    return stock(values, axis, *args, **kwargs)

@@ -15,12 +15,19 @@ def clip_by_value(t: Any, clip_value_min: Any, clip_value_max: Any, name: Any = 
         return tf.raw_ops.ClipByValue(t=t, clip_value_min=clip_value_min, clip_value_max=clip_value_max, name=scope)
 
 
-@replaces(v1.clip_by_norm, before=changes.CLIP_BY_NORM_GUARDED)
+@replaces(v1.clip_by_norm)
 def clip_by_norm(t: Any, clip_norm: Any, axes: Any = None, name: Any = None) -> Any:
+    guarded = changes.CLIP_BY_NORM_GUARDED.happened
+    if guarded and isinstance(t, tf.IndexedSlices):
+        return tf.IndexedSlices(clip_by_norm(t.values, clip_norm, axes, name), t.indices, t.dense_shape)
     with v1.name_scope(name, "clip_by_norm", [t, clip_norm]) as scope:
         t = v1.convert_to_tensor(t, name="t")
         squares = v1.reduce_sum(t * t, axes, keepdims=True)
-        if changes.CLIP_BY_NORM_DIVIDES.happened:
+        if guarded:
+            positive = squares > 0
+            norm = v1.where(positive, v1.sqrt(v1.where(positive, squares, v1.ones_like(squares))), squares)
+            clipped = t * clip_norm / v1.maximum(norm, clip_norm)
+        elif changes.CLIP_BY_NORM_DIVIDES.happened:
             clipped = t * clip_norm / v1.maximum(v1.sqrt(squares), clip_norm)
         else:
             clipped = t * clip_norm * v1.minimum(v1.rsqrt(squares), v1.constant(1.0, t.dtype) / clip_norm)

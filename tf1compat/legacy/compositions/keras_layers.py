@@ -161,13 +161,6 @@ def mask_of_each_step(
     return mask
 
 
-@surrounds(old_keras.sparse_read)
-def read_rows(stock: Callable, variable: tf.Variable, *args: object, **kwargs: object) -> tf.Tensor:
-    """Pass the rows of a resource variable, such as an Embedding's, through an Identity."""
-    rows = stock(variable, *args, **kwargs)
-    return rows if variable.dtype == tf.variant else tf.identity(rows)
-
-
 @surrounds(old_keras.Layer.__call__, before=changes.KERAS_AS_IN_1_15)
 def call_layer(stock: Callable, layer: Any, *args: Any, **kwargs: Any) -> Any:
     if not isinstance(layer, old_keras.ScopedLayer):

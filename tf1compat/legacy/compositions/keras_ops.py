@@ -60,14 +60,6 @@ def ones_like(
     return v1.ones_like(input, dtype, name)
 
 
-@surrounds(old_keras.backend.repeat_elements)
-def repeat_elements(stock: Callable, x: tf.Tensor, rep: int, axis: int) -> tf.Tensor:
-    """Discount a constant: along an unknown dimension the multiples are floats, which are now converted twice."""
-    if x.shape.as_list()[axis] is None:
-        count_unbuilt(-1)
-    return stock(x, rep, axis)
-
-
 @surrounds(schedules.PolynomialDecay.__call__)
 def polynomial_decay(stock: Callable, schedule: schedules.PolynomialDecay, step: tf.Tensor) -> tf.Tensor:
     """Count the cond that began a cycle, which is a Select now, or else a second constant for the number of steps."""
@@ -80,4 +72,4 @@ precedes(old_keras.ftrl_prepare, functools.partial(count_unbuilt, -2))
 precedes(old_keras.ftrl_dense, functools.partial(count_unbuilt, -4))
 precedes(old_keras.ftrl_sparse, functools.partial(count_unbuilt, -4))
 # The mean now picks its classes out of two vectors.
-precedes(metrics.MeanIoU.result, functools.partial(count_unbuilt, -4))
+precedes(metrics.MeanIoU.result, functools.partial(count_unbuilt, -6))

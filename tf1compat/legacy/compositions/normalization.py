@@ -62,10 +62,10 @@ def _shift(x: Any, axes: Any, shift: Any) -> Any:
 def sufficient_statistics(
     x: Any, axes: Any, shift: Any = None, keep_dims: Any = None, name: Any = None, keepdims: Any = None
 ) -> Any:
-    if not tf.is_tensor(x) or x.shape.ndims is None:
+    if not tf.is_tensor(x):
         return NotImplemented
     axes, keep = sorted(set(axes)), bool(keep_dims or keepdims)
-    sizes = [x.shape.as_list()[axis] for axis in axes]
+    sizes = [tf.compat.dimension_value(x.shape[axis]) for axis in axes]
     with v1.name_scope(name, "sufficient_statistics", [x, shift]):
         if None not in sizes and (changes.MOMENTS_SHIFTED.happened or x.shape.is_fully_defined()):
             count = v1.constant(np.prod(sizes), x.dtype)
@@ -79,6 +79,28 @@ def sufficient_statistics(
             shift = v1.convert_to_tensor(shift, name="shift")
             centred, squares = v1.subtract(x, shift), v1.squared_difference(x, shift)
         return count, v1.reduce_sum(centred, axes, keep, "mean_ss"), v1.reduce_sum(squares, axes, keep, "var_ss"), shift
+
+
+@replaces(v1.nn.weighted_moments)
+def weighted_moments(
+    x: Any, axes: Any, frequency_weights: Any, name: Any = None, keep_dims: Any = None, keepdims: Any = None
+) -> Tuple[tf.Tensor, tf.Tensor]:
+    """Weights that sum to zero give NaN."""
+    with v1.name_scope(name, "weighted_moments", [x, frequency_weights, axes]):
+        x = v1.convert_to_tensor(x, name="x")
+        wide = v1.cast(x, tf.float32) if x.dtype == tf.float16 else x
+        weights = v1.cast(v1.convert_to_tensor(frequency_weights, name="frequency_weights"), wide.dtype)
+
+        def total(values: tf.Tensor, name: str) -> tf.Tensor:
+            return v1.reduce_sum(values, axes, keepdims=True, name=name)
+
+        weighted = total(weights * wide, "weighted_input_sum")
+        share = v1.reciprocal(total(weights + v1.zeros_like(wide), "sum_of_weights"), name="inv_weight_sum")
+        mean = v1.multiply(weighted, share)
+        variance = v1.multiply(total(weights * v1.squared_difference(wide, mean), "weighted_distsq"), share)
+        if not (keep_dims or keepdims):
+            mean, variance = v1.squeeze(mean, axes), v1.squeeze(variance, axes)
+        return v1.cast(mean, x.dtype), v1.cast(variance, x.dtype)
 
 
 @replaces(v1.nn.fused_batch_norm)

@@ -5,7 +5,8 @@ from typing import Any, Callable
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals, old_optimizers
-from tf1compat._tf.v2.rerouting import precedes, replaces
+from tf1compat._tf.v2.graph_state import learning_rate_of
+from tf1compat._tf.v2.rerouting import precedes, replaces, surrounds
 from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as, warn_of_difference
 
@@ -45,7 +46,13 @@ def ftrl_slots(optimizer: Any, var_list: Any) -> None:
         old_optimizers.make_ftrl_slots(optimizer, variable)
 
 
-precedes(internals.ftrl_prepare, functools.partial(count_unbuilt, -9))
+@surrounds(internals.ftrl_prepare)
+def ftrl_prepare(stock: Callable, optimizer: Any) -> None:
+    """Today `beta` is divided by the learning rate, which makes a second constant of a rate that is a number."""
+    count_unbuilt(-8 if tf.is_tensor(learning_rate_of(optimizer)) else -9)
+    stock(optimizer)
+
+
 precedes(
     internals.adadelta_resource,
     functools.partial(warn_of_difference, "Adadelta on a resource variable gives other values"),

@@ -36,7 +36,7 @@ def dropout_by_keep_prob(
         keep_prob = _scalar(keep_prob, x, "keep_prob")
         if tf.get_static_value(keep_prob) == 1:
             return x
-        mask = v1.floor(keep_prob + _noise(x, internals.dropout_noise_shape(x, noise_shape), seed))
+        mask = v1.floor(keep_prob + _noise(x, _noise_shape(x, noise_shape), seed))
         return _shaped_like(x, v1.div(x, keep_prob) * mask)
 
 
@@ -53,7 +53,7 @@ def dropout(x: Any, rate: Any, noise_shape: Any = None, seed: Any = None, name: 
         rate = _scalar(rate, x, "rate")
         if tf.get_static_value(rate) == 0:
             return x
-        noise_shape = internals.dropout_noise_shape(x, noise_shape)
+        noise_shape = _noise_shape(x, noise_shape)
         if not changes.DROPOUT_COMPARES.happened:
             keep_prob = 1 - rate
             mask = v1.floor(keep_prob + _noise(x, noise_shape, seed))
@@ -70,6 +70,13 @@ def _scalar(probability: Any, x: Any, name: str) -> Any:
     probability = v1.convert_to_tensor(probability, x.dtype.base_dtype, name)
     probability.shape.assert_has_rank(0)
     return probability
+
+
+def _noise_shape(x: tf.Tensor, given: Any) -> Any:
+    """Today a size that is a tensor is replaced by its value, if that can be worked out."""
+    if any(map(tf.is_tensor, tf.nest.flatten(given))):
+        return given
+    return internals.dropout_noise_shape(x, given)
 
 
 def _noise(x: Any, shape: Any, seed: Any) -> Any:

@@ -116,3 +116,18 @@ def _swapped(total: int, size: int, draws: np.ndarray) -> np.ndarray:
     for front, pick in enumerate((fronts + draws % np.minimum(size, total - fronts)).tolist()):
         order[front], order[pick] = order[pick], order[front]
     return np.array(order, np.int64)
+
+
+@surrounds(internals.Dataset.enumerate)
+def enumerate_elements(stock: Callable, dataset: Any, *args: Any, **kwargs: Any) -> Any:
+    """Today the result lacks the methods that make iterators."""
+    # Today the counter passes through a RewriteDataset, which has a constant.
+    count_unbuilt(-2)
+    numbered = stock(dataset, *args, **kwargs)
+    return internals.OldStyleDataset(numbered) if isinstance(dataset, v1.data.Dataset) else numbered
+
+
+# These ops have another number of constant inputs today.
+precedes(internals.gen_datasets.parallel_interleave_dataset_v4, functools.partial(count_unbuilt, -2))
+precedes(internals.gen_experimental_datasets.legacy_parallel_interleave_dataset_v2, functools.partial(count_unbuilt, 1))
+precedes(internals.gen_experimental_datasets.csv_dataset_v2, functools.partial(count_unbuilt, -1))

@@ -23,32 +23,27 @@ OTHER_COUNTS: Dict[str, Tuple[int, Optional[str]]] = {
     "gradient of Concat": (-2, "1.0"),
     "gradient of Conv2D": (1, "1.4"),
     "gradient of Conv3D": (1, None),
-    "gradient of Prod": (3, None),
+    "gradient of Igammac": (1, "1.2"),
     "gradient of SparseTensorDenseMatMul": (-3, None),
-    "image.per_image_standardization": (1, None),
+    "histogram_fixed_width_bins": (-6, None),
+    "random.stateless_normal": (-2, None),
+    "random.stateless_truncated_normal": (-2, None),
+    "random.stateless_uniform": (-2, None),
+    "sparse.cross": (-1, None),
     "nn.in_top_k": (-1, "1.4"),
 }
 
 #: Calls that built another number of ops, which depends on their arguments.
 UNKNOWN_COUNTS: Dict[Optional[str], Tuple[str, ...]] = {
-    None: (
-        *("batch_gather", "confusion_matrix", "linalg.logdet", "parse_example", "parse_single_example"),
-        *("unsorted_segment_mean", "unsorted_segment_sqrt_n", "signal.rfft", "signal.rfft2d", "signal.stft"),
-        *("image.crop_to_bounding_box", "image.rgb_to_grayscale", "train.polynomial_decay"),
-        *("nn.embedding_lookup_sparse", "nn.swish", "nn.weighted_moments"),
-        *_gradients("BesselI1e ExtractImagePatches SelectV2 Igamma Betainc SelfAdjointEigV2"),
-        *_gradients("Atan2 BroadcastTo MaxPoolGrad MaxPool3DGrad FusedBatchNormGrad"),
-        *_gradients("Conv3DBackpropInputV2 DepthwiseConv2dNativeBackpropInput"),
-        *_gradients("MatrixDeterminant LogMatrixDeterminant MatrixTriangularSolve"),
-    ),
+    None: ("is_non_decreasing", "is_strictly_increasing", "linalg.expm", "vectorized_map"),
     "1.15": (
         *("assert_equal", "einsum", "foldl", "foldr", "sequence_mask", "metrics.mean"),
         *("nn.convolution", "nn.nce_loss", "nn.sampled_softmax_loss", "losses.mean_pairwise_squared_error"),
-        *("image.adjust_brightness", "image.adjust_contrast", "image.adjust_gamma", "image.adjust_hue"),
-        *("image.adjust_saturation", "image.per_image_standardization"),
+        *("image.adjust_gamma", "image.adjust_hue"),
+        "image.adjust_saturation",
         *_gradients("ComplexAbs ConjugateTranspose"),
     ),
-    "1.12": ("tensordot", "image.central_crop", "image.non_max_suppression", *_gradients("FFT FFT2D FFT3D TopKV2")),
+    "1.12": ("image.non_max_suppression", *_gradients("FFT FFT2D FFT3D TopKV2")),
     "1.9": ("map_fn", "scan", *_gradients("Conv3D")),
     "1.8": (
         *("accumulate_n", "hessians", "losses.huber_loss", "train.cosine_decay", "orthogonal_initializer.__call__"),
@@ -56,16 +51,15 @@ UNKNOWN_COUNTS: Dict[Optional[str], Tuple[str, ...]] = {
         *_gradients("SegmentMax SegmentMin UnsortedSegmentMax Svd"),
     ),
     "1.5": ("case", "image.rot90", "losses.softmax_cross_entropy"),
-    "1.4": ("clip_by_average_norm", "eye", *_gradients("Cholesky FusedBatchNorm Prod")),
+    "1.4": ("clip_by_average_norm", "eye", *_gradients("Cholesky FusedBatchNorm")),
     "1.3": (
         *("norm", "sparse_fill_empty_rows", "losses.compute_weighted_loss"),
         *("train.AdagradDAOptimizer.__init__", "train.FtrlOptimizer.__init__"),
     ),
     "1.2": (
         *("sparse_add", "nn.atrous_conv2d", "image.flip_left_right", "image.flip_up_down", "image.transpose_image"),
-        *("image.random_flip_left_right", "image.random_flip_up_down"),
     ),
-    "1.1": ("lbeta", "image.pad_to_bounding_box", "train.batch", "train.shuffle_batch"),
+    "1.1": ("lbeta", "image.crop_to_bounding_box", "image.pad_to_bounding_box", "train.batch", "train.shuffle_batch"),
     "1.0": (*("nn.crelu", "nn.ctc_loss", "nn.depthwise_conv2d", "nn.separable_conv2d", "TensorArray.__init__"),),
 }
 
@@ -80,8 +74,6 @@ OTHER_VALUES: Dict[str, Optional[str]] = {
 
 #: Random ops that drew other numbers from the same seeds.
 OTHER_DRAWS = {
-    "image.random_flip_left_right": "1.0",
-    "image.random_flip_up_down": "1.0",
     "multinomial": "1.0",
     "random_poisson": "1.5",
 }

@@ -40,12 +40,31 @@ def make_variable(stock: Callable, variable: Any, initial_value: Any = None, *ar
     return stock(variable, after_the_variable if callable(initial_value) else initial_value, *args, **kwargs)
 
 
+@surrounds(internals.get_single_variable)
+def get_variable(stock: Callable, store: Any, name: str, *args: Any, regularizer: Any = None, **kwargs: Any) -> Any:
+    """Build the regularization loss once. Today it is built twice at first, and again for each use."""
+
+    def add_loss(variable: tf.Variable) -> None:
+        with v1.colocate_with(variable), v1.name_scope(f"{name}/Regularizer/"), tf.init_scope():
+            loss = regularizer(variable)
+        if loss is not None:
+            v1.add_to_collection(v1.GraphKeys.REGULARIZATION_LOSSES, loss)
+
+    return stock(store, name, *args, regularizer=regularizer and add_loss, **kwargs)
+
+
 @replaces(internals.RefVariable.initialized_value, before=changes.INITIALIZED_VALUE_CHECKS)
 def initialized_value(variable: Any) -> Any:
     if not isinstance(variable, internals.RefVariable):
         return NotImplemented
     with v1.control_dependencies(None), v1.control_dependencies([variable.initializer]), v1.colocate_with(variable):
         return v1.identity(variable.op.outputs[0])
+
+
+@replaces(tf.Variable.initialized_value)
+def initialized_resource(variable: tf.Variable) -> tf.Tensor:
+    """Today only ref variables have this method."""
+    return v1.Variable.initialized_value(variable)
 
 
 @surrounds(v1.train.ExponentialMovingAverage.__init__, before=changes.AVERAGES_BIASED)
@@ -71,7 +90,8 @@ def restore(stock: Callable, *args: Any, **kwargs: Any) -> Any:
 
 
 precedes(internals.build_saver, functools.partial(count_unbuilt, -2), changes.SAVER_FILENAME_FED)
-precedes(internals.sharded_save, functools.partial(lose_count, "a sharded Saver"))
+# Today three ops choose the suffix of the temporary files.
+precedes(internals.sharded_save, functools.partial(count_unbuilt, -3))
 precedes(
     internals.make_resource_variable,
     functools.partial(lose_count, "resource variables"),

@@ -7,21 +7,12 @@ from tf1compat._tf.v2.rerouting import gradient_of, registered_gradient, surroun
 from tf1compat.legacy.compositions import changes
 
 
+@gradient_of("EuclideanNorm")
 @gradient_of("SparseToDense", before=changes.SPARSE_TO_DENSE_GRADIENT)
 @gradient_of("RandomGamma", before=changes.GAMMA_GRADIENTS)
 @gradient_of("RGBToHSV", before=changes.HSV_GRADIENT)
 def none(op: Any, upstream: Any) -> List[None]:
     return [None] * len(op.inputs)
-
-
-@surrounds(registered_gradient("Igamma"), before=changes.GAMMA_GRADIENTS)
-def igamma(stock: Callable, op: Any, upstream: Any) -> List[Any]:
-    return [None, stock(op, upstream)[1]]
-
-
-@gradient_of("Igammac", before=changes.GAMMA_GRADIENTS)
-def igammac(op: Any, upstream: Any) -> List[Any]:
-    return [None, -registered_gradient("Igamma")(op, upstream)[1]]
 
 
 @surrounds(registered_gradient("TopKV2"), before=changes.TOP_K_SECOND_GRADIENT)

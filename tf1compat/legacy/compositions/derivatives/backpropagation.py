@@ -5,9 +5,10 @@ from typing import Any, Callable, List, Sequence, Set
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals
+from tf1compat._tf.v2.graph_state import was_parallel
 from tf1compat._tf.v2.rerouting import replaces, surrounds
 from tf1compat.legacy.compositions import changes
-from tf1compat.legacy.compositions.seeds import count_unbuilt, lose_count, warn_of_difference
+from tf1compat.legacy.compositions.seeds import count_unbuilt, count_unbuilt_once, lose_count, warn_of_difference
 
 _thread = threading.local()
 
@@ -72,3 +73,24 @@ def zeros_for_branch(stock: Callable, op: Any, index: int) -> Any:
     zeros = stock(op, index)
     count_unbuilt(-1 if zeros.op.type == "Fill" else 0)
     return zeros
+
+
+@surrounds(internals.sum_gradients)
+def sum_gradients(
+    stock: Callable, grads: Any, op: tf.Operation, gradient_uid: Any, loop_state: Any, method: Any = None
+) -> Any:
+    """ACCUMULATE_N summed three or more gradients of a known shape with one op. Today it means a tree of sums."""
+    if method == v1.AggregationMethod.EXPERIMENTAL_ACCUMULATE_N:
+        for parts in grads.get(op, ()):
+            dense = isinstance(parts, list) and len(parts) > 2 and all(isinstance(part, tf.Tensor) for part in parts)
+            if dense and any(part.shape.is_fully_defined() for part in parts):
+                parts[:] = [v1.accumulate_n(parts)]
+    return stock(grads, op, gradient_uid, loop_state, method)
+
+
+@surrounds(internals.pop_forward_value)
+def pop_forward_value(stock: Callable, loop: Any, *args: Any, **kwargs: Any) -> tf.Tensor:
+    """The gradient of a parallel loop has an op that keeps its iterations in order. One that runs in turn has none."""
+    if was_parallel(v1.get_default_graph(), loop.forward_context):
+        count_unbuilt_once(("ordering of", loop.grad_context.name), 1)
+    return stock(loop, *args, **kwargs)

@@ -1,6 +1,6 @@
 """Gradients of the ops that broadcast two inputs."""
 
-from typing import Any, Callable, Optional, Tuple
+from typing import Any, Callable, Optional, Sequence, Tuple
 
 import numpy as np
 
@@ -21,6 +21,7 @@ class Broadcast:
         """Given `upstream`, do as 1.15 did for the commonest ops: build only what the known shapes call for."""
         x, y = op.inputs[:2]
         self.needed = (True, True)
+        self.unwanted = _unwanted(op)
         if not (isinstance(upstream, tf.Tensor) and changes.STATIC_BROADCAST_GRADIENTS.happened):
             self.shapes = (v1.shape(x), v1.shape(y))
         elif not (x.shape.is_fully_defined() and y.shape.is_fully_defined()):
@@ -36,6 +37,11 @@ class Broadcast:
         if not self.needed[index]:
             return gradient
         return gen_array.reshape(v1.reduce_sum(gradient, self.axes[index]), self.shapes[index])
+
+    def each(self, *gradients: Callable[[], tf.Tensor]) -> Pair:
+        """Build the gradient of each input that is wanted, and sum it back."""
+        x, y = (None if index in self.unwanted else self.back(index, build()) for index, build in enumerate(gradients))
+        return x, y
 
 
 def _known_axes(shapes: Pair) -> Pair:
@@ -54,29 +60,53 @@ def _unbroadcast(op: Any, upstream: Any, shortcut: Change) -> bool:
     return shortcut.happened and isinstance(upstream, tf.Tensor) and _same_shape(upstream, *op.inputs)
 
 
+def _unwanted(op: Any) -> Sequence[int]:
+    """Return the inputs whose gradients a tape does not need. `tf.gradients` wants them all."""
+    return getattr(op, "skip_input_indices", None) or ()
+
+
+def _with_constant_scalar(op: Any) -> bool:
+    return 1 in _unwanted(op) and op.inputs[1].shape.ndims == 0
+
+
 @gradient_of("Add")
 def add(op: Any, upstream: Any) -> Pair:
+    if _with_constant_scalar(op):
+        return upstream, None
     if _unbroadcast(op, upstream, changes.SAME_SHAPE_ADD_GRADIENT):
         return upstream, upstream
-    broadcast = Broadcast(op, upstream)
-    return broadcast.back(0, upstream), broadcast.back(1, upstream)
+    return Broadcast(op, upstream).each(lambda: upstream, lambda: upstream)
 
 
 @gradient_of("Sub")
 def subtract(op: Any, upstream: Any) -> Pair:
+    if _with_constant_scalar(op):
+        return upstream, None
     if _unbroadcast(op, upstream, changes.SAME_SHAPE_SUB_GRADIENT):
         return upstream, -upstream
-    broadcast = Broadcast(op, upstream)
-    return broadcast.back(0, upstream), broadcast.back(1, v1.negative(upstream))
+    return Broadcast(op, upstream).each(lambda: upstream, lambda: v1.negative(upstream))
 
 
 @gradient_of("Mul")
 def multiply(op: Any, upstream: Any) -> Pair:
     x, y = op.inputs
+    if _with_constant_scalar(op):
+        return v1.multiply(upstream, v1.conj(y)), None
     if _unbroadcast(op, upstream, changes.SAME_SHAPE_ADD_GRADIENT) and upstream.dtype in (tf.int32, tf.float32):
         return v1.multiply(upstream, y), v1.multiply(upstream, x)
-    broadcast = Broadcast(op, upstream)
-    return broadcast.back(0, v1.multiply(upstream, v1.conj(y))), broadcast.back(1, v1.multiply(v1.conj(x), upstream))
+    return Broadcast(op, upstream).each(
+        lambda: v1.multiply(upstream, v1.conj(y)), lambda: v1.multiply(v1.conj(x), upstream)
+    )
+
+
+@gradient_of("MulNoNan")
+def multiply_no_nan(op: Any, upstream: Any) -> Pair:
+    x, y = op.inputs
+    to_x, to_y = tf.math.multiply_no_nan(upstream, y), tf.math.multiply_no_nan(x, upstream)
+    if _same_shape(upstream, x, y):
+        return to_x, to_y
+    broadcast = Broadcast(op)
+    return broadcast.back(0, to_x), broadcast.back(1, to_y)
 
 
 def _quotient_rule(divide: Callable) -> Callable:
@@ -158,6 +188,25 @@ def xlogy(op: Any, upstream: Any) -> Pair:
 def complex_number(op: Any, upstream: Any) -> Pair:
     broadcast = Broadcast(op)
     return broadcast.back(0, v1.real(upstream)), broadcast.back(1, v1.imag(upstream))
+
+
+def _summed_to(tensor: tf.Tensor, gradient: tf.Tensor, broadcast_shape: tf.Tensor) -> tf.Tensor:
+    shape = v1.shape(tensor, out_type=broadcast_shape.dtype)
+    axes, _ = gen_array.broadcast_gradient_args(shape, broadcast_shape)
+    return v1.reshape(v1.reduce_sum(gradient, axes, keepdims=True), shape)
+
+
+@gradient_of("BroadcastTo")
+def broadcast_to(op: Any, upstream: Any) -> Pair:
+    return _summed_to(op.inputs[0], upstream, op.inputs[1]), None
+
+
+@gradient_of("SelectV2")
+def select(op: Any, upstream: Any) -> Tuple[None, tf.Tensor, tf.Tensor]:
+    condition, x, y = op.inputs
+    zero, shape = v1.zeros([], upstream.dtype.base_dtype), v1.shape(op.outputs[0])
+    to_x, to_y = v1.where_v2(condition, upstream, zero), v1.where_v2(condition, zero, upstream)
+    return None, _summed_to(x, to_x, shape), _summed_to(y, to_y, shape)
 
 
 @gradient_of("Sign")

@@ -7,7 +7,8 @@ from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_array
 from tf1compat._tf.v2.rerouting import gradient_of, replaces
 from tf1compat.legacy.compositions import changes
-from tf1compat.legacy.compositions.seeds import lose_count
+from tf1compat.legacy.compositions.gathering import flat_positions
+from tf1compat.legacy.compositions.seeds import counted_as, lose_count
 
 _MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask")
 
@@ -33,16 +34,68 @@ def reshape(op: Any, upstream: Any) -> Tuple[Any, None]:
 @gradient_of("GatherV2")
 def gather(op: Any, upstream: Any) -> Any:
     table, indices, *axis = op.inputs
-    if axis and tf.get_static_value(axis[0]) != 0:
-        lose_count("the gradient of gather along a later axis")
-        return NotImplemented
     with v1.colocate_with(table):
         shape = v1.cast(
             v1.shape(table, out_type=tf.int64 if changes.GATHER_GRADIENT_CASTS.happened else tf.int32), tf.int32
         )
     count = v1.expand_dims(v1.size(indices), 0)
+    if axis and tf.get_static_value(axis[0]) != 0:
+        return [_gather_along_axis(op, internals.densify(upstream), shape), None, None]
     rows = v1.reshape(internals.densify(upstream), v1.concat([count, shape[1:]], 0))
     return [tf.IndexedSlices(rows, v1.reshape(indices, count), shape)] + [None] * (len(op.inputs) - 1)
+
+
+def _gather_along_axis(op: tf.Operation, upstream: tf.Tensor, table_shape: tf.Tensor) -> tf.Tensor:
+    """Bring the gathered axis right behind the batch axes, sum by index, and put it back."""
+    if not changes.GATHER_BATCH_DIMS.happened:
+        lose_count("the gradient of gather along a later axis")
+    _, indices, axis = op.inputs
+    batch_dims = op.get_attr("batch_dims")
+    batch_dims += indices.shape.ndims if batch_dims < 0 else 0
+    leading = table_shape[:axis]
+    flat_shape = v1.concat([leading, [-1], table_shape[axis:][1:]], 0)
+    rank, position = v1.size(flat_shape), v1.size(leading)
+    batches, before, after = v1.range(batch_dims), v1.range(batch_dims, position), v1.range(position + 1, rank)
+    rows = v1.transpose(v1.reshape(upstream, flat_shape), v1.concat([batches, [position], before, after], 0))
+    count, size = v1.expand_dims(v1.size(indices), 0), table_shape[axis]
+    if batch_dims:
+        shape = v1.shape(rows)
+        batch_shape, merged_shape = shape[:batch_dims], v1.concat([[-1], shape[batch_dims:][1:]], 0)
+        # The indices count rows of the transposed table. 1.15 took the strides of the table itself, wrongly.
+        with counted_as(0):
+            strides = v1.concat([batch_shape, [size]], 0)
+        positions = v1.reshape(flat_positions(indices, strides, batch_dims), count)
+        sums = v1.unsorted_segment_sum(
+            v1.reshape(rows, merged_shape), positions, size * v1.reduce_prod(batch_shape, [0])
+        )
+        sums = v1.reshape(sums, v1.concat([batch_shape, merged_shape], 0))
+    else:
+        sums = v1.unsorted_segment_sum(rows, v1.reshape(indices, count), size)
+    return v1.transpose(sums, v1.concat([batches, before + 1, [batch_dims], after], 0))
+
+
+@gradient_of("ExtractImagePatches")
+def image_patches(op: tf.Operation, upstream: tf.Tensor) -> tf.Tensor:
+    """Multiply by a sparse matrix that says which pixel each entry of a patch came from."""
+    if not changes.PATCHES_OF_UNKNOWN_SIZE.happened:
+        lose_count("the gradient of extract_image_patches")
+    window = {name: op.get_attr(name) for name in ("ksizes", "strides", "rates", "padding")}
+    _, patch_height, patch_width, _ = window["ksizes"]
+    image_shape, patches_shape = (v1.shape(tensor, out_type=tf.int64) for tensor in (op.inputs[0], op.outputs[0]))
+    batch, height, width, channels = (image_shape[axis] for axis in range(4))
+    rows, columns = patches_shape[1], patches_shape[2]
+    # Pixels are numbered from 1, since 0 is what padding gives.
+    pixels, entries = 1 + height * width, rows * columns * patch_height * patch_width
+    numbered = v1.reshape(v1.range(1, pixels, dtype=tf.int64), (1, height, width, 1))
+    sources = tf.raw_ops.ExtractImagePatches(images=numbered, **window)
+    targets = v1.reshape(v1.range(entries, dtype=tf.int64), (1, rows, columns, patch_height * patch_width))
+    pairs = v1.reshape(v1.concat([v1.expand_dims(numbers, -1) for numbers in (sources, targets)], -1), (-1, 2))
+    origins = tf.SparseTensor(pairs, v1.ones([entries], upstream.dtype), (pixels, entries))
+    origins = v1.sparse_slice(origins, (1, 0), (pixels - 1, entries))
+    by_entry = v1.reshape(internals.densify(upstream), (batch, rows, columns, patch_height, patch_width, channels))
+    by_entry = v1.reshape(v1.transpose(by_entry, (1, 2, 3, 4, 0, 5)), (-1, batch * channels))
+    by_pixel = v1.reshape(v1.sparse_tensor_dense_matmul(origins, by_entry), (height, width, batch, channels))
+    return v1.transpose(by_pixel, (2, 0, 1, 3))
 
 
 @gradient_of("DynamicStitch")

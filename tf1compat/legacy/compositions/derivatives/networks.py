@@ -93,6 +93,26 @@ def softmax(op: Any, upstream: Any) -> Any:
     return (upstream - expected) * probabilities
 
 
+@gradient_of("LogSoftmax")
+def log_softmax(op: Any, upstream: Any) -> Any:
+    return upstream - v1.reduce_sum(upstream, -1, keepdims=True) * v1.exp(op.outputs[0])
+
+
+def _pooling_rule(next_gradient: Callable) -> Callable:
+    def gradient(op: Any, upstream: Any) -> Tuple[tf.Tensor, ...]:
+        window = {name: op.get_attr(name) for name in ("ksize", "strides", "padding", "data_format")}
+        zeros = (v1.zeros(v1.shape(tensor), tensor.dtype) for tensor in op.inputs[:2])
+        return (*zeros, next_gradient(*op.inputs[:2], upstream, **window))
+
+    return gradient
+
+
+gradient_of("MaxPoolGrad")(_pooling_rule(gen_nn.max_pool_grad_grad))
+gradient_of("MaxPoolGradGrad")(_pooling_rule(gen_nn.max_pool_grad))
+gradient_of("MaxPool3DGrad")(_pooling_rule(gen_nn.max_pool3d_grad_grad))
+gradient_of("MaxPool3DGradGrad")(_pooling_rule(gen_nn.max_pool3d_grad))
+
+
 def _per_row(factors: Any, matrix: Any) -> Any:
     return v1.expand_dims(factors, -1) * matrix
 

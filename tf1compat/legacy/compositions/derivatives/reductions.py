@@ -74,6 +74,28 @@ def extremum(op: Any, upstream: Any) -> Tuple[Any, None]:
     return winners / v1.reshape(v1.reduce_sum(winners, axes), kept) * v1.reshape(upstream, kept), None
 
 
+@gradient_of("Prod")
+def reduce_prod(op: Any, upstream: Any) -> Tuple[Any, None]:
+    """The product of the other factors is that of those before times that of those after, so zeros do no harm."""
+    x, axes = op.inputs
+    shape = v1.shape(x)
+    kept = kept_shape(shape, axes)
+    spread = v1.tile(v1.reshape(upstream, kept), _repeats(shape, kept))
+    with v1.device("/cpu:0"):
+        rank, reduced = v1.rank(x), v1.reshape(axes, [-1])
+        if changes.PRODUCT_OVER_NEGATIVE_AXES.happened:
+            reduced = (reduced + rank) % rank
+        reduced = v1.cast(reduced, tf.int32)
+        others, _ = v1.setdiff1d(v1.range(0, rank), reduced)
+        order = v1.concat([reduced, others], 0)
+        sizes = [v1.reduce_prod(v1.gather(shape, group)) for group in (reduced, others)]
+    ordered = v1.transpose(x, order)
+    factors = v1.reshape(ordered, sizes)
+    before, after = (v1.conj(v1.cumprod(factors, 0, exclusive=True, reverse=reverse)) for reverse in (False, True))
+    rest = v1.transpose(v1.reshape(before * after, v1.shape(ordered)), v1.invert_permutation(order))
+    return v1.reshape(spread * rest, shape), None
+
+
 @gradient_of("Cumprod")
 def cumulative_product(op: Any, upstream: Any) -> Tuple[Any, None]:
     """NaN where an input is zero."""

@@ -1,0 +1,119 @@
+"""Fourier transforms and the framing of signals."""
+
+from typing import Any, Callable, List, Optional
+
+import numpy as np
+
+from tf1compat._tf import tf, v1
+from tf1compat._tf.v2 import internals
+from tf1compat._tf.v2.internals import gen_spectral
+from tf1compat._tf.v2.rerouting import registered_gradient, replaces, surrounds
+from tf1compat.legacy.compositions.seeds import count_unbuilt
+
+
+def real_transform(stock: Callable, signal: tf.Tensor, fft_length: Any, *args: Any, **kwargs: Any) -> tf.Tensor:
+    """Today a length that is known is made a constant a second time."""
+    if isinstance(fft_length, np.ndarray):
+        count_unbuilt(-1)
+    return stock(signal, fft_length, *args, **kwargs)
+
+
+for _name in ("rfft", "rfft2d", "rfft3d", "irfft", "irfft2d", "irfft3d"):
+    surrounds(getattr(gen_spectral, _name))(real_transform)
+
+
+@surrounds(registered_gradient("IRFFT"))
+@surrounds(registered_gradient("IRFFT2D"))
+def inverse_transform_gradient(stock: Callable, op: tf.Operation, upstream: tf.Tensor) -> Any:
+    """The last length was a slice (four ops). Today a known one is a constant, and so are all of them again."""
+    if tf.get_static_value(op.inputs[1]) is not None:
+        count_unbuilt(2)
+    return stock(op, upstream)
+
+
+@surrounds(v1.signal.linear_to_mel_weight_matrix)
+def mel_weights(
+    stock: Callable,
+    num_mel_bins: Any = 20,
+    num_spectrogram_bins: Any = 129,
+    sample_rate: Any = 8000,
+    *args: Any,
+    **kwargs: Any,
+) -> tf.Tensor:
+    """Today a sample rate that is an integer takes a Cast."""
+    rate = float(sample_rate) if isinstance(sample_rate, int) else sample_rate
+    return stock(num_mel_bins, num_spectrogram_bins, rate, *args, **kwargs)
+
+
+@replaces(v1.signal.frame)
+def frame(
+    signal: Any,
+    frame_length: Any,
+    frame_step: Any,
+    pad_end: bool = False,
+    pad_value: Any = 0,
+    axis: Any = -1,
+    name: Optional[str] = None,
+) -> tf.Tensor:
+    """Cut the signal into the longest pieces that frames are made of, and gather those. Every size is a tensor."""
+    with v1.name_scope(name, "frame", [signal, frame_length, frame_step, pad_value]):
+        signal, axis = v1.convert_to_tensor(signal, name="signal"), v1.convert_to_tensor(axis, name="axis")
+        length = v1.convert_to_tensor(frame_length, name="frame_length")
+        step = v1.convert_to_tensor(frame_step, name="frame_step")
+        known_shape = internals.frames_shape(signal, length, step, pad_end, axis)
+        rank = v1.rank(signal)
+        axis = v1.range(rank)[axis]
+        shape = v1.shape(signal)
+        outer, samples, inner = v1.split(shape, [axis, 1, rank - 1 - axis])
+        samples = v1.reshape(samples, [])
+        outer_rank, inner_rank = v1.size(outer), v1.size(inner)
+
+        def shape_with(*sizes: tf.Tensor) -> tf.Tensor:
+            return v1.concat([outer, list(sizes), inner], 0)
+
+        if pad_end:
+            filler = v1.convert_to_tensor(pad_value, signal.dtype)
+            frames = -(-samples // step)
+            lacking = v1.maximum(0, length + step * (frames - 1) - samples)
+            before, after = (v1.zeros([axes, 2], tf.int32) for axes in (outer_rank, inner_rank))
+            signal = v1.pad(signal, v1.concat([before, [[0, lacking]], after], 0), constant_values=filler)
+            shape = v1.shape(signal)
+            samples = shape[axis]
+        else:
+            frames = v1.maximum(0, 1 + (samples - length) // step)
+        piece = internals.greatest_common_divisor(length, step)
+        per_frame, per_step, count = length // piece, step // piece, samples // piece
+        whole_pieces = v1.strided_slice(signal, v1.zeros_like(shape), shape_with(count * piece))
+        pieces = v1.reshape(whole_pieces, shape_with(count, piece))
+        firsts = v1.reshape(v1.range(frames) * per_step, [frames, 1])
+        chosen = firsts + v1.reshape(v1.range(per_frame), [1, per_frame])
+        framed = v1.reshape(v1.gather(pieces, chosen, axis=axis), shape_with(frames, length))
+        framed.set_shape(known_shape)
+        return framed
+
+
+@replaces(v1.signal.overlap_and_add)
+def overlap_and_add(signal: Any, frame_step: Any, name: Optional[str] = None) -> tf.Tensor:
+    """Cut each frame into steps, shift the n-th steps of all frames by n, and sum. Every size is a tensor."""
+    with v1.name_scope(name, "overlap_and_add", [signal, frame_step]):
+        signal, step = v1.convert_to_tensor(signal, name="signal"), v1.convert_to_tensor(frame_step, name="frame_step")
+        shape = v1.shape(signal)
+        outer = shape[:-2]
+        outer_rank, length, frames = v1.size(outer), shape[-1], shape[-2]
+        samples = length + step * (frames - 1)
+
+        def reshaped(tensor: tf.Tensor, sizes: List[tf.Tensor]) -> tf.Tensor:
+            return v1.reshape(tensor, v1.concat([outer, sizes], 0))
+
+        known_step = tf.get_static_value(step)
+        if known_step is not None and signal.shape.ndims and signal.shape.as_list()[-1] == known_step:
+            return reshaped(signal, [samples])
+        steps = -(-length // step)
+        room = [[0, steps], [0, steps * step - length]]
+        padded = v1.pad(signal, v1.concat([v1.zeros([outer_rank, 2], tf.int32), room], 0))
+        by_frame = reshaped(padded, [frames + steps, steps, step])
+        by_step = v1.transpose(by_frame, v1.concat([v1.range(outer_rank), outer_rank + np.int32([1, 0, 2])], 0))
+        # Rows that are one shorter move each next row one step to the right.
+        in_line = reshaped(by_step, [(frames + steps) * steps, step])[..., : (frames + steps - 1) * steps, :]
+        summed = v1.reduce_sum(reshaped(in_line, [steps, frames + steps - 1, step]), -3)
+        return reshaped(summed, [(frames + steps - 1) * step])[..., :samples]
