@@ -14,6 +14,7 @@ import types
 from typing import Any, Callable, Dict, List
 
 from tf1compat.environment.python2 import comparison, dicts, files, formatting, strings, tensors
+from tf1compat.environment.python2.iteration import as_iterable
 from tf1compat.environment.python2.library import patterns
 from tf1compat.environment.python2.strings import as_text
 
@@ -22,13 +23,14 @@ Rule = Callable[[Any, str], Any]
 
 STRING_METHODS = frozenset(
     {"count", "endswith", "find", "index", "lower", "lstrip", "partition", "replace", "rfind", "rindex"}
-    | {"rpartition", "rsplit", "rstrip", "split", "splitlines", "startswith", "strip", "upper"}
+    | {"rpartition", "rsplit", "rstrip", "split", "startswith", "strip", "upper"}
 )
 _OLD_STRING_METHODS: Dict[str, Callable[..., Any]] = {
     "decode": strings.decode,
     "encode": strings.encode,
     "format": formatting.format_method,
-    "join": strings.join,
+    "join": lambda separator, parts: strings.join(separator, as_iterable(parts)),
+    "splitlines": strings.splitlines,
     "translate": strings.translate,
 }
 _RENAMED = {
@@ -108,6 +110,10 @@ def _listing_method(owner: Any, name: str) -> Any:
     return listing
 
 
+def _copy(owner: Any, name: str) -> Any:
+    return functools.partial(dicts.Dict, owner) if type(owner) is dict else NotImplemented
+
+
 def _mapping_method(owner: Any, name: str) -> Any:
     """`has_key`, `iteritems`, `viewkeys` and their kin, for a mapping that a library made."""
     if isinstance(owner, super):
@@ -180,6 +186,7 @@ for _rule, _names in {
     _pattern_method: ["findall", "finditer", "match", "search", "split", "sub", "subn"],
     _listing_method: ["items", "keys", "values"],
     _mapping_method: ["has_key", "iteritems", "iterkeys", "itervalues", "viewitems", "viewkeys", "viewvalues"],
+    _copy: ["copy"],
     _next: ["next"],
     _sort: ["sort"],
     _message: ["message"],

@@ -2,10 +2,12 @@
 
 import __future__
 
+import builtins
 import sys
 from types import CodeType, FrameType
 from typing import Any, Dict, Optional
 
+from tf1compat import locations
 from tf1compat.environment.python2 import files, is_python2
 from tf1compat.environment.python2.compilation import compile_python2, compile_string
 from tf1compat.environment.python2.strings import Text, as_text, as_unicode
@@ -38,7 +40,21 @@ def exec_(source: Any, globals: Namespace = None, locals: Namespace = None) -> N
 def execfile(path: Text, globals: Namespace = None, locals: Namespace = None) -> None:
     with open(path, "rb") as file:
         code = compile_python2(file.read(), as_text(path))
-    _execute(code, globals, locals, sys._getframe(1))
+    caller: Any = sys._getframe(1)
+    while locations.is_own(caller.f_code.co_filename):  # A Python 3 program calls it through `fallbacks`.
+        caller = caller.f_back
+    if globals is None and not is_python2(caller.f_globals):
+        globals, locals = caller.f_globals, caller.f_locals
+    _execute(code, globals, locals, caller)
+
+
+def locals_() -> Dict[str, Any]:
+    """Programs store or pass on their `locals()`, so the names that translation added are left out."""
+    frame = sys._getframe(1)
+    names = _visible_locals(frame)
+    if names is frame.f_globals or (type(names) is dict and not any(name.startswith("__python2_") for name in names)):
+        return names
+    return {name: value for name, value in names.items() if not name.startswith("__python2_")}
 
 
 def _compiled(source: Any, mode: str, caller: FrameType, filename: str = "<string>") -> CodeType:
@@ -87,5 +103,6 @@ def _give_builtins(globals: Dict[str, Any]) -> None:
         return
     from tf1compat.environment.python2.runtime import HELPERS, python2_builtins
 
-    given = globals.get("__builtins__", python2_builtins())
-    globals["__builtins__"] = {**(given if isinstance(given, dict) else getattr(given, "__dict__", {})), **HELPERS}
+    given = globals.get("__builtins__", builtins)
+    is_restricted = given is None or (isinstance(given, dict) and "__import__" not in given)
+    globals["__builtins__"] = {**(given or {}), **HELPERS} if is_restricted else python2_builtins()

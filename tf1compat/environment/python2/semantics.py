@@ -10,6 +10,7 @@ from tf1compat.environment.python2.scopes import Scopes
 from tf1compat.environment.python2.strings import from_bytes
 
 _ORDERINGS = {ast.Lt: "less", ast.LtE: "less_or_equal", ast.Gt: "greater", ast.GtE: "greater_or_equal"}
+_STRING_ASSIGNMENTS = {ast.Add: "add_in_place", ast.Mod: "modulo"}
 #: Classes whose calls go through `functions.callee`.
 _CALLEES = {"DataFrame", "OrderedDict", "Series", "bytearray", "bytes", "str", "type"}
 #: Builtins that loop over their first argument, and that Python 2 code shares with Python 3.
@@ -52,6 +53,13 @@ def _is_number(node: ast.AST) -> bool:
 def _spells_out_bytes(node: ast.AST) -> bool:
     is_encoding = isinstance(node, ast.Call) and getattr(node.func, "attr", None) == "encode"
     return is_encoding or isinstance(literal(node), bytes)
+
+
+def _asks_for_unicode_type(node: ast.Compare) -> bool:
+    """Whether this is `type(x) == unicode`, or the like with `is`, `!=` or `is not`."""
+    is_type = isinstance(node.left, ast.Call) and getattr(node.left.func, "id", None) == "type"
+    is_equality = len(node.ops) == 1 and isinstance(node.ops[0], (ast.Eq, ast.NotEq, ast.Is, ast.IsNot))
+    return is_type and is_equality and getattr(node.comparators[0], "id", None) == "unicode"
 
 
 def _string_variables(tree: ast.AST) -> Set[str]:
@@ -114,6 +122,9 @@ class _Expressions(ast.NodeTransformer):
     # Operators
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        if _asks_for_unicode_type(node):  # See `type_tests`.
+            test = ast.Call(load("isinstance"), [node.left.args[0], load("unicode")], [])  # type: ignore[attr-defined]
+            return self.visit(test if isinstance(node.ops[0], (ast.Eq, ast.Is)) else ast.UnaryOp(ast.Not(), test))
         self.generic_visit(node)
         operands, operators = [node.left, *node.comparators], [type(operator) for operator in node.ops]
         if all(operator in _ORDERINGS for operator in operators):
@@ -147,8 +158,9 @@ class _Expressions(ast.NodeTransformer):
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
         self.generic_visit(node)
-        if isinstance(node.op, ast.Add) and isinstance(node.target, ast.Name) and self._has_string_term(node.target):
-            return assign(node.target.id, helper_call("add_in_place", load(node.target.id), node.value))
+        helper = _STRING_ASSIGNMENTS.get(type(node.op))
+        if helper and isinstance(node.target, ast.Name) and node.target.id in self._string_variables:
+            return assign(node.target.id, helper_call(helper, load(node.target.id), node.value))
         if not isinstance(node.op, ast.Div) or "division" in self._features:
             return node
         if isinstance(node.target, ast.Name):

@@ -11,7 +11,7 @@ string: in comparisons, as keys, in loops, in sums, in formats and in the method
 import codecs
 import operator
 import re
-from typing import Any, Iterable, Union
+from typing import Any, Iterable, List, Union
 
 Text = Union[str, bytes]
 
@@ -149,6 +149,13 @@ def join(separator: Text, parts: Iterable[Text]) -> Text:
     except TypeError:
         joined = separator.join(map(as_text, parts))
     return joined if is_unicode(joined) else from_bytes(as_bytes(joined))
+
+
+def splitlines(string: Text, keepends: bool = False) -> List[str]:
+    """A form feed and its kin ended a line only in a `unicode`."""
+    if isinstance(string, str) and is_unicode(string):
+        return string.splitlines(keepends)
+    return [as_text(line) for line in as_bytes(string).splitlines(keepends)]
 
 
 def translate(string: Text, table: Any, deletechars: Text = "") -> str:

@@ -2,7 +2,6 @@
 
 from tf1compat.environment.table import moved
 
-_STRING_FUNCTIONS = ("count", "find", "lower", "lstrip", "replace", "rfind", "rstrip", "split", "strip", "upper")
 
 #: What Python 2 code finds besides, as `REMOVED` and `CHANGED`.
 PYTHON2_REMOVED = {
@@ -11,12 +10,13 @@ PYTHON2_REMOVED = {
     "os.getcwdu": "os:getcwd",
     **moved("string", "string", "letters=ascii_letters lowercase=ascii_lowercase uppercase=ascii_uppercase"),
     **moved("string", "builtins", "atof=float atoi=int"),
-    **{f"string.{name}": f"builtins:str.{name}" for name in _STRING_FUNCTIONS},
+    **{f"string.{name}": f"builtins:str.{name}" for name in ("lower", "upper", "strip", "lstrip", "rstrip", "split")},
+    **{f"string.{name}": f"builtins:str.{name}" for name in ("count", "find", "rfind", "replace", "zfill")},
     **moved("string", ".python2.strings", "maketrans translate"),
     "string.join": ".python2.library.system:join",
     **moved("itertools", "builtins", "ifilter=filter imap=map izip=zip"),
     **moved("itertools", "itertools", "ifilterfalse=filterfalse izip_longest=zip_longest"),
-    **moved("operator", ".python2.division", "div=divide"),
+    **moved("operator", ".python2.division", "div=divide idiv=divide_in_place"),
     **moved("types", "builtins", "BooleanType=bool FloatType=float IntType=int ListType=list"),
     **moved("types", "builtins", "LongType=int StringType=str TupleType=tuple ClassType=type TypeType=type"),
     **moved("types", ".python2.dicts", "DictType=Dict DictionaryType=Dict"),
@@ -51,6 +51,7 @@ PYTHON2_CHANGED = {
     "os.fdopen": ".python2.files:open_",
     **moved("pandas", ".python2.library.arrays", "read_csv read_table"),
     **moved("pickle", ".python2.library.pickles", "Unpickler dump load loads"),
+    **moved("pprint", ".python2.library.documents", "PrettyPrinter pformat pprint=pretty_print"),
     **moved("random", ".python2.library.randomness", "Random betavariate choice gammavariate jumpahead randint"),
     **moved("random", ".python2.library.randomness", "randrange sample seed shuffle"),
     **moved("re", ".python2.library.patterns", "compile findall finditer match search split sub subn"),
@@ -58,6 +59,7 @@ PYTHON2_CHANGED = {
     **moved("six", ".python2.strings", "b=as_text int2byte=character"),
     **moved("six", ".python2.strings", "ensure_binary=as_bytes ensure_str=encode ensure_text=decode"),
     **moved("six", ".python2.type_tests", "text_type=Unicode"),
+    "types.NoneType": ".python2.library.system:NoneType",
     "six.StringIO": ".python2.files:StringIO",
     "six.BytesIO": ".python2.files:StringIO",
     "six.binary_type": "builtins:str",

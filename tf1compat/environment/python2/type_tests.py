@@ -1,6 +1,7 @@
 """`type`, `isinstance` and `issubclass`, which must answer in Python 2's types.
 
-A string of ASCII may have been a `str` or a `unicode`, so it is an instance of both, and its `type` is `str`.
+A string of ASCII may have been a `str` or a `unicode`, so it is an instance of both. Its `type` is `str`, and
+`type(text) == unicode` is translated as `isinstance(text, unicode)`.
 """
 
 from typing import Any, Callable, Dict

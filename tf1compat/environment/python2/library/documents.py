@@ -1,9 +1,10 @@
-"""JSON, YAML, CSV and configuration files."""
+"""JSON, YAML, CSV, `pprint` and configuration files."""
 
 import configparser
 import csv
 import json
 import numbers
+import pprint
 from typing import IO, Any, Iterable
 
 from tf1compat.environment.python2 import files, sets
@@ -76,6 +77,32 @@ def teach_yaml() -> None:
     for representer in (yaml.representer.SafeRepresenter, yaml.representer.Representer):
         representer.add_representer(Dict, representer.represent_dict)
         representer.add_representer(sets.Set, representer.represent_set)
+
+
+class PrettyPrinter(pprint.PrettyPrinter):
+    """It sorts and wraps only dicts of the built-in class."""
+
+    def pprint(self, object: Any) -> None:
+        super().pprint(_with_built_in_dicts(object))
+
+    def pformat(self, object: Any) -> str:
+        return super().pformat(_with_built_in_dicts(object))
+
+
+def pretty_print(object: Any, stream: Any = None, *arguments: Any, **options: Any) -> None:
+    print(pformat(object, *arguments, **options), file=files.Output(stream))
+
+
+def pformat(object: Any, *arguments: Any, **options: Any) -> str:
+    return PrettyPrinter(*arguments, **options).pformat(object)
+
+
+def _with_built_in_dicts(value: Any, outer: tuple = ()) -> Any:
+    if type(value) not in (Dict, dict, list) or id(value) in outer:
+        return value
+    if isinstance(value, list):
+        return [_with_built_in_dicts(item, (*outer, id(value))) for item in value]
+    return {key: _with_built_in_dicts(item, (*outer, id(value))) for key, item in value.items()}
 
 
 def csv_reader(lines: Iterable[Text], *arguments: Any, **options: Any) -> Any:

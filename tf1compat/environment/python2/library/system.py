@@ -14,6 +14,7 @@ from tf1compat.environment.python2.type_tests import BaseString
 version_info = collections.namedtuple("version_info", "major minor micro releaselevel serial")(2, 7, 18, "final", 0)
 version = "2.7.18 (emulated by tf1compat)"
 hexversion = 0x020712F0
+NoneType = type(None)
 PY2, PY3, string_types = True, False, (BaseString,)
 
 
