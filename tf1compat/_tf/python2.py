@@ -10,6 +10,11 @@ _structures = require(
     "tensorflow.python.trackable.data_structures",
     "tensorflow.python.training.tracking.data_structures",
 )
+_DictWrapper = require(
+    "Python 2's dicts",
+    "tensorflow.python.trackable.data_structures:_DictWrapper",
+    "tensorflow.python.training.tracking.data_structures:_DictWrapper",
+)
 _conversion = require("Python 2's functions", "tensorflow.python.autograph.impl.conversion")
 
 
@@ -28,10 +33,9 @@ def accept_escaped_bytes() -> None:
 
 def track_as_dict(subclass: type) -> None:
     """Makes models and checkpoints find the variables in this subclass of `dict`. They look into no other."""
-    wrap = _structures.wrap_or_unwrap
-    _structures.wrap_or_unwrap = lambda value: (
-        _structures._DictWrapper(value) if type(value) is subclass else wrap(value)
-    )
+    name = "wrap_or_unwrap" if hasattr(_structures, "wrap_or_unwrap") else "_wrap_or_unwrap"
+    wrap = getattr(_structures, name)
+    setattr(_structures, name, lambda value: _DictWrapper(value) if type(value) is subclass else wrap(value))
 
 
 def hide_from_autograph(is_hidden: Callable[[object], bool]) -> None:

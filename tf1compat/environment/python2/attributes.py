@@ -15,7 +15,7 @@ from typing import Any, Callable, Dict, List
 
 from tf1compat.environment.python2 import comparison, dicts, files, formatting, strings, tensors
 from tf1compat.environment.python2.iteration import as_iterable
-from tf1compat.environment.python2.library import patterns
+from tf1compat.environment.python2.library import frames, patterns
 from tf1compat.environment.python2.strings import as_text
 
 #: Takes the owner and the name. Returns the attribute, or NotImplemented if the owner's own is right.
@@ -45,6 +45,7 @@ _RENAMED = {
     "im_func": "__func__",
     "im_self": "__self__",
 }
+_VIEWS = (collections.abc.KeysView, collections.abc.ValuesView, collections.abc.ItemsView)
 _PATTERN = type(re.compile(""))
 
 
@@ -105,7 +106,7 @@ def _listing_method(owner: Any, name: str) -> Any:
 
     def listing(*arguments: Any, **options: Any) -> Any:
         result = method(*arguments, **options)
-        return list(result) if isinstance(result, collections.abc.MappingView) else result
+        return list(result) if isinstance(result, _VIEWS) else result
 
     return listing
 
@@ -194,6 +195,7 @@ for _rule, _names in {
     _reading_method: ["getvalue", "read", "readline", "readlines", "xreadlines"],
     _writing_method: ["write", "writelines"],
     _list_of_strings: ["tolist"],
+    **frames.RULES,
     **tensors.RULES,
 }.items():
     for _name in _names:

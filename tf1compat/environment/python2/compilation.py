@@ -56,4 +56,6 @@ def _cache_entry(source: bytes, path: str) -> Path:
 
 @functools.lru_cache(maxsize=None)
 def _translator_digest() -> str:
-    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))).hexdigest()
+    """A digest of `environment`, which holds all the code that rewrites a module."""
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()

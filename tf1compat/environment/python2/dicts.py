@@ -41,11 +41,6 @@ class _OldOrder(dict):
     def __iter__(self) -> Iterator[Any]:
         return iter(table_of(self))
 
-    def __missing__(self, key: Hashable) -> Any:
-        if isinstance(key, bytes):
-            return self[as_text(key)]
-        raise KeyError(key)
-
     def __delitem__(self, key: Hashable) -> None:
         _OldOrder.pop(self, key)
 
@@ -93,7 +88,7 @@ class _OldOrder(dict):
     def has_key(self, key: Hashable) -> bool:
         return dict.__contains__(self, as_text(key))
 
-    def update(*arguments: Any, **keywords: Any) -> None:  # type: ignore[override]
+    def update(*arguments: Any, **keywords: Any) -> None:
         self, *sources = arguments  # A keyword may be named "self".
         if len(sources) > 1:
             raise TypeError(f"update expected at most 1 argument, got {len(sources)}")
@@ -126,7 +121,7 @@ class _OldOrder(dict):
         _start_table(self)
 
     @classmethod
-    def fromkeys(cls, keys: Iterable[Hashable], value: Any = None) -> Any:  # type: ignore[override]
+    def fromkeys(cls, keys: Iterable[Hashable], value: Any = None) -> Any:
         result = cls()
         for key in as_iterable(keys):
             result[as_text(key)] = value
@@ -167,7 +162,7 @@ class DefaultDict(_OldOrder, collections.defaultdict):
 
 
 @stands_for(collections.Counter)
-class Counter(collections.Counter, Dict):  # type: ignore[misc]
+class Counter(collections.Counter, Dict):
     """`most_common` breaks ties by the order of the items, so it needs no change."""
 
     def __init__(*arguments: Any, **keywords: Any) -> None:
@@ -185,7 +180,7 @@ class Counter(collections.Counter, Dict):  # type: ignore[misc]
     def __deepcopy__(self, memo: dict) -> "Counter":
         return type(self)(copy.deepcopy(Dict(self), memo))
 
-    def update(*arguments: Any, **keywords: Any) -> None:  # type: ignore[override]
+    def update(*arguments: Any, **keywords: Any) -> None:
         self, *sources = arguments
         for source in (*sources, inserted(keywords.items())):
             if not isinstance(source, collections.abc.Mapping):
@@ -199,7 +194,7 @@ class Counter(collections.Counter, Dict):  # type: ignore[misc]
     def __sub__(self, other: Any) -> Any:
         return _counter_of(super().__sub__(other))
 
-    def __or__(self, other: Any) -> Any:  # type: ignore[override]
+    def __or__(self, other: Any) -> Any:
         return _counter_of(super().__or__(other))
 
     def __and__(self, other: Any) -> Any:

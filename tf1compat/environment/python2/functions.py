@@ -12,6 +12,7 @@ from typing import Any, Callable, Iterable, Iterator, List, Optional
 
 from tf1compat.environment.python2 import attributes, dicts, formatting, type_tests
 from tf1compat.environment.python2.iteration import as_iterable
+from tf1compat.environment.python2.library import frames
 from tf1compat.environment.python2.strings import as_bytes, as_text
 
 
@@ -25,11 +26,7 @@ def callee(function: Any) -> Any:
         return _bytearray
     if function is collections.OrderedDict:
         return _ordered_dict
-    if isinstance(function, type) and function.__module__.startswith("pandas"):
-        from tf1compat.environment.python2.library.arrays import with_sorted_keys
-
-        return with_sorted_keys(function)
-    return function
+    return frames.with_sorted_keys(function) if frames.is_pandas_class(function) else function
 
 
 def _type(*arguments: Any) -> type:

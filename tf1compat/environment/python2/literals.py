@@ -26,5 +26,5 @@ def literal_value(literal: str, encoding: str, unicode_literals: bool) -> Union[
             return ast.literal_eval(quote + body + quote)
         data = body.encode("utf-8" if encoding == "utf-8-sig" else encoding, "surrogateescape")
         if "r" not in prefix:
-            data = codecs.escape_decode(data)[0]  # type: ignore[attr-defined]
+            data = codecs.escape_decode(data)[0]
     return data if "b" in prefix else as_text(data)

@@ -22,6 +22,9 @@ class HashTable:
     """
 
     def __init__(self) -> None:
+        self.clear()
+
+    def clear(self) -> None:
         self._slot_of: Dict[Hashable, int] = {}
         self._insertions = 0
         self._allocate(_SMALLEST)

@@ -14,13 +14,25 @@ class Latin1(str):
     """A Python 2 `str` from a pickle, decoded as Latin-1 because NumPy wants the data of its arrays so."""
 
 
-def adopt(value: Any) -> Any:
-    """Returns `value` with Python 2's dicts and strings in it at any depth. What can change is changed in place."""
-    return _Adoption().visit(value)
+def adopt(value: Any, copied_dicts: bool = False) -> Any:
+    """Returns `value` with Python 2's dicts and strings in it at any depth. What can change is changed in place.
+
+    `copied_dicts` says that the library filled each dict by `update` from another, which gave it another order.
+    """
+    return _Adoption(copied_dicts).visit(value)
+
+
+def _has_attributes_to_adopt(value: object) -> bool:
+    """Whether this is one of the program's own objects, or one that was unpickled with bytes for its names."""
+    if isinstance(value, type) or not type(value).__dictoffset__:
+        return False
+    is_own = isinstance(value, argparse.Namespace) or type(value) in classes.DEFINED
+    return is_own or any(isinstance(name, bytes) for name in vars(value))
 
 
 class _Adoption:
-    def __init__(self) -> None:
+    def __init__(self, copied_dicts: bool) -> None:
+        self._copied_dicts = copied_dicts
         #: By id, each original (to keep its id taken) and its replacement, so that what was shared stays shared.
         self._seen: Dict[int, tuple] = {}
 
@@ -42,9 +54,8 @@ class _Adoption:
             result = self._rebuild(value)
         elif kind.__name__ == "ndarray":
             result = self._visit_array(value)
-        if isinstance(value, argparse.Namespace) or kind in classes.DEFINED:
-            attributes = getattr(value, "__dict__", {})
-            attributes.update(zip(list(attributes), self._visit_each(list(attributes.values()))))
+        if _has_attributes_to_adopt(value):
+            self._refill(vars(value), vars(value))
         self._seen[id(value)] = value, result
         return result
 
@@ -57,7 +68,10 @@ class _Adoption:
         new_keys, new_values = self._visit_each(keys), self._visit_each(list(base.values(source)))
         if result is source and any(old != new for old, new in zip(keys, new_keys)):
             result.clear()
-        base.update(result, zip(new_keys, new_values))
+        if self._copied_dicts and result is not source:
+            result.update(dicts.inserted(zip(new_keys, new_values)))
+        else:
+            base.update(result, zip(new_keys, new_values))
 
     def _rebuild(self, container: Any) -> Any:
         parts = list(container) if isinstance(container, tuple) else sets.in_order_of_arrival(container)

@@ -135,7 +135,7 @@ class _InClassBody(ast.NodeTransformer):
     def __init__(self, bound: Set[str]) -> None:
         self._bound = bound
 
-    def visit(self, node: ast.AST) -> ast.AST:
+    def visit(self, node: ast.AST) -> Any:
         if not isinstance(node, ast.ListComp):
             return node if isinstance(node, _OWN_SCOPE) else self.generic_visit(node)
         names = ", ".join(sorted(_names_used(node) & self._bound))

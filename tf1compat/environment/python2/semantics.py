@@ -1,8 +1,10 @@
 """Rewriting what is spelled alike in both Pythons but means something else, as calls of `runtime.HELPERS`."""
 
 import ast
+import sys
 from typing import AbstractSet, Any, Set
 
+from tf1compat.environment.numpy.operators import keep_old_array_operators
 from tf1compat.environment.python2 import attributes
 from tf1compat.environment.python2.generators import end_generators_on_stop_iteration, future_features, insert_at_top
 from tf1compat.environment.python2.nodes import assign, helper_call, literal, load
@@ -31,7 +33,8 @@ def keep_python2_meaning(tree: ast.Module) -> ast.Module:
 
 
 def keep_meaning_of_statements(tree: ast.Module, inherited_features: AbstractSet[str]) -> ast.Module:
-    tree = end_generators_on_stop_iteration(ast.fix_missing_locations(Scopes().visit(tree)))
+    tree = ast.fix_missing_locations(Scopes().visit(tree))
+    tree = keep_old_array_operators(end_generators_on_stop_iteration(tree))
     return ast.fix_missing_locations(_Expressions(tree, future_features(tree) | inherited_features).visit(tree))
 
 
@@ -83,7 +86,7 @@ class _Expressions(ast.NodeTransformer):
 
     # Containers
 
-    def visit_Dict(self, node: ast.Dict) -> ast.AST:
+    def visit_Dict(self, node: Any) -> ast.AST:
         self.generic_visit(node)
         if None in node.keys:  # `{**other}` is Python 3.
             return node
@@ -112,11 +115,11 @@ class _Expressions(ast.NodeTransformer):
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
         self.generic_visit(node)
-        if isinstance(node.ctx, ast.Store):
-            if type(node.slice).__name__ == "Index":  # Before Python 3.9.
-                node.slice.value = _through("text", node.slice.value)  # type: ignore[attr-defined]
-            elif isinstance(node.slice, ast.expr):
-                node.slice = _through("text", node.slice)
+        holder, field = (node.slice, "value") if sys.version_info < (3, 9) else (node, "slice")
+        key = getattr(holder, field, None)
+        # Bytes are never stored as a key. In a lookup only an item of an array is suspected, to keep lookups fast.
+        if isinstance(key, ast.Subscript) or (key is not None and isinstance(node.ctx, ast.Store)):
+            setattr(holder, field, _through("text", key))
         return node
 
     # Operators
@@ -130,7 +133,8 @@ class _Expressions(ast.NodeTransformer):
         if all(operator in _ORDERINGS for operator in operators):
             if len(operators) == 1:
                 return helper_call(_ORDERINGS[operators[0]], *operands)
-            node.left, *node.comparators = (helper_call("link", operand) for operand in operands)
+            links: list = [helper_call("link", operand) for operand in operands]
+            node.left, *node.comparators = links
         elif operators in ([ast.In], [ast.NotIn]):
             test = helper_call("is_in", *operands)
             return test if operators == [ast.In] else ast.UnaryOp(ast.Not(), test)

@@ -59,10 +59,10 @@ class _OldOrder:
         return self._with_members_of(result)
 
     def intersection(self, *others: Iterable[Hashable]) -> Any:
-        result = self if others else Set(self)
+        result: Any = self if others else Set(self)
         for other in others:
             result = _intersection(result, other)
-        return self._with_members_of(result)  # type: ignore[arg-type]
+        return self._with_members_of(result)
 
     def difference(self, *others: Iterable[Hashable]) -> Any:
         if others and _has_table(others[0]):
@@ -90,7 +90,7 @@ class _OldOrder:
                 self._waiting.clear()
             members: Any = super()
             if len(self._table) != members.__len__():  # Code written in C has changed the set behind our back.
-                self._table = HashTable()
+                self._table.clear()
                 self._table.insert(as_iterable(set(members.__iter__())))
             return self._table
 
@@ -101,7 +101,7 @@ class _OldOrder:
         if isinstance(self, frozenset):
             result: Any = frozenset.__new__(type(self), source)
         else:
-            result = set.__new__(type(self))  # type: ignore[type-var]
+            result = set.__new__(type(self))
             set.update(result, source)
         result._table, result._waiting = source._table, source._waiting
         return result

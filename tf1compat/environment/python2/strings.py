@@ -118,7 +118,7 @@ def ordinal(char: Text) -> int:
 def encode(string: Text, encoding: str = "utf-8", errors: str = "strict") -> Text:
     """`encode` of both kinds of string. A `str` is decoded first, as if UTF-8 had been made the default encoding."""
     if _is_escape_codec(encoding):
-        return as_text(codecs.escape_encode(as_bytes(string))[0])  # type: ignore[attr-defined]
+        return as_text(codecs.escape_encode(as_bytes(string))[0])
     if _is_bytes_codec(encoding):
         return from_bytes(codecs.encode(as_bytes(string), encoding))
     text = string if isinstance(string, str) and not has_high_bytes(string) else as_bytes(string).decode("utf-8")
@@ -128,7 +128,7 @@ def encode(string: Text, encoding: str = "utf-8", errors: str = "strict") -> Tex
 def decode(string: Text, encoding: str = "utf-8", errors: str = "strict") -> Text:
     """`decode` of both kinds of string."""
     if _is_escape_codec(encoding):
-        return from_bytes(codecs.escape_decode(as_bytes(string))[0])  # type: ignore[attr-defined]
+        return from_bytes(codecs.escape_decode(as_bytes(string))[0])
     decoded = codecs.decode(as_bytes(string), encoding, errors)
     return from_bytes(decoded) if isinstance(decoded, bytes) else decoded
 
@@ -145,7 +145,7 @@ def join(separator: Text, parts: Iterable[Text]) -> Text:
     """`join`, whose parts may be held as `str` or as bytes."""
     separator, parts = as_text(separator), list(parts)
     try:
-        return separator.join(parts)  # type: ignore[arg-type]
+        return separator.join(parts)
     except TypeError:
         joined = separator.join(map(as_text, parts))
     return joined if is_unicode(joined) else from_bytes(as_bytes(joined))

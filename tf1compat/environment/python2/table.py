@@ -2,7 +2,6 @@
 
 from tf1compat.environment.table import moved
 
-
 #: What Python 2 code finds besides, as `REMOVED` and `CHANGED`.
 PYTHON2_REMOVED = {
     "sys.maxint": "sys:maxsize",
@@ -49,7 +48,7 @@ PYTHON2_CHANGED = {
     "numpy.divide": ".python2.division:numpy_divide",
     **moved("os", ".python2.library.system", "listdir walk"),
     "os.fdopen": ".python2.files:open_",
-    **moved("pandas", ".python2.library.arrays", "read_csv read_table"),
+    **moved("pandas", ".python2.library.frames", "read_csv read_table"),
     **moved("pickle", ".python2.library.pickles", "Unpickler dump load loads"),
     **moved("pprint", ".python2.library.documents", "PrettyPrinter pformat pprint=pretty_print"),
     **moved("random", ".python2.library.randomness", "Random betavariate choice gammavariate jumpahead randint"),

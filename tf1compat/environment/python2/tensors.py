@@ -43,9 +43,8 @@ def _helpers_used(code: Any) -> Iterator[str]:
             yield from _helpers_used(constant)
 
 
-@functools.lru_cache(maxsize=None)
-def _is_tensorflow_class(cls: type) -> bool:
-    return any(base.__module__.startswith("tensorflow") for base in cls.__mro__)
+def _is_from_tensorflow(owner: object) -> bool:
+    return any(base.__module__.startswith(("tensorflow", "tf1compat.legacy")) for base in type(owner).__mro__)
 
 
 def _is_tensorflow_module(owner: object) -> bool:
@@ -82,7 +81,7 @@ def _may_take_strings(key: Any, value: Any) -> bool:
 
 def _fetching_method(owner: Any, name: str) -> Any:
     """`Session.run`, `Tensor.eval` and their kin."""
-    method = getattr(owner, name) if _is_tensorflow_class(type(owner)) else None
+    method = getattr(owner, name) if _is_from_tensorflow(owner) else None
     if not callable(method):
         return NotImplemented
 
@@ -140,7 +139,7 @@ def _gfile(owner: Any, name: str) -> Any:
 
 
 def _gfile_read(owner: Any, name: str) -> Any:
-    if not _is_tensorflow_class(type(owner)) or not hasattr(owner, "readline"):
+    if not _is_from_tensorflow(owner) or not hasattr(owner, "readline"):
         return NotImplemented
     return lambda *arguments, **options: adopt(owner.read(*arguments, **options))
 
@@ -160,6 +159,12 @@ def _record_iterator(owner: Any, name: str) -> Any:
     if not _is_tensorflow_module(owner):
         return NotImplemented
     return lambda *arguments, **options: map(from_bytes, getattr(owner, name)(*arguments, **options))
+
+
+def _record_write(owner: Any, name: str) -> Any:
+    if "TFRecordWriter" not in type(owner).__name__:
+        return NotImplemented
+    return lambda record: owner.write(as_bytes(record))
 
 
 def _parsing_method(owner: Any, name: str) -> Any:
@@ -213,6 +218,7 @@ RULES = {
     _gfile_read: ["read"],
     _conversion: list(_CONVERSIONS),
     _record_iterator: ["tf_record_iterator"],
+    _record_write: ["write"],
     _parsing_method: ["FromString", "MergeFromString", "ParseFromString"],
     _bytes_list: ["BytesList"],
     _bytes_list_value: ["value"],

@@ -1,22 +1,36 @@
-"""NumPy and pandas as they were on Python 2, on top of what all old code gets."""
+"""NumPy's files and buffers as they were on Python 2, on top of what all old code gets."""
 
-import collections
+import collections.abc
 from typing import Any, Callable
 
 from tf1compat.environment.modules import PYTHON3
-from tf1compat.environment.python2.comparison import sorted_
 from tf1compat.environment.python2.files import binary_side
 from tf1compat.environment.python2.results import adopt
 from tf1compat.environment.python2.strings import as_bytes, as_comparable
 
 
 def _numpy(name: str) -> Callable[..., Any]:
-    return getattr(PYTHON3.module("numpy"), name)
+    """The function as other old code has it. The program may have put a wrapper of ours in its place since."""
+    return PYTHON3.unpatched(f"numpy.{name}")
 
 
 def load(file: Any, *arguments: Any, **options: Any) -> Any:
+    options.setdefault("encoding", "bytes")  # `adopt` makes Python 2's strings of them.
     loaded = _numpy("load")(binary_side(file), *arguments, **options)
+    if isinstance(loaded, collections.abc.Mapping) and hasattr(loaded, "zip"):
+        loaded.__class__ = _archive_class(type(loaded))
+        return loaded
     return as_comparable(adopt(loaded))
+
+
+def _archive_class(base: Any) -> type:
+    class Archive(base):
+        """The members of an .npz file are read when they are asked for."""
+
+        def __getitem__(self, key: str) -> Any:
+            return as_comparable(adopt(super().__getitem__(key)))
+
+    return Archive
 
 
 def _saving(name: str) -> Callable[..., Any]:
@@ -32,33 +46,3 @@ def fromstring(string: Any, *arguments: Any, **options: Any) -> Any:
 
 def frombuffer(buffer: Any, *arguments: Any, **options: Any) -> Any:
     return _numpy("frombuffer")(as_bytes(buffer), *arguments, **options)
-
-
-def _reading(name: str) -> Callable[..., Any]:
-    def read(*arguments: Any, **options: Any) -> Any:
-        if "encoding" not in options:  # The cells were `str`.
-            options.update(encoding="ascii", encoding_errors="surrogateescape")
-        return getattr(PYTHON3.module("pandas"), name)(*arguments, **options)
-
-    return read
-
-
-read_csv, read_table = map(_reading, ("read_csv", "read_table"))
-
-
-def with_sorted_keys(constructor: Callable[..., Any]) -> Callable[..., Any]:
-    """`DataFrame` and `Series` sorted the keys of a dict, since it had no order of its own."""
-
-    def in_order(data: Any) -> Any:
-        if not isinstance(data, dict) or isinstance(data, collections.OrderedDict):
-            return data
-        return {key: data[key] for key in sorted_(data)}
-
-    def construct(data: Any = None, *arguments: Any, **options: Any) -> Any:
-        is_records = isinstance(data, list) and data and isinstance(data[0], dict)
-        if is_records and not isinstance(data[0], collections.OrderedDict) and len(arguments) < 2:
-            if constructor.__name__ == "DataFrame" and options.get("columns") is None:
-                options["columns"] = sorted_({key for record in data for key in record})
-        return constructor(in_order(data), *arguments, **options)
-
-    return construct

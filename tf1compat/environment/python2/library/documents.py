@@ -57,13 +57,13 @@ def _for_json(value: Any, encoding: str, byte_strings: list) -> Any:
 def yaml_load(stream: Any, *arguments: Any, **options: Any) -> Any:
     from tf1compat.environment.modules import PYTHON3
 
-    return adopt(PYTHON3.module("yaml").load(_whole_text(stream), *arguments, **options))
+    return adopt(PYTHON3.unpatched("yaml.load")(_whole_text(stream), *arguments, **options), copied_dicts=True)
 
 
 def yaml_safe_load(stream: Any) -> Any:
     import yaml
 
-    return adopt(yaml.safe_load(_whole_text(stream)))
+    return adopt(yaml.safe_load(_whole_text(stream)), copied_dicts=True)
 
 
 def _whole_text(stream: Any) -> str:

@@ -11,7 +11,8 @@ from tf1compat.environment.python2.strings import join as join_strings
 from tf1compat.environment.python2.type_tests import BaseString
 
 # Code that was written for both versions takes the branch that it took then.
-version_info = collections.namedtuple("version_info", "major minor micro releaselevel serial")(2, 7, 18, "final", 0)
+_VersionInfo = collections.namedtuple("_VersionInfo", "major minor micro releaselevel serial")
+version_info = _VersionInfo(2, 7, 18, "final", 0)
 version = "2.7.18 (emulated by tf1compat)"
 hexversion = 0x020712F0
 NoneType = type(None)
