@@ -96,10 +96,14 @@ def linspace(start: Any, stop: Any, num: Any, name: Any = None, axis: int = 0) -
     return gen_math.lin_space(start, stop, num, name=name)
 
 
-@replaces(v1.tanh)
 def tanh(x: Any, name: Any = None) -> tf.Tensor:
     """Today float64 has a custom gradient, which overrides of Tanh don't reach."""
     return gen_math.tanh(x, name=name)
+
+
+# On TensorFlow 2.15 they are one function.
+if v1.tanh is not gen_math.tanh:
+    replaces(v1.tanh)(tanh)
 
 
 @replaces(v1.sign)
