@@ -14,7 +14,7 @@ FILES = sorted(PACKAGE.rglob("*.py"))
 ROWS = [
     {"errors"},
     {"emulation", "files", "locations", "tolerance"},
-    {"_tf", "history"},
+    {"_tf", "caching", "history"},
     {"gradients"},
     {"session"},
     {"legacy"},

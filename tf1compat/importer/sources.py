@@ -1,13 +1,14 @@
 """Loading the user's own modules, each in the dialect that it was written in."""
 
-import ast
 import importlib.util
+import marshal
 import sys
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, Optional, Tuple
 
+from tf1compat.caching import cached
 from tf1compat.environment.numpy.operators import keep_old_array_operators
 from tf1compat.environment.python2 import fallbacks
 from tf1compat.environment.python2.generators import end_generators_on_stop_iteration
@@ -20,7 +21,7 @@ from tf1compat.source.parsing import parse_python3, read_as_either
 
 
 class OldSourceLoader(SourceFileLoader):
-    """It neither reads nor writes `__pycache__`, whose bytecode is that of plain Python."""
+    """It keeps its bytecode in our cache, since that in `__pycache__` is plain Python's."""
 
     def __init__(self, name: str, path: str, settings: Settings) -> None:
         super().__init__(name, path)
@@ -37,26 +38,33 @@ class OldSourceLoader(SourceFileLoader):
             from tf1compat.environment.python2.runtime import python2_builtins
 
             vars(module)["__builtins__"] = python2_builtins()
+            if not self._settings.is_python2:
+                fallbacks.warn_of_python2(self.path)
         elif dialects.needs_builtins(read_module(Path(self.path)), fallbacks.BUILTINS):
             vars(module)["__builtins__"] = fallbacks.fallback_builtins()
         return code, is_python2
 
     def exec_module(self, module: ModuleType) -> None:
-        code, is_python2 = self.code_for(module)
-        if is_python2 and not self._settings.is_python2:
-            fallbacks.warn_of_python2(self.path)
-        exec(code, vars(module))
+        exec(self.code_for(module)[0], vars(module))
 
     def _as_python3(self, source: bytes) -> CodeType:
+        is_in_doubt = self._settings.dialect_is_unknown and dialects.own_sign(read_module(Path(self.path))) is None
+        compiled = cached(
+            ("python3", self.path),
+            (source, is_in_doubt, sys.flags.optimize),
+            lambda: marshal.dumps(self._compile_python3(source, is_in_doubt)),
+        )
+        return marshal.loads(compiled)
+
+    def _compile_python3(self, source: bytes, dialect_is_in_doubt: bool) -> CodeType:
+        """Compile the source with the meaning that it had in Python 3.6, on the NumPy of that time."""
         try:
-            text = importlib.util.decode_source(source)
-        except UnicodeDecodeError:
-            return self.source_to_code(source, self.path)  # It fails with Python's own message.
-        tree: ast.Module = end_generators_on_stop_iteration(parse_python3(text, self.path))
-        tree = keep_old_array_operators(tree)
-        if self._settings.dialect_is_unknown and dialects.own_sign(read_module(Path(self.path))) is None:
-            tree = watch_divisions(tree)
-        return compile(tree, self.path, "exec", dont_inherit=True)
+            tree = parse_python3(importlib.util.decode_source(source), self.path)
+            tree = keep_old_array_operators(end_generators_on_stop_iteration(tree))
+            return compile(watch_divisions(tree) if dialect_is_in_doubt else tree, self.path, "exec", dont_inherit=True)
+        except (RecursionError, UnicodeDecodeError):
+            # Python's own compiler takes longer expressions, and has the usual message for a wrong encoding.
+            return self.source_to_code(source, self.path)
 
     def _as_python2(self, source: bytes) -> CodeType:
         from tf1compat.environment.python2.compilation import compile_python2

@@ -7,6 +7,7 @@ import os
 from pathlib import Path
 from typing import Dict, Iterator, List, Mapping, NamedTuple, Sequence, Set, Tuple
 
+from tf1compat.caching import cached
 from tf1compat.source import reading
 from tf1compat.source.contexts import Context, contexts_in, is_main_block, main_block_of
 from tf1compat.source.dialect_signs import Sign, signs_in
@@ -49,12 +50,17 @@ class Module(NamedTuple):
 
 def read_module(path: Path) -> Module:
     """Read a file, or recall it if it has not changed since."""
-    changed = os.stat(path).st_mtime_ns if os.path.exists(path) else 0
-    return _read_module(reading.shortened(path), os.path.abspath(path), changed)
+    status = os.stat(path) if os.path.exists(path) else None
+    state = status and (status.st_ctime_ns, status.st_mtime_ns, status.st_size)
+    return _recall(reading.shortened(path), os.path.abspath(path), state)
 
 
 @functools.lru_cache(maxsize=None)
-def _read_module(path: Path, *cache_key: object) -> Module:
+def _recall(path: Path, absolute_path: str, state: object) -> Module:
+    return cached(("module", path, absolute_path), state, lambda: _read(path))
+
+
+def _read(path: Path) -> Module:
     units, faults = reading.read(path)
     try:
         return _summarize(path, units, faults)
