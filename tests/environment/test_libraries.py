@@ -1,7 +1,8 @@
-"""Calls of NumPy and SciPy under `run`, against what they gave on the old versions.
+"""Calls of NumPy, SciPy and other libraries under `run`, against what they gave on the old versions.
 
-To store the answers again, run `probe_libraries.py NAME` in an empty folder, on Python 3.7 with NumPy 1.16.2 and
-SciPy 1.2.3, and pass its output through `python -m json.tool` into NAME.json.
+To store the answers again, run `probe_libraries.py NAME` in an empty folder, on Python 3.7 with NumPy 1.16.2,
+SciPy 1.2.3, Pillow 6.2.2, h5py 2.10.0, pandas 0.24.2, scikit-learn 0.19.2 and networkx 1.11, and pass its output
+through `python -m json.tool` into NAME.json.
 """
 
 import json
@@ -9,17 +10,30 @@ from pathlib import Path
 
 import pytest
 
-# Real TensorFlow 1.15 comes with old libraries of its own.
+# Real TensorFlow 1.15 brings libraries of a version between the stored ones and those that need wrappers.
 pytestmark = pytest.mark.tf2_only
 
 PROGRAMS = Path(__file__).with_name("programs")
-EXPECTED = {name: json.loads((PROGRAMS / f"{name}.json").read_text()) for name in ("numpy_probes", "scipy_probes")}
 
 
-@pytest.mark.parametrize("module", EXPECTED)
+@pytest.mark.parametrize(
+    "module", ["numpy_probes", "scipy_probes", "file_probes", pytest.param("data_probes", marks=pytest.mark.pypi)]
+)
 def test_calls_give_what_they_gave(cli, module):
-    assert not any(answer.startswith("raises") for answer in EXPECTED[module].values())
-    assert cli("run", PROGRAMS / "probe_libraries.py", module).answer == EXPECTED[module]
+    expected = json.loads((PROGRAMS / f"{module}.json").read_text())
+    assert not any(answer.startswith("raises") for answer in expected.values())
+    assert cli("run", PROGRAMS / "probe_libraries.py", module).answer == expected
+
+
+def test_python_2_code_indexes_by_lists_and_patches_load(cli, write):
+    source = """
+        import numpy as np
+        load = np.load
+        np.load = lambda *arguments, **options: load(*arguments, allow_pickle=True, **options)
+        np.save("grid.npy", np.arange(6).reshape(2, 3))
+        print np.load("grid.npy")[zip((0, 1), (1, 2))].tolist()
+    """
+    assert cli("run", write("script.py", source)).answer == [1, 5]
 
 
 def test_modern_code_keeps_the_new_behaviour(cli, write):

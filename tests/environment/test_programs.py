@@ -52,15 +52,3 @@ def test_a_view_behaves_like_its_module(cli, write):
                           numpy.linalg.norm([3, 4]), hasattr(np, "no_such_name"), "array" in dir(np)]))
     """
     assert cli("run", write("script.py", source)).answer == [7, 1, True, True, 5, False, True]
-
-
-def test_h5py_returns_bytes_that_were_written_as_bytes(cli, write):
-    source = """
-        import json, h5py
-        with h5py.File("file.h5", "w") as file:
-            file.attrs.update(one=b"a", many=[b"b", b"c"], text="d")
-            file["data"] = [1]
-            print(json.dumps([file.attrs["one"].decode(), [it.decode() for it in file.attrs["many"]],
-                              file.attrs["text"], file["data"].value.tolist()]))
-    """
-    assert cli("run", write("script.py", source)).answer == ["a", ["b", "c"], "d", [1]]

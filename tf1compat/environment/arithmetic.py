@@ -73,7 +73,7 @@ def _switch_python_threads() -> None:
     def start_switched(function: Callable[..., Any], *arguments: Any) -> int:
         return start_new_thread(_switching_first(function), *arguments)
 
-    _thread.start_new_thread = start_switched  # type: ignore[assignment]
+    _thread.start_new_thread = start_switched
     # Not `run`, which subclasses override.
     threading.Thread._bootstrap = _switching_first(threading.Thread._bootstrap)  # type: ignore[attr-defined]
 

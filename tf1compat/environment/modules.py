@@ -42,6 +42,9 @@ class Era:
         others = [member for member in fromlist if member not in self._members.get(name, ())]
         if others and name in sys.modules:  # Some may be submodules, still to be imported.
             real_import(name, None, None, others, 0)
+        for member in fromlist:
+            if f"{name}.{member}" in self._members:  # A submodule, whose classes may have methods to restore.
+                self.module(f"{name}.{member}")
         return module
 
     def module(self, name: str) -> ModuleType:
@@ -110,7 +113,7 @@ class Era:
             return _load(self._changed[path])
         module, _, name = path.rpartition(".")
         self.module(module)
-        original = _originals[path]
+        original = _originals.get(path)
         if original is None:
             original = _load(self._removed[path]) if path in self._removed else getattr(sys.modules[module], name)
         wrappers = tuple(_wrapper(row) for row in table.WRAPPED if row.path == path and _is_needed(row))

@@ -6,7 +6,7 @@ from typing import Any, Callable, Optional
 import numpy as np
 from numpy import ndarray
 
-ModeResult = collections.namedtuple("ModeResult", "mode count")  # type: ignore[misc]
+ModeResult = collections.namedtuple("ModeResult", "mode count")
 
 
 def simps(y: ndarray, x: Optional[ndarray] = None, dx: float = 1, axis: int = -1, even: str = "avg") -> ndarray:

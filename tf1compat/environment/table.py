@@ -53,7 +53,10 @@ REMOVED = {
     **moved("scipy.integrate", "scipy.integrate", "trapz=trapezoid cumtrapz=cumulative_trapezoid"),
     "scipy.integrate.simps": ".scientific:simps",
     "scipy.linalg.pinv2": "scipy.linalg:pinv",
-    "PIL.Image.ANTIALIAS": "PIL.Image:LANCZOS",
+    **moved("PIL.Image", "PIL.Image", "ANTIALIAS=LANCZOS CUBIC=BICUBIC LINEAR=BILINEAR"),
+    **moved("networkx", ".graphs", "to_numpy_matrix to_scipy_sparse_matrix"),
+    "networkx.from_numpy_matrix": "networkx:from_numpy_array",
+    "networkx.from_scipy_sparse_matrix": "networkx:from_scipy_sparse_array",
     "sklearn.cross_validation.train_test_split": "sklearn.model_selection:train_test_split",
     "sklearn.externals.joblib": "joblib",
     **moved(
@@ -124,6 +127,19 @@ WRAPPED = [
     ),
     *wrapped("scipy.stats", "mode rankdata", "1.10", ".scientific:"),
     *wrapped("scipy.linalg", "eigh", "1.14", ".scientific:"),
+    *wrapped(
+        "networkx",
+        "adjacency_matrix incidence_matrix laplacian_matrix normalized_laplacian_matrix",
+        "3.0",
+        ".graphs:as_sparse_matrix",
+    ),
+    *wrapped("pandas", "get_dummies", "2.0", with_defaults(dtype=(7, "uint8"))),
+    *wrapped("sklearn.model_selection", "cross_val_predict cross_val_score", "0.22", with_defaults(cv=(5, 3))),
+    *[
+        Wrapping(f"{module}.{score}_mutual_info_score", "0.22", with_defaults(average_method=(2, average)))
+        for module in ("sklearn.metrics", "sklearn.metrics.cluster")
+        for score, average in (("adjusted", "max"), ("normalized", "geometric"))
+    ],
     *wrapped("random", "sample", "3.11", ".standard:"),
     *wrapped("random", "randint", "3.12", ".standard:"),
     *wrapped("yaml", "load load_all", "6.0", ".standard:load_yaml"),

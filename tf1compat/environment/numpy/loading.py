@@ -19,7 +19,7 @@ def load(
     **options: object,
 ) -> Any:
     """Load as NumPy does. If the call does not say whether pickles are allowed, those that hold only data are."""
-    start = file.tell() if hasattr(file, "read") else 0  # type: ignore[union-attr]
+    start = file.tell() if hasattr(file, "read") else 0
     try:
         loaded = real(file, mmap_mode, bool(allow_pickle), fix_imports=fix_imports, encoding=encoding, **options)
     except ValueError as error:
