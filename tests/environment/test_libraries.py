@@ -54,6 +54,21 @@ def test_a_threshold_of_nan_prints_everything(cli, write):
     assert cli("run", write("script.py", source)).answer == 2000
 
 
+@pytest.mark.pypi
+def test_numba_compiles_wrapped_functions(cli, write):
+    source = """
+        import numba, numpy as np
+        from numpy import mean
+
+        @numba.njit
+        def total(values):
+            return np.sum(values[np.array([0])]) + mean(values) + np.floor(2.5)
+
+        print(total(np.array([1.0, 3.0])))
+    """
+    assert cli("run", write("script.py", source)).answer == 5
+
+
 def test_pylab_passes_on_the_old_numpy(cli, write):
     source = """
         import json

@@ -28,6 +28,11 @@ def writing_to_a_matrix():
     return matrix
 
 
+def numpy_functions_given_to_pandas():
+    table = pd.DataFrame({"key": [1, 1, 2], "size": [1.5, 2, 3]})
+    return table.groupby("key").agg(np.mean).values, table.apply(np.sum).values, np.ceil(table["key"]).values
+
+
 def mutual_information():
     scores = metrics.normalized_mutual_info_score, metrics.cluster.adjusted_mutual_info_score
     return [float(score(LABELS, LABELS // 2)) for score in scores]
