@@ -33,7 +33,7 @@ def deep(tf, path):
 
 
 def each(**variants):
-    """Makes a program of each keyword, whose value becomes the second argument."""
+    """Makes a program of each keyword, whose value becomes the last argument."""
 
     def mark(function):
         function.variants = variants
@@ -46,16 +46,28 @@ def release(file):
     return file[len("release_") :].replace("_", ".") if file.startswith("release_") else "1.15"
 
 
+def is_seeded(file):
+    """Op counts are kept for 1.15. The graph editor builds what it is told to."""
+    return release(file) == "1.15" and file != "graph_editor"
+
+
 def programs(file):
-    module = importlib.import_module(f"tests.contrib.programs.{file}")
+    return programs_of(importlib.import_module(f"tests.contrib.programs.{file}"))
+
+
+def programs_of(module):
     found = {}
     for name, function in inspect.getmembers(module, inspect.isfunction):
         if hasattr(function, "variants"):
             for variant, value in function.variants.items():
-                found[f"{name}-{variant}"] = lambda tf, function=function, value=value: function(tf, value)
+                found[f"{name}-{variant}"] = functools.partial(_with_variant, function, value)
         elif function.__module__ == module.__name__ and not name.startswith("_"):
             found[name] = function
     return found
+
+
+def _with_variant(function, variant, *arguments):
+    return function(*arguments, variant)
 
 
 @functools.lru_cache(maxsize=None)
@@ -63,13 +75,26 @@ def answers(file):
     return json.loads((HERE / "answers" / f"{file}.json").read_text())
 
 
-def observe(tf, program):
-    """The program's variables, its results and their gradients, with the weights set from their names."""
+def seeds(tf):
+    """The seeds that the random ops of the default graph have, and the one that the next would get."""
+    ops = tf.get_default_graph().get_operations()
+    return [op.get_attr("seed2") for op in ops if "seed2" in op.node_def.attr] + [tf.get_seed(None)[1]]
+
+
+def observe(tf, program, seeded):
+    """The program's variables, its results and their gradients, with the weights set from their names.
+
+    If `seeded`, it is built under a graph-level seed, and the seeds that follow from its numbers of ops are noted.
+    """
+    if seeded:
+        tf.set_random_seed(1)
     result = program(tf)
+    noted = seeds(tf) if seeded else []
     variables = tf.global_variables()
     leaves = [] if callable(result) else _leaves(result)
     tensors = [leaf for leaf in leaves if isinstance(leaf, tf.Tensor)]
     gradients = _gradient_digests(tf, [tensor for tensor in tensors if tensor.dtype.is_floating])
+    noted += seeds(tf)[-1:] if seeded else []
     config = tf.ConfigProto()
     if hasattr(getattr(config.graph_options, "rewrite_options", None), "disable_meta_optimizer"):
         config.graph_options.rewrite_options.disable_meta_optimizer = True  # It takes longer than these programs do.
@@ -96,6 +121,7 @@ def observe(tf, program):
         ],
         "values": [_plain(value) for value in values],
         "gradients": {name: _plain(value) for name, value in gradients.items()},
+        **({"seeds": noted} if seeded else {}),
     }
 
 
@@ -137,15 +163,20 @@ def _plain(value):
     return float(f"{value:.6g}") if isinstance(value, float) else value
 
 
+def store(file, found):
+    lines = [f"{json.dumps(name)}: {json.dumps(answer, separators=(',', ':'))}" for name, answer in found.items()]
+    (HERE / "answers" / f"{file}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
 def main():
     import tensorflow as tf
 
     for file in (file for file in FILES if tf.__version__.startswith(f"{release(file)}.")):
-        lines = []
+        found = {}
         for name, program in programs(file).items():
             with tf.Graph().as_default():
-                lines.append(f"{json.dumps(name)}: {json.dumps(observe(tf, program), separators=(',', ':'))}")
-        (HERE / "answers" / f"{file}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+                found[name] = observe(tf, program, is_seeded(file))
+        store(file, found)
 
 
 if __name__ == "__main__":

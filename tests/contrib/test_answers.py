@@ -1,12 +1,35 @@
 """Each program gives the variables, shapes, values and gradients that it gave on real old TensorFlow."""
 
+import warnings
+
 import pytest
 
 import tf1compat.v1 as tf
 from tests.contrib import oracle
 from tf1compat.emulation import emulating
+from tf1compat.errors import KnownDifferenceWarning
 
 pytestmark = pytest.mark.tf2_only  # On 1.15 these blocks are TensorFlow's own.
+
+#: The programs that use a piece with another number of ops, and how the warning names it.
+OTHER_COUNTS = {
+    "distributions.bijector-chain": "Chain",
+    "distributions.bijector-softmax": "SoftmaxCentered",
+    "distributions.mixture_of_scalars": "Mixture",
+    "distributions.percentiles": "percentile",
+    "image.geometry-dense_warp": "dense_image_warp",
+    "image.geometry-sparse_warp": "interpolate_spline",
+    "image.geometry-spline": "interpolate_spline",
+    "image.geometry-still_warp": "dense_image_warp",
+    "image.resampler": "resampler",
+    "image.resampler_on_whole_pixels": "resampler",
+    "moved.activations": "sparsemax",
+    "moved.eager_metrics": "Mean",
+    "moved.more_data": "read_batch_features",
+    "training.rejection": "rejection_sample",
+    "training.resampling": "resample_at_rate",
+    "training.stratification": "stratified_sample",
+}
 
 
 def flattened(value, path=""):
@@ -28,6 +51,14 @@ def differences(observed, expected):
 
 @pytest.mark.parametrize(("file", "name"), [(file, name) for file in oracle.FILES for name in oracle.programs(file)])
 def test_program_gives_the_old_answer(graph, file, name):
-    with emulating(oracle.release(file)):
-        observed = oracle.observe(tf, oracle.programs(file)[name])
-    assert list(differences(observed, oracle.answers(file)[name])) == []
+    with emulating(oracle.release(file)), warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", KnownDifferenceWarning)
+        observed = oracle.observe(tf, oracle.programs(file)[name], oracle.is_seeded(file))
+    expected, cause = dict(oracle.answers(file)[name]), OTHER_COUNTS.get(f"{file}.{name}")
+    about_seeds = [str(warning.message) for warning in caught if "draw other numbers" in str(warning.message)]
+    if cause is None:
+        assert about_seeds == []
+    else:
+        assert f"another number for tf.contrib's {cause}." in about_seeds[0]
+        del observed["seeds"], expected["seeds"]
+    assert list(differences(observed, expected)) == []

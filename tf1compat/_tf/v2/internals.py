@@ -43,6 +43,10 @@ apply_repeated_rows = require(
 )
 adadelta_sparse = require("Old compositions", "tensorflow.python.training.adadelta:AdadeltaOptimizer._apply_sparse")
 ftrl_prepare = require("Old compositions", "tensorflow.python.training.ftrl:FtrlOptimizer._prepare")
+descend_resource_rows = require(
+    "Old compositions",
+    "tensorflow.python.training.gradient_descent:GradientDescentOptimizer._resource_apply_sparse_duplicate_indices",
+)
 RefVariable = require("Old compositions", "tensorflow.python.ops.ref_variable:RefVariable")
 make_ref_variable = require("Old compositions", "tensorflow.python.ops.ref_variable:RefVariable._init_from_args")
 bulk_restore = require("Old compositions", "tensorflow.python.training.saver:BulkSaverBuilder.bulk_restore")

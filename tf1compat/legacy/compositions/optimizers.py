@@ -53,6 +53,13 @@ def ftrl_prepare(stock: Callable, optimizer: Any) -> None:
     stock(optimizer)
 
 
+@surrounds(internals.descend_resource_rows)
+def descend_resource_rows(stock: Callable, optimizer: Any, *args: Any) -> Any:
+    """A rate that is a number was made a constant again for each resource variable with a sparse gradient."""
+    count_unbuilt(0 if tf.is_tensor(learning_rate_of(optimizer)) else 1)
+    return stock(optimizer, *args)
+
+
 precedes(
     internals.adadelta_resource,
     functools.partial(warn_of_difference, "Adadelta on a resource variable gives other values"),

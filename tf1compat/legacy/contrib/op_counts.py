@@ -15,7 +15,7 @@ Piece = TypeVar("Piece", bound=Callable[..., Any])
 
 _COUNTED = Change("1.15", "contrib builds the ops that we count")
 
-if IS_TF1:  # It counts its own ops. The few blocks that we add to it were gone from 1.15.
+if IS_TF1:  # It counts its own ops. Only blocks that 1.15 no longer had are ours there.
 
     def count_unbuilt(ops: int) -> None: ...
 

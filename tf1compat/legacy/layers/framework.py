@@ -64,16 +64,13 @@ def with_shape(expected_shape: Any, tensor: Any) -> Any:
         tensor.shape.assert_is_compatible_with(expected_shape)
         return tensor
     expected, actual = tf1.convert_to_tensor(expected_shape, tf1.int32), tf1.shape(tensor)
-    fits = tf1.reduce_all(tf1.equal(expected, actual) | (expected < 0)) & tf1.equal(
-        tf1.size(expected), tf1.rank(tensor)
-    )
-    if known:
-        count_unbuilt(4)  # TF1 made a new constant of the shape for each use.
-    with tf1.control_dependencies(
-        [tf1.Assert(fits, [f"{tensor.name} has a wrong shape. Expected, actual:", expected, actual])]
-    ):
+    same_rank = tf1.equal(tf1.size(expected), tf1.rank(tensor))
+    fits = same_rank & tf1.reduce_all(tf1.equal(expected, actual) | (expected < 0))
+    check = tf1.Assert(fits, [f"{tensor.name} has a wrong shape. Expected, actual:", expected, actual])
+    with tf1.control_dependencies([check]):
         checked = tf1.identity(tensor)
     if known:
+        count_unbuilt(4)  # TF1 made a new constant of the shape for each use.
         checked.set_shape(expected_shape)
     return checked
 
