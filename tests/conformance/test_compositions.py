@@ -108,3 +108,18 @@ def test_a_loop_draws_in_the_order_of_its_iterations(sess):
     single = tf.random_normal([], seed=1)
     assert sess.run(looped).tolist() == [sess.run(single) for _ in range(20)]
     assert {op.get_attr("parallel_iterations") for op in sess.graph.get_operations() if op.type == "Enter"} == {1}
+
+
+@pytest.mark.parametrize(
+    ("devices", "use_resource", "ops_in_1_15"),
+    [([""], True, 24), (["", "", ""], True, 34), (["/cpu:0"], True, 19), (["", ""], False, 27)],
+)
+def test_the_seed_after_writing_a_checkpoint_of_objects(sess, tmp_path, devices, use_resource, ops_in_1_15):
+    tf.set_random_seed(1)
+    weights = {}
+    for index, device in enumerate(devices):
+        with tf.device(device):
+            weights[f"w{index}"] = tf.Variable(1.0, use_resource=use_resource)
+    sess.run(tf.global_variables_initializer())
+    tf.train.Checkpoint(**weights).write(str(tmp_path / "objects"))
+    assert tf.get_seed(None)[1] == ops_in_1_15

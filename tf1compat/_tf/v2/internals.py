@@ -103,3 +103,12 @@ constant_of = require("Old compositions", "tensorflow.python.framework.tensor_ut
 segment_sizes = require("Old compositions", "tensorflow.python.ops.math_ops:_unsorted_segment_N")
 batch_gather_nd = require("Old compositions", "tensorflow.python.ops.array_ops:batch_gather_nd")
 convert_inputs = require("Old compositions", "tensorflow.python.framework.op_def_library:_ExtractInputsAndAttrs")
+compare_assertion = require("Old compositions", "tensorflow.python.ops.check_ops:_binary_assert")
+sum_sparse_gradients = require(
+    "Old compositions", "tensorflow.python.eager.backprop_util:AggregateIndexedSlicesGradients"
+)
+as_indexed_slices = require("Old compositions", "tensorflow.python.ops.math_ops:_as_indexed_slices")
+rnn_step = require("Old compositions", "tensorflow.python.ops.rnn:_rnn_step")
+rnn_loop = require("Old compositions", "tensorflow.python.ops.rnn:_dynamic_rnn_loop")
+along_last_axis = require("Old compositions", "tensorflow.python.ops.nn_ops:_wrap_2d_function")
+save_objects = require("Old compositions", "tensorflow.python.checkpoint.functional_saver:MultiDeviceSaver.save")

@@ -18,3 +18,4 @@ shape_with_prefix = require("Old layers", "tf_keras.src.layers.rnn.time_distribu
 ftrl_prepare = require("Old optimizers", "tf_keras.src.optimizers.legacy.ftrl:Ftrl._prepare_local")
 ftrl_dense = require("Old optimizers", "tf_keras.src.optimizers.legacy.ftrl:Ftrl._resource_apply_dense")
 ftrl_sparse = require("Old optimizers", "tf_keras.src.optimizers.legacy.ftrl:Ftrl._resource_apply_sparse")
+wrapper_dropout = require("Old layers", "tf_keras.src.layers.rnn.legacy_cell_wrappers:DropoutWrapper._dropout")

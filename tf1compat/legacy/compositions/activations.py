@@ -22,10 +22,12 @@ def leaky_relu(features: Any, alpha: Any = 0.2, name: Any = None) -> Any:
 
 def _over_a_matrix(op: Callable) -> Callable:
     def softmax(logits: Any, axis: Any = None, name: Any = None, dim: Any = None) -> Any:
-        if not tf.is_tensor(logits) or logits.shape.ndims == 2:
+        given_axis = any(tf.is_tensor(value) or value not in (None, -1) for value in (axis, dim))
+        if not tf.is_tensor(logits):
             return NotImplemented
-        if any(tf.is_tensor(it) or it not in (None, -1) for it in (axis, dim)):
+        if given_axis and (logits.shape.ndims != 2 or not changes.SOFTMAX_KNOWS_LAST_AXIS.happened):
             lose_count("softmax along a given axis")
+        if given_axis or logits.shape.ndims == 2:
             return NotImplemented
         shape = v1.shape(logits)
         result = v1.reshape(op(internals.flatten_to_matrix(logits)), shape, name=name)
@@ -53,12 +55,28 @@ def cross_entropy(labels: Any = None, logits: Any = None, dim: Any = -1, name: A
     return losses
 
 
-@surrounds(v1.nn.sparse_softmax_cross_entropy_with_logits, before=changes.SPARSE_CROSS_ENTROPY_CHECKS)
-def sparse_cross_entropy(stock: Callable, *args: Any, **kwargs: Any) -> Any:
-    losses = stock(*args, **kwargs)
-    if losses.shape.ndims != 1:
-        lose_count("sparse_softmax_cross_entropy_with_logits of a rank above 2")
-    return losses
+@replaces(v1.nn.sparse_softmax_cross_entropy_with_logits, before=changes.SPARSE_CROSS_ENTROPY_CHECKS)
+def sparse_cross_entropy(labels: Any = None, logits: Any = None, name: Any = None) -> tf.Tensor:
+    """Flatten logits of a higher rank to a matrix, without asserting that the labels have their shape."""
+    if not tf.is_tensor(logits) or logits.shape.ndims == 2 or logits.dtype == tf.float16:
+        return NotImplemented
+    with v1.name_scope(name, "SparseSoftmaxCrossEntropyWithLogits", [labels, logits]):
+        labels = v1.convert_to_tensor(labels)
+        labels_shape, shape, last = v1.shape(labels), v1.shape(logits), v1.rank(logits) - 1
+        classes = shape[last] if changes.SPARSE_CROSS_ENTROPY_SLICES.happened else v1.gather(shape, last)
+        matrix, flat_labels = v1.reshape(logits, [-1, classes]), v1.reshape(labels, [-1])
+        losses, _ = gen_nn.sparse_softmax_cross_entropy_with_logits(matrix, flat_labels, name=name)
+        losses = v1.reshape(losses, labels_shape)
+        losses.set_shape(labels.shape)
+        return losses
+
+
+@surrounds(internals.along_last_axis, before=changes.SOFTMAX_AXIS_CHECKED)
+def softmax_along_axis(stock: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
+    result = stock(*args, **kwargs)
+    if tf.is_symbolic_tensor(result) and result.op.type == "Transpose":
+        lose_count("softmax along a given axis")
+    return result
 
 
 @replaces(internals.mean_of_losses, before=changes.LOSSES_DIV_NO_NAN)

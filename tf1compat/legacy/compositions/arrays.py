@@ -156,3 +156,10 @@ def descending_sort(stock: Callable, values: tf.Tensor, axis: int, *args: Any, *
         # The permutation that brings the axis to the end was a concat of ranges.
         count_unbuilt(2)
     return stock(values, axis, *args, **kwargs)
+
+
+@surrounds(v1.sequence_mask, before=changes.SEQUENCE_MASK_CLAMPED)
+def sequence_mask(stock: Callable, lengths: Any, maxlen: Any = None, *args: Any, **kwargs: Any) -> tf.Tensor:
+    if maxlen is None:
+        count_unbuilt(-2)
+    return stock(lengths, maxlen, *args, **kwargs)

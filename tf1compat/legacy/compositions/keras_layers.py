@@ -168,9 +168,6 @@ def call_layer(stock: Callable, layer: Any, *args: Any, **kwargs: Any) -> Any:
     return stock(layer, *args, **kwargs)
 
 
-precedes(old_keras.cells.RNNCell.__init__, functools.partial(lose_count, "RNN cells"), changes.CELLS_ARE_LAYERS)
-for _cell in (old_keras.cells.GRUCell, old_keras.cells.LSTMCell):
-    precedes(_cell.build, functools.partial(lose_count, _cell.__name__), changes.CELLS_BUILD_FIRST)
 for _build in (layers.Dense.build, layers.Conv2D.build, layers.Conv2DTranspose.build):
     precedes(_build, functools.partial(lose_count, "contrib's layers"), changes.SLIM_ON_LAYERS)
 precedes(layers.Flatten.call, functools.partial(lose_count, "flatten"), changes.FLATTEN_LAYER)

@@ -1,13 +1,13 @@
-"""Contractions and diagonals."""
+"""Contractions, convolutions and diagonals."""
 
-from typing import Any, List, Tuple
+from typing import Any, Callable, List, Tuple
 
 import numpy as np
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_array, gen_math
-from tf1compat._tf.v2.rerouting import replaces
+from tf1compat._tf.v2.rerouting import replaces, surrounds
 from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt
 
@@ -120,3 +120,12 @@ def matrix_diag_part(input: Any, name: Any = "diag_part", k: Any = 0, *args: Any
 @replaces(v1.matrix_set_diag)
 def matrix_set_diag(input: Any, diagonal: Any, name: Any = "set_diag", k: Any = 0, *args: Any, **options: Any) -> Any:
     return gen_array.matrix_set_diag(input, diagonal, name=name) if _is_main_diagonal(k) else NotImplemented
+
+
+@surrounds(v1.nn.convolution, before=changes.CONVOLUTION_SKIPS_RATE)
+def convolution(stock: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
+    """The dilation rate was made a constant even when it was 1."""
+    result = stock(*args, **kwargs)
+    if tf.is_symbolic_tensor(result) and result.op.type != "BatchToSpaceND":
+        count_unbuilt(1)
+    return result

@@ -47,6 +47,8 @@ def rgb_to_grayscale(images: Any, name: Optional[str] = None) -> tf.Tensor:
 
 @surrounds(v1.image.adjust_brightness, before=changes.FLOAT_IMAGES_UNCONVERTED)
 @surrounds(v1.image.adjust_contrast, before=changes.FLOAT_IMAGES_UNCONVERTED)
+@surrounds(v1.image.adjust_hue, before=changes.FLOAT_IMAGES_UNCONVERTED)
+@surrounds(v1.image.adjust_saturation, before=changes.FLOAT_IMAGES_UNCONVERTED)
 def adjust(stock: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
     """A float32 image was converted to float32 too, which took an Identity."""
     adjusted = stock(*args, **kwargs)
@@ -85,13 +87,14 @@ def decode_image(
     def decoded(decode: Callable[[], tf.Tensor], *conditions: tf.Tensor) -> tf.Tensor:
         message = f"The data is not a JPEG, PNG, GIF or BMP image that can be read with channels={channels}."
         with v1.control_dependencies([v1.Assert(condition, [message]) for condition in conditions]):
-            return v1.image.convert_image_dtype(decode(), dtype)
+            image = decode()
+            return v1.image.convert_image_dtype(image, dtype) if changes.DECODE_IMAGE_CONVERTS.happened else image
 
     def channels_are_not(count: int) -> tf.Tensor:
         return v1.not_equal(channels or 0, count)
 
-    def starts_with(signature: bytes) -> tf.Tensor:
-        return v1.equal(v1.substr(contents, 0, len(signature)), signature)
+    def starts_with(signature: bytes, head: Optional[tf.Tensor] = None) -> tf.Tensor:
+        return v1.equal(v1.substr(contents, 0, len(signature)) if head is None else head, signature)
 
     def jpeg() -> tf.Tensor:
         return decoded(lambda: v1.image.decode_jpeg(contents, channels), channels_are_not(4))
@@ -110,9 +113,11 @@ def decode_image(
         head = v1.substr(contents, 0, 3)
 
         def gif_or_bmp() -> tf.Tensor:
-            return v1.cond(v1.equal(head, b"GIF"), gif, bmp, name="cond_gif")
+            return v1.cond(starts_with(b"GIF", head), gif, bmp, name="cond_gif")
 
         def not_jpeg() -> tf.Tensor:
-            return v1.cond(starts_with(b"\x89PN"), png, gif_or_bmp, name="cond_png")
+            is_png = starts_with(b"\x89PN", None if changes.DECODE_IMAGE_CONVERTS.happened else head)
+            return v1.cond(is_png, png, gif_or_bmp, name="cond_png")
 
-        return v1.cond(v1.image.is_jpeg(contents), jpeg, not_jpeg, name="cond_jpeg")
+        is_jpeg = starts_with(b"\xff\xd8\xff", None if changes.DECODE_IMAGE_ASKS_JPEG.happened else head)
+        return v1.cond(is_jpeg, jpeg, not_jpeg, name="cond_jpeg")

@@ -1,14 +1,19 @@
 """Random numbers and dropout."""
 
+import contextlib
 import numbers
-from typing import Any
+from typing import Any, Iterator
 
 import numpy as np
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals
+from tf1compat._tf.v2.graph_state import notes
 from tf1compat._tf.v2.rerouting import replaces
 from tf1compat.legacy.compositions import changes
+from tf1compat.legacy.compositions.seeds import count_unbuilt
+
+_KEEP_PROB = "keep_prob"
 
 
 @replaces(v1.random_uniform)
@@ -43,7 +48,12 @@ def dropout_by_keep_prob(
 @replaces(tf.compat.v2.nn.dropout)
 def dropout(x: Any, rate: Any, noise_shape: Any = None, seed: Any = None, name: Any = None) -> Any:
     if not changes.DROPOUT_RATE.happened:
-        return dropout_by_keep_prob(x, 1 - rate, noise_shape, seed, name)
+        keep_prob = notes(v1.get_default_graph()).get(_KEEP_PROB)
+        if keep_prob is None:
+            return dropout_by_keep_prob(x, 1 - rate, noise_shape, seed, name)
+        # The Const and the Sub that made the rate were not built.
+        count_unbuilt(-2)
+        return dropout_by_keep_prob(x, keep_prob, noise_shape, seed, name)
     if isinstance(rate, numbers.Real) and not 0 <= float(rate) < 1:
         raise ValueError(f"rate must be at least 0 and below 1, but it is {rate}")
     with v1.name_scope(name, "dropout", [x]):
@@ -62,6 +72,17 @@ def dropout(x: Any, rate: Any, noise_shape: Any = None, seed: Any = None, name: 
         scale = 1 / (1 - rate)
         kept = noise >= rate
         return _shaped_like(x, x * scale * v1.cast(kept, x.dtype))
+
+
+@contextlib.contextmanager
+def keeping(keep_prob: tf.Tensor) -> Iterator[None]:
+    """Have dropout in this block use `keep_prob` itself, though its caller passes `1 - keep_prob` as the rate."""
+    state = notes(v1.get_default_graph())
+    state[_KEEP_PROB] = keep_prob
+    try:
+        yield
+    finally:
+        del state[_KEEP_PROB]
 
 
 def _scalar(probability: Any, x: Any, name: str) -> Any:

@@ -6,7 +6,7 @@ not, or where the values differ, the user is told. A row applies before its rele
 
 import functools
 import inspect
-from typing import Any, Callable, Dict, Optional, Tuple
+from typing import Any, Callable, Dict, List, Optional, Tuple
 
 from tf1compat._tf import v1
 from tf1compat._tf.v2.rerouting import precedes, registered_gradient, surrounds
@@ -18,49 +18,62 @@ def _gradients(op_types: str) -> Tuple[str, ...]:
     return tuple(f"gradient of {op_type}" for op_type in op_types.split())
 
 
-#: How many more ops a call built.
-OTHER_COUNTS: Dict[str, Tuple[int, Optional[str]]] = {
-    "gradient of Concat": (-2, "1.0"),
-    "gradient of Conv2D": (1, "1.4"),
-    "gradient of Conv3D": (1, None),
-    "gradient of Igammac": (1, "1.2"),
-    "gradient of SparseTensorDenseMatMul": (-3, None),
-    "histogram_fixed_width_bins": (-6, None),
-    "random.stateless_normal": (-2, None),
-    "random.stateless_truncated_normal": (-2, None),
-    "random.stateless_uniform": (-2, None),
-    "sparse.cross": (-1, None),
-    "nn.in_top_k": (-1, "1.4"),
-}
+#: How many more ops a call built. The rows of one call add up.
+OTHER_COUNTS: List[Tuple[str, int, Optional[str]]] = [
+    ("gradient of Concat", -2, "1.0"),
+    ("gradient of Conv2D", 1, "1.4"),
+    ("gradient of Conv3D", 1, None),
+    ("gradient of Igammac", 1, "1.2"),
+    ("gradient of SparseTensorDenseMatMul", -3, None),
+    ("histogram_fixed_width_bins", -6, None),
+    ("losses.softmax_cross_entropy", -1, "1.5"),
+    ("metrics.mean", 2, "1.13"),
+    ("metrics.mean", 2, "1.6"),
+    ("nn.in_top_k", -1, "1.4"),
+    ("random.stateless_normal", -2, None),
+    ("random.stateless_truncated_normal", -2, None),
+    ("random.stateless_uniform", -2, None),
+    ("sparse.cross", -1, None),
+]
 
 #: Calls that built another number of ops, which depends on their arguments.
 UNKNOWN_COUNTS: Dict[Optional[str], Tuple[str, ...]] = {
     None: ("is_non_decreasing", "is_strictly_increasing", "linalg.expm", "vectorized_map"),
     "1.15": (
-        *("assert_equal", "einsum", "foldl", "foldr", "sequence_mask", "metrics.mean"),
-        *("nn.convolution", "nn.nce_loss", "nn.sampled_softmax_loss", "losses.mean_pairwise_squared_error"),
-        *("image.adjust_gamma", "image.adjust_hue"),
-        "image.adjust_saturation",
+        *("einsum", "foldl", "foldr", "losses.mean_pairwise_squared_error", "image.adjust_gamma"),
         *_gradients("ComplexAbs ConjugateTranspose"),
     ),
-    "1.12": ("image.non_max_suppression", *_gradients("FFT FFT2D FFT3D TopKV2")),
-    "1.9": ("map_fn", "scan", *_gradients("Conv3D")),
+    "1.13": _gradients("DivNoNan"),
+    "1.12": (
+        *("image.non_max_suppression", "nn.nce_loss", "nn.sampled_softmax_loss"),
+        *_gradients("FFT FFT2D FFT3D TopKV2"),
+    ),
+    "1.9": _gradients("Conv3D"),
     "1.8": (
-        *("accumulate_n", "hessians", "losses.huber_loss", "train.cosine_decay", "orthogonal_initializer.__call__"),
-        *("nn.dynamic_rnn", "distributions.Categorical.__init__"),
+        *("accumulate_n", "hessians", "losses.huber_loss", "train.cosine_decay", "distributions.Categorical.__init__"),
         *_gradients("SegmentMax SegmentMin UnsortedSegmentMax Svd"),
     ),
-    "1.5": ("case", "image.rot90", "losses.softmax_cross_entropy"),
-    "1.4": ("clip_by_average_norm", "eye", *_gradients("Cholesky FusedBatchNorm")),
+    "1.5": ("case", "image.rot90", "image.adjust_hue", "image.adjust_saturation"),
+    "1.4": (
+        *("clip_by_average_norm", "eye", "orthogonal_initializer.__call__"),
+        *_gradients("Cholesky FusedBatchNorm"),
+    ),
     "1.3": (
-        *("norm", "sparse_fill_empty_rows", "losses.compute_weighted_loss"),
-        *("train.AdagradDAOptimizer.__init__", "train.FtrlOptimizer.__init__"),
+        *("norm", "sparse_fill_empty_rows", "losses.compute_weighted_loss", "confusion_matrix", "nn.dynamic_rnn"),
+        *("image.decode_image", "train.AdagradDAOptimizer.__init__", "train.FtrlOptimizer.__init__"),
     ),
     "1.2": (
-        *("sparse_add", "nn.atrous_conv2d", "image.flip_left_right", "image.flip_up_down", "image.transpose_image"),
+        *("sparse_add", "nn.convolution", "image.flip_left_right", "image.flip_up_down", "image.transpose_image"),
+        *("assert_positive", "assert_non_negative"),
     ),
-    "1.1": ("lbeta", "image.crop_to_bounding_box", "image.pad_to_bounding_box", "train.batch", "train.shuffle_batch"),
-    "1.0": (*("nn.crelu", "nn.ctc_loss", "nn.depthwise_conv2d", "nn.separable_conv2d", "TensorArray.__init__"),),
+    "1.1": (
+        *("lbeta", "metrics.mean", "tensordot", "train.batch", "train.shuffle_batch"),
+        *("image.crop_to_bounding_box", "image.pad_to_bounding_box"),
+    ),
+    "1.0": (
+        *("nn.crelu", "nn.ctc_loss", "nn.depthwise_conv2d", "nn.separable_conv2d"),
+        *("sequence_mask", "TensorArray.__init__"),
+    ),
 }
 
 #: Calls that computed something else.
@@ -97,7 +110,7 @@ def _warn_if_seeded(call: str, stock: Callable, *args: Any, **kwargs: Any) -> An
     return stock(*args, **kwargs)
 
 
-for _call, (_ops, _release) in OTHER_COUNTS.items():
+for _call, _ops, _release in OTHER_COUNTS:
     precedes(_function(_call), functools.partial(count_unbuilt, _ops), _before(_call, _release))
 for _release, _calls in UNKNOWN_COUNTS.items():
     for _call in _calls:

@@ -29,6 +29,13 @@ def variance_scaling(stock: Callable, initializer: Any, *args: Any, **kwargs: An
     return stock(initializer, *args, **kwargs)
 
 
+@surrounds(v1.orthogonal_initializer.__call__, before=changes.ORTHOGONAL_BY_SIGN)
+def orthogonal(stock: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
+    matrix = stock(*args, **kwargs)
+    count_unbuilt(1)
+    return matrix
+
+
 @surrounds(internals.make_ref_variable, before=changes.INITIALIZER_FIRST)
 def make_variable(stock: Callable, variable: Any, initial_value: Any = None, *args: Any, **kwargs: Any) -> Any:
     def after_the_variable() -> Any:
@@ -87,6 +94,20 @@ def restore(stock: Callable, *args: Any, **kwargs: Any) -> Any:
     tensors = stock(*args, **kwargs)
     count_unbuilt(3 * (len(tensors) - 1))
     return tensors
+
+
+@surrounds(internals.save_objects)
+def save_objects(stock: Callable, *args: Any, **kwargs: Any) -> tf.Operation:
+    """Count a `Checkpoint`'s saving as five ops, and five more for each device. Today each variable is read again."""
+    graph = v1.get_default_graph()
+    first = len(graph.get_operations())
+    with counted_as(5):
+        saving = stock(*args, **kwargs)
+    built = set(graph.get_operations()[first:])
+    saved = [tensor for op in built for tensor in op.inputs if tensor.op not in built and tensor.dtype != tf.string]
+    # The description of the objects is saved from the CPU.
+    count_unbuilt(5 * len({"/device:CPU:0", *(tensor.device for tensor in saved)}))
+    return saving
 
 
 precedes(internals.build_saver, functools.partial(count_unbuilt, -2), changes.SAVER_FILENAME_FED)

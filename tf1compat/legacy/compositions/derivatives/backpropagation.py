@@ -94,3 +94,14 @@ def pop_forward_value(stock: Callable, loop: Any, *args: Any, **kwargs: Any) -> 
     if was_parallel(v1.get_default_graph(), loop.forward_context):
         count_unbuilt_once(("ordering of", loop.grad_context.name), 1)
     return stock(loop, *args, **kwargs)
+
+
+@surrounds(internals.sum_sparse_gradients, before=changes.DENSE_GRADIENT_WINS)
+def sum_sparse_gradients(stock: Callable, grads: List[Any]) -> Any:
+    """Append the rows of a dense gradient to those of a sparse one, as for tied embeddings.
+
+    A norm of the result counts a repeated row's parts separately, so clipping depends on this.
+    """
+    if len(grads) < 2 or tf.executing_eagerly():
+        return stock(grads)
+    return stock([internals.as_indexed_slices(part, optimize=False) for part in grads if part is not None])

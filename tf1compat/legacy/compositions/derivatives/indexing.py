@@ -8,7 +8,7 @@ from tf1compat._tf.v2.internals import gen_array
 from tf1compat._tf.v2.rerouting import gradient_of, replaces
 from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.gathering import flat_positions
-from tf1compat.legacy.compositions.seeds import counted_as, lose_count
+from tf1compat.legacy.compositions.seeds import lose_count
 
 _MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask")
 
@@ -61,10 +61,8 @@ def _gather_along_axis(op: tf.Operation, upstream: tf.Tensor, table_shape: tf.Te
     if batch_dims:
         shape = v1.shape(rows)
         batch_shape, merged_shape = shape[:batch_dims], v1.concat([[-1], shape[batch_dims:][1:]], 0)
-        # The indices count rows of the transposed table. 1.15 took the strides of the table itself, wrongly.
-        with counted_as(0):
-            strides = v1.concat([batch_shape, [size]], 0)
-        positions = v1.reshape(flat_positions(indices, strides, batch_dims), count)
+        # Wrong if other axes lie between the batch axes and the gathered one: these are not the strides of `rows`.
+        positions = v1.reshape(flat_positions(indices, table_shape, batch_dims), count)
         sums = v1.unsorted_segment_sum(
             v1.reshape(rows, merged_shape), positions, size * v1.reduce_prod(batch_shape, [0])
         )

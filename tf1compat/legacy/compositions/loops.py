@@ -1,0 +1,54 @@
+"""The loops inside `map_fn`, `scan` and `dynamic_rnn`."""
+
+from typing import Any, Callable
+
+from tf1compat._tf import tf, v1
+from tf1compat._tf.v2 import internals
+from tf1compat._tf.v2.graph_state import notes
+from tf1compat._tf.v2.rerouting import surrounds
+from tf1compat.legacy.compositions import changes
+from tf1compat.legacy.compositions.seeds import count_unbuilt
+
+_UNLIMITED = "the next loop has no limit"
+
+
+@surrounds(v1.while_loop, before=changes.MAP_LOOPS_LIMITED)
+def while_loop(stock: Callable, *args: Any, **kwargs: Any) -> Any:
+    """Leave out `maximum_iterations`, and so a second counter, where the functions below did not give it."""
+    if notes(v1.get_default_graph()).pop(_UNLIMITED, False):
+        kwargs.pop("maximum_iterations", None)
+    return stock(*args, **kwargs)
+
+
+def _without_limit(build_loop: Callable, *args: Any, **kwargs: Any) -> Any:
+    state = notes(v1.get_default_graph())
+    state[_UNLIMITED] = True
+    try:
+        return build_loop(*args, **kwargs)
+    finally:
+        state.pop(_UNLIMITED, None)
+
+
+@surrounds(v1.map_fn, before=changes.MAP_LOOPS_LIMITED)
+@surrounds(v1.scan, before=changes.MAP_LOOPS_LIMITED)
+def loop_over_rows(stock: Callable, fn: Callable, elems: Any, *args: Any, **kwargs: Any) -> Any:
+    results = _without_limit(stock, fn, elems, *args, **kwargs)
+    inputs = tf.nest.flatten(elems)
+    if not tf.is_tensor(inputs[0]) or inputs[0].shape[:1].is_fully_defined():
+        # The number of rows was a slice of the shape (five ops). Today it is a constant for each TensorArray.
+        count_unbuilt(5 - len(inputs) - len(tf.nest.flatten(results)))
+    return results
+
+
+@surrounds(internals.rnn_loop, before=changes.RNN_LOOP_LIMITED)
+def rnn_loop(stock: Callable, *args: Any, **kwargs: Any) -> Any:
+    # Today a Const, a Maximum and a Minimum work out where to stop.
+    count_unbuilt(-3)
+    return _without_limit(stock, *args, **kwargs)
+
+
+@surrounds(internals.rnn_step, before=changes.RNN_COMPARES_ONCE)
+def rnn_step(stock: Callable, **arguments: Any) -> Any:
+    """Each output and each state had its own comparison of the time with the lengths."""
+    count_unbuilt(len(tf.nest.flatten([arguments["zero_output"], arguments["state"]])) - 1)
+    return stock(**arguments)
