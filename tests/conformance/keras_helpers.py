@@ -12,6 +12,9 @@ def uses_keras(call):
 def names(tf):
     """The helpers, by name. Keras takes some of its seeds from NumPy, so this seeds NumPy too."""
     np.random.seed(3)
+    # The first call with channels first looks for a GPU, and initializes its graph's variables on the way.
+    with tf.Graph().as_default():
+        tf.keras.backend.bias_add(tf.zeros([1, 1, 1, 1]), tf.zeros([1]), "channels_first")
 
     def applied(layer, inputs, **options):
         """A layer's outputs, with its penalties and its updates."""

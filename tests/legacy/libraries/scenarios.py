@@ -1,7 +1,7 @@
 """Small uses of the old libraries, whose results on real old TensorFlow are stored in answers/.
 
 A scenario takes the `tensorflow` module and returns numbers, text and containers of them. To store the answers,
-run this with the Python of a real 1.15, 1.4, 1.0 and 0.12 in turn, from the project's root:
+run this with the Python of a real 1.15, 1.12, 1.4, 1.0 and 0.12 in turn, from the project's root:
 
     python -m tests.legacy.libraries.scenarios [TOPIC...]
 """

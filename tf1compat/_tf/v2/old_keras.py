@@ -15,6 +15,7 @@ fused_batch_norm = require(
 )
 known_condition = require("Old layers", "tf_keras.src.utils.control_flow_util:constant_value")
 shape_with_prefix = require("Old layers", "tf_keras.src.layers.rnn.time_distributed:TimeDistributed._get_shape_tuple")
+apply_mask = require("Old layers", "tf_keras.src.utils.losses_utils:apply_mask")
 ftrl_prepare = require("Old optimizers", "tf_keras.src.optimizers.legacy.ftrl:Ftrl._prepare_local")
 ftrl_dense = require("Old optimizers", "tf_keras.src.optimizers.legacy.ftrl:Ftrl._resource_apply_dense")
 ftrl_sparse = require("Old optimizers", "tf_keras.src.optimizers.legacy.ftrl:Ftrl._resource_apply_sparse")

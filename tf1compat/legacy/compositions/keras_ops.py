@@ -1,4 +1,7 @@
-"""Ops that tf-keras's backend and optimizers build otherwise than 1.15 did. This module is loaded when tf-keras is."""
+"""Ops that tf-keras's backend, optimizers and metrics build otherwise than 1.15 did.
+
+This module is loaded when tf-keras is.
+"""
 
 import functools
 import inspect
@@ -58,6 +61,14 @@ def ones_like(
 ) -> tf.Tensor:
     """Fill a shape with ones, as both generations of this function did. Today's builds a OnesLike op."""
     return v1.ones_like(input, dtype, name)
+
+
+@surrounds(old_keras.BatchNormalization.call)
+def virtual_batches(stock: Callable, layer: old_keras.BatchNormalization, *args: object, **kwargs: object) -> tf.Tensor:
+    """Discount the ops that compute the two shapes of a layer with virtual batches. They were constants."""
+    if layer.virtual_batch_size is not None:
+        count_unbuilt(-13)
+    return stock(layer, *args, **kwargs)
 
 
 @surrounds(schedules.PolynomialDecay.__call__)

@@ -79,6 +79,14 @@ BLOCKS = [
         },
     ),
     Block(
+        before="1.13",
+        prepare="tf1compat._tf.v2.keras:repair",
+        names={
+            f"keras.optimizers.{name}": f"{_SOURCE}.optimizers.optimizer_v1:{name}"
+            for name in ("Adadelta", "Adagrad", "Adam", "Adamax", "Nadam", "Optimizer", "RMSprop", "SGD")
+        },
+    ),
+    Block(
         modules={"contrib.keras": ["tf.keras"]},
         wrappers={"enable_eager_execution": ".layers.eager:keeping_old_behaviour"},
     ),

@@ -94,6 +94,19 @@ def own_layer_with_updates(keras, folder):
     return [fit(model, X, CLASSES), model.get_weights()]
 
 
+@scenario("1.12", "1.15")
+def defaults_of_each_release(tf):
+    results = []
+    for optimizer, loss in (("adadelta", "binary_crossentropy"), (tf.keras.optimizers.Adagrad, "cosine_proximity")):
+        with tf.Session():
+            model = tf.keras.Sequential([tf.keras.layers.Dense(2, input_dim=3, activation="sigmoid")])
+            model.compile(optimizer() if callable(optimizer) else optimizer, loss)
+            model.set_weights([numbers(3, 2), numbers(2)])
+            targets = np.eye(2)[CLASSES]
+            results += [fit(model, X, targets, shuffle=False), model.evaluate(X * 1e4, targets, verbose=0)]
+    return results
+
+
 @scenario()
 def application(tf):
     tf.set_random_seed(1)

@@ -7,6 +7,9 @@ import numpy as np
 from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
 from tf1compat._tf.v2.rerouting import replaces, surrounds
+from tf1compat.emulation import Change
+
+_LOGITS_TRACED = Change("1.14", "a cross entropy goes back to the logits instead of clipping the probabilities")
 
 _backend = require("tf.keras", "tf_keras.src.backend")
 
@@ -17,7 +20,7 @@ def _logits_behind(output: tf.Tensor, from_logits: bool, op_type: str, loss_name
 
     Only the direct output of a Softmax or Sigmoid op is traced back. Any other probabilities are clipped.
     """
-    if not from_logits and tf.is_symbolic_tensor(output) and output.op.type == op_type:
+    if _LOGITS_TRACED.happened and not from_logits and tf.is_symbolic_tensor(output) and output.op.type == op_type:
         return output.op.inputs[0], True
     return output, from_logits
 
@@ -32,6 +35,14 @@ def _crossentropy_that_broadcasts(
     probabilities = output / tf.reduce_sum(output, axis, keepdims=True)
     least = tf.constant(_backend.epsilon(), output.dtype.base_dtype)
     return -tf.reduce_sum(target * tf.math.log(tf.clip_by_value(probabilities, least, 1.0 - least)), axis)
+
+
+@replaces(_backend.binary_crossentropy, before=_LOGITS_TRACED)
+def _crossentropy_of_clipped_odds(target: tf.Tensor, output: tf.Tensor, from_logits: bool = False) -> tf.Tensor:
+    if from_logits:
+        return NotImplemented
+    probability = tf.clip_by_value(output, _backend.epsilon(), 1 - _backend.epsilon())
+    return tf.nn.sigmoid_cross_entropy_with_logits(target, tf.math.log(probability / (1 - probability)))
 
 
 @replaces(_backend.softmax)

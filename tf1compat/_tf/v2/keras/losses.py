@@ -5,6 +5,9 @@ from typing import Optional, Union
 from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
 from tf1compat._tf.v2.rerouting import replaces
+from tf1compat.emulation import Change
+
+_COSINE_POSITIVE = Change("1.14", "the cosine loss is the cosine, not its negative")
 
 _backend = require("tf.keras", "tf_keras.src.backend")
 _losses = require("tf.keras", "tf_keras.src.losses")
@@ -17,7 +20,8 @@ _losses.cosine_proximity = _losses.cosine_similarity
 
 @replaces(_losses.cosine_similarity)
 def _cosine_with_its_sign(y_true: tf.Tensor, y_pred: tf.Tensor, axis: int = -1) -> tf.Tensor:
-    return tf.reduce_sum(tf.nn.l2_normalize(y_true, axis) * tf.nn.l2_normalize(y_pred, axis), axis)
+    cosine = tf.reduce_sum(tf.nn.l2_normalize(y_true, axis) * tf.nn.l2_normalize(y_pred, axis), axis)
+    return cosine if _COSINE_POSITIVE.happened else -cosine
 
 
 @replaces(_losses.huber)

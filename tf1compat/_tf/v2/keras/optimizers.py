@@ -5,12 +5,23 @@ from typing import Callable, Dict, List, Optional, Tuple
 from tf1compat._tf import tf
 from tf1compat._tf.private import require
 from tf1compat._tf.v2.rerouting import replaces, surrounds
+from tf1compat.emulation import Change
+
+_OPTIMIZERS_REWRITTEN = Change("1.13", "tf.keras has new optimizers, with other default learning rates")
 
 _Optimizer = require("tf.keras", "tf_keras.src.optimizers.legacy.optimizer_v2:OptimizerV2")
 _Adagrad = require("tf.keras", "tf_keras.src.optimizers.legacy.adagrad:Adagrad")
 _Ftrl = require("tf.keras", "tf_keras.src.optimizers.legacy.ftrl:Ftrl")
+_first_generation = require("tf.keras", "tf_keras.src.optimizers.optimizer_v1")
 
 GradientsAndVariables = List[Tuple[Optional[tf.Tensor], tf.Variable]]
+
+
+@replaces(require("tf.keras", "tf_keras.src.optimizers:deserialize"), before=_OPTIMIZERS_REWRITTEN)
+def _first_generation_by_name(config: dict, *args: object, **kwargs: object) -> _first_generation.Optimizer:
+    classes = {kind.__name__.lower(): kind for kind in _first_generation.Optimizer.__subclasses__()}
+    kind = classes.get(config["class_name"].lower())
+    return NotImplemented if kind is None else kind.from_config(config["config"])
 
 
 @surrounds(_Adagrad.from_config.__func__)
