@@ -8,6 +8,7 @@ import pytest
 import tf1compat.v1 as tf
 from tests.legacy.libraries.programs.learn import DOCUMENTS
 from tests.legacy.libraries.scenarios import HERE
+from tf1compat import emulation
 from tf1compat._tf import tf as real_tf
 from tf1compat.errors import KnownDifferenceWarning, UnsupportedError, UsageError
 from tf1compat.legacy.early import ambiguity
@@ -124,3 +125,12 @@ def test_an_eager_program_gets_the_old_keras_too(cli, write):
         print(json.dumps([sorted(history), model.predict_classes([[0.0]]).tolist(), float(cosine)]))
     """
     assert cli("run", write("eager.py", program)).answer == [["acc", "loss"], [[1]], 1.0]
+
+
+def test_what_keras_trained_otherwise_before_1_14_warns(graph):
+    with emulation.emulating("1.13"):
+        with pytest.warns(KnownDifferenceWarning, match="optimizer may have other defaults"):
+            optimizer = tf.keras.optimizers.Adadelta()
+        model = tf.keras.Sequential([tf.keras.layers.Embedding(3, 2, mask_zero=True)])
+        with pytest.warns(KnownDifferenceWarning, match="weighted or masked loss"):
+            model.compile(optimizer, "mse")

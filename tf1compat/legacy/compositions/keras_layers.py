@@ -12,7 +12,7 @@ from tf1compat._tf.v2.rerouting import precedes, replaces, surrounds
 from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as, lose_count
 
-_convolutions: "weakref.WeakKeyDictionary[Any, Callable, Optional]" = weakref.WeakKeyDictionary()
+_convolutions: "weakref.WeakKeyDictionary[Any, Callable]" = weakref.WeakKeyDictionary()
 
 
 def _channels_first(layer: Any) -> bool:

@@ -8,7 +8,7 @@ import inspect
 import itertools
 from typing import Callable, List, Optional, Tuple
 
-from tf_keras import metrics
+from tf_keras import layers, metrics
 from tf_keras.optimizers import schedules
 
 from tf1compat._tf import tf, v1
@@ -64,7 +64,7 @@ def ones_like(
 
 
 @surrounds(old_keras.BatchNormalization.call)
-def virtual_batches(stock: Callable, layer: old_keras.BatchNormalization, *args: object, **kwargs: object) -> tf.Tensor:
+def virtual_batches(stock: Callable, layer: layers.BatchNormalization, *args: object, **kwargs: object) -> tf.Tensor:
     """Discount the ops that compute the two shapes of a layer with virtual batches. They were constants."""
     if layer.virtual_batch_size is not None:
         count_unbuilt(-13)

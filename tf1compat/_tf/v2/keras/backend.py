@@ -2,8 +2,6 @@
 
 from typing import Callable, List, Optional, Sequence, Tuple, Union
 
-import numpy as np
-
 from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
 from tf1compat._tf.v2.rerouting import replaces, surrounds
@@ -103,7 +101,7 @@ def _resize_to_computed_size(
     channels_first, factors = data_format == "channels_first", (height_factor, width_factor)
     spatial = slice(2, 4) if channels_first else slice(1, 3)
     known = [size and size * factor for size, factor in zip(x.shape.as_list()[spatial], factors)]
-    size = tf.shape(x)[spatial] * tf.constant(np.int32(factors))
+    size = tf.shape(x)[spatial] * tf.constant(factors, tf.int32)
     images = tf.image.resize(tf.transpose(x, [0, 2, 3, 1]) if channels_first else x, size, interpolation)
     images.set_shape([None, *known, None])
     return tf.transpose(images, [0, 3, 1, 2]) if channels_first else images

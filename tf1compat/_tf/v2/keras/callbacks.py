@@ -1,11 +1,11 @@
 """Callbacks that stop, save or log at other times in tf-keras."""
 
-from typing import Callable, Dict, Optional
+from typing import Any, Callable, Dict, Optional
 
 from tf1compat._tf.private import require
 from tf1compat._tf.v2.rerouting import replaces, surrounds
 
-_callbacks = require("tf.keras", "tf_keras.src.callbacks")
+_callbacks: Any = require("tf.keras", "tf_keras.src.callbacks")
 
 Logs = Optional[Dict[str, float]]
 

@@ -1,6 +1,6 @@
 """Cloning a functional model. tf-keras calls the new layers in another order, which gives them other seeds."""
 
-from typing import Callable, Dict, List, Optional
+from typing import Any, Callable, Dict, List, Optional
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
@@ -8,7 +8,7 @@ from tf1compat._tf.v2.rerouting import replaces
 
 _keras = require("tf.keras", "tf_keras.api._v1.keras")
 _cloning = require("tf.keras", "tf_keras.src.models.cloning")
-_Functional = require("tf.keras", "tf_keras.src.engine.functional:Functional")
+_Functional: Any = require("tf.keras", "tf_keras.src.engine.functional:Functional")
 
 
 @replaces(_cloning._clone_functional_model)

@@ -1,10 +1,12 @@
 """Activations and regularizers that tf-keras composes otherwise."""
 
+from typing import Any
+
 from tf1compat._tf import tf
 from tf1compat._tf.private import require
 from tf1compat._tf.v2.rerouting import replaces
 
-_keras = require("tf.keras", "tf_keras.api._v1.keras")
+_keras: Any = require("tf.keras", "tf_keras.api._v1.keras")
 
 _SELU_ALPHA, _SELU_SCALE = 1.6732632423543772, 1.0507009873554805
 

@@ -1,14 +1,14 @@
 """ImageDataGenerator's geometry, brightness and whitening."""
 
 import inspect
-from typing import Callable, Optional
+from typing import Any, Callable, Optional
 
 import numpy as np
 
 from tf1compat._tf.private import require
 from tf1compat._tf.v2.rerouting import replaces, surrounds
 
-_image = require("tf.keras", "tf_keras.src.preprocessing.image")
+_image: Any = require("tf.keras", "tf_keras.src.preprocessing.image")
 
 
 @replaces(_image.apply_affine_transform)

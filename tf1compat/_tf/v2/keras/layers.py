@@ -13,13 +13,13 @@ from tf1compat.emulation import Change
 _FROZEN_LAYERS_KEEP_STILL = Change("1.6", "a batch normalization with trainable=False does not update its statistics")
 _PENALTY_PER_EXAMPLE = Change("1.13", "an activity regularizer's penalty is divided by the batch size")
 
-_backend = require("tf.keras", "tf_keras.src.backend")
-_layers = require("tf.keras", "tf_keras.api._v1.keras:layers")
+_backend: Any = require("tf.keras", "tf_keras.src.backend")
+_layers: Any = require("tf.keras", "tf_keras.api._v1.keras:layers")
 _smart_cond = require("tf.keras", "tf_keras.src.utils.control_flow_util:smart_cond")
-_RandomLayer = require("tf.keras", "tf_keras.src.engine.base_layer:BaseRandomLayer")
-_LinearModel = require("tf.keras", "tf_keras.src.premade_models.linear:LinearModel")
-_Layer = require("tf.keras", "tf_keras.src.engine.base_layer_v1:Layer")
-_BatchNormalization = require(
+_RandomLayer: Any = require("tf.keras", "tf_keras.src.engine.base_layer:BaseRandomLayer")
+_LinearModel: Any = require("tf.keras", "tf_keras.src.premade_models.linear:LinearModel")
+_Layer: Any = require("tf.keras", "tf_keras.src.engine.base_layer_v1:Layer")
+_BatchNormalization: Any = require(
     "tf.layers", "tf_keras.src.layers.normalization.batch_normalization:BatchNormalizationBase"
 )
 

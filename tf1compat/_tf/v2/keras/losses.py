@@ -1,6 +1,6 @@
 """Keras's losses, and how they are weighted."""
 
-from typing import Optional, Union
+from typing import Any, Optional, Union
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
@@ -10,7 +10,7 @@ from tf1compat.emulation import Change
 _COSINE_POSITIVE = Change("1.14", "the cosine loss is the cosine, not its negative")
 
 _backend = require("tf.keras", "tf_keras.src.backend")
-_losses = require("tf.keras", "tf_keras.src.losses")
+_losses: Any = require("tf.keras", "tf_keras.src.losses")
 _weighting = require("tf.keras", "tf_keras.src.utils.losses_utils")
 _broadcast_weights = require("tf.keras", "tensorflow.python.ops.weights_broadcast_ops:broadcast_weights")
 

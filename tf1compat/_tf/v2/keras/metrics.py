@@ -1,13 +1,13 @@
 """Keras's metrics."""
 
-from typing import Callable, Dict, Optional, Sequence
+from typing import Any, Callable, Dict, Optional, Sequence
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
 from tf1compat._tf.v2.rerouting import replaces, surrounds
 
 _backend = require("tf.keras", "tf_keras.src.backend")
-_metrics = require("tf.keras", "tf_keras.src.metrics")
+_metrics: Any = require("tf.keras", "tf_keras.src.metrics")
 _counting = require("tf.keras", "tf_keras.src.utils.metrics_utils")
 _same_rank = require("tf.keras", "tf_keras.src.utils.losses_utils:squeeze_or_expand_dimensions")
 _broadcast_weights = require("tf.keras", "tensorflow.python.ops.weights_broadcast_ops:broadcast_weights")

@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from typing import Callable, Dict, List, Optional, Sequence
+from typing import Any, Callable, Dict, List, Optional, Sequence
 
 import h5py
 
@@ -10,10 +10,10 @@ from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
 from tf1compat._tf.v2.rerouting import replaces, surrounds
 
-_Layer = require("tf.keras", "tf_keras.src.engine.base_layer_v1:Layer")
-_Model = require("tf.keras", "tf_keras.src.engine.training_v1:Model")
-_Functional = require("tf.keras", "tf_keras.src.engine.functional:Functional")
-_Endpoint = require("tf.keras", "tf_keras.src.engine.training_v1:_TrainingEndpoint")
+_Layer: Any = require("tf.keras", "tf_keras.src.engine.base_layer_v1:Layer")
+_Model: Any = require("tf.keras", "tf_keras.src.engine.training_v1:Model")
+_Functional: Any = require("tf.keras", "tf_keras.src.engine.functional:Functional")
+_Endpoint: Any = require("tf.keras", "tf_keras.src.engine.training_v1:_TrainingEndpoint")
 _weighting = require("tf.keras", "tf_keras.src.utils.losses_utils")
 _hdf5 = require("tf.keras", "tf_keras.src.saving.legacy.hdf5_format")
 _compile_arguments = require("tf.keras", "tf_keras.src.saving.legacy.saving_utils:compile_args_from_training_config")

@@ -1,6 +1,6 @@
 """Keras's optimizers."""
 
-from typing import Callable, Dict, List, Optional, Tuple
+from typing import Any, Callable, Dict, List, Optional, Tuple
 
 from tf1compat._tf import tf
 from tf1compat._tf.private import require
@@ -9,10 +9,10 @@ from tf1compat.emulation import Change
 
 _OPTIMIZERS_REWRITTEN = Change("1.13", "tf.keras has new optimizers, with other default learning rates")
 
-_Optimizer = require("tf.keras", "tf_keras.src.optimizers.legacy.optimizer_v2:OptimizerV2")
+_Optimizer: Any = require("tf.keras", "tf_keras.src.optimizers.legacy.optimizer_v2:OptimizerV2")
 _Adagrad = require("tf.keras", "tf_keras.src.optimizers.legacy.adagrad:Adagrad")
-_Ftrl = require("tf.keras", "tf_keras.src.optimizers.legacy.ftrl:Ftrl")
-_first_generation = require("tf.keras", "tf_keras.src.optimizers.optimizer_v1")
+_Ftrl: Any = require("tf.keras", "tf_keras.src.optimizers.legacy.ftrl:Ftrl")
+_first_generation: Any = require("tf.keras", "tf_keras.src.optimizers.optimizer_v1")
 
 GradientsAndVariables = List[Tuple[Optional[tf.Tensor], tf.Variable]]
 

@@ -1,7 +1,7 @@
 """Recurrent layers and their cells."""
 
 import contextlib
-from typing import Callable, ContextManager, List, Optional, Sequence, Tuple
+from typing import Any, Callable, ContextManager, List, Optional, Sequence, Tuple
 
 from tf1compat._tf import tf
 from tf1compat._tf.behaviour import is_tf1
@@ -10,9 +10,9 @@ from tf1compat._tf.v2.bridges import Overlay
 from tf1compat._tf.v2.rerouting import replaces, surrounds
 
 _backend = require("tf.keras", "tf_keras.src.backend")
-_layers = require("tf.keras", "tf_keras.api._v1.keras:layers")
-_LSTMCell = require("tf.keras", "tf_keras.src.layers.rnn.lstm:LSTMCell")
-_GRUCell = require("tf.keras", "tf_keras.src.layers.rnn.gru:GRUCell")
+_layers: Any = require("tf.keras", "tf_keras.api._v1.keras:layers")
+_LSTMCell: Any = require("tf.keras", "tf_keras.src.layers.rnn.lstm:LSTMCell")
+_GRUCell: Any = require("tf.keras", "tf_keras.src.layers.rnn.gru:GRUCell")
 
 Step = Tuple[tf.Tensor, List[tf.Tensor]]
 

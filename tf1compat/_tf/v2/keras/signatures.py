@@ -1,7 +1,7 @@
 """Methods, parameters and defaults that tf-keras dropped or moved."""
 
 import inspect
-from typing import Any, Callable, Optional, Tuple
+from typing import Any, Callable, Dict, Optional, Tuple
 
 from tf1compat._tf.private import require
 from tf1compat._tf.v2.rerouting import replaces, surrounds
@@ -39,7 +39,7 @@ def _restore(
     inserted: Optional[str] = None,
     removed: Optional[Tuple[str, str]] = None,
     ignored: Optional[str] = None,
-    **defaults: object,
+    defaults: Optional[Dict[str, str]] = None,
 ) -> None:
     """Make `function` take its positional arguments in the old order, with the old defaults."""
     old_order = [name for name in inspect.signature(function).parameters if name != inserted]
@@ -51,7 +51,7 @@ def _restore(
     def by_name(stock: Callable, *args: Any, **kwargs: Any) -> Any:
         kwargs.pop(ignored or "", None)
         positional = dict(zip(old_order, args))
-        unsaid = {name: value for name, value in defaults.items() if name not in positional}
+        unsaid = {name: value for name, value in (defaults or {}).items() if name not in positional}
         return stock(**positional, **{**unsaid, **kwargs})
 
 
@@ -64,7 +64,7 @@ for _function in (_keras.utils.plot_model, _keras.utils.model_to_dot):
     _restore(_function, inserted="show_dtype")
 _restore(_keras.preprocessing.image.ImageDataGenerator.flow, inserted="ignore_class_split")
 for _class, _defaults in _DEFAULTS.items():
-    _restore(_class.__init__, **_defaults)
+    _restore(_class.__init__, defaults=_defaults)
 for _class in (_cells.BasicRNNCell, _cells.GRUCell, _cells.BasicLSTMCell, _cells.LSTMCell):
     _restore(_class.__init__, ignored="input_size")
 
