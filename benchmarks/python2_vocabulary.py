@@ -1,12 +1,14 @@
-"""Builds and uses a vocabulary of 100,000 words, and prints the seconds that each step takes.
+"""Builds and uses a vocabulary of 100,000 words, and prints the CPU seconds that each step takes.
 
 Run it on Python 2.7, on Python 3, and with `tf1compat run --python2`.
 """
 
 import collections
 import random
+import time
 import timeit
 
+cpu_time = getattr(time, "process_time", None) or time.clock
 generator = random.Random(0)
 words = [str(generator.random())[2:10] for _ in range(100000)]
 text = words * 10
@@ -23,4 +25,4 @@ STEPS = [
     ("line.split()", lambda: [line.split() for line in lines]),
 ]
 for name, step in STEPS:
-    print(name.ljust(32) + str(round(min(timeit.repeat(step, number=1, repeat=3)), 2)))
+    print(name.ljust(32) + str(round(min(timeit.repeat(step, timer=cpu_time, number=1, repeat=7)), 2)))

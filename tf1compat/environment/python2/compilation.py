@@ -9,6 +9,7 @@ import io
 import marshal
 import os
 import tokenize
+import warnings
 from pathlib import Path
 from types import CodeType
 from typing import FrozenSet
@@ -28,7 +29,9 @@ def compile_python2(source: bytes, path: str) -> CodeType:
 
     encoding, _ = tokenize.detect_encoding(io.BytesIO(source).readline)
     tree = keep_python2_meaning(translate(importlib.util.decode_source(source), path, encoding))
-    code = compile(tree, path, "exec", dont_inherit=True)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", SyntaxWarning)  # Such as that about `is "text"`.
+        code = compile(tree, path, "exec", dont_inherit=True)
     with contextlib.suppress(OSError, UsageError):  # A read-only home only makes the next start slower.
         entry.parent.mkdir(parents=True, exist_ok=True)
         with atomic_path(entry) as partial:

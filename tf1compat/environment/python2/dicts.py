@@ -288,7 +288,7 @@ def _pairs(mapping: dict) -> Iterator[Pair]:
 
 
 def _merge(target: dict, source: Any) -> None:
-    if isinstance(source, dict):
+    if issubclass(type(source), dict):  # A proxy of a dict passes `isinstance` too.
         if dict.__len__(source):
             pairs = list(_pairs(source))
             table_of(target).reserve(len(pairs))

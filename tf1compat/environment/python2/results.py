@@ -22,6 +22,11 @@ def adopt(value: Any, copied_dicts: bool = False) -> Any:
     return _Adoption(copied_dicts).visit(value)
 
 
+def _holds_numbers(value: object) -> bool:
+    """The commonest result of a session takes a shorter way."""
+    return getattr(getattr(value, "dtype", None), "kind", "O") not in "OS"
+
+
 def _has_attributes_to_adopt(value: object) -> bool:
     """Whether this is one of the program's own objects, or one that was unpickled with bytes for its names."""
     if isinstance(value, type) or not type(value).__dictoffset__:
@@ -38,7 +43,7 @@ class _Adoption:
 
     def visit(self, value: Any) -> Any:
         kind = type(value)
-        if kind in _WITHOUT_PARTS:
+        if kind in _WITHOUT_PARTS or (kind.__module__ == "numpy" and _holds_numbers(value)):
             return value
         if isinstance(value, (bytes, Latin1)):
             return from_bytes(value if isinstance(value, bytes) else value.encode("latin-1"))
@@ -46,7 +51,7 @@ class _Adoption:
             return self._seen[id(value)][1]
         result = dicts.Dict() if kind is dict else value
         self._seen[id(value)] = value, result
-        if isinstance(value, dict):
+        if issubclass(kind, dict):
             self._refill(result, value)
         elif isinstance(value, list):
             value[:] = self._visit_each(value)

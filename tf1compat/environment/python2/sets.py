@@ -5,6 +5,7 @@ asked for. An operator visits its operands as CPython 2.7 did, since that decide
 """
 
 import copy
+import reprlib
 from typing import AbstractSet, Any, Hashable, Iterable, Iterator, List
 
 from tf1compat.environment.python2 import dicts
@@ -38,6 +39,7 @@ class _OldOrder:
     def __iter__(self) -> Iterator[Any]:
         return iter(self._current_table())
 
+    @reprlib.recursive_repr("set(...)")
     def __repr__(self) -> str:
         return f"{type(self).__name__}({list(self)!r})"
 

@@ -6,7 +6,7 @@ TensorFlow gave and took Python 2's `str` there. Now it gives bytes, which equal
 import collections.abc
 import functools
 import sys
-from types import ModuleType
+from types import GeneratorType, ModuleType
 from typing import Any, Callable, Iterator
 
 from tf1compat.environment.python2 import dicts, is_python2
@@ -44,7 +44,13 @@ def _helpers_used(code: Any) -> Iterator[str]:
 
 
 def _is_from_tensorflow(owner: object) -> bool:
-    return any(base.__module__.startswith(("tensorflow", "tf1compat.legacy")) for base in type(owner).__mro__)
+    cls: Any = type(owner)
+    return _has_tensorflow_base(cls)
+
+
+@functools.lru_cache(maxsize=256)
+def _has_tensorflow_base(cls: type) -> bool:
+    return any(base.__module__.startswith(("tensorflow", "tf1compat.legacy")) for base in cls.__mro__)
 
 
 def _is_tensorflow_module(owner: object) -> bool:
@@ -63,7 +69,7 @@ def _as_bytes_throughout(value: Any) -> Any:
 
 def _as_fed(feed_dict: Any) -> Any:
     """Only what is fed to strings is looked into, since a batch of numbers may be a very long list."""
-    if not isinstance(feed_dict, dict):
+    if not issubclass(type(feed_dict), dict):
         return feed_dict
     return {
         key: _as_bytes_throughout(value) if _may_take_strings(key, value) else value
@@ -72,6 +78,8 @@ def _as_fed(feed_dict: Any) -> Any:
 
 
 def _may_take_strings(key: Any, value: Any) -> bool:
+    if type(value).__name__ == "ndarray":
+        return value.dtype.kind in "OU"
     if hasattr(key, "dtype"):
         return key.dtype.name == "string"
     while isinstance(value, (list, tuple)) and value:
@@ -82,18 +90,19 @@ def _may_take_strings(key: Any, value: Any) -> bool:
 def _fetching_method(owner: Any, name: str) -> Any:
     """`Session.run`, `Tensor.eval` and their kin."""
     method = getattr(owner, name) if _is_from_tensorflow(owner) else None
-    if not callable(method):
+    if not callable(method) or is_python2(getattr(method, "__globals__", {})):  # A subclass may have its own.
         return NotImplemented
 
     def fetch(*arguments: Any, **options: Any) -> Any:
         if name in ("run", "eval"):
             # The feeds come second for a session, and first for a tensor or an op.
             position = 1 if hasattr(owner, "close") else 0
-            arguments = tuple(_as_fed(value) if index == position else value for index, value in enumerate(arguments))
+            if len(arguments) > position:
+                arguments = (*arguments[:position], _as_fed(arguments[position]), *arguments[position + 1 :])
             if "feed_dict" in options:
                 options["feed_dict"] = _as_fed(options["feed_dict"])
         result = method(*arguments, **options)
-        return map(adopt, result) if isinstance(result, collections.abc.Generator) else adopt(result)
+        return map(adopt, result) if isinstance(result, GeneratorType) else adopt(result)
 
     return fetch
 
