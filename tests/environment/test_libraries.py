@@ -61,10 +61,10 @@ def test_numba_compiles_wrapped_functions(cli, write):
         from numpy import mean
 
         @numba.njit
-        def total(values):
-            return np.sum(values[np.array([0])]) + mean(values) + np.floor(2.5)
+        def total(values, position):
+            return np.sum(np.array([values[position]])) + mean(values) + np.floor(2.5)
 
-        print(total(np.array([1.0, 3.0])))
+        print(total(np.array([1.0, 3.0]), 0))
     """
     assert cli("run", write("script.py", source)).answer == 5
 

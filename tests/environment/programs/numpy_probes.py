@@ -118,6 +118,17 @@ def indexing_by_a_built_list():
     return _grid()[index], _grid()[np.meshgrid([0, 1], [2, 3])]
 
 
+def indexing_by_a_list_from_elsewhere():
+    def diagonal():
+        return [[0, 1], [0, 1]]
+
+    def pick(values, where):
+        return values[where]
+
+    found = diagonal()
+    return pick(_grid(), found), _grid()[found], _grid()[diagonal()], pick(_grid(), 1), pick({1: 2}, 1)
+
+
 def indexing_by_a_long_list():
     return _grid()[[[0]] * 32].shape
 

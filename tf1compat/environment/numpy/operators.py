@@ -1,7 +1,7 @@
 """`a[[rows, columns]]` and `a == []`, whose meaning changed in NumPy 1.23 and 1.25.
 
 An operator of `ndarray` cannot be replaced for old code alone, so the old code is rewritten as it is compiled:
-where the other operand looks like a list, `a` becomes `with_old_operators(a)`.
+where the other operand may be a list, `a` becomes `with_old_operators(a)`.
 """
 
 import ast
@@ -19,7 +19,7 @@ _MAX_DIMENSIONS = 32
 
 def keep_old_array_operators(tree: ast.Module) -> ast.Module:
     """Rewrite a module so that arrays treat lists as they did. Line numbers are kept."""
-    rewriter = _Rewriter(_names_of_lists(tree))
+    rewriter = _Rewriter(_names_of_lists(tree), uses_numba=any(map(_imports_numba, ast.walk(tree))))
     rewriter.visit(tree)
     if rewriter.uses_helper:
         helper = ast.ImportFrom(__name__, [ast.alias(with_old_operators.__name__, _HELPER)], 0)
@@ -65,13 +65,18 @@ def _old_index(index: object) -> object:
 
 
 class _Rewriter(ast.NodeTransformer):
-    def __init__(self, list_names: Set[str]) -> None:
-        self._list_names = list_names
+    def __init__(self, list_names: Set[str], uses_numba: bool) -> None:
+        self._list_names, self._uses_numba = list_names, uses_numba
         self.uses_helper = False
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        is_for_numba = any(_last_name(decorator).endswith("jit") for decorator in node.decorator_list)
-        return node if is_for_numba else self.generic_visit(node)
+        if self._uses_numba:  # It may be given this function, and could not compile the helper's call.
+            return node
+        outer_names = self._list_names
+        self._list_names = outer_names | {parameter.arg for parameter in node.args.args}  # Any may be given a list.
+        self.generic_visit(node)
+        self._list_names = outer_names
+        return node
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
         self.generic_visit(node)
@@ -92,18 +97,29 @@ class _Rewriter(ast.NodeTransformer):
         return ast.copy_location(ast.Call(ast.Name(_HELPER, ast.Load()), [operand], []), operand)
 
 
+def _imports_numba(node: ast.AST) -> bool:
+    if isinstance(node, ast.Import):
+        return any(alias.name.partition(".")[0] == "numba" for alias in node.names)
+    return isinstance(node, ast.ImportFrom) and (node.module or "").partition(".")[0] == "numba"
+
+
 def _names_of_lists(tree: ast.Module) -> Set[str]:
-    """The variables and attributes that the module assigns a list to, in any scope."""
-    assignments = (node for node in ast.walk(tree) if isinstance(node, ast.Assign))
-    targets = (target for node in assignments if _looks_like_list(node.value, set()) for target in node.targets)
-    return {_last_name(target) for target in targets} - {""}
+    """The module's functions that return a list, and its variables and attributes that get one, in any scope."""
+    names = set(_LIST_MAKERS)
+    for function in ast.walk(tree):
+        if isinstance(function, ast.FunctionDef):
+            results = (node.value for node in ast.walk(function) if isinstance(node, ast.Return))
+            if any(_looks_like_list(result, names) for result in results):
+                names.add(function.name)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Assign) and _looks_like_list(node.value, names):
+            names.update(filter(None, map(_last_name, node.targets)))
+    return names
 
 
 def _looks_like_list(node: object, list_names: Set[str]) -> bool:
     if isinstance(node, ast.BinOp):
         return _looks_like_list(node.left, list_names) or _looks_like_list(node.right, list_names)
-    if isinstance(node, ast.Call):
-        return _last_name(node) in _LIST_MAKERS
     return isinstance(node, (ast.List, ast.ListComp)) or _last_name(node) in list_names
 
 
