@@ -1,12 +1,13 @@
 """`np.load`, which read pickled arrays without being asked until NumPy 1.16.3. Published weights have that form."""
 
-import contextlib
 import os
 from typing import IO, Any, Callable, Optional, Union
 
 import numpy as np
 
 from tf1compat.environment.numpy.unpickling import unpickle_data
+
+_PATHS = (str, bytes, os.PathLike)
 
 
 def load(
@@ -19,7 +20,7 @@ def load(
     **options: object,
 ) -> Any:
     """Load as NumPy does. If the call does not say whether pickles are allowed, those that hold only data are."""
-    start = file.tell() if hasattr(file, "read") else 0
+    start = 0 if isinstance(file, _PATHS) else file.tell()
     try:
         loaded = real(file, mmap_mode, bool(allow_pickle), fix_imports=fix_imports, encoding=encoding, **options)
     except ValueError as error:
@@ -29,10 +30,11 @@ def load(
         if allow_pickle is None and isinstance(loaded, np.lib.npyio.NpzFile):
             loaded.__class__ = _Archive
         return loaded
-    with contextlib.ExitStack() as stack:
-        stream: Any = file if hasattr(file, "read") else stack.enter_context(open(file, "rb"))  # type: ignore[arg-type]
-        stream.seek(start)
-        return _read_pickle(stream, getattr(stream, "name", "The file"), encoding)
+    if isinstance(file, _PATHS):
+        with open(file, "rb") as stream:
+            return _read_pickle(stream, os.fsdecode(file), encoding)
+    file.seek(start)
+    return _read_pickle(file, getattr(file, "name", "The file"), encoding)
 
 
 class _Archive(np.lib.npyio.NpzFile):

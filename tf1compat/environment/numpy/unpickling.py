@@ -79,8 +79,10 @@ class _Array:
             raise ValueError("an array has not as many objects as its shape says")
 
 
-def _new_dtype(code: Any, *flags: object) -> np.dtype:
-    if not isinstance(code, (str, bytes)) or np.dtype(code).names:
+def _new_dtype(code: object, *flags: object) -> np.dtype:
+    if isinstance(code, bytes):
+        code = code.decode()
+    if not isinstance(code, str) or np.dtype(code).names:
         raise _NotData("a structured or irregular dtype")
     return np.dtype(code, copy=True)  # A copy, since the pickle goes on to set its byte order.
 
