@@ -145,17 +145,11 @@ class _InClassBody(ast.NodeTransformer):
 
 
 def _binds_unknown_names(node: ast.AST) -> bool:
-    """Whether this is an `exec` or `execfile` in the function's own namespace, or an `import *`."""
+    """Whether this is an `exec` or `execfile` without a namespace, or an `import *`."""
     if isinstance(node, ast.ImportFrom):
         return node.names[0].name == "*"
     call = getattr(node, "value", None) if isinstance(node, ast.Expr) else None
-    if not isinstance(call, ast.Call) or _called_name(call) not in ("exec", "execfile"):
-        return False
-    return [_called_name(namespace) for namespace in call.args[1:]] in ([], ["locals"], ["globals", "locals"])
-
-
-def _called_name(node: ast.AST) -> str:
-    return getattr(getattr(node, "func", None), "id", "")
+    return isinstance(call, ast.Call) and getattr(call.func, "id", None) in ("exec", "execfile") and len(call.args) == 1
 
 
 class _Executing(ast.NodeTransformer):
@@ -178,7 +172,6 @@ class _Executing(ast.NodeTransformer):
         if _binds_unknown_names(node):
             if isinstance(node, ast.ImportFrom):
                 (node,) = statements(f"exec('from {'.' * node.level}{node.module or ''} import *')", node)
-            del node.value.args[1:]
             copies = [f"if {name!r} in {EXEC_LOCALS}: {name} = {EXEC_LOCALS}[{name!r}]" for name in self._locals]
             return [self.generic_visit(node), *statements("\n".join(sorted(copies)), node)]
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
