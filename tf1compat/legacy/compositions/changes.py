@@ -77,8 +77,8 @@ SPARSE_CROSS_ENTROPY_CHECKS = Change("1.7", "sparse cross-entropy of a higher ra
 CLIP_BY_VALUE_OP = Change("1.8", "clip_by_value is one op")
 GATHER_V2 = Change("1.8", "gather along the first axis builds GatherV2, not Gather")
 LINEAR_MODEL_RESOURCES = Change("1.8", "feature_column.linear_model makes resource variables")
-MAP_LOOPS_LIMITED = Change("1.8", "map_fn and scan limit their loop's iterations, and use a known number of rows")
 ORTHOGONAL_BY_SIGN = Change("1.8", "orthogonal_initializer takes the signs of a diagonal with one op, not two")
+SCAN_LOOP_LIMITED = Change("1.8", "scan limits its loop's iterations, and uses a known number of rows")
 SMALL_ZEROS_CONSTANT = Change("1.8", "zeros and ones of fewer than 1000 elements are a constant again")
 
 CENTRAL_CROP_STATIC = Change("1.9", "central_crop uses the sizes that are known")
@@ -87,6 +87,7 @@ DROPOUT_SKIPS_FLOAT_ONE = Change("1.9", "dropout with keep_prob=1.0 builds nothi
 GRADIENTS_STOP_AT_INTEGERS = Change("1.9", "backpropagation does not enter tensors that are not floating-point")
 LEAKY_RELU_NAMED = Change("1.9", "the result of leaky_relu bears the name of its scope")
 LOGSUMEXP_PLAIN_OPS = Change("1.9", "reduce_logsumexp calls add and subtract instead of the operators")
+MAP_LOOP_LIMITED = Change("1.9", "map_fn limits its loop's iterations, and uses a known number of rows")
 SHAPE_N_PLAIN = Change("1.9", "shape_n is one op again")
 WEIGHTED_IDS_UNIQUE = Change("1.9", "embedding_lookup_sparse looks up weighted ids once each too")
 
@@ -103,6 +104,7 @@ TOP_K_SECOND_GRADIENT = Change("1.11", "top_k has a second gradient")
 UNTAKEN_BRANCH_PIVOT = Change("1.11", "the zero gradient of an untaken branch waits on an Identity")
 
 CLIP_BY_NORM_GUARDED = Change("1.12", "clip_by_norm has a finite gradient at zero")
+DATASET_CONSTANTS_AS_TODAY = Change("1.12", "datasets make the constants that they make today")
 TENSORDOT_KNOWN_AXES = Change("1.12", "tensordot sorts its axes in Python when the rank is known")
 
 BATCH_NORM_SECOND_GRADIENT = Change("1.13", "the second gradient of fused batch norm counts no path twice")
@@ -137,6 +139,7 @@ SPARSE_TO_DENSE_GRADIENT = Change("1.14", "sparse_to_dense has a gradient")
 ADD_V2 = Change("1.15", "the + operator builds AddV2, not Add")
 ASSERTIONS_SHARE_CODE = Change("1.15", "an assertion without a message has no constant for it, and skips x == x")
 DENSE_GRADIENT_WINS = Change("1.15", "the sum of a dense and a sparse gradient is dense")
+FIXED_SHUFFLE_ORDER = Change("1.15", "a shuffle that does not reshuffle has the order that it has today")
 FUSED_BATCH_NORM_V3 = Change("1.15", "fused_batch_norm builds FusedBatchNormV3, which has six outputs")
 GATHER_BATCH_DIMS = Change("1.15", "the gradient of gather along a later axis allows for batch axes")
 HSV_GRADIENT = Change("1.15", "rgb_to_hsv has a gradient")

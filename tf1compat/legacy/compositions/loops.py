@@ -7,12 +7,12 @@ from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.graph_state import notes
 from tf1compat._tf.v2.rerouting import surrounds
 from tf1compat.legacy.compositions import changes
-from tf1compat.legacy.compositions.seeds import count_unbuilt
+from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_later, lose_count
 
 _UNLIMITED = "the next loop has no limit"
 
 
-@surrounds(v1.while_loop, before=changes.MAP_LOOPS_LIMITED)
+@surrounds(v1.while_loop, before=changes.MAP_LOOP_LIMITED)
 def while_loop(stock: Callable, *args: Any, **kwargs: Any) -> Any:
     """Leave out `maximum_iterations`, and so a second counter, where the functions below did not give it."""
     if notes(v1.get_default_graph()).pop(_UNLIMITED, False):
@@ -29,15 +29,24 @@ def _without_limit(build_loop: Callable, *args: Any, **kwargs: Any) -> Any:
         state.pop(_UNLIMITED, None)
 
 
-@surrounds(v1.map_fn, before=changes.MAP_LOOPS_LIMITED)
-@surrounds(v1.scan, before=changes.MAP_LOOPS_LIMITED)
-def loop_over_rows(stock: Callable, fn: Callable, elems: Any, *args: Any, **kwargs: Any) -> Any:
-    results = _without_limit(stock, fn, elems, *args, **kwargs)
+@surrounds(v1.map_fn, before=changes.MAP_LOOP_LIMITED)
+def map_fn(stock: Callable, fn: Callable, elems: Any, dtype: Any = None, *args: Any, **kwargs: Any) -> Any:
+    _count_rows(elems, dtype)
+    return _without_limit(stock, fn, elems, dtype, *args, **kwargs)
+
+
+@surrounds(v1.scan, before=changes.SCAN_LOOP_LIMITED)
+def scan(stock: Callable, fn: Callable, elems: Any, initializer: Any = None, *args: Any, **kwargs: Any) -> Any:
+    _count_rows(elems, initializer)
+    return _without_limit(stock, fn, elems, initializer, *args, **kwargs)
+
+
+def _count_rows(elems: Any, result_structure: Any) -> None:
+    """Count a known number of rows as a slice of the shape (five ops). Today it is a constant in each TensorArray."""
     inputs = tf.nest.flatten(elems)
     if not tf.is_tensor(inputs[0]) or inputs[0].shape[:1].is_fully_defined():
-        # The number of rows was a slice of the shape (five ops). Today it is a constant for each TensorArray.
-        count_unbuilt(5 - len(inputs) - len(tf.nest.flatten(results)))
-    return results
+        results = inputs if result_structure is None else tf.nest.flatten(result_structure)
+        count_unbuilt(5 - len(inputs) - len(results))
 
 
 @surrounds(internals.rnn_loop, before=changes.RNN_LOOP_LIMITED)
@@ -49,6 +58,11 @@ def rnn_loop(stock: Callable, *args: Any, **kwargs: Any) -> Any:
 
 @surrounds(internals.rnn_step, before=changes.RNN_COMPARES_ONCE)
 def rnn_step(stock: Callable, **arguments: Any) -> Any:
-    """Each output and each state had its own comparison of the time with the lengths."""
-    count_unbuilt(len(tf.nest.flatten([arguments["zero_output"], arguments["state"]])) - 1)
-    return stock(**arguments)
+    """After the cell's ops, each output and each state had its own comparison of the time with the lengths."""
+    if not arguments.get("skip_conditionals"):
+        lose_count("static_rnn with a sequence_length")
+    # Today's one comparison, and the Enter op of the lengths.
+    with counted_later(2):
+        results = stock(**arguments)
+    count_unbuilt(len(tf.nest.flatten(results)) - 1)
+    return results

@@ -38,9 +38,8 @@ def tensordot(a: Any, b: Any, axes: Any, name: Any = None) -> Any:
             rank = a.shape.ndims or v1.rank(a)
             summed = [v1.range(rank - axes, rank), v1.range(axes)]
         else:
-            summed = [
-                np.ravel(part).astype(int).tolist() for part in ((range(-axes, 0), range(axes)) if counted else axes)
-            ]
+            pair = (range(-axes, 0), range(axes)) if counted else axes
+            summed = [np.ravel(part).astype(int).tolist() for part in pair]
         left, rows, known_rows = _as_matrix(a, summed[0], summed_first=False)
         right, columns, known_columns = _as_matrix(b, summed[1], summed_first=True)
         product = v1.matmul(left, right)

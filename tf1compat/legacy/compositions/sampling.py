@@ -11,7 +11,7 @@ from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.graph_state import notes
 from tf1compat._tf.v2.rerouting import replaces
 from tf1compat.legacy.compositions import changes
-from tf1compat.legacy.compositions.seeds import count_unbuilt
+from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_later
 
 _KEEP_PROB = "keep_prob"
 
@@ -53,7 +53,10 @@ def dropout(x: Any, rate: Any, noise_shape: Any = None, seed: Any = None, name: 
             return dropout_by_keep_prob(x, 1 - rate, noise_shape, seed, name)
         # The Const and the Sub that made the rate were not built.
         count_unbuilt(-2)
-        return dropout_by_keep_prob(x, keep_prob, noise_shape, seed, name)
+        # In a loop, the Enter op that brought `keep_prob` to the Sub came after the random op.
+        operand = rate.op.inputs[1]
+        with counted_later(1 if operand.op.type == "Enter" and len(operand.consumers()) == 1 else 0):
+            return dropout_by_keep_prob(x, keep_prob, noise_shape, seed, name)
     if isinstance(rate, numbers.Real) and not 0 <= float(rate) < 1:
         raise ValueError(f"rate must be at least 0 and below 1, but it is {rate}")
     with v1.name_scope(name, "dropout", [x]):

@@ -26,11 +26,21 @@ def count_unbuilt_once(kind: Hashable, ops: int) -> None:
 
 @contextlib.contextmanager
 def counted_as(ops: int) -> Iterator[None]:
-    """What is built in this block took `ops` ops on the emulated version."""
+    """What is built in this block took `ops` ops on the emulated version, so no count is lost in it."""
     graph = v1.get_default_graph()
-    start = _position(graph)
+    start, was_lost = _position(graph), "lost" in notes(graph)
     yield
+    if not was_lost:
+        notes(graph).pop("lost", None)
     count_unbuilt(start + ops - _position(graph))
+
+
+@contextlib.contextmanager
+def counted_later(ops: int) -> Iterator[None]:
+    """The emulated version built these `ops` after the random ops of this block. We build them before."""
+    count_unbuilt(-ops)
+    yield
+    count_unbuilt(ops)
 
 
 def _position(graph: Any) -> int:

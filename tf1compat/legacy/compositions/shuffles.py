@@ -5,7 +5,6 @@ drew all epochs from one stream of random numbers. Today's kernels start a new s
 we shuffle such a dataset ourselves, a buffer's worth of elements at a time.
 """
 
-import functools
 from typing import Any, Callable, Iterator, List, Sequence, Tuple
 
 import numpy as np
@@ -13,22 +12,22 @@ import numpy as np
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.graph_state import redirect
-from tf1compat._tf.v2.rerouting import precedes, surrounds
+from tf1compat._tf.v2.rerouting import surrounds
 from tf1compat.legacy.compositions import changes
-from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as, lose_count, warn_of_difference
+from tf1compat.legacy.compositions.datasets import count_initializable_iterator
+from tf1compat.legacy.compositions.seeds import counted_as, warn_of_difference
 
 _PHILOX = 1
 _OTHER_ORDER = "this seeded Dataset.shuffle gives another order"
 
 
-precedes(internals.Dataset.__init__, functools.partial(lose_count, "tf.data"), changes.DATASETS_BUILD_AT_ONCE)
-
-
-@surrounds(v1.data.Dataset.shuffle, before=changes.SHUFFLE_RING)
+@surrounds(v1.data.Dataset.shuffle, before=changes.FIXED_SHUFFLE_ORDER)
 def shuffle(stock: Callable, *args: Any, **kwargs: Any) -> Any:
     shuffled = stock(*args, **kwargs)
-    if not tf.executing_eagerly() and _is_seeded(tf.data.experimental.to_variant(shuffled).op):
-        warn_of_difference(_OTHER_ORDER)
+    if not tf.executing_eagerly():
+        op = tf.data.experimental.to_variant(shuffled).op
+        if _is_seeded(op) and not (changes.SHUFFLE_RING.happened and op.get_attr("reshuffle_each_iteration")):
+            warn_of_difference(_OTHER_ORDER)
     return shuffled
 
 
@@ -39,8 +38,7 @@ def one_shot_iterator(stock: Callable, dataset: Any) -> Any:
 
 @surrounds(internals.initializable_iterator)
 def initializable_iterator(stock: Callable, dataset: Any, *args: Any, **kwargs: Any) -> Any:
-    # The ops that optimized and tuned the dataset.
-    count_unbuilt(3 * changes.SHUFFLE_FUSED.happened)
+    count_initializable_iterator(dataset)
     return stock(_with_fused_shuffles(dataset), *args, **kwargs)
 
 
@@ -116,18 +114,3 @@ def _swapped(total: int, size: int, draws: np.ndarray) -> np.ndarray:
     for front, pick in enumerate((fronts + draws % np.minimum(size, total - fronts)).tolist()):
         order[front], order[pick] = order[pick], order[front]
     return np.array(order, np.int64)
-
-
-@surrounds(internals.Dataset.enumerate)
-def enumerate_elements(stock: Callable, dataset: Any, *args: Any, **kwargs: Any) -> Any:
-    """Today the result lacks the methods that make iterators."""
-    # Today the counter passes through a RewriteDataset, which has a constant.
-    count_unbuilt(-2)
-    numbered = stock(dataset, *args, **kwargs)
-    return internals.OldStyleDataset(numbered) if isinstance(dataset, v1.data.Dataset) else numbered
-
-
-# These ops have another number of constant inputs today.
-precedes(internals.gen_datasets.parallel_interleave_dataset_v4, functools.partial(count_unbuilt, -2))
-precedes(internals.gen_experimental_datasets.legacy_parallel_interleave_dataset_v2, functools.partial(count_unbuilt, 1))
-precedes(internals.gen_experimental_datasets.csv_dataset_v2, functools.partial(count_unbuilt, -1))

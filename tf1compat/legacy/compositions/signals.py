@@ -112,7 +112,9 @@ def overlap_and_add(signal: Any, frame_step: Any, name: Optional[str] = None) ->
         room = [[0, steps], [0, steps * step - length]]
         padded = v1.pad(signal, v1.concat([v1.zeros([outer_rank, 2], tf.int32), room], 0))
         by_frame = reshaped(padded, [frames + steps, steps, step])
-        by_step = v1.transpose(by_frame, v1.concat([v1.range(outer_rank), outer_rank + np.int32([1, 0, 2])], 0))
+        by_step = v1.transpose(
+            by_frame, v1.concat([v1.range(outer_rank), outer_rank + np.array([1, 0, 2], np.int32)], 0)
+        )
         # Rows that are one shorter move each next row one step to the right.
         in_line = reshaped(by_step, [(frames + steps) * steps, step])[..., : (frames + steps - 1) * steps, :]
         summed = v1.reduce_sum(reshaped(in_line, [steps, frames + steps - 1, step]), -3)

@@ -63,8 +63,9 @@ def confusion_matrix(
         return internals.with_dependencies([assertion], classes)
 
     with v1.name_scope(name, "confusion_matrix", [predictions, labels, num_classes, weights]):
-        pair = internals.squeeze_alike(v1.convert_to_tensor(labels), v1.convert_to_tensor(predictions))
-        pair = [v1.cast(classes, tf.int64) for classes in reversed(pair)][::-1]
+        labels, predictions = internals.squeeze_alike(v1.convert_to_tensor(labels), v1.convert_to_tensor(predictions))
+        predictions, labels = v1.cast(predictions, tf.int64), v1.cast(labels, tf.int64)
+        pair = [labels, predictions]
         pair = [checked(v1.assert_non_negative(classes, message="A class is negative."), classes) for classes in pair]
         if num_classes is None:
             num_classes = v1.maximum(v1.reduce_max(pair[1]), v1.reduce_max(pair[0])) + 1

@@ -20,6 +20,7 @@ def _gradients(op_types: str) -> Tuple[str, ...]:
 
 #: How many more ops a call built. The rows of one call add up.
 OTHER_COUNTS: List[Tuple[str, int, Optional[str]]] = [
+    ("gradient of ClipByValue", 2, "1.9"),
     ("gradient of Concat", -2, "1.0"),
     ("gradient of Conv2D", 1, "1.4"),
     ("gradient of Conv3D", 1, None),

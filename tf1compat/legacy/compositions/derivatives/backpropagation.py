@@ -26,15 +26,21 @@ def default_upstream(stock: Callable, grad_ys: List[Any], ys: List[Any], *args: 
 
 
 @surrounds(internals.backpropagate, before=changes.SEVERAL_YS_DIRECT)
-def backpropagate(stock: Callable, ys: Any, *args: Any, **kwargs: Any) -> Any:
+def backpropagate(stock: Callable, ys: Any, xs: Any, grad_ys: Any = None, *args: Any, **kwargs: Any) -> Any:
     if isinstance(ys, (list, tuple)) and len(ys) > 1 and all(map(tf.is_symbolic_tensor, ys)):
         if changes.DEPENDENT_YS.happened:
             with v1.name_scope("gradients_ys"):
-                ys = [v1.identity(y) if y.consumers() else y for y in ys]
+                upstream = [None] * len(ys) if grad_ys is None else grad_ys
+                ys = [v1.identity(y) if _is_read(y, given) else y for y, given in zip(ys, upstream)]
         elif _one_depends_on_another(ys):
             warn_of_difference("tf.gradients gives other values", ", which lost a part when one of the ys fed another")
             lose_count("gradients of ys that depend on each other")
-    return stock(ys, *args, **kwargs)
+    return stock(ys, xs, grad_ys, *args, **kwargs)
+
+
+def _is_read(y: tf.Tensor, upstream: Any) -> bool:
+    """Whether an op reads `y`. The Shape op of a default upstream gradient was built first, and so counts."""
+    return bool(y.consumers()) or (upstream is None and not y.shape.is_fully_defined())
 
 
 def _one_depends_on_another(ys: Sequence[Any]) -> bool:
@@ -104,4 +110,4 @@ def sum_sparse_gradients(stock: Callable, grads: List[Any]) -> Any:
     """
     if len(grads) < 2 or tf.executing_eagerly():
         return stock(grads)
-    return stock([internals.as_indexed_slices(part, optimize=False) for part in grads if part is not None])
+    return stock([internals.as_indexed_slices(part) for part in grads if part is not None])
