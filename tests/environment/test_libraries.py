@@ -69,6 +69,12 @@ def test_numba_compiles_wrapped_functions(cli, write):
     assert cli("run", write("script.py", source)).answer == 5
 
 
+@pytest.mark.parametrize(("options", "is_quiet"), [([], True), (["--verbose"], False)])
+def test_deprecation_notices_are_shown_only_on_request(cli, write, options, is_quiet):
+    run = cli("run", *options, write("script.py", "import numpy as np; print(float(np.ones(1)))"))
+    assert (run.answer, "DeprecationWarning" not in run.stderr) == (1, is_quiet)
+
+
 def test_pylab_passes_on_the_old_numpy(cli, write):
     source = """
         import json

@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import os
+import sys
 import threading
 import warnings
 from typing import Callable, Iterator, List, Optional
@@ -36,6 +37,8 @@ def apply(settings: Settings) -> None:
         warnings.simplefilter("error", Tf1compatWarning)
     if not settings.verbose:
         os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+        if not sys.warnoptions:  # Python shows these for a script, and NumPy has one for much of what old code does.
+            warnings.filterwarnings("ignore", category=DeprecationWarning, module="__main__")
     # oneDNN rounds differently from the kernels that old TensorFlow used.
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1" if settings.fast else "0")
     children.pass_on(settings)
