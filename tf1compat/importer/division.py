@@ -64,10 +64,11 @@ def _may_leave_remainder(dividend: Any, divisor: Any) -> bool:
     import numpy as np
 
     if not all(isinstance(value, (numbers.Integral, np.ndarray)) for value in (dividend, divisor)):
-        return True
+        # A tensor, whose values are unknown. Nobody meant `pixels / 255` to give zeros and ones.
+        return not (isinstance(divisor, int) and divisor in (1, 255))
     with np.errstate(all="ignore"):
-        # Nobody meant `pixels / 255` to give zeros and ones.
-        return bool(np.any(abs(dividend) > abs(divisor)) and np.any(np.remainder(dividend, divisor, dtype=np.float64)))
+        is_scaling = np.all(abs(dividend) <= abs(divisor))
+        return bool(not is_scaling and np.any(np.remainder(dividend, divisor, dtype=np.float64)))
 
 
 class _Divisions(ast.NodeTransformer):

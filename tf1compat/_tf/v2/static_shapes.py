@@ -12,7 +12,22 @@ _as_shape = require("Old static shapes", "tensorflow.python.framework.tensor_uti
 
 def restore() -> None:
     surrounds(_transposed_convolution)(_with_requested_batch_size)
+    surrounds(tf.SparseTensor.__init__)(_leaving_shape_feedable)
+    surrounds(v1.sparse_tensor_dense_matmul)(_leaving_shape_feedable)
     _count_booleans()
+
+
+def _leaving_shape_feedable(stock: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """TensorFlow 2 reads a constant `dense_shape` in these calls, which forbids feeding the sparse tensor."""
+    graph = v1.get_default_graph()
+    arguments = (*args, *kwargs.values())
+    given = [getattr(value, "_dense_shape", value) for value in arguments]
+    forbidden = {id(tensor) for tensor in given if isinstance(tensor, tf.Tensor) and not graph.is_feedable(tensor)}
+    result = stock(*args, **kwargs)
+    for sparse in arguments:
+        if isinstance(sparse, tf.SparseTensor) and id(sparse.dense_shape) not in forbidden:
+            graph._unfeedable_tensors.discard(sparse.dense_shape)
+    return result
 
 
 def _count_booleans() -> None:
