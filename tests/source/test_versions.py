@@ -115,6 +115,7 @@ def test_pins_are_looked_for_up_to_the_top_of_the_project(origin):
         ("from nets.layers import anything", "nets/layers/__init__.py", "0.12"),
         ("import sys, os\nsys.path.append(os.path.join(HERE, 'lib'))\nimport ops", "lib/ops.py", "0.12"),
         ("import importlib\nname = 'resnet'\nimportlib.import_module(name)", "resnet.py", "0.12"),
+        ("import importlib\nresnet = importlib.import_module('json')", "resnet.py", "1.15"),
         ("", "unrelated.py", "1.15"),
         ("try: import ops\nexcept KeyError: pass", "ops.py", "1.15"),
         ("try: from . import ops\nexcept ImportError: import ops", "ops.py", "0.12"),

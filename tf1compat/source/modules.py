@@ -33,6 +33,8 @@ class Module(NamedTuple):
     imports: List[Import]
     #: The names and strings that its code mentions, by the functions and classes that the code stands in.
     mentions: Dict[Tuple[str, ...], Set[str]]
+    #: Its string literals that could name a module.
+    dotted_strings: Set[str]
     #: The names that it binds, and the modules that it imports.
     bound: Set[str]
     signs: List[Sign]
@@ -80,6 +82,7 @@ def _summarize(path: Path, units: Sequence[reading.Unit], faults: List[Finding])
         uses=uses,
         imports=list(_imports(path, contexts)),
         mentions=_mentions(contexts),
+        dotted_strings={text for text in map(string, contexts) if text.replace(".", "_").isidentifier()},
         bound=bound,
         signs=signs_in(path, units, contexts, uses, bound),
         added_folders=[_folder_in(use.call) for use in uses if use.call and use.path.startswith("sys.path.")],

@@ -34,15 +34,14 @@ class ProgramSource:
         self._modules: Dict[Path, Module] = {}
         self._search_path = search_path
         self._is_library = is_library
-        self._mentioned: Set[str] = {"main", *map(main_block_of, scripts)}
-        self._mentioned.update(word.rpartition("=")[2] for word in arguments)
-        #: Imports that find a module only beside the importing one, where Python 2 looked first.
-        self.implicit_relative_imports: List[Import] = []
-
+        self._arguments = {word.rpartition("=")[2] for word in arguments}
+        # `tf.app.run()` calls `main` without naming it.
+        self._mentioned = {"main", *map(main_block_of, scripts), *self._arguments}
         #: For each import that is carried out, the files that it runs.
         self._imported: Dict[Import, List[Path]] = {}
-
         self._added_folders: List[Path] = []
+        #: Imports that find a module only beside the importing one, where Python 2 looked first.
+        self.implicit_relative_imports: List[Import] = []
 
         found = list(scripts)
         while self._add(found):
@@ -103,18 +102,15 @@ class ProgramSource:
         """The modules that a string may name, in a program that calls `import_module(FLAGS.model)` or the like."""
         if self._mentioned.isdisjoint(_IMPORTS_BY_NAME):
             return []
-        return [
-            file
-            for folder in dict.fromkeys([*self._search_path, *self._added_folders])
-            if os.path.isdir(folder) and locations.is_project_file(os.path.join(folder, "module.py"))
-            for name in self._mentioned_in(folder)
-            for file in locate(name, [folder])
-        ]
-
-    def _mentioned_in(self, folder: Path) -> List[str]:
-        """The dotted names, among all that the program mentions, which start with an entry of a folder."""
-        entries = {entry.partition(".")[0] for entry in os.listdir(folder) if entry.partition(".")[0].isidentifier()}
-        return sorted(name for name in self._mentioned if name.partition(".")[0] in entries)
+        names = sorted(self._arguments.union(*(module.dotted_strings for module in self.modules)))
+        files = []
+        for folder in dict.fromkeys([*self._search_path, *self._added_folders]):
+            if locations.is_project_file(os.path.join(folder, "module.py")):
+                entries = {entry.stem for entry in folder.glob("*")}
+                files += [
+                    file for name in names if name.partition(".")[0] in entries for file in locate(name, [folder])
+                ]
+        return files
 
     def _files_of(self, statement: Import, importer: Module) -> List[Path]:
         folder = importer.path.absolute().parent
