@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from tf1compat import caching
 from tf1compat.environment.python2 import compilation
 
 
@@ -73,6 +74,7 @@ def test_what_is_not_kept_is_refused(cli, write, source, message):
 
 
 def test_another_translator_does_not_use_the_cache(monkeypatch):
-    entry = compilation._cache_entry(b"print 1", "script.py")
-    monkeypatch.setattr(compilation, "_translator_digest", lambda: "edited")
-    assert compilation._cache_entry(b"print 1", "script.py") != entry
+    compilation.compile_python2(b"print 1", "script.py")
+    monkeypatch.setattr(caching, "_own_state", lambda: b"edited")
+    monkeypatch.setattr(compilation, "_compile_file", lambda source, path: compile("'new'", path, "eval"))
+    assert eval(compilation.compile_python2(b"print 1", "script.py")) == "new"

@@ -1,29 +1,26 @@
 """Compiling Python 2 source, with a cache in the user's cache folder: translation is slow."""
 
 import ast
-import contextlib
 import functools
-import hashlib
 import importlib.util
 import io
 import marshal
-import os
+import sys
 import tokenize
 import warnings
-from pathlib import Path
 from types import CodeType
 from typing import FrozenSet
 
-from tf1compat.errors import UsageError
-from tf1compat.files import atomic_path
+from tf1compat.caching import cached
 
 
 def compile_python2(source: bytes, path: str) -> CodeType:
     """Raises SyntaxError unless `source` is Python 2."""
-    entry = _cache_entry(source, path)
-    with contextlib.suppress(OSError, EOFError, ValueError):
-        return marshal.loads(entry.read_bytes())
+    inputs = (source, sys.flags.optimize)
+    return marshal.loads(cached(("python2", path), inputs, lambda: marshal.dumps(_compile_file(source, path))))
 
+
+def _compile_file(source: bytes, path: str) -> CodeType:
     from tf1compat.environment.python2.semantics import keep_python2_meaning
     from tf1compat.environment.python2.translation import translate
 
@@ -31,12 +28,7 @@ def compile_python2(source: bytes, path: str) -> CodeType:
     tree = keep_python2_meaning(translate(importlib.util.decode_source(source), path, encoding))
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", SyntaxWarning)  # Such as that about `is "text"`.
-        code = compile(tree, path, "exec", dont_inherit=True)
-    with contextlib.suppress(OSError, UsageError):  # A read-only home only makes the next start slower.
-        entry.parent.mkdir(parents=True, exist_ok=True)
-        with atomic_path(entry) as partial:
-            partial.write_bytes(marshal.dumps(code))
-    return code
+        return compile(tree, path, "exec", dont_inherit=True)
 
 
 @functools.lru_cache(maxsize=256)
@@ -50,15 +42,3 @@ def compile_string(source: str, filename: str, mode: str, features: FrozenSet[st
     else:
         tree = keep_meaning_of_statements(translate(source, filename, features=features), features)
     return compile(tree, filename, mode, dont_inherit=True)  # type: ignore[call-overload]
-
-
-def _cache_entry(source: bytes, path: str) -> Path:
-    key = hashlib.sha256(repr((_translator_digest(), importlib.util.MAGIC_NUMBER, path, source)).encode())
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "tf1compat", key.hexdigest())
-
-
-@functools.lru_cache(maxsize=None)
-def _translator_digest() -> str:
-    """A digest of `environment`, which holds all the code that rewrites a module."""
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
-    return hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()
