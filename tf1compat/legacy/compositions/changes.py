@@ -3,6 +3,7 @@
 from tf1compat.emulation import Change
 
 AVERAGES_BIASED = Change("1.0", "the moving average of a tensor is no longer corrected for starting at zero")
+BATCH_KEEPS_INPUT = Change("1.0", "train.batch and its kin enqueue under a condition, which is a constant")
 BOOLEAN_MASK_COUNTS_ROWS = Change("1.0", "boolean_mask computes the number of rows that it flattens to")
 CONCAT_V2 = Change("1.0", "concat builds ConcatV2, whose last input is the axis, not Concat")
 CROSS_ENTROPY_GRADIENT_FINAL = Change("1.0", "the gradients of the cross-entropy ops refuse a second gradient")
@@ -14,6 +15,7 @@ MOMENTS_SHIFTED = Change("1.0", "moments subtracts the mean before it sums")
 REVERSE_TAKES_AXES = Change("1.0", "reverse takes a list of axes, not a flag for each axis")
 SLIM_ON_LAYERS = Change("1.0", "contrib's dense and convolution layers stand on tf.layers")
 
+BATCH_CONDITION_FOLDED = Change("1.1", "train.batch and its kin build no cond for their constant condition")
 CROSS_ENTROPY_SECOND_GRADIENT = Change("1.1", "softmax cross-entropy has a second gradient")
 GAMMA_POSITIVE = Change("1.1", "random_gamma raises its draws to the smallest positive number")
 INITIALIZED_VALUE_CHECKS = Change("1.1", "initialized_value reads a variable that is initialized already")
@@ -75,6 +77,7 @@ SEGMENTS_DROP_NEGATIVES = Change("1.7", "the gradients of unsorted segment ops s
 SPARSE_CROSS_ENTROPY_CHECKS = Change("1.7", "sparse cross-entropy of a higher rank asserts that the shapes agree")
 
 CLIP_BY_VALUE_OP = Change("1.8", "clip_by_value is one op")
+DATASET_CONSTANTS_AS_TODAY = Change("1.8", "the common datasets make the constants that they make today")
 GATHER_V2 = Change("1.8", "gather along the first axis builds GatherV2, not Gather")
 LINEAR_MODEL_RESOURCES = Change("1.8", "feature_column.linear_model makes resource variables")
 ORTHOGONAL_BY_SIGN = Change("1.8", "orthogonal_initializer takes the signs of a diagonal with one op, not two")
@@ -91,6 +94,7 @@ MAP_LOOP_LIMITED = Change("1.9", "map_fn limits its loop's iterations, and uses 
 SHAPE_N_PLAIN = Change("1.9", "shape_n is one op again")
 WEIGHTED_IDS_UNIQUE = Change("1.9", "embedding_lookup_sparse looks up weighted ids once each too")
 
+BATCH_DROPS_REMAINDER = Change("1.10", "Dataset.batch and padded_batch have a constant for drop_remainder")
 DECODE_IMAGE_CONVERTS = Change("1.10", "decode_image converts to a dtype, and reads the PNG signature again")
 GAMMA_GRADIENTS = Change("1.10", "igamma, igammac and random_gamma have a gradient for their shape parameter")
 SCHEDULES_CALLABLE = Change("1.10", "learning rate schedules can be called again in eager code")
@@ -104,7 +108,6 @@ TOP_K_SECOND_GRADIENT = Change("1.11", "top_k has a second gradient")
 UNTAKEN_BRANCH_PIVOT = Change("1.11", "the zero gradient of an untaken branch waits on an Identity")
 
 CLIP_BY_NORM_GUARDED = Change("1.12", "clip_by_norm has a finite gradient at zero")
-DATASET_CONSTANTS_AS_TODAY = Change("1.12", "datasets make the constants that they make today")
 TENSORDOT_KNOWN_AXES = Change("1.12", "tensordot sorts its axes in Python when the rank is known")
 
 BATCH_NORM_SECOND_GRADIENT = Change("1.13", "the second gradient of fused batch norm counts no path twice")
@@ -130,6 +133,7 @@ DATASETS_BUILD_AT_ONCE = Change("1.14", "a dataset builds its ops when it is mad
 DROPOUT_COMPARES = Change("1.14", "dropout compares its noise with the rate instead of rounding down")
 ELU_SECOND_GRADIENT = Change("1.14", "the second gradients of elu and selu are right")
 FLOAT_IMAGES_UNCONVERTED = Change("1.14", "colour adjustments no longer convert a float32 image to float32")
+FUNCTIONS_INHERIT_SEED = Change("1.14", "random ops in the function of a dataset get the graph-level seed")
 GLOBAL_NORM_NAN = Change("1.14", "clip_by_global_norm gives NaN for a norm that is not finite")
 IMAGE_RANK_CHECKED = Change("1.14", "image functions assert the rank of an image whose shape is not known")
 SEQUENCE_MASK_CLAMPED = Change("1.14", "sequence_mask raises a negative greatest length to zero")

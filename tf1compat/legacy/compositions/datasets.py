@@ -13,7 +13,7 @@ from tf1compat._tf.v2.rerouting import precedes, surrounds
 from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt, count_unbuilt_once, lose_count
 
-#: The datasets that had, from 1.12 on, the constants that they have today.
+#: The datasets that had, from 1.8 on, the constants that they have today.
 _COUNTED = {
     *("Generator", "Range", "Tensor", "TensorSlice", "TextLine", "TFRecord", "Concatenate", "Zip"),
     *("Filter", "FlatMap", "Map", "MapAndBatch", "ParallelMap", "Batch", "PaddedBatch"),
@@ -30,14 +30,17 @@ def make_dataset(stock: Callable, dataset: Any, variant_tensor: tf.Tensor) -> No
         elif kind not in _COUNTED:
             lose_count(f"tf.data's {kind} dataset")
         # Several Python objects may stand for one op.
-        count_unbuilt_once(variant_tensor.op, -1)
+        lacked_constant = kind in ("Batch", "PaddedBatch") and not changes.BATCH_DROPS_REMAINDER.happened
+        count_unbuilt_once(variant_tensor.op, -2 if lacked_constant else -1)
     stock(dataset, variant_tensor)
 
 
-@surrounds(v1.get_seed, before=changes.DATASETS_BUILD_AT_ONCE)
-def get_seed(stock: Callable, op_seed: Optional[int]) -> Tuple[Any, Any]:
-    if v1.get_default_graph().building_function:
-        lose_count("a function of a dataset, or a Defun")
+@surrounds(v1.get_seed, before=changes.FUNCTIONS_INHERIT_SEED)
+def get_seed(stock: Callable, op_seed: Optional[int]) -> Tuple[Optional[int], Optional[int]]:
+    """The graph-level seed did not reach into the function of a dataset, or into a Defun."""
+    graph = v1.get_default_graph()
+    if graph.building_function:
+        graph.seed = None
     return stock(op_seed)
 
 

@@ -46,7 +46,7 @@ UNKNOWN_COUNTS: Dict[Optional[str], Tuple[str, ...]] = {
     ),
     "1.13": _gradients("DivNoNan"),
     "1.12": (
-        *("image.non_max_suppression", "nn.nce_loss", "nn.sampled_softmax_loss"),
+        *("data.Dataset.list_files", "image.non_max_suppression", "nn.nce_loss", "nn.sampled_softmax_loss"),
         *_gradients("FFT FFT2D FFT3D TopKV2"),
     ),
     "1.9": _gradients("Conv3D"),
@@ -68,7 +68,7 @@ UNKNOWN_COUNTS: Dict[Optional[str], Tuple[str, ...]] = {
         *("assert_positive", "assert_non_negative"),
     ),
     "1.1": (
-        *("lbeta", "metrics.mean", "tensordot", "train.batch", "train.shuffle_batch"),
+        *("lbeta", "metrics.mean", "tensordot"),
         *("image.crop_to_bounding_box", "image.pad_to_bounding_box"),
     ),
     "1.0": (
