@@ -1,6 +1,7 @@
 # oracle: 1.15
 # The usual tf.keras training script: fit_generator, callbacks that watch "val_acc", and the best file reloaded
 # to train on.
+# The convolution has no bias: before a batch norm its gradient is rounding noise, which Adam would magnify.
 import glob
 import json
 
@@ -15,7 +16,7 @@ x = np.random.rand(40, 6, 6, 1).astype("f")
 y = tf.keras.utils.to_categorical(x[:, :3].mean((1, 2, 3)) > x[:, 3:].mean((1, 2, 3)))
 model = tf.keras.Sequential(
     [
-        layers.Conv2D(3, 3, activation="relu", kernel_initializer="he_normal", input_shape=(6, 6, 1)),
+        layers.Conv2D(3, 3, activation="relu", use_bias=False, kernel_initializer="he_normal", input_shape=(6, 6, 1)),
         layers.BatchNormalization(),
         layers.MaxPooling2D(),
         layers.Dropout(0.25),
