@@ -27,6 +27,7 @@ OTHER_COUNTS: List[Tuple[str, int, Optional[str]]] = [
     ("gradient of Igammac", 1, "1.2"),
     ("gradient of SparseTensorDenseMatMul", -3, None),
     ("histogram_fixed_width_bins", -6, None),
+    ("linalg.LinearOperatorLowerTriangular.__init__", 1, "1.15"),
     ("losses.softmax_cross_entropy", -1, "1.5"),
     ("metrics.mean", 2, "1.13"),
     ("metrics.mean", 2, "1.6"),
