@@ -43,11 +43,12 @@ def test_an_ordinary_program_is_quiet(cli, write):
     source = """
         import numpy as np, tensorflow as tf
         pixels = np.uint8([0, 100, 255]) / 255
+        pattern = pixels is not 'None' and '\\d'
         steps = int(55000 / 128) + 8 / 2 + 1.0 / 3
         print(steps)
     """
     run = cli("run", write("script.py", source))
-    assert run.status == 0 and own_lines(run) == []
+    assert (run.status, run.stderr) == (0, "")
 
 
 @pytest.mark.parametrize(

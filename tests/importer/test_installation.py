@@ -47,6 +47,12 @@ def test_a_core_script_starts_quietly_and_without_keras(write):
     assert stderr == ""
 
 
+def test_check_can_be_the_first_to_import_tensorflow(write):
+    script = write("script.py", "import numpy, tensorflow as tf\ntf.Session()")
+    done = subprocess.run([sys.executable, "-m", "tf1compat", "check", script], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 def test_children_inherit_the_emulation(write):
     write("site/sitecustomize.py", "import os; os.environ['CUSTOMIZED'] = str(os.getpid())")
     source = """

@@ -17,10 +17,10 @@ from packaging.version import Version
 from tf1compat.errors import InstallationError
 
 
-def restore_old_rules() -> None:
+def restore_old_rules(tensorflow_is_loaded: bool = False) -> None:
     """Put NumPy 1's arithmetic, and its printing of scalars, in force in every thread of this process.
 
-    Call it again after TensorFlow is imported, to reach the threads in which TensorFlow calls Python.
+    Call it again once TensorFlow is loaded, to reach the threads in which TensorFlow calls Python.
 
     Raises:
         InstallationError: The installed NumPy does not have the old rules.
@@ -37,7 +37,7 @@ def restore_old_rules() -> None:
     if version >= (2, 0):
         _switch_this_thread()
         _switch_python_threads()
-        if "tf1compat._tf" in sys.modules:
+        if tensorflow_is_loaded:
             _switch_tensorflow_threads()
 
 

@@ -78,7 +78,7 @@ def start_tensorflow() -> None:
         with _collector_paused():
             from tf1compat._tf import IS_TF1, behaviour
 
-        _start_numpy()
+        _start_numpy(tensorflow_is_loaded=True)
         if IS_TF1 and emulation.current() != emulation.DEFAULT:
             locations.warn(
                 KnownDifferenceWarning(
@@ -106,9 +106,9 @@ def start_tensorflow() -> None:
             _waiting.pop(0)()
 
 
-def _start_numpy() -> None:
+def _start_numpy(tensorflow_is_loaded: bool = False) -> None:
     try:
-        arithmetic.restore_old_rules()
+        arithmetic.restore_old_rules(tensorflow_is_loaded)
     except InstallationError:
         if not _settings.any_numpy:
             raise

@@ -3,6 +3,7 @@
 import importlib.util
 import marshal
 import sys
+import warnings
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -59,9 +60,12 @@ class OldSourceLoader(SourceFileLoader):
     def _compile_python3(self, source: bytes, dialect_is_in_doubt: bool) -> CodeType:
         """Compile the source with the meaning that it had in Python 3.6, on the NumPy of that time."""
         try:
-            tree = parse_python3(importlib.util.decode_source(source), self.path)
-            tree = keep_old_array_operators(end_generators_on_stop_iteration(tree))
-            return compile(watch_divisions(tree) if dialect_is_in_doubt else tree, self.path, "exec", dont_inherit=True)
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # It had no objection to "\d" or to `x is "text"`.
+                tree = parse_python3(importlib.util.decode_source(source), self.path)
+                tree = keep_old_array_operators(end_generators_on_stop_iteration(tree))
+                tree = watch_divisions(tree) if dialect_is_in_doubt else tree
+                return compile(tree, self.path, "exec", dont_inherit=True)
         except (RecursionError, UnicodeDecodeError):
             # Python's own compiler takes longer expressions, and has the usual message for a wrong encoding.
             return self.source_to_code(source, self.path)
