@@ -33,6 +33,11 @@ def run_iterations_in_turn(graph: Any) -> None:
         context = context.outer_context
 
 
+def is_building_loop(graph: Any) -> bool:
+    context = graph._get_control_flow_context()
+    return context is not None and context.GetWhileContext() is not None
+
+
 def was_parallel(graph: Any, loop: Any) -> bool:
     """Whether `run_iterations_in_turn` changed this loop."""
     return loop.name in notes(graph).get("loops in turn", ())

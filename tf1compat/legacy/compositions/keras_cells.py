@@ -4,15 +4,32 @@ import contextlib
 import functools
 from typing import Any, Callable
 
-from tf1compat._tf import tf
+from tf1compat._tf import tf, v1
 from tf1compat._tf.v2 import old_keras
+from tf1compat._tf.v2.graph_state import is_building_loop
 from tf1compat._tf.v2.rerouting import precedes, surrounds
 from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.sampling import keeping
-from tf1compat.legacy.compositions.seeds import lose_count
+from tf1compat.legacy.compositions.seeds import counted_later, lose_count
 
 precedes(old_keras.cells.RNNCell.__init__, functools.partial(lose_count, "RNN cells"), changes.CELLS_ARE_LAYERS)
-precedes(old_keras.cells.GRUCell.build, functools.partial(lose_count, "GRUCell"), changes.CELLS_BUILD_FIRST)
+
+
+@surrounds(old_keras.cells.LayerRNNCell.__call__, before=changes.CELLS_BUILD_FIRST)
+def call_cell(stock: Callable, cell: Any, *args: Any, **kwargs: Any) -> Any:
+    """Seed a GRU's candidate weights as if they were made after the ops of its gates, as they were."""
+    if not isinstance(cell, old_keras.cells.GRUCell) or cell.built:
+        return stock(cell, *args, **kwargs)
+    # From the concat to the product with the reset gate. In a loop, the gates' kernel and bias each took an Enter.
+    gate_ops = 11 if is_building_loop(v1.get_default_graph()) else 9
+
+    def create(make_variable: Callable, **options: Any) -> tf.Variable:
+        is_candidate = "candidate" in options["name"].split("/")[-2:]
+        with counted_later(-gate_ops if is_candidate else 0):
+            return make_variable(**options)
+
+    with v1.variable_creator_scope(create):
+        return stock(cell, *args, **kwargs)
 
 
 @surrounds(old_keras.cells.LSTMCell.build, before=changes.CELLS_BUILD_FIRST)

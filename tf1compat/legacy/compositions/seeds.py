@@ -37,7 +37,10 @@ def counted_as(ops: int) -> Iterator[None]:
 
 @contextlib.contextmanager
 def counted_later(ops: int) -> Iterator[None]:
-    """The emulated version built these `ops` after the random ops of this block. We build them before."""
+    """The emulated version built these `ops` after the random ops of this block. We build them before.
+
+    A negative number stands for ops that it built before them, and we after.
+    """
     count_unbuilt(-ops)
     yield
     count_unbuilt(ops)
