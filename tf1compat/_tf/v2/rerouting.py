@@ -61,6 +61,8 @@ def surrounds(function: Callable, before: Optional[Change] = None) -> Decorator:
         target.__signature__ = inspect.signature(target)
         target.__code__ = _forwarding_code(len(target.__closure__ or ()))
         target.__defaults__, target.__kwdefaults__ = None, {"_route": route}
+        # The forwarding code has no source for AutoGraph to convert. This mark keeps it from trying and warning.
+        target.autograph_info__ = None
         return replacement
 
     return decorate
