@@ -3,7 +3,7 @@
 import numpy as np
 import scipy
 from scipy import integrate, linalg, optimize, sparse, stats
-from scipy.ndimage.filters import *  # noqa: F403
+from scipy.ndimage.filters import *
 from scipy.spatial import distance
 
 VALUES = np.random.RandomState(0).rand(4, 6)
@@ -41,4 +41,4 @@ def sparse_attributes():
 
 
 def names_from_elsewhere():
-    return scipy.rand(2), scipy.sqrt(-4), scipy.mat([1]), maximum_filter(LABELS, 2)  # noqa: F405
+    return scipy.rand(2), scipy.sqrt(-4), scipy.mat([1]), maximum_filter(LABELS, 2)
