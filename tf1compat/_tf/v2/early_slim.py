@@ -1,19 +1,23 @@
 """What tf-slim's functions did or accepted in the releases before 1.15."""
 
 import inspect
+import traceback
 from typing import Any, Callable
 
+from tf1compat._tf import v1
 from tf1compat._tf.private import require
 from tf1compat._tf.v2.rerouting import surrounds
 from tf1compat.emulation import Change
 
 _FUSED_BY_DEFAULT = Change("1.4", "batch_norm uses the fused kernel by default, which tracks the unbiased variance")
+_MOMENTS_UNSHIFTED = Change("1.0", "batch_norm no longer takes its moments around the moving mean")
 _EARLY_KEYWORDS = {"weight": "weights", "target": "labels", "targets": "labels"}
 
 
 def restore() -> None:
     layers, losses = require("slim", "tf_slim.layers.layers"), require("slim", "tf_slim.losses.loss_ops")
     surrounds(layers.batch_norm, before=_FUSED_BY_DEFAULT)(_unfused_by_default)
+    surrounds(v1.nn.moments, before=_MOMENTS_UNSHIFTED)(_around_the_moving_mean)
     surrounds(layers.convolution)(_of_any_rank)
     surrounds(layers.maxout)(_with_name_as_scope)
     for name in losses.__all__:
@@ -23,6 +27,15 @@ def restore() -> None:
 
 def _unfused_by_default(stock: Callable, *args: Any, fused: Any = False, **kwargs: Any) -> Any:
     return stock(*args, fused=fused, **kwargs)
+
+
+def _around_the_moving_mean(moments: Callable, *args: Any, **kwargs: Any) -> Any:
+    """Give the moments that slim's `batch_norm` takes their old `shift`."""
+    frames = (frame for frame, _ in traceback.walk_stack(inspect.currentframe()))
+    caller = next((frame for frame in frames if frame.f_globals.get("__name__") == "tf_slim.layers.layers"), None)
+    if caller is None or "moving_mean" not in caller.f_locals or kwargs.get("keep_dims"):
+        return moments(*args, **kwargs)
+    return moments(*args, shift=v1.add(caller.f_locals["moving_mean"], 0), **kwargs)
 
 
 def _of_any_rank(stock: Callable, *args: Any, conv_dims: Any = None, **kwargs: Any) -> Any:

@@ -40,6 +40,18 @@ class _Scoped:
     _scope_name: str
     _reuse: Any
     call: Any
+    state_size: Any
+
+    def zero_state(self, batch_size: Any, dtype: Any) -> Any:
+        """Zeros for each part of the state."""
+
+        def zeros(size: Any) -> Any:
+            dimensions = tf1.TensorShape(size).as_list()
+            part = tf1.zeros(tf1.stack([batch_size, *dimensions]), dtype)
+            part.set_shape([None, *dimensions])
+            return part
+
+        return tf1.nest.map_structure(zeros, self.state_size)
 
     @contextlib.contextmanager
     def _opened(self, scope: Any, **options: Any) -> Iterator[None]:
