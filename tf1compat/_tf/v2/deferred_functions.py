@@ -10,7 +10,7 @@ from typing import Any, Dict, Set
 from tf1compat._tf import tf
 from tf1compat._tf.private import require
 
-_context = require("Deferring the devices", "tensorflow.python.eager.context:context")
+_contexts = require("Deferring the devices", "tensorflow.python.eager.context")
 _Context = require("Deferring the devices", "tensorflow.python.eager.context:Context")
 _c = require("Deferring the devices", "tensorflow.python.client.pywrap_tf_session")
 _c_util = require("Deferring the devices", "tensorflow.python.framework.c_api_util")
@@ -19,15 +19,18 @@ _GraphDebugInfo = require("Deferring the devices", "tensorflow.core.framework.gr
 
 
 def defer_functions() -> None:
-    context = _context()
-    if type(context) is _Context and not context._initialized:
-        context._waiting_functions = {}
-        context.__class__ = _DeferringContext
+    """Change the class of the eager context without creating one, which `enable_eager_execution` has to do itself."""
+    _contexts.Context = _DeferringContext
+    existing = _contexts.context_safe()
+    if type(existing) is _Context and not existing._initialized:
+        existing.__class__, existing._waiting_functions = _DeferringContext, {}
 
 
 class _DeferringContext(_Context):  # type: ignore[misc,valid-type]
-    #: Serialized FunctionDefs by name, until the context starts.
-    _waiting_functions: Dict[str, bytes]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        #: Serialized FunctionDefs by name, until the context starts.
+        self._waiting_functions: Dict[str, bytes] = {}
+        super().__init__(*args, **kwargs)
 
     @property
     def function_scope_id(self) -> int:
