@@ -12,6 +12,7 @@ BLOCKS = [
         prepare="tf1compat._tf.v2.estimator:bridge",
         modules={
             "estimator": ["tensorflow_estimator._api.v1.estimator"],
+            "keras.estimator": ["tf_keras.api._v1.keras.estimator"],
             "python.estimator": [_ESTIMATOR],
             "contrib.estimator": [*_EXTRAS, "tf.estimator.experimental"],
             "contrib.estimator.python.estimator.extenders": ["tf.contrib.estimator"],
