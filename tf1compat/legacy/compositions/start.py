@@ -19,6 +19,10 @@ def start() -> None:
     also_when(overriding)
     for found in pkgutil.walk_packages(compositions.__path__, f"{compositions.__name__}."):
         if found.name.startswith(_NEEDS_KERAS):
-            wrapt.register_post_import_hook(lambda _, name=found.name: importlib.import_module(name), "tf_keras")
+            _import_after_keras(found.name)
         else:
             importlib.import_module(found.name)
+
+
+def _import_after_keras(name: str) -> None:
+    wrapt.register_post_import_hook(lambda _: importlib.import_module(name), "tf_keras")
