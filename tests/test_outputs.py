@@ -19,6 +19,7 @@ COMMANDS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.tf2_only
 def test_each_output_replaces_its_own_kind_alone(cli, write, tmp_path):
     write("script.py", SCRIPT)

@@ -18,7 +18,7 @@ GAPS = {
     (table, version, gap.call): gap for table in ANSWERS for gap in tables.known_gaps(table) for version in gap.versions
 }
 CASES = [
-    (table, version, call)
+    pytest.param(table, version, call, marks=[] if version == "1.15" else [pytest.mark.slow])
     for table in ANSWERS
     for version, answers in ANSWERS[table].items()
     for call in answers

@@ -24,6 +24,7 @@ FEATURES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FEATURES)
 def test_a_model_ports_to_short_and_clean_code(ported, name):
     script = PROGRAMS / f"{name}.py"
