@@ -17,11 +17,12 @@ ANSWERS = {table: tables.load_answers(table) for table in tables.names()}
 GAPS = {
     (table, version, gap.call): gap for table in ANSWERS for gap in tables.known_gaps(table) for version in gap.versions
 }
+# A quarter of 1.15's calls stands for the rest where the slow tests are left out.
 CASES = [
-    pytest.param(table, version, call, marks=[] if version == "1.15" else [pytest.mark.slow])
+    pytest.param(table, version, call, marks=[] if version == "1.15" and index % 4 == 0 else [pytest.mark.slow])
     for table in ANSWERS
     for version, answers in ANSWERS[table].items()
-    for call in answers
+    for index, call in enumerate(answers)
     # Real 1.15 has only its own ops, and its Keras is left as it is.
     if not IS_TF1 or (version == "1.15" and not table.startswith("keras"))
 ]

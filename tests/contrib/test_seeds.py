@@ -14,6 +14,7 @@ pytestmark = [
 CALLS = op_counts.calls()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CALLS)
 def test_call_with_unknown_sizes_gives_the_old_seeds(graph, name):
     assert op_counts.observe(tf, CALLS[name]) == oracle.answers("op_counts")[name]

@@ -13,6 +13,7 @@ GUIDE = Path(__file__).parents[2] / "docs" / "porting.md"
 
 
 @pytest.mark.tf2_only
+@pytest.mark.slow
 def test_the_guide(cli, tmp_path):
     """Each command succeeds and prints the lines shown, and the code shown is what `port` wrote, and runs."""
     shutil.copytree(EXAMPLES, tmp_path / "legacy_examples")

@@ -38,6 +38,7 @@ def test_a_model_ports_to_short_and_clean_code(ported, name):
     assert lint.status == 0, lint.stdout
 
 
+@pytest.mark.slow
 def test_block_cells_become_ops_that_have_gradients(ported):
     port = ported(PROGRAMS / "block_cells.py")
     assert "block_lstm_step(" in port.source and "block_gru_step(" in port.source
@@ -80,6 +81,7 @@ def test_the_generated_test_fails_when_the_port_is_broken(ported, tmp_path, scri
     assert "AssertionError" in test.stdout
 
 
+@pytest.mark.slow
 def test_a_checkpoint_of_the_old_script_loads(ported, write, cli, tmp_path):
     script = write(
         "train.py",
