@@ -4,6 +4,7 @@ import ast
 import re
 from typing import AbstractSet, Optional
 
+from tf1compat.environment.python2.generators import future_features
 from tf1compat.source.nodes import called_name
 
 _NODES = {
@@ -23,9 +24,7 @@ _KEYWORDS = {"makedirs": "exist_ok", "glob": "recursive"}
 
 def line_of_python3_syntax(tree: ast.Module) -> Optional[int]:
     """A line that Python 2 would refuse, if there is one."""
-    print_is_statement = not any(
-        getattr(node, "module", "") == "__future__" and _imports_print(node) for node in tree.body
-    )
+    print_is_statement = "print_function" not in future_features(tree)
     for node in ast.walk(tree):
         if _is_python3_syntax(node) or (print_is_statement and _needs_print_function(node)):
             return node.lineno  # type: ignore[attr-defined]
@@ -70,10 +69,6 @@ def _is_python3_syntax(node: ast.AST) -> bool:
         or (isinstance(node, ast.Dict) and None in node.keys)
         or (isinstance(node, (ast.BinOp, ast.AugAssign)) and isinstance(node.op, ast.MatMult))
     )
-
-
-def _imports_print(statement: ast.stmt) -> bool:
-    return any(alias.name == "print_function" for alias in getattr(statement, "names", ()))
 
 
 def _needs_print_function(node: ast.AST) -> bool:
