@@ -12,14 +12,15 @@ FILES = sorted(PACKAGE.rglob("*.py"))
 
 # A part imports only from the rows above its own.
 ROWS = [
-    {"errors"},
-    {"emulation", "files", "locations", "tolerance"},
+    {"aliases", "errors", "patching", "targets"},
+    {"files", "locations", "numerics", "tolerance", "versions"},
+    {"changes"},
     {"_tf", "caching", "history"},
     {"gradients"},
     {"session"},
     {"legacy"},
     {"v1"},
-    {"environment"},
+    {"old_libs"},
     {"source"},
     {"importer"},
     {"graph"},

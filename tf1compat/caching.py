@@ -15,7 +15,7 @@ from tf1compat.files import atomic_path
 Result = TypeVar("Result")
 
 # The parts of this package that cached results depend on.
-_PARTS = ("environment", "importer", "source")
+_PARTS = ("old_libs", "importer", "source")
 
 
 def cached(slot: object, inputs: object, compute: Callable[[], Result]) -> Result:

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any, Dict
 
-from tf1compat.emulation import RELEASES
+from tf1compat.versions import RELEASES
 
 #: Module path -> name -> record.
 Survey = Dict[str, Dict[str, Dict[str, Any]]]

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Iterator, List, NamedTuple
 
-from tf1compat import emulation
+from tf1compat import versions
 from tf1compat._tf import behaviour, tf
 from tf1compat.history import names as history
 from tf1compat.legacy import namespace
@@ -39,7 +39,7 @@ class Module(NamedTuple):
 
 def members(module: str) -> Iterator[str]:
     for name, (_, last) in history.names_in(module).items():
-        if last == emulation.DEFAULT and not name.startswith("_") and name not in _PRIVATE:
+        if last == versions.DEFAULT and not name.startswith("_") and name not in _PRIVATE:
             yield f"{module}.{name}".lstrip(".")
 
 

@@ -8,7 +8,7 @@ from packaging.version import Version
 import tf1compat.v1 as tf
 from tests.conformance import probe, tables
 from tests.conformance.differences import ASPECTS, differences
-from tf1compat import KnownDifferenceWarning, emulation
+from tf1compat import KnownDifferenceWarning, versions
 from tf1compat._tf import IS_TF1
 from tf1compat._tf import tf as modern
 from tf1compat._tf.behaviour import tf1_graph
@@ -36,7 +36,7 @@ MISLEADING = {"seeds", "values", "gradients", "second_gradients"}
 
 @pytest.mark.parametrize(("table", "version", "call"), CASES)
 def test_call(table, version, call):
-    with emulation.emulating(version), warnings.catch_warnings(record=True) as caught:
+    with versions.emulating(version), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", KnownDifferenceWarning)
         found = differences(probe.answer(tf, call, tf1_graph), ANSWERS[table][version][call])
     gap = None if IS_TF1 else GAPS.get((table, version, call))

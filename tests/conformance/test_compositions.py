@@ -8,7 +8,7 @@ import pytest
 
 import tf1compat
 import tf1compat.v1 as tf
-from tf1compat import KnownDifferenceWarning, emulation
+from tf1compat import KnownDifferenceWarning, versions
 from tf1compat._tf import tf as modern
 
 pytestmark = pytest.mark.tf2_only
@@ -20,7 +20,7 @@ def op_types(function):
 
 
 def test_tf2_code_keeps_its_own_ops():
-    with emulation.emulating("1.4"):
+    with versions.emulating("1.4"):
         assert {"AddV2", "LeakyRelu"} <= op_types(lambda x: modern.nn.leaky_relu(modern.add(x, x)))
 
 
@@ -40,7 +40,7 @@ def test_an_eager_override_meets_the_old_op(version, op_type, function):
     name = f"Triple{op_type}In{version.replace('.', '_')}"
     tf.RegisterGradient(name)(lambda op, upstream: [3 * upstream if it is x else None for it in op.inputs])
     x = modern.constant([-1.0, 2.0])
-    with emulation.emulating(version), modern.GradientTape() as tape:
+    with versions.emulating(version), modern.GradientTape() as tape:
         tape.watch(x)
         with tf1compat.gradient_override_map({op_type: name}):
             y = function(x)
@@ -58,7 +58,7 @@ def test_an_eager_override_meets_the_old_op(version, op_type, function):
 )
 def test_an_op_type_comes_with_its_release(graph, before, since, call, op_type):
     for version in (before, since):
-        with emulation.emulating(version):
+        with versions.emulating(version):
             assert (call(tf.ones([2])).op.type == op_type) == (version == since)
 
 

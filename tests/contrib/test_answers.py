@@ -6,8 +6,8 @@ import pytest
 
 import tf1compat.v1 as tf
 from tests.contrib import oracle
-from tf1compat.emulation import emulating
 from tf1compat.errors import KnownDifferenceWarning
+from tf1compat.versions import emulating
 
 pytestmark = pytest.mark.tf2_only  # On 1.15 these blocks are TensorFlow's own.
 

@@ -6,8 +6,8 @@ import pytest
 import tf1compat.v1 as tf
 from tests.contrib.oracle import numbers
 from tf1compat._tf.behaviour import eager_mode
-from tf1compat.emulation import emulating
 from tf1compat.errors import KnownDifferenceWarning, UnsupportedError
+from tf1compat.versions import emulating
 
 tf2_only = pytest.mark.tf2_only
 

@@ -5,7 +5,7 @@ import pytest
 
 import tf1compat.v1 as tf
 from tests.gradients.modes import assert_close, derivatives, entered
-from tf1compat import GradientError, KnownDifferenceWarning, emulation, gradient_override_map
+from tf1compat import GradientError, KnownDifferenceWarning, gradient_override_map, versions
 
 X = np.array([1.0, -2.0], np.float32)
 
@@ -64,7 +64,7 @@ def test_an_optimizer_gets_fresh_values(sess):
 def test_an_initialised_variable_is_frozen_only_where_it_was(sess, version, at):
     x = tf.Variable(X)
     sess.run(x.initializer)
-    with emulation.emulating(version), pytest.warns(KnownDifferenceWarning, match="can change") as caught:
+    with versions.emulating(version), pytest.warns(KnownDifferenceWarning, match="can change") as caught:
         gradient = slope(x)
     assert __file__ in [it.filename for it in caught]
     sess.run(x.assign(2 * X))

@@ -7,7 +7,7 @@ import pytest
 import tf1compat
 import tf1compat.v1 as tf
 from tests.gradients.modes import assert_close, derivatives, entered, gradient
-from tf1compat import IneffectiveOverrideWarning, emulation, gradient_override_map
+from tf1compat import IneffectiveOverrideWarning, gradient_override_map, versions
 
 X = np.array([1.0, -2.0], np.float32)
 TRIPLED, STANDARD = [3.0, 3.0], 2 * X
@@ -180,7 +180,7 @@ def test_old_op_types_are_met_in_every_mode(mode, version, op_type, function, ex
         with gradient_override_map({op_type: five_each}):
             return function(x)
 
-    with emulation.emulating(version):
+    with versions.emulating(version):
         assert_close(gradient(mode, old, X), [expected] * 2)
 
 

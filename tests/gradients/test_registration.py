@@ -7,7 +7,7 @@ from tf1compat.v1.python.framework import common_shapes, ops
 import tf1compat
 import tf1compat.v1 as tf
 from tests.gradients.modes import assert_close, gradient
-from tf1compat import KnownDifferenceWarning, emulation
+from tf1compat import KnownDifferenceWarning, versions
 from tf1compat._tf import gradient_registry
 from tf1compat.gradients import registration
 
@@ -103,11 +103,11 @@ def test_a_name_that_only_newer_tensorflow_has_taken(restore, mode):
 
 def test_a_name_taken_during_1_x(restore):
     restore("Cosh"), restore("Sinh")
-    with emulation.emulating("0.12"):
+    with versions.emulating("0.12"):
         tf.RegisterGradient("Cosh")(lambda op, upstream: 5.0 * upstream)
     with pytest.raises(KeyError, match=r"--emulate 1\.2"):
         tf.NoGradient("Sinh")
-    with emulation.emulating("1.2"):
+    with versions.emulating("1.2"):
         tf.NoGradient("Sinh")
     assert gradient("session", lambda x: tf.cosh(x) + tf.sinh(x), 1.0) == 5
 

@@ -4,20 +4,20 @@ import collections
 
 import pytest
 
-from tf1compat import emulation
+from tf1compat import versions
 from tf1compat._tf import IS_TF1
 from tf1compat.errors import InstallationError
 from tf1compat.legacy import namespace
 from tf1compat.legacy.blocks import all_blocks
 
 BLOCKS = [block for block in all_blocks() if block.on_tf1 or not IS_TF1]
-VERSIONS = [emulation.Version.parse(release) for release in emulation.RELEASES]
+VERSIONS = [versions.Version.parse(release) for release in versions.RELEASES]
 
 
 @pytest.mark.parametrize("end", sorted({block.end for block in BLOCKS}), ids=str)
 def test_every_row_resolves(end):
     failures = {}
-    with emulation.emulating(max(version for version in VERSIONS if version < end)):
+    with versions.emulating(max(version for version in VERSIONS if version < end)):
         for block in (block for block in BLOCKS if block.end == end):
             for path in (*block.names, *block.modules, *block.wrappers):
                 try:

@@ -76,8 +76,8 @@ def setting_of(owner: Any, name: str, default: Any = None) -> Any:
 
 
 def rerouted_function(frame: Any) -> Optional[Callable[..., Any]]:
-    """If `frame` runs a function whose code `v2.rerouting` has exchanged: that function as it was."""
+    """If `frame` runs a function whose code `rerouting` has exchanged: that function as it was."""
     if "_route" not in frame.f_code.co_varnames:
         return None
     route = frame.f_locals["_route"]
-    return route.__closure__[route.__code__.co_freevars.index("stock")].cell_contents
+    return route.__closure__[route.__code__.co_freevars.index("original")].cell_contents

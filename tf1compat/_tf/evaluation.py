@@ -115,11 +115,11 @@ def _attach_to_sessions() -> None:
     _ResourceVariable.eval = _answered(_ResourceVariable.eval, "session")
 
 
-def _answered(stock: Callable, *parameters: str) -> Callable:
-    @functools.wraps(stock)
+def _answered(original: Callable, *parameters: str) -> Callable:
+    @functools.wraps(original)
     def evaluate(self: Any, *args: Any, **kwargs: Any) -> Any:
         if _thread.answer is None:
-            return stock(self, *args, **kwargs)
+            return original(self, *args, **kwargs)
         given = dict(zip(parameters, args), **kwargs)
         return (given.get("session") or v1.get_default_session()).run(self, given.get("feed_dict"))
 
@@ -128,7 +128,7 @@ def _answered(stock: Callable, *parameters: str) -> Callable:
 
 @functools.lru_cache(maxsize=None)
 def _attach_to_ops() -> None:
-    stock = _execute.execute
+    original = _execute.execute
 
     def execute(op_name: bytes, num_outputs: int, inputs: Any, *args: Any, **kwargs: Any) -> Any:
         value_of = _thread.value_of
@@ -136,6 +136,6 @@ def _attach_to_ops() -> None:
             inputs = [it if isinstance(it, EagerTensor) else value_of(it) for it in inputs]
             if op_name == b"ReadVariableOp" and inputs[0].dtype != tf.resource:
                 return inputs
-        return stock(op_name, num_outputs, inputs, *args, **kwargs)
+        return original(op_name, num_outputs, inputs, *args, **kwargs)
 
     _execute.execute = execute

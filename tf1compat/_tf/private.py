@@ -1,9 +1,8 @@
 """The one way to reach a private name of TensorFlow or of a library that we bridge."""
 
-import functools
-import importlib
 from typing import Any
 
+from tf1compat import targets
 from tf1compat._tf import tf
 from tf1compat.errors import InstallationError
 
@@ -14,9 +13,8 @@ def require(feature: str, *paths: str) -> Any:
     Pass literal strings: the contract test finds each call and checks it on every supported version.
     """
     for path in paths:
-        module, _, attributes = path.partition(":")
         try:
-            return functools.reduce(getattr, filter(None, attributes.split(".")), importlib.import_module(module))
+            return targets.load(path)
         except (ImportError, AttributeError) as error:
             reason = error
     raise InstallationError(

@@ -8,10 +8,10 @@ import warnings
 from types import ModuleType
 from typing import AbstractSet, Any, Optional, Tuple
 
-from tf1compat.environment import modules
-from tf1compat.environment.python2.imports import new_name
-from tf1compat.environment.python2.table import PYTHON2_RENAMED
 from tf1compat.errors import Tf1compatError
+from tf1compat.old_libs import modules
+from tf1compat.old_libs.python2.imports import new_name
+from tf1compat.old_libs.python2.table import PYTHON2_RENAMED
 from tf1compat.source.findings import Finding
 from tf1compat.source.uses import Use
 

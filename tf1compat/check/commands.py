@@ -4,9 +4,9 @@ import shlex
 from pathlib import Path
 from typing import List, Mapping, Optional, Sequence
 
-from tf1compat.emulation import DEFAULT, Version
 from tf1compat.source.modules import Module
 from tf1compat.source.origins import Origin
+from tf1compat.versions import DEFAULT, Version
 
 _NOT_PROGRAMS = ("setup", "conf", "conftest", "__init__")
 

@@ -9,7 +9,6 @@ from typing import Iterable, Iterator, Mapping, Optional, Sequence, Set
 from tf1compat.check import commands, idioms
 from tf1compat.check.availability import Availability
 from tf1compat.check.report import Report
-from tf1compat.emulation import Version
 from tf1compat.importer import installation
 from tf1compat.source import reading
 from tf1compat.source.dialect_signs import Strength
@@ -17,6 +16,7 @@ from tf1compat.source.findings import Finding
 from tf1compat.source.modules import Module, read_module
 from tf1compat.source.origins import Origin, origin_of
 from tf1compat.source.programs import ProgramSource
+from tf1compat.versions import Version
 
 
 def check(paths: Sequence[str], emulate: Optional[str] = None) -> Report:

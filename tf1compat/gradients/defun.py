@@ -9,7 +9,7 @@ import inspect
 import re
 from typing import Any, Callable, Dict, List, Optional, Sequence
 
-from tf1compat import emulation
+from tf1compat import versions
 from tf1compat._tf import IS_TF1, behaviour, functions, op_hooks, tapes, tf, v1
 from tf1compat.errors import GradientError, UsageError
 from tf1compat.gradients import op_by_op
@@ -91,7 +91,7 @@ class Function:
     def instantiate(self, input_types: Sequence[Any]) -> Any:
         """TensorFlow's function object for these types, traced once for each graph."""
         traces = functions.definitions().setdefault(self, {})
-        key = (*input_types, op_hooks.outside_sessions(), emulation.current())
+        key = (*input_types, op_hooks.outside_sessions(), versions.current())
         if key in traces:
             return traces[key]
         function = self._trace(list(input_types))

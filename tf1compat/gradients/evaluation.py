@@ -8,14 +8,14 @@ is put off until the gradient is run, when it is called eagerly with the values 
 import contextlib
 from typing import Any, Callable, Dict, Iterable, Iterator, List, Sequence
 
-from tf1compat import emulation, locations
+from tf1compat import locations, versions
 from tf1compat._tf import behaviour, gradient_registry, op_hooks, tapes, tf, v1
 from tf1compat._tf import evaluation as hooks
 from tf1compat.errors import GradientError, KnownDifferenceWarning
 from tf1compat.gradients.closures import faces_of, tensors_named_by
 from tf1compat.gradients.recorded import OpWithValues
 
-LOCKED = emulation.Change("1.10", "tf.gradients locks the graph, so a gradient function cannot run it")
+LOCKED = versions.Change("1.10", "tf.gradients locks the graph, so a gradient function cannot run it")
 
 _DEFERRED = "tf1compat/DeferredGradient"
 _WAY_OUT = "Write the gradient with TensorFlow ops, or in NumPy with tf1compat.py_func."

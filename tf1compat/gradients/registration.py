@@ -4,7 +4,7 @@ import sys
 from types import CodeType
 from typing import Any, Callable, Dict, NamedTuple, Optional, Union
 
-from tf1compat import emulation, locations
+from tf1compat import locations, versions
 from tf1compat._tf import gradient_registry
 from tf1compat.errors import KnownDifferenceWarning
 from tf1compat.gradients.checks import Checked
@@ -106,9 +106,9 @@ def _check_takeover(name: str) -> None:
     code = getattr(function, "__code__", None)
     since = taken_since(name)
     complaint = f"Registering two gradient with name '{name}'!"
-    if since == emulation.VERSIONS[0] or (code is not None and locations.is_user_file(code.co_filename)):
+    if since == versions.VERSIONS[0] or (code is not None and locations.is_user_file(code.co_filename)):
         raise KeyError(f"{complaint} (TensorFlow's registry has it already)")
-    if since is not None and since <= emulation.current():
+    if since is not None and since <= versions.current():
         raise KeyError(f"{complaint} (It is TensorFlow's since {since}. Older code needs --emulate {since.previous})")
 
 

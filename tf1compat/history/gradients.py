@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Dict, Optional
 
-from tf1compat.emulation import Version
+from tf1compat.versions import Version
 
 
 def taken_since(name: str) -> Optional[Version]:

@@ -5,8 +5,8 @@ import gzip
 from pathlib import Path
 from typing import Dict, Optional, Tuple
 
-from tf1compat.emulation import Version
 from tf1compat.history.names import Span
+from tf1compat.versions import Version
 
 
 def versions_with(path: str, keyword: str) -> Optional[Span]:

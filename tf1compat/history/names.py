@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Dict, List, Optional, Tuple
 
-from tf1compat.emulation import RELEASES, Version
+from tf1compat.versions import RELEASES, Version
 
 #: The first and the last release that had a name.
 Span = Tuple[Version, Version]

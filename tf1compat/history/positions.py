@@ -4,7 +4,7 @@ import functools
 from pathlib import Path
 from typing import List, NamedTuple, Optional
 
-from tf1compat.emulation import Version
+from tf1compat.versions import Version
 
 
 class EarlierOrder(NamedTuple):

@@ -3,7 +3,7 @@
 import dataclasses
 import sys
 
-from tf1compat import emulation, locations
+from tf1compat import locations, versions
 from tf1compat.errors import KnownDifferenceWarning, UsageError
 from tf1compat.importer.settings import Settings
 from tf1compat.source.origins import Origin, origin_of
@@ -15,7 +15,7 @@ def completed(settings: Settings, program: ProgramSource) -> Settings:
     origin = origin_of(program)
     found = dataclasses.replace(
         settings,
-        found_version=settings.found_version if origin.version == emulation.DEFAULT else str(origin.version),
+        found_version=settings.found_version if origin.version == versions.DEFAULT else str(origin.version),
         found_python2=settings.found_python2 if origin.dialect_evidence is None else origin.is_python2,
         probed_names=tuple(sorted(origin.probed_names)),
     )

@@ -6,8 +6,8 @@ import numbers
 from typing import Any
 
 from tf1compat import locations
-from tf1compat.environment.python2.generators import future_features, insert_at_top
 from tf1compat.errors import KnownDifferenceWarning
+from tf1compat.old_libs.python2.generators import future_features, insert_at_top
 from tf1compat.source.nodes import called_name, constant
 
 _warned = False

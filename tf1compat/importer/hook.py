@@ -10,12 +10,12 @@ import sys
 from types import ModuleType
 from typing import Any, Callable, Optional, Sequence
 
-from tf1compat.environment import methods, modules
-from tf1compat.environment.python2.fallbacks import warn_of_python2
-from tf1compat.environment.python2.imports import is_sibling
 from tf1compat.errors import MissingNameError
 from tf1compat.importer.settings import Settings
 from tf1compat.importer.sides import Sides
+from tf1compat.old_libs import methods, modules
+from tf1compat.old_libs.python2.fallbacks import warn_of_python2
+from tf1compat.old_libs.python2.imports import is_sibling
 
 
 class ImportHook:

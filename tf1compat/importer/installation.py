@@ -8,14 +8,14 @@ import threading
 import warnings
 from typing import Callable, Iterator, List, Optional
 
-from tf1compat import emulation, locations
-from tf1compat.environment import arithmetic
+from tf1compat import locations, versions
 from tf1compat.errors import InstallationError, KnownDifferenceWarning, Tf1compatWarning
 from tf1compat.importer import children
 from tf1compat.importer.hook import ImportHook
 from tf1compat.importer.settings import Settings
 from tf1compat.importer.sides import Sides
 from tf1compat.importer.sources import OldSourceFinder
+from tf1compat.old_libs import arithmetic
 
 _settings = Settings()
 _hook: Optional[ImportHook] = None
@@ -31,7 +31,7 @@ def apply(settings: Settings) -> None:
     That leaves a script free to set `CUDA_VISIBLE_DEVICES` and the like first, as many do.
     """
     global _hook, _settings
-    emulation.select(settings.version)
+    versions.select(settings.version)
     _settings = settings
     if settings.strict:
         warnings.simplefilter("error", Tf1compatWarning)
@@ -79,10 +79,10 @@ def start_tensorflow() -> None:
             from tf1compat._tf import IS_TF1, behaviour
 
         _start_numpy(tensorflow_is_loaded=True)
-        if IS_TF1 and emulation.current() != emulation.DEFAULT:
+        if IS_TF1 and versions.current() != versions.DEFAULT:
             locations.warn(
                 KnownDifferenceWarning(
-                    f"on real TensorFlow 1.15, emulating {emulation.current()} restores its names and signatures, "
+                    f"on real TensorFlow 1.15, emulating {versions.current()} restores its names and signatures, "
                     "but the ops, formulas and seeds stay those of 1.15. Run on TensorFlow 2 to get them too."
                 )
             )

@@ -5,7 +5,7 @@ import json
 import os
 from typing import Any, Iterable, Optional, Tuple, Union
 
-from tf1compat import emulation
+from tf1compat import versions
 
 
 @dataclasses.dataclass(frozen=True)
@@ -31,11 +31,11 @@ class Settings:
 
     @property
     def given_version(self) -> Optional[str]:
-        return self.emulate or os.environ.get(emulation.VARIABLE) or None
+        return self.emulate or os.environ.get(versions.VARIABLE) or None
 
     @property
-    def version(self) -> emulation.Version:
-        return emulation.Version.parse(self.given_version or self.found_version or str(emulation.DEFAULT))
+    def version(self) -> versions.Version:
+        return versions.Version.parse(self.given_version or self.found_version or str(versions.DEFAULT))
 
     @property
     def is_python2(self) -> bool:

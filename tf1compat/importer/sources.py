@@ -10,12 +10,12 @@ from types import CodeType, ModuleType
 from typing import Any, Optional, Tuple
 
 from tf1compat.caching import cached
-from tf1compat.environment.numpy.operators import keep_old_array_operators
-from tf1compat.environment.python2 import fallbacks
-from tf1compat.environment.python2.generators import end_generators_on_stop_iteration
 from tf1compat.importer.division import watch_divisions
 from tf1compat.importer.settings import Settings
 from tf1compat.importer.sides import Sides
+from tf1compat.old_libs.numpy.operators import keep_old_array_operators
+from tf1compat.old_libs.python2 import fallbacks
+from tf1compat.old_libs.python2.generators import end_generators_on_stop_iteration
 from tf1compat.source import dialects
 from tf1compat.source.modules import read_module
 from tf1compat.source.parsing import parse_python3, read_as_either
@@ -36,7 +36,7 @@ class OldSourceLoader(SourceFileLoader):
             lambda: self._as_python3(source), lambda: self._as_python2(source), prefer_python2
         )
         if is_python2:
-            from tf1compat.environment.python2.runtime import python2_builtins
+            from tf1compat.old_libs.python2.runtime import python2_builtins
 
             vars(module)["__builtins__"] = python2_builtins()
             if not self._settings.is_python2:
@@ -71,7 +71,7 @@ class OldSourceLoader(SourceFileLoader):
             return self.source_to_code(source, self.path)
 
     def _as_python2(self, source: bytes) -> CodeType:
-        from tf1compat.environment.python2.compilation import compile_python2
+        from tf1compat.old_libs.python2.compilation import compile_python2
 
         return compile_python2(source, self.path)
 

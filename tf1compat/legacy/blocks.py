@@ -5,7 +5,7 @@ import pkgutil
 from dataclasses import dataclass, field
 from typing import Dict, Iterable, Iterator, List, Mapping, Optional, Sequence, Set, Tuple
 
-from tf1compat import emulation
+from tf1compat import versions
 from tf1compat.legacy import tables
 
 
@@ -42,7 +42,7 @@ class Block:
 
     @property
     def end(self) -> Tuple[int, int]:
-        return emulation.Version.parse(self.before) if self.before else (2, 0)
+        return versions.Version.parse(self.before) if self.before else (2, 0)
 
 
 def all_blocks() -> Iterator[Block]:
@@ -57,7 +57,7 @@ def _precedence(block: Block) -> Tuple[Tuple[int, int], bool]:
 class Table:
     """The blocks that apply to one emulated version, indexed by path."""
 
-    def __init__(self, blocks: Iterable[Block], version: emulation.Version) -> None:
+    def __init__(self, blocks: Iterable[Block], version: versions.Version) -> None:
         self.names: Dict[str, Tuple[Block, str]] = {}
         self.modules: Dict[str, List[Tuple[Block, str]]] = {}
         self.wrappers: Dict[str, List[Tuple[Block, str]]] = {}

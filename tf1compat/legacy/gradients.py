@@ -37,7 +37,7 @@ def with_identities(while_loop: Callable) -> Callable:
     return loop
 
 
-# The stock shape functions, which old code passes to RegisterShape or as a Defun's shape_func.
+# The standard shape functions, which old code passes to RegisterShape or as a Defun's shape_func.
 
 
 def call_cpp_shape_fn(op: Any, *args: Any, **kwargs: Any) -> List[Any]:

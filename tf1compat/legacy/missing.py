@@ -2,9 +2,9 @@
 
 import difflib
 
-from tf1compat.emulation import Version
 from tf1compat.errors import MissingNameError
 from tf1compat.history import names
+from tf1compat.versions import Version
 
 _ADDONS = "It moved to TensorFlow Addons"
 _PROBABILITY = "It moved to TensorFlow Probability (pip install tensorflow-probability)"

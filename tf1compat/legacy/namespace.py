@@ -7,7 +7,7 @@ import importlib.util
 from types import ModuleType
 from typing import Any, Dict, Iterable, List, Set
 
-from tf1compat import emulation
+from tf1compat import versions
 from tf1compat._tf import IS_TF1, tf, v1
 from tf1compat.errors import InstallationError, MissingNameError
 from tf1compat.legacy.blocks import Block, Table, all_blocks
@@ -34,7 +34,7 @@ class LegacyModule(ModuleType):
     def __init__(self, path: str) -> None:
         super().__init__(f"tensorflow.{path}".rstrip("."))
         self.__path, self.__cached, self.__sources = path, {}, None
-        emulation.on_select(self.__forget)
+        versions.on_select(self.__forget)
 
     def __getattr__(self, name: str) -> Any:
         path = f"{self.__path}.{name}".lstrip(".")
@@ -177,11 +177,11 @@ def import_path(path: str) -> Any:
 
 
 def table() -> Table:
-    return _table_for(emulation.current())
+    return _table_for(versions.current())
 
 
 @functools.lru_cache(maxsize=None)
-def _table_for(version: emulation.Version) -> Table:
+def _table_for(version: versions.Version) -> Table:
     return Table(_BLOCKS, version)
 
 

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 from typing import Any, Dict, NoReturn
 
-from tf1compat import emulation
+from tf1compat import versions
 from tf1compat.errors import UsageError
 from tf1compat.importer import children, installation
 from tf1compat.importer.program import Program, StopProgram
@@ -30,7 +30,7 @@ def run_watched(program: Program, settings: Settings, watcher: Watcher, about: D
         def watch() -> None:
             from tf1compat._tf import sessions, tf
 
-            about.update(tensorflow=tf.__version__, emulated=str(emulation.current()))
+            about.update(tensorflow=tf.__version__, emulated=str(versions.current()))
             stack.enter_context(watcher.watching(sessions.BaseSession))
 
         about.update(arguments=list(program.arguments))

@@ -4,11 +4,11 @@ import ast
 import re
 from typing import Iterator, NamedTuple, Optional, Sequence, Tuple
 
-from tf1compat.emulation import DEFAULT, VERSIONS, Version
 from tf1compat.history import keywords
 from tf1compat.history.gradients import taken_since
 from tf1compat.history.positions import earlier_orders
 from tf1compat.source.nodes import constant, name_of, string
+from tf1compat.versions import DEFAULT, VERSIONS, Version
 
 _OLDEST, _VERSION_1 = VERSIONS[:2]
 _CROSS_ENTROPY = re.compile(r"nn\.(?:sparse_softmax|softmax|sigmoid)_cross_entropy_with_logits")

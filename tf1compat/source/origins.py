@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import List, NamedTuple, Optional, Set
 
-from tf1compat.emulation import Version
-from tf1compat.source import dialects, versions
+from tf1compat.source import dating, dialects
 from tf1compat.source.findings import Finding
 from tf1compat.source.programs import ProgramSource
 from tf1compat.source.projects import project_folders
+from tf1compat.versions import Version
 
 
 class Origin(NamedTuple):
@@ -31,8 +31,8 @@ def origin_of(program: ProgramSource) -> Origin:
     project = _project_of(program)
     sign = dialects.strongest_sign(program, project)
     return Origin(
-        *versions.date(program, project),
-        probed_names=versions.probed_names_of_0x(program),
+        *dating.date(program, project),
+        probed_names=dating.probed_names_of_0x(program),
         is_python2=sign is not None and sign.strength.is_python2,
         dialect_evidence=sign and sign.finding,
     )

@@ -82,7 +82,7 @@ def _with_stand_ins(text: str) -> str:
 
 
 def _parse_python2(text: str, path: str) -> ast.Module:
-    from tf1compat.environment.python2.translation import refuse_python3, translate
+    from tf1compat.old_libs.python2.translation import refuse_python3, translate
 
     # The translator takes a hundred times as long, and most files differ only in `print` and `except`.
     try:

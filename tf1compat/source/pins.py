@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 from typing import Iterable, Iterator, List, NamedTuple, Optional, Tuple
 
-from tf1compat.emulation import VERSIONS, Version
 from tf1compat.source.findings import Finding, Place
 from tf1compat.source.reading import shortened
+from tf1compat.versions import VERSIONS, Version
 
 _FILES = (
     *("[Rr]equirements.txt", "*[Rr]equirements*.txt", "requirements/*.txt"),

@@ -5,7 +5,7 @@ import collections
 import enum
 from typing import AbstractSet, Dict, Iterable, Mapping, NamedTuple, Optional, Set, Tuple
 
-from tf1compat.environment.python2.table import PYTHON2_REMOVED, PYTHON2_RENAMED
+from tf1compat.old_libs.python2.table import PYTHON2_REMOVED, PYTHON2_RENAMED
 from tf1compat.source.contexts import Context
 from tf1compat.source.nodes import called_name, name_of
 

@@ -4,7 +4,7 @@ import ast
 import re
 from typing import AbstractSet, Optional
 
-from tf1compat.environment.python2.generators import future_features
+from tf1compat.old_libs.python2.generators import future_features
 from tf1compat.source.nodes import called_name
 
 _NODES = {

@@ -3,7 +3,7 @@
 import functools
 from typing import Dict, Iterator, List, NamedTuple, Sequence, Tuple
 
-from tf1compat import emulation
+from tf1compat import versions
 from tf1compat.graph.backward import Parts
 from tf1compat.graph.interpreter import Givens
 from tf1compat.graph.nodes import Node, producer
@@ -109,9 +109,7 @@ class GradientsCheck:
             return finding
         node, stage = culprits[0]
         if stage == "gradient" and self._plan.sites[node.name] is None and not node.callees:
-            cause = (
-                f"in eager execution {node.type} has another standard gradient than in a {emulation.current()} graph"
-            )
+            cause = f"in eager execution {node.type} has another standard gradient than in a {versions.current()} graph"
             finding = finding._replace(detail=f"{finding.detail} ({cause})")
         return finding._replace(culprit=describe(node), stage=stage)
 

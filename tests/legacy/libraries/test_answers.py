@@ -7,7 +7,7 @@ import pytest
 
 import tf1compat.v1 as tf
 from tests.legacy.libraries import scenarios
-from tf1compat import emulation
+from tf1compat import versions
 
 
 @functools.lru_cache(maxsize=None)
@@ -38,7 +38,7 @@ def differences(found, expected, path="result"):
     ],
 )
 def test_scenario(graph, topic, version, name, function):
-    with emulation.emulating(version):
+    with versions.emulating(version):
         result = scenarios.plain(function(tf))
     wrong = list(differences(result, answers(topic, version)[name]))
     assert not wrong, "\n".join(wrong)

@@ -8,7 +8,7 @@ import pytest
 import tf1compat.v1 as tf
 from tests.legacy.libraries.programs.learn import DOCUMENTS
 from tests.legacy.libraries.scenarios import HERE
-from tf1compat import emulation
+from tf1compat import versions
 from tf1compat._tf import tf as real_tf
 from tf1compat.errors import KnownDifferenceWarning, UnsupportedError, UsageError
 from tf1compat.legacy.early import ambiguity
@@ -128,7 +128,7 @@ def test_an_eager_program_gets_the_old_keras_too(cli, write):
 
 
 def test_what_keras_trained_otherwise_before_1_14_warns(graph):
-    with emulation.emulating("1.13"):
+    with versions.emulating("1.13"):
         with pytest.warns(KnownDifferenceWarning, match="optimizer may have other defaults"):
             optimizer = tf.keras.optimizers.Adadelta()
         model = tf.keras.Sequential([tf.keras.layers.Embedding(3, 2, mask_zero=True)])

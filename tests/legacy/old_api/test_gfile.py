@@ -3,7 +3,7 @@
 import pytest
 
 import tf1compat.v1 as tf
-from tf1compat.emulation import emulating
+from tf1compat.versions import emulating
 
 
 @pytest.mark.parametrize(("version", "content"), [("0.12", b"a\n"), ("1.0", b"a\n"), ("1.1", "a\n")])

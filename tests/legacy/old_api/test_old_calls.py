@@ -12,7 +12,7 @@ import pytest
 import tf1compat.v1 as tf
 from tests.legacy.old_api.programs import old_calls
 from tests.legacy.old_api.programs.old_calls import IMAGE, A, B
-from tf1compat import emulation
+from tf1compat import versions
 from tf1compat.errors import KnownDifferenceWarning
 from tf1compat.legacy.early import ambiguity
 
@@ -31,7 +31,7 @@ def a_new_program():
     [(name, "1.15") for name in old_calls.UNAMBIGUOUS] + [(name, "0.12") for name in ANSWERS],
 )
 def test_call_gives_what_0_12_gave(graph, name, version):
-    with emulation.emulating(version):
+    with versions.emulating(version):
         outcome = old_calls.outcome(tf, name)
     assert outcome["op"] == ANSWERS[name]["op"]
     assert len(outcome["values"]) == len(ANSWERS[name]["values"])
@@ -72,7 +72,7 @@ def sigmoid_entropy(logits, labels, positive_weight=1):
     ],
 )
 def test_other_forms_keep_their_meaning(sess, version, call, expected):
-    with emulation.emulating(version):
+    with versions.emulating(version):
         np.testing.assert_allclose(call().eval(), expected, rtol=1e-5)
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import tf1compat.v1 as tf
 from tests.legacy.old_api.programs import saved_files
-from tf1compat import emulation
+from tf1compat import versions
 from tf1compat._tf.behaviour import tf1_graph
 
 ANSWERS = Path(__file__).with_name("answers")
@@ -63,7 +63,7 @@ def test_checkpoint_written_under_the_emulation_opens_in_real_1_15(recurrent, tm
 
 
 def test_later_checkpoint_restores_under_the_earliest_names(sess, tmp_path):
-    with emulation.emulating("0.12"):
+    with versions.emulating("0.12"):
         y, _ = saved_files.recurrent(tf)
     tf.train.Saver(sharded=True).restore(sess, str(unpack("1.15", tmp_path) / "recurrent_v2"))
     assert_gives(y.eval(), tmp_path, "restored")

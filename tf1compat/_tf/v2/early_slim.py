@@ -6,8 +6,8 @@ from typing import Any, Callable
 
 from tf1compat._tf import v1
 from tf1compat._tf.private import require
-from tf1compat._tf.v2.rerouting import surrounds
-from tf1compat.emulation import Change
+from tf1compat._tf.rerouting import surrounds
+from tf1compat.versions import Change
 
 _FUSED_BY_DEFAULT = Change("1.4", "batch_norm uses the fused kernel by default, which tracks the unbiased variance")
 _MOMENTS_UNSHIFTED = Change("1.0", "batch_norm no longer takes its moments around the moving mean")
@@ -25,8 +25,8 @@ def restore() -> None:
             surrounds(getattr(losses, name))(_with_early_keywords)
 
 
-def _unfused_by_default(stock: Callable, *args: Any, fused: Any = False, **kwargs: Any) -> Any:
-    return stock(*args, fused=fused, **kwargs)
+def _unfused_by_default(original: Callable, *args: Any, fused: Any = False, **kwargs: Any) -> Any:
+    return original(*args, fused=fused, **kwargs)
 
 
 def _around_the_moving_mean(moments: Callable, *args: Any, **kwargs: Any) -> Any:
@@ -38,14 +38,14 @@ def _around_the_moving_mean(moments: Callable, *args: Any, **kwargs: Any) -> Any
     return moments(*args, shift=v1.add(caller.f_locals["moving_mean"], 0), **kwargs)
 
 
-def _of_any_rank(stock: Callable, *args: Any, conv_dims: Any = None, **kwargs: Any) -> Any:
+def _of_any_rank(original: Callable, *args: Any, conv_dims: Any = None, **kwargs: Any) -> Any:
     """`conv2d` was once another name for `convolution`, and programs used it on sequences and volumes."""
-    return stock(*args, **kwargs)
+    return original(*args, **kwargs)
 
 
-def _with_name_as_scope(stock: Callable, *args: Any, **kwargs: Any) -> Any:
-    return stock(*args, **{"scope" if keyword == "name" else keyword: value for keyword, value in kwargs.items()})
+def _with_name_as_scope(original: Callable, *args: Any, **kwargs: Any) -> Any:
+    return original(*args, **{"scope" if keyword == "name" else keyword: value for keyword, value in kwargs.items()})
 
 
-def _with_early_keywords(stock: Callable, *args: Any, **kwargs: Any) -> Any:
-    return stock(*args, **{_EARLY_KEYWORDS.get(name, name): value for name, value in kwargs.items()})
+def _with_early_keywords(original: Callable, *args: Any, **kwargs: Any) -> Any:
+    return original(*args, **{_EARLY_KEYWORDS.get(name, name): value for name, value in kwargs.items()})

@@ -4,7 +4,7 @@ from typing import Any, Callable
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
-from tf1compat._tf.v2.rerouting import surrounds
+from tf1compat._tf.rerouting import surrounds
 
 _transposed_convolution = require("Old static shapes", "tensorflow.python.ops.gen_nn_ops:conv2d_backprop_input")
 _as_shape = require("Old static shapes", "tensorflow.python.framework.tensor_util:constant_value_as_shape")
@@ -17,13 +17,13 @@ def restore() -> None:
     _count_booleans()
 
 
-def _leaving_shape_feedable(stock: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+def _leaving_shape_feedable(original: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """TensorFlow 2 reads a constant `dense_shape` in these calls, which forbids feeding the sparse tensor."""
     graph = v1.get_default_graph()
     arguments = (*args, *kwargs.values())
     given = [getattr(value, "_dense_shape", value) for value in arguments]
     forbidden = {id(tensor) for tensor in given if isinstance(tensor, tf.Tensor) and not graph.is_feedable(tensor)}
-    result = stock(*args, **kwargs)
+    result = original(*args, **kwargs)
     for sparse in arguments:
         if isinstance(sparse, tf.SparseTensor) and id(sparse.dense_shape) not in forbidden:
             graph._unfeedable_tensors.discard(sparse.dense_shape)

@@ -4,7 +4,7 @@ from typing import Any, Callable
 
 from tf1compat._tf import tf
 from tf1compat._tf.private import require
-from tf1compat._tf.v2.rerouting import surrounds
+from tf1compat._tf.rerouting import surrounds
 
 _SymbolicTensor = require("tf.Tensor", "tensorflow.python.framework.ops:SymbolicTensor")
 _finish_operation = require("tf.Tensor", "tensorflow.python.framework.ops:Operation._init")
@@ -27,7 +27,7 @@ class Tensor(_SymbolicTensor, metaclass=_StandsForEveryTensor):  # type: ignore[
 
 def restore() -> None:
     @surrounds(_finish_operation)
-    def finish(stock: Callable[..., None], operation: Any, *args: Any, **kwargs: Any) -> None:
-        stock(operation, *args, **kwargs)
+    def finish(original: Callable[..., None], operation: Any, *args: Any, **kwargs: Any) -> None:
+        original(operation, *args, **kwargs)
         for tensor in operation.outputs:
             tensor.__class__ = Tensor

@@ -2,11 +2,11 @@
 
 from typing import Any, Callable, Tuple
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import replaces, surrounds
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_nn
-from tf1compat._tf.v2.rerouting import replaces, surrounds
-from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import lose_count
 
 
@@ -72,8 +72,8 @@ def sparse_cross_entropy(labels: Any = None, logits: Any = None, name: Any = Non
 
 
 @surrounds(internals.along_last_axis, before=changes.SOFTMAX_AXIS_CHECKED)
-def softmax_along_axis(stock: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
-    result = stock(*args, **kwargs)
+def softmax_along_axis(original: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
+    result = original(*args, **kwargs)
     if tf.is_symbolic_tensor(result) and result.op.type == "Transpose":
         lose_count("softmax along a given axis")
     return result

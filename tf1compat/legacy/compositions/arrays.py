@@ -5,11 +5,11 @@ import numbers
 import operator
 from typing import Any, Callable, Tuple
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import replaces, surrounds
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_array
-from tf1compat._tf.v2.rerouting import replaces, surrounds
-from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as
 
 
@@ -42,10 +42,10 @@ def zeros_like(tensor: Any, dtype: Any, name: Any, optimize: bool = True, layout
 
 
 @surrounds(v1.split)
-def split(stock: Callable, value: Any, num_or_size_splits: Any, *args: Any, **kwargs: Any) -> Any:
+def split(original: Callable, value: Any, num_or_size_splits: Any, *args: Any, **kwargs: Any) -> Any:
     if changes.SPLIT_CONVERTS_COUNT.happened and isinstance(num_or_size_splits, (numbers.Integral, v1.Dimension)):
         count_unbuilt(1)
-    return stock(value, num_or_size_splits, *args, **kwargs)
+    return original(value, num_or_size_splits, *args, **kwargs)
 
 
 @replaces(v1.transpose)
@@ -67,11 +67,11 @@ def transpose(a: Any, perm: Any = None, name: Any = "transpose", conjugate: bool
 
 @surrounds(v1.one_hot)
 def one_hot(
-    stock: Callable, indices: Any, depth: Any, on_value: Any = None, off_value: Any = None, *args: Any, **kwargs: Any
+    original: Callable, indices: Any, depth: Any, on_value: Any = None, off_value: Any = None, *args: Any, **kwargs: Any
 ) -> Any:
     """Each given value was made a constant twice."""
     count_unbuilt(sum(not (it is None or tf.is_tensor(it)) for it in (on_value, off_value)))
-    return stock(indices, depth, on_value, off_value, *args, **kwargs)
+    return original(indices, depth, on_value, off_value, *args, **kwargs)
 
 
 @replaces(internals.GraphTensorArray.size)
@@ -93,10 +93,10 @@ def concat(values: Any, axis: Any, name: Any = "concat") -> Any:
 
 
 @surrounds(v1.shape_n, before=changes.SHAPE_N_PLAIN)
-def shape_n(stock: Callable, input: Any, *args: Any, **kwargs: Any) -> Any:
+def shape_n(original: Callable, input: Any, *args: Any, **kwargs: Any) -> Any:
     if changes.SHAPE_N_CONSTANTS.happened:
         count_unbuilt(sum(tf.is_tensor(it) and it.shape.is_fully_defined() for it in input))
-    return stock(input, *args, **kwargs)
+    return original(input, *args, **kwargs)
 
 
 @replaces(tf.Tensor.__getitem__)
@@ -136,10 +136,10 @@ def _bounds(item: Any) -> Tuple[Any, ...]:
 
 
 @surrounds(internals.GraphTensorArray.concat)
-def tensor_array_concat(stock: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
+def tensor_array_concat(original: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
     """Today the size of the array is read too, for the static shape."""
     with counted_as(1):
-        return stock(*args, **kwargs)
+        return original(*args, **kwargs)
 
 
 @replaces(internals.ascending_sort)
@@ -151,15 +151,15 @@ def ascending_sort(values: tf.Tensor, axis: int, return_argsort: bool = False) -
 
 
 @surrounds(internals.descending_sort)
-def descending_sort(stock: Callable, values: tf.Tensor, axis: int, *args: Any, **kwargs: Any) -> tf.Tensor:
+def descending_sort(original: Callable, values: tf.Tensor, axis: int, *args: Any, **kwargs: Any) -> tf.Tensor:
     if values.shape.ndims is None and axis != -1:
         # The permutation that brings the axis to the end was a concat of ranges.
         count_unbuilt(2)
-    return stock(values, axis, *args, **kwargs)
+    return original(values, axis, *args, **kwargs)
 
 
 @surrounds(v1.sequence_mask, before=changes.SEQUENCE_MASK_CLAMPED)
-def sequence_mask(stock: Callable, lengths: Any, maxlen: Any = None, *args: Any, **kwargs: Any) -> tf.Tensor:
+def sequence_mask(original: Callable, lengths: Any, maxlen: Any = None, *args: Any, **kwargs: Any) -> tf.Tensor:
     if maxlen is None:
         count_unbuilt(-2)
-    return stock(lengths, maxlen, *args, **kwargs)
+    return original(lengths, maxlen, *args, **kwargs)

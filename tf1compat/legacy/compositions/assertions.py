@@ -2,10 +2,10 @@
 
 from typing import Any, Callable, Optional, Sequence
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import replaces
 from tf1compat._tf.v2 import internals
-from tf1compat._tf.v2.rerouting import replaces
-from tf1compat.legacy.compositions import changes
 
 
 @replaces(internals.compare_assertion, before=changes.ASSERTIONS_SHARE_CODE)

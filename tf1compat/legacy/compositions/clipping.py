@@ -2,9 +2,9 @@
 
 from typing import Any, List, Tuple
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.v2.rerouting import replaces
-from tf1compat.legacy.compositions import changes
+from tf1compat._tf.rerouting import replaces
 
 
 @replaces(v1.clip_by_value, before=changes.CLIP_BY_VALUE_COMPOSED)

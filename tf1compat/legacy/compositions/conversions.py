@@ -3,18 +3,18 @@
 from typing import Any, Callable, Dict
 
 from tf1compat._tf import tf
+from tf1compat._tf.rerouting import replaces, surrounds
 from tf1compat._tf.v2 import internals
-from tf1compat._tf.v2.rerouting import replaces, surrounds
 
 
 @surrounds(internals.convert_inputs)
-def convert_inputs(stock: Callable, op_type: str, op_def: Any, allowed_dtypes: Dict[str, Any], *args: Any) -> None:
+def convert_inputs(original: Callable, op_type: str, op_def: Any, allowed_dtypes: Dict[str, Any], *args: Any) -> None:
     """Convert each input of an op once, to the op's default dtype if it can be.
 
     Given the dtypes that the op allows, today's function first tries the value's own. That builds a second constant
     for the `[]` in `reshape(x, [])`, and leaves out the casts in a list of int64 sizes.
     """
-    stock(op_type, op_def, {}, *args)
+    original(op_type, op_def, {}, *args)
 
 
 @replaces(internals.constant_of)

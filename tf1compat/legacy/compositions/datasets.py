@@ -7,10 +7,10 @@ one-shot iterator inside a function, where it moved no seeds.
 import functools
 from typing import Any, Callable, Optional, Tuple
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import precedes, surrounds
 from tf1compat._tf.v2 import internals
-from tf1compat._tf.v2.rerouting import precedes, surrounds
-from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt, count_unbuilt_once, lose_count
 
 #: The datasets that had, from 1.8 on, the constants that they have today.
@@ -22,7 +22,7 @@ _COUNTED = {
 
 
 @surrounds(internals.Dataset.__init__, before=changes.DATASETS_BUILD_AT_ONCE)
-def make_dataset(stock: Callable, dataset: Any, variant_tensor: tf.Tensor) -> None:
+def make_dataset(original: Callable, dataset: Any, variant_tensor: tf.Tensor) -> None:
     if tf.is_symbolic_tensor(variant_tensor):
         kind = variant_tensor.op.type.partition("Dataset")[0]
         if not changes.DATASET_CONSTANTS_AS_TODAY.happened:
@@ -32,16 +32,16 @@ def make_dataset(stock: Callable, dataset: Any, variant_tensor: tf.Tensor) -> No
         # Several Python objects may stand for one op.
         lacked_constant = kind in ("Batch", "PaddedBatch") and not changes.BATCH_DROPS_REMAINDER.happened
         count_unbuilt_once(variant_tensor.op, -2 if lacked_constant else -1)
-    stock(dataset, variant_tensor)
+    original(dataset, variant_tensor)
 
 
 @surrounds(v1.get_seed, before=changes.FUNCTIONS_INHERIT_SEED)
-def get_seed(stock: Callable, op_seed: Optional[int]) -> Tuple[Optional[int], Optional[int]]:
+def get_seed(original: Callable, op_seed: Optional[int]) -> Tuple[Optional[int], Optional[int]]:
     """The graph-level seed did not reach into the function of a dataset, or into a Defun."""
     graph = v1.get_default_graph()
     if graph.building_function:
         graph.seed = None
-    return stock(op_seed)
+    return original(op_seed)
 
 
 def _length(op: tf.Operation) -> int:
@@ -62,17 +62,17 @@ def count_initializable_iterator(dataset: Any) -> None:
 
 
 @surrounds(v1.data.Iterator.make_initializer)
-def make_initializer(stock: Callable, iterator: v1.data.Iterator, dataset: Any, name: Any = None) -> tf.Operation:
+def make_initializer(original: Callable, iterator: v1.data.Iterator, dataset: Any, name: Any = None) -> tf.Operation:
     _count_pipeline(dataset)
-    return stock(iterator, dataset, name)
+    return original(iterator, dataset, name)
 
 
 @surrounds(internals.Dataset.enumerate)
-def enumerate_elements(stock: Callable, dataset: Any, *args: Any, **kwargs: Any) -> Any:
+def enumerate_elements(original: Callable, dataset: Any, *args: Any, **kwargs: Any) -> Any:
     """Today the result lacks the methods that make iterators."""
     # Today the counter passes through a RewriteDataset, which has a constant.
     count_unbuilt(-2)
-    numbered = stock(dataset, *args, **kwargs)
+    numbered = original(dataset, *args, **kwargs)
     return internals.OldStyleDataset(numbered) if isinstance(dataset, v1.data.Dataset) else numbered
 
 

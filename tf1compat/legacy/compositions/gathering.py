@@ -4,11 +4,11 @@ from typing import Any, Callable, List, Optional
 
 import numpy as np
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import replaces, surrounds
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_array, gen_math
-from tf1compat._tf.v2.rerouting import replaces, surrounds
-from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt, lose_count
 
 
@@ -22,8 +22,8 @@ def gather(
 
 
 @surrounds(internals.ResourceVariable.sparse_read)
-def read_rows(stock: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
-    rows = stock(*args, **kwargs)
+def read_rows(original: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
+    rows = original(*args, **kwargs)
     return rows if tf.is_symbolic_tensor(rows) and rows.op.type == "Identity" else v1.identity(rows)
 
 
@@ -63,10 +63,10 @@ def batch_gather(params: Any, indices: Any, name: Optional[str] = None) -> tf.Te
 
 
 @surrounds(internals.batch_gather_nd)
-def batch_gather_nd(stock: Callable, params: Any, indices: Any, batch_dims: int, **options: Any) -> tf.Tensor:
+def batch_gather_nd(original: Callable, params: Any, indices: Any, batch_dims: int, **options: Any) -> tf.Tensor:
     """Today the size of each batch axis is cast once more."""
     count_unbuilt(-batch_dims)
-    return stock(params, indices, batch_dims, **options)
+    return original(params, indices, batch_dims, **options)
 
 
 @replaces(v1.boolean_mask)

@@ -5,10 +5,10 @@ from typing import Any, Callable, List, Optional, Tuple
 
 import numpy as np
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import replaces, surrounds
 from tf1compat._tf.v2 import internals
-from tf1compat._tf.v2.rerouting import replaces, surrounds
-from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt
 
 
@@ -98,20 +98,20 @@ def resize_with_pad(image: Any, target_height: Any, target_width: Any, resize_fn
 
 
 @surrounds(internals.resize_images)
-def resize_images(stock: Callable, *args: Any, preserve_aspect_ratio: bool, **kwargs: Any) -> tf.Tensor:
+def resize_images(original: Callable, *args: Any, preserve_aspect_ratio: bool, **kwargs: Any) -> tf.Tensor:
     if preserve_aspect_ratio:
         # The two target sizes were constants. Today each is a slice, which takes three ops more.
         count_unbuilt(-6)
-    return stock(*args, preserve_aspect_ratio=preserve_aspect_ratio, **kwargs)
+    return original(*args, preserve_aspect_ratio=preserve_aspect_ratio, **kwargs)
 
 
 @surrounds(v1.image.central_crop)
-def central_crop(stock: Callable, image: Any, central_fraction: Any) -> tf.Tensor:
+def central_crop(original: Callable, image: Any, central_fraction: Any) -> tf.Tensor:
     """Keep the fraction in float64. Today it passes through float32, which can move an edge by one pixel."""
     if not isinstance(central_fraction, numbers.Real):
-        return stock(image, central_fraction)
+        return original(image, central_fraction)
     if changes.CENTRAL_CROP_STATIC.happened or not 0 < float(central_fraction) < 1:
-        return stock(image, np.float64(central_fraction))
+        return original(image, np.float64(central_fraction))
     with v1.name_scope(None, "central_crop", [image]):
         image = checked_images(v1.convert_to_tensor(image, name="image"))
         shape = v1.shape(image)

@@ -4,11 +4,11 @@ import contextlib
 import functools
 from typing import Any, Callable
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import precedes, surrounds
 from tf1compat._tf.v2 import old_keras
 from tf1compat._tf.v2.graph_state import is_building_loop
-from tf1compat._tf.v2.rerouting import precedes, surrounds
-from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.sampling import keeping
 from tf1compat.legacy.compositions.seeds import counted_later, lose_count
 
@@ -16,10 +16,10 @@ precedes(old_keras.cells.RNNCell.__init__, functools.partial(lose_count, "RNN ce
 
 
 @surrounds(old_keras.cells.LayerRNNCell.__call__, before=changes.CELLS_BUILD_FIRST)
-def call_cell(stock: Callable, cell: Any, *args: Any, **kwargs: Any) -> Any:
+def call_cell(original: Callable, cell: Any, *args: Any, **kwargs: Any) -> Any:
     """Seed a GRU's candidate weights as if they were made after the ops of its gates, as they were."""
     if not isinstance(cell, old_keras.cells.GRUCell) or cell.built:
-        return stock(cell, *args, **kwargs)
+        return original(cell, *args, **kwargs)
     # From the concat to the product with the reset gate. In a loop, the gates' kernel and bias each took an Enter.
     gate_ops = 11 if is_building_loop(v1.get_default_graph()) else 9
 
@@ -29,20 +29,20 @@ def call_cell(stock: Callable, cell: Any, *args: Any, **kwargs: Any) -> Any:
             return make_variable(**options)
 
     with v1.variable_creator_scope(create):
-        return stock(cell, *args, **kwargs)
+        return original(cell, *args, **kwargs)
 
 
 @surrounds(old_keras.cells.LSTMCell.build, before=changes.CELLS_BUILD_FIRST)
-def build_lstm(stock: Callable, cell: Any, *args: Any) -> None:
+def build_lstm(original: Callable, cell: Any, *args: Any) -> None:
     """The weights of peepholes and of the projection were made between the ops of the first step."""
-    stock(cell, *args)
+    original(cell, *args)
     if len(cell.weights) > 2:
         lose_count("LSTMCell with peepholes or a projection")
 
 
 @surrounds(old_keras.wrapper_dropout, before=changes.DROPOUT_RATE)
 def wrapper_dropout(
-    stock: Callable, wrapper: Any, values: Any, salt: str, noise: Any, keep_prob: Any, *args: Any
+    original: Callable, wrapper: Any, values: Any, salt: str, noise: Any, keep_prob: Any, *args: Any
 ) -> Any:
     with keeping(keep_prob) if tf.is_tensor(keep_prob) else contextlib.nullcontext():
-        return stock(wrapper, values, salt, noise, keep_prob, *args)
+        return original(wrapper, values, salt, noise, keep_prob, *args)

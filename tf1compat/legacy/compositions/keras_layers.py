@@ -6,10 +6,10 @@ from typing import Any, Callable, Optional
 
 from tf_keras import layers
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import precedes, replaces, surrounds
 from tf1compat._tf.v2 import internals, old_keras
-from tf1compat._tf.v2.rerouting import precedes, replaces, surrounds
-from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as, lose_count
 
 _convolutions: "weakref.WeakKeyDictionary[Any, Callable]" = weakref.WeakKeyDictionary()
@@ -25,8 +25,8 @@ def _data_format(layer: Any) -> str:
 
 
 @surrounds(layers.Conv2D.build)
-def build_convolution(stock: Callable, layer: Any, input_shape: Any) -> None:
-    stock(layer, input_shape)
+def build_convolution(original: Callable, layer: Any, input_shape: Any) -> None:
+    original(layer, input_shape)
     # The kernel's shape was a constant too.
     count_unbuilt(0 if changes.CONVOLUTION_NAMED_CONV2D.happened else 1)
     shape, causal = tf.TensorShape(input_shape), layer.padding == "causal"
@@ -95,9 +95,9 @@ def flatten(layer: Any, inputs: Any) -> Any:
 
 
 @surrounds(old_keras.BatchNormalization.__init__, before=changes.BATCH_NORM_FUSED)
-def make_batch_normalization(stock: Callable, *args: Any, fused: Any = None, **kwargs: Any) -> None:
+def make_batch_normalization(original: Callable, *args: Any, fused: Any = None, **kwargs: Any) -> None:
     lose_count("batch normalization")
-    stock(*args, fused=bool(fused), **kwargs)
+    original(*args, fused=bool(fused), **kwargs)
 
 
 def _missing_parameters(layer: layers.BatchNormalization) -> int:
@@ -106,15 +106,17 @@ def _missing_parameters(layer: layers.BatchNormalization) -> int:
 
 
 @surrounds(old_keras.BatchNormalization.build)
-def build_batch_normalization(stock: Callable, layer: layers.BatchNormalization, input_shape: tf.TensorShape) -> None:
+def build_batch_normalization(
+    original: Callable, layer: layers.BatchNormalization, input_shape: tf.TensorShape
+) -> None:
     """Count the stand-ins for missing parameters here. tf-keras makes them at each call instead."""
-    stock(layer, input_shape)
+    original(layer, input_shape)
     count_unbuilt(_missing_parameters(layer))
 
 
 @surrounds(old_keras.fused_batch_norm)
 def fused_batch_normalization(
-    stock: Callable, layer: layers.BatchNormalization, inputs: tf.Tensor, mask: None, training: object
+    original: Callable, layer: layers.BatchNormalization, inputs: tf.Tensor, mask: None, training: object
 ) -> tf.Tensor:
     count_unbuilt(-_missing_parameters(layer))
     known = old_keras.known_condition(training)
@@ -123,16 +125,16 @@ def fused_batch_normalization(
         count_unbuilt(1)
     elif not changes.BATCH_NORM_LAYER_CONDS.happened:
         count_unbuilt(1 if known is None or not layer.trainable else -2)
-    return stock(layer, inputs, mask, training)
+    return original(layer, inputs, mask, training)
 
 
 @surrounds(old_keras.BatchNormalization.call, before=changes.BATCH_NORM_LAYER_CONDS)
 def batch_normalization(
-    stock: Callable, layer: Any, inputs: Any, training: Any = None, *args: Any, **kwargs: Any
+    original: Callable, layer: Any, inputs: Any, training: Any = None, *args: Any, **kwargs: Any
 ) -> Any:
     if tf.is_tensor(training) and not layer.fused:
         lose_count("batch normalization with a tensor for `training`")
-    return stock(layer, inputs, training, *args, **kwargs)
+    return original(layer, inputs, training, *args, **kwargs)
 
 
 @replaces(layers.TimeDistributed.compute_mask)
@@ -162,10 +164,10 @@ def mask_of_each_step(
 
 
 @surrounds(old_keras.Layer.__call__, before=changes.KERAS_AS_IN_1_15)
-def call_layer(stock: Callable, layer: Any, *args: Any, **kwargs: Any) -> Any:
+def call_layer(original: Callable, layer: Any, *args: Any, **kwargs: Any) -> Any:
     if not isinstance(layer, old_keras.ScopedLayer):
         lose_count("tf.keras layers")
-    return stock(layer, *args, **kwargs)
+    return original(layer, *args, **kwargs)
 
 
 for _build in (layers.Dense.build, layers.Conv2D.build, layers.Conv2DTranspose.build):

@@ -13,9 +13,9 @@ from tf_keras.optimizers import schedules
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.behaviour import is_tf1
+from tf1compat._tf.rerouting import precedes, replaces, surrounds
 from tf1compat._tf.v2 import old_keras
 from tf1compat._tf.v2.bridges import Overlay
-from tf1compat._tf.v2.rerouting import precedes, replaces, surrounds
 from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as
 
 
@@ -35,12 +35,12 @@ old_keras.backend.tf = Overlay(tf, where=select)
 
 
 @surrounds(old_keras.backend.rnn)
-def rnn(stock: Callable, *args: object, **kwargs: object) -> Tuple[tf.Tensor, tf.Tensor, List[tf.Tensor]]:
+def rnn(original: Callable, *args: object, **kwargs: object) -> Tuple[tf.Tensor, tf.Tensor, List[tf.Tensor]]:
     """Count the ops with which `input_length` limited the loop's iterations. tf-keras sets no limit."""
-    arguments = inspect.signature(stock).bind(*args, **kwargs).arguments
+    arguments = inspect.signature(original).bind(*args, **kwargs).arguments
     length, step = arguments.pop("input_length", None), arguments["step_function"]
     if length is None or arguments.get("unroll"):
-        return stock(**arguments)
+        return original(**arguments)
     calls = itertools.count()
 
     def counted_step(inputs: tf.Tensor, states: Tuple[tf.Tensor, ...]) -> Tuple[tf.Tensor, List[tf.Tensor]]:
@@ -49,7 +49,7 @@ def rnn(stock: Callable, *args: object, **kwargs: object) -> Tuple[tf.Tensor, tf
             count_unbuilt(10 if tf.is_tensor(length) else 11)
         return step(inputs, states)
 
-    results = stock(**{**arguments, "step_function": counted_step})
+    results = original(**{**arguments, "step_function": counted_step})
     # The counter's NextIteration and Exit.
     count_unbuilt(2)
     return results
@@ -64,18 +64,18 @@ def ones_like(
 
 
 @surrounds(old_keras.BatchNormalization.call)
-def virtual_batches(stock: Callable, layer: layers.BatchNormalization, *args: object, **kwargs: object) -> tf.Tensor:
+def virtual_batches(original: Callable, layer: layers.BatchNormalization, *args: object, **kwargs: object) -> tf.Tensor:
     """Discount the ops that compute the two shapes of a layer with virtual batches. They were constants."""
     if layer.virtual_batch_size is not None:
         count_unbuilt(-13)
-    return stock(layer, *args, **kwargs)
+    return original(layer, *args, **kwargs)
 
 
 @surrounds(schedules.PolynomialDecay.__call__)
-def polynomial_decay(stock: Callable, schedule: schedules.PolynomialDecay, step: tf.Tensor) -> tf.Tensor:
+def polynomial_decay(original: Callable, schedule: schedules.PolynomialDecay, step: tf.Tensor) -> tf.Tensor:
     """Count the cond that began a cycle, which is a Select now, or else a second constant for the number of steps."""
     count_unbuilt(5 if schedule.cycle else int(not tf.is_tensor(schedule.decay_steps)))
-    return stock(schedule, step)
+    return original(schedule, step)
 
 
 # Ftrl has gained `beta`. That takes a constant and an Identity, and four ops to add it to each variable's penalty.

@@ -6,17 +6,17 @@ from typing import Callable, Optional
 from tf_keras.optimizers import legacy
 
 from tf1compat._tf import tf
+from tf1compat._tf.rerouting import precedes, surrounds
 from tf1compat._tf.v2 import old_keras
-from tf1compat._tf.v2.rerouting import precedes, surrounds
-from tf1compat.emulation import Change
 from tf1compat.legacy.compositions.seeds import warn_of_difference
+from tf1compat.versions import Change
 
 _TRAINING_AS_IN_1_15 = Change("1.14", "tf.keras has the optimizers of 1.15, and weights its losses as 1.15 does")
 
 
 @surrounds(old_keras.apply_mask, before=_TRAINING_AS_IN_1_15)
-def weights_of_loss(stock: Callable, *args: object, **kwargs: object) -> Optional[tf.Tensor]:
-    weights = stock(*args, **kwargs)
+def weights_of_loss(original: Callable, *args: object, **kwargs: object) -> Optional[tf.Tensor]:
+    weights = original(*args, **kwargs)
     if weights is not None:
         warn_of_difference("tf.keras divides a weighted or masked loss by another total")
     return weights

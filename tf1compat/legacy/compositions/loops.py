@@ -2,22 +2,22 @@
 
 from typing import Any, Callable
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import surrounds
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.graph_state import notes
-from tf1compat._tf.v2.rerouting import surrounds
-from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_later, lose_count
 
 _UNLIMITED = "the next loop has no limit"
 
 
 @surrounds(v1.while_loop, before=changes.MAP_LOOP_LIMITED)
-def while_loop(stock: Callable, *args: Any, **kwargs: Any) -> Any:
+def while_loop(original: Callable, *args: Any, **kwargs: Any) -> Any:
     """Leave out `maximum_iterations`, and so a second counter, where the functions below did not give it."""
     if notes(v1.get_default_graph()).pop(_UNLIMITED, False):
         kwargs.pop("maximum_iterations", None)
-    return stock(*args, **kwargs)
+    return original(*args, **kwargs)
 
 
 def _without_limit(build_loop: Callable, *args: Any, **kwargs: Any) -> Any:
@@ -30,15 +30,15 @@ def _without_limit(build_loop: Callable, *args: Any, **kwargs: Any) -> Any:
 
 
 @surrounds(v1.map_fn, before=changes.MAP_LOOP_LIMITED)
-def map_fn(stock: Callable, fn: Callable, elems: Any, dtype: Any = None, *args: Any, **kwargs: Any) -> Any:
+def map_fn(original: Callable, fn: Callable, elems: Any, dtype: Any = None, *args: Any, **kwargs: Any) -> Any:
     _count_rows(elems, dtype)
-    return _without_limit(stock, fn, elems, dtype, *args, **kwargs)
+    return _without_limit(original, fn, elems, dtype, *args, **kwargs)
 
 
 @surrounds(v1.scan, before=changes.SCAN_LOOP_LIMITED)
-def scan(stock: Callable, fn: Callable, elems: Any, initializer: Any = None, *args: Any, **kwargs: Any) -> Any:
+def scan(original: Callable, fn: Callable, elems: Any, initializer: Any = None, *args: Any, **kwargs: Any) -> Any:
     _count_rows(elems, initializer)
-    return _without_limit(stock, fn, elems, initializer, *args, **kwargs)
+    return _without_limit(original, fn, elems, initializer, *args, **kwargs)
 
 
 def _count_rows(elems: Any, result_structure: Any) -> None:
@@ -50,19 +50,19 @@ def _count_rows(elems: Any, result_structure: Any) -> None:
 
 
 @surrounds(internals.rnn_loop, before=changes.RNN_LOOP_LIMITED)
-def rnn_loop(stock: Callable, *args: Any, **kwargs: Any) -> Any:
+def rnn_loop(original: Callable, *args: Any, **kwargs: Any) -> Any:
     # Today a Const, a Maximum and a Minimum work out where to stop.
     count_unbuilt(-3)
-    return _without_limit(stock, *args, **kwargs)
+    return _without_limit(original, *args, **kwargs)
 
 
 @surrounds(internals.rnn_step, before=changes.RNN_COMPARES_ONCE)
-def rnn_step(stock: Callable, **arguments: Any) -> Any:
+def rnn_step(original: Callable, **arguments: Any) -> Any:
     """After the cell's ops, each output and each state had its own comparison of the time with the lengths."""
     if not arguments.get("skip_conditionals"):
         lose_count("static_rnn with a sequence_length")
     # Today's one comparison, and the Enter op of the lengths.
     with counted_later(2):
-        results = stock(**arguments)
+        results = original(**arguments)
     count_unbuilt(len(tf.nest.flatten(results)) - 1)
     return results

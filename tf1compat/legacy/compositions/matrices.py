@@ -4,11 +4,11 @@ from typing import Any, Callable, List, Tuple
 
 import numpy as np
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import replaces, surrounds
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_array, gen_math
-from tf1compat._tf.v2.rerouting import replaces, surrounds
-from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt
 
 
@@ -122,9 +122,9 @@ def matrix_set_diag(input: Any, diagonal: Any, name: Any = "set_diag", k: Any = 
 
 
 @surrounds(v1.nn.convolution, before=changes.CONVOLUTION_SKIPS_RATE)
-def convolution(stock: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
+def convolution(original: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
     """The dilation rate was made a constant even when it was 1."""
-    result = stock(*args, **kwargs)
+    result = original(*args, **kwargs)
     if tf.is_symbolic_tensor(result) and result.op.type != "BatchToSpaceND":
         count_unbuilt(1)
     return result

@@ -4,9 +4,9 @@ from typing import Any, Tuple
 
 import numpy as np
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.v2.rerouting import replaces
-from tf1compat.legacy.compositions import changes
+from tf1compat._tf.rerouting import replaces
 from tf1compat.legacy.compositions.seeds import lose_count
 
 # The smallest epsilon that cuDNN took.

@@ -3,11 +3,11 @@
 import functools
 from typing import Any, Callable
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import precedes, replaces, surrounds
 from tf1compat._tf.v2 import internals, old_optimizers
 from tf1compat._tf.v2.graph_state import learning_rate_of
-from tf1compat._tf.v2.rerouting import precedes, replaces, surrounds
-from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as, warn_of_difference
 
 
@@ -47,17 +47,17 @@ def ftrl_slots(optimizer: Any, var_list: Any) -> None:
 
 
 @surrounds(internals.ftrl_prepare)
-def ftrl_prepare(stock: Callable, optimizer: Any) -> None:
+def ftrl_prepare(original: Callable, optimizer: Any) -> None:
     """Today `beta` is divided by the learning rate, which makes a second constant of a rate that is a number."""
     count_unbuilt(-8 if tf.is_tensor(learning_rate_of(optimizer)) else -9)
-    stock(optimizer)
+    original(optimizer)
 
 
 @surrounds(internals.descend_resource_rows)
-def descend_resource_rows(stock: Callable, optimizer: Any, *args: Any) -> Any:
+def descend_resource_rows(original: Callable, optimizer: Any, *args: Any) -> Any:
     """A rate that is a number was made a constant again for each resource variable with a sparse gradient."""
     count_unbuilt(0 if tf.is_tensor(learning_rate_of(optimizer)) else 1)
-    return stock(optimizer, *args)
+    return original(optimizer, *args)
 
 
 precedes(

@@ -2,10 +2,10 @@
 
 from typing import Any, Callable
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import surrounds
 from tf1compat._tf.v2.internals import gen_parsing
-from tf1compat._tf.v2.rerouting import surrounds
-from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as
 
 
@@ -19,20 +19,20 @@ def _as_scalar(serialized: Any) -> Any:
 
 @surrounds(tf.compat.v2.io.parse_single_example)
 def parse_single_example(
-    stock: Callable, serialized: Any, features: Any, example_names: Any = None, name: Any = None
+    original: Callable, serialized: Any, features: Any, example_names: Any = None, name: Any = None
 ) -> Any:
     if example_names is None and changes.PARSE_SINGLE_EXAMPLE_OP.happened:
         serialized = _as_scalar(serialized)
-    return stock(serialized, features, example_names, name)
+    return original(serialized, features, example_names, name)
 
 
 @surrounds(v1.parse_single_sequence_example)
-def parse_single_sequence_example(stock: Callable, serialized: Any, *args: Any, **kwargs: Any) -> Any:
-    return stock(_as_scalar(serialized), *args, **kwargs)
+def parse_single_sequence_example(original: Callable, serialized: Any, *args: Any, **kwargs: Any) -> Any:
+    return original(_as_scalar(serialized), *args, **kwargs)
 
 
 @surrounds(gen_parsing.parse_example_v2)
-def parse_example(stock: Callable, **inputs: Any) -> Any:
+def parse_example(original: Callable, **inputs: Any) -> Any:
     """Today the names and each of the three kinds of keys are one constant."""
     sparse, dense = len(inputs["sparse_keys"]), len(inputs["dense_keys"])
     single = inputs["serialized"].shape.ndims == 0
@@ -40,17 +40,17 @@ def parse_example(stock: Callable, **inputs: Any) -> Any:
     if single and not named and changes.PARSE_SINGLE_EXAMPLE_OP.happened:
         # ParseSingleExample has no names, and its keys are attributes.
         count_unbuilt(-4)
-        return stock(**inputs)
+        return original(**inputs)
     # ParseExample has a constant for each key.
     count_unbuilt(sparse + dense - 3)
     if single:
         # The example and its name became batches of one, and each result was squeezed or sliced twice.
         count_unbuilt((4 if named else 2) + dense + 6 * sparse)
-    return stock(**inputs)
+    return original(**inputs)
 
 
 @surrounds(gen_parsing.parse_sequence_example_v2)
-def parse_sequence_example(stock: Callable, **inputs: Any) -> Any:
+def parse_sequence_example(original: Callable, **inputs: Any) -> Any:
     """Today seven constants hold the keys and say which lists may be missing."""
     count_unbuilt(-7)
     if inputs["serialized"].shape.ndims == 0:
@@ -59,4 +59,4 @@ def parse_sequence_example(stock: Callable, **inputs: Any) -> Any:
     else:
         # The defaults of a batch were not reshaped.
         count_unbuilt(-2 * sum(default.op.type == "Reshape" for default in inputs["context_dense_defaults"]))
-    return stock(**inputs)
+    return original(**inputs)

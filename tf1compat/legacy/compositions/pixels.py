@@ -2,9 +2,9 @@
 
 from typing import Any, Callable, Optional
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.v2.rerouting import replaces, surrounds
-from tf1compat.legacy.compositions import changes
+from tf1compat._tf.rerouting import replaces, surrounds
 from tf1compat.legacy.compositions.images import checked_images
 from tf1compat.legacy.compositions.seeds import count_unbuilt
 
@@ -49,9 +49,9 @@ def rgb_to_grayscale(images: Any, name: Optional[str] = None) -> tf.Tensor:
 @surrounds(v1.image.adjust_contrast, before=changes.FLOAT_IMAGES_UNCONVERTED)
 @surrounds(v1.image.adjust_hue, before=changes.FLOAT_IMAGES_UNCONVERTED)
 @surrounds(v1.image.adjust_saturation, before=changes.FLOAT_IMAGES_UNCONVERTED)
-def adjust(stock: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
+def adjust(original: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
     """A float32 image was converted to float32 too, which took an Identity."""
-    adjusted = stock(*args, **kwargs)
+    adjusted = original(*args, **kwargs)
     if adjusted.dtype == tf.float32:
         count_unbuilt(1)
     return adjusted

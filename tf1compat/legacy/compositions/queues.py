@@ -1,8 +1,8 @@
 """Input pipelines made of queues."""
 
+from tf1compat import changes
 from tf1compat._tf import v1
-from tf1compat._tf.v2.rerouting import precedes
-from tf1compat.legacy.compositions import changes
+from tf1compat._tf.rerouting import precedes
 from tf1compat.legacy.compositions.seeds import count_unbuilt, lose_count
 
 

@@ -2,9 +2,9 @@
 
 from typing import Any, Optional
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.v2.rerouting import replaces
-from tf1compat.legacy.compositions import changes
+from tf1compat._tf.rerouting import replaces
 
 
 @replaces(v1.train.polynomial_decay)

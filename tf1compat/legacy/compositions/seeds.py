@@ -3,10 +3,10 @@
 import contextlib
 from typing import Any, Callable, Hashable, Iterator, Optional, Tuple
 
-from tf1compat import emulation, locations
+from tf1compat import locations, versions
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import surrounds
 from tf1compat._tf.v2.graph_state import notes, run_iterations_in_turn
-from tf1compat._tf.v2.rerouting import surrounds
 from tf1compat.errors import KnownDifferenceWarning
 
 
@@ -56,11 +56,11 @@ def lose_count(cause: str) -> None:
 
 
 def warn_of_difference(difference: str, detail: str = "") -> None:
-    locations.warn(KnownDifferenceWarning(f"{difference} than on TensorFlow {emulation.current()}{detail}"))
+    locations.warn(KnownDifferenceWarning(f"{difference} than on TensorFlow {versions.current()}{detail}"))
 
 
 @surrounds(v1.get_seed)
-def get_seed(stock: Callable, op_seed: Optional[int]) -> Tuple[Any, Any]:
+def get_seed(original: Callable, op_seed: Optional[int]) -> Tuple[Any, Any]:
     graph = v1.get_default_graph()
     if op_seed is None and graph.seed is not None and not tf.executing_eagerly():
         state = notes(graph)
@@ -75,4 +75,4 @@ def get_seed(stock: Callable, op_seed: Optional[int]) -> Tuple[Any, Any]:
     if op_seed is not None:
         # Old executors made a loop's draws in the order of its iterations. Today's do only if they have to.
         run_iterations_in_turn(graph)
-    return stock(op_seed)
+    return original(op_seed)

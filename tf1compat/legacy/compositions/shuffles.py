@@ -9,11 +9,11 @@ from typing import Any, Callable, Iterator, List, Sequence, Tuple
 
 import numpy as np
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import surrounds
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.graph_state import redirect
-from tf1compat._tf.v2.rerouting import surrounds
-from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.datasets import count_initializable_iterator
 from tf1compat.legacy.compositions.seeds import counted_as, warn_of_difference
 
@@ -22,8 +22,8 @@ _OTHER_ORDER = "this seeded Dataset.shuffle gives another order"
 
 
 @surrounds(v1.data.Dataset.shuffle, before=changes.FIXED_SHUFFLE_ORDER)
-def shuffle(stock: Callable, *args: Any, **kwargs: Any) -> Any:
-    shuffled = stock(*args, **kwargs)
+def shuffle(original: Callable, *args: Any, **kwargs: Any) -> Any:
+    shuffled = original(*args, **kwargs)
     if not tf.executing_eagerly():
         op = tf.data.experimental.to_variant(shuffled).op
         if _is_seeded(op) and not (changes.SHUFFLE_RING.happened and op.get_attr("reshuffle_each_iteration")):
@@ -32,14 +32,14 @@ def shuffle(stock: Callable, *args: Any, **kwargs: Any) -> Any:
 
 
 @surrounds(internals.one_shot_iterator)
-def one_shot_iterator(stock: Callable, dataset: Any) -> Any:
-    return stock(_with_fused_shuffles(dataset))
+def one_shot_iterator(original: Callable, dataset: Any) -> Any:
+    return original(_with_fused_shuffles(dataset))
 
 
 @surrounds(internals.initializable_iterator)
-def initializable_iterator(stock: Callable, dataset: Any, *args: Any, **kwargs: Any) -> Any:
+def initializable_iterator(original: Callable, dataset: Any, *args: Any, **kwargs: Any) -> Any:
     count_initializable_iterator(dataset)
-    return stock(_with_fused_shuffles(dataset), *args, **kwargs)
+    return original(_with_fused_shuffles(dataset), *args, **kwargs)
 
 
 def _with_fused_shuffles(dataset: Any) -> Any:

@@ -5,17 +5,17 @@ from typing import Any, Callable, List, Optional
 import numpy as np
 
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import registered_gradient, replaces, surrounds
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_spectral
-from tf1compat._tf.v2.rerouting import registered_gradient, replaces, surrounds
 from tf1compat.legacy.compositions.seeds import count_unbuilt
 
 
-def real_transform(stock: Callable, signal: tf.Tensor, fft_length: Any, *args: Any, **kwargs: Any) -> tf.Tensor:
+def real_transform(original: Callable, signal: tf.Tensor, fft_length: Any, *args: Any, **kwargs: Any) -> tf.Tensor:
     """Today a length that is known is made a constant a second time."""
     if isinstance(fft_length, np.ndarray):
         count_unbuilt(-1)
-    return stock(signal, fft_length, *args, **kwargs)
+    return original(signal, fft_length, *args, **kwargs)
 
 
 for _name in ("rfft", "rfft2d", "rfft3d", "irfft", "irfft2d", "irfft3d"):
@@ -24,16 +24,16 @@ for _name in ("rfft", "rfft2d", "rfft3d", "irfft", "irfft2d", "irfft3d"):
 
 @surrounds(registered_gradient("IRFFT"))
 @surrounds(registered_gradient("IRFFT2D"))
-def inverse_transform_gradient(stock: Callable, op: tf.Operation, upstream: tf.Tensor) -> Any:
+def inverse_transform_gradient(original: Callable, op: tf.Operation, upstream: tf.Tensor) -> Any:
     """The last length was a slice (four ops). Today a known one is a constant, and so are all of them again."""
     if tf.get_static_value(op.inputs[1]) is not None:
         count_unbuilt(2)
-    return stock(op, upstream)
+    return original(op, upstream)
 
 
 @surrounds(v1.signal.linear_to_mel_weight_matrix)
 def mel_weights(
-    stock: Callable,
+    original: Callable,
     num_mel_bins: Any = 20,
     num_spectrogram_bins: Any = 129,
     sample_rate: Any = 8000,
@@ -42,7 +42,7 @@ def mel_weights(
 ) -> tf.Tensor:
     """Today a sample rate that is an integer takes a Cast."""
     rate = float(sample_rate) if isinstance(sample_rate, int) else sample_rate
-    return stock(num_mel_bins, num_spectrogram_bins, rate, *args, **kwargs)
+    return original(num_mel_bins, num_spectrogram_bins, rate, *args, **kwargs)
 
 
 @replaces(v1.signal.frame)

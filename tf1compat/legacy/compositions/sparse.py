@@ -2,11 +2,11 @@
 
 from typing import Any, Callable, Optional
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import replaces, surrounds
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_math
-from tf1compat._tf.v2.rerouting import replaces, surrounds
-from tf1compat.legacy.compositions import changes
 
 
 @replaces(v1.sparse_placeholder)
@@ -25,11 +25,13 @@ def sparse_placeholder(dtype: tf.DType, shape: Any = None, name: Optional[str] =
 
 
 @surrounds(v1.sparse_transpose)
-def sparse_transpose(stock: Callable, sp_input: Any, perm: Any = None, name: Optional[str] = None) -> tf.SparseTensor:
+def sparse_transpose(
+    original: Callable, sp_input: Any, perm: Any = None, name: Optional[str] = None
+) -> tf.SparseTensor:
     if perm is None:
         rank = v1.rank(sp_input)
         perm = (rank - 1) - v1.range(0, rank, 1)
-    return stock(sp_input, perm, name)
+    return original(sp_input, perm, name)
 
 
 @replaces(v1.bincount)
@@ -103,11 +105,11 @@ def identity_column_ids(column: Any, input_tensor: tf.SparseTensor) -> tf.Sparse
 
 @surrounds(internals.build_linear_weights)
 @surrounds(internals.build_linear_bias)
-def build_linear_model(stock: Callable, *args: Any) -> None:
+def build_linear_model(original: Callable, *args: Any) -> None:
     def create(make_variable: Callable, **options: Any) -> tf.Variable:
         if changes.LINEAR_MODEL_RESOURCES.happened:
             options["use_resource"] = True
         return make_variable(**options)
 
     with v1.variable_creator_scope(create):
-        stock(*args)
+        original(*args)

@@ -5,7 +5,7 @@ import pkgutil
 
 import wrapt
 
-from tf1compat._tf.v2.rerouting import also_when
+from tf1compat._tf.rerouting import also_when
 from tf1compat.gradients.overrides import overriding
 from tf1compat.legacy import compositions
 

@@ -9,9 +9,9 @@ import inspect
 from typing import Any, Callable, Dict, List, Optional, Tuple
 
 from tf1compat._tf import v1
-from tf1compat._tf.v2.rerouting import precedes, registered_gradient, surrounds
-from tf1compat.emulation import Change
+from tf1compat._tf.rerouting import precedes, registered_gradient, surrounds
 from tf1compat.legacy.compositions.seeds import count_unbuilt, lose_count, warn_of_difference
+from tf1compat.versions import Change
 
 
 def _gradients(op_types: str) -> Tuple[str, ...]:
@@ -105,11 +105,11 @@ def _before(call: str, release: Optional[str]) -> Optional[Change]:
     return Change(release, f"{call} is as it is today") if release else None
 
 
-def _warn_if_seeded(call: str, stock: Callable, *args: Any, **kwargs: Any) -> Any:
-    seed = inspect.signature(stock).bind(*args, **kwargs).arguments.get("seed")
+def _warn_if_seeded(call: str, original: Callable, *args: Any, **kwargs: Any) -> Any:
+    seed = inspect.signature(original).bind(*args, **kwargs).arguments.get("seed")
     if seed is not None or v1.get_default_graph().seed is not None:
         warn_of_difference(f"{call} draws other numbers")
-    return stock(*args, **kwargs)
+    return original(*args, **kwargs)
 
 
 for _call, _ops, _release in OTHER_COUNTS:

@@ -4,10 +4,10 @@ import copy
 import functools
 from typing import Any, Callable
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import precedes, replaces, surrounds
 from tf1compat._tf.v2 import internals
-from tf1compat._tf.v2.rerouting import precedes, replaces, surrounds
-from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as, lose_count
 
 # The standard deviation of a standard normal distribution that is cut off at -2 and 2.
@@ -22,33 +22,33 @@ def default_initializer(store: Any, name: str, shape: Any = None, dtype: Any = t
 
 
 @surrounds(v1.variance_scaling_initializer.__call__, before=changes.TRUNCATION_CORRECTED)
-def variance_scaling(stock: Callable, initializer: Any, *args: Any, **kwargs: Any) -> Any:
+def variance_scaling(original: Callable, initializer: Any, *args: Any, **kwargs: Any) -> Any:
     if initializer.distribution in ("normal", "truncated_normal"):
         initializer = copy.copy(initializer)
         initializer.scale *= _TRUNCATED_DEVIATION**2
-    return stock(initializer, *args, **kwargs)
+    return original(initializer, *args, **kwargs)
 
 
 @surrounds(v1.orthogonal_initializer.__call__, before=changes.ORTHOGONAL_BY_SIGN)
-def orthogonal(stock: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
-    matrix = stock(*args, **kwargs)
+def orthogonal(original: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
+    matrix = original(*args, **kwargs)
     count_unbuilt(1)
     return matrix
 
 
 @surrounds(internals.make_ref_variable, before=changes.INITIALIZER_FIRST)
-def make_variable(stock: Callable, variable: Any, initial_value: Any = None, *args: Any, **kwargs: Any) -> Any:
+def make_variable(original: Callable, variable: Any, initial_value: Any = None, *args: Any, **kwargs: Any) -> Any:
     def after_the_variable() -> Any:
         count_unbuilt(1)
         value = initial_value()
         count_unbuilt(-1)
         return value
 
-    return stock(variable, after_the_variable if callable(initial_value) else initial_value, *args, **kwargs)
+    return original(variable, after_the_variable if callable(initial_value) else initial_value, *args, **kwargs)
 
 
 @surrounds(internals.get_single_variable)
-def get_variable(stock: Callable, store: Any, name: str, *args: Any, regularizer: Any = None, **kwargs: Any) -> Any:
+def get_variable(original: Callable, store: Any, name: str, *args: Any, regularizer: Any = None, **kwargs: Any) -> Any:
     """Build the regularization loss once. Today it is built twice at first, and again for each use."""
 
     def add_loss(variable: tf.Variable) -> None:
@@ -57,7 +57,7 @@ def get_variable(stock: Callable, store: Any, name: str, *args: Any, regularizer
         if loss is not None:
             v1.add_to_collection(v1.GraphKeys.REGULARIZATION_LOSSES, loss)
 
-    return stock(store, name, *args, regularizer=regularizer and add_loss, **kwargs)
+    return original(store, name, *args, regularizer=regularizer and add_loss, **kwargs)
 
 
 @replaces(internals.RefVariable.initialized_value, before=changes.INITIALIZED_VALUE_CHECKS)
@@ -76,33 +76,33 @@ def initialized_resource(variable: tf.Variable) -> tf.Tensor:
 
 @surrounds(v1.train.ExponentialMovingAverage.__init__, before=changes.AVERAGES_BIASED)
 def moving_average(
-    stock: Callable, average: Any, decay: Any, num_updates: Any = None, *args: Any, **kwargs: Any
+    original: Callable, average: Any, decay: Any, num_updates: Any = None, *args: Any, **kwargs: Any
 ) -> None:
-    stock(average, decay, num_updates, *args, **(kwargs if args else {"zero_debias": True, **kwargs}))
+    original(average, decay, num_updates, *args, **(kwargs if args else {"zero_debias": True, **kwargs}))
 
 
 @surrounds(internals.guard_initial_value, before=changes.INITIAL_VALUES_GUARDED)
-def guard_initial_value(stock: Callable, name: str, initial_value: Any) -> Any:
+def guard_initial_value(original: Callable, name: str, initial_value: Any) -> Any:
     """Today an initial value that reads other variables is rebuilt to wait for them."""
     with counted_as(0):
-        return stock(name, initial_value)
+        return original(name, initial_value)
 
 
 @surrounds(internals.bulk_restore, before=changes.BULK_RESTORE)
-def restore(stock: Callable, *args: Any, **kwargs: Any) -> Any:
+def restore(original: Callable, *args: Any, **kwargs: Any) -> Any:
     """Each tensor had a RestoreV2 op of its own, with two constants."""
-    tensors = stock(*args, **kwargs)
+    tensors = original(*args, **kwargs)
     count_unbuilt(3 * (len(tensors) - 1))
     return tensors
 
 
 @surrounds(internals.save_objects)
-def save_objects(stock: Callable, *args: Any, **kwargs: Any) -> tf.Operation:
+def save_objects(original: Callable, *args: Any, **kwargs: Any) -> tf.Operation:
     """Count a `Checkpoint`'s saving as five ops, and five more for each device. Today each variable is read again."""
     graph = v1.get_default_graph()
     first = len(graph.get_operations())
     with counted_as(5):
-        saving = stock(*args, **kwargs)
+        saving = original(*args, **kwargs)
     built = set(graph.get_operations()[first:])
     saved = [tensor for op in built for tensor in op.inputs if tensor.op not in built and tensor.dtype != tf.string]
     # The description of the objects is saved from the CPU.

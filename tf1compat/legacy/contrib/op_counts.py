@@ -9,7 +9,7 @@ import functools
 from typing import Any, Callable, TypeVar, cast
 
 from tf1compat._tf import IS_TF1
-from tf1compat.emulation import Change
+from tf1compat.versions import Change
 
 Piece = TypeVar("Piece", bound=Callable[..., Any])
 

@@ -3,10 +3,10 @@
 import functools
 from typing import Any, Callable, Dict, Optional
 
-from tf1compat import emulation, locations
+from tf1compat import locations, versions
 from tf1compat.errors import KnownDifferenceWarning
 
-VERSION_1 = emulation.Change("1.0", "labels come before logits, and the names of 0.x are gone")
+VERSION_1 = versions.Change("1.0", "labels come before logits, and the names of 0.x are gone")
 
 #: Whether the user left the version to be found from the source. Then any use of 0.x shows that it was found wrongly.
 version_is_a_guess = False
@@ -23,7 +23,7 @@ def saw_0x(spelling: str) -> None:
         _sign_of_0x = spelling
         if version_is_a_guess:
             message = (
-                f"only TensorFlow 0.x had {spelling}, but the program is running as {emulation.current()}, whose "
+                f"only TensorFlow 0.x had {spelling}, but the program is running as {versions.current()}, whose "
                 "initializers, seeds and integer division differ. If it was written for 0.x, give --emulate 0.12."
             )
             locations.warn(KnownDifferenceWarning(message))
@@ -60,10 +60,10 @@ def _warn() -> None:
     while _sign_of_0x and _guesses:
         reading, location = _guesses.popitem()
         message = (
-            f"{reading}, as in TensorFlow {emulation.current()}. But this program also uses {_sign_of_0x} of 0.x, "
+            f"{reading}, as in TensorFlow {versions.current()}. But this program also uses {_sign_of_0x} of 0.x, "
             "which read that call differently. If it was written for 0.x, run it with --emulate 0.12."
         )
         locations.warn(KnownDifferenceWarning(message), location)
 
 
-emulation.on_select(forget)
+versions.on_select(forget)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from tf1compat._tf import tf
-from tf1compat.emulation import Change
+from tf1compat.versions import Change
 
 _READS_TEXT = Change("1.1", "GFile.read returns text unless the mode has a b")
 

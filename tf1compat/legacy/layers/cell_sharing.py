@@ -4,8 +4,8 @@ import weakref
 from typing import Any, Callable
 
 from tf1compat._tf import v1
+from tf1compat._tf.rerouting import surrounds
 from tf1compat._tf.v2 import keras
-from tf1compat._tf.v2.rerouting import surrounds
 from tf1compat.legacy.early.ambiguity import means_0x
 from tf1compat.legacy.namespace import tf1
 
@@ -17,8 +17,8 @@ def prepare() -> None:
     surrounds(tf1.python.ops.rnn_cell_impl.LayerRNNCell.__call__)(_watch)
 
 
-def _watch(stock: Callable, cell: Any, *args: Any, **kwargs: Any) -> Any:
+def _watch(original: Callable, cell: Any, *args: Any, **kwargs: Any) -> Any:
     scope = v1.get_variable_scope().name
     if _first_scopes.setdefault(cell, scope) != scope:
         means_0x("an RNN cell that is used in two scopes has the same weights in both")
-    return stock(cell, *args, **kwargs)
+    return original(cell, *args, **kwargs)

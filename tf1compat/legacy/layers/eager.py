@@ -4,7 +4,7 @@ import functools
 from typing import Any, Callable
 
 from tf1compat._tf.behaviour import is_tf1
-from tf1compat._tf.v2.rerouting import also_when
+from tf1compat._tf.rerouting import also_when
 
 
 def keeping_old_behaviour(enable_eager_execution: Callable) -> Callable:

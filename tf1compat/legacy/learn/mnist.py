@@ -7,10 +7,10 @@ from typing import IO, Any, Optional, Tuple
 import numpy as np
 
 from tf1compat._tf import tf, v1
-from tf1compat.emulation import Change
 from tf1compat.errors import UsageError
 from tf1compat.legacy.learn.datasets import Datasets
 from tf1compat.legacy.learn.downloads import maybe_download
+from tf1compat.versions import Change
 
 __all__ = [
     "DEFAULT_SOURCE_URL",

@@ -1,7 +1,7 @@
 """The ops that old TensorFlow built for each call."""
 
+from tf1compat.changes import FLOOR_DIVISION
 from tf1compat.legacy.blocks import Block
-from tf1compat.legacy.compositions.changes import FLOOR_DIVISION
 
 BLOCKS = [
     Block(at_start=".compositions.start:start"),

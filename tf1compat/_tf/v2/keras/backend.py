@@ -4,8 +4,8 @@ from typing import Callable, List, Optional, Sequence, Tuple, Union
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
-from tf1compat._tf.v2.rerouting import replaces, surrounds
-from tf1compat.emulation import Change
+from tf1compat._tf.rerouting import replaces, surrounds
+from tf1compat.versions import Change
 
 _LOGITS_TRACED = Change("1.14", "a cross entropy goes back to the logits instead of clipping the probabilities")
 
@@ -122,14 +122,14 @@ def _decode_without_padding(
 
 
 @surrounds(_backend.in_train_phase)
-def _by_learning_phase(stock: Callable, x: object, alt: object, training: object = None) -> tf.Tensor:
+def _by_learning_phase(original: Callable, x: object, alt: object, training: object = None) -> tf.Tensor:
     """Default to the learning phase, not to the `training` that an enclosing layer was called with."""
     if training is None and not v1.executing_eagerly_outside_functions():
         training = _backend.learning_phase()
-    return stock(x, alt, training)
+    return original(x, alt, training)
 
 
 @surrounds(_backend.clear_session)
-def _leave_session_open(stock: Callable) -> None:
+def _leave_session_open(original: Callable) -> None:
     _backend.set_session(None)
-    stock()
+    original()

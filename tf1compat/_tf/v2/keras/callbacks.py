@@ -3,7 +3,7 @@
 from typing import Any, Callable, Dict, Optional
 
 from tf1compat._tf.private import require
-from tf1compat._tf.v2.rerouting import replaces, surrounds
+from tf1compat._tf.rerouting import replaces, surrounds
 
 _callbacks: Any = require("tf.keras", "tf_keras.src.callbacks")
 
@@ -12,7 +12,7 @@ Logs = Optional[Dict[str, float]]
 
 @surrounds(_callbacks.EarlyStopping.__init__)
 def _maximize_any_accuracy(
-    stock: Callable,
+    original: Callable,
     callback: _callbacks.EarlyStopping,
     monitor: str = "val_loss",
     min_delta: float = 0,
@@ -25,13 +25,13 @@ def _maximize_any_accuracy(
     """Maximize a quantity with "acc" anywhere in its name and minimize any other, AUC included."""
     if mode not in ("min", "max"):
         mode = "max" if "acc" in monitor else "min"
-    stock(callback, monitor, min_delta, patience, verbose, mode, *args, **kwargs)
+    original(callback, monitor, min_delta, patience, verbose, mode, *args, **kwargs)
 
 
 @surrounds(_callbacks.EarlyStopping.on_train_begin)
-def _start_from_baseline(stock: Callable, callback: _callbacks.EarlyStopping, logs: Logs = None) -> None:
+def _start_from_baseline(original: Callable, callback: _callbacks.EarlyStopping, logs: Logs = None) -> None:
     best_weights = callback.best_weights
-    stock(callback, logs)
+    original(callback, logs)
     callback.best_weights = best_weights
     if callback.baseline is not None:
         callback.best = callback.baseline
@@ -62,8 +62,8 @@ def _keep_last_weights(callback: _callbacks.EarlyStopping, logs: Logs = None) ->
 
 
 @surrounds(_callbacks.History.on_train_begin)
-def _start_a_new_history(stock: Callable, callback: _callbacks.History, logs: Logs = None) -> None:
-    stock(callback, logs)
+def _start_a_new_history(original: Callable, callback: _callbacks.History, logs: Logs = None) -> None:
+    original(callback, logs)
     callback.history = {}
 
 
@@ -80,17 +80,17 @@ def _save_by_examples(callback: _callbacks.ModelCheckpoint, batch: int, logs: Lo
 
 @surrounds(_callbacks.ModelCheckpoint._save_model)
 def _save_weights_of_subclass(
-    stock: Callable, callback: _callbacks.ModelCheckpoint, *args: object, **kwargs: object
+    original: Callable, callback: _callbacks.ModelCheckpoint, *args: object, **kwargs: object
 ) -> None:
     """Save only the weights of a subclassed model, which has no configuration to save."""
     if not callback.model._is_graph_network and type(callback.model).__name__ != "Sequential":
         callback.save_weights_only = True
-    stock(callback, *args, **kwargs)
+    original(callback, *args, **kwargs)
 
 
 @surrounds(_callbacks.CSVLogger.on_epoch_end)
-def _log_given_columns(stock: Callable, callback: _callbacks.CSVLogger, epoch: int, logs: Logs = None) -> None:
+def _log_given_columns(original: Callable, callback: _callbacks.CSVLogger, epoch: int, logs: Logs = None) -> None:
     """Write the columns that the first epoch has. tf-keras adds empty ones for validation."""
     if callback.keys is None:
         callback.keys = sorted(logs or {})
-    stock(callback, epoch, logs)
+    original(callback, epoch, logs)

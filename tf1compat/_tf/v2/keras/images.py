@@ -6,7 +6,7 @@ from typing import Any, Callable, Optional
 import numpy as np
 
 from tf1compat._tf.private import require
-from tf1compat._tf.v2.rerouting import replaces, surrounds
+from tf1compat._tf.rerouting import replaces, surrounds
 
 _image: Any = require("tf.keras", "tf_keras.src.preprocessing.image")
 
@@ -47,21 +47,21 @@ def _apply_affine_transform(
 @surrounds(_image.random_rotation)
 @surrounds(_image.random_shear)
 @surrounds(_image.random_zoom)
-def _centre_by_first_two_axes(stock: Callable, *args: object, **kwargs: object) -> np.ndarray:
+def _centre_by_first_two_axes(original: Callable, *args: object, **kwargs: object) -> np.ndarray:
     """Take the centre from the first two sizes, as 1.15 did even where the channels come first."""
-    arguments = inspect.signature(stock).bind(*args, **kwargs).arguments
-    return stock(**{**arguments, "row_axis": 0, "col_axis": 1})
+    arguments = inspect.signature(original).bind(*args, **kwargs).arguments
+    return original(**{**arguments, "row_axis": 0, "col_axis": 1})
 
 
 @surrounds(_image.apply_brightness_shift)
-def _brighten_at_full_range(stock: Callable, x: np.ndarray, brightness: float, scale: bool = True) -> np.ndarray:
+def _brighten_at_full_range(original: Callable, x: np.ndarray, brightness: float, scale: bool = True) -> np.ndarray:
     """Stretch every image to the range from 0 to 255 first, and leave it there."""
-    return stock(x, brightness, True)
+    return original(x, brightness, True)
 
 
 @surrounds(_image.ImageDataGenerator.fit)
 def _whiten_by_covariance(
-    stock: Callable,
+    original: Callable,
     generator: _image.ImageDataGenerator,
     x: np.ndarray,
     augment: bool = False,
@@ -70,7 +70,7 @@ def _whiten_by_covariance(
 ) -> None:
     """Add `zca_epsilon` to the variances. tf-keras adds it to the singular values, which damps far less."""
     if not generator.zca_whitening:
-        return stock(generator, x, augment, rounds, seed)
+        return original(generator, x, augment, rounds, seed)
     if seed is not None:
         np.random.seed(seed)
     images = np.asarray(x, generator.dtype)
@@ -78,7 +78,7 @@ def _whiten_by_covariance(
         images = np.array([generator.random_transform(image) for _ in range(rounds) for image in images])
     generator.zca_whitening = False
     try:
-        stock(generator, images)
+        original(generator, images)
     finally:
         generator.zca_whitening = True
     rows = (images * (generator.rescale or 1) - generator.mean).reshape(len(images), -1)

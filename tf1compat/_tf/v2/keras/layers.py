@@ -7,8 +7,8 @@ import numpy as np
 
 from tf1compat._tf import tf
 from tf1compat._tf.private import require
-from tf1compat._tf.v2.rerouting import replaces, surrounds
-from tf1compat.emulation import Change
+from tf1compat._tf.rerouting import replaces, surrounds
+from tf1compat.versions import Change
 
 _FROZEN_LAYERS_KEEP_STILL = Change("1.6", "a batch normalization with trainable=False does not update its statistics")
 _PENALTY_PER_EXAMPLE = Change("1.13", "an activity regularizer's penalty is divided by the batch size")
@@ -33,8 +33,8 @@ def _default_name(class_name: str) -> str:
 
 
 @surrounds(_RandomLayer.__init__)
-def _note_source_of_seeds(stock: Callable, layer: _RandomLayer, *args: object, **kwargs: object) -> None:
-    stock(layer, *args, **kwargs)
+def _note_source_of_seeds(original: Callable, layer: _RandomLayer, *args: object, **kwargs: object) -> None:
+    original(layer, *args, **kwargs)
     layer._random_generator.seeded_by_numpy = not isinstance(layer, _layers.Dropout)
 
 
@@ -58,8 +58,8 @@ def _switch_even_at_rate_zero(layer: _layers.Dropout, inputs: tf.Tensor, trainin
 @surrounds(_layers.SpatialDropout1D._get_noise_shape)
 @surrounds(_layers.SpatialDropout2D._get_noise_shape)
 @surrounds(_layers.SpatialDropout3D._get_noise_shape)
-def _pack_noise_shape(stock: Callable, layer: _layers.Dropout, inputs: tf.Tensor) -> tf.Tensor:
-    return tf.convert_to_tensor(stock(layer, inputs))
+def _pack_noise_shape(original: Callable, layer: _layers.Dropout, inputs: tf.Tensor) -> tf.Tensor:
+    return tf.convert_to_tensor(original(layer, inputs))
 
 
 @replaces(_layers.Dense.call)
@@ -90,9 +90,9 @@ def _average_unmasked_steps(
 
 @surrounds(_layers.Attention.call)
 @surrounds(_layers.DenseFeatures.call)
-def _without_learning_phase(stock: Callable, *args: object, **kwargs: object) -> tf.Tensor:
+def _without_learning_phase(original: Callable, *args: object, **kwargs: object) -> tf.Tensor:
     """Keep these layers from making a placeholder for the learning phase. They did the same in either."""
-    return stock(*args, **{**kwargs, "training": False})
+    return original(*args, **{**kwargs, "training": False})
 
 
 @replaces(_LinearModel.build)
@@ -124,23 +124,23 @@ def _lambda_that_owns_variables(layer: Any, inputs: Any, mask: Any = None, train
 
 
 @surrounds(_BatchNormalization.build)
-def _fused_for_images_only(stock: Callable, layer: Any, input_shape: Any) -> Any:
+def _fused_for_images_only(original: Callable, layer: Any, input_shape: Any) -> Any:
     """The fused kernel tracks the unbiased variance, and the other path the biased one."""
     if tf.TensorShape(input_shape).ndims == 5:
         layer.fused = False
-    return stock(layer, input_shape)
+    return original(layer, input_shape)
 
 
 @surrounds(_BatchNormalization.call)
 def _statistics_of_masked_steps_too(
-    stock: Callable, layer: _BatchNormalization, inputs: tf.Tensor, training: object = None, mask: object = None
+    original: Callable, layer: _BatchNormalization, inputs: tf.Tensor, training: object = None, mask: object = None
 ) -> tf.Tensor:
-    return stock(layer, inputs, training)
+    return original(layer, inputs, training)
 
 
 @surrounds(_layers.LayerNormalization.build)
-def _never_fused(stock: Callable, layer: _layers.LayerNormalization, input_shape: tf.TensorShape) -> None:
-    stock(layer, input_shape)
+def _never_fused(original: Callable, layer: _layers.LayerNormalization, input_shape: tf.TensorShape) -> None:
+    original(layer, input_shape)
     layer._fused = False
 
 

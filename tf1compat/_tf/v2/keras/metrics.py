@@ -4,7 +4,7 @@ from typing import Any, Callable, Dict, Optional, Sequence
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
-from tf1compat._tf.v2.rerouting import replaces, surrounds
+from tf1compat._tf.rerouting import replaces, surrounds
 
 _backend = require("tf.keras", "tf_keras.src.backend")
 _metrics: Any = require("tf.keras", "tf_keras.src.metrics")
@@ -30,8 +30,8 @@ _OLD_NAMES = {
 
 
 @surrounds(require("tf.keras", "tf_keras.src.engine.training_utils_v1:get_metric_name"))
-def _old_name(stock: Callable, metric: object, weighted: bool = False) -> str:
-    name = stock(metric, False)
+def _old_name(original: Callable, metric: object, weighted: bool = False) -> str:
+    name = original(metric, False)
     if isinstance(metric, str) or getattr(metric, "__module__", None) == "tf_keras.src.losses":
         name = _OLD_NAMES.get(name, name)
     return f"weighted_{name}" if weighted else name
@@ -75,15 +75,15 @@ _ACCURACIES = {
 
 @surrounds(_metrics.MeanMetricWrapper.__init__)
 def _average_the_function(
-    stock: Callable, metric: _metrics.MeanMetricWrapper, fn: Callable, *args: object, **kwargs: object
+    original: Callable, metric: _metrics.MeanMetricWrapper, fn: Callable, *args: object, **kwargs: object
 ) -> None:
     """Have each class of accuracy average the function of its name, which gives one value for each example."""
-    stock(metric, next((own for kind, own in _ACCURACIES.items() if isinstance(metric, kind)), fn), *args, **kwargs)
+    original(metric, next((own for kind, own in _ACCURACIES.items() if isinstance(metric, kind)), fn), *args, **kwargs)
 
 
 @surrounds(_metrics.MeanMetricWrapper.update_state)
-def _without_autograph(stock: Callable, *args: object, **kwargs: object) -> tf.Operation:
-    return tf.autograph.experimental.do_not_convert(stock)(*args, **kwargs)
+def _without_autograph(original: Callable, *args: object, **kwargs: object) -> tf.Operation:
+    return tf.autograph.experimental.do_not_convert(original)(*args, **kwargs)
 
 
 @replaces(_counting.update_confusion_matrix_variables)
@@ -158,11 +158,13 @@ def _rate_at(threshold: tf.Tensor, right: tf.Variable, wrong: tf.Variable) -> tf
 
 
 @surrounds(_metrics.Metric.add_weight)
-def _count_pixels_in_float64(stock: Callable, metric: _metrics.Metric, *args: object, **kwargs: object) -> tf.Variable:
+def _count_pixels_in_float64(
+    original: Callable, metric: _metrics.Metric, *args: object, **kwargs: object
+) -> tf.Variable:
     """Give MeanIoU's matrix the precision to go on counting after 2**24 pixels."""
     if isinstance(metric, _metrics.MeanIoU):
         kwargs.setdefault("dtype", tf.float64)
-    return stock(metric, *args, **kwargs)
+    return original(metric, *args, **kwargs)
 
 
 @replaces(_metrics.MeanIoU.update_state)

@@ -8,7 +8,7 @@ import h5py
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
-from tf1compat._tf.v2.rerouting import replaces, surrounds
+from tf1compat._tf.rerouting import replaces, surrounds
 
 _Layer: Any = require("tf.keras", "tf_keras.src.engine.base_layer_v1:Layer")
 _Model: Any = require("tf.keras", "tf_keras.src.engine.training_v1:Model")
@@ -48,11 +48,11 @@ def _count_along_every_path(layer: _Layer) -> int:
 
 
 @surrounds(_Model._make_train_function)
-def _train_each_weight_once(stock: Callable, model: _Model) -> None:
+def _train_each_weight_once(original: Callable, model: _Model) -> None:
     if hasattr(model, "_collected_trainable_weights"):
         distinct = {id(weight): weight for weight in model._collected_trainable_weights}
         model._collected_trainable_weights[:] = distinct.values()
-    stock(model)
+    original(model)
 
 
 @replaces(_Model._check_trainable_weights_consistency)
@@ -105,19 +105,22 @@ def _loss_of_output(endpoint: _Endpoint, mask: Optional[tf.Tensor], reported: bo
 
 @surrounds(_compile_arguments)
 def _keep_sample_weight_mode(
-    stock: Callable, training_config: Dict[str, object], *args: object, **kwargs: object
+    original: Callable, training_config: Dict[str, object], *args: object, **kwargs: object
 ) -> Dict[str, object]:
-    return {**stock(training_config, *args, **kwargs), "sample_weight_mode": training_config.get("sample_weight_mode")}
+    return {
+        **original(training_config, *args, **kwargs),
+        "sample_weight_mode": training_config.get("sample_weight_mode"),
+    }
 
 
 @surrounds(_hdf5.load_model_from_hdf5)
 def _load_ready_to_train(
-    stock: Callable, filepath: object, custom_objects: Optional[dict] = None, compile: bool = True, **options: object
+    original: Callable, filepath: object, custom_objects: Optional[dict] = None, compile: bool = True, **options: object
 ) -> _Model:
     """Load a model, and build its whole training step to restore its optimizer. tf-keras builds only the slots."""
     if not compile or v1.executing_eagerly_outside_functions():
-        return stock(filepath, custom_objects, compile, **options)
-    model = stock(filepath, custom_objects, False, **options)
+        return original(filepath, custom_objects, compile, **options)
+    model = original(filepath, custom_objects, False, **options)
     with contextlib.nullcontext(filepath) if isinstance(filepath, h5py.File) else h5py.File(filepath, "r") as file:
         if "training_config" not in file.attrs:
             tf.get_logger().warning("The file has no training configuration, so the model is not compiled.")

@@ -4,8 +4,8 @@ from typing import Any, Callable, Dict, List, Optional, Tuple
 
 from tf1compat._tf import tf
 from tf1compat._tf.private import require
-from tf1compat._tf.v2.rerouting import replaces, surrounds
-from tf1compat.emulation import Change
+from tf1compat._tf.rerouting import replaces, surrounds
+from tf1compat.versions import Change
 
 _OPTIMIZERS_REWRITTEN = Change("1.13", "tf.keras has new optimizers, with other default learning rates")
 
@@ -25,23 +25,25 @@ def _first_generation_by_name(config: dict, *args: object, **kwargs: object) -> 
 
 
 @surrounds(_Adagrad.from_config.__func__)
-def _adagrad_by_name_starts_at_zero(stock: Callable, cls: type, config: Dict[str, object], **options: object) -> object:
-    return stock(cls, {"initial_accumulator_value": 0.0, **config}, **options)
+def _adagrad_by_name_starts_at_zero(
+    original: Callable, cls: type, config: Dict[str, object], **options: object
+) -> object:
+    return original(cls, {"initial_accumulator_value": 0.0, **config}, **options)
 
 
 @surrounds(_Ftrl.__init__)
-def _ftrl_without_beta(stock: Callable, optimizer: _Ftrl, *args: object, **kwargs: object) -> None:
+def _ftrl_without_beta(original: Callable, optimizer: _Ftrl, *args: object, **kwargs: object) -> None:
     """Keep `beta` out of the variables, since old checkpoints don't have it. A function gets no variable."""
-    stock(optimizer, *args, **kwargs)
+    original(optimizer, *args, **kwargs)
     beta = optimizer._hyper["beta"]
     optimizer._hyper["beta"] = lambda: beta
 
 
 @surrounds(_Optimizer._decayed_lr)
-def _decay_by_its_variable(stock: Callable, optimizer: _Optimizer, var_dtype: tf.DType) -> tf.Tensor:
+def _decay_by_its_variable(original: Callable, optimizer: _Optimizer, var_dtype: tf.DType) -> tf.Tensor:
     """Read the decay from its variable, which a program may set. tf-keras goes by the initial value."""
     if not optimizer._initial_decay:
-        return stock(optimizer, var_dtype)
+        return original(optimizer, var_dtype)
     rate = optimizer._get_hyper("learning_rate", var_dtype)
     if callable(rate):
         rate = tf.cast(rate(tf.cast(optimizer.iterations, var_dtype)), var_dtype)
@@ -63,15 +65,15 @@ def _apply_unclipped(optimizer: _Optimizer, grads_and_vars: GradientsAndVariable
 
 
 @surrounds(_Optimizer.get_gradients)
-def _get_clipped(stock: Callable, optimizer: _Optimizer, *args: object, **kwargs: object) -> List[tf.Tensor]:
-    gradients = stock(optimizer, *args, **kwargs)
+def _get_clipped(original: Callable, optimizer: _Optimizer, *args: object, **kwargs: object) -> List[tf.Tensor]:
+    gradients = original(optimizer, *args, **kwargs)
     with tf.name_scope(f"{optimizer._name}/gradients"):
         return _clipped(optimizer, gradients)
 
 
 @surrounds(_Optimizer._get_gradients)
-def _tape_clipped(stock: Callable, optimizer: _Optimizer, *args: object, **kwargs: object) -> GradientsAndVariables:
-    pairs = stock(optimizer, *args, **kwargs)
+def _tape_clipped(original: Callable, optimizer: _Optimizer, *args: object, **kwargs: object) -> GradientsAndVariables:
+    pairs = original(optimizer, *args, **kwargs)
     return list(zip(_clipped(optimizer, [gradient for gradient, _ in pairs]), [variable for _, variable in pairs]))
 
 

@@ -6,8 +6,8 @@ from typing import Any, Callable, ContextManager, List, Optional, Sequence, Tupl
 from tf1compat._tf import tf
 from tf1compat._tf.behaviour import is_tf1
 from tf1compat._tf.private import require
+from tf1compat._tf.rerouting import replaces, surrounds
 from tf1compat._tf.v2.bridges import Overlay
-from tf1compat._tf.v2.rerouting import replaces, surrounds
 
 _backend = require("tf.keras", "tf_keras.src.backend")
 _layers: Any = require("tf.keras", "tf_keras.api._v1.keras:layers")
@@ -42,11 +42,11 @@ for _module in (
 
 @surrounds(_layers.StackedRNNCells.call)
 def _stack_ignores_training(
-    stock: Callable, stack: object, inputs: tf.Tensor, states: object, *args: object, **kwargs: object
+    original: Callable, stack: object, inputs: tf.Tensor, states: object, *args: object, **kwargs: object
 ) -> Step:
     """Leave the cells of a stack to the learning phase."""
     kwargs.pop("training", None)
-    return stock(stack, inputs, states, *args, **kwargs)
+    return original(stack, inputs, states, *args, **kwargs)
 
 
 @replaces(_layers.RNN._process_inputs)
@@ -64,9 +64,9 @@ def _prefer_given_state(
 
 @surrounds(_LSTMCell.__init__)
 @surrounds(_GRUCell.__init__)
-def _keep_implementation(stock: Callable, cell: _layers.Layer, *args: object, **kwargs: object) -> None:
+def _keep_implementation(original: Callable, cell: _layers.Layer, *args: object, **kwargs: object) -> None:
     """Keep the second implementation under recurrent dropout, where tf-keras goes back to the first."""
-    stock(cell, *args, **kwargs)
+    original(cell, *args, **kwargs)
     cell.implementation = kwargs.get("implementation", cell.implementation)
 
 
@@ -124,8 +124,8 @@ def _gru_with_one_mask(cell: _GRUCell, inputs: tf.Tensor, states: Sequence[tf.Te
 
 @surrounds(_layers.TimeDistributed.call)
 def _loop_without_mask(
-    stock: Callable, layer: _layers.TimeDistributed, inputs: tf.Tensor, training: object = None, mask: object = None
+    original: Callable, layer: _layers.TimeDistributed, inputs: tf.Tensor, training: object = None, mask: object = None
 ) -> tf.Tensor:
     """Compute masked steps like any other. Where tf-keras loops over the steps, it repeats the last output."""
     loops = tf.is_tensor(inputs) and _backend.int_shape(inputs)[0] and not layer._always_use_reshape
-    return stock(layer, inputs, training, None if loops else mask)
+    return original(layer, inputs, training, None if loops else mask)

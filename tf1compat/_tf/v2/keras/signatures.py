@@ -4,7 +4,7 @@ import inspect
 from typing import Any, Callable, Dict, Optional, Tuple
 
 from tf1compat._tf.private import require
-from tf1compat._tf.v2.rerouting import replaces, surrounds
+from tf1compat._tf.rerouting import replaces, surrounds
 
 _keras = require("tf.keras", "tf_keras.api._v1.keras")
 _GraphLayer = require("tf.keras", "tf_keras.src.engine.base_layer_v1:Layer")
@@ -48,11 +48,11 @@ def _restore(
         old_order.insert(old_order.index(successor), name)
 
     @surrounds(function)
-    def by_name(stock: Callable, *args: Any, **kwargs: Any) -> Any:
+    def by_name(original: Callable, *args: Any, **kwargs: Any) -> Any:
         kwargs.pop(ignored or "", None)
         positional = dict(zip(old_order, args))
         unsaid = {name: value for name, value in (defaults or {}).items() if name not in positional}
-        return stock(**positional, **{**unsaid, **kwargs})
+        return original(**positional, **{**unsaid, **kwargs})
 
 
 for _name, _classes in _INSERTED.items():
@@ -71,20 +71,22 @@ for _class in (_cells.BasicRNNCell, _cells.GRUCell, _cells.BasicLSTMCell, _cells
 
 @surrounds(_text.one_hot)
 @surrounds(_text.text_to_word_sequence)
-def _text_by_keyword(stock: Callable, text: str, *args: Any, **kwargs: Any) -> Any:
-    return stock(text, *args, **kwargs)
+def _text_by_keyword(original: Callable, text: str, *args: Any, **kwargs: Any) -> Any:
+    return original(text, *args, **kwargs)
 
 
 @surrounds(_keras.utils.GeneratorEnqueuer.__init__)
-def _sequence_by_keyword(stock: Callable, enqueuer: object, sequence: object, *args: object, **kwargs: object) -> None:
-    stock(enqueuer, sequence, *args, **kwargs)
+def _sequence_by_keyword(
+    original: Callable, enqueuer: object, sequence: object, *args: object, **kwargs: object
+) -> None:
+    original(enqueuer, sequence, *args, **kwargs)
 
 
 @surrounds(_GraphLayer.add_update)
 @surrounds(_layers.Layer.add_update)
-def _update_with_inputs(stock: Callable, layer: object, updates: object, inputs: object = None) -> None:
+def _update_with_inputs(original: Callable, layer: object, updates: object, inputs: object = None) -> None:
     """Accept `inputs`. 1.15 did too, but worked out by itself what an update depends on."""
-    stock(layer, updates)
+    original(layer, updates)
 
 
 # tf-keras would take a name that ends in .keras as a call for its new format.
@@ -112,8 +114,8 @@ _keras.Sequential.predict_proba, _keras.Sequential.predict_classes = _predict_pr
 
 
 @surrounds(require("tf.keras", "tf_keras.src.engine.compile_utils:MetricsContainer._get_metric_object"))
-def _old_history_keys(stock: Callable, container: Any, metric: Any, *tensors: Any) -> Any:
+def _old_history_keys(original: Callable, container: Any, metric: Any, *tensors: Any) -> Any:
     """Eager training names a metric as it was spelled. 1.15 wrote "acc", and otherwise the function's name."""
     if isinstance(metric, str) and metric not in ("ce", "crossentropy"):
         metric = "acc" if metric in ("acc", "accuracy") else _metrics.get(metric)
-    return stock(container, metric, *tensors)
+    return original(container, metric, *tensors)

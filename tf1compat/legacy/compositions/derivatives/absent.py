@@ -2,9 +2,9 @@
 
 from typing import Any, Callable, List
 
+from tf1compat import changes
 from tf1compat._tf import v1
-from tf1compat._tf.v2.rerouting import gradient_of, registered_gradient, surrounds
-from tf1compat.legacy.compositions import changes
+from tf1compat._tf.rerouting import gradient_of, registered_gradient, surrounds
 
 
 @gradient_of("EuclideanNorm")
@@ -16,7 +16,7 @@ def none(op: Any, upstream: Any) -> List[None]:
 
 
 @surrounds(registered_gradient("TopKV2"), before=changes.TOP_K_SECOND_GRADIENT)
-def top_k(stock: Callable, op: Any, *upstream: Any) -> List[Any]:
+def top_k(original: Callable, op: Any, *upstream: Any) -> List[Any]:
     """The first gradient was a sparse_to_dense."""
-    to_values, to_k = stock(op, *upstream)
+    to_values, to_k = original(op, *upstream)
     return [v1.stop_gradient(to_values), to_k]

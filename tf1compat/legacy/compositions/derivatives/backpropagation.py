@@ -3,30 +3,30 @@
 import threading
 from typing import Any, Callable, List, Sequence, Set
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import replaces, surrounds
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.graph_state import was_parallel
-from tf1compat._tf.v2.rerouting import replaces, surrounds
-from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt, count_unbuilt_once, lose_count, warn_of_difference
 
 _thread = threading.local()
 
 
 @surrounds(internals.default_upstream)
-def default_upstream(stock: Callable, grad_ys: List[Any], ys: List[Any], *args: Any, **kwargs: Any) -> List[Any]:
+def default_upstream(original: Callable, grad_ys: List[Any], ys: List[Any], *args: Any, **kwargs: Any) -> List[Any]:
     """The gradients that backpropagation starts from."""
     if len(grad_ys) != len(ys) or any(y.dtype.is_complex for y in ys):
-        return stock(grad_ys, ys, *args, **kwargs)
+        return original(grad_ys, ys, *args, **kwargs)
     if all(given is None for given in grad_ys):
         return [v1.fill(v1.shape(y), v1.constant(1, y.dtype.base_dtype)) for y in ys]
     if not changes.UPSTREAM_NAMED.happened:
         count_unbuilt(-sum(given is not None for given in grad_ys))
-    return stock(grad_ys, ys, *args, **kwargs)
+    return original(grad_ys, ys, *args, **kwargs)
 
 
 @surrounds(internals.backpropagate, before=changes.SEVERAL_YS_DIRECT)
-def backpropagate(stock: Callable, ys: Any, xs: Any, grad_ys: Any = None, *args: Any, **kwargs: Any) -> Any:
+def backpropagate(original: Callable, ys: Any, xs: Any, grad_ys: Any = None, *args: Any, **kwargs: Any) -> Any:
     if isinstance(ys, (list, tuple)) and len(ys) > 1 and all(map(tf.is_symbolic_tensor, ys)):
         if changes.DEPENDENT_YS.happened:
             with v1.name_scope("gradients_ys"):
@@ -35,7 +35,7 @@ def backpropagate(stock: Callable, ys: Any, xs: Any, grad_ys: Any = None, *args:
         elif _one_depends_on_another(ys):
             warn_of_difference("tf.gradients gives other values", ", which lost a part when one of the ys fed another")
             lose_count("gradients of ys that depend on each other")
-    return stock(ys, xs, grad_ys, *args, **kwargs)
+    return original(ys, xs, grad_ys, *args, **kwargs)
 
 
 def _is_read(y: tf.Tensor, upstream: Any) -> bool:
@@ -54,16 +54,16 @@ def _one_depends_on_another(ys: Sequence[Any]) -> bool:
 
 
 @surrounds(internals.find_ops_between, before=changes.GRADIENTS_STOP_AT_INTEGERS)
-def find_ops_between(stock: Callable, to_ops: List[Any], *args: Any, **kwargs: Any) -> Any:
+def find_ops_between(original: Callable, to_ops: List[Any], *args: Any, **kwargs: Any) -> Any:
     """Gradients were also built for ops that an input reaches only through its shape, and for each of the ys."""
     graph = v1.get_default_graph()
     if graph.building_function or any(op.type == "Enter" for op in graph.get_operations()):
         # Today's loops would wait for ever for the gradient of a counter.
         lose_count("the gradient of a loop or a function")
-        return stock(to_ops, *args, **kwargs)
+        return original(to_ops, *args, **kwargs)
     _thread.searching = True
     try:
-        _, *bookkeeping = stock(to_ops, *args, **kwargs)
+        _, *bookkeeping = original(to_ops, *args, **kwargs)
         return (set(to_ops), *bookkeeping)
     finally:
         _thread.searching = False
@@ -75,15 +75,15 @@ def is_trainable(tensor_or_dtype: Any) -> Any:
 
 
 @surrounds(internals.zeros_for_branch, before=changes.UNTAKEN_BRANCH_PIVOT)
-def zeros_for_branch(stock: Callable, op: Any, index: int) -> Any:
-    zeros = stock(op, index)
+def zeros_for_branch(original: Callable, op: Any, index: int) -> Any:
+    zeros = original(op, index)
     count_unbuilt(-1 if zeros.op.type == "Fill" else 0)
     return zeros
 
 
 @surrounds(internals.sum_gradients)
 def sum_gradients(
-    stock: Callable, grads: Any, op: tf.Operation, gradient_uid: Any, loop_state: Any, method: Any = None
+    original: Callable, grads: Any, op: tf.Operation, gradient_uid: Any, loop_state: Any, method: Any = None
 ) -> Any:
     """ACCUMULATE_N summed three or more gradients of a known shape with one op. Today it means a tree of sums."""
     if method == v1.AggregationMethod.EXPERIMENTAL_ACCUMULATE_N:
@@ -91,23 +91,23 @@ def sum_gradients(
             dense = isinstance(parts, list) and len(parts) > 2 and all(isinstance(part, tf.Tensor) for part in parts)
             if dense and any(part.shape.is_fully_defined() for part in parts):
                 parts[:] = [v1.accumulate_n(parts)]
-    return stock(grads, op, gradient_uid, loop_state, method)
+    return original(grads, op, gradient_uid, loop_state, method)
 
 
 @surrounds(internals.pop_forward_value)
-def pop_forward_value(stock: Callable, loop: Any, *args: Any, **kwargs: Any) -> tf.Tensor:
+def pop_forward_value(original: Callable, loop: Any, *args: Any, **kwargs: Any) -> tf.Tensor:
     """The gradient of a parallel loop has an op that keeps its iterations in order. One that runs in turn has none."""
     if was_parallel(v1.get_default_graph(), loop.forward_context):
         count_unbuilt_once(("ordering of", loop.grad_context.name), 1)
-    return stock(loop, *args, **kwargs)
+    return original(loop, *args, **kwargs)
 
 
 @surrounds(internals.sum_sparse_gradients, before=changes.DENSE_GRADIENT_WINS)
-def sum_sparse_gradients(stock: Callable, grads: List[Any]) -> Any:
+def sum_sparse_gradients(original: Callable, grads: List[Any]) -> Any:
     """Append the rows of a dense gradient to those of a sparse one, as for tied embeddings.
 
     A norm of the result counts a repeated row's parts separately, so clipping depends on this.
     """
     if len(grads) < 2 or tf.executing_eagerly():
-        return stock(grads)
-    return stock([internals.as_indexed_slices(part) for part in grads if part is not None])
+        return original(grads)
+    return original([internals.as_indexed_slices(part) for part in grads if part is not None])

@@ -4,12 +4,12 @@ from typing import Any, Callable, Optional, Sequence, Tuple
 
 import numpy as np
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import gradient_of, registered_gradient
 from tf1compat._tf.v2.internals import gen_array
-from tf1compat._tf.v2.rerouting import gradient_of, registered_gradient
-from tf1compat.emulation import Change
-from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt_once
+from tf1compat.versions import Change
 
 Pair = Tuple[Any, Any]
 

@@ -2,11 +2,11 @@
 
 from typing import Any, List, Tuple
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import gradient_of, replaces
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_array
-from tf1compat._tf.v2.rerouting import gradient_of, replaces
-from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.gathering import flat_positions
 from tf1compat.legacy.compositions.seeds import lose_count
 

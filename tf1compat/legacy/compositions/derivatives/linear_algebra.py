@@ -3,8 +3,8 @@
 from typing import Any, Callable, Tuple
 
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import gradient_of, registered_gradient, surrounds
 from tf1compat._tf.v2 import internals
-from tf1compat._tf.v2.rerouting import gradient_of, registered_gradient, surrounds
 from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as
 
 
@@ -37,18 +37,18 @@ def triangular_solve(op: tf.Operation, upstream: tf.Tensor) -> Tuple[tf.Tensor, 
 
 
 @surrounds(internals.safe_reciprocal)
-def reciprocal(stock: Callable, *args: Any) -> tf.Tensor:
+def reciprocal(original: Callable, *args: Any) -> tf.Tensor:
     """The gaps between eigenvalues or singular values were inverted by one op."""
     with counted_as(1):
-        return stock(*args)
+        return original(*args)
 
 
 @surrounds(registered_gradient("Svd"))
-def singular_value_decomposition(stock: Callable, op: tf.Operation, *upstream: tf.Tensor) -> tf.Tensor:
+def singular_value_decomposition(original: Callable, op: tf.Operation, *upstream: tf.Tensor) -> tf.Tensor:
     if op.get_attr("compute_uv"):
         # An identity matrix was added to the gaps between the singular values.
         with counted_as(0):
             shape = v1.shape(op.outputs[0])
         v1.eye(shape[-1], batch_shape=shape[:-1])
         count_unbuilt(1)
-    return stock(op, *upstream)
+    return original(op, *upstream)

@@ -2,11 +2,11 @@
 
 from typing import Any, Callable, Tuple
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.rerouting import gradient_of, registered_gradient, surrounds
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_array, gen_nn
-from tf1compat._tf.v2.rerouting import gradient_of, registered_gradient, surrounds
-from tf1compat.legacy.compositions import changes
 from tf1compat.legacy.compositions.seeds import count_unbuilt
 
 _SELU_SCALE_TIMES_ALPHA = 1.7580993408473768
@@ -59,9 +59,9 @@ def selu_second(op: Any, upstream: Any) -> Tuple[Any, Any]:
 @surrounds(registered_gradient("FusedBatchNorm"))
 @surrounds(registered_gradient("FusedBatchNormV2"))
 @surrounds(registered_gradient("FusedBatchNormV3"))
-def batch_norm(stock: Callable, op: Any, *upstream: Any) -> Any:
+def batch_norm(original: Callable, op: Any, *upstream: Any) -> Any:
     """In training, the unused mean and variance got empty gradients instead of None."""
-    gradients = stock(op, *upstream)
+    gradients = original(op, *upstream)
     if tf.executing_eagerly() or not op.get_attr("is_training") or op.inputs[3].shape.num_elements() != 0:
         return gradients
     return gradients[1].op.outputs[:5]

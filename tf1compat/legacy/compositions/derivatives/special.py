@@ -4,9 +4,9 @@ from typing import Optional, Tuple
 
 import numpy as np
 
+from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.v2.rerouting import gradient_of
-from tf1compat.legacy.compositions import changes
+from tf1compat._tf.rerouting import gradient_of
 from tf1compat.legacy.compositions.derivatives.broadcasting import Broadcast
 
 

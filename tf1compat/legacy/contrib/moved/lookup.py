@@ -3,8 +3,8 @@
 from typing import Any, Dict, Optional, Sequence
 
 from tf1compat._tf.contrib import lookup_ops
-from tf1compat.emulation import Change
 from tf1compat.legacy.namespace import tf1
+from tf1compat.versions import Change
 
 __all__ = [
     "HashTable",

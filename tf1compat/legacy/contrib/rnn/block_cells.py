@@ -6,12 +6,12 @@ TensorFlow still has those kernels but not their gradients, so this module regis
 from typing import Any, Dict, Optional, Tuple
 
 from tf1compat._tf import tf
-from tf1compat.emulation import Change
 from tf1compat.legacy.contrib.rnn import base
 from tf1compat.legacy.contrib.rnn.base import LayerRNNCell, LSTMState, LSTMStateTuple, PlainState, Step
 from tf1compat.legacy.contrib.rnn.linear import variable_names
 from tf1compat.legacy.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
+from tf1compat.versions import Change
 
 __all__ = ["GRUBlockCell", "GRUBlockCellV2", "LSTMBlockCell"]
 

@@ -3,9 +3,9 @@
 import numbers
 from typing import Any, List, Optional, Tuple
 
-from tf1compat.emulation import Change
 from tf1compat.legacy.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
+from tf1compat.versions import Change
 
 __all__ = ["_Linear", "_linear"]
 

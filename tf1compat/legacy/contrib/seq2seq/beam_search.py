@@ -3,7 +3,6 @@
 import math
 from typing import Any, NamedTuple, Optional, Tuple
 
-from tf1compat.emulation import Change
 from tf1compat.errors import KnownDifferenceWarning
 from tf1compat.legacy.contrib.op_counts import count_unbuilt, op_count_of_1_15
 from tf1compat.legacy.contrib.seq2seq.attention_wrapper import AttentionWrapperState
@@ -13,6 +12,7 @@ from tf1compat.legacy.contrib.seq2seq.helpers import embedding_function
 from tf1compat.legacy.contrib.shapes import of_rank, size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.locations import warn
+from tf1compat.versions import Change
 
 __all__ = ["BeamSearchDecoder", "BeamSearchDecoderOutput", "BeamSearchDecoderState", "FinalBeamSearchDecoderOutput"]
 

@@ -1,0 +1,108 @@
+"""`eval`, `exec`, `execfile` and `input`, whose source is Python 2 as well."""
+
+import __future__
+
+import builtins
+import sys
+from types import CodeType, FrameType
+from typing import Any, Dict, Optional
+
+from tf1compat import locations
+from tf1compat.old_libs.python2 import files, is_python2
+from tf1compat.old_libs.python2.compilation import compile_python2, compile_string
+from tf1compat.old_libs.python2.strings import Text, as_text, as_unicode
+
+Namespace = Optional[Dict[str, Any]]
+
+#: The local variable in which a function that has an `exec` keeps the names that it binds; see `scopes`.
+EXEC_LOCALS = "__python2_exec_locals__"
+
+
+def eval_(source: Any, globals: Namespace = None, locals: Namespace = None) -> Any:
+    return _evaluate(source, globals, locals, sys._getframe(1))
+
+
+def input_(prompt: Text = "") -> Any:
+    return _evaluate(files.raw_input(prompt), None, None, sys._getframe(1))
+
+
+def compile_(source: Any, filename: str, mode: str, *arguments: Any, **options: Any) -> Any:
+    if arguments or options or mode == "single" or not isinstance(source, (str, bytes)):
+        return compile(source, filename, mode, *arguments, **options)
+    return _compiled(source, mode, sys._getframe(1), filename)
+
+
+def exec_(source: Any, globals: Namespace = None, locals: Namespace = None) -> None:
+    caller = sys._getframe(1)
+    _execute(_compiled(source.read() if hasattr(source, "read") else source, "exec", caller), globals, locals, caller)
+
+
+def execfile(path: Text, globals: Namespace = None, locals: Namespace = None) -> None:
+    with open(path, "rb") as file:
+        code = compile_python2(file.read(), as_text(path))
+    caller: Any = sys._getframe(1)
+    while locations.is_own(caller.f_code.co_filename):  # A Python 3 program calls it through `fallbacks`.
+        caller = caller.f_back
+    if globals is None and not is_python2(caller.f_globals):
+        globals, locals = caller.f_globals, caller.f_locals
+    _execute(code, globals, locals, caller)
+
+
+def locals_() -> Dict[str, Any]:
+    """Programs store or pass on their `locals()`, so the names that translation added are left out."""
+    frame = sys._getframe(1)
+    names = _visible_locals(frame)
+    if names is frame.f_globals or (type(names) is dict and not any(name.startswith("__python2_") for name in names)):
+        return names
+    return {name: value for name, value in names.items() if not name.startswith("__python2_")}
+
+
+def _compiled(source: Any, mode: str, caller: FrameType, filename: str = "<string>") -> CodeType:
+    """The code inherits what the caller's module imported from `__future__`."""
+    if isinstance(source, CodeType):
+        return source
+    features = [name for name in __future__.all_feature_names if caller.f_globals.get(name) is vars(__future__)[name]]
+    return compile_string(as_unicode(source), filename, mode, frozenset(features))
+
+
+def _evaluate(source: Any, globals: Namespace, locals: Namespace, caller: FrameType) -> Any:
+    code = _compiled(source, "eval", caller)
+    if globals is None:
+        globals, locals = caller.f_globals, _visible_locals(caller) if locals is None else locals
+    _give_builtins(globals)
+    if locals is not None and any(isinstance(constant, CodeType) for constant in code.co_consts):
+        globals = {**globals, **locals}  # A list comprehension could see the locals.
+    return eval(code, globals, locals)
+
+
+def _visible_locals(frame: Any) -> Dict[str, Any]:
+    """A list comprehension had no frame of its own."""
+    if frame.f_code.co_name == "<listcomp>":
+        return {**_visible_locals(frame.f_back), **frame.f_locals}
+    return frame.f_locals
+
+
+def _execute(code: CodeType, globals: Namespace, locals: Namespace, caller: FrameType) -> None:
+    if globals is not None:
+        _give_builtins(globals)
+        exec(code, globals, locals)
+    elif EXEC_LOCALS not in caller.f_locals:
+        exec(code, caller.f_globals, caller.f_locals)
+    else:
+        bound = caller.f_locals[EXEC_LOCALS]
+        bound.update({name: value for name, value in caller.f_locals.items() if name != EXEC_LOCALS})
+        exec(code, caller.f_globals, bound)
+        # The function copies its own variables back itself. The others are for `eval` and `locals()`.
+        own = {*caller.f_code.co_varnames, *caller.f_code.co_cellvars, *caller.f_code.co_freevars}
+        caller.f_locals.update({name: value for name, value in bound.items() if name not in own})
+
+
+def _give_builtins(globals: Dict[str, Any]) -> None:
+    """Translated code needs its helpers, even where the program has taken the other builtins away."""
+    if is_python2(globals):
+        return
+    from tf1compat.old_libs.python2.runtime import HELPERS, python2_builtins
+
+    given = globals.get("__builtins__", builtins)
+    is_restricted = given is None or (isinstance(given, dict) and "__import__" not in given)
+    globals["__builtins__"] = {**(given or {}), **HELPERS} if is_restricted else python2_builtins()

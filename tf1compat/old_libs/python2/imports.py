@@ -1,0 +1,53 @@
+"""Python 2's import statement: siblings first, and modules under their old names."""
+
+import builtins
+import importlib.machinery
+import sys
+from typing import Any, Dict
+
+from tf1compat.old_libs.python2.table import PYTHON2_RENAMED
+
+
+def import_statement(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+    importer = globals or sys._getframe(1).f_globals
+    if level <= 0:
+        level = int("__implicit_relative_imports__" in importer and is_sibling(name, importer))
+    if level == 0 and name in PYTHON2_RENAMED:
+        # With a fromlist, a dotted name gives the module itself and not its top package.
+        name, fromlist = new_name(name), fromlist or ["__name__"]
+    if (
+        level == 0 and "__file__" not in importer
+    ):  # Code from `exec` belongs to the program, and sees the old libraries.
+        importer = {"__name__": "__main__", "__builtins__": importer.get("__builtins__")}
+    module = builtins.__import__(name, importer, locals, fromlist, level)
+    if level == 0:
+        _adapt_library(name.partition(".")[0])
+    return module
+
+
+def _adapt_library(package: str) -> None:
+    """Teaches a library that Python 2 code has just imported about that code's strings and dicts."""
+    if package in ("keras", "tensorflow") and "tensorflow" in sys.modules:
+        from tf1compat.old_libs.python2.tensors import adapt_tensorflow
+
+        adapt_tensorflow()
+    elif package == "yaml":
+        from tf1compat.old_libs.python2.library.documents import teach_yaml
+
+        teach_yaml()
+
+
+def new_name(old_name: str) -> str:
+    import six.moves
+
+    return getattr(six.moves, PYTHON2_RENAMED[old_name]).__name__
+
+
+def is_sibling(name: str, importer: Dict[str, Any]) -> bool:
+    """Whether the package of the module with these globals has a module of this name."""
+    package = sys.modules.get(importer.get("__package__") or "")
+    if package is None:
+        return False
+    spec = importlib.machinery.PathFinder.find_spec(name.partition(".")[0], package.__path__)
+    # A folder without __init__.py was no package then.
+    return spec is not None and spec.has_location

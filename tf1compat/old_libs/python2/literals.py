@@ -1,0 +1,30 @@
+"""The values of Python 2's string literals."""
+
+import ast
+import codecs
+import re
+import warnings
+from typing import Union
+
+from tf1compat.old_libs.python2.strings import as_text
+
+_LITERAL = re.compile(r"""([a-zA-Z]*)('''|\"\"\"|'|")(.*)\2""", re.DOTALL)
+
+
+def literal_value(literal: str, encoding: str, unicode_literals: bool) -> Union[str, bytes]:
+    """The value of one literal in a file of this encoding. It is bytes only if the literal has the prefix `b`.
+
+    Raises ValueError or SyntaxError for a broken escape.
+    """
+    prefix, quote, body = _LITERAL.fullmatch(literal).groups()  # type: ignore[union-attr]
+    prefix = prefix.lower()
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # Python 2 had no objection to "\d".
+        if "u" in prefix or (unicode_literals and "b" not in prefix):
+            if "r" in prefix:  # Even here, `\u` was an escape.
+                return body.encode("raw_unicode_escape").decode("raw_unicode_escape")
+            return ast.literal_eval(quote + body + quote)
+        data = body.encode("utf-8" if encoding == "utf-8-sig" else encoding, "surrogateescape")
+        if "r" not in prefix:
+            data = codecs.escape_decode(data)[0]
+    return data if "b" in prefix else as_text(data)

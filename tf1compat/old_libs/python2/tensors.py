@@ -1,0 +1,234 @@
+"""The places where strings pass between Python 2 code and TensorFlow, as rules for `attributes`.
+
+TensorFlow gave and took Python 2's `str` there. Now it gives bytes, which equal no literal.
+"""
+
+import collections.abc
+import functools
+import sys
+from types import GeneratorType, ModuleType
+from typing import Any, Callable, Iterator
+
+from tf1compat.old_libs.python2 import dicts, is_python2
+from tf1compat.old_libs.python2.results import adopt
+from tf1compat.old_libs.python2.strings import as_byte_string, as_bytes, as_text, as_unicode, from_bytes
+
+# AutoGraph compiles a function again from its source, as Python 3. That loses nothing if it used only these helpers.
+_HARMLESS_HELPERS = frozenset(
+    f"__python2_{name}__"
+    for name in ("comparable", "greater", "greater_or_equal", "is_in", "iterable", "less", "less_or_equal", "text")
+)
+
+
+@functools.lru_cache(maxsize=None)
+def adapt_tensorflow() -> None:
+    """Called once Python 2 code has imported TensorFlow."""
+    from tf1compat._tf import python2
+
+    python2.accept_escaped_bytes()
+    python2.track_as_dict(dicts.Dict)
+    python2.hide_from_autograph(_depends_on_translation)
+
+
+def _depends_on_translation(function: object) -> bool:
+    if not is_python2(getattr(function, "__globals__", {})):
+        return False
+    return not _HARMLESS_HELPERS.issuperset(_helpers_used(function.__code__))  # type: ignore[attr-defined]
+
+
+def _helpers_used(code: Any) -> Iterator[str]:
+    yield from (name for name in code.co_names if name.startswith("__python2_"))
+    for constant in code.co_consts:
+        if hasattr(constant, "co_names"):
+            yield from _helpers_used(constant)
+
+
+def _is_from_tensorflow(owner: object) -> bool:
+    cls: Any = type(owner)
+    return _has_tensorflow_base(cls)
+
+
+@functools.lru_cache(maxsize=256)
+def _has_tensorflow_base(cls: type) -> bool:
+    return any(base.__module__.startswith(("tensorflow", "tf1compat.legacy")) for base in cls.__mro__)
+
+
+def _is_tensorflow_module(owner: object) -> bool:
+    return isinstance(owner, ModuleType) and owner.__name__.startswith(("tensorflow", "tf1compat"))
+
+
+def _as_bytes_throughout(value: Any) -> Any:
+    if isinstance(value, (list, tuple)):
+        parts = [_as_bytes_throughout(part) for part in value]
+        return value._make(parts) if hasattr(value, "_make") else type(value)(parts)
+    if getattr(getattr(value, "dtype", None), "kind", None) in ("O", "U"):
+        np = sys.modules["numpy"]
+        return np.frompyfunc(as_bytes, 1, 1)(np.asarray(value, object))
+    return as_bytes(value)
+
+
+def _as_fed(feed_dict: Any) -> Any:
+    """Only what is fed to strings is looked into, since a batch of numbers may be a very long list."""
+    if not issubclass(type(feed_dict), dict):
+        return feed_dict
+    return {
+        key: _as_bytes_throughout(value) if _may_take_strings(key, value) else value
+        for key, value in dict.items(feed_dict)
+    }
+
+
+def _may_take_strings(key: Any, value: Any) -> bool:
+    if type(value).__name__ == "ndarray":
+        return value.dtype.kind in "OU"
+    if hasattr(key, "dtype"):
+        return key.dtype.name == "string"
+    while isinstance(value, (list, tuple)) and value:
+        value = value[0]
+    return isinstance(value, (str, bytes)) or getattr(getattr(value, "dtype", None), "kind", None) in ("O", "U")
+
+
+def _fetching_method(owner: Any, name: str) -> Any:
+    """`Session.run`, `Tensor.eval` and their kin."""
+    method = getattr(owner, name) if _is_from_tensorflow(owner) else None
+    if not callable(method) or is_python2(getattr(method, "__globals__", {})):  # A subclass may have its own.
+        return NotImplemented
+
+    def fetch(*arguments: Any, **options: Any) -> Any:
+        if name in ("run", "eval"):
+            # The feeds come second for a session, and first for a tensor or an op.
+            position = 1 if hasattr(owner, "close") else 0
+            if len(arguments) > position:
+                arguments = (*arguments[:position], _as_fed(arguments[position]), *arguments[position + 1 :])
+            if "feed_dict" in options:
+                options["feed_dict"] = _as_fed(options["feed_dict"])
+        result = method(*arguments, **options)
+        return map(adopt, result) if isinstance(result, GeneratorType) else adopt(result)
+
+    return fetch
+
+
+def _py_func(owner: Any, name: str) -> Any:
+    if not _is_tensorflow_module(owner):
+        return NotImplemented
+
+    def py_func(func: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+        def call(*values: Any) -> Any:
+            results = func(*map(adopt, values))
+            return _as_bytes_throughout(results) if _holds_strings(results) else results
+
+        return getattr(owner, name)(call, *arguments, **options)
+
+    return py_func
+
+
+def _holds_strings(results: Any) -> bool:
+    parts = results if isinstance(results, (list, tuple)) else [results]
+    return any(_may_take_strings(None, part) for part in parts)
+
+
+@functools.lru_cache(maxsize=None)
+def _file_class(base: type) -> type:
+    class GFile(base):
+        """It read and wrote `str` in every mode."""
+
+        def __init__(self, name: Any, mode: str = "r") -> None:
+            super().__init__(as_bytes(name), mode if "b" in mode else mode + "b")
+
+        def readline(self) -> Any:
+            return from_bytes(super().readline())
+
+        def write(self, file_content: Any) -> None:
+            super().write(as_bytes(file_content))
+
+    return GFile
+
+
+def _gfile(owner: Any, name: str) -> Any:
+    return _file_class(getattr(owner, name)) if _is_tensorflow_module(owner) else NotImplemented
+
+
+def _gfile_read(owner: Any, name: str) -> Any:
+    if not _is_from_tensorflow(owner) or not hasattr(owner, "readline"):
+        return NotImplemented
+    return lambda *arguments, **options: adopt(owner.read(*arguments, **options))
+
+
+_CONVERSIONS = {
+    "as_bytes": lambda string, *_: as_bytes(string),
+    "as_str": lambda string, *_: as_byte_string(as_text(string)),
+    "as_text": lambda string, *_: as_unicode(string),
+}
+
+
+def _conversion(owner: Any, name: str) -> Any:
+    return _CONVERSIONS[name] if _is_tensorflow_module(owner) else NotImplemented
+
+
+def _record_iterator(owner: Any, name: str) -> Any:
+    if not _is_tensorflow_module(owner):
+        return NotImplemented
+    return lambda *arguments, **options: map(from_bytes, getattr(owner, name)(*arguments, **options))
+
+
+def _record_write(owner: Any, name: str) -> Any:
+    if "TFRecordWriter" not in type(owner).__name__:
+        return NotImplemented
+    return lambda record: owner.write(as_bytes(record))
+
+
+def _parsing_method(owner: Any, name: str) -> Any:
+    if not hasattr(owner, "DESCRIPTOR"):
+        return NotImplemented
+    return lambda serialized: getattr(owner, name)(as_bytes(serialized))
+
+
+def _bytes_list(owner: Any, name: str) -> Any:
+    if not isinstance(owner, ModuleType):
+        return NotImplemented
+    return lambda value=(): owner.BytesList(value=[as_bytes(string) for string in value])
+
+
+class _Strings(collections.abc.MutableSequence):
+    """The `value` of a `BytesList`."""
+
+    def __init__(self, field: Any) -> None:
+        self._field = field
+
+    def __len__(self) -> int:
+        return len(self._field)
+
+    def __getitem__(self, index: Any) -> Any:
+        return adopt(self._field[index])
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        self._field[index] = _as_bytes_throughout(value)
+
+    def __delitem__(self, index: Any) -> None:
+        del self._field[index]
+
+    def __eq__(self, other: Any) -> bool:
+        return list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+    def insert(self, index: int, value: Any) -> None:
+        self._field.insert(index, as_bytes(value))
+
+
+def _bytes_list_value(owner: Any, name: str) -> Any:
+    return _Strings(owner.value) if type(owner).__name__ == "BytesList" else NotImplemented
+
+
+RULES = {
+    _fetching_method: ["eval", "numpy", "partial_run", "predict", "run"],
+    _py_func: ["numpy_function", "py_func"],
+    _gfile: ["FastGFile", "GFile", "Open"],
+    _gfile_read: ["read"],
+    _conversion: list(_CONVERSIONS),
+    _record_iterator: ["tf_record_iterator"],
+    _record_write: ["write"],
+    _parsing_method: ["FromString", "MergeFromString", "ParseFromString"],
+    _bytes_list: ["BytesList"],
+    _bytes_list_value: ["value"],
+}
