@@ -13,7 +13,7 @@ FILES = sorted(PACKAGE.rglob("*.py"))
 # A part imports only from the rows above its own.
 ROWS = [
     {"aliases", "errors", "patching", "targets"},
-    {"files", "locations", "numerics", "tolerance", "versions"},
+    {"files", "locations", "numerics", "versions"},
     {"changes"},
     {"_tf", "caching", "history"},
     {"gradients"},

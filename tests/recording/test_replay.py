@@ -68,15 +68,15 @@ def regression(rate=lambda step: 0.1, steps=6, scope="model", offset=0.0, optimi
     return program
 
 
-def first_difference(outcome):
-    assert outcome.verdict == "differ", outcome.obstacle
-    return outcome.differences[0].step, outcome.differences[0].value
+def first_difference(report):
+    assert report.verdict == "differ", report.obstacle
+    return report.differences[0].step, report.differences[0].value
 
 
 @pytest.mark.parametrize("other", [{}, {"scope": "renamed"}, {"use_resource": True}])
 def test_an_unseeded_program_is_the_same(compare, other):
-    outcome = compare(regression(), regression(**other))
-    assert (outcome.verdict, outcome.steps, outcome.rows["fetch loss:0"].steps) == ("same", 6, 6)
+    report = compare(regression(), regression(**other))
+    assert (report.verdict, report.steps, report.rows["fetch loss:0"].steps) == ("same", 6, 6)
 
 
 def test_recording_leaves_the_scripts_numbers_alone(record):
@@ -95,8 +95,8 @@ def test_recording_leaves_the_scripts_numbers_alone(record):
 
 
 def test_a_fixed_initial_value_that_was_replaced_is_named(compare):
-    outcome = compare(regression(), regression(initializer=tf.ones_initializer()))
-    assert "initial values that are not random differed and were replaced: model/w, model/v" in outcome.notes
+    report = compare(regression(), regression(initializer=tf.ones_initializer()))
+    assert "initial values that are not random differed and were replaced: model/w, model/v" in report.notes
 
 
 def test_another_forward_value(compare):
@@ -104,9 +104,9 @@ def test_another_forward_value(compare):
 
 
 def test_a_difference_in_one_late_step(compare):
-    outcome = compare(regression(), regression(lambda step: 0.101 if step == 5 else 0.1))
-    assert first_difference(outcome) == (5, "update of model/w")
-    assert __file__ in outcome.differences[0].line
+    report = compare(regression(), regression(lambda step: 0.101 if step == 5 else 0.1))
+    assert first_difference(report) == (5, "update of model/w")
+    assert __file__ in report.differences[0].line
 
 
 def test_the_tolerance_can_be_widened(compare):
@@ -132,15 +132,15 @@ def logistic_map(nudge=0.0, jump_at=None):
 
 @pytest.mark.parametrize("every", [1, 10])
 def test_drift_is_no_difference(compare, every):
-    outcome = compare(logistic_map(), logistic_map(nudge=1e-7), variables_every=every, rtol=1e-4 / every)
-    assert outcome.verdict == "same", outcome
-    assert outcome.drift_steps and outcome.drift_steps[0] > 3
+    report = compare(logistic_map(), logistic_map(nudge=1e-7), variables_every=every, rtol=1e-4 / every)
+    assert report.verdict == "same", report
+    assert report.drift_steps and report.drift_steps[0] > 3
 
 
 @pytest.mark.parametrize("every", [1, 10])
 def test_a_difference_is_found_amid_drift(compare, every):
-    outcome = compare(logistic_map(), logistic_map(nudge=1e-7, jump_at=4), variables_every=every)
-    assert first_difference(outcome)[0] == 4
+    report = compare(logistic_map(), logistic_map(nudge=1e-7, jump_at=4), variables_every=every)
+    assert first_difference(report)[0] == 4
 
 
 def test_an_unexplained_move_between_stored_variables_is_not_called_same(compare):
@@ -212,9 +212,9 @@ def test_a_lone_wrong_gradient_that_cannot_be_probed_is_not_decided(compare, wro
 
         return run
 
-    outcome = compare(program(()), program(wrong))
-    assert outcome.verdict == verdict
-    assert [it.step for it in outcome.differences[:1]] == [4] * (verdict == "differ")
+    report = compare(program(()), program(wrong))
+    assert report.verdict == verdict
+    assert [it.step for it in report.differences[:1]] == [4] * (verdict == "differ")
 
 
 def test_adam_may_magnify_the_rounding_of_a_tiny_gradient(compare):
@@ -255,8 +255,8 @@ def pipeline(shuffle, factor=2, length=4):
 
 
 def test_a_shuffled_pipeline_is_injected_to_its_end(compare):
-    outcome = compare(pipeline(True))
-    assert (outcome.verdict, outcome.steps) == ("same", 5)
+    report = compare(pipeline(True))
+    assert (report.verdict, report.steps) == ("same", 5)
 
 
 def test_a_fixed_pipeline_is_compared(compare):
@@ -276,8 +276,8 @@ def test_queue_runners(compare):
                 session.run(total)
         coordinator.join(threads)
 
-    outcome = compare(program)
-    assert (outcome.verdict, outcome.steps) == ("same", 5)
+    report = compare(program)
+    assert (report.verdict, report.steps) == ("same", 5)
 
 
 def test_all_forms_of_feed_and_fetch(compare):
@@ -290,8 +290,8 @@ def test_all_forms_of_feed_and_fetch(compare):
         assert session.run(fetches, feeds)["a"].dense_shape == [4]
         session.make_callable(state[0] * 2, [state[0]])(values[0])
 
-    outcome = compare(program)
-    assert (outcome.verdict, outcome.steps) == ("same", 2)
+    report = compare(program)
+    assert (report.verdict, report.steps) == ("same", 2)
 
 
 def test_saving_restoring_and_summaries_are_no_steps(compare, tmp_path):
@@ -311,8 +311,8 @@ def test_saving_restoring_and_summaries_are_no_steps(compare, tmp_path):
 
         return run
 
-    outcome = compare(program(True), program(False))
-    assert (outcome.verdict, outcome.steps) == ("same", 2)
+    report = compare(program(True), program(False))
+    assert (report.verdict, report.steps) == ("same", 2)
 
 
 def test_a_monitored_session(compare, tmp_path):
@@ -385,8 +385,8 @@ def adding(*draws):
     ],
 )
 def test_what_cannot_be_compared_is_said(compare, recorded, here, reason):
-    outcome = compare(recorded, here)
-    assert outcome.status == 2 and reason in outcome.obstacle
+    report = compare(recorded, here)
+    assert report.status == 2 and reason in report.obstacle
 
 
 def test_a_run_without_steps_leaves_no_file(record, tmp_path):

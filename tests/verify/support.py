@@ -8,7 +8,7 @@ import tf1compat.v1 as tf
 from tf1compat._tf.behaviour import tf1_graph
 from tf1compat.verify.as_text import Text
 from tf1compat.verify.options import Options
-from tf1compat.verify.report import CLAIMS, Report, Verdict
+from tf1compat.verify.report import CLAIMS, Verdict, VerifyReport
 from tf1compat.verify.verifier import Verifier
 
 
@@ -20,7 +20,7 @@ def run(program):
 
 def verify(program, **options):
     """The report, and what the program returned."""
-    report = Report()
+    report = VerifyReport()
     with Verifier(Options(**{"runs": 2, **options}), report).watching():
         return report, run(program)
 

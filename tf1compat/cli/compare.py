@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--json", metavar="FILE", help="write the whole outcome to this file")
+    add("--json", metavar="FILE", help="write the whole report to this file")
     add("--plot", metavar="FILE", help="draw the loss curves and the error per step (.png, .svg or .pdf)")
     add("--rtol", type=tolerance, help="the relative error allowed in one step (default: 1e-4 for float32)")
     add("--atol", type=tolerance, default=0.0, help="an absolute error allowed besides (default: 0)")
@@ -32,7 +32,7 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(options: argparse.Namespace) -> int:
-    from tf1compat.recording import display, running
+    from tf1compat.recording import output, running
     from tf1compat.recording.expectation import Limits
     from tf1compat.recording.replay import Replay
     from tf1compat.recording.stored_run import Recording
@@ -44,23 +44,23 @@ def execute(options: argparse.Namespace) -> int:
         raise UsageError("the recording, the script, --json and --plot must each name a file of its own")
     recording = Recording(options.recording)
     settings = _as_recorded(settings, recording.about)
-    plot = options.plot and display.Plot(options.plot)
+    plot = options.plot and output.Plot(options.plot)
 
     with contextlib.ExitStack() as stack:
         json_path = options.json and stack.enter_context(
-            output_path(options.json, "a report of compare", display.JSON_MARK)
+            output_path(options.json, "a report of compare", output.JSON_MARK)
         )
         plot_path = options.plot and stack.enter_context(
-            output_path(options.plot, "a plot of compare", display.PLOT_MARK)
+            output_path(options.plot, "a plot of compare", output.PLOT_MARK)
         )
         replay = stack.enter_context(contextlib.closing(Replay(recording, Limits(options.rtol, options.atol))))
-        outcome = replay.finish(running.run_watched(program, settings, replay, replay.outcome.here))
-        print(display.as_text(outcome))
+        report = replay.finish(running.run_watched(program, settings, replay, replay.report.here))
+        print(output.as_text(report))
         if json_path:
-            json_path.write_text(json.dumps(display.as_json(outcome), indent=1) + "\n", encoding="utf-8")
+            json_path.write_text(json.dumps(output.as_json(report), indent=1) + "\n", encoding="utf-8")
         if plot_path:
-            plot.save(outcome, plot_path)
-    return outcome.status
+            plot.save(report, plot_path)
+    return report.status
 
 
 def tolerance(text: str) -> float:

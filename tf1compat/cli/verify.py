@@ -21,7 +21,7 @@ from tf1compat.importer import installation
 from tf1compat.verify.as_json import MARK, as_json
 from tf1compat.verify.as_text import Text
 from tf1compat.verify.options import Options
-from tf1compat.verify.report import Report
+from tf1compat.verify.report import VerifyReport
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +42,7 @@ def execute(options: argparse.Namespace) -> int:
         raise UsageError("--runs and --kinds must be at least 1")
     if options.rtol is not None and not 0 < options.rtol < math.inf:
         raise UsageError("--rtol must be a number above 0")
-    report = Report(races_fail=options.strict)
+    report = VerifyReport(races_fail=options.strict)
     # The script may change both.
     terminal, folder = sys.stderr, os.getcwd()
     with output_path(options.json, "a report of verify", MARK) if options.json else contextlib.nullcontext() as path:
@@ -64,7 +64,7 @@ def execute(options: argparse.Namespace) -> int:
     return report.exit_status
 
 
-def _watching(options: Options, report: Report) -> Any:
+def _watching(options: Options, report: VerifyReport) -> Any:
     from tf1compat.verify.verifier import Verifier
 
     return Verifier(options, report).watching()

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple, Optional
 
 import numpy as np
 
-from tf1compat.recording.measures import typical_size, wide
-from tf1compat.tolerance import Tolerance, compare
+from tf1compat.numerics.closeness import Tolerance, compare
+from tf1compat.numerics.measures import typical_size, wide
 
 # One sample of rounding noise may well be this much smaller than the next.
 _MARGIN = 4

@@ -5,7 +5,7 @@ from typing import Any, Dict, List, NamedTuple, Sequence
 
 import numpy as np
 
-from tf1compat.recording.pairing import Candidate, pair
+from tf1compat.numerics.pairing import Candidate, pair
 from tf1compat.recording.portable import ops, variables
 from tf1compat.recording.portable.plan import Key
 from tf1compat.recording.portable.watcher import Step

@@ -5,29 +5,29 @@ from typing import Any, NoReturn, Optional, Set
 
 import numpy as np
 
+from tf1compat.numerics.measures import unequal
 from tf1compat.recording.expectation import Limits
-from tf1compat.recording.judge import Judge, current_line
 from tf1compat.recording.matching import Mismatch, match, some_of
-from tf1compat.recording.measures import unequal
-from tf1compat.recording.outcome import Difference, Outcome
 from tf1compat.recording.portable import ops
 from tf1compat.recording.portable.seeds import Seeder, seed_python
 from tf1compat.recording.portable.variables import starts_at_random
 from tf1compat.recording.portable.watcher import Step, Watcher, is_tensorflow_error
+from tf1compat.recording.report import CompareReport, Difference
 from tf1compat.recording.running import stop
+from tf1compat.recording.step_checker import StepChecker, current_line
+from tf1compat.recording.step_runner import StepRunner
 from tf1compat.recording.stored_run import RecordedStep, Recording
-from tf1compat.recording.trial import Trial
 
 
 class Replay(Watcher):
     def __init__(self, recording: Recording, limits: Limits) -> None:
         self._about = recording.about
         super().__init__(Seeder(self._about["seed"], self._about["seeds"]))
-        self.outcome = Outcome(self._about)
+        self.report = CompareReport(self._about)
         self._steps, self._limits = recording.steps(), limits
         # Opened now, since the script may change the working directory.
         self._next: Optional[RecordedStep] = next(self._steps, None)
-        self._judge = Judge(self.outcome, limits)
+        self._checker = StepChecker(self.report, limits)
         self._uncontrolled: Optional[str] = None
         self._stopped = False
         # For each session, the variables that were initialized or restored since a step last used them.
@@ -45,18 +45,18 @@ class Replay(Watcher):
         if self._stopped:  # The script caught the first request to stop.
             stop()
         if recorded is None:
-            self._give_up(f"the script goes on after the {self.outcome.steps} steps with which the recorded run ended")
+            self._give_up(f"the script goes on after the {self.report.steps} steps with which the recorded run ended")
         try:
             found = match(recorded, step)
         except Mismatch as mismatch:
             self._give_up(f"step {recorded.number} ({current_line()}, recorded at {recorded.line}): {mismatch}")
-        if not self.outcome.differences:
+        if not self.report.differences:
             self._uncontrolled = self._uncontrolled or next(iter(recorded.uncontrolled + step.plan.uncontrolled), None)
 
-        trial = Trial(step, recorded, found, self._limits)
-        self._inject(trial, step)
+        runner = StepRunner(step, recorded, found, self._limits)
+        self._inject(runner, step)
         try:
-            result = trial.run({}).result if recorded.error else self._judge.run(trial)
+            result = runner.run({}).result if recorded.error else self._checker.run(runner)
         except Exception as error:
             if not is_tensorflow_error(error):
                 raise
@@ -65,70 +65,68 @@ class Replay(Watcher):
                 self._give_up(f"step {recorded.number} ({current_line()}) raised {type(error).__name__}: {message}")
             self._advance()
             raise
-        if recorded.error and not self.outcome.differences:
+        if recorded.error and not self.report.differences:
             detail = f"the recorded step raised {recorded.error}, and this one did not"
-            self.outcome.differences.append(Difference(recorded.number, current_line(), "error", np.inf, detail))
+            self.report.differences.append(Difference(recorded.number, current_line(), "error", np.inf, detail))
         self._advance()
         return result
 
-    def finish(self, status: int) -> Outcome:
+    def finish(self, status: int) -> CompareReport:
         """The script has ended with `status`."""
-        outcome, total = self.outcome, self._about["steps"]
+        report, total = self.report, self._about["steps"]
         unseen = sorted({*self.unseen, *self._about["unseen"]})
         if status != 0 and not self._stopped:
-            outcome.obstruct(f"the script failed with exit status {status}, after {outcome.steps} of {total} steps")
-        if outcome.steps < total:
-            outcome.obstruct(f"the script ended after {outcome.steps} of the {total} recorded steps")
-        if not outcome.rows:
-            outcome.obstruct("the steps gave no value other than those that were injected")
+            report.obstruct(f"the script failed with exit status {status}, after {report.steps} of {total} steps")
+        if report.steps < total:
+            report.obstruct(f"the script ended after {report.steps} of the {total} recorded steps")
+        if not report.rows:
+            report.obstruct("the steps gave no value other than those that were injected")
         if unseen:
             self._disbelieve(f"the script uses {unseen[0]}, which cannot be recorded")
-        elif outcome.differences and self._uncontrolled:
+        elif report.differences and self._uncontrolled:
             self._disbelieve(f"{self._uncontrolled} gives random values that cannot be injected")
-        if outcome.here.get("arguments") != self._about["arguments"]:
-            outcome.note(f"the recorded run had other arguments: {self._about['arguments']}")
-        return outcome
+        if report.here.get("arguments") != self._about["arguments"]:
+            report.note(f"the recorded run had other arguments: {self._about['arguments']}")
+        return report
 
-    def _inject(self, trial: Trial, step: Step) -> None:
-        recorded, found = trial.recorded, trial.match
+    def _inject(self, runner: StepRunner, step: Step) -> None:
+        recorded, found = runner.recorded, runner.match
         initial, fresh = recorded.arrays["initial"], self._fresh.get(step.session, set())
         for name, variable in found.variables.items():
             if variable in fresh and name not in initial:
                 self._give_up(f"only this run initializes or restores {variable.name} before step {recorded.number}")
             fresh.discard(variable)
-        changed = unequal(trial.state(), initial) if initial else []
-        trial.load({name: initial[name] for name in changed})
+        changed = unequal(runner.state(), initial) if initial else []
+        runner.load({name: initial[name] for name in changed})
         replaced = [found.variables[name] for name in changed]
         fixed = [variable for variable in replaced if not starts_at_random(variable)]
         if replaced != fixed:
-            self.outcome.note("random initial values were replaced by the recorded ones", recorded.number)
+            self.report.note("random initial values were replaced by the recorded ones", recorded.number)
         if fixed:
             names = some_of([variable.name for variable in fixed])
-            self.outcome.note(
-                f"initial values that are not random differed and were replaced: {names}", recorded.number
-            )
+            self.report.note(f"initial values that are not random differed and were replaced: {names}", recorded.number)
         own_feeds = {name: ops.plain(step.feeds[tensor.name]) for name, tensor in found.feeds.items()}
         fed = [found.feeds[name].name for name in unequal(own_feeds, recorded.arrays["feed"])]
         if fed:
-            self.outcome.note(f"feeds differed and were replaced: {some_of(fed)}", recorded.number)
+            self.report.note(f"feeds differed and were replaced: {some_of(fed)}", recorded.number)
         if any(ops.is_pipeline(tensor.op) for tensor in found.draws.values()):
-            self.outcome.note("an input pipeline's elements were injected, not compared", recorded.number)
+            self.report.note("an input pipeline's elements were injected, not compared", recorded.number)
 
     def _advance(self) -> None:
-        self.outcome.steps += 1
+        self.report.steps += 1
         self._next = next(self._steps, None)
         if self._next is None and not self._about["complete"]:
             self._stopped = True
             stop()
 
     def _give_up(self, reason: str) -> NoReturn:
-        self.outcome.obstruct(reason)
+        self.report.obstruct(reason)
         self._stopped = True
         stop()
 
     def _disbelieve(self, reason: str) -> None:
         """Neither agreement nor a difference means anything."""
-        if self.outcome.differences:
-            first = self.outcome.differences[0]
+        if self.report.differences:
+            first = self.report.differences[0]
             reason = f"{first.value} differs at step {first.step}, but {reason}"
-        self.outcome.differences, self.outcome.obstacle = [], reason
+        self.report.differences, self.report.obstacle = [], reason

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, List
 
 if TYPE_CHECKING:
     from tf1compat.testing.calls import eager_mode
-    from tf1compat.testing.differences import assert_gradient, check_gradient
     from tf1compat.testing.equivalence import assert_equivalent, check_equivalent
+    from tf1compat.testing.finite_differences import assert_gradient, check_gradient
     from tf1compat.testing.report import Report
 
 __all__ = ["Report", "assert_equivalent", "assert_gradient", "check_equivalent", "check_gradient", "eager_mode"]
@@ -19,8 +19,8 @@ _HOMES = {
     "eager_mode": "calls",
     "assert_equivalent": "equivalence",
     "check_equivalent": "equivalence",
-    "assert_gradient": "differences",
-    "check_gradient": "differences",
+    "assert_gradient": "finite_differences",
+    "check_gradient": "finite_differences",
 }
 
 

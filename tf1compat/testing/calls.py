@@ -18,7 +18,7 @@ from tf1compat.testing.nesting import leaves, map_leaves
 Arrays = Dict[str, np.ndarray]
 
 
-class Call(abc.ABC):
+class FunctionCall(abc.ABC):
     """`function(*inputs)`, ready to be evaluated repeatedly. Outputs go by paths such as "output[0]"."""
 
     #: The variables that the function uses, oldest first.
@@ -51,7 +51,7 @@ class Call(abc.ABC):
         return {path: leaf for path, leaf in leaves(result, "output").items() if leaf is not None}
 
 
-class SessionCall(Call):
+class SessionCall(FunctionCall):
     """In the default graph and session."""
 
     def __init__(self, function: Callable[..., Any], inputs: Sequence[Any]) -> None:
@@ -96,7 +96,7 @@ class SessionCall(Call):
         return {key: np.array(value) for key, value in self._session.run(tensors, self._feeds()).items()}
 
 
-class TapeCall(Call):
+class TapeCall(FunctionCall):
     """Eagerly under a tape. Subclasses add `tf.function`."""
 
     def __init__(self, function: Callable[..., Any], inputs: Sequence[Any]) -> None:
@@ -174,7 +174,7 @@ class TapeInFunctionCall(TapeCall):
         return tf.function(super()._backward)(arguments, cotangents)
 
 
-CALLS: Dict[str, Callable[..., Call]] = {
+CALLS: Dict[str, Callable[..., FunctionCall]] = {
     "session": SessionCall,
     "eager": TapeCall,
     "tape_around_function": TapeAroundFunctionCall,
@@ -183,7 +183,7 @@ CALLS: Dict[str, Callable[..., Call]] = {
 
 
 @contextlib.contextmanager
-def in_mode(mode: str) -> Iterator[Callable[..., Call]]:
+def in_mode(mode: str) -> Iterator[Callable[..., FunctionCall]]:
     """Enter a fresh graph and session, or eager execution, and yield the class that makes calls there."""
     if mode not in CALLS:
         raise UsageError(f"there is no mode {mode!r}: choose from {', '.join(CALLS)}")

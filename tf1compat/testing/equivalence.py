@@ -8,15 +8,15 @@ from typing import Any, Callable, Dict, List, Mapping, NamedTuple, Optional, Seq
 import numpy as np
 
 from tf1compat._tf import v1
-from tf1compat.recording.measures import vanishing
-from tf1compat.recording.pairing import Pairing
+from tf1compat.numerics.closeness import Comparison
+from tf1compat.numerics.measures import vanishing
+from tf1compat.numerics.pairing import Pairing
 from tf1compat.recording.portable.ops import is_random
 from tf1compat.recording.portable.seeds import seeds_of, set_seeds
-from tf1compat.testing.calls import Arrays, Call, in_mode, is_differentiable, random_cotangents
+from tf1compat.testing.calls import Arrays, FunctionCall, in_mode, is_differentiable, random_cotangents
 from tf1compat.testing.report import Report, insist
 from tf1compat.testing.values import compare_all
 from tf1compat.testing.weights import Weight, pair_weights, weights_of, without_zeros
-from tf1compat.tolerance import Comparison
 
 Gradients = List[Optional[np.ndarray]]
 _OF_VARIABLE = "gradient of variable"
@@ -105,7 +105,7 @@ def _build_seeded(legacy_fn: Callable[..., Any], seed: int, *arguments: Any) -> 
     return outputs
 
 
-def _evaluate(call: Call, pairs: Sequence[Tuple[Weight, Weight]], gradients: bool, seed: int) -> _Results:
+def _evaluate(call: FunctionCall, pairs: Sequence[Tuple[Weight, Weight]], gradients: bool, seed: int) -> _Results:
     def copy_weights() -> None:
         for source, target in pairs:
             call.assign(target.variable, source.value)
@@ -120,7 +120,7 @@ def _shapes(outputs: Arrays) -> Dict[str, Tuple[int, ...]]:
     return {path: value.shape for path, value in outputs.items()}
 
 
-def _gradient_positions(call: Call, pairing: Pairing) -> Dict[str, Tuple[int, int]]:
+def _gradient_positions(call: FunctionCall, pairing: Pairing) -> Dict[str, Tuple[int, int]]:
     """Where each gradient that matters stands among the old function's and among the port's."""
     inputs = (index for index, value in enumerate(call.inputs) if is_differentiable(value))
     return {

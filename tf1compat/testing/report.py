@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Dict, List
 
 from tf1compat.errors import UsageError
-from tf1compat.tolerance import Comparison
+from tf1compat.numerics.closeness import Comparison
 
 
 class NothingCompared(UsageError, AssertionError):

@@ -4,9 +4,9 @@ from typing import Mapping, Optional
 
 import numpy as np
 
-from tf1compat.recording.measures import typical_size
+from tf1compat.numerics.closeness import Comparison, Tolerance, compare
+from tf1compat.numerics.measures import typical_size
 from tf1compat.testing.report import NothingCompared, Report
-from tf1compat.tolerance import Comparison, Tolerance, compare
 
 
 def compare_all(

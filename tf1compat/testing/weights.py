@@ -5,8 +5,8 @@ from typing import Any, List, Mapping, NamedTuple, Sequence
 import numpy as np
 
 from tf1compat.errors import UsageError
-from tf1compat.recording.pairing import Candidate, Pairing, pair
-from tf1compat.testing.calls import Call, is_differentiable, name_of
+from tf1compat.numerics.pairing import Candidate, Pairing, pair
+from tf1compat.testing.calls import FunctionCall, is_differentiable, name_of
 
 
 class Weight(NamedTuple):
@@ -22,7 +22,7 @@ class Weight(NamedTuple):
         return f"{self.name!r} ({self.value.dtype}{list(self.value.shape)})"
 
 
-def weights_of(call: Call) -> List[Weight]:
+def weights_of(call: FunctionCall) -> List[Weight]:
     return [
         Weight(name_of(variable), call.read(variable), variable.trainable, position, variable)
         for position, variable in enumerate(call.variables, len(call.inputs))

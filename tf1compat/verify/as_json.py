@@ -5,14 +5,14 @@ import math
 from typing import Any, Dict, Optional
 
 from tf1compat.locations import Location
-from tf1compat.verify.report import CLAIMS, CustomGradient, Finding, Op, Report, RunReport, Verdict
+from tf1compat.verify.report import CLAIMS, CustomGradient, Op, RunReport, ValueResult, Verdict, VerifyReport
 
 FORMAT = 1
 #: Finds a report of any format by its start.
 MARK = rb'\A\{\s*"format": \d+,\s*"verdict": "[^"]*",\s*"exit_status"'
 
 
-def as_json(report: Report) -> str:
+def as_json(report: VerifyReport) -> str:
     runs = list(enumerate(report.runs))
     document = {
         "format": FORMAT,
@@ -36,7 +36,7 @@ def as_json(report: Report) -> str:
     return json.dumps(document, indent=2, allow_nan=False) + "\n"
 
 
-def _claims(report: Report) -> Dict[str, Dict[str, int]]:
+def _claims(report: VerifyReport) -> Dict[str, Dict[str, int]]:
     return {claim: {it.name.lower(): len(report.having(it, claim=claim)) for it in Verdict} for claim in CLAIMS}
 
 
@@ -52,7 +52,7 @@ def _run(run: RunReport) -> Dict[str, Any]:
     }
 
 
-def _finding(finding: Finding) -> Dict[str, Any]:
+def _finding(finding: ValueResult) -> Dict[str, Any]:
     return {
         "claim": finding.claim,
         "subject": finding.subject,

@@ -6,7 +6,7 @@ import os
 from typing import Dict, Iterable, Iterator, List, Optional, Sequence, Tuple
 
 from tf1compat.locations import Location
-from tf1compat.verify.report import CLAIMS, CustomGradient, Finding, Op, Report, RunReport, Verdict, abridged
+from tf1compat.verify.report import CLAIMS, CustomGradient, Op, RunReport, ValueResult, Verdict, VerifyReport, abridged
 
 _SHOWN = 10
 _NOUNS = dict(zip(CLAIMS, ("forward values", "gradients", "variable updates")))
@@ -15,7 +15,7 @@ _NOUNS = dict(zip(CLAIMS, ("forward values", "gradients", "variable updates")))
 class Text:
     """Files below `folder` are named relative to it."""
 
-    def __init__(self, report: Report, folder: str) -> None:
+    def __init__(self, report: VerifyReport, folder: str) -> None:
         self._report, self._folder = report, folder + os.sep
         self._runs = list(enumerate((run for run in report.runs if run.why_empty is None), 1))
 
@@ -50,7 +50,7 @@ class Text:
 
     def _differences(self) -> Iterator[str]:
         for number, run in self._runs:
-            groups: Dict[Tuple, List[Finding]] = collections.defaultdict(list)
+            groups: Dict[Tuple, List[ValueResult]] = collections.defaultdict(list)
             for finding in run.having(Verdict.DIFFER):
                 groups[finding.culprit, finding.stage].append(finding)
             for (culprit, stage), findings in groups.items():

@@ -6,7 +6,7 @@ import numpy as np
 
 from tf1compat._tf import tf
 from tf1compat.graph.values import to_array
-from tf1compat.tolerance import Tolerance, compare
+from tf1compat.numerics.closeness import Tolerance, compare
 
 #: A gradient in NumPy: nothing for None, the array, or the values and indices of an IndexedSlices.
 Gradient = Sequence[np.ndarray]

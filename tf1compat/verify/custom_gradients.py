@@ -12,16 +12,16 @@ from tf1compat.gradients.sites import Site
 from tf1compat.graph.interpreter import Givens, first_line
 from tf1compat.graph.tape import Derivation, TapePlan, Variation, site_of
 from tf1compat.locations import is_user_file
+from tf1compat.verify.analysis import RunAnalysis
 from tf1compat.verify.closeness import comparable, gradient_arrays
-from tf1compat.verify.kinds import Kind
-from tf1compat.verify.report import CustomGradient, Report, abridged
+from tf1compat.verify.report import CustomGradient, VerifyReport, abridged
 
 # Another order of summation moves a gradient by less than this.
 _ROUNDING = 1e-6
 
 
 class Inventory:
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: VerifyReport) -> None:
         self._entries = report.custom_gradients
         self._ops_read: MutableMapping[Any, int] = weakref.WeakKeyDictionary()
 
@@ -32,7 +32,7 @@ class Inventory:
             self._entry(site_of(op))
         self._ops_read[graph] = len(ops)
 
-    def measure(self, kind: Kind, plan: TapePlan, givens: Givens, kept: Derivation) -> None:
+    def measure(self, kind: RunAnalysis, plan: TapePlan, givens: Givens, kept: Derivation) -> None:
         """Take in what the tape found out, and derive the gradients again without each entry that is new to it."""
         ops: Dict[int, Set[str]] = collections.defaultdict(set)
         entries: Dict[int, CustomGradient] = {}
@@ -65,7 +65,7 @@ class Inventory:
 
 
 def _measure_loss(
-    entry: CustomGradient, kind: Kind, plan: TapePlan, givens: Givens, kept: Derivation, ops: Set[str]
+    entry: CustomGradient, kind: RunAnalysis, plan: TapePlan, givens: Givens, kept: Derivation, ops: Set[str]
 ) -> None:
     try:
         lost = Derivation(plan, givens, Variation(lost=ops))

@@ -8,10 +8,10 @@ from tf1compat.graph.backward import Parts
 from tf1compat.graph.interpreter import Givens
 from tf1compat.graph.nodes import Node, producer
 from tf1compat.graph.tape import Derivation, TapePlan, Variation
+from tf1compat.verify.analysis import RunAnalysis
 from tf1compat.verify.closeness import Closeness, Gap, Gradient, comparable, gradient_arrays, largest
-from tf1compat.verify.kinds import Kind
 from tf1compat.verify.locating import describe, differing_gradients, differing_outputs
-from tf1compat.verify.report import GRADIENTS, Finding, Verdict
+from tf1compat.verify.report import GRADIENTS, ValueResult, Verdict
 
 
 class _Subject(NamedTuple):
@@ -24,12 +24,12 @@ class _Subject(NamedTuple):
 
 
 class GradientsCheck:
-    def __init__(self, kind: Kind, plan: TapePlan, givens: Givens, closeness: Closeness) -> None:
-        self._kind, self._plan, self._givens, self._closeness = kind, plan, givens, closeness
+    def __init__(self, analysis: RunAnalysis, plan: TapePlan, givens: Givens, closeness: Closeness) -> None:
+        self._analysis, self._plan, self._givens, self._closeness = analysis, plan, givens, closeness
         self.derivation = Derivation(plan, givens)
         self._derived = self._gradients_of(self.derivation)
         self._targets = [name for subject in self._derived for name in subject.parts]
-        self._seen = kind.shadow.run(givens, (), watched=self._targets).tensors
+        self._seen = analysis.shadow.run(givens, (), watched=self._targets).tensors
         # Beside the largest gradient, one that is zero but for rounding has no scale of its own.
         values = (
             array for subject in self._derived for name in subject.parts[:1] for array in self._seen.get(name, ())
@@ -38,21 +38,21 @@ class GradientsCheck:
         self._noise = functools.lru_cache(maxsize=None)(self._measure_noise)
         self._differing = functools.lru_cache(maxsize=None)(self._locate)
 
-    def findings(self) -> Iterator[Finding]:
-        hidden = self._kind.hidden_by_functions(self._givens, self.derivation.trace)
+    def findings(self) -> Iterator[ValueResult]:
+        hidden = self._analysis.hidden_by_functions(self._givens, self.derivation.trace)
         for subject in self._derived:
-            name = self._kind.subject(subject.tensor)
+            name = self._analysis.subject(subject.tensor)
             reason = next((hidden[producer(it)] for it in subject.parts if producer(it) in hidden), None)
             if reason is not None:
-                yield Finding(GRADIENTS, name, Verdict.SKIPPED, detail=reason)
+                yield ValueResult(GRADIENTS, name, Verdict.SKIPPED, detail=reason)
                 continue
             gap = self._gap(subject, self._floor)
             if not gap.agrees:
                 gap = self._gap(subject, self._floor + self._noise()[subject])
             if not gap.agrees:
-                yield self._difference(subject, Finding(GRADIENTS, name, Verdict.DIFFER, gap.error, gap.detail))
+                yield self._difference(subject, ValueResult(GRADIENTS, name, Verdict.DIFFER, gap.error, gap.detail))
             elif any(self._derived[subject]) and not subject.is_upstream:
-                yield Finding(GRADIENTS, name, Verdict.AGREE, 0.0 if self._is_noise(gap, subject) else gap.error)
+                yield ValueResult(GRADIENTS, name, Verdict.AGREE, 0.0 if self._is_noise(gap, subject) else gap.error)
 
     def _is_noise(self, gap: Gap, subject: _Subject) -> bool:
         """A gradient that passed only as rounding noise has no relative error worth stating."""
@@ -61,9 +61,9 @@ class GradientsCheck:
     def _gradients_of(self, derivation: Derivation) -> Dict[_Subject, List[Gradient]]:
         found = {_Subject(x, parts): derivation.gradients[x] for x, parts in self._plan.results.items()}
         for name, turns in derivation.upstreams.items():
-            outputs, upstream = self._kind.nodes[name].outputs, self._plan.call.steps[name].upstream
+            outputs, upstream = self._analysis.nodes[name].outputs, self._plan.call.steps[name].upstream
             for index, (output, parts) in enumerate(zip(outputs, upstream)):
-                if parts and self._kind.run.computes(parts[0]):
+                if parts and self._analysis.run.computes(parts[0]):
                     found[_Subject(output, parts, is_upstream=True)] = [turn[index] for turn in turns]
         return {subject: [gradient_arrays(it) for it in gradients] for subject, gradients in found.items()}
 
@@ -83,7 +83,7 @@ class GradientsCheck:
 
         Cotangents that are larger by a few units in the last place round differently all the way back.
         """
-        dtype = self._kind.nodes.tensor(self._plan.seeds[0][0]).dtype.real_dtype
+        dtype = self._analysis.nodes.tensor(self._plan.seeds[0][0]).dtype.real_dtype
         unit = {2: 2.0**-10, 4: 2.0**-23, 8: 2.0**-52}[dtype.size]
         noise = dict.fromkeys(self._derived, 0.0)
         for units in (1, 3, -2):
@@ -93,11 +93,11 @@ class GradientsCheck:
                 noise[subject] = max([noise[subject], *(8 * largest(one - other) for one, other in pairs)])
         return noise
 
-    def _difference(self, subject: _Subject, finding: Finding) -> Finding:
-        run = self._kind.run
+    def _difference(self, subject: _Subject, finding: ValueResult) -> ValueResult:
+        run = self._analysis.run
         needed = run.ancestors(subject.parts)
-        racing = (it.reader.name for it in self._kind.races if not it.is_fetch and it.writer.name in needed)
-        if self._kind.accesses.downstream(racing).intersection(map(producer, subject.parts)):
+        racing = (it.reader.name for it in self._analysis.races if not it.is_fetch and it.writer.name in needed)
+        if self._analysis.accesses.downstream(racing).intersection(map(producer, subject.parts)):
             return finding._replace(verdict=Verdict.RACE)
         outputs, gradients = self._differing()
         on_the_way = self._plan.forward.descendants([producer(subject.tensor)])
@@ -114,7 +114,7 @@ class GradientsCheck:
         return finding._replace(culprit=describe(node), stage=stage)
 
     def _locate(self) -> Tuple[List[Node], List[Node]]:
-        kind, givens, plan = self._kind, self._givens, self._plan
+        analysis, givens, plan = self._analysis, self._givens, self._plan
         forward = [it for it in self.derivation.trace if not plan.call.built(it.node)]
-        outputs = differing_outputs(kind, givens, self._targets, forward, self._closeness)
-        return outputs, [] if outputs else differing_gradients(kind, givens, plan, self._closeness, self._floor)
+        outputs = differing_outputs(analysis, givens, self._targets, forward, self._closeness)
+        return outputs, [] if outputs else differing_gradients(analysis, givens, plan, self._closeness, self._floor)

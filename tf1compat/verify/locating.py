@@ -1,4 +1,4 @@
-"""Finding the first op at which a replay and the graph part ways."""
+"""ValueResult the first op at which a replay and the graph part ways."""
 
 import collections
 from typing import Dict, Iterator, List, Sequence
@@ -8,8 +8,8 @@ from tf1compat.graph.interpreter import Execution, Givens
 from tf1compat.graph.nodes import Node
 from tf1compat.graph.tape import Derivation, TapePlan, Variation
 from tf1compat.graph.values import to_array
+from tf1compat.verify.analysis import RunAnalysis
 from tf1compat.verify.closeness import Closeness, gradient_arrays
-from tf1compat.verify.kinds import Kind
 from tf1compat.verify.report import Op
 
 _PLUMBING = ("Switch", "Merge", "Enter", "Exit", "NextIteration", "LoopCond")
@@ -20,7 +20,7 @@ def describe(node: Node) -> Op:
 
 
 def differing_outputs(
-    kind: Kind, givens: Givens, targets: Sequence[str], trace: Sequence[Execution], closeness: Closeness
+    analysis: RunAnalysis, givens: Givens, targets: Sequence[str], trace: Sequence[Execution], closeness: Closeness
 ) -> List[Node]:
     """The ops in `trace` whose outputs are not those of the graph when it runs `targets`, earliest first."""
     values = [
@@ -30,7 +30,7 @@ def differing_outputs(
         for name, value in zip(node.outputs, outputs)
         if tf.is_tensor(value) and value.dtype.is_numpy_compatible
     ]
-    seen = kind.shadow.run(givens, targets, watched=(name for _, name, _ in values)).tensors
+    seen = analysis.shadow.run(givens, targets, watched=(name for _, name, _ in values)).tensors
     turns: Dict[str, Iterator] = {name: iter(arrays) for name, arrays in seen.items()}
     differing: Dict[Node, None] = {}
     for node, name, value in values:
@@ -40,12 +40,14 @@ def differing_outputs(
     return list(differing)
 
 
-def differing_gradients(kind: Kind, givens: Givens, plan: TapePlan, closeness: Closeness, floor: float) -> List[Node]:
+def differing_gradients(
+    analysis: RunAnalysis, givens: Givens, plan: TapePlan, closeness: Closeness, floor: float
+) -> List[Node]:
     """The ops that pass back another gradient under the tape than in the graph, in the order of the backward pass."""
     steps = plan.call.steps
     flow = Derivation(plan, givens, Variation(probing=True)).flow
     names = {name for node, index, _ in flow for name in steps[node.name].results[index]}
-    seen = kind.shadow.run(givens, (), watched=names).tensors
+    seen = analysis.shadow.run(givens, (), watched=names).tensors
     turns: Dict[tuple, int] = collections.Counter()
     differing: Dict[Node, None] = {}
     for node, index, gradient in flow:

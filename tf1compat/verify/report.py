@@ -28,7 +28,7 @@ class Op(NamedTuple):
     location: Optional[Location]
 
 
-class Finding(NamedTuple):
+class ValueResult(NamedTuple):
     claim: str
     #: The tensor, or the variable that is updated or that the gradient is for.
     subject: str
@@ -62,19 +62,19 @@ class RunReport:
     checked: int = 0
     #: Why it holds nothing to check, if so.
     why_empty: Optional[str] = None
-    findings: Dict[Tuple[str, str], Finding] = field(default_factory=dict)
+    findings: Dict[Tuple[str, str], ValueResult] = field(default_factory=dict)
     races: Dict[RaceFound, None] = field(default_factory=dict)
     #: What was left out, other than single values, and why.
     omissions: Dict[str, str] = field(default_factory=dict)
 
-    def add(self, finding: Finding) -> None:
+    def add(self, finding: ValueResult) -> None:
         key = finding.claim, finding.subject
         earlier = self.findings.setdefault(key, finding)
         # The first difference is the one that was located.
         if earlier.verdict != Verdict.DIFFER and (finding.verdict, finding.error) > (earlier.verdict, earlier.error):
             self.findings[key] = finding
 
-    def having(self, *verdicts: Verdict, claim: Optional[str] = None) -> List[Finding]:
+    def having(self, *verdicts: Verdict, claim: Optional[str] = None) -> List[ValueResult]:
         return [it for it in self.findings.values() if it.verdict in verdicts and claim in (None, it.claim)]
 
     def skipped(self) -> Iterator[Tuple[str, str]]:
@@ -107,7 +107,7 @@ class CustomGradient:
 
 
 @dataclass
-class Report:
+class VerifyReport:
     runs: List[RunReport] = field(default_factory=list)
     custom_gradients: Dict[Tuple[str, Optional[Location], Optional[Location]], CustomGradient] = field(
         default_factory=dict
@@ -118,7 +118,7 @@ class Report:
     was_stopped: bool = False
     races_fail: bool = False
 
-    def having(self, *verdicts: Verdict, claim: Optional[str] = None) -> List[Finding]:
+    def having(self, *verdicts: Verdict, claim: Optional[str] = None) -> List[ValueResult]:
         return [finding for run in self.runs for finding in run.having(*verdicts, claim=claim)]
 
     @property

@@ -14,13 +14,13 @@ from tf1compat.graph.backward import GradientLog
 from tf1compat.graph.interpreter import first_line
 from tf1compat.importer.program import StopProgram
 from tf1compat.session.interception import RunCall, intercept
+from tf1compat.verify.analysis import RunAnalysis
 from tf1compat.verify.checks import check
 from tf1compat.verify.closeness import Closeness
 from tf1compat.verify.custom_gradients import Inventory
-from tf1compat.verify.kinds import Kind
 from tf1compat.verify.observation import Observer
 from tf1compat.verify.options import Options
-from tf1compat.verify.report import Report, RunReport
+from tf1compat.verify.report import RunReport, VerifyReport
 from tf1compat.verify.taps import Taps
 from tf1compat.verify.threads import Traffic
 
@@ -32,7 +32,7 @@ _PATIENCE, _PATIENCE_BEFORE_GRADIENTS = 10, 5000
 class _Progress:
     """How far one kind of run has been checked. The analysis is dropped when there is no more to do."""
 
-    def __init__(self, report: RunReport, kind: Optional[Kind]) -> None:
+    def __init__(self, report: RunReport, kind: Optional[RunAnalysis]) -> None:
         self.report = report
         self.written = kind.written if kind else []
         self.kind = kind if kind and kind.why_empty is None else None
@@ -51,7 +51,7 @@ class _Session:
 
 
 class Verifier:
-    def __init__(self, options: Options, report: Report) -> None:
+    def __init__(self, options: Options, report: VerifyReport) -> None:
         self._options, self._report = options, report
         self._log, self._inventory = GradientLog(), Inventory(report)
         self._sessions: MutableMapping[Any, _Session] = weakref.WeakKeyDictionary()
@@ -117,7 +117,7 @@ class Verifier:
         self._report.runs.append(report)
         try:
             self._inventory.read(session.graph)
-            kind = Kind(session, report.fetches, frozenset(feeds), self._log[session.graph])
+            kind = RunAnalysis(session, report.fetches, frozenset(feeds), self._log[session.graph])
         except Exception as error:
             report.omissions["the whole run"] = first_line(error)
             return _Progress(report, None)

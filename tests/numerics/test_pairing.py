@@ -1,6 +1,6 @@
 import pytest
 
-from tf1compat.recording.pairing import Candidate, pair
+from tf1compat.numerics.pairing import Candidate, pair
 
 
 def candidates(names):

@@ -4,7 +4,7 @@ from typing import Any, List, Mapping
 
 import numpy as np
 
-from tf1compat.tolerance import Tolerance
+from tf1compat.numerics.closeness import Tolerance
 
 
 def typical_size(value: np.ndarray) -> float:

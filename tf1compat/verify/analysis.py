@@ -19,7 +19,7 @@ _COPIES = roles.FORWARDING | {"IdentityN", "ReadVariableOp"}
 _SUMMARIES = ("ScalarSummary", "HistogramSummary", "ImageSummary", "AudioSummary", "TensorSummary")
 
 
-class Kind:
+class RunAnalysis:
     """`wanted` has the names of the fetched tensors and ops."""
 
     def __init__(

@@ -1,4 +1,4 @@
-"""An outcome as a table, as JSON and as a plot."""
+"""An report as a table, as JSON and as a plot."""
 
 import dataclasses
 import math
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Dict, List, Sequence
 
 from tf1compat.errors import InstallationError, UsageError
-from tf1compat.recording.outcome import Outcome
+from tf1compat.recording.report import CompareReport
 
 _ROWS_SHOWN = 20
 _CURVES_SHOWN = 4
@@ -17,35 +17,34 @@ PLOT_MARK = b"Drawn by tf1compat compare"
 _PLOT_TYPES = (".png", ".svg", ".pdf")
 
 
-def as_text(outcome: Outcome) -> str:
-    lines = [f"Recorded on {_origin(outcome.recording)}; run here on {_origin(outcome.here)}.", *_table(outcome)]
-    lines += [f"note: {_at(steps)}{text}" for text, steps in outcome.notes.items()]
-    if outcome.drift_steps:
+def as_text(report: CompareReport) -> str:
+    lines = [f"Recorded on {_origin(report.recording)}; run here on {_origin(report.here)}.", *_table(report)]
+    lines += [f"note: {_at(steps)}{text}" for text, steps in report.notes.items()]
+    if report.drift_steps:
         lines.append(
-            f"drift: {_at(outcome.drift_steps)}rounding errors of earlier steps had added up to more than the "
+            f"drift: {_at(report.drift_steps)}rounding errors of earlier steps had added up to more than the "
             "tolerance, which is no difference in the computation"
         )
-    return "\n".join([*lines, _conclusion(outcome)])
+    return "\n".join([*lines, _conclusion(report)])
 
 
-def as_json(outcome: Outcome) -> Dict[str, Any]:
+def as_json(report: CompareReport) -> Dict[str, Any]:
     origin = ("tensorflow", "emulated", "arguments")
     return _finite(
         {
             "version": 1,
-            "verdict": outcome.verdict,
-            "reason": None if outcome.differences else outcome.obstacle,
-            "recorded": {name: outcome.recording[name] for name in (*origin, "steps")},
-            "here": {**{name: outcome.here.get(name) for name in origin}, "steps": outcome.steps},
-            "differences": [difference._asdict() for difference in outcome.differences],
-            "drift_steps": outcome.drift_steps,
-            "values": [{"value": label, **dataclasses.asdict(row)} for label, row in outcome.rows.items()],
+            "verdict": report.verdict,
+            "reason": None if report.differences else report.obstacle,
+            "recorded": {name: report.recording[name] for name in (*origin, "steps")},
+            "here": {**{name: report.here.get(name) for name in origin}, "steps": report.steps},
+            "differences": [difference._asdict() for difference in report.differences],
+            "drift_steps": report.drift_steps,
+            "values": [{"value": label, **dataclasses.asdict(row)} for label, row in report.rows.items()],
             "steps": [
-                {"step": step, "error": error, "drift": outcome.drift.get(step)}
-                for step, error in outcome.errors.items()
+                {"step": step, "error": error, "drift": report.drift.get(step)} for step, error in report.errors.items()
             ],
-            "curves": outcome.curves,
-            "notes": [{"note": text, "steps": steps} for text, steps in outcome.notes.items()],
+            "curves": report.curves,
+            "notes": [{"note": text, "steps": steps} for text, steps in report.notes.items()],
         }
     )
 
@@ -63,18 +62,18 @@ class Plot:
         if Path(name).suffix[1:].lower() not in known:
             raise UsageError(f"cannot plot to {name}: end the name in one of .{', .'.join(known)}")
 
-    def save(self, outcome: Outcome, path: Path) -> None:
+    def save(self, report: CompareReport, path: Path) -> None:
         curves, errors = self._figure.subplots(2, 1, sharex=True)
-        longest = sorted(outcome.curves.items(), key=lambda item: -len(item[1]))[:_CURVES_SHOWN]
+        longest = sorted(report.curves.items(), key=lambda item: -len(item[1]))[:_CURVES_SHOWN]
         for index, (label, points) in enumerate(longest):
             steps, recorded, here = zip(*points)
             curves.plot(steps, recorded, f"C{index}", linewidth=4, alpha=0.3, label=f"{label}, recorded")
             curves.plot(steps, here, f"C{index}.-", linewidth=1, markersize=2, label=f"{label}, here")
-        curves.set(title=f"tf1compat compare: {outcome.verdict}", ylabel="scalar fetches")
-        for series, label in ((outcome.errors, "largest error in the step"), (outcome.drift, "drift of the variables")):
+        curves.set(title=f"tf1compat compare: {report.verdict}", ylabel="scalar fetches")
+        for series, label in ((report.errors, "largest error in the step"), (report.drift, "drift of the variables")):
             errors.plot(list(series), list(series.values()), ".-", linewidth=1, markersize=3, label=label)
-        if outcome.differences:
-            errors.axvline(outcome.differences[0].step, color="red", linestyle="--", label="first difference")
+        if report.differences:
+            errors.axvline(report.differences[0].step, color="red", linestyle="--", label="first difference")
         errors.set_yscale("symlog", linthresh=1e-9)
         errors.set(xlabel="step", ylabel="relative error", ylim=(0, None))
         for axes in (curves, errors) if longest else (errors,):
@@ -90,12 +89,12 @@ def _origin(about: Dict[str, Any]) -> str:
     return f"TensorFlow {about['tensorflow']}" + (f" emulating {about['emulated']}" if about["emulated"] else "")
 
 
-def _table(outcome: Outcome) -> List[str]:
-    if not outcome.rows:
+def _table(report: CompareReport) -> List[str]:
+    if not report.rows:
         return []
-    differing = {difference.value for difference in outcome.differences}
+    differing = {difference.value for difference in report.differences}
     rows = sorted(
-        outcome.rows.items(),
+        report.rows.items(),
         key=lambda it: (it[0] not in differing, not it[0].startswith("fetch"), -it[1].largest_error),
     )
     width = max(len(label) for label, _ in rows[:_ROWS_SHOWN])
@@ -108,14 +107,14 @@ def _table(outcome: Outcome) -> List[str]:
     return ["", *lines, ""]
 
 
-def _conclusion(outcome: Outcome) -> str:
-    if outcome.differences:
-        first, others = outcome.differences[0], len(outcome.differences) - 1
+def _conclusion(report: CompareReport) -> str:
+    if report.differences:
+        first, others = report.differences[0], len(report.differences) - 1
         rest = f"\n  {others} more values differ in that step" if others else ""
         return f"DIFFER: first at step {first.step} ({first.line}), in {first.value}\n  {first.detail}{rest}"
-    if outcome.obstacle:
-        return f"COULD NOT COMPARE: {outcome.obstacle}"
-    return f"SAME: {len(outcome.rows)} values agree over {outcome.steps} steps"
+    if report.obstacle:
+        return f"COULD NOT COMPARE: {report.obstacle}"
+    return f"SAME: {len(report.rows)} values agree over {report.steps} steps"
 
 
 def _at(steps: Sequence[int]) -> str:

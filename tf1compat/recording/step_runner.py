@@ -4,9 +4,9 @@ from typing import Any, Dict, List, NamedTuple, Set
 
 import numpy as np
 
+from tf1compat.numerics.measures import vanishing, wide
 from tf1compat.recording.expectation import Expectation, Limits
 from tf1compat.recording.matching import Match
-from tf1compat.recording.measures import vanishing, wide
 from tf1compat.recording.portable import ops, variables
 from tf1compat.recording.portable.plan import Key
 from tf1compat.recording.portable.watcher import Step
@@ -18,7 +18,7 @@ _NUDGES = 3
 _NUDGE_ULPS = 4
 
 
-class Attempt(NamedTuple):
+class StepResult(NamedTuple):
     #: What the script gets.
     result: Any
     values: Dict[Key, np.ndarray]
@@ -26,7 +26,7 @@ class Attempt(NamedTuple):
     state: State
 
 
-class Trial:
+class StepRunner:
     """Variables go by their recorded names."""
 
     def __init__(self, step: Step, recorded: RecordedStep, match: Match, limits: Limits) -> None:
@@ -77,7 +77,7 @@ class Trial:
     def load(self, state: State) -> None:
         variables.load(self._step.session, {self.match.variables[name]: value for name, value in state.items()})
 
-    def run(self, before: State) -> Attempt:
+    def run(self, before: State) -> StepResult:
         """Run the step on the variables as they are, which `before` must hold if the step is stored in full."""
         # Pipelines move on once, whether or not their elements are replaced. A repeat is fed what they gave.
         pipelines = [] if self._has_run else [it for it in self.plan.sources if ops.is_pipeline(it.op)]
@@ -90,9 +90,9 @@ class Trial:
         values = {key: _comparable(key[0], ops.plain(value)) for key, value in zip(observed, fetched)}
         after = self.state() if self.recorded.in_full else {}
         values.update((key, _change(before, after, key[1])) for key in self.expected if key[0] == "update")
-        return Attempt(result, values, after)
+        return StepResult(result, values, after)
 
-    def errors(self, attempt: Attempt) -> Dict[Key, float]:
+    def errors(self, attempt: StepResult) -> Dict[Key, float]:
         """The error of each value, but for gradients that are zero but for rounding, and their updates."""
         gradients = {key: it.value for key, it in self.expected.items() if key[0] == "gradient"}
         noise = vanishing(attempt.values, gradients)
@@ -108,7 +108,7 @@ class Trial:
     def failing(self, errors: Dict[Key, float]) -> List[Key]:
         return [key for key, error in errors.items() if error > self.expected[key].rtol]
 
-    def not_due_to_rounding(self, attempt: Attempt, suspects: List[Key]) -> List[Key]:
+    def not_due_to_rounding(self, attempt: StepResult, suspects: List[Key]) -> List[Key]:
         """Those of `suspects` that differ by more than they move when the step's inputs move by a few last bits.
 
         That excuses a ReLU that sits on zero, a tie in a maximum, and a difference of nearly equal numbers.

@@ -29,7 +29,7 @@ class Row:
 
 
 @dataclass
-class Outcome:
+class CompareReport:
     recording: Dict[str, Any]
     #: The versions and arguments of this run.
     here: Dict[str, Any] = field(default_factory=dict)

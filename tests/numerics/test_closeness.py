@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from tf1compat.tolerance import compare
+from tf1compat.numerics.closeness import compare
 
 NAN, INF = float("nan"), float("inf")
 

@@ -7,10 +7,10 @@ from typing import Any, Callable, Dict, NamedTuple, Optional, Sequence
 import numpy as np
 
 from tf1compat.errors import UsageError
+from tf1compat.numerics.closeness import compare
 from tf1compat.testing.calls import Arrays, in_mode, is_differentiable, random_cotangents
 from tf1compat.testing.report import NothingCompared, Report, insist
 from tf1compat.testing.weights import weights_of, without_zeros
-from tf1compat.tolerance import compare
 
 _RTOL = {"float32": 2e-3, "float64": 1e-6}
 
