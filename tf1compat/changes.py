@@ -152,3 +152,18 @@ PATCHES_OF_UNKNOWN_SIZE = Change("1.15", "the gradient of extract_image_patches 
 STANDARDIZATION_KEEPS_DTYPE = Change("1.15", "per_image_standardization returns the dtype of its input")
 STATIC_BROADCAST_GRADIENTS = Change("1.15", "gradients work out broadcasts and reductions of known shapes in advance")
 SWISH_CUSTOM_GRADIENT = Change("1.15", "swish has a custom gradient instead of being a Defun")
+
+# The releases in which some calls came to build another number of ops, where no more than that is known.
+# `extra_ops` and `unknown_op_count` name the calls.
+OP_COUNTS_1_0 = Change("1.0", "the call builds another number of ops than in 0.12")
+OP_COUNTS_1_1 = Change("1.1", "the call builds another number of ops than in 1.0")
+OP_COUNTS_1_2 = Change("1.2", "the call builds another number of ops than in 1.1")
+OP_COUNTS_1_3 = Change("1.3", "the call builds another number of ops than in 1.2")
+OP_COUNTS_1_4 = Change("1.4", "the call builds another number of ops than in 1.3")
+OP_COUNTS_1_5 = Change("1.5", "the call builds another number of ops than in 1.4")
+OP_COUNTS_1_6 = Change("1.6", "the call builds another number of ops than in 1.5")
+OP_COUNTS_1_8 = Change("1.8", "the call builds another number of ops than in 1.7")
+OP_COUNTS_1_9 = Change("1.9", "the call builds another number of ops than in 1.8")
+OP_COUNTS_1_12 = Change("1.12", "the call builds another number of ops than in 1.11")
+OP_COUNTS_1_13 = Change("1.13", "the call builds another number of ops than in 1.12")
+OP_COUNTS_1_15 = Change("1.15", "the call builds another number of ops than in 1.14")

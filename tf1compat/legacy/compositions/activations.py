@@ -7,7 +7,7 @@ from tf1compat._tf import tf, v1
 from tf1compat._tf.rerouting import replaces, surrounds
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_nn
-from tf1compat.legacy.compositions.seeds import lose_count
+from tf1compat.legacy.seeds.op_counts import lose_count
 
 
 @replaces(v1.nn.leaky_relu, before=changes.LEAKY_RELU_OP)

@@ -10,7 +10,7 @@ from tf1compat._tf import tf, v1
 from tf1compat._tf.rerouting import replaces, surrounds
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_array
-from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as
 
 
 @replaces(internals.constant_if_small)

@@ -5,13 +5,13 @@ one-shot iterator inside a function, where it moved no seeds.
 """
 
 import functools
-from typing import Any, Callable, Optional, Tuple
+from typing import Any, Callable
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.rerouting import precedes, surrounds
 from tf1compat._tf.v2 import internals
-from tf1compat.legacy.compositions.seeds import count_unbuilt, count_unbuilt_once, lose_count
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, is_first_in_graph, lose_count
 
 #: The datasets that had, from 1.8 on, the constants that they have today.
 _COUNTED = {
@@ -31,17 +31,9 @@ def make_dataset(original: Callable, dataset: Any, variant_tensor: tf.Tensor) ->
             lose_count(f"tf.data's {kind} dataset")
         # Several Python objects may stand for one op.
         lacked_constant = kind in ("Batch", "PaddedBatch") and not changes.BATCH_DROPS_REMAINDER.happened
-        count_unbuilt_once(variant_tensor.op, -2 if lacked_constant else -1)
+        if is_first_in_graph(variant_tensor.op):
+            count_unbuilt(-2 if lacked_constant else -1)
     original(dataset, variant_tensor)
-
-
-@surrounds(v1.get_seed, before=changes.FUNCTIONS_INHERIT_SEED)
-def get_seed(original: Callable, op_seed: Optional[int]) -> Tuple[Optional[int], Optional[int]]:
-    """The graph-level seed did not reach into the function of a dataset, or into a Defun."""
-    graph = v1.get_default_graph()
-    if graph.building_function:
-        graph.seed = None
-    return original(op_seed)
 
 
 def _length(op: tf.Operation) -> int:

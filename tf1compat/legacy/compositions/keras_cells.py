@@ -6,11 +6,11 @@ from typing import Any, Callable
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.graph_state import is_building_loop
 from tf1compat._tf.rerouting import precedes, surrounds
 from tf1compat._tf.v2 import old_keras
-from tf1compat._tf.v2.graph_state import is_building_loop
 from tf1compat.legacy.compositions.sampling import keeping
-from tf1compat.legacy.compositions.seeds import counted_later, lose_count
+from tf1compat.legacy.seeds.op_counts import counted_later, lose_count
 
 precedes(old_keras.cells.RNNCell.__init__, functools.partial(lose_count, "RNN cells"), changes.CELLS_ARE_LAYERS)
 

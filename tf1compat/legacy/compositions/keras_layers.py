@@ -10,7 +10,7 @@ from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.rerouting import precedes, replaces, surrounds
 from tf1compat._tf.v2 import internals, old_keras
-from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as, lose_count
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as, lose_count
 
 _convolutions: "weakref.WeakKeyDictionary[Any, Callable]" = weakref.WeakKeyDictionary()
 

@@ -16,7 +16,7 @@ from tf1compat._tf.behaviour import is_tf1
 from tf1compat._tf.rerouting import precedes, replaces, surrounds
 from tf1compat._tf.v2 import old_keras
 from tf1compat._tf.v2.bridges import Overlay
-from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as
 
 
 def select(condition: tf.Tensor, *choices: tf.Tensor) -> tf.Tensor:

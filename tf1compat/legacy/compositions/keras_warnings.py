@@ -8,7 +8,7 @@ from tf_keras.optimizers import legacy
 from tf1compat._tf import tf
 from tf1compat._tf.rerouting import precedes, surrounds
 from tf1compat._tf.v2 import old_keras
-from tf1compat.legacy.compositions.seeds import warn_of_difference
+from tf1compat.legacy.known_differences import warn_of_difference
 from tf1compat.versions import Change
 
 _TRAINING_AS_IN_1_15 = Change("1.14", "tf.keras has the optimizers of 1.15, and weights its losses as 1.15 does")

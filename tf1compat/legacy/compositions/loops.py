@@ -4,10 +4,10 @@ from typing import Any, Callable
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.graph_state import notes
 from tf1compat._tf.rerouting import surrounds
 from tf1compat._tf.v2 import internals
-from tf1compat._tf.v2.graph_state import notes
-from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_later, lose_count
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_later, lose_count
 
 _UNLIMITED = "the next loop has no limit"
 

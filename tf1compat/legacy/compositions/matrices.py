@@ -9,7 +9,7 @@ from tf1compat._tf import tf, v1
 from tf1compat._tf.rerouting import replaces, surrounds
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_array, gen_math
-from tf1compat.legacy.compositions.seeds import count_unbuilt
+from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
 
 @replaces(v1.einsum)

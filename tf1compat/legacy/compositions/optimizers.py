@@ -5,10 +5,11 @@ from typing import Any, Callable
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.graph_state import learning_rate_of
 from tf1compat._tf.rerouting import precedes, replaces, surrounds
 from tf1compat._tf.v2 import internals, old_optimizers
-from tf1compat._tf.v2.graph_state import learning_rate_of
-from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as, warn_of_difference
+from tf1compat.legacy.known_differences import warn_of_difference
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as
 
 
 @replaces(internals.adadelta_dense, before=changes.ADADELTA_MOVES_FIRST)

@@ -6,7 +6,7 @@ from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.rerouting import surrounds
 from tf1compat._tf.v2.internals import gen_parsing
-from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as
 
 
 def _as_scalar(serialized: Any) -> Any:

@@ -6,7 +6,7 @@ from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.rerouting import replaces, surrounds
 from tf1compat.legacy.compositions.images import checked_images
-from tf1compat.legacy.compositions.seeds import count_unbuilt
+from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
 _LUMA_WEIGHTS = [0.2989, 0.587, 0.114]
 

@@ -3,7 +3,7 @@
 from tf1compat import changes
 from tf1compat._tf import v1
 from tf1compat._tf.rerouting import precedes
-from tf1compat.legacy.compositions.seeds import count_unbuilt, lose_count
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, lose_count
 
 
 def count_condition() -> None:

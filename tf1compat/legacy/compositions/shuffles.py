@@ -11,11 +11,12 @@ import numpy as np
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.graph_state import redirect
 from tf1compat._tf.rerouting import surrounds
 from tf1compat._tf.v2 import internals
-from tf1compat._tf.v2.graph_state import redirect
 from tf1compat.legacy.compositions.datasets import count_initializable_iterator
-from tf1compat.legacy.compositions.seeds import counted_as, warn_of_difference
+from tf1compat.legacy.known_differences import warn_of_difference
+from tf1compat.legacy.seeds.op_counts import counted_as
 
 _PHILOX = 1
 _OTHER_ORDER = "this seeded Dataset.shuffle gives another order"

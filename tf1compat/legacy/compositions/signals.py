@@ -8,7 +8,7 @@ from tf1compat._tf import tf, v1
 from tf1compat._tf.rerouting import registered_gradient, replaces, surrounds
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_spectral
-from tf1compat.legacy.compositions.seeds import count_unbuilt
+from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
 
 def real_transform(original: Callable, signal: tf.Tensor, fft_length: Any, *args: Any, **kwargs: Any) -> tf.Tensor:

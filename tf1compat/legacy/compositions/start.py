@@ -17,6 +17,7 @@ def start() -> None:
     """Each module of this package registers its replacements as it is imported."""
     # An override must meet the same ops in eager code and in tf.function as it does in a session's graph.
     also_when(overriding)
+    importlib.import_module("tf1compat.legacy.seeds.get_seed")
     for found in pkgutil.walk_packages(compositions.__path__, f"{compositions.__name__}."):
         if found.name.startswith(_NEEDS_KERAS):
             _import_after_keras(found.name)

@@ -10,7 +10,8 @@ from typing import Any, Callable, Dict, List, Optional, Tuple
 
 from tf1compat._tf import v1
 from tf1compat._tf.rerouting import precedes, registered_gradient, surrounds
-from tf1compat.legacy.compositions.seeds import count_unbuilt, lose_count, warn_of_difference
+from tf1compat.legacy.known_differences import warn_of_difference
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, lose_count
 from tf1compat.versions import Change
 
 

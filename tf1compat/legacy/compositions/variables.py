@@ -8,7 +8,7 @@ from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.rerouting import precedes, replaces, surrounds
 from tf1compat._tf.v2 import internals
-from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as, lose_count
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as, lose_count
 
 # The standard deviation of a standard normal distribution that is cut off at -2 and 2.
 _TRUNCATED_DEVIATION = 0.87962566103423978

@@ -8,9 +8,9 @@ from typing import Any, Callable, List, Tuple
 import numpy as np
 
 from tf1compat.legacy.contrib.crf_cells import CrfDecodeBackwardRnnCell, CrfDecodeForwardRnnCell, CrfForwardRnnCell
-from tf1compat.legacy.contrib.op_counts import op_count_of_1_15
 from tf1compat.legacy.contrib.shapes import depth, size, static_size
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
 
 __all__ = [
     "crf_binary_score",

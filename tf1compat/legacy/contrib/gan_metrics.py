@@ -2,8 +2,8 @@
 
 from typing import Any, Callable, Optional, Tuple
 
-from tf1compat.legacy.contrib.op_counts import other_op_count
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import other_op_count
 
 __all__ = [
     "INCEPTION_DEFAULT_IMAGE_SIZE",

@@ -5,8 +5,8 @@ from typing import Any, Callable, Dict, Iterable, List, Optional, Tuple
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2.columns import weighted_sum, width_of
 from tf1compat.errors import UsageError
-from tf1compat.legacy.contrib.op_counts import other_op_count
 from tf1compat.legacy.layers.columns import create_feature_spec_for_parsing, real_valued_column
+from tf1compat.legacy.seeds.op_counts import other_op_count
 
 __all__ = [
     "check_feature_columns",

@@ -4,8 +4,8 @@ from typing import Any, Callable, List, Mapping, Optional, Sequence, Tuple
 
 from tf1compat._tf import tf
 from tf1compat.errors import UsageError
-from tf1compat.legacy.contrib.op_counts import count_unbuilt, op_count_of_1_15
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
 
 __all__ = [
     "assert_scalar_int",

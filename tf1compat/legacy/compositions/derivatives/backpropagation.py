@@ -5,10 +5,11 @@ from typing import Any, Callable, List, Sequence, Set
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.graph_state import was_parallel
 from tf1compat._tf.rerouting import replaces, surrounds
 from tf1compat._tf.v2 import internals
-from tf1compat._tf.v2.graph_state import was_parallel
-from tf1compat.legacy.compositions.seeds import count_unbuilt, count_unbuilt_once, lose_count, warn_of_difference
+from tf1compat.legacy.known_differences import warn_of_difference
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, is_first_in_graph, lose_count
 
 _thread = threading.local()
 
@@ -98,7 +99,8 @@ def sum_gradients(
 def pop_forward_value(original: Callable, loop: Any, *args: Any, **kwargs: Any) -> tf.Tensor:
     """The gradient of a parallel loop has an op that keeps its iterations in order. One that runs in turn has none."""
     if was_parallel(v1.get_default_graph(), loop.forward_context):
-        count_unbuilt_once(("ordering of", loop.grad_context.name), 1)
+        if is_first_in_graph(("ordering of", loop.grad_context.name)):
+            count_unbuilt(1)
     return original(loop, *args, **kwargs)
 
 

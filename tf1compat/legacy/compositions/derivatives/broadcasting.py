@@ -8,7 +8,7 @@ from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.rerouting import gradient_of, registered_gradient
 from tf1compat._tf.v2.internals import gen_array
-from tf1compat.legacy.compositions.seeds import count_unbuilt_once
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, is_first_in_graph
 from tf1compat.versions import Change
 
 Pair = Tuple[Any, Any]
@@ -46,7 +46,8 @@ class Broadcast:
 
 def _known_axes(shapes: Pair) -> Pair:
     # 1.15 built a BroadcastGradientArgs op and its two constants once for each pair of shapes, to evaluate it.
-    count_unbuilt_once(("broadcast", *map(tuple, shapes)), 3)
+    if is_first_in_graph(("broadcast", *map(tuple, shapes))):
+        count_unbuilt(3)
     rank = max(map(len, shapes))
     x, y = (np.flatnonzero(np.pad(shape == 1, (rank - len(shape), 0), constant_values=True)) for shape in shapes)
     return x.astype(np.int32), y.astype(np.int32)

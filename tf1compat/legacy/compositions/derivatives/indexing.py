@@ -8,7 +8,7 @@ from tf1compat._tf.rerouting import gradient_of, replaces
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_array
 from tf1compat.legacy.compositions.gathering import flat_positions
-from tf1compat.legacy.compositions.seeds import lose_count
+from tf1compat.legacy.seeds.op_counts import lose_count
 
 _MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask")
 

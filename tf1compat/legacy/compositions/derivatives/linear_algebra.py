@@ -5,7 +5,7 @@ from typing import Any, Callable, Tuple
 from tf1compat._tf import tf, v1
 from tf1compat._tf.rerouting import gradient_of, registered_gradient, surrounds
 from tf1compat._tf.v2 import internals
-from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as
 
 
 def _scaled_inverse(matrices: tf.Tensor, factors: tf.Tensor, determinants: tf.Tensor) -> tf.Tensor:

@@ -7,7 +7,7 @@ from tf1compat._tf import tf, v1
 from tf1compat._tf.rerouting import gradient_of, registered_gradient, surrounds
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_array, gen_nn
-from tf1compat.legacy.compositions.seeds import count_unbuilt
+from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
 _SELU_SCALE_TIMES_ALPHA = 1.7580993408473768
 

@@ -6,9 +6,9 @@ import numpy as np
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.graph_state import notes
 from tf1compat._tf.rerouting import gradient_of, replaces
 from tf1compat._tf.v2 import internals
-from tf1compat._tf.v2.graph_state import notes
 
 
 @replaces(internals.reduced_shape)

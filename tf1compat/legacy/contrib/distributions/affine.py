@@ -5,8 +5,8 @@ from typing import Any, Callable, List
 from tf1compat._tf.contrib import broadcast_matrix_batch_dims, distribution_util
 from tf1compat.errors import UnsupportedError
 from tf1compat.legacy.contrib.distributions.bijectors import Map
-from tf1compat.legacy.contrib.op_counts import count_unbuilt
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
 __all__ = ["Affine", "AffineLinearOperator", "AffineScalar"]
 

@@ -4,8 +4,8 @@ from typing import Any, Optional
 
 import numpy as np
 
-from tf1compat.legacy.contrib.op_counts import lose_count, op_count_of_1_15
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import lose_count, op_count_of_1_15
 
 _core: Any = tf1.distributions
 

@@ -5,8 +5,8 @@ from typing import Any, Optional, Sequence
 from tf1compat._tf.contrib import Bijector, Identity, distribution_util
 from tf1compat.errors import UnsupportedError
 from tf1compat.legacy.contrib.distributions.base import note_checks
-from tf1compat.legacy.contrib.op_counts import count_unbuilt, op_count_of_1_15, other_op_count
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15, other_op_count
 
 __all__ = ["Bijector", "Chain", "Exp", "Identity", "Invert", "Sigmoid", "SoftmaxCentered", "Softplus"]
 

@@ -4,9 +4,9 @@ from typing import Any, List, Optional
 
 from tf1compat._tf.contrib import distribution_util
 from tf1compat.legacy.contrib.distributions.base import EarlyMethods, note_checks
-from tf1compat.legacy.contrib.op_counts import count_unbuilt, op_count_of_1_15, other_op_count
 from tf1compat.legacy.contrib.shapes import size
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15, other_op_count
 
 __all__ = ["Mixture", "MixtureSameFamily"]
 

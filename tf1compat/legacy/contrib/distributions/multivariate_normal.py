@@ -10,9 +10,9 @@ from tf1compat.legacy.contrib.distributions.affine import (
     optional_tensor,
 )
 from tf1compat.legacy.contrib.distributions.transformed import TransformedDistribution
-from tf1compat.legacy.contrib.op_counts import count_unbuilt
 from tf1compat.legacy.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
 __all__ = [
     "MultivariateNormalDiag",

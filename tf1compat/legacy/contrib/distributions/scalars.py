@@ -7,8 +7,8 @@ from tf1compat._tf.contrib import distribution_util
 from tf1compat.legacy.contrib.distributions.base import Shaped, open_uniform, positive
 from tf1compat.legacy.contrib.distributions.bijectors import Sigmoid
 from tf1compat.legacy.contrib.distributions.transformed import TransformedDistribution
-from tf1compat.legacy.contrib.op_counts import count_unbuilt
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
 __all__ = ["Deterministic", "Logistic", "Poisson", "RelaxedBernoulli"]
 

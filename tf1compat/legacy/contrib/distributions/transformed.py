@@ -6,9 +6,9 @@ from tf1compat._tf.contrib import static_value_as_shape
 from tf1compat.errors import UnsupportedError
 from tf1compat.legacy.contrib.distributions.base import Wrapping
 from tf1compat.legacy.contrib.distributions.bijectors import Identity
-from tf1compat.legacy.contrib.op_counts import count_unbuilt
 from tf1compat.legacy.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
 __all__ = ["TransformedDistribution"]
 

@@ -3,9 +3,9 @@
 import functools
 from typing import Any, Callable, Optional
 
-from tf1compat.legacy.contrib.op_counts import count_unbuilt, op_count_of_1_15
 from tf1compat.legacy.contrib.shapes import of_rank
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
 
 __all__ = [
     "angles_to_projective_transforms",

@@ -4,9 +4,9 @@ from typing import Any, Optional, Tuple
 
 import numpy as np
 
-from tf1compat.legacy.contrib.op_counts import other_op_count
 from tf1compat.legacy.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import other_op_count
 
 __all__ = ["dense_image_warp", "interpolate_spline", "resampler", "sparse_image_warp"]
 

@@ -2,11 +2,11 @@
 
 from typing import Any, Callable, Iterable, Iterator, List, Optional, Sequence, Tuple
 
-from tf1compat.legacy.contrib.op_counts import op_count_of_1_15
 from tf1compat.legacy.contrib.rnn.linear import _linear
 from tf1compat.legacy.contrib.rnn.wrappers import AdditiveMemory
 from tf1compat.legacy.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
 
 __all__ = [
     "_extract_argmax_and_embed",

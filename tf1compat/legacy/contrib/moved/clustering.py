@@ -2,8 +2,8 @@
 
 from typing import Any, Optional
 
-from tf1compat.legacy.contrib.op_counts import count_unbuilt
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
 _Graph: Any = tf1.python.ops.clustering_ops.KMeans
 _Estimator: Any = tf1.estimator.experimental.KMeans

@@ -6,8 +6,8 @@ from typing import Any, Callable, Optional
 import numpy as np
 
 from tf1compat._tf.contrib import map_structure_up_to
-from tf1compat.legacy.contrib.op_counts import count_unbuilt, other_op_count
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, other_op_count
 
 __all__ = [
     "assert_element_shape",

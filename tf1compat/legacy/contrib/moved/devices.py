@@ -5,8 +5,8 @@ from typing import Any, Optional
 import numpy as np
 
 from tf1compat._tf import tf
-from tf1compat.legacy.contrib.op_counts import count_unbuilt
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
 _Mirrored: Any = tf1.distribute.MirroredStrategy
 _AllReduce: Any = tf1.python.distribute.cross_device_ops.AllReduceCrossDeviceOps

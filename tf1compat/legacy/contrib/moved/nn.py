@@ -2,9 +2,9 @@
 
 from typing import Any, Optional
 
-from tf1compat.legacy.contrib.op_counts import op_count_of_1_15, other_op_count
 from tf1compat.legacy.contrib.shapes import size
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import op_count_of_1_15, other_op_count
 
 __all__ = [
     "alpha_dropout",

@@ -3,9 +3,9 @@
 from typing import Any, List, Tuple
 
 from tf1compat._tf.contrib import AdamState, adam_state
-from tf1compat.legacy.contrib.op_counts import count_unbuilt
 from tf1compat.legacy.contrib.opt.base import Optimizer, TwoRules, is_resource
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
 __all__ = ["AdaMaxOptimizer", "LazyAdamOptimizer", "NadamOptimizer"]
 

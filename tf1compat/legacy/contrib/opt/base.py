@@ -2,8 +2,8 @@
 
 from typing import Any, List, Optional
 
-from tf1compat.legacy.contrib.op_counts import op_count_of_1_15
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
 
 Optimizer: Any = tf1.train.Optimizer
 

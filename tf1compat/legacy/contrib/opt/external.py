@@ -5,8 +5,8 @@ from typing import Any, Callable, Dict, List, Mapping, Optional, Sequence
 import numpy as np
 
 from tf1compat.errors import InstallationError
-from tf1compat.legacy.contrib.op_counts import op_count_of_1_15
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
 
 __all__ = ["ExternalOptimizerInterface", "ScipyOptimizerInterface"]
 

@@ -3,9 +3,9 @@
 import abc
 from typing import Any, Optional
 
-from tf1compat.legacy.contrib.op_counts import count_unbuilt
 from tf1compat.legacy.contrib.opt.base import Around
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
 __all__ = ["ExponentialUpdateLossScaleManager", "FixedLossScaleManager", "LossScaleManager", "LossScaleOptimizer"]
 

@@ -3,9 +3,9 @@
 import math
 from typing import Any, Dict, List, Optional, Sequence, Tuple
 
-from tf1compat.legacy.contrib.op_counts import count_unbuilt
 from tf1compat.legacy.contrib.opt.base import Optimizer, TwoRules
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
 __all__ = ["AddSignOptimizer", "LARSOptimizer", "PowerSignOptimizer"]
 

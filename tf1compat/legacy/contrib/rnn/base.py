@@ -4,10 +4,10 @@ import re
 from typing import Any, Callable, List, Optional, Sequence, Tuple
 
 from tf1compat._tf import contrib as private
-from tf1compat.legacy.contrib.op_counts import op_count_of_1_15
 from tf1compat.legacy.contrib.rnn.linear import CELLS_ARE_LAYERS, LOWER_CASE_NAMES
 from tf1compat.legacy.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
 
 _RNNCell: Any = tf1.nn.rnn_cell.RNNCell
 _LayerRNNCell: Any = tf1.python.ops.rnn_cell_impl.LayerRNNCell

@@ -6,11 +6,11 @@ A cuDNN layer saved its weights under the names of these cells, so its checkpoin
 from typing import Any, Optional
 
 from tf1compat.errors import KnownDifferenceWarning, UnsupportedError
-from tf1compat.legacy.contrib.op_counts import other_op_count
 from tf1compat.legacy.contrib.rnn.base import LayerRNNCell, LSTMStateTuple, PlainState, Step, Wrapper, blend, split
 from tf1compat.legacy.contrib.rnn.block_cells import LSTMBlockCell
 from tf1compat.legacy.contrib.rnn.stacks import stack_bidirectional_dynamic_rnn
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import other_op_count
 from tf1compat.locations import warn
 
 __all__ = [

@@ -3,11 +3,11 @@
 import abc
 from typing import Any, Optional
 
-from tf1compat.legacy.contrib.op_counts import op_count_of_1_15
 from tf1compat.legacy.contrib.rnn.base import LSTMStateTuple, Step
 from tf1compat.legacy.contrib.rnn.block_cells import BlockLSTMWeights
 from tf1compat.legacy.contrib.shapes import size
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
 
 __all__ = ["FusedRNNCell", "FusedRNNCellAdaptor", "LSTMBlockFusedCell", "LSTMBlockWrapper", "TimeReversedFusedRNN"]
 

@@ -7,9 +7,9 @@ import math
 from typing import Any, Optional
 
 from tf1compat._tf import contrib as private
-from tf1compat.legacy.contrib.op_counts import op_count_of_1_15
 from tf1compat.legacy.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
 from tf1compat.versions import Change
 
 __all__ = [

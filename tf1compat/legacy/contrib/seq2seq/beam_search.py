@@ -4,13 +4,13 @@ import math
 from typing import Any, NamedTuple, Optional, Tuple
 
 from tf1compat.errors import KnownDifferenceWarning
-from tf1compat.legacy.contrib.op_counts import count_unbuilt, op_count_of_1_15
 from tf1compat.legacy.contrib.seq2seq.attention_wrapper import AttentionWrapperState
 from tf1compat.legacy.contrib.seq2seq.beams import Beams, gather_tree, gather_tree_from_array
 from tf1compat.legacy.contrib.seq2seq.decoding import CellDecoder
 from tf1compat.legacy.contrib.seq2seq.helpers import embedding_function
 from tf1compat.legacy.contrib.shapes import of_rank, size
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
 from tf1compat.locations import warn
 from tf1compat.versions import Change
 

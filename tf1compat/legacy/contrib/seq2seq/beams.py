@@ -2,10 +2,9 @@
 
 from typing import Any, Optional, Sequence
 
-from tf1compat.legacy.compositions.seeds import count_unbuilt, counted_as
-from tf1compat.legacy.contrib.op_counts import op_count_of_1_15
 from tf1compat.legacy.contrib.shapes import size, static_size
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as, op_count_of_1_15
 
 __all__ = ["gather_tree", "gather_tree_from_array", "tile_batch"]
 

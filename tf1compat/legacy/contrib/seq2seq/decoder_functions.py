@@ -7,9 +7,9 @@ returns (done, state, input, output, context). If done is None, `sequence_length
 from typing import Any, Callable, Optional, Tuple
 
 from tf1compat._tf.contrib import transpose_batch_time
-from tf1compat.legacy.contrib.op_counts import other_op_count
 from tf1compat.legacy.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import other_op_count
 
 __all__ = [
     "attention_decoder_fn_inference",

@@ -5,9 +5,9 @@ import contextlib
 from typing import Any, NamedTuple, Optional, Tuple
 
 from tf1compat._tf import contrib as private
-from tf1compat.legacy.contrib.op_counts import op_count_of_1_15
 from tf1compat.legacy.contrib.shapes import of_rank
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
 from tf1compat.versions import Change
 
 __all__ = ["BasicDecoder", "BasicDecoderOutput", "Decoder", "dynamic_decode"]

@@ -3,10 +3,10 @@
 import math
 from typing import Any, NamedTuple, Optional
 
-from tf1compat.legacy.contrib.op_counts import other_op_count
 from tf1compat.legacy.contrib.rnn.base import Step, Wrapper
 from tf1compat.legacy.contrib.seq2seq.attention import _bahdanau_score, _BaseAttentionMechanism, _luong_score
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import other_op_count
 
 __all__ = ["BahdanauAttention", "DynamicAttentionWrapper", "DynamicAttentionWrapperState", "LuongAttention"]
 

@@ -6,9 +6,9 @@ Subclasses in the wild use the underscore attributes of these classes, so those 
 import abc
 from typing import Any, Callable, Optional, Tuple
 
-from tf1compat.legacy.contrib.op_counts import count_unbuilt, op_count_of_1_15
 from tf1compat.legacy.contrib.shapes import of_rank
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
 
 __all__ = ["CustomHelper", "GreedyEmbeddingHelper", "Helper", "InferenceHelper", "SampleEmbeddingHelper"]
 

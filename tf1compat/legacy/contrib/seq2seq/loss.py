@@ -3,9 +3,9 @@
 from typing import Any, List, Optional
 
 from tf1compat.legacy.contrib.loss_functions import cross_entropy
-from tf1compat.legacy.contrib.op_counts import op_count_of_1_15
 from tf1compat.legacy.contrib.shapes import of_rank
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
 
 __all__ = ["sequence_loss"]
 

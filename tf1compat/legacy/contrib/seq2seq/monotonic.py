@@ -5,10 +5,10 @@ from typing import Any, Optional
 
 import numpy as np
 
-from tf1compat.legacy.contrib.op_counts import count_unbuilt, op_count_of_1_15
 from tf1compat.legacy.contrib.seq2seq.attention import ScoredAttention, _bahdanau_score, _luong_score, projection
 from tf1compat.legacy.contrib.shapes import size
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
 
 __all__ = [
     "BahdanauMonotonicAttention",

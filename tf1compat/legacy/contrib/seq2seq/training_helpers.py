@@ -3,10 +3,10 @@
 from typing import Any, Callable, Optional
 
 from tf1compat._tf.contrib import transpose_batch_time
-from tf1compat.legacy.contrib.op_counts import count_unbuilt, op_count_of_1_15
 from tf1compat.legacy.contrib.seq2seq.helpers import Helper, Name, Next, Start, draw_ids, embedding_function
 from tf1compat.legacy.contrib.shapes import of_rank
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
 
 __all__ = ["ScheduledEmbeddingTrainingHelper", "ScheduledOutputTrainingHelper", "TrainingHelper", "_unstack_ta"]
 

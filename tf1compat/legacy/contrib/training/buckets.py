@@ -4,8 +4,8 @@ import functools
 from typing import Any, List, Optional, Sequence, Tuple
 
 from tf1compat._tf import contrib as private
-from tf1compat.legacy.contrib.op_counts import count_unbuilt, op_count_of_1_15
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
 
 __all__ = ["bucket", "bucket_by_sequence_length"]
 

@@ -2,9 +2,9 @@
 
 from typing import Any, List, Optional, Sequence, Tuple
 
-from tf1compat.legacy.contrib.op_counts import other_op_count
 from tf1compat.legacy.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import other_op_count
 
 __all__ = ["rejection_sample", "resample_at_rate", "stratified_sample"]
 
