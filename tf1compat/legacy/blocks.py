@@ -17,7 +17,7 @@ class Block:
 
     - "tf.stack": another legacy name;
     - "package.module" or "package.module:attribute": a real object;
-    - ".contrib.crf" or ".contrib.crf:crf_decode": the same, below `tf1compat.legacy`.
+    - ".api.contrib.crf.functions" or ".api.contrib.crf.functions:crf_decode": the same, below `tf1compat.legacy`.
 
     A name with no row comes from `tensorflow.compat.v1`, or from the real `tensorflow.python`.
     """

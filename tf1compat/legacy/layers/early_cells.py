@@ -7,8 +7,8 @@ layer of a stack, with other weights in each.
 import contextlib
 from typing import Any, Iterator, Optional, Sequence
 
-from tf1compat.legacy.contrib.rnn import wrappers
-from tf1compat.legacy.contrib.rnn.base import (
+from tf1compat.legacy.api.contrib.rnn import wrappers
+from tf1compat.legacy.api.contrib.rnn.base import (
     Activation,
     LSTMState,
     LSTMStateTuple,
@@ -23,8 +23,8 @@ from tf1compat.legacy.contrib.rnn.base import (
     split,
     zero_bias,
 )
-from tf1compat.legacy.contrib.rnn.linear import LOWER_CASE_NAMES, _linear
-from tf1compat.legacy.contrib.shapes import depth
+from tf1compat.legacy.api.contrib.rnn.linear import LOWER_CASE_NAMES, _linear
+from tf1compat.legacy.api.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
 
 RNNCell: Any = tf1.nn.rnn_cell.RNNCell

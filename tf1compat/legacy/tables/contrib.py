@@ -12,7 +12,7 @@ def _rows(module: str, source: str, names: str) -> Dict[str, str]:
 
 
 def _ours(package: str, modules: str) -> List[str]:
-    return [f".contrib.{package}.{module}" for module in modules.split()]
+    return [f".api.contrib.{package}.{module}" for module in modules.split()]
 
 
 def _deep(package: str, sources: List[str], modules: str) -> Dict[str, List[str]]:
@@ -57,8 +57,12 @@ _OPTIMIZERS = Block(
             "adamax addsign external_optimizer lars_optimizer lazy_adam_optimizer moving_average_optimizer "
             "nadam_optimizer powersign variable_clipping_optimizer weight_decay_optimizers",
         ),
-        "contrib.mixed_precision": _ours("opt", "loss_scaling"),
-        **_deep("mixed_precision.python", _ours("opt", "loss_scaling"), "loss_scale_manager loss_scale_optimizer"),
+        "contrib.mixed_precision": _ours("mixed_precision", "loss_scaling"),
+        **_deep(
+            "mixed_precision.python",
+            _ours("mixed_precision", "loss_scaling"),
+            "loss_scale_manager loss_scale_optimizer",
+        ),
     },
 )
 
@@ -68,7 +72,7 @@ _GRAPH_EDITOR = Block(
         **_deep("graph_editor", ["tf.contrib.graph_editor"], "edit reroute select subgraph transform util"),
     },
     # Its names up to 0.12.
-    names=_rows("graph_editor", ".contrib.graph_editor.rewiring:", "reroute_a2b_ts=reroute_ts"),
+    names=_rows("graph_editor", ".api.contrib.graph_editor.rewiring:", "reroute_a2b_ts=reroute_ts"),
 )
 
 _PROBABILITY = Block(
@@ -76,7 +80,7 @@ _PROBABILITY = Block(
         "contrib.distributions": [
             *_ours(
                 "distributions",
-                "early_names independent mixtures multivariate_normal one_hot scalars statistics transformed",
+                "names_1_0 independent mixtures multivariate_normal one_hot scalars statistics transformed",
             ),
             "tf.distributions",
         ],
@@ -109,7 +113,7 @@ _PROBABILITY = Block(
 
 _DATA = Block(
     modules={
-        "contrib.data": [".contrib.moved.data", "tf.data.experimental"],
+        "contrib.data": [".api.contrib.data.transformations", "tf.data.experimental"],
         **_deep(
             "data.python.ops",
             ["tf.contrib.data"],
@@ -117,7 +121,7 @@ _DATA = Block(
             "iterator_ops parsing_ops prefetching_ops random_ops readers resampling scan_ops shuffle_ops sliding "
             "unique writers",
         ),
-        "contrib.lookup": [".contrib.moved.lookup", "tf.python.ops.lookup_ops"],
+        "contrib.lookup": [".api.contrib.lookup.tables", "tf.python.ops.lookup_ops"],
         "contrib.lookup.lookup_ops": ["tf.contrib.lookup"],
     },
     names={
@@ -137,14 +141,14 @@ _DATA = Block(
 )
 
 _EARLY_DATASETS = Block(
-    prepare=".contrib.moved.data:accept_early_map_keywords",
+    prepare=".api.contrib.data.transformations:accept_early_map_keywords",
     names=_rows("data", "tf.data.", "Dataset FixedLengthRecordDataset Iterator TextLineDataset TFRecordDataset"),
     on_tf1=True,
 )
 
 _EAGER = Block(
     modules={
-        "contrib.eager": [".contrib.moved.eager"],
+        "contrib.eager": [".api.contrib.eager.metrics"],
         **_deep("eager.python", ["tf.contrib.eager"], "datasets saver tfe"),
         "contrib.summary.summary": ["tf.contrib.summary"],
     },
@@ -170,7 +174,7 @@ _EAGER = Block(
         **_rows("eager", f"{_PYTHON}.ops.resource_variable_ops:", "Variable=ResourceVariable"),
         **_rows("eager", f"{_PYTHON}.ops.variable_scope:", "EagerVariableStore"),
         **_rows("eager", f"{_PYTHON}.trackable.autotrackable:", "Checkpointable=AutoTrackable"),
-        **_rows("eager.metrics", ".contrib.moved.eager:", "Accuracy Mean"),
+        **_rows("eager.metrics", ".api.contrib.eager.metrics:", "Accuracy Mean"),
         **_rows(
             "checkpoint", "tf.", "CheckpointManager=train.CheckpointManager Checkpointable=contrib.eager.Checkpointable"
         ),
@@ -196,8 +200,8 @@ _OPS = Block(
         **_deep(
             "image.python.ops", ["tf.contrib.image"], "dense_image_warp image_ops interpolate_spline sparse_image_warp"
         ),
-        "contrib.stateless": [".contrib.moved.stateless"],
-        "contrib.nn": [".contrib.moved.nn"],
+        "contrib.stateless": [".api.contrib.stateless.signatures"],
+        "contrib.nn": [".api.contrib.nn.functions"],
         **_deep("nn.python.ops", ["tf.contrib.nn"], "alpha_dropout cross_entropy scaled_softplus"),
         **_deep("sparsemax.python.ops", ["tf.contrib.sparsemax"], "sparsemax sparsemax_loss"),
         "contrib.resampler.python.ops.resampler_ops": ["tf.contrib.resampler"],
@@ -205,8 +209,8 @@ _OPS = Block(
     },
     names={
         **_rows("nn", f"{_PYTHON}.ops.nn_ops:", "conv1d_transpose nth_element"),
-        **_rows("sparsemax", ".contrib.moved.nn:", "sparsemax sparsemax_loss"),
-        **_rows("resampler", ".contrib.image.warping:", "resampler"),
+        **_rows("sparsemax", ".api.contrib.nn.functions:", "sparsemax sparsemax_loss"),
+        **_rows("resampler", ".api.contrib.image.warping:", "resampler"),
         **_rows("stateless", "tf.random.", "stateless_multinomial"),
         **_rows(
             "deprecated",
@@ -218,7 +222,7 @@ _OPS = Block(
             f"{_PYTHON}.ops.clustering_ops:",
             "COSINE_DISTANCE KMEANS_PLUS_PLUS_INIT RANDOM_INIT SQUARED_EUCLIDEAN_DISTANCE",
         ),
-        **_rows("factorization", ".contrib.moved.clustering:", "KMeans KMeansClustering"),
+        **_rows("factorization", ".api.contrib.factorization.kmeans:", "KMeans KMeansClustering"),
         **_rows("proto", "tf.io.", "decode_proto encode_proto"),
         **_rows("batching", f"{_PYTHON}.ops.batch_ops:", "batch_function"),
         **_rows("util", "tf.", "constant_value=get_static_value make_ndarray make_tensor_proto"),
@@ -237,9 +241,13 @@ _DEVICES = Block(
     },
     names={
         **_rows("staging", f"{_PYTHON}.ops.data_flow_ops:", "StagingArea"),
-        **_rows("memory_stats", ".contrib.moved.devices:", "BytesInUse MaxBytesInUse"),
-        **_rows("memory_stats.python.ops.memory_stats_ops", ".contrib.moved.devices:", "BytesInUse MaxBytesInUse"),
-        **_rows("distribute", ".contrib.moved.devices:", "MirroredStrategy"),
+        **_rows("memory_stats", ".api.contrib.distribute.strategies:", "BytesInUse MaxBytesInUse"),
+        **_rows(
+            "memory_stats.python.ops.memory_stats_ops",
+            ".api.contrib.distribute.strategies:",
+            "BytesInUse MaxBytesInUse",
+        ),
+        **_rows("distribute", ".api.contrib.distribute.strategies:", "MirroredStrategy"),
         **_rows(
             "distribute",
             "tf.distribute.",
@@ -248,7 +256,7 @@ _DEVICES = Block(
         ),
         **_rows(
             "distribute",
-            ".contrib.moved.devices:",
+            ".api.contrib.distribute.strategies:",
             "AllReduceCrossDeviceOps AllReduceCrossTowerOps=AllReduceCrossDeviceOps",
         ),
     },
@@ -260,7 +268,7 @@ _TOOLS = Block(
         "contrib.lite": ["tf.lite"],
         "contrib.lite.python.lite": ["tf.lite"],
         "contrib.lite.python.interpreter": ["tf.lite"],
-        "contrib.tfprof.model_analyzer": [".contrib.moved.profiling"],
+        "contrib.tfprof.model_analyzer": [".api.contrib.tfprof.model_analyzer"],
     },
     names={
         **_rows("autograph", "tf.autograph.", "to_code to_graph Feature=experimental.Feature"),

@@ -42,7 +42,7 @@ BLOCKS = [
             "nn.rnn_cell.tanh": "tf.tanh",
             **{f"nn.rnn_cell.{name}": f"tf.contrib.rnn.python.ops.core_rnn_cell.{name}" for name in _WRAPPERS},
             **{
-                f"{module}.{name}": f".contrib.rnn.linear:{name}"
+                f"{module}.{name}": f".api.contrib.rnn.linear:{name}"
                 for module in ("nn.rnn_cell", "python.ops.rnn_cell", "python.ops.rnn_cell_impl")
                 for name in ("_linear", "_Linear")
             },

@@ -27,10 +27,10 @@ BLOCKS = [
     # Gone before 1.15.
     Block(
         modules={
-            "contrib.gan.eval": [".contrib.gan_metrics"],
-            "contrib.gan.eval.classifier_metrics": [".contrib.gan_metrics"],
+            "contrib.gan.eval": [".api.contrib.gan.classifier_metrics"],
+            "contrib.gan.eval.classifier_metrics": [".api.contrib.gan.classifier_metrics"],
             **{
-                f"contrib.gan.python.eval.python.{module}": [".contrib.gan_metrics"]
+                f"contrib.gan.python.eval.python.{module}": [".api.contrib.gan.classifier_metrics"]
                 for module in ("classifier_metrics", "classifier_metrics_impl")
             },
             "contrib.linalg": ["tf.linalg"],

@@ -6,12 +6,12 @@ from tf1compat.legacy.blocks import Block
 
 
 def _ours(package: str, modules: str) -> List[str]:
-    return [f".contrib.{package}.{module}" for module in modules.split()]
+    return [f".api.contrib.{package}.{module}" for module in modules.split()]
 
 
 _CORE_CELLS = "tf.python.ops.rnn_cell_impl"
 _TRANSPOSE = "tensorflow.python.ops.rnn:_transpose_batch_time"
-_CELLS = _ours("rnn", "grid light_cells lstm_variants normalized wrappers linear")
+_CELLS = _ours("rnn", "grid ugrnn_sru_indy lstm_variants normalized wrappers linear")
 _LIST_MODELS = _ours("legacy_seq2seq", "decoders models losses")
 _ATTENTION = _ours("seq2seq", "attention attention_wrapper monotonic")
 _STATIC_RNNS = ("static_rnn", "static_bidirectional_rnn", "static_state_saving_rnn")
@@ -36,12 +36,12 @@ BLOCKS = [
             f"{_RNN}.lstm_ops": _ours("rnn", "block_cells fused"),
             f"{_RNN}.gru_ops": _ours("rnn", "block_cells"),
             f"{_RNN}.fused_rnn_cell": _ours("rnn", "fused"),
-            "contrib.cudnn_rnn": _ours("rnn", "cudnn"),
-            "contrib.cudnn_rnn.python.ops.cudnn_rnn_ops": _ours("rnn", "cudnn"),
-            "contrib.cudnn_rnn.python.layers.cudnn_rnn": _ours("rnn", "cudnn"),
+            "contrib.cudnn_rnn": _ours("cudnn_rnn", "layers"),
+            "contrib.cudnn_rnn.python.ops.cudnn_rnn_ops": _ours("cudnn_rnn", "layers"),
+            "contrib.cudnn_rnn.python.layers.cudnn_rnn": _ours("cudnn_rnn", "layers"),
             "contrib.legacy_seq2seq": _LIST_MODELS,
             "contrib.legacy_seq2seq.python.ops.seq2seq": _LIST_MODELS,
-            **{module: [".contrib.crf"] for module in _CRF_MODULES},
+            **{module: [".api.contrib.crf.functions"] for module in _CRF_MODULES},
             "contrib.seq2seq": [
                 *_ATTENTION,
                 *_ours("seq2seq", "decoding helpers training_helpers beams beam_search loss"),
@@ -56,15 +56,15 @@ BLOCKS = [
         },
         names={
             **{f"contrib.rnn.{name}": f"tf.nn.{name}" for name in _STATIC_RNNS},
-            **{f"{module}.{name}": f".contrib.crf_cells:{name}" for module in _CRF_MODULES for name in _CRF_CELLS},
+            **{f"{module}.{name}": f".api.contrib.crf.cells:{name}" for module in _CRF_MODULES for name in _CRF_CELLS},
             "contrib.rnn.LayerRNNCell": f"{_CORE_CELLS}.LayerRNNCell",
             "contrib.rnn.transpose_batch_time": _TRANSPOSE,
             "contrib.rnn.best_effort_input_batch_size": "tensorflow.python.ops.rnn:_best_effort_input_batch_size",
             f"{_SEQ2SEQ}.decoder._transpose_batch_time": _TRANSPOSE,
             f"{_SEQ2SEQ}.helper._transpose_batch_time": _TRANSPOSE,
             f"{_SEQ2SEQ}.attention_wrapper._zero_state_tensors": f"{_CORE_CELLS}._zero_state_tensors",
-            "contrib.legacy_seq2seq.python.ops.seq2seq.Linear": ".contrib.rnn.linear:_Linear",
-            "contrib.legacy_seq2seq.python.ops.seq2seq.linear": ".contrib.rnn.linear:_linear",
+            "contrib.legacy_seq2seq.python.ops.seq2seq.Linear": ".api.contrib.rnn.linear:_Linear",
+            "contrib.legacy_seq2seq.python.ops.seq2seq.linear": ".api.contrib.rnn.linear:_linear",
         },
     ),
     # Gone before 1.15.
@@ -73,8 +73,8 @@ BLOCKS = [
             **dict.fromkeys(_MODULES_OF_0_12, _LIST_MODELS),
             **dict.fromkeys(_MODULES_OF_1_0, _ours("seq2seq", "decoder_functions")),
         },
-        names={f"{module}.linear": ".contrib.rnn.linear:_linear" for module in _MODULES_OF_0_12},
+        names={f"{module}.linear": ".api.contrib.rnn.linear:_linear" for module in _MODULES_OF_0_12},
         on_tf1=True,
     ),
-    Block(modules=dict.fromkeys(_MODULES_OF_1_1, _ours("seq2seq", "first_attention")), before="1.2"),
+    Block(modules=dict.fromkeys(_MODULES_OF_1_1, _ours("seq2seq", "attention_1_1")), before="1.2"),
 ]

@@ -1,0 +1,1 @@
+"""One file or folder for each module of the old API."""

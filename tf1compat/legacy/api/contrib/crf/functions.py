@@ -1,0 +1,157 @@
+"""`tf.contrib.crf`: linear-chain conditional random fields.
+
+Scores of tags are [batch, time, tags], and `transition_params[a, b]` is the score of tag b following tag a.
+"""
+
+from typing import Any, Callable, List, Tuple
+
+import numpy as np
+
+from tf1compat.legacy.api.contrib.crf.cells import CrfDecodeBackwardRnnCell, CrfDecodeForwardRnnCell, CrfForwardRnnCell
+from tf1compat.legacy.api.contrib.shapes import depth, size, static_size
+from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
+
+__all__ = [
+    "crf_binary_score",
+    "crf_decode",
+    "crf_log_likelihood",
+    "crf_log_norm",
+    "crf_multitag_sequence_score",
+    "crf_sequence_score",
+    "crf_unary_score",
+    "viterbi_decode",
+]
+
+
+def _by_length(scores: Any, one_step: Callable[[], Any], several_steps: Callable[[], Any]) -> Any:
+    """Sequences of one step have no transitions, and would leave the loops empty."""
+    single = tf1.equal(size(scores, 1), 1)
+    known = static_size(scores, 1)
+    if known is None:
+        return tf1.cond(single, one_step, several_steps)
+    return one_step() if known == 1 else several_steps()
+
+
+def _zero_if_empty(totals: Any, lengths: Any) -> Any:
+    return tf1.where(tf1.less_equal(lengths, 0), tf1.zeros_like(totals), totals)
+
+
+def _mask(tags: Any, lengths: Any, dtype: Any) -> Any:
+    return tf1.sequence_mask(lengths, tf1.shape(tags)[1], dtype)
+
+
+def _first_step(scores: Any) -> Any:
+    return tf1.squeeze(tf1.slice(scores, [0, 0, 0], [-1, 1, -1]), [1])
+
+
+def _later_steps(scores: Any, lengths: Any) -> Tuple[Any, Any]:
+    """The scores from the second step on, and how many of them each sequence has."""
+    return tf1.slice(scores, [0, 1, 0], [-1, -1, -1]), tf1.maximum(tf1.subtract(lengths, 1), 0)
+
+
+@op_count_of_1_15
+def crf_unary_score(tag_indices: Any, sequence_lengths: Any, inputs: Any) -> Any:
+    inputs, tags = tf1.convert_to_tensor(inputs), tf1.convert_to_tensor(tag_indices)
+    rows, times, classes = (tf1.shape(inputs)[axis] for axis in range(3))
+    row_starts, step_starts = tf1.range(rows) * times * classes, tf1.range(times) * classes
+    starts = tf1.cast(tf1.expand_dims(row_starts, 1) + tf1.expand_dims(step_starts, 0), tags.dtype)
+    chosen = tf1.gather(tf1.reshape(inputs, [-1]), tf1.reshape(starts + tags, [-1]))
+    return tf1.reduce_sum(tf1.reshape(chosen, [rows, times]) * _mask(tags, sequence_lengths, inputs.dtype), 1)
+
+
+@op_count_of_1_15
+def crf_binary_score(tag_indices: Any, sequence_lengths: Any, transition_params: Any) -> Any:
+    transitions, tags = tf1.convert_to_tensor(transition_params), tf1.convert_to_tensor(tag_indices)
+    pairs = tf1.shape(tags)[1] - 1
+    before, after = (tf1.slice(tags, [0, start], [-1, pairs]) for start in (0, 1))
+    chosen = tf1.gather(tf1.reshape(transitions, [-1]), before * depth(transitions) + after)
+    return tf1.reduce_sum(chosen * tf1.slice(_mask(tags, sequence_lengths, chosen.dtype), [0, 1], [-1, -1]), 1)
+
+
+@op_count_of_1_15
+def crf_sequence_score(inputs: Any, tag_indices: Any, sequence_lengths: Any, transition_params: Any) -> Any:
+    inputs, tags = tf1.convert_to_tensor(inputs), tf1.convert_to_tensor(tag_indices)
+
+    def one_step() -> Any:
+        rows = tf1.reshape(tf1.range(tf1.shape(inputs, out_type=tags.dtype)[0], dtype=tags.dtype), [-1, 1])
+        chosen = tf1.gather_nd(tf1.squeeze(inputs, [1]), tf1.concat([rows, tags], axis=1))
+        return _zero_if_empty(chosen, sequence_lengths)
+
+    def several_steps() -> Any:
+        unary = crf_unary_score(tags, sequence_lengths, inputs)
+        return unary + crf_binary_score(tags, sequence_lengths, transition_params)
+
+    return _by_length(inputs, one_step, several_steps)
+
+
+def crf_multitag_sequence_score(inputs: Any, tag_bitmap: Any, sequence_lengths: Any, transition_params: Any) -> Any:
+    """The log of the summed weight of all paths that keep to the tags marked in `tag_bitmap`."""
+    inputs = tf1.convert_to_tensor(inputs)
+
+    def allowed() -> Any:
+        return tf1.where(tag_bitmap, inputs, tf1.fill(tf1.shape(inputs), tf1.constant(-np.inf, inputs.dtype)))
+
+    return _by_length(
+        inputs,
+        lambda: tf1.reduce_logsumexp(allowed(), [1, 2]),
+        lambda: crf_log_norm(allowed(), sequence_lengths, transition_params),
+    )
+
+
+@op_count_of_1_15
+def crf_log_norm(inputs: Any, sequence_lengths: Any, transition_params: Any) -> Any:
+    inputs = tf1.convert_to_tensor(inputs)
+    first = _first_step(inputs)
+
+    def total(paths: Any) -> Any:
+        return _zero_if_empty(tf1.reduce_logsumexp(paths, 1), sequence_lengths)
+
+    def several_steps() -> Any:
+        later, lengths = _later_steps(inputs, sequence_lengths)
+        return total(tf1.nn.dynamic_rnn(CrfForwardRnnCell(transition_params), later, lengths, first)[1])
+
+    return _by_length(inputs, lambda: total(first), several_steps)
+
+
+def crf_log_likelihood(
+    inputs: Any, tag_indices: Any, sequence_lengths: Any, transition_params: Any = None
+) -> Tuple[Any, Any]:
+    inputs = tf1.convert_to_tensor(inputs)
+    if transition_params is None:
+        transition_params = tf1.get_variable("transitions", [depth(inputs)] * 2)
+    score = crf_sequence_score(inputs, tag_indices, sequence_lengths, transition_params)
+    return score - crf_log_norm(inputs, sequence_lengths, transition_params), transition_params
+
+
+@op_count_of_1_15
+def crf_decode(potentials: Any, transition_params: Any, sequence_length: Any) -> Tuple[Any, Any]:
+    """The best tags [batch, time], which are 0 past the end of a sequence, and their scores."""
+    potentials = tf1.convert_to_tensor(potentials)
+
+    def best(paths: Any) -> Tuple[Any, Any]:
+        return tf1.expand_dims(tf1.to_int32(tf1.argmax(paths, 1)), 1), tf1.reduce_max(paths, 1)
+
+    def several_steps() -> Tuple[Any, Any]:
+        later, lengths = _later_steps(potentials, sequence_length)
+        forward, backward = CrfDecodeForwardRnnCell(transition_params), CrfDecodeBackwardRnnCell(depth(potentials))
+        choices, paths = tf1.nn.dynamic_rnn(forward, later, lengths, _first_step(potentials), tf1.int32)
+        last, score = best(paths)
+        earlier, _ = tf1.nn.dynamic_rnn(backward, tf1.reverse_sequence(choices, lengths, 1), lengths, last)
+        tags = tf1.concat([last, tf1.squeeze(earlier, [2])], axis=1)
+        return tf1.reverse_sequence(tags, sequence_length, 1), score
+
+    return _by_length(potentials, lambda: best(tf1.squeeze(potentials, [1])), several_steps)
+
+
+def viterbi_decode(score: Any, transition_params: Any) -> Tuple[List[Any], Any]:
+    """`crf_decode` for one sequence [time, tags], in NumPy."""
+    best, choices = score[0], []
+    for emitted in score[1:]:
+        extended = best[:, np.newaxis] + transition_params
+        choices.append(extended.argmax(0))
+        best = (emitted + extended.max(0)).astype(score.dtype)
+    path = [best.argmax()]
+    while choices:
+        path.append(choices.pop()[path[-1]])
+    return path[::-1], best.max()

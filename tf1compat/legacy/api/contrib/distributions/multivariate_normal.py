@@ -1,0 +1,159 @@
+"""Normal distributions over vectors: `loc + scale @ noise`, where `scale` is a linear operator."""
+
+from typing import Any, Optional
+
+from tf1compat._tf.contrib import distribution_util
+from tf1compat.legacy.api.contrib.distributions.affine import (
+    AffineLinearOperator,
+    TriangularScale,
+    diagonal_scale,
+    optional_tensor,
+)
+from tf1compat.legacy.api.contrib.distributions.transformed import TransformedDistribution
+from tf1compat.legacy.api.contrib.shapes import depth, size
+from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt
+
+__all__ = [
+    "MultivariateNormalDiag",
+    "MultivariateNormalDiagWithSoftplusScale",
+    "MultivariateNormalFullCovariance",
+    "MultivariateNormalTriL",
+]
+
+_linalg = tf1.linalg
+_DIAGONAL = (_linalg.LinearOperatorDiag, _linalg.LinearOperatorIdentity, _linalg.LinearOperatorScaledIdentity)
+
+
+def _batch_shape(loc: Any, scale: Any) -> Any:
+    of_scale = scale.batch_shape_tensor()
+    if loc is None:
+        known = tf1.get_static_value(of_scale)
+        return of_scale if known is None else known
+    of_loc = tf1.convert_to_tensor(loc.shape[:-1]) if loc.shape[:-1].is_fully_defined() else tf1.shape(loc)[:-1]
+    return distribution_util.prefer_static_broadcast_shape(of_scale, of_loc)
+
+
+class _MultivariateNormal(TransformedDistribution):
+    def __init__(self, loc: Any, scale: Any, validate_args: bool, allow_nan_stats: bool, name: str) -> None:
+        self.loc, self.scale = optional_tensor(loc, scale.dtype), scale
+        length = scale.range_dimension_tensor()
+        known = tf1.get_static_value(length)
+        super().__init__(
+            tf1.distributions.Normal(tf1.zeros([], scale.dtype), tf1.ones([], scale.dtype), False, allow_nan_stats),
+            AffineLinearOperator(self.loc, scale),
+            _batch_shape(self.loc, scale),
+            length[None] if known is None else [known],
+            validate_args,
+            name,
+        )
+
+    def _mean(self) -> Any:
+        known = self.batch_shape.concatenate(self.event_shape)
+        if self.loc is not None and known.is_fully_defined() and known == self.loc.shape:
+            return tf1.identity(self.loc)
+        zeros = tf1.zeros(known if known.is_fully_defined() else self._sample_shape_tensor(), self.dtype)
+        return zeros if self.loc is None else tf1.identity(self.loc) + zeros
+
+    _mode = _mean
+
+    def _covariance(self) -> Any:
+        if isinstance(self.scale, _DIAGONAL):
+            return tf1.matrix_diag(self._variance())
+        return self.scale.matmul(self.scale.to_dense(), adjoint_arg=True)
+
+    def _variance(self) -> Any:
+        if isinstance(self.scale, _DIAGONAL):
+            return tf1.square(self.scale.diag_part())
+        return tf1.matrix_diag_part(self._covariance())
+
+    def _stddev(self) -> Any:
+        return tf1.abs(self.scale.diag_part()) if isinstance(self.scale, _DIAGONAL) else tf1.sqrt(self._variance())
+
+
+@tf1.distributions.RegisterKL(_MultivariateNormal, _MultivariateNormal)
+def _divergence(a: Any, b: Any, name: Optional[str] = None) -> Any:
+    def sum_of_squares(matrices: Any) -> Any:
+        return tf1.reduce_sum(tf1.square(matrices), [-2, -1])
+
+    with tf1.name_scope(name, "kl_mvn"):
+        if isinstance(a.scale, _DIAGONAL) and isinstance(b.scale, _DIAGONAL):
+            spread = (a.stddev() / b.stddev())[..., None]
+        else:
+            spread = b.scale.solve(a.scale.to_dense())
+        offset = b.scale.solve((b.mean() - a.mean())[..., None])
+        length = tf1.cast(a.scale.domain_dimension_tensor(), a.dtype)
+        misfit = -length + sum_of_squares(spread) + sum_of_squares(offset)
+        divergence = b.scale.log_abs_determinant() - a.scale.log_abs_determinant() + 0.5 * misfit
+        divergence.set_shape(tf1.broadcast_static_shape(a.batch_shape, b.batch_shape))
+        return divergence
+
+
+class MultivariateNormalDiag(_MultivariateNormal):
+    def __init__(
+        self,
+        loc: Any = None,
+        scale_diag: Any = None,
+        scale_identity_multiplier: Any = None,
+        validate_args: bool = False,
+        allow_nan_stats: bool = True,
+        name: str = "MultivariateNormalDiag",
+    ) -> None:
+        diagonal, multiplier = optional_tensor(scale_diag), optional_tensor(scale_identity_multiplier)
+        if loc is not None and not tf1.is_tensor(loc):
+            count_unbuilt(1)  # TF1 made two constants of it.
+        loc = optional_tensor(loc, None if diagonal is None else diagonal.dtype.base_dtype)
+        if diagonal is not None:
+            scale = diagonal_scale(diagonal, multiplier)
+        elif loc is None:
+            raise ValueError(f"{name} needs loc or scale_diag, to know the size of its vectors")
+        elif multiplier is None:
+            scale = _linalg.LinearOperatorIdentity(depth(loc), dtype=loc.dtype.base_dtype)
+        else:
+            scale = _linalg.LinearOperatorScaledIdentity(depth(loc), multiplier)
+        super().__init__(loc, scale, validate_args, allow_nan_stats, name)
+
+
+class MultivariateNormalDiagWithSoftplusScale(MultivariateNormalDiag):
+    def __init__(
+        self,
+        loc: Any,
+        scale_diag: Any,
+        validate_args: bool = False,
+        allow_nan_stats: bool = True,
+        name: str = "MultivariateNormalDiagWithSoftplusScale",
+    ) -> None:
+        super().__init__(loc, tf1.nn.softplus(scale_diag), None, validate_args, allow_nan_stats, name)
+
+
+class MultivariateNormalTriL(_MultivariateNormal):
+    def __init__(
+        self,
+        loc: Any = None,
+        scale_tril: Any = None,
+        validate_args: bool = False,
+        allow_nan_stats: bool = True,
+        name: str = "MultivariateNormalTriL",
+    ) -> None:
+        self.scale_tril = optional_tensor(scale_tril)
+        if scale_tril is not None:
+            scale = TriangularScale(self.scale_tril)
+        elif loc is None:
+            raise ValueError(f"{name} needs loc or scale_tril, to know the size of its vectors")
+        else:
+            loc = tf1.convert_to_tensor(loc)
+            scale = _linalg.LinearOperatorIdentity(size(loc, -1), dtype=loc.dtype.base_dtype)
+        super().__init__(loc, scale, validate_args, allow_nan_stats, name)
+
+
+class MultivariateNormalFullCovariance(MultivariateNormalTriL):
+    def __init__(
+        self,
+        loc: Any = None,
+        covariance_matrix: Any = None,
+        validate_args: bool = False,
+        allow_nan_stats: bool = True,
+        name: str = "MultivariateNormalFullCovariance",
+    ) -> None:
+        root = None if covariance_matrix is None else tf1.cholesky(covariance_matrix)
+        super().__init__(loc, root, validate_args, allow_nan_stats, name)

@@ -1,0 +1,156 @@
+"""Distributions over single numbers."""
+
+import math
+from typing import Any, Optional
+
+from tf1compat._tf.contrib import distribution_util
+from tf1compat.legacy.api.contrib.distributions.base import Shaped, open_uniform, positive
+from tf1compat.legacy.api.contrib.distributions.bijectors import Sigmoid
+from tf1compat.legacy.api.contrib.distributions.transformed import TransformedDistribution
+from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt
+
+__all__ = ["Deterministic", "Logistic", "Poisson", "RelaxedBernoulli"]
+
+
+class Logistic(Shaped):
+    def __init__(
+        self, loc: Any, scale: Any, validate_args: bool = False, allow_nan_stats: bool = True, name: str = "Logistic"
+    ) -> None:
+        self.loc, self.scale = tf1.identity(loc), positive(scale, "scale", validate_args)
+        super().__init__(self.scale, False, True, validate_args, allow_nan_stats, name)
+
+    def _batch_shape(self) -> Any:
+        return tf1.broadcast_static_shape(self.loc.shape, self.scale.shape)
+
+    def _batch_shape_tensor(self) -> Any:
+        return tf1.broadcast_dynamic_shape(tf1.shape(self.loc), tf1.shape(self.scale))
+
+    def _standardized(self, x: Any) -> Any:
+        return (x - self.loc) / self.scale
+
+    def _sample_n(self, n: Any, seed: Optional[int] = None) -> Any:
+        return self._quantile(open_uniform(tf1.concat([[n], self.batch_shape_tensor()], axis=0), self.dtype, seed))
+
+    def _quantile(self, p: Any) -> Any:
+        return (tf1.log(p) - tf1.log1p(-1.0 * p)) * self.scale + self.loc
+
+    def _log_prob(self, x: Any) -> Any:
+        z = self._standardized(x)
+        return -z - 2 * tf1.nn.softplus(-z) - tf1.log(self.scale)
+
+    def _cdf(self, x: Any) -> Any:
+        return tf1.sigmoid(self._standardized(x))
+
+    def _log_cdf(self, x: Any) -> Any:
+        return -tf1.nn.softplus(-self._standardized(x))
+
+    def _survival_function(self, x: Any) -> Any:
+        return tf1.sigmoid(-self._standardized(x))
+
+    def _log_survival_function(self, x: Any) -> Any:
+        return -tf1.nn.softplus(self._standardized(x))
+
+    def _mean(self) -> Any:
+        return self.loc * tf1.ones_like(self.scale)
+
+    _mode = _mean
+
+    def _stddev(self) -> Any:
+        return self.scale * tf1.ones_like(self.loc) * math.pi / math.sqrt(3)
+
+    def _entropy(self) -> Any:
+        return 2 + tf1.log(self.scale * tf1.ones_like(self.loc))
+
+
+class RelaxedBernoulli(TransformedDistribution):
+    """The sigmoid of a logistic variable."""
+
+    def __init__(
+        self,
+        temperature: Any,
+        logits: Any = None,
+        probs: Any = None,
+        validate_args: bool = False,
+        allow_nan_stats: bool = True,
+        name: str = "RelaxedBernoulli",
+    ) -> None:
+        self.logits, self.probs = distribution_util.get_logits_and_probs(logits, probs, False, validate_args)
+        self.temperature = positive(temperature, "temperature", validate_args, self.logits.dtype)
+        inner = Logistic(self.logits / self.temperature, 1 / self.temperature, validate_args, allow_nan_stats)
+        super().__init__(inner, Sigmoid(), name=name)
+
+
+class Poisson(Shaped):
+    def __init__(
+        self,
+        rate: Any = None,
+        log_rate: Any = None,
+        validate_args: bool = False,
+        allow_nan_stats: bool = True,
+        name: str = "Poisson",
+    ) -> None:
+        if (rate is None) == (log_rate is None):
+            raise ValueError("give either rate or log_rate")
+        if rate is None:
+            self.log_rate = tf1.convert_to_tensor(log_rate)
+            self.rate = tf1.exp(self.log_rate)
+        else:
+            rate = tf1.convert_to_tensor(rate)
+            self.rate, self.log_rate = positive(rate, "rate", validate_args), tf1.log(rate)
+        super().__init__(self.rate, False, False, validate_args, allow_nan_stats, name)
+
+    def _sample_n(self, n: Any, seed: Optional[int] = None) -> Any:
+        return tf1.random_poisson(self.rate, [n], self.dtype, seed)
+
+    def _log_prob(self, x: Any) -> Any:
+        return x * self.log_rate - tf1.lgamma(1 + x) - self.rate
+
+    def _cdf(self, x: Any) -> Any:
+        return tf1.igammac(1 + x, self.rate)
+
+    def _mean(self) -> Any:
+        return tf1.identity(self.rate)
+
+    _variance = _mean
+
+    def _mode(self) -> Any:
+        return tf1.floor(self.rate)
+
+
+class Deterministic(Shaped):
+    def __init__(
+        self,
+        loc: Any,
+        atol: Any = None,
+        rtol: Any = None,
+        validate_args: bool = False,
+        allow_nan_stats: bool = True,
+        name: str = "Deterministic",
+    ) -> None:
+        self.loc = tf1.convert_to_tensor(loc)
+        self.atol, self.rtol = (tf1.convert_to_tensor(0 if it is None else it, self.loc.dtype) for it in (atol, rtol))
+        self._slack = self.atol if rtol is None else self.atol + self.rtol * tf1.abs(self.loc)
+        super().__init__(self.loc, False, False, validate_args, allow_nan_stats, name)
+
+    def _sample_n(self, n: Any, seed: Optional[int] = None) -> Any:
+        count_unbuilt(0 if tf1.is_tensor(n) else 1)  # TF1 made a constant of the number, to read it back.
+        if tf1.is_tensor(n) or self.loc.shape.ndims is None:
+            copies = tf1.concat([[n], tf1.ones_like(tf1.shape(self.loc))], axis=0)
+        else:
+            copies = [n] + [1] * self.loc.shape.ndims
+        return tf1.tile(self.loc[None, ...], copies)
+
+    def _prob(self, x: Any) -> Any:
+        return tf1.cast(tf1.abs(x - self.loc) <= self._slack, self.dtype)
+
+    def _cdf(self, x: Any) -> Any:
+        return tf1.cast(x >= self.loc - self._slack, self.dtype)
+
+    def _mean(self) -> Any:
+        return tf1.identity(self.loc)
+
+    _mode = _mean
+
+    def _variance(self) -> Any:
+        return tf1.zeros_like(self.loc)

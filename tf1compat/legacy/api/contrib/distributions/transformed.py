@@ -1,0 +1,122 @@
+"""The distribution of a bijector's image of a sample."""
+
+from typing import Any, Optional, Tuple
+
+from tf1compat._tf.contrib import static_value_as_shape
+from tf1compat.errors import UnsupportedError
+from tf1compat.legacy.api.contrib.distributions.base import Wrapping
+from tf1compat.legacy.api.contrib.distributions.bijectors import Identity
+from tf1compat.legacy.api.contrib.shapes import depth
+from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt
+
+__all__ = ["TransformedDistribution"]
+
+
+class TransformedDistribution(Wrapping):
+    """`bijector.forward` of a sample. `batch_shape` and `event_shape` first repeat a distribution over one number."""
+
+    def __init__(
+        self,
+        distribution: Any,
+        bijector: Any = None,
+        batch_shape: Any = None,
+        event_shape: Any = None,
+        validate_args: bool = False,
+        name: Optional[str] = None,
+    ) -> None:
+        self.bijector = bijector or Identity()
+        super().__init__(distribution, validate_args, name or self.bijector.name + distribution.name)
+        self._batch, self._event = (
+            tf1.convert_to_tensor([] if shape is None else shape, tf1.int32) for shape in (batch_shape, event_shape)
+        )
+        self._adds_batch, self._adds_event = depth(self._batch) > 0, depth(self._event) > 0
+        if (self._adds_batch or self._adds_event) and distribution.batch_shape.ndims != 0:
+            raise UnsupportedError(
+                "TransformedDistribution can repeat only a distribution over one number; "
+                "broadcast its parameters and use tf.contrib.distributions.Independent"
+            )
+        self._added_axes = tf1.range(0 - tf1.size(self._event), 0)
+        # TF1 made a constant of each fact about the two shapes, and three more to check each that was not empty.
+        count_unbuilt(20 + 3 * sum((self._adds_batch, self._adds_event)))
+
+    def _batch_shape(self) -> Any:
+        return static_value_as_shape(self._batch) if self._adds_batch else self.distribution.batch_shape
+
+    def _batch_shape_tensor(self) -> Any:
+        inner = self.distribution.batch_shape_tensor()
+        return self._batch if self._adds_batch else inner
+
+    def _event_shape(self) -> Any:
+        before = static_value_as_shape(self._event) if self._adds_event else self.distribution.event_shape
+        return self.bijector.forward_event_shape(before)
+
+    def _event_shape_tensor(self) -> Any:
+        inner = self.distribution.event_shape_tensor()
+        return self.bijector.forward_event_shape_tensor(self._event if self._adds_event else inner)
+
+    def _call_sample_n(self, sample_shape: Any, seed: Optional[int], name: str) -> Any:
+        """The bijector acts last, so that it remembers the origin of the very tensor that the caller gets."""
+        with tf1.name_scope(name):
+            sizes = tf1.convert_to_tensor(sample_shape, tf1.int32)
+            sizes, count = self._expand_sample_shape_to_vector(sizes, "sample_shape")
+            copies = tf1.concat([[count], self._batch, self._event], axis=0)
+            count_unbuilt(1 if tf1.get_static_value(copies) is None else -1)  # TF1 joined known sizes in Python.
+            draws = self.distribution.sample(copies, seed)
+            draws = tf1.reshape(draws, tf1.concat([sizes, tf1.shape(draws)[1:]], axis=0))
+            return self._set_sample_static_shape(self.bijector.forward(draws), sizes)
+
+    def _pulled_back(self, y: Any) -> Tuple[Any, Any]:
+        """The origin of `y`, and the logarithm of the change of volume on the way there."""
+        return self.bijector.inverse(y), self.bijector.inverse_log_det_jacobian(y, self.event_shape.ndims)
+
+    def _per_event(self, values: Any, y: Any) -> Any:
+        if self._adds_event:
+            values.set_shape(tf1.broadcast_static_shape(y.shape[: -self.event_shape.ndims], self.batch_shape))
+        return values
+
+    def _log_prob(self, y: Any) -> Any:
+        x, log_volume = self._pulled_back(y)
+        plain = self.distribution.log_prob(x)
+        plain = tf1.reduce_sum(plain, self._added_axes) if self._adds_event else plain
+        return self._per_event(plain + tf1.cast(log_volume, plain.dtype), y)
+
+    def _prob(self, y: Any) -> Any:
+        x, log_volume = self._pulled_back(y)
+        plain = self.distribution.prob(x)
+        plain = tf1.reduce_prod(plain, self._added_axes) if self._adds_event else plain
+        return self._per_event(plain * tf1.exp(tf1.cast(log_volume, plain.dtype)), y)
+
+    def _origin(self, y: Any) -> Any:
+        if self._adds_event:
+            raise NotImplementedError("a TransformedDistribution with an event_shape has no cdf")
+        return self.bijector.inverse(y)
+
+    def _cdf(self, y: Any) -> Any:
+        return self.distribution.cdf(self._origin(y))
+
+    def _log_cdf(self, y: Any) -> Any:
+        return self.distribution.log_cdf(self._origin(y))
+
+    def _survival_function(self, y: Any) -> Any:
+        return self.distribution.survival_function(self._origin(y))
+
+    def _log_survival_function(self, y: Any) -> Any:
+        return self.distribution.log_survival_function(self._origin(y))
+
+    def _entropy(self) -> Any:
+        if not self.bijector.is_constant_jacobian:
+            raise NotImplementedError("the entropy is known only if the bijector changes every volume alike")
+        entropy = self.distribution.entropy()
+        if self._adds_event:
+            entropy *= tf1.cast(tf1.reduce_prod(self._event), entropy.dtype)
+        if self._adds_batch:
+            count_unbuilt(7)  # TF1 joined both shapes with the inner batch shape, which is empty.
+            entropy = tf1.tile(tf1.reshape(entropy, [1] * depth(self._batch)), self._batch)
+        anywhere = tf1.zeros(self._sample_shape_tensor(), self.dtype)
+        entropy -= tf1.cast(self.bijector.inverse_log_det_jacobian(anywhere, self.event_shape.ndims), entropy.dtype)
+        entropy.set_shape(self.batch_shape)
+        return entropy
+
+    def _sample_shape_tensor(self) -> Any:
+        return tf1.concat([self.batch_shape_tensor(), self.event_shape_tensor()], axis=0)

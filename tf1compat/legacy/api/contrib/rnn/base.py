@@ -1,0 +1,198 @@
+"""What the cells have in common."""
+
+import re
+from typing import Any, Callable, List, Optional, Sequence, Tuple
+
+from tf1compat._tf import contrib as private
+from tf1compat.legacy.api.contrib.rnn.linear import CELLS_ARE_LAYERS, LOWER_CASE_NAMES
+from tf1compat.legacy.api.contrib.shapes import depth
+from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
+
+_RNNCell: Any = tf1.nn.rnn_cell.RNNCell
+_LayerRNNCell: Any = tf1.python.ops.rnn_cell_impl.LayerRNNCell
+LSTMStateTuple: Any = tf1.nn.rnn_cell.LSTMStateTuple
+
+Activation = Callable[[Any], Any]
+#: What a cell returns: its output and its next state.
+Step = Tuple[Any, Any]
+
+
+class RNNCell(_RNNCell):
+    """The base of our cells that make their variables in `call`."""
+
+    @op_count_of_1_15
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+
+
+class LayerRNNCell(_LayerRNNCell):
+    """The base of our cells that make their variables in `build`."""
+
+    @op_count_of_1_15
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+
+
+class PlainState:
+    """Sizes of a cell whose state is one vector."""
+
+    _num_units: int
+
+    @property
+    def state_size(self) -> Any:
+        return self._num_units
+
+    @property
+    def output_size(self) -> Any:
+        return self._num_units
+
+
+class LSTMState:
+    """Sizes of a cell whose state is its memory and its last output, which may be projected."""
+
+    _num_units: int
+    _num_proj: Optional[int] = None
+
+    @property
+    def state_size(self) -> Any:
+        return LSTMStateTuple(self._num_units, self.output_size)
+
+    @property
+    def output_size(self) -> Any:
+        return self._num_proj or self._num_units
+
+
+_Mixin: Any = object  # Its methods call those of the cell class that comes after it.
+
+
+class OlderThanLayers(_Mixin):
+    """For a cell that 1.1 had. Then it owned no variables, so one object had other weights in each scope."""
+
+    #: Its scope in 1.0 and 1.1, if that was not its class name in lower case.
+    _early_scope: Optional[str] = None
+
+    def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Step:
+        if CELLS_ARE_LAYERS.happened:
+            return super().__call__(inputs, state, scope=scope)
+        name = type(self).__name__
+        if LOWER_CASE_NAMES.happened:
+            name = self._early_scope or re.sub("(?<=.)(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])", "_", name).lower()
+        with tf1.variable_scope(scope or name, reuse=self._reuse or None):
+            self.build(inputs.shape)
+            return self.call(inputs, state)
+
+    def add_weight(self, name: str, shape: Any, **options: Any) -> Any:
+        return (super().add_weight if CELLS_ARE_LAYERS.happened else tf1.get_variable)(name, shape, **options)
+
+
+class Wrapper(RNNCell):
+    """A cell around another, whose state it shares."""
+
+    def __init__(self, cell: Any, reuse: Any = None) -> None:
+        super().__init__(_reuse=reuse)
+        private.assert_like_rnncell("cell", cell)
+        self._cell = cell
+
+    @property
+    def state_size(self) -> Any:
+        return self._cell.state_size
+
+    @property
+    def output_size(self) -> Any:
+        return self._cell.output_size
+
+    def zero_state(self, batch_size: Any, dtype: Any) -> Any:
+        with tf1.name_scope(f"{type(self).__name__}ZeroState"):
+            return self._cell.zero_state(batch_size, dtype)
+
+
+def split(value: Any, parts: Any, axis: int = 1) -> Any:
+    return tf1.split(value=value, num_or_size_splits=parts, axis=axis)
+
+
+def columns(matrix: Any, start: int, width: int) -> Any:
+    return tf1.slice(matrix, [0, start], [-1, width])
+
+
+def cut(matrix: Any, widths: Sequence[int]) -> List[Any]:
+    """The parts of a state that is kept as one matrix."""
+    return [columns(matrix, sum(widths[:index]), width) for index, width in enumerate(widths)]
+
+
+def blend(gate: Any, when_open: Any, when_shut: Any) -> Any:
+    return gate * when_open + (1 - gate) * when_shut
+
+
+def clip(value: Any, limit: Optional[float]) -> Any:
+    return value if limit is None else tf1.clip_by_value(value, -limit, limit)
+
+
+def gate(logit: Any, peephole: Any, memory: Any) -> Any:
+    """A sigmoid gate that also looks at the cell's memory, if it has a peephole."""
+    return tf1.sigmoid(logit if peephole is None else logit + peephole * memory)
+
+
+def lstm_step(
+    logits: Sequence[Any],
+    memory: Any,
+    forget_bias: float,
+    activation: Optional[Activation] = None,
+    peepholes: Sequence[Any] = (None, None, None),
+    settle: Activation = lambda memory: memory,
+) -> Any:
+    """The next LSTM state, from the logits of the input gate, the candidate, the forget gate and the output gate.
+
+    `peepholes` are those of the three gates, in that order. `settle` clips or normalises the new memory.
+    """
+    activation = activation or tf1.tanh
+    write, candidate, forget, read = logits
+    kept = gate(forget + forget_bias, peepholes[1], memory) * memory
+    memory = settle(kept + gate(write, peepholes[0], memory) * activation(candidate))
+    return LSTMStateTuple(memory, gate(read, peepholes[2], memory) * activation(memory))
+
+
+def peephole_variables(
+    wanted: bool, units: int, dtype: Any, names: Sequence[str] = ("w_i_diag", "w_f_diag", "w_o_diag")
+) -> Any:
+    """The peepholes for `lstm_step`. The forget gate's was always made first."""
+    if not wanted:
+        return None, None, None
+    forget, write, read = (tf1.get_variable(names[i], [units], dtype) for i in (1, 0, 2))
+    return write, forget, read
+
+
+def layer_normalize(inputs: Any, scope: str, gain: float, shift: float) -> Any:
+    with tf1.variable_scope(scope):
+        gamma = tf1.get_variable("gamma", [depth(inputs)], inputs.dtype, tf1.constant_initializer(gain))
+        beta = tf1.get_variable("beta", [depth(inputs)], inputs.dtype, tf1.constant_initializer(shift))
+        mean, variance = tf1.nn.moments(inputs, [1], keep_dims=True)
+        epsilon = 1e-3 if inputs.dtype == tf1.float16 else 1e-12
+        return tf1.nn.batch_normalization(inputs, mean, variance, beta, gamma, epsilon)
+
+
+def sharded_matrix(name: str, rows: int, columns: int, dtype: Any, shards: int) -> Any:
+    """A matrix whose rows are stored in the variables name_0, name_1 and so on."""
+    if shards > rows:
+        raise ValueError(f"{name} has {rows} rows, too few for {shards} shards")
+    heights = (len(range(shard, rows, shards)) for shard in range(shards))
+    parts = [tf1.get_variable(f"{name}_{i}", [height, columns], dtype) for i, height in enumerate(heights)]
+    if shards == 1:
+        return parts[0]
+    # Later steps share the first step's matrix, if it was built in a name scope that equals its variable scope.
+    shared_name = f"{tf1.get_variable_scope().name}/{name}/concat:0"
+    matrices = tf1.get_collection_ref(tf1.GraphKeys.CONCATENATED_VARIABLES)
+    shared = [matrix for matrix in matrices if matrix.name == shared_name]
+    if shared:
+        return shared[0]
+    matrices.append(tf1.concat(parts, axis=0, name=f"{name}/concat"))
+    return matrices[-1]
+
+
+def zero_bias(name: str, size: int, dtype: Any) -> Any:
+    return tf1.get_variable(name, [size], dtype, tf1.zeros_initializer())
+
+
+def constant_bias(name: str, size: int, dtype: Any) -> Any:
+    """`zero_bias` from one constant, which takes fewer ops from 1000 units on."""
+    return tf1.get_variable(name, [size], dtype, tf1.constant_initializer(0))

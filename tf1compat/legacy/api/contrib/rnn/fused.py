@@ -1,0 +1,143 @@
+"""Cells that take a whole time-major sequence, as a tensor or as a list of steps, in one call."""
+
+import abc
+from typing import Any, Optional
+
+from tf1compat.legacy.api.contrib.rnn.base import LSTMStateTuple, Step
+from tf1compat.legacy.api.contrib.rnn.block_cells import BlockLSTMWeights
+from tf1compat.legacy.api.contrib.shapes import size
+from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
+
+__all__ = ["FusedRNNCell", "FusedRNNCellAdaptor", "LSTMBlockFusedCell", "LSTMBlockWrapper", "TimeReversedFusedRNN"]
+
+Layer: Any = tf1.layers.Layer
+
+
+def _as_tensor(steps: Any) -> Any:
+    return tf1.stack(steps) if isinstance(steps, list) else steps
+
+
+def _as_list(steps: Any) -> Any:
+    return steps if isinstance(steps, list) else tf1.unstack(steps)
+
+
+def _shaped_like(inputs: Any, outputs: Any) -> Any:
+    return _as_list(outputs) if isinstance(inputs, list) else _as_tensor(outputs)
+
+
+class FusedRNNCell(abc.ABC):
+    @abc.abstractmethod
+    def __call__(
+        self, inputs: Any, initial_state: Any = None, dtype: Any = None, sequence_length: Any = None, scope: Any = None
+    ) -> Step:
+        """The outputs of all steps, and the final state."""
+
+
+class FusedRNNCellAdaptor(FusedRNNCell):
+    def __init__(self, cell: Any, use_dynamic_rnn: bool = False) -> None:
+        self._cell, self._dynamic = cell, use_dynamic_rnn
+
+    def __call__(
+        self, inputs: Any, initial_state: Any = None, dtype: Any = None, sequence_length: Any = None, scope: Any = None
+    ) -> Step:
+        options = {"initial_state": initial_state, "dtype": dtype, "sequence_length": sequence_length, "scope": scope}
+        if self._dynamic:
+            outputs, state = tf1.nn.dynamic_rnn(self._cell, _as_tensor(inputs), time_major=True, **options)
+        else:
+            outputs, state = tf1.nn.static_rnn(self._cell, _as_list(inputs), **options)
+        return _shaped_like(inputs, outputs), state
+
+
+class TimeReversedFusedRNN(FusedRNNCell):
+    def __init__(self, cell: Any) -> None:
+        self._cell = cell
+
+    def __call__(
+        self, inputs: Any, initial_state: Any = None, dtype: Any = None, sequence_length: Any = None, scope: Any = None
+    ) -> Step:
+        def backwards(steps: Any) -> Any:
+            # A list is reversed whole, padding and all, as in TensorFlow.
+            if isinstance(steps, list):
+                return steps[::-1]
+            if sequence_length is None:
+                return tf1.reverse(steps, [0])
+            return tf1.reverse_sequence(steps, sequence_length, seq_axis=0, batch_axis=1)
+
+        outputs, state = self._cell(
+            backwards(inputs), initial_state=initial_state, dtype=dtype, sequence_length=sequence_length, scope=scope
+        )
+        return backwards(outputs), state
+
+
+class LSTMBlockWrapper(Layer, abc.ABC):
+    """Handles lists, zero states and lengths for a subclass that computes all steps."""
+
+    @property
+    @abc.abstractmethod
+    def num_units(self) -> int:
+        """The size of the output."""
+
+    @abc.abstractmethod
+    def _call_cell(
+        self, inputs: Any, initial_cell_state: Any, initial_output: Any, dtype: Any, sequence_length: Any
+    ) -> Step:
+        """The memory and the output at each step."""
+
+    def call(self, inputs: Any, initial_state: Any = None, dtype: Any = None, sequence_length: Any = None) -> Step:
+        steps = _as_tensor(inputs)
+        rows, times = size(steps, 1), size(steps, 0)
+        if initial_state is None:
+            if dtype is None:
+                raise ValueError("give either initial_state or dtype")
+            initial_state = [tf1.zeros(tf1.stack([rows, self.num_units]), dtype)] * 2
+        lengths = None if sequence_length is None else tf1.to_int32(sequence_length)
+        first_memory, first_output = initial_state
+        memories, outputs = self._call_cell(steps, first_memory, first_output, steps.dtype, lengths)
+        if lengths is None:
+            return _shaped_like(inputs, outputs), LSTMStateTuple(memories[-1], outputs[-1])
+
+        def at_the_end(first: Any, later: Any) -> Any:
+            history = tf1.concat([tf1.expand_dims(first, 0), later], axis=0)
+            return tf1.gather_nd(history, tf1.stack([lengths, tf1.range(rows)], axis=1))
+
+        alive = tf1.transpose(tf1.sequence_mask(lengths, times, steps.dtype), [1, 0])
+        outputs *= tf1.tile(tf1.expand_dims(alive, 2), [1, 1, self.num_units])
+        final = map(at_the_end, initial_state, (memories, outputs))
+        return _shaped_like(inputs, outputs), LSTMStateTuple(*final)
+
+
+class LSTMBlockFusedCell(BlockLSTMWeights, LSTMBlockWrapper):
+    @op_count_of_1_15
+    def __init__(
+        self,
+        num_units: int,
+        forget_bias: float = 1.0,
+        cell_clip: Optional[float] = None,
+        use_peephole: bool = False,
+        reuse: Any = None,
+        dtype: Any = None,
+        name: str = "lstm_fused_cell",
+    ) -> None:
+        super().__init__(_reuse=reuse, name=name, dtype=dtype)
+        self._configure(num_units, forget_bias, cell_clip, use_peephole)
+
+    @property
+    def num_units(self) -> int:
+        return self._num_units
+
+    def build(self, input_shape: Any) -> None:
+        super().build(input_shape[0] if isinstance(input_shape, list) else input_shape)
+
+    def _call_cell(
+        self, inputs: Any, initial_cell_state: Any, initial_output: Any, dtype: Any, sequence_length: Any
+    ) -> Step:
+        times = size(inputs, 0)
+        result = tf1.raw_ops.BlockLSTM(
+            seq_len_max=tf1.to_int64(times if sequence_length is None else tf1.reduce_max(sequence_length)),
+            x=inputs,
+            cs_prev=initial_cell_state,
+            h_prev=initial_output,
+            **self._kernel_arguments(dtype),
+        )
+        return result.cs, result.h

@@ -1,0 +1,80 @@
+"""The affine map inside most cells. It was private, and research code imports it all the same."""
+
+import numbers
+from typing import Any, List, Optional, Tuple
+
+from tf1compat.legacy.api.contrib.shapes import depth
+from tf1compat.legacy.namespace import tf1
+from tf1compat.versions import Change
+
+__all__ = ["_Linear", "_linear"]
+
+LOWER_CASE_NAMES = Change("1.0", "_linear makes weights and biases, not Linear/Matrix and Linear/Bias")
+CELLS_ARE_LAYERS = Change("1.2", "a cell owns its variables, which are kernel and bias, not weights and biases")
+
+
+def variable_names() -> Tuple[str, str]:
+    if CELLS_ARE_LAYERS.happened:
+        return "kernel", "bias"
+    return ("weights", "biases") if LOWER_CASE_NAMES.happened else ("Matrix", "Bias")
+
+
+def _kernel(parts: List[Any], width: int, initializer: Any) -> Any:
+    if not parts or any(part is None or part.shape.ndims != 2 for part in parts):
+        raise ValueError(f"_linear takes one or more matrices, not {parts}")
+    return tf1.get_variable(variable_names()[0], [sum(map(depth, parts)), width], parts[0].dtype, initializer)
+
+
+def _bias(width: int, dtype: Any, initializer: Any) -> Any:
+    with tf1.variable_scope(tf1.get_variable_scope()) as unpartitioned:
+        unpartitioned.set_partitioner(None)
+        initializer = tf1.constant_initializer(0) if initializer is None else initializer
+        return tf1.get_variable(variable_names()[1], [width], dtype, initializer)
+
+
+def joined(parts: List[Any]) -> Any:
+    """The matrices side by side."""
+    return parts[0] if len(parts) == 1 else tf1.concat(parts, axis=1)
+
+
+class _Linear:
+    """Makes the variables for inputs like `args` in the current scope; a call applies them."""
+
+    def __init__(
+        self,
+        args: Any,
+        output_size: Any,
+        build_bias: bool,
+        bias_initializer: Any = None,
+        kernel_initializer: Any = None,
+    ) -> None:
+        parts, width = tf1.nest.flatten(args), int(output_size)
+        self._weights = _kernel(parts, width, kernel_initializer)
+        self._biases = _bias(width, parts[0].dtype, bias_initializer) if build_bias else None
+
+    def __call__(self, args: Any) -> Any:
+        product = tf1.matmul(joined(tf1.nest.flatten(args)), self._weights)
+        return product if self._biases is None else tf1.nn.bias_add(product, self._biases)
+
+
+def _linear(
+    args: Any,
+    output_size: Any,
+    bias: bool,
+    bias_initializer: Any = None,
+    kernel_initializer: Any = None,
+    bias_start: Optional[float] = None,
+    scope: Any = None,
+) -> Any:
+    """Also takes the arguments of 1.1 and earlier: `(args, output_size, bias, bias_start, scope)`."""
+    if isinstance(bias_initializer, numbers.Real):
+        bias_start = float(bias_initializer)
+    if isinstance(kernel_initializer, (str, tf1.VariableScope)):
+        scope, kernel_initializer = kernel_initializer, None
+    if bias_start is not None:
+        bias_initializer = tf1.constant_initializer(bias_start)
+    with tf1.variable_scope(scope or (tf1.get_variable_scope() if LOWER_CASE_NAMES.happened else "Linear")):
+        parts, width = tf1.nest.flatten(args), int(output_size)
+        kernel = _kernel(parts, width, kernel_initializer)
+        product = tf1.matmul(joined(parts), kernel)
+        return tf1.nn.bias_add(product, _bias(width, product.dtype, bias_initializer)) if bias else product

@@ -1,0 +1,162 @@
+"""Helpers tell a `BasicDecoder` what it sampled at a step, what to read next and when to stop.
+
+Subclasses in the wild use the underscore attributes of these classes, so those keep their old names.
+"""
+
+import abc
+from typing import Any, Callable, Optional, Tuple
+
+from tf1compat.legacy.api.contrib.shapes import of_rank
+from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
+
+__all__ = ["CustomHelper", "GreedyEmbeddingHelper", "Helper", "InferenceHelper", "SampleEmbeddingHelper"]
+
+Name = Optional[str]
+#: (finished, first inputs)
+Start = Tuple[Any, Any]
+#: (finished, next inputs, next state)
+Next = Tuple[Any, Any, Any]
+
+
+def embedding_function(embedding: Any) -> Callable[[Any], Any]:
+    return embedding if callable(embedding) else lambda ids: tf1.nn.embedding_lookup(embedding, ids)
+
+
+def draw_ids(logits: Any, seed: Optional[int]) -> Any:
+    """One id for each row. TF1 went through a sampler for any shape, whose reshaping is only counted here."""
+    count_unbuilt(24)
+    draws = tf1.multinomial(logits, 1, seed=seed, output_dtype=tf1.int64 if logits.dtype.size > 4 else tf1.int32)
+    count_unbuilt(9)
+    return tf1.to_int32(draws[:, 0])
+
+
+class Helper(abc.ABC):
+    _batch_size: Any
+
+    @property
+    def batch_size(self) -> Any:
+        return self._batch_size
+
+    # Helpers written before 1.4 don't describe their samples, which were always one int32 per row.
+    @property
+    def sample_ids_shape(self) -> Any:
+        return tf1.TensorShape([])
+
+    @property
+    def sample_ids_dtype(self) -> Any:
+        return tf1.int32
+
+    @abc.abstractmethod
+    def initialize(self, name: Name = None) -> Start: ...
+
+    @abc.abstractmethod
+    def sample(self, time: Any, outputs: Any, state: Any, name: Name = None) -> Any: ...
+
+    @abc.abstractmethod
+    def next_inputs(self, time: Any, outputs: Any, state: Any, sample_ids: Any, name: Name = None) -> Next: ...
+
+
+class _DescribedHelper(Helper):
+    """A helper whose caller says what a sample looks like."""
+
+    def __init__(self, sample_shape: Any, sample_dtype: Any) -> None:
+        self._sample_shape, self._sample_dtype = tf1.TensorShape(sample_shape), sample_dtype
+
+    @property
+    def sample_ids_shape(self) -> Any:
+        return self._sample_shape
+
+    @property
+    def sample_ids_dtype(self) -> Any:
+        return self._sample_dtype
+
+
+class CustomHelper(_DescribedHelper):
+    def __init__(
+        self,
+        initialize_fn: Any,
+        sample_fn: Any,
+        next_inputs_fn: Any,
+        sample_ids_shape: Any = None,
+        sample_ids_dtype: Any = None,
+    ) -> None:
+        super().__init__(sample_ids_shape or [], sample_ids_dtype or tf1.int32)
+        self._batch_size = None
+        self._initialize_fn, self._sample_fn, self._next_inputs_fn = initialize_fn, sample_fn, next_inputs_fn
+
+    def initialize(self, name: Name = None) -> Start:
+        finished, inputs = self._initialize_fn()
+        if self._batch_size is None:
+            self._batch_size = tf1.size(finished)
+        return finished, inputs
+
+    def sample(self, time: Any, outputs: Any, state: Any, name: Name = None) -> Any:
+        return self._sample_fn(time=time, outputs=outputs, state=state)
+
+    def next_inputs(self, time: Any, outputs: Any, state: Any, sample_ids: Any, name: Name = None) -> Next:
+        return self._next_inputs_fn(time=time, outputs=outputs, state=state, sample_ids=sample_ids)
+
+
+class InferenceHelper(_DescribedHelper):
+    def __init__(
+        self,
+        sample_fn: Any,
+        sample_shape: Any,
+        sample_dtype: Any,
+        start_inputs: Any,
+        end_fn: Any,
+        next_inputs_fn: Any = None,
+    ) -> None:
+        super().__init__(sample_shape, sample_dtype)
+        self._sample_fn, self._end_fn, self._next_inputs_fn = sample_fn, end_fn, next_inputs_fn
+        self._start_inputs = tf1.convert_to_tensor(start_inputs, name="start_inputs")
+        self._batch_size = tf1.shape(start_inputs)[0]
+
+    def initialize(self, name: Name = None) -> Start:
+        return tf1.tile([False], [self._batch_size]), self._start_inputs
+
+    def sample(self, time: Any, outputs: Any, state: Any, name: Name = None) -> Any:
+        return self._sample_fn(outputs)
+
+    def next_inputs(self, time: Any, outputs: Any, state: Any, sample_ids: Any, name: Name = None) -> Next:
+        inputs = sample_ids if self._next_inputs_fn is None else self._next_inputs_fn(sample_ids)
+        return self._end_fn(sample_ids), inputs, state
+
+
+class GreedyEmbeddingHelper(Helper):
+    @op_count_of_1_15
+    def __init__(self, embedding: Any, start_tokens: Any, end_token: Any) -> None:
+        self._embedding_fn = embedding_function(embedding)
+        self._start_tokens = of_rank(start_tokens, "start_tokens", 1, dtype=tf1.int32)
+        self._end_token = of_rank(end_token, "end_token", 0, dtype=tf1.int32)
+        self._batch_size = tf1.size(start_tokens)
+        self._start_inputs = self._embedding_fn(self._start_tokens)
+
+    def initialize(self, name: Name = None) -> Start:
+        return tf1.tile([False], [self._batch_size]), self._start_inputs
+
+    def sample(self, time: Any, outputs: Any, state: Any, name: Name = None) -> Any:
+        return tf1.argmax(outputs, -1, output_type=tf1.int32)
+
+    def next_inputs(self, time: Any, outputs: Any, state: Any, sample_ids: Any, name: Name = None) -> Next:
+        finished = tf1.equal(sample_ids, self._end_token)
+        inputs = tf1.cond(tf1.reduce_all(finished), lambda: self._start_inputs, lambda: self._embedding_fn(sample_ids))
+        return finished, inputs, state
+
+
+class SampleEmbeddingHelper(GreedyEmbeddingHelper):
+    def __init__(
+        self,
+        embedding: Any,
+        start_tokens: Any,
+        end_token: Any,
+        softmax_temperature: Any = None,
+        seed: Optional[int] = None,
+    ) -> None:
+        super().__init__(embedding, start_tokens, end_token)
+        self._softmax_temperature, self._seed = softmax_temperature, seed
+
+    def sample(self, time: Any, outputs: Any, state: Any, name: Name = None) -> Any:
+        temperature = self._softmax_temperature
+        return draw_ids(outputs if temperature is None else outputs / temperature, self._seed)

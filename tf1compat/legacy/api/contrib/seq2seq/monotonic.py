@@ -1,0 +1,137 @@
+"""Attention that only moves forward through the memory (Raffel and others, 2017)."""
+
+import functools
+from typing import Any, Optional
+
+import numpy as np
+
+from tf1compat.legacy.api.contrib.seq2seq.attention import ScoredAttention, _bahdanau_score, _luong_score, projection
+from tf1compat.legacy.api.contrib.shapes import size
+from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
+
+__all__ = [
+    "BahdanauMonotonicAttention",
+    "LuongMonotonicAttention",
+    "_BaseMonotonicAttentionMechanism",
+    "_monotonic_probability_fn",
+    "monotonic_attention",
+    "safe_cumprod",
+]
+
+
+def safe_cumprod(x: Any, *args: Any, **kwargs: Any) -> Any:
+    """A cumulative product of probabilities, through logarithms so that its gradient is finite at zero."""
+    x = tf1.convert_to_tensor(x)
+    logarithms = tf1.log(tf1.clip_by_value(x, np.finfo(x.dtype.as_numpy_dtype).tiny, 1))
+    return tf1.exp(tf1.cumsum(logarithms, *args, **kwargs))
+
+
+@op_count_of_1_15
+def monotonic_attention(p_choose_i: Any, previous_attention: Any, mode: str) -> Any:
+    """The chance of stopping at each step: that of reaching it from the previous stop, times that of choosing it."""
+    choose, previous = tf1.convert_to_tensor(p_choose_i), tf1.convert_to_tensor(previous_attention)
+    if mode == "parallel":
+        passed = safe_cumprod(1 - choose, axis=1, exclusive=True)
+        return choose * passed * tf1.cumsum(previous / tf1.clip_by_value(passed, 1e-10, 1.0), axis=1)
+    if mode == "hard":
+        ahead = choose * tf1.cumsum(previous, axis=1)
+        return ahead * tf1.cumprod(1 - ahead, axis=1, exclusive=True)
+    if mode == "recursive":
+        rows = size(choose, 0)
+        moved_on = tf1.concat([tf1.ones([rows, 1], choose.dtype), 1 - choose[:, :-1]], axis=1)
+        reached = tf1.scan(
+            lambda before, step: tf1.reshape(step[0] * before + step[1], [rows]),
+            (tf1.transpose(moved_on), tf1.transpose(previous)),
+            tf1.zeros([rows], choose.dtype),
+        )
+        return choose * tf1.transpose(reached)
+    raise ValueError(f"mode must be 'recursive', 'parallel' or 'hard', not {mode!r}")
+
+
+def _monotonic_probability_fn(
+    score: Any, previous_alignments: Any, sigmoid_noise: float, mode: str, seed: Optional[int] = None
+) -> Any:
+    if sigmoid_noise > 0:
+        score += sigmoid_noise * tf1.random_normal(tf1.shape(score), dtype=score.dtype, seed=seed)
+    choose = tf1.cast(score > 0, score.dtype) if mode == "hard" else tf1.sigmoid(score)
+    return monotonic_attention(choose, previous_alignments, mode)
+
+
+def _probability_fn(noise: float, seed: Optional[int], mode: str) -> Any:
+    return functools.partial(_monotonic_probability_fn, sigmoid_noise=noise, mode=mode, seed=seed)
+
+
+def _biased(score: Any, start: float) -> Any:
+    count_unbuilt(1)  # TF1 made a constant of `start` to learn its type.
+    return score + tf1.get_variable("attention_score_bias", [], score.dtype, tf1.constant_initializer(start))
+
+
+class _BaseMonotonicAttentionMechanism(ScoredAttention):
+    def initial_alignments(self, batch_size: Any, dtype: Any) -> Any:
+        return tf1.one_hot(tf1.zeros([batch_size], tf1.int32), self._alignments_size, dtype=dtype)
+
+
+class BahdanauMonotonicAttention(_BaseMonotonicAttentionMechanism):
+    SCOPE = "bahdanau_monotonic_attention"
+
+    def __init__(
+        self,
+        num_units: int,
+        memory: Any,
+        memory_sequence_length: Any = None,
+        normalize: bool = False,
+        score_mask_value: Any = None,
+        sigmoid_noise: float = 0.0,
+        sigmoid_noise_seed: Optional[int] = None,
+        score_bias_init: float = 0.0,
+        mode: str = "parallel",
+        dtype: Any = None,
+        name: str = "BahdanauMonotonicAttention",
+    ) -> None:
+        super().__init__(
+            projection(num_units, "query_layer", dtype),
+            memory,
+            _probability_fn(sigmoid_noise, sigmoid_noise_seed, mode),
+            memory_sequence_length,
+            projection(num_units, "memory_layer", dtype),
+            score_mask_value=score_mask_value,
+            name=name,
+        )
+        self._num_units, self._normalize, self._score_bias_init = num_units, normalize, score_bias_init
+
+    def _score(self, query: Any) -> Any:
+        score = _bahdanau_score(self.query_layer(query), self._keys, normalize=self._normalize)
+        return _biased(score, self._score_bias_init)
+
+
+class LuongMonotonicAttention(_BaseMonotonicAttentionMechanism):
+    SCOPE = "luong_monotonic_attention"
+
+    def __init__(
+        self,
+        num_units: int,
+        memory: Any,
+        memory_sequence_length: Any = None,
+        scale: bool = False,
+        score_mask_value: Any = None,
+        sigmoid_noise: float = 0.0,
+        sigmoid_noise_seed: Optional[int] = None,
+        score_bias_init: float = 0.0,
+        mode: str = "parallel",
+        dtype: Any = None,
+        name: str = "LuongMonotonicAttention",
+    ) -> None:
+        super().__init__(
+            None,
+            memory,
+            _probability_fn(sigmoid_noise, sigmoid_noise_seed, mode),
+            memory_sequence_length,
+            projection(num_units, "memory_layer", dtype),
+            score_mask_value=score_mask_value,
+            name=name,
+        )
+        self._num_units, self._scale, self._score_bias_init = num_units, scale, score_bias_init
+
+    def _score(self, query: Any) -> Any:
+        return _biased(_luong_score(query, self._keys, bool(self._scale)), self._score_bias_init)
