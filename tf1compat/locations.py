@@ -7,7 +7,7 @@ import sys
 import sysconfig
 import warnings
 from pathlib import Path
-from typing import Any, FrozenSet, Iterable, NamedTuple, Optional
+from typing import Any, Dict, Iterable, NamedTuple, Optional
 
 # Packages that build graphs on the user's behalf. Their lines tell the user nothing.
 MACHINERY = frozenset(
@@ -40,19 +40,18 @@ def installed_root(file: str) -> Optional[Path]:
     for root in candidates:
         if root.parent.name in ("site-packages", "dist-packages"):
             return root
-    return next((root for root in candidates if root.name.partition(".")[0] in _distributed_in(root.parent)), None)
+    return next((root for root in candidates if root.name.partition(".")[0] in distributions_in(root.parent)), None)
 
 
 @functools.lru_cache(maxsize=None)
-def _distributed_in(folder: Path) -> FrozenSet[str]:
-    """The top-level names of the distributions that are installed in a folder, as by `pip install --target`."""
+def distributions_in(folder: Path) -> Dict[str, Path]:
+    """Return the top-level names that an installer put into a folder, each with the folder of its metadata."""
     listings = list(folder.glob("*.dist-info/RECORD"))
     # `pip install -e` leaves an egg-info too, beside a project's own source.
-    if not any(
-        os.path.exists(top / name) for top in (folder, folder.parent) for name in ("setup.py", "pyproject.toml")
-    ):
+    build_files = [top / name for top in (folder, folder.parent) for name in ("setup.py", "pyproject.toml")]
+    if not any(map(os.path.exists, build_files)):
         listings += [*folder.glob("*.egg-info/top_level.txt"), *folder.glob("EGG-INFO/top_level.txt")]
-    return frozenset(name for listing in listings for name in re.findall(r"(?m)^\w+", listing.read_text("utf-8")))
+    return {name: file.parent for file in listings for name in re.findall(r"(?m)^\w+", file.read_text("utf-8"))}
 
 
 def is_standard_library(file: str) -> bool:

@@ -1,8 +1,5 @@
 import pytest
 
-from tf1compat.old_libs.python2 import translation
-from tf1compat.old_libs.python2.compilation import compile_python2
-
 
 def test_a_script_that_both_accept_is_python3_unless_forced(cli, write):
     script = write("script.py", "print(7 / 2)")
@@ -62,14 +59,6 @@ def test_files_as_they_are_really_saved(cli, tmp_path, source):
     script = tmp_path / "my script.py"
     script.write_bytes(source + b"\nprint '[%d, %d]' % (ord(word), half)")
     assert cli("run", script).answer == [0xE9, 3]
-
-
-def test_translations_are_cached_by_content(monkeypatch):
-    first = compile_python2(b"print 'cached'", "cached.py")
-    monkeypatch.delattr(translation, "_respell")
-    assert compile_python2(b"print 'cached'", "cached.py") == first
-    with pytest.raises(NameError):
-        compile_python2(b"print 'edited'", "cached.py")
 
 
 def test_an_import_that_only_python2_has_settles_the_dialect(cli, write):

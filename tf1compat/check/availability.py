@@ -11,8 +11,8 @@ from typing import AbstractSet, Any, Optional, Tuple
 from tf1compat.errors import Tf1compatError
 from tf1compat.old_libs import modules
 from tf1compat.old_libs.python2.imports import new_name
-from tf1compat.old_libs.python2.table import PYTHON2_RENAMED
 from tf1compat.source.findings import Finding
+from tf1compat.source.python2.names import RENAMED_MODULES
 from tf1compat.source.uses import Use
 
 _UNKNOWN = object()
@@ -56,7 +56,7 @@ class Availability:
             from tf1compat.legacy.namespace import tf1
 
             return tf1
-        if self._python2 and name in PYTHON2_RENAMED:
+        if self._python2 and name in RENAMED_MODULES:
             name = new_name(name)
         # Any other package is only looked for: importing it would run it.
         if name not in sys.modules and not importlib.util.find_spec(name) and not self._era.revives(name):

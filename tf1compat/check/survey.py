@@ -10,8 +10,8 @@ from tf1compat.check import commands, idioms
 from tf1compat.check.availability import Availability
 from tf1compat.check.report import Report
 from tf1compat.importer import installation
-from tf1compat.source import reading
 from tf1compat.source.dialect_signs import Strength
+from tf1compat.source.files import find_files
 from tf1compat.source.findings import Finding
 from tf1compat.source.modules import Module, read_module
 from tf1compat.source.origins import Origin, origin_of
@@ -21,7 +21,7 @@ from tf1compat.versions import Version
 
 def check(paths: Sequence[str], emulate: Optional[str] = None) -> Report:
     chosen = Version.parse(emulate) if emulate else None
-    modules = [read_module(path) for path in reading.find_files(paths)]
+    modules = [read_module(path) for path in find_files(paths)]
     folders = list(dict.fromkeys(path if path.is_dir() else path.parent for path in map(Path, paths)))
     search_path = list(map(Path, sys.path[1:]))
     scripts = {

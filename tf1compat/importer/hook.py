@@ -11,8 +11,8 @@ from types import ModuleType
 from typing import Any, Callable, Optional, Sequence
 
 from tf1compat.errors import MissingNameError
+from tf1compat.importer.classify import ModuleClassifier
 from tf1compat.importer.settings import Settings
-from tf1compat.importer.sides import Sides
 from tf1compat.old_libs import methods, modules
 from tf1compat.old_libs.python2.fallbacks import warn_of_python2
 from tf1compat.old_libs.python2.imports import is_sibling
@@ -20,7 +20,7 @@ from tf1compat.old_libs.python2.imports import is_sibling
 
 class ImportHook:
     def __init__(self, start_tensorflow: Callable[[], None], start_numpy: Callable[[], None]) -> None:
-        self.sides = Sides(Settings())
+        self.classifier = ModuleClassifier(Settings())
         self._start_tensorflow = start_tensorflow
         self._start_numpy = start_numpy
         self._starting = False
@@ -66,9 +66,9 @@ class ImportHook:
         is_tensorflow = name.partition(".")[0] == "tensorflow"
         if not is_tensorflow and not name.startswith("tf1compat.v1"):
             return False
-        is_old = self.sides.of_globals(importer or {})
+        is_old = self.classifier.of_globals(importer or {})
         if is_old is None:
-            is_old = self.sides.is_old_frame(sys._getframe(1).f_back)
+            is_old = self.classifier.is_old_frame(sys._getframe(1).f_back)
         if is_old:
             self._starting = True
             try:
@@ -84,17 +84,17 @@ class ImportHook:
         # The libraries that TensorFlow loads are modern, and reading up on each would slow the start.
         if self._starting and not self._is_users(importer):
             return False
-        return bool(self.sides.of_globals(importer))
+        return bool(self.classifier.of_globals(importer))
 
     def _means_sibling(self, name: str, error: ModuleNotFoundError, importer: Any) -> bool:
         is_missing = error.name == name.partition(".")[0]
         return is_missing and self._is_users(importer) and is_sibling(name, importer)
 
     def _is_users(self, importer: Any) -> bool:
-        return self.sides.is_users_module(importer.get("__name__") or "", importer.get("__file__") or "")
+        return self.classifier.is_users_module(importer.get("__name__") or "", importer.get("__file__") or "")
 
     def _restore_methods(self) -> None:
-        methods.restore_methods(lambda frame: bool(self.sides.of_globals(frame.f_globals)))
+        methods.restore_methods(lambda frame: bool(self.classifier.of_globals(frame.f_globals)))
 
     @staticmethod
     def _legacy_module(name: str, fromlist: Sequence[str] = ()) -> Any:

@@ -9,8 +9,8 @@ from typing import Any, Dict, Optional
 
 from tf1compat import locations
 from tf1compat.importer import children, installation
+from tf1compat.importer.loading import OldSourceLoader, reads_as_python2
 from tf1compat.importer.program import Program
-from tf1compat.importer.sources import OldSourceLoader, reads_as_python2
 
 
 def install_inherited() -> None:

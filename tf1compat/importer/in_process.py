@@ -9,8 +9,8 @@ from typing import Iterable, Optional
 from tf1compat import locations
 from tf1compat.errors import KnownDifferenceWarning
 from tf1compat.importer import detection, installation
+from tf1compat.importer.loading import reads_as_python2
 from tf1compat.importer.program import Program
-from tf1compat.importer.sources import reads_as_python2
 from tf1compat.source import reading
 from tf1compat.source.nodes import string
 from tf1compat.source.programs import ProgramSource

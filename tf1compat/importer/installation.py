@@ -11,10 +11,10 @@ from typing import Callable, Iterator, List, Optional
 from tf1compat import locations, versions
 from tf1compat.errors import InstallationError, KnownDifferenceWarning, Tf1compatWarning
 from tf1compat.importer import children
+from tf1compat.importer.classify import ModuleClassifier
 from tf1compat.importer.hook import ImportHook
+from tf1compat.importer.loading import OldSourceFinder
 from tf1compat.importer.settings import Settings
-from tf1compat.importer.sides import Sides
-from tf1compat.importer.sources import OldSourceFinder
 from tf1compat.old_libs import arithmetic
 
 _settings = Settings()
@@ -47,7 +47,7 @@ def apply(settings: Settings) -> None:
         _hook = ImportHook(start_tensorflow, _start_numpy)
         _hook.attach()
         _finder.attach()
-    _hook.sides = _finder.sides = Sides(settings)
+    _hook.classifier = _finder.classifier = ModuleClassifier(settings)
     _finder.settings = settings
     if _started:
         _configure_namespace()

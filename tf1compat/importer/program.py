@@ -15,8 +15,8 @@ from typing import Any, Sequence
 from tf1compat import locations
 from tf1compat.errors import InstallationError, UsageError
 from tf1compat.importer import detection, installation
+from tf1compat.importer.loading import OldSourceLoader
 from tf1compat.importer.settings import Settings
-from tf1compat.importer.sources import OldSourceLoader
 from tf1compat.importer.tracebacks import report
 from tf1compat.source.programs import ProgramSource, locate
 

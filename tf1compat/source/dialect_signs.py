@@ -8,8 +8,10 @@ from typing import AbstractSet, Iterator, List, Mapping, NamedTuple, Sequence, T
 
 from tf1compat.source import python2_idioms, python3_features
 from tf1compat.source.contexts import Context, main_block_of
+from tf1compat.source.files import read_text
 from tf1compat.source.findings import Finding, Place
 from tf1compat.source.nodes import called_name, name_of
+from tf1compat.source.python2.names import is_python2_name
 from tf1compat.source.reading import Unit
 from tf1compat.source.uses import Use
 
@@ -55,7 +57,7 @@ def signs_in(
 ) -> List[Sign]:
     """The signs in a file whose code binds the names `bound`."""
     signs = [*_signs_in_syntax(path, units), *_signs_in_names(uses), *_signs_in_code(path, units, contexts, bound)]
-    return signs + list(_signs_in_bytes(path)) if units and path.suffix != ".ipynb" else signs
+    return signs + list(_signs_in_text(path)) if units and path.suffix != ".ipynb" else signs
 
 
 def _signs_in_syntax(path: Path, units: Sequence[Unit]) -> Iterator[Sign]:
@@ -69,7 +71,7 @@ def _signs_in_syntax(path: Path, units: Sequence[Unit]) -> Iterator[Sign]:
 
 def _signs_in_names(uses: Sequence[Use]) -> Iterator[Sign]:
     for use in uses:
-        if python2_idioms.is_python2_name(use.path):
+        if is_python2_name(use.path):
             strength = Strength.PYTHON2_IMPORT if use.is_import else Strength.PYTHON2_IDIOM
         elif python3_features.is_python3_name(use.path):
             strength = Strength.PYTHON3_FEATURE
@@ -103,13 +105,13 @@ def _signs_in_code(
         yield Sign(strength, finding, context, idiom.unless if idiom else ())
 
 
-def _signs_in_bytes(path: Path) -> Iterator[Sign]:
-    source = path.read_bytes()
-    shebang = re.match(rb"(?:\xef\xbb\xbf)?#!.*\bpython([23])", source)
+def _signs_in_text(path: Path) -> Iterator[Sign]:
+    source = read_text(path)
+    shebang = re.match(r"#!.*\bpython([23])", source.text)
     if shebang is not None:
-        major = shebang[1].decode()
-        finding = Finding(Place(str(path), 1), "shebang", "python", f"the first line asks for Python {major}")
-        yield Sign(Strength[f"PYTHON{major}_SHEBANG"], finding, Context(inside=(main_block_of(path),)))
-    if not source.isascii() and not re.match(rb"\xef\xbb\xbf|(?:.*\n)?.*coding[:=]", source):
+        finding = Finding(Place(str(path), 1), "shebang", "python", f"the first line asks for Python {shebang[1]}")
+        yield Sign(Strength[f"PYTHON{shebang[1]}_SHEBANG"], finding, Context(inside=(main_block_of(path),)))
+    declares_encoding = source.encoding != "utf-8" or re.match(r"(?:.*\n)?.*coding[:=]", source.text)
+    if not source.text.isascii() and not declares_encoding:
         finding = Finding(Place(str(path), 1), "dialect", "python", "it is not ASCII, and has no coding line")
         yield Sign(Strength.PYTHON3_HABIT, finding)

@@ -7,10 +7,11 @@ import os
 from pathlib import Path
 from typing import Dict, Iterator, List, Mapping, NamedTuple, Sequence, Set, Tuple
 
-from tf1compat.caching import cached
 from tf1compat.source import reading
+from tf1compat.source.caching import cached
 from tf1compat.source.contexts import Context, contexts_in, is_main_block, main_block_of
 from tf1compat.source.dialect_signs import Sign, signs_in
+from tf1compat.source.files import shortened
 from tf1compat.source.findings import Finding, Place
 from tf1compat.source.nodes import called_name, name_of, string
 from tf1compat.source.uses import Use, uses_in
@@ -54,7 +55,7 @@ def read_module(path: Path) -> Module:
     """Read a file, or recall it if it has not changed since."""
     status = os.stat(path) if os.path.exists(path) else None
     state = status and (status.st_ctime_ns, status.st_mtime_ns, status.st_size)
-    return _recall(reading.shortened(path), os.path.abspath(path), state)
+    return _recall(shortened(path), os.path.abspath(path), state)
 
 
 @functools.lru_cache(maxsize=None)

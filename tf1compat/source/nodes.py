@@ -1,33 +1,47 @@
 """Small questions about the nodes of a syntax tree, answered alike on every supported Python."""
 
 import ast
-from typing import Optional
+import sys
+from typing import Optional, Set
 
 
 def name_of(node: Optional[ast.AST]) -> str:
-    """The last name in `x` or `a.b.x`, or "" for any other node."""
+    """Return the last name in `x` or `a.b.x`, or "" for any other node."""
     if isinstance(node, ast.Name):
         return node.id
     return node.attr if isinstance(node, ast.Attribute) else ""
 
 
 def called_name(node: Optional[ast.AST]) -> str:
-    """The last name of the function in a call, or "" for any other node."""
+    """Return the last name of the function in a call, or "" for any other node."""
     return name_of(node.func) if isinstance(node, ast.Call) else ""
 
 
+def is_literal(node: Optional[ast.AST]) -> bool:
+    # Python 3.7 has a class of node for each type of constant.
+    return type(node).__name__ in ("Bytes", "Constant", "NameConstant", "Num", "Str")
+
+
 def constant(node: Optional[ast.AST]) -> object:
-    """The value of a number, a string, True or False; None for any other node."""
+    """Return the value of a literal or of a negated number, and None for any other node."""
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
         magnitude = constant(node.operand)
         return -magnitude if isinstance(magnitude, (int, float)) else None
-    # Python 3.7 has a class of node for each type of constant.
-    if node is not None and type(node).__name__ in ("Constant", "NameConstant", "Num", "Str"):
-        return getattr(node, node._fields[0])
-    return None
+    return getattr(node, node._fields[0]) if node is not None and is_literal(node) else None
 
 
 def string(node: Optional[ast.AST]) -> str:
-    """The value of a string literal, or "" for any other node."""
+    """Return the value of a string literal, or "" for any other node."""
     value = constant(node)
     return value if isinstance(value, str) else ""
+
+
+def index_of(node: ast.Subscript) -> Optional[ast.expr]:
+    """Return the `i` of `x[i]`. Before Python 3.9 it has a node around it, and a slice is no expression."""
+    return getattr(node.slice, "value", None) if sys.version_info < (3, 9) else node.slice
+
+
+def future_features(tree: ast.Module) -> Set[str]:
+    """Return the names that a module imports from `__future__`."""
+    imports = [node for node in tree.body if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
+    return {alias.name for node in imports for alias in node.names}

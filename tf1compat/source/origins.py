@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import List, NamedTuple, Optional, Set
 
 from tf1compat.source import dating, dialects
+from tf1compat.source.files import project_folders
 from tf1compat.source.findings import Finding
 from tf1compat.source.programs import ProgramSource
-from tf1compat.source.projects import project_folders
 from tf1compat.versions import Version
 
 

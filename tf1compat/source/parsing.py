@@ -7,6 +7,9 @@ import tokenize
 import warnings
 from typing import Callable, Dict, NamedTuple, Optional, Tuple, TypeVar
 
+from tf1compat.source.files import SourceText
+from tf1compat.source.python3_features import refuse_python3
+
 Result = TypeVar("Result")
 
 _PRINT = re.compile(r"^((?:[^\n#'\"]*[:;])?[ \t]*)print(?=[ \t]+[^\s(=.,)#]|['\"])[ \t]*(?:>>)?", re.MULTILINE)
@@ -21,15 +24,15 @@ class Parsed(NamedTuple):
     python2_line: Optional[int] = None
 
 
-def parse(text: str, path: str) -> Parsed:
-    """Parse source of either Python, for reading and not for running. Raises SyntaxError if it is neither."""
+def parse(source: SourceText, path: str) -> Parsed:
+    """Parse source of either Python, for reading and not for running. Raise SyntaxError if it is neither."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
-            return Parsed(parse_python3(text, path))
+            return Parsed(parse_python3(source.text, path))
         except SyntaxError as as_python3:
             try:
-                return Parsed(_parse_python2(text, path), as_python3.lineno or 1)
+                return Parsed(_parse_python2(source, path), as_python3.lineno or 1)
             except SyntaxError as as_python2:
                 raise _further(as_python3, as_python2) from None
 
@@ -81,11 +84,11 @@ def _with_stand_ins(text: str) -> str:
     return "".join(lines)
 
 
-def _parse_python2(text: str, path: str) -> ast.Module:
-    from tf1compat.old_libs.python2.translation import refuse_python3, translate
-
+def _parse_python2(source: SourceText, path: str) -> ast.Module:
     # The translator takes a hundred times as long, and most files differ only in `print` and `except`.
     try:
-        return refuse_python3(ast.parse(_EXCEPT.sub(r"\1 as ", _PRINT.sub(r"\1_ = ", text)), path), path)
+        return refuse_python3(ast.parse(_EXCEPT.sub(r"\1 as ", _PRINT.sub(r"\1_ = ", source.text)), path), path)
     except SyntaxError:
-        return translate(text, path)
+        from tf1compat.source.python2.translation import translate
+
+        return translate(source, path)

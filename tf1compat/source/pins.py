@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 from typing import Iterable, Iterator, List, NamedTuple, Optional, Tuple
 
+from tf1compat.source.files import shortened
 from tf1compat.source.findings import Finding, Place
-from tf1compat.source.reading import shortened
 from tf1compat.versions import VERSIONS, Version
 
 _FILES = (

@@ -7,9 +7,8 @@ from typing import Dict, Iterable, Iterator, List, Sequence, Set
 
 from tf1compat import locations
 from tf1compat.source.contexts import Context, main_block_of
+from tf1compat.source.files import project_folders, shortened
 from tf1compat.source.modules import Import, Module, read_module
-from tf1compat.source.projects import project_folders
-from tf1compat.source.reading import shortened
 
 _IMPORTS_BY_NAME = {"import_module", "__import__"}
 

@@ -5,11 +5,9 @@ import collections
 import enum
 from typing import AbstractSet, Dict, Iterable, Mapping, NamedTuple, Optional, Set, Tuple
 
-from tf1compat.old_libs.python2.table import PYTHON2_REMOVED, PYTHON2_RENAMED
 from tf1compat.source.contexts import Context
 from tf1compat.source.nodes import called_name, name_of
 
-_MODULES = {*PYTHON2_RENAMED, "StringIO", "cStringIO", "commands", "sets", "urllib2", "urlparse"}
 _BUILTINS = {"basestring", "execfile", "raw_input", "unichr", "unicode", "xrange"}
 # These are also everyday words, or what `from library import *` may bring.
 _BUILTINS_IF_CALLED = {"cmp", "file", "long", "reduce", "reload"}
@@ -45,11 +43,6 @@ class Idiom(NamedTuple):
     message: str
     #: It is none in a program that defines or imports one of these names.
     unless: Tuple[str, ...] = ()
-
-
-def is_python2_name(path: str) -> bool:
-    """Whether a dotted name is a module of Python 2's standard library, or a name in one, that Python 3 lacks."""
-    return path.partition(".")[0] in _MODULES or path in PYTHON2_REMOVED
 
 
 class Idioms:

@@ -4,8 +4,7 @@ import ast
 import re
 from typing import AbstractSet, Optional
 
-from tf1compat.old_libs.python2.generators import future_features
-from tf1compat.source.nodes import called_name
+from tf1compat.source.nodes import called_name, future_features
 
 _NODES = {
     *("AnnAssign", "AsyncFor", "AsyncFunctionDef", "AsyncWith", "Await", "JoinedStr"),
@@ -29,6 +28,18 @@ def line_of_python3_syntax(tree: ast.Module) -> Optional[int]:
         if _is_python3_syntax(node) or (print_is_statement and _needs_print_function(node)):
             return node.lineno  # type: ignore[attr-defined]
     return None
+
+
+def refuse_python3(tree: ast.Module, path: str, made_metaclasses: bool = False) -> ast.Module:
+    """Return the tree of a translation from Python 2, or raise SyntaxError if Python 2 would have refused its source.
+
+    A Python 3 file with one stray `print x` must not pass for Python 2, and lose its division. `made_metaclasses`
+    says that the translator itself has turned `__metaclass__` into a keyword.
+    """
+    for node in filter(_is_python3_syntax, ast.walk(tree)):
+        if not (made_metaclasses and isinstance(node, ast.ClassDef)):
+            raise SyntaxError("Python 3 syntax in a Python 2 file", (path, getattr(node, "lineno", 1), None, None))
+    return tree
 
 
 def is_python3_name(path: str) -> bool:

@@ -1,14 +1,12 @@
-"""Finding and parsing scripts and notebooks."""
+"""Reading a script or a notebook into syntax trees, with a finding for whatever cannot be read."""
 
 import ast
-import importlib.util
 import json
-import os
 import re
 from pathlib import Path
-from typing import Iterator, List, Match, NamedTuple, Optional, Sequence, Tuple
+from typing import Iterator, List, Match, NamedTuple, Optional, Tuple
 
-from tf1compat.errors import UsageError
+from tf1compat.source.files import SourceText, read_text
 from tf1compat.source.findings import Finding, Place
 from tf1compat.source.parsing import parse
 
@@ -28,41 +26,8 @@ class Unit(NamedTuple):
     cell: Optional[int] = None
 
 
-def find_files(paths: Sequence[str]) -> List[Path]:
-    """Hidden folders and Python environments are passed over, unless named."""
-    found: List[Path] = []
-    for path in map(Path, paths):
-        if not path.exists():
-            raise UsageError(f"no such file or folder: {path}")
-        found += files_below(path) if path.is_dir() else [path]
-    if not found:
-        raise UsageError(f"no .py file or notebook in {', '.join(paths)}")
-    return list(dict.fromkeys(found))
-
-
-def files_below(top: Path) -> Iterator[Path]:
-    """The scripts and notebooks in a folder and those below it."""
-    for folder, folders, files in os.walk(top):
-        folders[:] = sorted(name for name in folders if not _is_foreign(Path(folder, name)))
-        yield from (Path(folder, name) for name in sorted(files) if name.endswith((".py", ".ipynb")))
-
-
-def _is_foreign(folder: Path) -> bool:
-    return (
-        folder.name.startswith(".")
-        or folder.name in ("site-packages", "node_modules")
-        or (folder / "pyvenv.cfg").exists()
-    )
-
-
-def shortened(path: Path) -> Path:
-    """The one path by which a file is known and shown: relative if it lies below the working directory."""
-    absolute, here = os.path.abspath(path), os.path.join(os.getcwd(), "")
-    return Path(absolute[len(here) :] if absolute.startswith(here) else absolute)
-
-
 def read(path: Path) -> Tuple[List[Unit], List[Finding]]:
-    """What parses, and a finding for whatever does not."""
+    """Return the parts of a file that parse, and a finding for each that does not."""
     try:
         texts = list(_texts(path))
     except (OSError, SyntaxError, ValueError, LookupError, TypeError) as error:
@@ -78,14 +43,14 @@ def read(path: Path) -> Tuple[List[Unit], List[Finding]]:
     return units, findings
 
 
-def _texts(path: Path) -> Iterator[Tuple[Optional[int], str]]:
+def _texts(path: Path) -> Iterator[Tuple[Optional[int], SourceText]]:
     limit = LARGEST_NOTEBOOK if path.suffix == ".ipynb" else LARGEST_SCRIPT
     if not path.is_file():  # Reading a pipe would wait, or take the text from the one that is to run it.
         raise ValueError("it is no regular file")
     if path.stat().st_size > limit:
         raise ValueError(f"it is larger than {limit >> 20} MiB")
     if path.suffix != ".ipynb":
-        yield None, importlib.util.decode_source(path.read_bytes())
+        yield None, read_text(path)
         return
     notebook = json.loads(path.read_bytes())
     cells = notebook["worksheets"][0]["cells"] if "worksheets" in notebook else notebook["cells"]
@@ -93,9 +58,9 @@ def _texts(path: Path) -> Iterator[Tuple[Optional[int], str]]:
         if cell["cell_type"] == "code":
             text = "".join(cell["input"] if "input" in cell else cell["source"])
             if _PYTHON_CELL.match(text):
-                yield number, _MAGIC.sub(_as_pass, text)
+                yield number, SourceText(_MAGIC.sub(_as_pass, text))
 
 
 def _as_pass(magic: Match[str]) -> str:
-    """The lines after a magic that is continued with backslashes keep their numbers."""
+    """Replace a magic by `pass`, with as many lines, so that the lines after it keep their numbers."""
     return (magic[1] or "") + "pass" + "\n" * magic[0].count("\n")

@@ -8,8 +8,8 @@ from typing import Any, List, Optional
 
 from tf1compat import locations
 from tf1compat.importer import detection, installation
-from tf1compat.importer.sources import OldSourceLoader, reads_as_python2
-from tf1compat.source import reading
+from tf1compat.importer.loading import OldSourceLoader, reads_as_python2
+from tf1compat.source.files import files_below
 from tf1compat.source.programs import ProgramSource
 
 
@@ -37,7 +37,7 @@ def _test_files(config: Any) -> List[Path]:
     given = [word.partition("::")[0] for word in config.known_args_namespace.file_or_dir]
     paths = [Path(word) for word in given or config.getini("testpaths") or ["."] if Path(word).exists()]
     patterns = ["conftest.py", *config.getini("python_files")]
-    files = [file for path in paths for file in reading.files_below(path) if any(map(file.match, patterns))]
+    files = [file for path in paths for file in files_below(path) if any(map(file.match, patterns))]
     return [path for path in paths if path.suffix == ".py"] + files
 
 

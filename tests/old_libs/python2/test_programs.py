@@ -7,9 +7,6 @@ import sys
 
 import pytest
 
-from tf1compat import caching
-from tf1compat.old_libs.python2 import compilation
-
 
 def test_a_pickle_loads_without_tf1compat(cli, write, tmp_path):
     source = """
@@ -71,10 +68,3 @@ def test_pandas_and_yaml(cli, write):
 def test_what_is_not_kept_is_refused(cli, write, source, message):
     run = cli("run", "--python2", write("script.py", source))
     assert run.status == 1 and message in run.stderr
-
-
-def test_another_translator_does_not_use_the_cache(monkeypatch):
-    compilation.compile_python2(b"print 1", "script.py")
-    monkeypatch.setattr(caching, "_own_state", lambda: b"edited")
-    monkeypatch.setattr(compilation, "_compile_file", lambda source, path: compile("'new'", path, "eval"))
-    assert eval(compilation.compile_python2(b"print 1", "script.py")) == "new"

@@ -16,15 +16,12 @@ from typing import Any, Callable, Dict, List
 from tf1compat.old_libs.python2 import comparison, dicts, files, formatting, strings, tensors
 from tf1compat.old_libs.python2.iteration import as_iterable
 from tf1compat.old_libs.python2.library import frames, patterns
-from tf1compat.old_libs.python2.strings import as_text
+from tf1compat.source.python2.semantics import STRING_METHODS
+from tf1compat.source.python2.text import as_text
 
 #: Takes the owner and the name. Returns the attribute, or NotImplemented if the owner's own is right.
 Rule = Callable[[Any, str], Any]
 
-STRING_METHODS = frozenset(
-    {"count", "endswith", "find", "index", "lower", "lstrip", "partition", "replace", "rfind", "rindex"}
-    | {"rpartition", "rsplit", "rstrip", "split", "startswith", "strip", "upper"}
-)
 _OLD_STRING_METHODS: Dict[str, Callable[..., Any]] = {
     "decode": strings.decode,
     "encode": strings.encode,

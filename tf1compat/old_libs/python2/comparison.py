@@ -7,7 +7,7 @@ import operator
 from typing import Any, Callable, Iterable, List, Optional
 
 from tf1compat.old_libs.python2.iteration import as_iterable
-from tf1compat.old_libs.python2.strings import as_bytes, is_unicode
+from tf1compat.source.python2.text import as_bytes, is_unicode
 
 Key = Optional[Callable[[Any], Any]]
 Comparer = Optional[Callable[[Any, Any], int]]

@@ -16,7 +16,7 @@ from typing import Any, Hashable, Iterable, Iterator, Mapping, Sequence, Tuple
 from tf1compat.old_libs.python2.iteration import as_iterable
 from tf1compat.old_libs.python2.ordering import UPDATING, HashTable
 from tf1compat.old_libs.python2.stand_ins import built_in, stands_for
-from tf1compat.old_libs.python2.strings import as_text
+from tf1compat.source.python2.text import as_text
 
 Pair = Tuple[Any, Any]
 

@@ -8,14 +8,12 @@ from types import CodeType, FrameType
 from typing import Any, Dict, Optional
 
 from tf1compat import locations
-from tf1compat.old_libs.python2 import files, is_python2
-from tf1compat.old_libs.python2.compilation import compile_python2, compile_string
-from tf1compat.old_libs.python2.strings import Text, as_text, as_unicode
+from tf1compat.old_libs.python2 import attributes, files, is_python2
+from tf1compat.source.compiling import compile_python2, compile_python2_string
+from tf1compat.source.python2.scopes import EXEC_LOCALS
+from tf1compat.source.python2.text import Text, as_text, as_unicode
 
 Namespace = Optional[Dict[str, Any]]
-
-#: The local variable in which a function that has an `exec` keeps the names that it binds; see `scopes`.
-EXEC_LOCALS = "__python2_exec_locals__"
 
 
 def eval_(source: Any, globals: Namespace = None, locals: Namespace = None) -> Any:
@@ -39,7 +37,7 @@ def exec_(source: Any, globals: Namespace = None, locals: Namespace = None) -> N
 
 def execfile(path: Text, globals: Namespace = None, locals: Namespace = None) -> None:
     with open(path, "rb") as file:
-        code = compile_python2(file.read(), as_text(path))
+        code = compile_python2(file.read(), as_text(path), attributes.NAMES)
     caller: Any = sys._getframe(1)
     while locations.is_own(caller.f_code.co_filename):  # A Python 3 program calls it through `fallbacks`.
         caller = caller.f_back
@@ -62,7 +60,7 @@ def _compiled(source: Any, mode: str, caller: FrameType, filename: str = "<strin
     if isinstance(source, CodeType):
         return source
     features = [name for name in __future__.all_feature_names if caller.f_globals.get(name) is vars(__future__)[name]]
-    return compile_string(as_unicode(source), filename, mode, frozenset(features))
+    return compile_python2_string(as_unicode(source), filename, mode, attributes.NAMES, frozenset(features))
 
 
 def _evaluate(source: Any, globals: Namespace, locals: Namespace, caller: FrameType) -> Any:

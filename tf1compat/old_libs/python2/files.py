@@ -6,7 +6,7 @@ import os
 import sys
 from typing import IO, Any, Iterable, Optional
 
-from tf1compat.old_libs.python2.strings import (
+from tf1compat.source.python2.text import (
     Text,
     as_byte_string,
     as_bytes,

@@ -9,7 +9,8 @@ import re
 from typing import Any, Optional
 
 from tf1compat.old_libs.python2 import files
-from tf1compat.old_libs.python2.strings import Text, as_text, as_unicode, decode, is_unicode
+from tf1compat.old_libs.python2.strings import decode
+from tf1compat.source.python2.text import Text, as_text, as_unicode, is_unicode
 
 _ESCAPED_SURROGATE = re.compile(r"\\udc([89a-f][0-9a-f])")
 _SPEC_WITHOUT_TYPE = re.compile(r"(.?[<>=^])?[-+ ]?0?\d*,?")

@@ -13,7 +13,7 @@ from typing import Any, Callable, Iterable, Iterator, List, Optional
 from tf1compat.old_libs.python2 import attributes, dicts, formatting, type_tests
 from tf1compat.old_libs.python2.iteration import as_iterable
 from tf1compat.old_libs.python2.library import frames
-from tf1compat.old_libs.python2.strings import as_bytes, as_text
+from tf1compat.source.python2.text import as_bytes, as_text
 
 
 def callee(function: Any) -> Any:

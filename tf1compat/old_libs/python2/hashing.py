@@ -6,7 +6,7 @@ import numbers
 from typing import List, Optional
 
 from tf1compat.old_libs.python2 import is_python2
-from tf1compat.old_libs.python2.strings import Text, as_bytes, is_unicode
+from tf1compat.source.python2.text import Text, as_bytes, is_unicode
 
 #: Hashes are C longs. They are computed here without a sign.
 WORD = 2**64 - 1

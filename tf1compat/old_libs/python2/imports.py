@@ -5,14 +5,14 @@ import importlib.machinery
 import sys
 from typing import Any, Dict
 
-from tf1compat.old_libs.python2.table import PYTHON2_RENAMED
+from tf1compat.source.python2.names import RENAMED_MODULES
 
 
 def import_statement(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
     importer = globals or sys._getframe(1).f_globals
     if level <= 0:
         level = int("__implicit_relative_imports__" in importer and is_sibling(name, importer))
-    if level == 0 and name in PYTHON2_RENAMED:
+    if level == 0 and name in RENAMED_MODULES:
         # With a fromlist, a dotted name gives the module itself and not its top package.
         name, fromlist = new_name(name), fromlist or ["__name__"]
     if (
@@ -40,7 +40,7 @@ def _adapt_library(package: str) -> None:
 def new_name(old_name: str) -> str:
     import six.moves
 
-    return getattr(six.moves, PYTHON2_RENAMED[old_name]).__name__
+    return getattr(six.moves, RENAMED_MODULES[old_name]).__name__
 
 
 def is_sibling(name: str, importer: Dict[str, Any]) -> bool:

@@ -5,7 +5,8 @@ from typing import Any
 
 from tf1compat.old_libs.python2.hashing import old_hash
 from tf1compat.old_libs.python2.ordering import HashTable
-from tf1compat.old_libs.python2.strings import as_comparable, from_bytes
+from tf1compat.old_libs.python2.strings import as_comparable
+from tf1compat.source.python2.text import from_bytes
 
 _UNCHANGED = frozenset({list, tuple, range, str, enumerate})
 

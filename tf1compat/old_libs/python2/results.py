@@ -5,7 +5,7 @@ import collections
 from typing import Any, Dict
 
 from tf1compat.old_libs.python2 import classes, dicts, sets
-from tf1compat.old_libs.python2.strings import from_bytes
+from tf1compat.source.python2.text import from_bytes
 
 _WITHOUT_PARTS = frozenset({int, float, bool, str, type(None)})
 

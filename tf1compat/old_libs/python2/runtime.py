@@ -23,6 +23,7 @@ from tf1compat.old_libs.python2 import (
     strings,
     type_tests,
 )
+from tf1compat.source.python2.text import as_bytes, as_text
 
 
 def python2_builtins() -> Dict[str, Any]:
@@ -33,7 +34,7 @@ def python2_builtins() -> Dict[str, Any]:
 HELPERS = {
     "__python2_add__": strings.add,
     "__python2_add_in_place__": strings.add_in_place,
-    "__python2_bytes__": strings.as_bytes,
+    "__python2_bytes__": as_bytes,
     "__python2_callee__": functions.callee,
     "__python2_comparable__": strings.as_comparable,
     "__python2_dict_comprehension__": dicts.comprehension,
@@ -56,7 +57,7 @@ HELPERS = {
     "__python2_print__": formatting.print_statement,
     "__python2_set__": sets.Set,
     "__python2_start__": startup.start,
-    "__python2_text__": strings.as_text,
+    "__python2_text__": as_text,
 }
 
 _BUILTINS = {
@@ -65,7 +66,7 @@ _BUILTINS = {
     "StandardError": Exception,
     "apply": lambda function, arguments=(), options=None: function(*arguments, **(options or {})),
     "basestring": type_tests.BaseString,
-    "buffer": lambda data: memoryview(strings.as_bytes(data)),
+    "buffer": lambda data: memoryview(as_bytes(data)),
     "bytes": str,
     "chr": strings.character,
     "cmp": comparison.cmp,
@@ -81,7 +82,7 @@ _BUILTINS = {
     "hasattr": functions.hasattr_,
     "hash": hashing.hash_,
     "input": evaluation.input_,
-    "intern": lambda string: sys.intern(strings.as_text(string)),
+    "intern": lambda string: sys.intern(as_text(string)),
     "isinstance": type_tests.isinstance_,
     "issubclass": type_tests.issubclass_,
     "iter": functions.iter_,

@@ -12,7 +12,7 @@ from tf1compat.old_libs.python2 import dicts
 from tf1compat.old_libs.python2.iteration import as_iterable
 from tf1compat.old_libs.python2.ordering import UPDATING, HashTable
 from tf1compat.old_libs.python2.stand_ins import built_in, stands_for
-from tf1compat.old_libs.python2.strings import as_text
+from tf1compat.source.python2.text import as_text
 
 
 def _operator(method_name: str, reflected: bool = False, in_place: bool = False) -> Any:

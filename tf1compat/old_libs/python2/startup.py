@@ -7,7 +7,7 @@ import logging
 import sys
 from typing import Any
 
-from tf1compat.old_libs.python2.strings import as_byte_string, as_unicode
+from tf1compat.source.python2.text import as_byte_string, as_unicode
 
 
 def start() -> None:

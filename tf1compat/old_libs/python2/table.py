@@ -55,8 +55,8 @@ PYTHON2_CHANGED = {
     **moved("random", ".python2.library.randomness", "randrange sample seed shuffle"),
     **moved("re", ".python2.library.patterns", "compile findall finditer match search split sub subn"),
     **moved("six", ".python2.library.system", "PY2 PY3 byte2int=indexbytes indexbytes iterbytes string_types"),
-    **moved("six", ".python2.strings", "b=as_text int2byte=character"),
-    **moved("six", ".python2.strings", "ensure_binary=as_bytes ensure_str=encode ensure_text=decode"),
+    **moved("six", "tf1compat.source.python2.text", "b=as_text ensure_binary=as_bytes"),
+    **moved("six", ".python2.strings", "int2byte=character ensure_str=encode ensure_text=decode"),
     **moved("six", ".python2.type_tests", "text_type=Unicode"),
     "types.NoneType": ".python2.library.system:NoneType",
     "six.StringIO": ".python2.files:StringIO",
@@ -68,23 +68,4 @@ PYTHON2_CHANGED = {
     **moved("sys", ".python2.library.system", "hexversion version version_info"),
     **moved("yaml", ".python2.library.documents", "load=yaml_load safe_load=yaml_safe_load"),
     **moved("zlib", ".python2.library.binary", "adler32 compress crc32 decompress"),
-}
-
-#: Python 2 modules, and their names in `six.moves`.
-PYTHON2_RENAMED = {
-    "BaseHTTPServer": "BaseHTTPServer",
-    "ConfigParser": "configparser",
-    "HTMLParser": "html_parser",
-    "Queue": "queue",
-    "SimpleHTTPServer": "SimpleHTTPServer",
-    "SocketServer": "socketserver",
-    "Tkinter": "tkinter",
-    "__builtin__": "builtins",
-    "cPickle": "cPickle",
-    "cookielib": "http_cookiejar",
-    "copy_reg": "copyreg",
-    "htmlentitydefs": "html_entities",
-    "httplib": "http_client",
-    "thread": "_thread",
-    "xmlrpclib": "xmlrpc_client",
 }

@@ -11,7 +11,7 @@ from typing import Any, Callable, Iterator
 
 from tf1compat.old_libs.python2 import dicts, is_python2
 from tf1compat.old_libs.python2.results import adopt
-from tf1compat.old_libs.python2.strings import as_byte_string, as_bytes, as_text, as_unicode, from_bytes
+from tf1compat.source.python2.text import as_byte_string, as_bytes, as_text, as_unicode, from_bytes
 
 # AutoGraph compiles a function again from its source, as Python 3. That loses nothing if it used only these helpers.
 _HARMLESS_HELPERS = frozenset(

@@ -9,7 +9,7 @@ from typing import Any, Callable, Dict
 from tf1compat.old_libs.python2.files import File
 from tf1compat.old_libs.python2.formatting import unicode_
 from tf1compat.old_libs.python2.stand_ins import STAND_IN, built_in
-from tf1compat.old_libs.python2.strings import has_high_bytes, is_unicode
+from tf1compat.source.python2.text import has_high_bytes, is_unicode
 
 
 class BaseString(str):

@@ -4,8 +4,8 @@ import ast
 import dis
 import functools
 import inspect
-import linecache
 import sys
+from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, Callable, Dict, Iterator, Optional, Tuple
 
@@ -15,6 +15,7 @@ from tf1compat import locations
 from tf1compat.port.ir import Value
 from tf1compat.port.literals import LONGEST_LITERAL, literal
 from tf1compat.port.rules.registry import Unportable
+from tf1compat.source import reading
 
 # Names that NumPy has dropped since, and their meaning.
 _NUMPY_ALIASES = ("bool", "complex", "float", "int", "object", "str")
@@ -185,11 +186,10 @@ def _globals_of(code: CodeType) -> Iterator[str]:
 
 def _syntax_of(code: CodeType) -> Any:
     where = f"{code.co_name} ({code.co_filename}:{code.co_firstlineno})"
-    try:
-        tree = ast.parse("".join(linecache.getlines(code.co_filename)))
-    except SyntaxError:
-        raise Unportable(f"{where} is in a Python 2 file. Convert that file to Python 3 first.") from None
-    found = [it for it in ast.walk(tree) if _first_line(it) == code.co_firstlineno]
+    units, _ = reading.read(Path(code.co_filename))
+    if any(unit.python2_line for unit in units):
+        raise Unportable(f"{where} is in a Python 2 file. Convert that file to Python 3 first.")
+    found = [node for unit in units for node in ast.walk(unit.tree) if _first_line(node) == code.co_firstlineno]
     found = [it for it in found if getattr(it, "name", "<lambda>") == code.co_name]
     if len(found) != 1:
         raise Unportable(f"the source of {where} cannot be found, or shares its line. Give it a def of its own.")

@@ -6,7 +6,8 @@ from typing import Any, Callable
 from tf1compat.old_libs.modules import PYTHON3
 from tf1compat.old_libs.python2.files import binary_side
 from tf1compat.old_libs.python2.results import adopt
-from tf1compat.old_libs.python2.strings import as_bytes, as_comparable
+from tf1compat.old_libs.python2.strings import as_comparable
+from tf1compat.source.python2.text import as_bytes
 
 
 def _numpy(name: str) -> Callable[..., Any]:

@@ -13,7 +13,7 @@ from typing import Any, Callable
 
 from tf1compat.old_libs.python2.files import binary_side
 from tf1compat.old_libs.python2.results import adopt
-from tf1compat.old_libs.python2.strings import Text, as_bytes, as_text, from_bytes
+from tf1compat.source.python2.text import Text, as_bytes, as_text, from_bytes
 
 
 def taking_bytes(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -11,7 +11,8 @@ from tf1compat.old_libs.python2 import files, sets
 from tf1compat.old_libs.python2.dicts import Dict, inserted
 from tf1compat.old_libs.python2.iteration import as_iterable
 from tf1compat.old_libs.python2.results import adopt
-from tf1compat.old_libs.python2.strings import Text, as_byte_string, as_text, as_unicode, decode
+from tf1compat.old_libs.python2.strings import decode
+from tf1compat.source.python2.text import Text, as_byte_string, as_text, as_unicode
 
 
 def json_loads(s: Text, encoding: str = "utf-8", **options: Any) -> Any:

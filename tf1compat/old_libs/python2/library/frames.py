@@ -6,7 +6,7 @@ import sys
 from typing import Any, Callable
 
 from tf1compat.old_libs.python2.comparison import sorted_
-from tf1compat.old_libs.python2.strings import as_byte_string, is_unicode
+from tf1compat.source.python2.text import as_byte_string, is_unicode
 
 
 def _reading(name: str) -> Callable[..., Any]:

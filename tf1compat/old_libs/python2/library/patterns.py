@@ -5,7 +5,7 @@ import re
 from string import ascii_letters
 from typing import Any, Callable, List, Pattern
 
-from tf1compat.old_libs.python2.strings import Text, as_text, has_high_bytes
+from tf1compat.source.python2.text import Text, as_text, has_high_bytes
 
 _INLINE_FLAGS = re.compile(r"\(\?[iLmsux]+\)")
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)

@@ -8,7 +8,7 @@ from typing import IO, Any, Optional, Tuple
 from tf1compat.old_libs.python2.files import binary_side
 from tf1compat.old_libs.python2.results import Latin1, adopt
 from tf1compat.old_libs.python2.stand_ins import STAND_IN
-from tf1compat.old_libs.python2.strings import Text, as_bytes, as_text
+from tf1compat.source.python2.text import Text, as_bytes, as_text
 
 
 def _decode(data: Any, errors: str = "strict") -> Tuple[str, int]:

@@ -6,9 +6,10 @@ import math
 import os
 from typing import Any, Iterable, Iterator, List
 
-from tf1compat.old_libs.python2.strings import Text, as_byte_string, as_text, ordinal
 from tf1compat.old_libs.python2.strings import join as join_strings
+from tf1compat.old_libs.python2.strings import ordinal
 from tf1compat.old_libs.python2.type_tests import BaseString
+from tf1compat.source.python2.text import Text, as_byte_string, as_text
 
 # Code that was written for both versions takes the branch that it took then.
 _VersionInfo = collections.namedtuple("_VersionInfo", "major minor micro releaselevel serial")

@@ -6,15 +6,20 @@ import re
 import warnings
 from typing import Union
 
-from tf1compat.old_libs.python2.strings import as_text
+from tf1compat.source.python2.text import as_text
 
 _LITERAL = re.compile(r"""([a-zA-Z]*)('''|\"\"\"|'|")(.*)\2""", re.DOTALL)
+
+
+def prefix_of(literal: str) -> str:
+    """Return the letters before the quotes of a literal, in lower case."""
+    return literal[: literal.index(literal[-1])].lower()
 
 
 def literal_value(literal: str, encoding: str, unicode_literals: bool) -> Union[str, bytes]:
     """The value of one literal in a file of this encoding. It is bytes only if the literal has the prefix `b`.
 
-    Raises ValueError or SyntaxError for a broken escape.
+    A broken escape raises ValueError or SyntaxError.
     """
     prefix, quote, body = _LITERAL.fullmatch(literal).groups()  # type: ignore[union-attr]
     prefix = prefix.lower()

@@ -14,9 +14,6 @@ from tf1compat.files import atomic_path
 
 Result = TypeVar("Result")
 
-# The parts of this package that cached results depend on.
-_PARTS = ("old_libs", "importer", "source")
-
 
 def cached(slot: object, inputs: object, compute: Callable[[], Result]) -> Result:
     """The result of `compute()`, from an earlier call with equal `slot` and `inputs` if there was one.
@@ -45,5 +42,6 @@ def _digest(value: object) -> bytes:
 
 @functools.lru_cache(maxsize=None)
 def _own_state() -> bytes:
-    files = sorted(file for part in _PARTS for file in Path(__file__).with_name(part).rglob("*.py"))
+    """Return a digest of the files of this package, since every cached result depends on their code."""
+    files = sorted(Path(__file__).parent.rglob("*.py"))
     return _digest([(file.name, file.stat().st_mtime_ns, file.stat().st_size) for file in files])

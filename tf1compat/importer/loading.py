@@ -1,24 +1,18 @@
 """Loading the user's own modules, each in the dialect that it was written in."""
 
-import importlib.util
-import marshal
 import sys
-import warnings
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, Optional, Tuple
 
-from tf1compat.caching import cached
-from tf1compat.importer.division import watch_divisions
+from tf1compat.importer.classify import ModuleClassifier
 from tf1compat.importer.settings import Settings
-from tf1compat.importer.sides import Sides
-from tf1compat.old_libs.numpy.operators import keep_old_array_operators
 from tf1compat.old_libs.python2 import fallbacks
-from tf1compat.old_libs.python2.generators import end_generators_on_stop_iteration
 from tf1compat.source import dialects
+from tf1compat.source.compiling import compile_python2, compile_python3
 from tf1compat.source.modules import read_module
-from tf1compat.source.parsing import parse_python3, read_as_either
+from tf1compat.source.parsing import read_as_either
 
 
 class OldSourceLoader(SourceFileLoader):
@@ -49,31 +43,13 @@ class OldSourceLoader(SourceFileLoader):
         exec(self.code_for(module)[0], vars(module))
 
     def _as_python3(self, source: bytes) -> CodeType:
-        is_in_doubt = self._settings.dialect_is_unknown and dialects.own_sign(read_module(Path(self.path))) is None
-        compiled = cached(
-            ("python3", self.path),
-            (source, is_in_doubt, sys.flags.optimize),
-            lambda: marshal.dumps(self._compile_python3(source, is_in_doubt)),
-        )
-        return marshal.loads(compiled)
-
-    def _compile_python3(self, source: bytes, dialect_is_in_doubt: bool) -> CodeType:
-        """Compile the source with the meaning that it had in Python 3.6, on the NumPy of that time."""
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")  # It had no objection to "\d" or to `x is "text"`.
-                tree = parse_python3(importlib.util.decode_source(source), self.path)
-                tree = keep_old_array_operators(end_generators_on_stop_iteration(tree))
-                tree = watch_divisions(tree) if dialect_is_in_doubt else tree
-                return compile(tree, self.path, "exec", dont_inherit=True)
-        except (RecursionError, UnicodeDecodeError):
-            # Python's own compiler takes longer expressions, and has the usual message for a wrong encoding.
-            return self.source_to_code(source, self.path)
+        may_be_python2 = self._settings.dialect_is_unknown and dialects.own_sign(read_module(Path(self.path))) is None
+        return compile_python3(source, self.path, may_be_python2)
 
     def _as_python2(self, source: bytes) -> CodeType:
-        from tf1compat.old_libs.python2.compilation import compile_python2
+        from tf1compat.old_libs.python2 import attributes
 
-        return compile_python2(source, self.path)
+        return compile_python2(source, self.path, attributes.NAMES)
 
 
 def reads_as_python2(path: str, settings: Settings) -> bool:
@@ -88,13 +64,17 @@ class OldSourceFinder:
     """Finds what Python's own path finder would, and gives the user's modules our loader."""
 
     settings = Settings()
-    sides = Sides(settings)
+    classifier = ModuleClassifier(settings)
 
     def attach(self) -> None:
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Optional[ModuleSpec]:
         spec: Any = PathFinder.find_spec(name, path, target)
-        if spec is not None and type(spec.loader) is SourceFileLoader and self.sides.is_users_module(name, spec.origin):
+        if (
+            spec is not None
+            and type(spec.loader) is SourceFileLoader
+            and self.classifier.is_users_module(name, spec.origin)
+        ):
             spec.loader = OldSourceLoader(name, spec.origin, self.settings)
         return spec

@@ -2,11 +2,12 @@
 
 import ast
 import builtins
-from typing import Any, Iterator, List, Set, Union
+from typing import Any, Iterable, Iterator, List, Sequence, Set, Union
 
-from tf1compat.old_libs.python2.evaluation import EXEC_LOCALS
-from tf1compat.old_libs.python2.generators import insert_at_top
-from tf1compat.old_libs.python2.nodes import assign, helper_call, insert_after_docstring, load, statements
+from tf1compat.source.rewriting.building import assign, helper_call, insert_at_top, load
+
+#: The local variable in which a function that has an `exec` keeps the names that it binds.
+EXEC_LOCALS = "__python2_exec_locals__"
 
 _OWN_SCOPE = (ast.FunctionDef, ast.ClassDef, ast.Lambda, ast.GeneratorExp, ast.SetComp, ast.DictComp)
 _COMPREHENSIONS = (ast.ListComp, ast.GeneratorExp, ast.SetComp, ast.DictComp)
@@ -22,12 +23,12 @@ class Scopes(ast.NodeTransformer):
         self.generic_visit(node)
         prologue = _leak_comprehension_variables(node)
         if any(map(_binds_unknown_names, _in_scope(node.body))):
-            _Executing(node).rewrite()
-            prologue += statements(f"{EXEC_LOCALS} = {{}}", node)
+            _ExecInFunction(node).rewrite()
+            prologue += _parsed_at(f"{EXEC_LOCALS} = {{}}", node)
         if node.args.kwarg:
             name = node.args.kwarg.arg
             prologue.append(ast.copy_location(assign(name, helper_call("keywords", load(name))), node))
-        insert_after_docstring(node, prologue)
+        insert_at_top(node, prologue)
         return node
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
@@ -39,7 +40,7 @@ class Scopes(ast.NodeTransformer):
         return node
 
     def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
-        """Python 3 deletes the name at the end of the block."""
+        """Keep the name of a caught exception, which Python 3 deletes at the end of the block."""
         self.generic_visit(node)
         if node.name:
             node.body.insert(0, ast.copy_location(assign(node.name, load("__python2_caught__")), node))
@@ -47,7 +48,15 @@ class Scopes(ast.NodeTransformer):
         return node
 
 
-def _in_scope(nodes: Any) -> Iterator[ast.AST]:
+def _parsed_at(source: str, place: ast.AST) -> List[Any]:
+    """Parse generated statements, and give all of them the line of `place`."""
+    module = ast.parse(source)
+    for node in ast.walk(module):
+        ast.copy_location(node, place)
+    return module.body
+
+
+def _in_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
     """These nodes and all below them, but for the insides of what had a scope of its own in Python 2."""
     for node in nodes:
         yield node
@@ -55,7 +64,7 @@ def _in_scope(nodes: Any) -> Iterator[ast.AST]:
             yield from _in_scope(ast.iter_child_nodes(node))
 
 
-def _bound_names(nodes: Any) -> Set[str]:
+def _bound_names(nodes: Sequence[ast.AST]) -> Set[str]:
     names = set()
     for node in _in_scope(nodes):
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
@@ -67,7 +76,7 @@ def _bound_names(nodes: Any) -> Set[str]:
     return names - _loop_variables_only(nodes)
 
 
-def _loop_variables_only(nodes: Any) -> Set[str]:
+def _loop_variables_only(nodes: Sequence[ast.AST]) -> Set[str]:
     """The names that list comprehensions bind, and nothing else does."""
     targets = [node.target for node in _in_scope(nodes) if isinstance(node, ast.comprehension)]
     in_targets = {id(part) for target in targets for part in ast.walk(target)}
@@ -92,7 +101,7 @@ def _names_used(node: ast.AST) -> Set[str]:
     return used
 
 
-def _declared_global(scope: Any) -> Set[str]:
+def _declared_global(scope: Union[ast.Module, ast.FunctionDef]) -> Set[str]:
     return {name for node in _in_scope(scope.body) if isinstance(node, ast.Global) for name in node.names}
 
 
@@ -119,10 +128,10 @@ def _leak_comprehension_variables(scope: Union[ast.Module, ast.FunctionDef]) -> 
         local = sorted(names - declared) if isinstance(scope, ast.FunctionDef) else []
         declarations = "; ".join(f"{'nonlocal' if name in local else 'global'} {name}" for name in sorted(names))
         setter_name = f"__python2_set_{loop.target.lineno}_{number}__"
-        (setter,) = statements(f"def {setter_name}(__item__): {declarations}; _ = __item__; return True", loop.target)
+        (setter,) = _parsed_at(f"def {setter_name}(__item__): {declarations}; _ = __item__; return True", loop.target)
         setter.body[-2].targets = [loop.target]
         if local:  # An assignment that never runs makes them variables of the function.
-            definitions += statements(f"if False: {' = '.join(local)} = None", loop.target)
+            definitions += _parsed_at(f"if False: {' = '.join(local)} = None", loop.target)
         definitions.append(setter)
         loop.target = ast.Name("__item__", ast.Store())
         loop.ifs.insert(0, ast.Call(load(setter_name), [load("__item__")], []))
@@ -139,7 +148,7 @@ class _InClassBody(ast.NodeTransformer):
         if not isinstance(node, ast.ListComp):
             return node if isinstance(node, _OWN_SCOPE) else self.generic_visit(node)
         names = ", ".join(sorted(_names_used(node) & self._bound))
-        call = statements(f"(lambda {names}: None)({names})", node)[0].value
+        call = _parsed_at(f"(lambda {names}: None)({names})", node)[0].value
         call.func.body = node
         return call
 
@@ -152,7 +161,7 @@ def _binds_unknown_names(node: ast.AST) -> bool:
     return isinstance(call, ast.Call) and getattr(call.func, "id", None) in ("exec", "execfile") and len(call.args) == 1
 
 
-class _Executing(ast.NodeTransformer):
+class _ExecInFunction(ast.NodeTransformer):
     """Lets a function see the names that an `exec` in it binds. They are kept in the dict `EXEC_LOCALS`."""
 
     def __init__(self, function: ast.FunctionDef) -> None:
@@ -171,11 +180,11 @@ class _Executing(ast.NodeTransformer):
             return node
         if _binds_unknown_names(node):
             if isinstance(node, ast.ImportFrom):
-                (node,) = statements(f"exec('from {'.' * node.level}{node.module or ''} import *')", node)
+                (node,) = _parsed_at(f"exec('from {'.' * node.level}{node.module or ''} import *')", node)
             copies = [f"if {name!r} in {EXEC_LOCALS}: {name} = {EXEC_LOCALS}[{name!r}]" for name in self._locals]
-            return [self.generic_visit(node), *statements("\n".join(sorted(copies)), node)]
+            return [self.generic_visit(node), *_parsed_at("\n".join(sorted(copies)), node)]
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
             name = node.id
             if name not in self._settled and not hasattr(builtins, name) and not name.startswith("__"):
-                return statements(f"{EXEC_LOCALS}[{name!r}] if {name!r} in {EXEC_LOCALS} else {name}", node)[0].value
+                return _parsed_at(f"{EXEC_LOCALS}[{name!r}] if {name!r} in {EXEC_LOCALS} else {name}", node)[0].value
         return self.generic_visit(node)

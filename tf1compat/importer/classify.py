@@ -15,7 +15,7 @@ _MODERN = frozenset(
 _GO_BETWEENS = frozenset({"_pytest", "mock", "six"})
 
 
-class Sides:
+class ModuleClassifier:
     def __init__(self, settings: Settings) -> None:
         self._named = {**dict.fromkeys(settings.legacy, True), **dict.fromkeys(settings.modern, False)}
         self._known: Dict[Tuple[str, str], Optional[bool]] = {}
@@ -77,6 +77,6 @@ class Sides:
         if package in _MODERN:
             return False
         # Imported late: it reads package metadata, which most programs never make us do.
-        from tf1compat.importer.libraries import written_for_tf1
+        from tf1compat.source.libraries import written_for_tf1
 
         return written_for_tf1(package, root)

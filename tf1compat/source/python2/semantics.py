@@ -1,19 +1,26 @@
-"""Rewriting what is spelled alike in both Pythons but means something else, as calls of `runtime.HELPERS`."""
+"""Rewriting what is spelled alike in both Pythons but means something else, as calls of the runtime's helpers."""
 
 import ast
 import sys
-from typing import AbstractSet, Any, Set
+from typing import AbstractSet, Any, List, Set, TypeVar, Union
 
-from tf1compat.old_libs.numpy.operators import keep_old_array_operators
-from tf1compat.old_libs.python2 import attributes
-from tf1compat.old_libs.python2.generators import end_generators_on_stop_iteration, future_features, insert_at_top
-from tf1compat.old_libs.python2.nodes import assign, helper_call, literal, load
-from tf1compat.old_libs.python2.scopes import Scopes
-from tf1compat.old_libs.python2.strings import from_bytes
+from tf1compat.source.nodes import constant, future_features, index_of, is_literal, name_of
+from tf1compat.source.python2.scopes import Scopes
+from tf1compat.source.python2.text import from_bytes
+from tf1compat.source.rewriting.array_operators import keep_old_array_operators
+from tf1compat.source.rewriting.building import assign, helper_call, insert_at_top, load
+from tf1compat.source.rewriting.generators import end_generators_on_stop_iteration
 
+Tree = TypeVar("Tree", ast.Module, ast.Expression)
+
+#: The methods of a string that did the same in Python 2, once their owner and their arguments are held as `str`.
+STRING_METHODS = frozenset(
+    {"count", "endswith", "find", "index", "lower", "lstrip", "partition", "replace", "rfind", "rindex"}
+    | {"rpartition", "rsplit", "rstrip", "split", "startswith", "strip", "upper"}
+)
 _ORDERINGS = {ast.Lt: "less", ast.LtE: "less_or_equal", ast.Gt: "greater", ast.GtE: "greater_or_equal"}
 _STRING_ASSIGNMENTS = {ast.Add: "add_in_place", ast.Mod: "modulo"}
-#: Classes whose calls go through `functions.callee`.
+#: Classes that keep their identity, but whose calls go through the helper `callee`.
 _CALLEES = {"DataFrame", "OrderedDict", "Series", "bytearray", "bytes", "str", "type"}
 #: Builtins that loop over their first argument, and that Python 2 code shares with Python 3.
 _LOOPING = {"enumerate", "list", "tuple"}
@@ -22,40 +29,42 @@ _CONTAINER_METHODS = {"append", "count", "index", "insert", "remove"}
 _MADE_HERE = (ast.List, ast.Tuple, ast.ListComp, ast.GeneratorExp, ast.Starred, ast.UnaryOp, ast.Compare, ast.Slice)
 
 
-def keep_python2_meaning(tree: ast.Module) -> ast.Module:
-    """Rewrites a translated file."""
-    tree = keep_meaning_of_statements(tree, frozenset())
-    prologue: list = [ast.Expr(helper_call("start"))]
-    if "absolute_import" not in future_features(tree):  # See `imports.import_statement`.
+def keep_python2_meaning(tree: Tree, attributes: AbstractSet[str], features: AbstractSet[str] = frozenset()) -> Tree:
+    """Rewrite a translated module or expression.
+
+    `attributes` are the names that the runtime wants a say in wherever code reads `owner.name`. `features` are
+    inherited from `__future__`.
+    """
+    if isinstance(tree, ast.Module):
+        ast.fix_missing_locations(Scopes().visit(tree))
+        keep_old_array_operators(end_generators_on_stop_iteration(tree))
+        features = future_features(tree) | features
+    return ast.fix_missing_locations(_Expressions(tree, attributes, features).visit(tree))
+
+
+def add_prologue(tree: ast.Module) -> ast.Module:
+    """Make a file start the runtime, and tell it whether imports look beside the file first."""
+    prologue: List[ast.stmt] = [ast.Expr(helper_call("start"))]
+    if "absolute_import" not in future_features(tree):
         prologue.append(assign("__implicit_relative_imports__", ast.Constant(True)))
     insert_at_top(tree, prologue)
     return ast.fix_missing_locations(tree)
 
 
-def keep_meaning_of_statements(tree: ast.Module, inherited_features: AbstractSet[str]) -> ast.Module:
-    tree = ast.fix_missing_locations(Scopes().visit(tree))
-    tree = keep_old_array_operators(end_generators_on_stop_iteration(tree))
-    return ast.fix_missing_locations(_Expressions(tree, future_features(tree) | inherited_features).visit(tree))
-
-
-def keep_meaning_of_expression(tree: ast.Expression, features: AbstractSet[str]) -> ast.Expression:
-    return ast.fix_missing_locations(_Expressions(tree, features).visit(tree))
-
-
-def _through(helper: str, node: Any) -> Any:
+def _through(helper: str, node: ast.expr) -> ast.expr:
     """Passes a value through a helper that converts what libraries made, unless it cannot be such a value."""
-    if isinstance(node, _MADE_HERE) or literal(node) is not ...:
+    if isinstance(node, _MADE_HERE) or is_literal(node):
         return node
     return ast.copy_location(helper_call(helper, node), node)
 
 
 def _is_number(node: ast.AST) -> bool:
-    return isinstance(literal(node), (int, float, complex))
+    return isinstance(constant(node), (int, float, complex))
 
 
 def _spells_out_bytes(node: ast.AST) -> bool:
     is_encoding = isinstance(node, ast.Call) and getattr(node.func, "attr", None) == "encode"
-    return is_encoding or isinstance(literal(node), bytes)
+    return is_encoding or isinstance(constant(node), bytes)
 
 
 def _asks_for_unicode_type(node: ast.Compare) -> bool:
@@ -69,18 +78,18 @@ def _string_variables(tree: ast.AST) -> Set[str]:
     """The names to which a string literal is assigned somewhere, as in `word = ""`."""
     assignments = [node for node in ast.walk(tree) if isinstance(node, ast.Assign)]
     targets = [
-        target for node in assignments if isinstance(literal(node.value), (str, bytes)) for target in node.targets
+        target for node in assignments if isinstance(constant(node.value), (str, bytes)) for target in node.targets
     ]
     return {target.id for target in targets if isinstance(target, ast.Name)}
 
 
 class _Expressions(ast.NodeTransformer):
-    def __init__(self, tree: ast.AST, features: AbstractSet[str]) -> None:
-        self._features = features
+    def __init__(self, tree: ast.AST, attributes: AbstractSet[str], features: AbstractSet[str]) -> None:
+        self._attributes, self._features = attributes, features
         self._string_variables = _string_variables(tree)
 
     def visit(self, node: ast.AST) -> Any:
-        value = literal(node)
+        value = constant(node)
         result = ast.Constant(from_bytes(value)) if isinstance(value, bytes) else super().visit(node)
         return ast.copy_location(result, node)
 
@@ -106,7 +115,7 @@ class _Expressions(ast.NodeTransformer):
         self.generic_visit(node)
         return helper_call("set", ast.ListComp(node.elt, node.generators))
 
-    def visit_For(self, node: Any) -> ast.AST:
+    def visit_For(self, node: Union[ast.For, ast.comprehension]) -> ast.AST:
         self.generic_visit(node)
         node.iter = _through("iterable", node.iter)
         return node
@@ -115,17 +124,17 @@ class _Expressions(ast.NodeTransformer):
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
         self.generic_visit(node)
-        holder, field = (node.slice, "value") if sys.version_info < (3, 9) else (node, "slice")
-        key = getattr(holder, field, None)
+        key = index_of(node)
         # Bytes are never stored as a key. In a lookup only an item of an array is suspected, to keep lookups fast.
         if isinstance(key, ast.Subscript) or (key is not None and isinstance(node.ctx, ast.Store)):
-            setattr(holder, field, _through("text", key))
+            key = _through("text", key)
+            node.slice = ast.Index(key) if sys.version_info < (3, 9) else key
         return node
 
     # Operators
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
-        if _asks_for_unicode_type(node):  # See `type_tests`.
+        if _asks_for_unicode_type(node):  # A string of ASCII has the type `str`, but may have been a `unicode`.
             test = ast.Call(load("isinstance"), [node.left.args[0], load("unicode")], [])  # type: ignore[attr-defined]
             return self.visit(test if isinstance(node.ops[0], (ast.Eq, ast.Is)) else ast.UnaryOp(ast.Not(), test))
         self.generic_visit(node)
@@ -139,7 +148,7 @@ class _Expressions(ast.NodeTransformer):
             test = helper_call("is_in", *operands)
             return test if operators == [ast.In] else ast.UnaryOp(ast.Not(), test)
         elif set(operators) <= {ast.Eq, ast.NotEq} and not any(map(_is_number, operands)):
-            if any(isinstance(literal(operand), str) for operand in operands):
+            if any(isinstance(constant(operand), str) for operand in operands):
                 for operand in operands:
                     if isinstance(operand, ast.Subscript):  # In `line[0] == "#"`, an item of bytes is a number.
                         operand.value = _through("text", operand.value)
@@ -151,14 +160,14 @@ class _Expressions(ast.NodeTransformer):
         self.generic_visit(node)
         if isinstance(node.op, ast.Div) and "division" not in self._features:
             return helper_call("divide", node.left, node.right)
-        if isinstance(node.op, ast.Mod) and not (_is_number(node.left) or type(literal(node.right)) is int):
+        if isinstance(node.op, ast.Mod) and not (_is_number(node.left) or type(constant(node.right)) is int):
             return helper_call("modulo", node.left, node.right)
         return helper_call("add", node.left, node.right) if adds_strings else node
 
     def _has_string_term(self, node: ast.AST) -> bool:
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
             return self._has_string_term(node.right) or self._has_string_term(node.left)
-        return isinstance(literal(node), (str, bytes)) or getattr(node, "id", None) in self._string_variables
+        return isinstance(constant(node), (str, bytes)) or getattr(node, "id", None) in self._string_variables
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
         self.generic_visit(node)
@@ -176,8 +185,8 @@ class _Expressions(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         function = node.func
-        name = getattr(function, "id", None) or getattr(function, "attr", None)
-        if isinstance(function, ast.Attribute) and name in attributes.STRING_METHODS and not node.args:
+        name = name_of(function)
+        if isinstance(function, ast.Attribute) and name in STRING_METHODS and not node.args:
             # The commonest calls in code that reads text, such as `line.split()`, take a shorter way.
             function.value = _through("text", self.visit(function.value))
             node.keywords = [self.visit(keyword) for keyword in node.keywords]
@@ -199,6 +208,6 @@ class _Expressions(ast.NodeTransformer):
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         self.generic_visit(node)
-        if isinstance(node.ctx, ast.Load) and node.attr in attributes.NAMES:
+        if isinstance(node.ctx, ast.Load) and node.attr in self._attributes:
             node.value = helper_call("owner", node.value, ast.Constant(node.attr))
         return node

@@ -4,10 +4,12 @@ import functools
 import re
 import sys
 from pathlib import Path
-from typing import Any, Dict
+from typing import Optional
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
+
+from tf1compat import locations
 
 if sys.version_info >= (3, 10):
     from importlib import metadata
@@ -17,7 +19,7 @@ else:
 _DISTRIBUTIONS = ("tensorflow", "tensorflow-cpu", "tensorflow-gpu")
 _TF1_RELEASES = ["0.12.1", *(f"1.{minor}.{patch}" for minor in range(16) for patch in range(6))]
 
-# Spellings that work on only one side of TensorFlow 2.0, or that nobody needed before it.
+# Spellings that work only before TensorFlow 2.0, or only since, or that nobody needed before it.
 _TF1_SPELLING = re.compile(
     rb"\b(?:tf|tensorflow)\.(?:Session|InteractiveSession|placeholder|get_variable|variable_scope|contrib|layers"
     rb"|get_default_graph|get_collection|GraphKeys|ConfigProto|global_variables\w*|trainable_variables"
@@ -31,13 +33,14 @@ _TF2_SPELLING = re.compile(
 
 @functools.lru_cache(maxsize=None)
 def written_for_tf1(package: str, root: Path) -> bool:
-    """Judge the top-level package or module at `root` by its metadata, and failing that by its source.
+    """Return whether the top-level package or module at `root` is old, by its metadata and then by its source.
 
     With no evidence either way it counts as old, like the program that imports it.
     """
-    declared = _metadata_of(package, root.parent)
-    if declared is None:
+    distribution = _distribution_of(package, root.parent)
+    if distribution is None:
         return _source_is_old(root)
+    declared = distribution.metadata
     # No TensorFlow 1 was ever built for a Python after 3.7.
     pythons = SpecifierSet(",".join(declared.get_all("Requires-Python") or ()))
     if not any(pythons.filter(["2.7.18", "3.5.10", "3.6.15", "3.7.17"])):
@@ -47,23 +50,12 @@ def written_for_tf1(package: str, root: Path) -> bool:
     return _source_is_old(root)
 
 
-def _metadata_of(package: str, folder: Path) -> Any:
-    """The metadata of the distribution that installed `package` in `folder`, or None."""
+def _distribution_of(package: str, folder: Path) -> Optional[metadata.Distribution]:
+    """Return the distribution that installed `package` in `folder`. It may have another name, as pillow has for PIL."""
     namesake = next(iter(metadata.distributions(name=package, path=[str(folder)])), None)
-    distribution = namesake or _distributions_by_package(folder).get(package)
-    return distribution and distribution.metadata
-
-
-@functools.lru_cache(maxsize=None)
-def _distributions_by_package(folder: Path) -> Dict[str, metadata.Distribution]:
-    """For a package that is named otherwise than its distribution, as PIL is in pillow."""
-    return {
-        name: distribution
-        for distribution in metadata.distributions(path=[str(folder)])
-        for name in re.findall(
-            r"(?m)^\w+", distribution.read_text("RECORD") or distribution.read_text("top_level.txt") or ""
-        )
-    }
+    if namesake is None and package in locations.distributions_in(folder):
+        return metadata.PathDistribution(locations.distributions_in(folder)[package])
+    return namesake
 
 
 def _excludes_tf1(line: str) -> bool:
@@ -75,6 +67,7 @@ def _excludes_tf1(line: str) -> bool:
 
 
 def _source_is_old(root: Path) -> bool:
+    """Compare the counts of old and modern spellings. Parsing a whole library would take too long."""
     old = modern = 0
     for file in root.rglob("*.py") if root.is_dir() else [root]:
         source = file.read_bytes()

@@ -1,0 +1,57 @@
+"""Respelling Python 2's syntax as Python 3's with fissix, which keeps comments and layout."""
+
+import functools
+from typing import Tuple
+
+from fissix import fixer_util, pygram, refactor
+from fissix.pgen2 import parse, token, tokenize
+from fissix.pytree import Node
+
+from tf1compat.source.python2.literals import literal_value, prefix_of
+
+# Syntax only. Names and methods get their old meaning at run time, when it is known what they stand for.
+_FIXERS = ("except", "exec", "metaclass", "ne", "numliterals", "print", "repr", "tuple_params")
+
+
+def python3_text(text: str, path: str) -> str:
+    """Return Python 2 source as text that Python 3 parses, for people to read and edit.
+
+    Only the syntax changes: `/`, `xrange` and the like are left as they are.
+    """
+    tree = fix_syntax(text, path, fixers=(*_FIXERS, "raise"))
+    for leaf in tree.leaves():
+        if leaf.type == token.STRING and prefix_of(leaf.value) == "ur":
+            leaf.value = repr(literal_value(leaf.value, "utf-8", unicode_literals=True))
+    return str(tree)[:-1]
+
+
+def fix_syntax(text: str, path: str, print_function: bool = False, fixers: Tuple[str, ...] = _FIXERS) -> Node:
+    """Return fissix's tree of the source, with one more line end. Raise SyntaxError unless it is Python 2."""
+    try:
+        tree = _tool(fixers, print_function).refactor_string(text + "\n", path)
+    except parse.ParseError as error:
+        raise SyntaxError("invalid syntax", (path, error.context[1][0], None, None)) from None
+    except tokenize.TokenError as error:
+        raise SyntaxError(error.args[0], (path, error.args[1][0], None, None)) from None
+
+    for node in list(tree.pre_order()):
+        if node.type == pygram.python_symbols.testlist_safe:  # `[x for x in a, b]`
+            space, node.prefix = node.prefix, ""
+            node.insert_child(0, fixer_util.Name("(", prefix=space))
+            node.append_child(fixer_util.RParen())
+    for leaf in tree.leaves():
+        leaf.prefix = leaf.prefix.expandtabs(8)  # Python 2 let tabs and spaces mix.
+        if leaf.type == token.INDENT:
+            leaf.value = leaf.value.expandtabs(8)
+    return tree
+
+
+@functools.lru_cache(maxsize=None)
+def _tool(fixers: Tuple[str, ...], print_function: bool) -> refactor.RefactoringTool:
+    tool = refactor.RefactoringTool([f"fissix.fixes.fix_{name}" for name in fixers], {"print_function": print_function})
+    tool.log_error = _reraise
+    return tool
+
+
+def _reraise(*_: object) -> None:
+    raise
