@@ -7,6 +7,7 @@ layer of a stack, with other weights in each.
 import contextlib
 from typing import Any, Iterator, Optional, Sequence
 
+from tf1compat import changes
 from tf1compat.legacy.api.contrib.rnn import wrappers
 from tf1compat.legacy.api.contrib.rnn.base import (
     Activation,
@@ -23,7 +24,7 @@ from tf1compat.legacy.api.contrib.rnn.base import (
     split,
     zero_bias,
 )
-from tf1compat.legacy.api.contrib.rnn.linear import LOWER_CASE_NAMES, _linear
+from tf1compat.legacy.api.contrib.rnn.linear import _linear
 from tf1compat.legacy.api.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
 
@@ -31,7 +32,7 @@ RNNCell: Any = tf1.nn.rnn_cell.RNNCell
 
 
 def _spelled(lower_case: str, before: str) -> str:
-    return lower_case if LOWER_CASE_NAMES.happened else before
+    return lower_case if changes.CELL_NAMES_LOWER_CASE.happened else before
 
 
 class _Scoped:
@@ -162,13 +163,15 @@ class LSTMCell(BasicLSTMCell):
         if self._num_proj:
             name = _spelled("projection/weights", "W_P")
             # From 1.0 on, sharding was a setting of the scope, which the projection inherited.
-            shards = self._num_proj_shards or (self._num_unit_shards if LOWER_CASE_NAMES.happened else None)
+            shards = self._num_proj_shards or (
+                self._num_unit_shards if changes.CELL_NAMES_LOWER_CASE.happened else None
+            )
             output = clip(_product(output, name, self._num_proj, shards), self._proj_clip)
         return LSTMStateTuple(memory, output)
 
 
 def _product(values: Any, name: str, width: int, shards: Optional[int]) -> Any:
-    if not LOWER_CASE_NAMES.happened:
+    if not changes.CELL_NAMES_LOWER_CASE.happened:
         return tf1.matmul(values, sharded_matrix(name, depth(values), width, values.dtype, shards or 1))
     partitioner = tf1.fixed_size_partitioner(shards) if shards else None
     return tf1.matmul(values, tf1.get_variable(name, [depth(values), width], values.dtype, partitioner=partitioner))

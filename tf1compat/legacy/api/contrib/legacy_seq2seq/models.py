@@ -4,9 +4,9 @@ import copy
 import weakref
 from typing import Any, Callable, Dict, List, Optional, Tuple
 
+from tf1compat import changes
 from tf1compat.legacy.api.contrib.legacy_seq2seq import decoders
 from tf1compat.legacy.api.contrib.legacy_seq2seq.decoders import Decoded, LoopFunction
-from tf1compat.legacy.api.contrib.rnn.linear import LOWER_CASE_NAMES
 from tf1compat.legacy.api.contrib.shapes import size
 from tf1compat.legacy.namespace import tf1
 
@@ -30,7 +30,9 @@ def _encoder_like(cell: Any) -> Any:
 
 
 def _encode(cell: Any, inputs: List[Any], dtype: Any) -> Decoded:
-    return tf1.nn.static_rnn(cell, inputs, dtype=dtype, scope="rnn" if LOWER_CASE_NAMES.happened else "RNN")
+    return tf1.nn.static_rnn(
+        cell, inputs, dtype=dtype, scope="rnn" if changes.CELL_NAMES_LOWER_CASE.happened else "RNN"
+    )
 
 
 def _encode_symbols(cell: Any, inputs: List[Any], symbols: int, embedding_size: int) -> Decoded:

@@ -2,9 +2,9 @@
 
 from typing import Any, Dict, Optional, Sequence
 
+from tf1compat import changes
 from tf1compat._tf.contrib import lookup_ops
 from tf1compat.legacy.namespace import tf1
-from tf1compat.versions import Change
 
 __all__ = [
     "HashTable",
@@ -17,8 +17,6 @@ __all__ = [
     "string_to_index_table_from_tensor",
 ]
 
-DELETED_KEY = Change("1.13", "MutableDenseHashTable takes a deleted_key after its empty_key")
-NO_SHARED_NAME = Change("1.14", "the mutable hash tables take no shared_name")
 
 _Mixin: Any = object  # Its methods call those of the table class that comes after it.
 
@@ -39,7 +37,7 @@ class _Mutable(_Mixin):
 
     def _by_keyword(self, earlier: Sequence[str], args: Sequence[Any], kwargs: Dict[str, Any]) -> Dict[str, Any]:
         """The optional arguments, for today's class. `earlier` are those that stood before `shared_name` or `name`."""
-        names = [*earlier, *([] if NO_SHARED_NAME.happened else ["shared_name"]), "name", "checkpoint"]
+        names = [*earlier, *([] if changes.HASH_TABLE_UNSHARED.happened else ["shared_name"]), "name", "checkpoint"]
         if len(args) > len(names):
             raise TypeError(f"{type(self).__name__} got too many arguments; the last ones are {', '.join(names)}")
         options = {**dict(zip(names, args)), **kwargs}
@@ -63,7 +61,11 @@ class MutableDenseHashTable(_Mutable, lookup_ops.DenseHashTable):
     def __init__(
         self, key_dtype: Any, value_dtype: Any, default_value: Any, empty_key: Any, *args: Any, **kwargs: Any
     ) -> None:
-        earlier = ["deleted_key", "initial_num_buckets"] if DELETED_KEY.happened else ["initial_num_buckets"]
+        earlier = (
+            ["deleted_key", "initial_num_buckets"]
+            if changes.HASH_TABLE_DELETED_KEY.happened
+            else ["initial_num_buckets"]
+        )
         options = self._by_keyword(earlier, args, kwargs)
         if "deleted_key" not in options:
             options["deleted_key"] = _unlikely_key(tf1.convert_to_tensor(empty_key, key_dtype))

@@ -3,8 +3,8 @@
 import re
 from typing import Any, Callable, List, Optional, Sequence, Tuple
 
+from tf1compat import changes
 from tf1compat._tf import contrib as private
-from tf1compat.legacy.api.contrib.rnn.linear import CELLS_ARE_LAYERS, LOWER_CASE_NAMES
 from tf1compat.legacy.api.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
@@ -73,17 +73,17 @@ class OlderThanLayers(_Mixin):
     _early_scope: Optional[str] = None
 
     def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Step:
-        if CELLS_ARE_LAYERS.happened:
+        if changes.CELLS_ARE_LAYERS.happened:
             return super().__call__(inputs, state, scope=scope)
         name = type(self).__name__
-        if LOWER_CASE_NAMES.happened:
+        if changes.CELL_NAMES_LOWER_CASE.happened:
             name = self._early_scope or re.sub("(?<=.)(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])", "_", name).lower()
         with tf1.variable_scope(scope or name, reuse=self._reuse or None):
             self.build(inputs.shape)
             return self.call(inputs, state)
 
     def add_weight(self, name: str, shape: Any, **options: Any) -> Any:
-        return (super().add_weight if CELLS_ARE_LAYERS.happened else tf1.get_variable)(name, shape, **options)
+        return (super().add_weight if changes.CELLS_ARE_LAYERS.happened else tf1.get_variable)(name, shape, **options)
 
 
 class Wrapper(RNNCell):

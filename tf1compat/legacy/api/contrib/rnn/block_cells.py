@@ -5,18 +5,15 @@ TensorFlow still has those kernels but not their gradients, so this module regis
 
 from typing import Any, Dict, Optional, Tuple
 
+from tf1compat import changes
 from tf1compat._tf import tf
 from tf1compat.legacy.api.contrib.rnn import base
 from tf1compat.legacy.api.contrib.rnn.base import LayerRNNCell, LSTMState, LSTMStateTuple, PlainState, Step
 from tf1compat.legacy.api.contrib.rnn.linear import variable_names
 from tf1compat.legacy.api.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
-from tf1compat.versions import Change
 
 __all__ = ["GRUBlockCell", "GRUBlockCellV2", "LSTMBlockCell"]
-
-CLIP_CELL = Change("1.3", "the third argument of LSTMBlockCell is about clipping, not use_peephole")
-UNCLIPPED = Change("1.4", "block LSTM cells leave their memory unclipped unless asked; it was kept within 3")
 
 
 class BlockLSTMWeights:
@@ -26,7 +23,7 @@ class BlockLSTMWeights:
 
     def _configure(self, num_units: int, forget_bias: float, cell_clip: Optional[float], use_peephole: bool) -> None:
         self._num_units, self._forget_bias, self._use_peephole = num_units, forget_bias, use_peephole
-        default_clip = -1 if UNCLIPPED.happened else 3.0
+        default_clip = -1 if changes.BLOCK_CELL_UNCLIPPED.happened else 3.0
         self._cell_clip = default_clip if cell_clip is None else cell_clip
 
     def build(self, inputs_shape: Any) -> None:
@@ -71,7 +68,9 @@ class LSTMBlockCell(BlockLSTMWeights, base.OlderThanLayers, LSTMState, LayerRNNC
             dtype, reuse = None, dtype
         super().__init__(_reuse=reuse, dtype=dtype, name=name)
         if isinstance(cell_clip, bool):  # The third argument was use_peephole, and in 1.3 clip_cell.
-            use_peephole, clip_cell = (use_peephole, cell_clip) if CLIP_CELL.happened else (cell_clip, None)
+            use_peephole, clip_cell = (
+                (use_peephole, cell_clip) if changes.BLOCK_CELL_CLIP_ARGUMENT.happened else (cell_clip, None)
+            )
             cell_clip = None
         if clip_cell is not None:
             cell_clip = 3.0 if clip_cell else -1

@@ -3,20 +3,17 @@
 import numbers
 from typing import Any, List, Optional, Tuple
 
+from tf1compat import changes
 from tf1compat.legacy.api.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
-from tf1compat.versions import Change
 
 __all__ = ["_Linear", "_linear"]
 
-LOWER_CASE_NAMES = Change("1.0", "_linear makes weights and biases, not Linear/Matrix and Linear/Bias")
-CELLS_ARE_LAYERS = Change("1.2", "a cell owns its variables, which are kernel and bias, not weights and biases")
-
 
 def variable_names() -> Tuple[str, str]:
-    if CELLS_ARE_LAYERS.happened:
+    if changes.CELLS_ARE_LAYERS.happened:
         return "kernel", "bias"
-    return ("weights", "biases") if LOWER_CASE_NAMES.happened else ("Matrix", "Bias")
+    return ("weights", "biases") if changes.CELL_NAMES_LOWER_CASE.happened else ("Matrix", "Bias")
 
 
 def _kernel(parts: List[Any], width: int, initializer: Any) -> Any:
@@ -73,7 +70,9 @@ def _linear(
         scope, kernel_initializer = kernel_initializer, None
     if bias_start is not None:
         bias_initializer = tf1.constant_initializer(bias_start)
-    with tf1.variable_scope(scope or (tf1.get_variable_scope() if LOWER_CASE_NAMES.happened else "Linear")):
+    with tf1.variable_scope(
+        scope or (tf1.get_variable_scope() if changes.CELL_NAMES_LOWER_CASE.happened else "Linear")
+    ):
         parts, width = tf1.nest.flatten(args), int(output_size)
         kernel = _kernel(parts, width, kernel_initializer)
         product = tf1.matmul(joined(parts), kernel)

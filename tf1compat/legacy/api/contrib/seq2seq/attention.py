@@ -6,11 +6,11 @@ Research code subclasses these and imports their underscore helpers, so those ke
 import math
 from typing import Any, Optional
 
+from tf1compat import changes
 from tf1compat._tf import contrib as private
 from tf1compat.legacy.api.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
-from tf1compat.versions import Change
 
 __all__ = [
     "AttentionMechanism",
@@ -23,8 +23,6 @@ __all__ = [
     "_prepare_memory",
     "hardmax",
 ]
-
-HAS_STATE = Change("1.6", "an attention mechanism returns its next state beside the alignments")
 
 
 def hardmax(logits: Any, name: Optional[str] = None) -> Any:
@@ -178,7 +176,11 @@ class ScoredAttention(_BaseAttentionMechanism):
         with tf1.variable_scope(None, self.SCOPE):
             score = self._score(query)
         alignments = self._probability_fn(score, previous_alignments if state is None else state)
-        return (alignments, alignments) if HAS_STATE.happened and previous_alignments is None else alignments
+        return (
+            (alignments, alignments)
+            if changes.ATTENTION_HAS_STATE.happened and previous_alignments is None
+            else alignments
+        )
 
 
 class LuongAttention(ScoredAttention):

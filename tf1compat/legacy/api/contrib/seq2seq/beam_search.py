@@ -3,6 +3,7 @@
 import math
 from typing import Any, NamedTuple, Optional, Tuple
 
+from tf1compat import changes
 from tf1compat.errors import KnownDifferenceWarning
 from tf1compat.legacy.api.contrib.seq2seq.attention_wrapper import AttentionWrapperState
 from tf1compat.legacy.api.contrib.seq2seq.beams import Beams, gather_tree, gather_tree_from_array
@@ -12,11 +13,8 @@ from tf1compat.legacy.api.contrib.shapes import of_rank, size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
 from tf1compat.locations import warn
-from tf1compat.versions import Change
 
 __all__ = ["BeamSearchDecoder", "BeamSearchDecoderOutput", "BeamSearchDecoderState", "FinalBeamSearchDecoderOutput"]
-
-SEARCH_REPAIRED = Change("1.5", "beam search tracks finished beams correctly, and pads with the end token, not -1")
 
 
 class BeamSearchDecoderState(NamedTuple):
@@ -54,8 +52,12 @@ class BeamSearchDecoder(CellDecoder):
         reorder_tensor_arrays: bool = True,
     ) -> None:
         super().__init__(cell, output_layer)
-        if not SEARCH_REPAIRED.happened:
-            warn(KnownDifferenceWarning(f"BeamSearchDecoder works as in 1.5 and later: {SEARCH_REPAIRED.what}"))
+        if not changes.BEAM_SEARCH_REPAIRED.happened:
+            warn(
+                KnownDifferenceWarning(
+                    f"BeamSearchDecoder works as in 1.5 and later: {changes.BEAM_SEARCH_REPAIRED.what}"
+                )
+            )
         self._embedding_fn, self._beam_width = embedding_function(embedding), beam_width
         self._length_penalty_weight, self._coverage_penalty_weight = length_penalty_weight, coverage_penalty_weight
         self._reorder_tensor_arrays = reorder_tensor_arrays

@@ -4,15 +4,14 @@ import abc
 import contextlib
 from typing import Any, NamedTuple, Optional, Tuple
 
+from tf1compat import changes
 from tf1compat._tf import contrib as private
 from tf1compat.legacy.api.contrib.shapes import of_rank
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
-from tf1compat.versions import Change
 
 __all__ = ["BasicDecoder", "BasicDecoderOutput", "Decoder", "dynamic_decode"]
 
-RETURNS_LENGTHS = Change("1.2", "dynamic_decode also returns the lengths of the sequences")
 
 _map = tf1.nest.map_structure
 
@@ -88,7 +87,7 @@ def dynamic_decode(
             outputs, state = decoder.finalize(outputs, state, end.lengths)
         if not output_time_major:
             outputs = _map(private.transpose_batch_time, outputs)
-    return (outputs, state, end.lengths) if RETURNS_LENGTHS.happened else (outputs, state)
+    return (outputs, state, end.lengths) if changes.DECODE_RETURNS_LENGTHS.happened else (outputs, state)
 
 
 def _array_of(rows: Any, size: Any, dtype: Any) -> Any:
