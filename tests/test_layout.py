@@ -14,7 +14,7 @@ FILES = sorted(PACKAGE.rglob("*.py"))
 ROWS = [
     {"aliases", "errors", "patching", "targets"},
     {"files", "locations", "numerics", "versions"},
-    {"changes"},
+    {"changes", "name_tables", "proxies", "signatures"},
     {"_tf", "history"},
     {"gradients"},
     {"session"},

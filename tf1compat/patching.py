@@ -1,7 +1,8 @@
 """The one way in which tf1compat changes a module, class or function that is not its own."""
 
 import contextlib
-from typing import Iterator, List, NamedTuple
+import sys
+from typing import Any, Callable, Iterator, List, NamedTuple
 
 _ABSENT = object()
 
@@ -13,6 +14,9 @@ class Patch(NamedTuple):
     when: str
     why: str
     value: object
+    #: Where the patch is made.
+    file: str
+    line: int
 
     @property
     def target(self) -> str:
@@ -26,19 +30,41 @@ class Patch(NamedTuple):
 applied: List[Patch] = []
 
 
-def patch(owner: object, attribute: str, value: object, *, when: str, why: str) -> Patch:
-    """Set an attribute for the rest of the process, and record that."""
-    setattr(owner, attribute, value)
-    record = Patch(owner, attribute, when, why, value)
+def patch(
+    owner: object,
+    attribute: str,
+    value: object,
+    *,
+    when: str,
+    why: str,
+    setter: Callable[[Any, str, Any], None] = setattr,
+    stacklevel: int = 1,
+) -> Patch:
+    """Set an attribute for the rest of the process, and record that.
+
+    `setter` is for an owner that `setattr` cannot change. `stacklevel` says whose line is recorded, as for a warning.
+    """
+    setter(owner, attribute, value)
+    caller = sys._getframe(stacklevel)
+    record = Patch(owner, attribute, when, why, value, caller.f_code.co_filename, caller.f_lineno)
     applied.append(record)
     return record
+
+
+def add_finder(finder: object, *, when: str, why: str, first: bool = True) -> None:
+    """Put an import finder before or after those in `sys.meta_path`, and record that."""
+
+    def insert(owner: object, attribute: str, value: Any) -> None:
+        sys.meta_path.insert(0 if first else len(sys.meta_path), value)
+
+    patch(sys, "meta_path", finder, when=when, why=why, setter=insert, stacklevel=2)
 
 
 @contextlib.contextmanager
 def patched(owner: object, attribute: str, value: object, *, when: str, why: str) -> Iterator[None]:
     """Set an attribute until the block ends."""
     original = vars(owner).get(attribute, _ABSENT)
-    record = patch(owner, attribute, value, when=when, why=why)
+    record = patch(owner, attribute, value, when=when, why=why, stacklevel=3)
     try:
         yield
     finally:

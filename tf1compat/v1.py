@@ -6,8 +6,10 @@ Like `tensorflow.compat.v1` it switches no process-wide mode, so it can be used 
 import sys
 from importlib.abc import Loader
 from importlib.machinery import ModuleSpec
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, Optional
 
+from tf1compat import patching
 from tf1compat.legacy import namespace
 
 if TYPE_CHECKING:
@@ -20,13 +22,13 @@ class _Submodules(Loader):
 
     PREFIX = f"{__name__}."
 
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Optional[ModuleSpec]:
+    def find_spec(self, name: str, path: object = None, target: object = None) -> Optional[ModuleSpec]:
         return ModuleSpec(name, self) if name.startswith(self.PREFIX) else None
 
-    def exec_module(self, module: Any) -> None:
+    def exec_module(self, module: ModuleType) -> None:
         sys.modules[module.__name__] = namespace.import_path(module.__name__[len(self.PREFIX) :])
 
 
-sys.meta_path.insert(0, _Submodules())
+patching.add_finder(_Submodules(), when="a module below tf1compat.v1 is imported", why="These modules have no files.")
 namespace.tf1.__spec__ = __spec__
 sys.modules[__name__] = namespace.tf1

@@ -73,11 +73,3 @@ def python_function_of(op: Any) -> Callable[..., Any]:
 def setting_of(owner: Any, name: str, default: Any = None) -> Any:
     """A constructor argument or variable that an optimizer, cell or layer keeps under a private name."""
     return getattr(owner, f"_{name}", default)
-
-
-def rerouted_function(frame: Any) -> Optional[Callable[..., Any]]:
-    """If `frame` runs a function whose code `rerouting` has exchanged: that function as it was."""
-    if "_route" not in frame.f_code.co_varnames:
-        return None
-    route = frame.f_locals["_route"]
-    return route.__closure__[route.__code__.co_freevars.index("original")].cell_contents

@@ -4,7 +4,7 @@ import functools
 from pathlib import Path
 from typing import List, NamedTuple, Optional
 
-from tf1compat.versions import Version
+from tf1compat.versions import Change, Version
 
 
 class EarlierOrder(NamedTuple):
@@ -18,6 +18,10 @@ class EarlierOrder(NamedTuple):
     def kept(self) -> int:
         """How many parameters are still in their place."""
         return self.parameters.count("_")
+
+    @property
+    def change(self) -> Optional[Change]:
+        return self.until and Change(str(self.until), f"{self.parameters[self.kept]} is further back in the parameters")
 
 
 @functools.lru_cache(maxsize=None)

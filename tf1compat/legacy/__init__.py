@@ -1,11 +1,16 @@
-"""What old code sees as `tensorflow`: tables of names, and the code behind the names that TensorFlow lost.
+"""What old code sees as `tensorflow`: tables of names, and the code behind the names that TensorFlow lost or changed.
 
-The namespace is published as `tf1compat.v1`. Its implementation lives here instead, since a module
-such as `contrib/` would otherwise shadow the legacy name `tf.contrib`.
+The namespace is published as `tf1compat.v1`. Importing any part of this package registers all its rows and patches.
 """
 
-import sys
-
+from tf1compat import patching
+from tf1compat.legacy import api, namespace, tables  # noqa: F401
 from tf1compat.legacy.pickled_paths import PickledPathFinder
 
-sys.meta_path.append(PickledPathFinder())
+namespace.run_on_import()
+patching.add_finder(
+    PickledPathFinder(),
+    first=False,
+    when="a module of tf1compat.legacy is not found",
+    why="Pickles name the modules in which our classes were when they were written.",
+)

@@ -22,19 +22,15 @@ def function(*args: Any, **kwargs: Any) -> Any:
 function.Defun = Defun  # type: ignore[attr-defined]
 
 
-def with_identities(while_loop: Callable) -> Callable:
-    """A session's loop hands each variable to the body through an Identity op, which an override reaches."""
+def with_identities(while_loop: Callable, cond: Callable, body: Callable, *args: Any, **kwargs: Any) -> Any:
+    """Hand each loop variable to the body through an Identity op, as a session's loop does, for overrides to reach."""
 
-    def copy(value: Any) -> Any:
+    def copy(value: object) -> object:
         return tf.identity(value) if isinstance(value, tf.Tensor) else value
 
-    @functools.wraps(while_loop)
-    def loop(cond: Callable, body: Callable, *args: Any, **kwargs: Any) -> Any:
-        if overrides_outside_sessions("Identity"):
-            return while_loop(cond, lambda *values: body(*tf.nest.map_structure(copy, values)), *args, **kwargs)
-        return while_loop(cond, body, *args, **kwargs)
-
-    return loop
+    if overrides_outside_sessions("Identity"):
+        return while_loop(cond, lambda *values: body(*tf.nest.map_structure(copy, values)), *args, **kwargs)
+    return while_loop(cond, body, *args, **kwargs)
 
 
 # The standard shape functions, which old code passes to RegisterShape or as a Defun's shape_func.

@@ -5,7 +5,7 @@ from typing import Any, Optional, Union
 
 from tf1compat import locations, targets, versions
 from tf1compat._tf import v1
-from tf1compat._tf.rerouting import precedes, registered_gradient, surrounds
+from tf1compat._tf.swapping import before_call, registered_gradient, wraps_calls
 from tf1compat.aliases import Function
 from tf1compat.errors import KnownDifferenceWarning
 from tf1compat.versions import Change
@@ -31,13 +31,19 @@ def warn_of_difference(difference: str, detail: str = "") -> None:
 def other_values(call: CallTarget, *, before: Change, subject: Optional[str] = None) -> None:
     """Declare that `call` computed something else, so that using it warns. `subject` names it in the warning."""
     message = f"{subject or call} gives other values"
-    precedes(function_of(call), lambda: warn_of_difference(message), before)
+    before_call(
+        function_of(call),
+        lambda: warn_of_difference(message),
+        before,
+        why="Warns that the values differ.",
+        stacklevel=2,
+    )
 
 
 def other_random_numbers(call: str, *, before: Change) -> None:
     """Declare that a random op made other numbers from the same seeds, so that using it with a seed warns."""
 
-    @surrounds(function_of(call), before)
+    @wraps_calls(function_of(call), before, stacklevel=2)
     def warn_if_seeded(original: Function, *args: Any, **kwargs: Any) -> Any:
         """The kernel made other numbers from the same seeds."""
         seed = inspect.signature(original).bind(*args, **kwargs).arguments.get("seed")

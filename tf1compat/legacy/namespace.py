@@ -1,143 +1,149 @@
 """The legacy `tensorflow` module and its submodules, filled from the tables as names are used."""
 
 import contextlib
-import functools
 import importlib
 import importlib.util
 from types import ModuleType
-from typing import Any, Dict, Iterable, List, Set
+from typing import Any, Dict, Iterable, List, Optional, Set
 
-from tf1compat import versions
+from tf1compat import targets, versions
 from tf1compat._tf import IS_TF1, tf, v1
 from tf1compat.errors import InstallationError, MissingNameError
-from tf1compat.legacy.blocks import Block, Table, all_blocks
+from tf1compat.legacy import registry
 from tf1compat.legacy.missing import missing_name
+from tf1compat.name_tables import NameTable, Row, RowIndex
+from tf1compat.proxies import ModuleContents, ModuleProxy, contents_of
+from tf1compat.signatures import wrapped
 
 _ABSENT = object()
 _PRIVATE = "tensorflow.python."
 _TENSORFLOW_PACKAGES = ("tensorflow", "tf_keras", "keras", "tf_slim", "tf1compat")
-_BLOCKS = [block for block in all_blocks() if block.on_tf1 or not IS_TF1]
 
-_modules: Dict[str, "LegacyModule"] = {}
-_called: Set[str] = set()
+_modules: Dict[str, ModuleProxy] = {}
+_prepared: Set[str] = set()
 _hidden: Set[str] = set()
 
 
-class LegacyModule(ModuleType):
-    """One module of the old API, at `path` below `tensorflow`."""
+class LegacyContents(ModuleContents):
+    """The names of the old API's module at `path` below `tensorflow`.
 
-    __slots__ = ("__cached", "__path", "__sources")
-    __cached: Dict[str, Any]
-    __path: str
-    __sources: Any
+    Its own `module` starts empty, and holds the names that have been found or that the program has assigned.
+    """
 
     def __init__(self, path: str) -> None:
-        super().__init__(f"tensorflow.{path}".rstrip("."))
-        self.__path, self.__cached, self.__sources = path, {}, None
-        versions.on_select(self.__forget)
+        super().__init__(ModuleType(f"tensorflow.{path}".rstrip(".")))
+        self._path = path
+        self._is_private = self.module.__name__.startswith(_PRIVATE)
+        self._found: Dict[str, object] = {}
+        self._sources: Optional[List[ModuleType]] = None
+        versions.on_select(self._forget)
 
-    def __getattr__(self, name: str) -> Any:
-        path = f"{self.__path}.{name}".lstrip(".")
-        if name == "__all__":
-            return [member for member in self.__fill() if not member.startswith("_")]
-        value = self.__find(name, path)
+    def get(self, name: str) -> Any:
+        if name == "__dict__":
+            # Complete, since old code picks an optimizer or activation with `tf.train.__dict__[name]`.
+            vars(self.module).update(self._all_members())
+            return _WritingThrough(self) if self._is_private else vars(self.module)
+        if name == "__reduce_ex__":
+            # cloudpickle stores a function together with the globals that it uses, and `tf` is one.
+            return lambda protocol: (module_at, (self._path,))
+        value = getattr(self.module, name, _ABSENT)
+        if value is _ABSENT and name == "__all__":
+            return [member for member in self._all_members() if not member.startswith("_")]
+        return self._look_up(name) if value is _ABSENT else value
+
+    def set(self, name: str, value: object) -> None:
+        # Old code patches a private module in order to change what TensorFlow itself does.
+        if self._is_private and not name.startswith("__") and not isinstance(value, ModuleProxy):
+            for source in self.sources():
+                if _name_of(source) == self.module.__name__ and name in vars(source):
+                    setattr(source, name, value)
+        super().set(name, value)
+
+    def dir(self) -> List[str]:
+        names = {*vars(self.module), *rows().members.get(self._path, ())}
+        for source in self.sources():
+            names.update(_public_names(source) if _is_ours(source) else dir(source))
+        return sorted(name for name in names if self._path_of(name) not in _hidden)
+
+    def sources(self) -> List[ModuleType]:
+        """Return the modules that supply the names without a row: those that rows name, then TensorFlow's own."""
+        if self._sources is None:
+            self._sources = [load(row) for row in rows().modules.get(self._path, ())] + self._inherited_sources()
+        return self._sources
+
+    def _inherited_sources(self) -> List[ModuleType]:
+        if not self._path:
+            return [tf if IS_TF1 else v1]
+        parent, _, name = self._path.rpartition(".")
+        members = (_member(source, name) for source in contents_of(module_at(parent)).sources())
+        modules = (member for member in members if issubclass(type(member), ModuleType))
+        # TensorFlow's lazy stand-ins for Keras lead to Keras 3, which has none of the old API.
+        return [module for module in modules if type(module).__name__ != "KerasLazyLoader"]
+
+    def _path_of(self, name: str) -> str:
+        return f"{self._path}.{name}".lstrip(".")
+
+    def _look_up(self, name: str) -> Any:
+        path = self._path_of(name)
+        value = self._unwrapped(name, path)
         if value is _ABSENT:
             if name == "__path__":
                 return []
             raise missing_name(path)
-        for block, wrapper in table().wrappers.get(path, ()):
-            value = _load(wrapper, block)(value)
+        for row in rows().subclasses.get(path, ()):
+            value = load(row)(value)
+        for row in reversed(rows().wrappers.get(path, ())):  # A call in the oldest form passes through them all.
+            value = wrapped(value, load(row))
         # A private module's own globals can be rebound, so those are read anew each time.
-        if not self.__name__.startswith(_PRIVATE) or path in table().names or path in table().wrappers:
-            self.__cached[name] = value
-            super().__setattr__(name, value)
+        if not self._is_private or path in rows().names or path in rows().wrappers or path in rows().subclasses:
+            self._found[name] = vars(self.module)[name] = value
         return value
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        # Old code patches a private module in order to change what TensorFlow itself does.
-        if not name.startswith(("__", "_LegacyModule")) and self.__name__.startswith(_PRIVATE):
-            for source in self.__all_sources():
-                if _name_of(source) == self.__name__ and name in vars(source) and not isinstance(value, LegacyModule):
-                    setattr(source, name, value)
-        super().__setattr__(name, value)
-
-    def __reduce__(self) -> Any:
-        # cloudpickle stores a function together with the globals that it uses, and `tf` is one.
-        return module_at, (self.__path,)
-
-    def __dir__(self) -> List[str]:
-        names = {*_own_names(self), *table().members.get(self.__path, ())}
-        for source in self.__all_sources():
-            names.update(source.__all__ if _is_ours(source) else dir(source))
-        return sorted(name for name in names if f"{self.__path}.{name}".lstrip(".") not in _hidden)
-
-    @property
-    def __dict__(self) -> Dict[str, Any]:  # type: ignore[override]
-        """Complete, since old code picks an optimizer or activation with `tf.train.__dict__[name]`."""
-        _own_names(self).update(self.__fill())
-        return _WritingThrough(self) if self.__name__.startswith(_PRIVATE) else _own_names(self)
-
-    def __fill(self) -> Dict[str, Any]:
-        members = {}
-        for name in dir(self):
-            with contextlib.suppress(AttributeError, ImportError):
-                if not name.startswith("__"):
-                    members[name] = getattr(self, name)
-        return members
-
-    def __forget(self) -> None:
-        own = _own_names(self)
-        for name, value in self.__cached.items():
-            if own.get(name) is value:
-                del own[name]
-        self.__cached, self.__sources = {}, None
-
-    def __find(self, name: str, path: str) -> Any:
+    def _unwrapped(self, name: str, path: str) -> Any:
         if path in _hidden:
             return _ABSENT
-        if path in table().names:
-            block, target = table().names[path]
-            return _load(target, block)
-        if path in table().members:
+        if path in rows().names:
+            return load(rows().names[path])
+        if path in rows().members:
             return module_at(path)
-        for source in self.__all_sources():
+        for source in self.sources():
             value = _member(source, name)
             if value is _ABSENT:
                 continue
             if not (isinstance(value, ModuleType) and value.__name__.startswith(_TENSORFLOW_PACKAGES)):
                 return value
             # A private module has the same rows whichever other module it is reached through.
-            if self.__name__.startswith(_PRIVATE) and _name_of(value).startswith(_PRIVATE):
-                if value.__name__.endswith(f".{name}"):
-                    return module_at(value.__name__.partition(".")[2])
+            if self._is_private and _name_of(value).startswith(_PRIVATE) and value.__name__.endswith(f".{name}"):
+                return module_at(value.__name__.partition(".")[2])
             return module_at(path)
         return _ABSENT
 
-    def __all_sources(self) -> List[Any]:
-        if self.__sources is None:
-            declared = [_load(target, block) for block, target in table().modules.get(self.__path, ())]
-            self.__sources = declared + self.__inherited_sources()
-        return self.__sources
+    def _all_members(self) -> Dict[str, object]:
+        members = {}
+        for name in self.dir():
+            with contextlib.suppress(AttributeError, ImportError):
+                if not name.startswith("__"):
+                    members[name] = self.get(name)
+        return members
 
-    def __inherited_sources(self) -> List[Any]:
-        if not self.__path:
-            return [tf if IS_TF1 else v1]
-        parent, _, name = self.__path.rpartition(".")
-        found = (_member(source, name) for source in module_at(parent).__all_sources())
-        # TensorFlow's lazy stand-ins for Keras lead to Keras 3, which has none of the old API.
-        return [it for it in found if issubclass(type(it), ModuleType) and type(it).__name__ != "KerasLazyLoader"]
+    def _forget(self) -> None:
+        """Drop what was found for another emulated version, but keep what the program has assigned."""
+        for name, value in self._found.items():
+            if vars(self.module).get(name) is value:
+                delattr(self.module, name)
+        self._found, self._sources = {}, None
 
 
-class _WritingThrough(Dict[str, Any]):
+class _WritingThrough(Dict[str, object]):
     """The `__dict__` of a private module. Writing to it patches TensorFlow, as setting the attribute does."""
 
-    def __init__(self, module: LegacyModule) -> None:
-        super().__init__(_own_names(module))
-        self._module = module
+    def __init__(self, contents: LegacyContents) -> None:
+        super().__init__(vars(contents.module))
+        self._contents = contents
 
-    def __setitem__(self, name: str, value: Any) -> None:
+    def __setitem__(self, name: str, value: object) -> None:
         super().__setitem__(name, value)
-        setattr(self._module, name, value)
+        self._contents.set(name, value)
 
     def update(self, *members: Any, **named: Any) -> None:
         for name, value in dict(*members, **named).items():
@@ -150,55 +156,97 @@ def hide(paths: Iterable[str]) -> None:
     _hidden.update(paths)
     for path in _hidden:
         owner, _, name = path.rpartition(".")
-        _own_names(module_at(owner)).pop(name, None)
+        vars(contents_of(module_at(owner)).module).pop(name, None)
 
 
-def module_at(path: str) -> LegacyModule:
+def module_at(path: str) -> ModuleProxy:
+    """Return the legacy module at a dotted path below `tensorflow`. Pickles name this function."""
     if path not in _modules:
-        _modules.setdefault(path, LegacyModule(path))
+        _modules.setdefault(path, ModuleProxy(LegacyContents(path)))
     return _modules[path]
 
 
 def resolve(path: str) -> Any:
-    """The object at a dotted path below `tensorflow`; raises MissingNameError if there is none."""
-    return functools.reduce(getattr, filter(None, path.split(".")), module_at(""))
+    """Return the object at a dotted path below `tensorflow`, or raise MissingNameError."""
+    return targets.attribute_at(module_at(""), path)
 
 
 def import_path(path: str) -> Any:
-    """`resolve` as an import statement needs it: loaded now, and failing with an ImportError."""
+    """Resolve `path` as an import statement needs it: loaded now, and failing with an ImportError."""
     try:
         module = resolve(path)
     except MissingNameError as error:
         raise ModuleNotFoundError(str(error), name=f"tensorflow.{path}") from None
-    if path in table().modules and not isinstance(module, ModuleType):
+    if path in rows().modules and not isinstance(module, ModuleType):
         module = module_at(path)  # A package can hide one of its modules behind a function of the same name.
     getattr(module, "__file__", None)
     return module
 
 
-def table() -> Table:
-    return _table_for(versions.current())
+def rows() -> RowIndex:
+    """Return the rows that apply to the emulated version."""
+    return registry.rows_for(versions.current())
 
 
-@functools.lru_cache(maxsize=None)
-def _table_for(version: versions.Version) -> Table:
-    return Table(_BLOCKS, version)
+def alias_of(row: Row) -> Optional[str]:
+    """Return the path that `row` leads to, if its target is another legacy name."""
+    is_alias = isinstance(row.target, str) and row.target.partition(".")[0] == "tf"
+    return str(row.target).partition(".")[2] if is_alias else None
 
 
-def _own_names(module: ModuleType) -> Dict[str, Any]:
-    return vars(ModuleType)["__dict__"].__get__(module)
+def load(row: Row) -> Any:
+    """Return the object behind `row`. If it is in a package that is not installed, the error says so."""
+    alias = alias_of(row)
+    try:
+        _prepare(row.table)
+        return row.load() if alias is None else resolve(alias)
+    except ModuleNotFoundError as error:
+        package = (error.name or "tensorflow").partition(".")[0]
+        if importlib.util.find_spec(package):
+            raise
+        raise InstallationError(
+            f"this part of the old API needs the package {package}: pip install {package.replace('_', '-')}"
+        ) from None
 
 
-def _is_ours(module: Any) -> bool:
+def _prepare(table: NameTable) -> None:
+    """Import or call the table's `on_first_use`, unless that has been done or is under way."""
+    key = f"{table.origin.package} {table.on_first_use}"
+    if table.on_first_use and key not in _prepared:
+        _prepared.add(key)
+        try:
+            preparation = Row(table, table.on_first_use).load()
+            if callable(preparation):
+                preparation()
+        except BaseException:
+            _prepared.discard(key)
+            raise
+
+
+def run_on_import() -> None:
+    for table in registry.tables:
+        if table.on_import:
+            Row(table, table.on_import).load()()
+
+
+def _is_ours(module: ModuleType) -> bool:
     return module.__name__.startswith("tf1compat.")
 
 
-def _member(source: Any, name: str) -> Any:
-    """An attribute of `source`, or a submodule that nobody has imported yet."""
+def _public_names(module: ModuleType) -> List[str]:
+    """Return what a module of ours offers: `__all__`, or else the public functions and classes that it defines."""
+    if hasattr(module, "__all__"):
+        return module.__all__
+    public = {name: value for name, value in vars(module).items() if not name.startswith("_")}
+    return [name for name, value in public.items() if getattr(value, "__module__", None) == module.__name__]
+
+
+def _member(source: ModuleType, name: str) -> Any:
+    """Return an attribute of `source`, or a submodule that nobody has imported yet."""
     if _is_ours(source):
-        return getattr(source, name) if name in source.__all__ else _ABSENT
+        return getattr(source, name) if name in _public_names(source) else _ABSENT
     value = getattr(source, name, _ABSENT)
-    if isinstance(source, LegacyModule) or name.startswith("__"):
+    if isinstance(source, ModuleProxy) or name.startswith("__"):
         return value
     submodule = f"{_name_of(source)}.{name}"
     if value is _ABSENT or (submodule.startswith(_PRIVATE) and issubclass(type(value), ModuleType)):
@@ -210,46 +258,10 @@ def _member(source: Any, name: str) -> Any:
     return value
 
 
-def _name_of(module: Any) -> str:
-    """Real 1.15 has each module under two names, and importing it by the other would run it twice."""
+def _name_of(module: ModuleType) -> str:
+    """Return the name to import `module` by. Real 1.15 has each under two, and the other would run it twice."""
     return module.__name__.replace("tensorflow_core", "tensorflow", 1)
-
-
-def _load(target: str, block: Block) -> Any:
-    if block.prepare:
-        _call_once(block.prepare)
-    return _object_at(target)
-
-
-def _object_at(target: str) -> Any:
-    if target == "tf" or target.startswith("tf."):
-        return resolve(target[3:])
-    name, _, attributes = target.partition(":")
-    try:
-        module = importlib.import_module(name, __package__)
-    except ModuleNotFoundError as error:
-        package = (error.name or name).partition(".")[0]
-        if importlib.util.find_spec(package):
-            raise
-        raise InstallationError(
-            f"this part of the old API needs the package {package}: pip install {package.replace('_', '-')}"
-        ) from None
-    return functools.reduce(getattr, filter(None, attributes.split(".")), module)
-
-
-def _call_once(target: str) -> None:
-    if target not in _called:
-        _called.add(target)
-        try:
-            _object_at(target)()
-        except BaseException:
-            _called.discard(target)
-            raise
 
 
 #: The root of the namespace. Code in this package that builds on the old API imports it from here.
 tf1: Any = module_at("")
-
-for _block in _BLOCKS:
-    if _block.at_start:
-        _call_once(_block.at_start)

@@ -12,7 +12,8 @@ from typing import Any, Collection, Dict, Iterator, List, NamedTuple, Optional, 
 
 from tf1compat import locations
 from tf1compat._tf import tf
-from tf1compat._tf.construction import rerouted_function, watching_ops, without_autograph
+from tf1compat._tf.construction import watching_ops, without_autograph
+from tf1compat._tf.swapping import original_running_in
 from tf1compat.locations import Location
 
 _COMPREHENSIONS = ("<listcomp>", "<dictcomp>", "<setcomp>", "<genexpr>")
@@ -96,7 +97,7 @@ class Trace:
 
     def _on_call(self, frame: Any, event: str, argument: Any) -> Any:
         code = frame.f_code
-        rerouted = rerouted_function(frame) if code.co_kwonlyargcount else None
+        rerouted = original_running_in(frame) if code.co_kwonlyargcount else None
         if rerouted is None and (code.co_name not in self._known or _is_users(code)):
             return None
         if rerouted is None:

@@ -11,16 +11,8 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 from typing import Any, Callable, Mapping, Optional
 
-
-class Overlay(ModuleType):
-    """A module as one library sees it: the real one, with some names added or replaced."""
-
-    def __init__(self, module: Any, **names: Any) -> None:
-        super().__init__(module.__name__)
-        vars(self).update(names, __wrapped__=module)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.__wrapped__, name)
+from tf1compat import patching
+from tf1compat.proxies import overlay
 
 
 class Bridge:
@@ -32,7 +24,8 @@ class Bridge:
 
     def attach(self) -> None:
         if self not in sys.meta_path:
-            sys.meta_path.insert(0, self)
+            why = "The library imports names that today's TensorFlow has moved or dropped."
+            patching.add_finder(self, when=f"{self._package} is imported", why=why)
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Optional[ModuleSpec]:
         spec = PathFinder.find_spec(name, path) if name.partition(".")[0] == self._package else None
@@ -49,7 +42,7 @@ class Bridge:
             return stand_ins[name]
         members = {it: stand_ins[f"{name}.{it}"] for it in fromlist if f"{name}.{it}" in stand_ins}
         module = builtins.__import__(name, globals, locals, [it for it in fromlist if it not in members], level)
-        return Overlay(importlib.import_module(name), **members) if members else module
+        return overlay(importlib.import_module(name), **members) if members else module
 
 
 class _Loader(SourceFileLoader):

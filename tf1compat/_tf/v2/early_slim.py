@@ -6,7 +6,8 @@ from typing import Any, Callable
 
 from tf1compat._tf import v1
 from tf1compat._tf.private import require
-from tf1compat._tf.rerouting import surrounds
+from tf1compat._tf.swapping import wraps_calls
+from tf1compat.signatures import OldSignature
 from tf1compat.versions import Change
 
 _FUSED_BY_DEFAULT = Change("1.4", "batch_norm uses the fused kernel by default, which tracks the unbiased variance")
@@ -16,17 +17,13 @@ _EARLY_KEYWORDS = {"weight": "weights", "target": "labels", "targets": "labels"}
 
 def restore() -> None:
     layers, losses = require("slim", "tf_slim.layers.layers"), require("slim", "tf_slim.losses.loss_ops")
-    surrounds(layers.batch_norm, before=_FUSED_BY_DEFAULT)(_unfused_by_default)
-    surrounds(v1.nn.moments, before=_MOMENTS_UNSHIFTED)(_around_the_moving_mean)
-    surrounds(layers.convolution)(_of_any_rank)
-    surrounds(layers.maxout)(_with_name_as_scope)
+    wraps_calls(layers.batch_norm, before=_FUSED_BY_DEFAULT)(OldSignature(defaults={"fused": False}))
+    wraps_calls(v1.nn.moments, before=_MOMENTS_UNSHIFTED)(_around_the_moving_mean)
+    wraps_calls(layers.convolution)(_of_any_rank)
+    wraps_calls(layers.maxout)(OldSignature(renamed={"name": "scope"}))
     for name in losses.__all__:
         if {"labels", "weights"} & set(inspect.signature(getattr(losses, name)).parameters):
-            surrounds(getattr(losses, name))(_with_early_keywords)
-
-
-def _unfused_by_default(original: Callable, *args: Any, fused: Any = False, **kwargs: Any) -> Any:
-    return original(*args, fused=fused, **kwargs)
+            wraps_calls(getattr(losses, name))(OldSignature(renamed=_EARLY_KEYWORDS))
 
 
 def _around_the_moving_mean(moments: Callable, *args: Any, **kwargs: Any) -> Any:
@@ -41,11 +38,3 @@ def _around_the_moving_mean(moments: Callable, *args: Any, **kwargs: Any) -> Any
 def _of_any_rank(original: Callable, *args: Any, conv_dims: Any = None, **kwargs: Any) -> Any:
     """`conv2d` was once another name for `convolution`, and programs used it on sequences and volumes."""
     return original(*args, **kwargs)
-
-
-def _with_name_as_scope(original: Callable, *args: Any, **kwargs: Any) -> Any:
-    return original(*args, **{"scope" if keyword == "name" else keyword: value for keyword, value in kwargs.items()})
-
-
-def _with_early_keywords(original: Callable, *args: Any, **kwargs: Any) -> Any:
-    return original(*args, **{_EARLY_KEYWORDS.get(name, name): value for name, value in kwargs.items()})

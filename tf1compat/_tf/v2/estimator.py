@@ -8,8 +8,9 @@ from typing import Any, Dict
 from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
 from tf1compat._tf.v2 import keras
-from tf1compat._tf.v2.bridges import Bridge, Overlay
+from tf1compat._tf.v2.bridges import Bridge
 from tf1compat.errors import UnsupportedError
+from tf1compat.proxies import overlay
 
 
 class _TpuOnly(ModuleType):
@@ -53,10 +54,10 @@ def _stand_ins() -> Dict[str, Any]:
     keras.repair()
     keras_v1 = require("tf.estimator", "tf_keras.api._v1.keras")
     keras_v2 = require("tf.estimator", "tf_keras.api._v2.keras")
-    compat = Overlay(
+    compat = overlay(
         tf.compat,
-        v1=Overlay(v1, keras=keras_v1, layers=keras_v1.__internal__.legacy.layers),
-        v2=Overlay(tf.compat.v2, keras=keras_v2),
+        v1=overlay(v1, keras=keras_v1, layers=keras_v1.__internal__.legacy.layers),
+        v2=overlay(tf.compat.v2, keras=keras_v2),
     )
     tf_export = require("tf.estimator", "tensorflow.python.util.tf_export")
     removed: Dict[str, Any] = {
@@ -71,9 +72,9 @@ def _stand_ins() -> Dict[str, Any]:
         init_run_config=_init_run_config, should_run_distribute_coordinator=lambda config: False
     )
     return {
-        "collections": Overlay(collections, Iterable=collections.abc.Iterable),
-        "tensorflow": Overlay(tf, compat=compat, keras=keras_v2),
-        tf_export.__name__: Overlay(tf_export, ESTIMATOR_API_NAME="estimator", api_export=_Unexported),
+        "collections": overlay(collections, Iterable=collections.abc.Iterable),
+        "tensorflow": overlay(tf, compat=compat, keras=keras_v2),
+        tf_export.__name__: overlay(tf_export, ESTIMATOR_API_NAME="estimator", api_export=_Unexported),
         **{name: module for name, module in removed.items() if not importlib.util.find_spec(name)},
     }
 

@@ -5,17 +5,18 @@ from typing import Any, Dict
 from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
 from tf1compat._tf.v2 import keras
-from tf1compat._tf.v2.bridges import Bridge, Overlay
+from tf1compat._tf.v2.bridges import Bridge
+from tf1compat.proxies import overlay
 
 
 def _stand_ins() -> Dict[str, Any]:
     keras.repair()
     control_flow = {name: getattr(v1, name) for name in ("Assert", "case", "cond", "while_loop")}
     overlays = [
-        Overlay(require("slim", "tensorflow.python.framework.ops"), IndexedSlices=tf.IndexedSlices, Tensor=tf.Tensor),
-        Overlay(require("slim", "tensorflow.python.ops.array_ops"), stack=v1.stack, unstack=v1.unstack),
-        Overlay(require("slim", "tensorflow.python.ops.control_flow_ops"), **control_flow),
-        Overlay(require("slim", "tensorflow.python.ops.variable_scope"), variable=v1.Variable),
+        overlay(require("slim", "tensorflow.python.framework.ops"), IndexedSlices=tf.IndexedSlices, Tensor=tf.Tensor),
+        overlay(require("slim", "tensorflow.python.ops.array_ops"), stack=v1.stack, unstack=v1.unstack),
+        overlay(require("slim", "tensorflow.python.ops.control_flow_ops"), **control_flow),
+        overlay(require("slim", "tensorflow.python.ops.variable_scope"), variable=v1.Variable),
     ]
     # TensorFlow keeps a frozen copy of some layers. tf-keras has them all, and those are the ones in `tf.layers`.
     layers = {

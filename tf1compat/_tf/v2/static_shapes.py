@@ -4,16 +4,16 @@ from typing import Any, Callable
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
-from tf1compat._tf.rerouting import surrounds
+from tf1compat._tf.swapping import wraps_calls
 
 _transposed_convolution = require("Old static shapes", "tensorflow.python.ops.gen_nn_ops:conv2d_backprop_input")
 _as_shape = require("Old static shapes", "tensorflow.python.framework.tensor_util:constant_value_as_shape")
 
 
 def restore() -> None:
-    surrounds(_transposed_convolution)(_with_requested_batch_size)
-    surrounds(tf.SparseTensor.__init__)(_leaving_shape_feedable)
-    surrounds(v1.sparse_tensor_dense_matmul)(_leaving_shape_feedable)
+    wraps_calls(_transposed_convolution)(_with_requested_batch_size)
+    wraps_calls(tf.SparseTensor.__init__)(_leaving_shape_feedable)
+    wraps_calls(v1.sparse_tensor_dense_matmul)(_leaving_shape_feedable)
     _count_booleans()
 
 

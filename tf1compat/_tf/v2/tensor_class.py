@@ -4,7 +4,7 @@ from typing import Any, Callable
 
 from tf1compat._tf import tf
 from tf1compat._tf.private import require
-from tf1compat._tf.rerouting import surrounds
+from tf1compat._tf.swapping import wraps_calls
 
 _SymbolicTensor = require("tf.Tensor", "tensorflow.python.framework.ops:SymbolicTensor")
 _finish_operation = require("tf.Tensor", "tensorflow.python.framework.ops:Operation._init")
@@ -26,7 +26,7 @@ class Tensor(_SymbolicTensor, metaclass=_StandsForEveryTensor):  # type: ignore[
 
 
 def restore() -> None:
-    @surrounds(_finish_operation)
+    @wraps_calls(_finish_operation)
     def finish(original: Callable[..., None], operation: Any, *args: Any, **kwargs: Any) -> None:
         original(operation, *args, **kwargs)
         for tensor in operation.outputs:

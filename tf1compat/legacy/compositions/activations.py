@@ -4,7 +4,7 @@ from typing import Any, Callable, Tuple
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.rerouting import replaces, surrounds
+from tf1compat._tf.swapping import replaces, wraps_calls
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_nn
 from tf1compat.legacy.seeds.op_counts import lose_count
@@ -71,7 +71,7 @@ def sparse_cross_entropy(labels: Any = None, logits: Any = None, name: Any = Non
         return losses
 
 
-@surrounds(internals.along_last_axis, before=changes.SOFTMAX_AXIS_CHECKED)
+@wraps_calls(internals.along_last_axis, before=changes.SOFTMAX_AXIS_CHECKED)
 def softmax_along_axis(original: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
     result = original(*args, **kwargs)
     if tf.is_symbolic_tensor(result) and result.op.type == "Transpose":

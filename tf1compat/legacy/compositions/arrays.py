@@ -7,7 +7,7 @@ from typing import Any, Callable, Tuple
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.rerouting import replaces, surrounds
+from tf1compat._tf.swapping import replaces, wraps_calls
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_array
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as
@@ -41,7 +41,7 @@ def zeros_like(tensor: Any, dtype: Any, name: Any, optimize: bool = True, layout
         return zeros
 
 
-@surrounds(v1.split)
+@wraps_calls(v1.split)
 def split(original: Callable, value: Any, num_or_size_splits: Any, *args: Any, **kwargs: Any) -> Any:
     if changes.SPLIT_CONVERTS_COUNT.happened and isinstance(num_or_size_splits, (numbers.Integral, v1.Dimension)):
         count_unbuilt(1)
@@ -65,7 +65,7 @@ def transpose(a: Any, perm: Any = None, name: Any = "transpose", conjugate: bool
         return result
 
 
-@surrounds(v1.one_hot)
+@wraps_calls(v1.one_hot)
 def one_hot(
     original: Callable, indices: Any, depth: Any, on_value: Any = None, off_value: Any = None, *args: Any, **kwargs: Any
 ) -> Any:
@@ -92,7 +92,7 @@ def concat(values: Any, axis: Any, name: Any = "concat") -> Any:
     return gen_array.concat(axis, values, name=name)
 
 
-@surrounds(v1.shape_n, before=changes.SHAPE_N_PLAIN)
+@wraps_calls(v1.shape_n, before=changes.SHAPE_N_PLAIN)
 def shape_n(original: Callable, input: Any, *args: Any, **kwargs: Any) -> Any:
     if changes.SHAPE_N_CONSTANTS.happened:
         count_unbuilt(sum(tf.is_tensor(it) and it.shape.is_fully_defined() for it in input))
@@ -135,7 +135,7 @@ def _bounds(item: Any) -> Tuple[Any, ...]:
     return tuple(default if it is None else it for it, default in ((item.start, 0), (item.stop, 0), (item.step, 1)))
 
 
-@surrounds(internals.GraphTensorArray.concat)
+@wraps_calls(internals.GraphTensorArray.concat)
 def tensor_array_concat(original: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
     """Today the size of the array is read too, for the static shape."""
     with counted_as(1):
@@ -150,7 +150,7 @@ def ascending_sort(values: tf.Tensor, axis: int, return_argsort: bool = False) -
     return descending if return_argsort else -descending
 
 
-@surrounds(internals.descending_sort)
+@wraps_calls(internals.descending_sort)
 def descending_sort(original: Callable, values: tf.Tensor, axis: int, *args: Any, **kwargs: Any) -> tf.Tensor:
     if values.shape.ndims is None and axis != -1:
         # The permutation that brings the axis to the end was a concat of ranges.
@@ -158,7 +158,7 @@ def descending_sort(original: Callable, values: tf.Tensor, axis: int, *args: Any
     return original(values, axis, *args, **kwargs)
 
 
-@surrounds(v1.sequence_mask, before=changes.SEQUENCE_MASK_CLAMPED)
+@wraps_calls(v1.sequence_mask, before=changes.SEQUENCE_MASK_CLAMPED)
 def sequence_mask(original: Callable, lengths: Any, maxlen: Any = None, *args: Any, **kwargs: Any) -> tf.Tensor:
     if maxlen is None:
         count_unbuilt(-2)

@@ -4,7 +4,7 @@ from typing import Any, Callable, Optional, Sequence
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.rerouting import replaces
+from tf1compat._tf.swapping import replaces
 from tf1compat._tf.v2 import internals
 
 

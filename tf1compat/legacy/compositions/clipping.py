@@ -4,7 +4,7 @@ from typing import Any, List, Tuple
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.rerouting import replaces
+from tf1compat._tf.swapping import replaces
 
 
 @replaces(v1.clip_by_value, before=changes.CLIP_BY_VALUE_COMPOSED)

@@ -3,11 +3,11 @@
 from typing import Any, Callable, Dict
 
 from tf1compat._tf import tf
-from tf1compat._tf.rerouting import replaces, surrounds
+from tf1compat._tf.swapping import replaces, wraps_calls
 from tf1compat._tf.v2 import internals
 
 
-@surrounds(internals.convert_inputs)
+@wraps_calls(internals.convert_inputs)
 def convert_inputs(original: Callable, op_type: str, op_def: Any, allowed_dtypes: Dict[str, Any], *args: Any) -> None:
     """Convert each input of an op once, to the op's default dtype if it can be.
 

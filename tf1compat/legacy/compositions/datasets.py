@@ -9,7 +9,7 @@ from typing import Any, Callable
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.rerouting import precedes, surrounds
+from tf1compat._tf.swapping import before_call, wraps_calls
 from tf1compat._tf.v2 import internals
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, is_first_in_graph, lose_count
 
@@ -21,7 +21,7 @@ _COUNTED = {
 }
 
 
-@surrounds(internals.Dataset.__init__, before=changes.DATASETS_BUILD_AT_ONCE)
+@wraps_calls(internals.Dataset.__init__, before=changes.DATASETS_BUILD_AT_ONCE)
 def make_dataset(original: Callable, dataset: Any, variant_tensor: tf.Tensor) -> None:
     if tf.is_symbolic_tensor(variant_tensor):
         kind = variant_tensor.op.type.partition("Dataset")[0]
@@ -53,13 +53,13 @@ def count_initializable_iterator(dataset: Any) -> None:
         count_unbuilt(3)
 
 
-@surrounds(v1.data.Iterator.make_initializer)
+@wraps_calls(v1.data.Iterator.make_initializer)
 def make_initializer(original: Callable, iterator: v1.data.Iterator, dataset: Any, name: Any = None) -> tf.Operation:
     _count_pipeline(dataset)
     return original(iterator, dataset, name)
 
 
-@surrounds(internals.Dataset.enumerate)
+@wraps_calls(internals.Dataset.enumerate)
 def enumerate_elements(original: Callable, dataset: Any, *args: Any, **kwargs: Any) -> Any:
     """Today the result lacks the methods that make iterators."""
     # Today the counter passes through a RewriteDataset, which has a constant.
@@ -69,6 +69,8 @@ def enumerate_elements(original: Callable, dataset: Any, *args: Any, **kwargs: A
 
 
 # These ops have another number of constant inputs today.
-precedes(internals.gen_datasets.parallel_interleave_dataset_v4, functools.partial(count_unbuilt, -2))
-precedes(internals.gen_experimental_datasets.legacy_parallel_interleave_dataset_v2, functools.partial(count_unbuilt, 1))
-precedes(internals.gen_experimental_datasets.csv_dataset_v2, functools.partial(count_unbuilt, -1))
+before_call(internals.gen_datasets.parallel_interleave_dataset_v4, functools.partial(count_unbuilt, -2))
+before_call(
+    internals.gen_experimental_datasets.legacy_parallel_interleave_dataset_v2, functools.partial(count_unbuilt, 1)
+)
+before_call(internals.gen_experimental_datasets.csv_dataset_v2, functools.partial(count_unbuilt, -1))

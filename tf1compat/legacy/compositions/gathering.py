@@ -6,7 +6,7 @@ import numpy as np
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.rerouting import replaces, surrounds
+from tf1compat._tf.swapping import replaces, wraps_calls
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_array, gen_math
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, lose_count
@@ -21,7 +21,7 @@ def gather(
     return gen_array.gather(params, indices, name=name)
 
 
-@surrounds(internals.ResourceVariable.sparse_read)
+@wraps_calls(internals.ResourceVariable.sparse_read)
 def read_rows(original: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
     rows = original(*args, **kwargs)
     return rows if tf.is_symbolic_tensor(rows) and rows.op.type == "Identity" else v1.identity(rows)
@@ -62,7 +62,7 @@ def batch_gather(params: Any, indices: Any, name: Optional[str] = None) -> tf.Te
         return picked
 
 
-@surrounds(internals.batch_gather_nd)
+@wraps_calls(internals.batch_gather_nd)
 def batch_gather_nd(original: Callable, params: Any, indices: Any, batch_dims: int, **options: Any) -> tf.Tensor:
     """Today the size of each batch axis is cast once more."""
     count_unbuilt(-batch_dims)

@@ -7,7 +7,7 @@ import numpy as np
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.rerouting import replaces, surrounds
+from tf1compat._tf.swapping import replaces, wraps_calls
 from tf1compat._tf.v2 import internals
 from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
@@ -97,7 +97,7 @@ def resize_with_pad(image: Any, target_height: Any, target_width: Any, resize_fn
         return v1.squeeze(padded, [0]) if single else padded
 
 
-@surrounds(internals.resize_images)
+@wraps_calls(internals.resize_images)
 def resize_images(original: Callable, *args: Any, preserve_aspect_ratio: bool, **kwargs: Any) -> tf.Tensor:
     if preserve_aspect_ratio:
         # The two target sizes were constants. Today each is a slice, which takes three ops more.
@@ -105,7 +105,7 @@ def resize_images(original: Callable, *args: Any, preserve_aspect_ratio: bool, *
     return original(*args, preserve_aspect_ratio=preserve_aspect_ratio, **kwargs)
 
 
-@surrounds(v1.image.central_crop)
+@wraps_calls(v1.image.central_crop)
 def central_crop(original: Callable, image: Any, central_fraction: Any) -> tf.Tensor:
     """Keep the fraction in float64. Today it passes through float32, which can move an edge by one pixel."""
     if not isinstance(central_fraction, numbers.Real):

@@ -7,15 +7,15 @@ from typing import Any, Callable
 from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.graph_state import is_building_loop
-from tf1compat._tf.rerouting import precedes, surrounds
+from tf1compat._tf.swapping import before_call, wraps_calls
 from tf1compat._tf.v2 import old_keras
 from tf1compat.legacy.compositions.sampling import keeping
 from tf1compat.legacy.seeds.op_counts import counted_later, lose_count
 
-precedes(old_keras.cells.RNNCell.__init__, functools.partial(lose_count, "RNN cells"), changes.CELLS_ARE_LAYERS)
+before_call(old_keras.cells.RNNCell.__init__, functools.partial(lose_count, "RNN cells"), changes.CELLS_ARE_LAYERS)
 
 
-@surrounds(old_keras.cells.LayerRNNCell.__call__, before=changes.CELLS_BUILD_FIRST)
+@wraps_calls(old_keras.cells.LayerRNNCell.__call__, before=changes.CELLS_BUILD_FIRST)
 def call_cell(original: Callable, cell: Any, *args: Any, **kwargs: Any) -> Any:
     """Seed a GRU's candidate weights as if they were made after the ops of its gates, as they were."""
     if not isinstance(cell, old_keras.cells.GRUCell) or cell.built:
@@ -32,7 +32,7 @@ def call_cell(original: Callable, cell: Any, *args: Any, **kwargs: Any) -> Any:
         return original(cell, *args, **kwargs)
 
 
-@surrounds(old_keras.cells.LSTMCell.build, before=changes.CELLS_BUILD_FIRST)
+@wraps_calls(old_keras.cells.LSTMCell.build, before=changes.CELLS_BUILD_FIRST)
 def build_lstm(original: Callable, cell: Any, *args: Any) -> None:
     """The weights of peepholes and of the projection were made between the ops of the first step."""
     original(cell, *args)
@@ -40,7 +40,7 @@ def build_lstm(original: Callable, cell: Any, *args: Any) -> None:
         lose_count("LSTMCell with peepholes or a projection")
 
 
-@surrounds(old_keras.wrapper_dropout, before=changes.DROPOUT_RATE)
+@wraps_calls(old_keras.wrapper_dropout, before=changes.DROPOUT_RATE)
 def wrapper_dropout(
     original: Callable, wrapper: Any, values: Any, salt: str, noise: Any, keep_prob: Any, *args: Any
 ) -> Any:

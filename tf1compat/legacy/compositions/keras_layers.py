@@ -8,7 +8,7 @@ from tf_keras import layers
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.rerouting import precedes, replaces, surrounds
+from tf1compat._tf.swapping import before_call, replaces, wraps_calls
 from tf1compat._tf.v2 import internals, old_keras
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as, lose_count
 
@@ -24,7 +24,7 @@ def _data_format(layer: Any) -> str:
     return f"NC{spatial}" if _channels_first(layer) else f"N{spatial}C"
 
 
-@surrounds(layers.Conv2D.build)
+@wraps_calls(layers.Conv2D.build)
 def build_convolution(original: Callable, layer: Any, input_shape: Any) -> None:
     original(layer, input_shape)
     # The kernel's shape was a constant too.
@@ -94,7 +94,7 @@ def flatten(layer: Any, inputs: Any) -> Any:
     return outputs
 
 
-@surrounds(old_keras.BatchNormalization.__init__, before=changes.BATCH_NORM_FUSED)
+@wraps_calls(old_keras.BatchNormalization.__init__, before=changes.BATCH_NORM_FUSED)
 def make_batch_normalization(original: Callable, *args: Any, fused: Any = None, **kwargs: Any) -> None:
     lose_count("batch normalization")
     original(*args, fused=bool(fused), **kwargs)
@@ -105,7 +105,7 @@ def _missing_parameters(layer: layers.BatchNormalization) -> int:
     return [layer.scale, layer.center].count(False) if layer.fused else 0
 
 
-@surrounds(old_keras.BatchNormalization.build)
+@wraps_calls(old_keras.BatchNormalization.build)
 def build_batch_normalization(
     original: Callable, layer: layers.BatchNormalization, input_shape: tf.TensorShape
 ) -> None:
@@ -114,7 +114,7 @@ def build_batch_normalization(
     count_unbuilt(_missing_parameters(layer))
 
 
-@surrounds(old_keras.fused_batch_norm)
+@wraps_calls(old_keras.fused_batch_norm)
 def fused_batch_normalization(
     original: Callable, layer: layers.BatchNormalization, inputs: tf.Tensor, mask: None, training: object
 ) -> tf.Tensor:
@@ -128,7 +128,7 @@ def fused_batch_normalization(
     return original(layer, inputs, mask, training)
 
 
-@surrounds(old_keras.BatchNormalization.call, before=changes.BATCH_NORM_LAYER_CONDS)
+@wraps_calls(old_keras.BatchNormalization.call, before=changes.BATCH_NORM_LAYER_CONDS)
 def batch_normalization(
     original: Callable, layer: Any, inputs: Any, training: Any = None, *args: Any, **kwargs: Any
 ) -> Any:
@@ -163,7 +163,7 @@ def mask_of_each_step(
     return mask
 
 
-@surrounds(old_keras.Layer.__call__, before=changes.KERAS_AS_IN_1_15)
+@wraps_calls(old_keras.Layer.__call__, before=changes.KERAS_AS_IN_1_15)
 def call_layer(original: Callable, layer: Any, *args: Any, **kwargs: Any) -> Any:
     if not isinstance(layer, old_keras.ScopedLayer):
         lose_count("tf.keras layers")
@@ -171,5 +171,5 @@ def call_layer(original: Callable, layer: Any, *args: Any, **kwargs: Any) -> Any
 
 
 for _build in (layers.Dense.build, layers.Conv2D.build, layers.Conv2DTranspose.build):
-    precedes(_build, functools.partial(lose_count, "contrib's layers"), changes.SLIM_ON_LAYERS)
-precedes(layers.Flatten.call, functools.partial(lose_count, "flatten"), changes.FLATTEN_LAYER)
+    before_call(_build, functools.partial(lose_count, "contrib's layers"), changes.SLIM_ON_LAYERS)
+before_call(layers.Flatten.call, functools.partial(lose_count, "flatten"), changes.FLATTEN_LAYER)

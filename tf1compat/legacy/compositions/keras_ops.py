@@ -13,10 +13,10 @@ from tf_keras.optimizers import schedules
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.behaviour import is_tf1
-from tf1compat._tf.rerouting import precedes, replaces, surrounds
+from tf1compat._tf.swapping import before_call, replaces, wraps_calls
 from tf1compat._tf.v2 import old_keras
-from tf1compat._tf.v2.bridges import Overlay
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as
+from tf1compat.proxies import overlay
 
 
 def select(condition: tf.Tensor, *choices: tf.Tensor) -> tf.Tensor:
@@ -31,10 +31,10 @@ def select(condition: tf.Tensor, *choices: tf.Tensor) -> tf.Tensor:
     return v1.where(condition, *choices)
 
 
-old_keras.backend.tf = Overlay(tf, where=select)
+old_keras.backend.tf = overlay(tf, where=select)
 
 
-@surrounds(old_keras.backend.rnn)
+@wraps_calls(old_keras.backend.rnn)
 def rnn(original: Callable, *args: object, **kwargs: object) -> Tuple[tf.Tensor, tf.Tensor, List[tf.Tensor]]:
     """Count the ops with which `input_length` limited the loop's iterations. tf-keras sets no limit."""
     arguments = inspect.signature(original).bind(*args, **kwargs).arguments
@@ -63,7 +63,7 @@ def ones_like(
     return v1.ones_like(input, dtype, name)
 
 
-@surrounds(old_keras.BatchNormalization.call)
+@wraps_calls(old_keras.BatchNormalization.call)
 def virtual_batches(original: Callable, layer: layers.BatchNormalization, *args: object, **kwargs: object) -> tf.Tensor:
     """Discount the ops that compute the two shapes of a layer with virtual batches. They were constants."""
     if layer.virtual_batch_size is not None:
@@ -71,7 +71,7 @@ def virtual_batches(original: Callable, layer: layers.BatchNormalization, *args:
     return original(layer, *args, **kwargs)
 
 
-@surrounds(schedules.PolynomialDecay.__call__)
+@wraps_calls(schedules.PolynomialDecay.__call__)
 def polynomial_decay(original: Callable, schedule: schedules.PolynomialDecay, step: tf.Tensor) -> tf.Tensor:
     """Count the cond that began a cycle, which is a Select now, or else a second constant for the number of steps."""
     count_unbuilt(5 if schedule.cycle else int(not tf.is_tensor(schedule.decay_steps)))
@@ -79,8 +79,8 @@ def polynomial_decay(original: Callable, schedule: schedules.PolynomialDecay, st
 
 
 # Ftrl has gained `beta`. That takes a constant and an Identity, and four ops to add it to each variable's penalty.
-precedes(old_keras.ftrl_prepare, functools.partial(count_unbuilt, -2))
-precedes(old_keras.ftrl_dense, functools.partial(count_unbuilt, -4))
-precedes(old_keras.ftrl_sparse, functools.partial(count_unbuilt, -4))
+before_call(old_keras.ftrl_prepare, functools.partial(count_unbuilt, -2))
+before_call(old_keras.ftrl_dense, functools.partial(count_unbuilt, -4))
+before_call(old_keras.ftrl_sparse, functools.partial(count_unbuilt, -4))
 # The mean now picks its classes out of two vectors.
-precedes(metrics.MeanIoU.result, functools.partial(count_unbuilt, -6))
+before_call(metrics.MeanIoU.result, functools.partial(count_unbuilt, -6))

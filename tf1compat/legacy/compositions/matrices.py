@@ -6,7 +6,7 @@ import numpy as np
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.rerouting import replaces, surrounds
+from tf1compat._tf.swapping import replaces, wraps_calls
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_array, gen_math
 from tf1compat.legacy.seeds.op_counts import count_unbuilt
@@ -121,7 +121,7 @@ def matrix_set_diag(input: Any, diagonal: Any, name: Any = "set_diag", k: Any = 
     return gen_array.matrix_set_diag(input, diagonal, name=name) if _is_main_diagonal(k) else NotImplemented
 
 
-@surrounds(v1.nn.convolution, before=changes.CONVOLUTION_SKIPS_RATE)
+@wraps_calls(v1.nn.convolution, before=changes.CONVOLUTION_SKIPS_RATE)
 def convolution(original: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
     """The dilation rate was made a constant even when it was 1."""
     result = original(*args, **kwargs)

@@ -6,7 +6,7 @@ import numpy as np
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.rerouting import replaces
+from tf1compat._tf.swapping import replaces
 from tf1compat.legacy.seeds.op_counts import lose_count
 
 # The smallest epsilon that cuDNN took.

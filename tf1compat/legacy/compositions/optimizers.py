@@ -6,7 +6,7 @@ from typing import Any, Callable
 from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.graph_state import learning_rate_of
-from tf1compat._tf.rerouting import precedes, replaces, surrounds
+from tf1compat._tf.swapping import before_call, replaces, wraps_calls
 from tf1compat._tf.v2 import internals, old_optimizers
 from tf1compat.legacy.known_differences import warn_of_difference
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as
@@ -47,21 +47,21 @@ def ftrl_slots(optimizer: Any, var_list: Any) -> None:
         old_optimizers.make_ftrl_slots(optimizer, variable)
 
 
-@surrounds(internals.ftrl_prepare)
+@wraps_calls(internals.ftrl_prepare)
 def ftrl_prepare(original: Callable, optimizer: Any) -> None:
     """Today `beta` is divided by the learning rate, which makes a second constant of a rate that is a number."""
     count_unbuilt(-8 if tf.is_tensor(learning_rate_of(optimizer)) else -9)
     original(optimizer)
 
 
-@surrounds(internals.descend_resource_rows)
+@wraps_calls(internals.descend_resource_rows)
 def descend_resource_rows(original: Callable, optimizer: Any, *args: Any) -> Any:
     """A rate that is a number was made a constant again for each resource variable with a sparse gradient."""
     count_unbuilt(0 if tf.is_tensor(learning_rate_of(optimizer)) else 1)
     return original(optimizer, *args)
 
 
-precedes(
+before_call(
     internals.adadelta_resource,
     functools.partial(warn_of_difference, "Adadelta on a resource variable gives other values"),
     changes.ADADELTA_MOVES_FIRST,

@@ -4,7 +4,7 @@ from typing import Any, Callable
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.rerouting import surrounds
+from tf1compat._tf.swapping import wraps_calls
 from tf1compat._tf.v2.internals import gen_parsing
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as
 
@@ -17,7 +17,7 @@ def _as_scalar(serialized: Any) -> Any:
         return v1.ensure_shape(serialized, [])
 
 
-@surrounds(tf.compat.v2.io.parse_single_example)
+@wraps_calls(tf.compat.v2.io.parse_single_example)
 def parse_single_example(
     original: Callable, serialized: Any, features: Any, example_names: Any = None, name: Any = None
 ) -> Any:
@@ -26,12 +26,12 @@ def parse_single_example(
     return original(serialized, features, example_names, name)
 
 
-@surrounds(v1.parse_single_sequence_example)
+@wraps_calls(v1.parse_single_sequence_example)
 def parse_single_sequence_example(original: Callable, serialized: Any, *args: Any, **kwargs: Any) -> Any:
     return original(_as_scalar(serialized), *args, **kwargs)
 
 
-@surrounds(gen_parsing.parse_example_v2)
+@wraps_calls(gen_parsing.parse_example_v2)
 def parse_example(original: Callable, **inputs: Any) -> Any:
     """Today the names and each of the three kinds of keys are one constant."""
     sparse, dense = len(inputs["sparse_keys"]), len(inputs["dense_keys"])
@@ -49,7 +49,7 @@ def parse_example(original: Callable, **inputs: Any) -> Any:
     return original(**inputs)
 
 
-@surrounds(gen_parsing.parse_sequence_example_v2)
+@wraps_calls(gen_parsing.parse_sequence_example_v2)
 def parse_sequence_example(original: Callable, **inputs: Any) -> Any:
     """Today seven constants hold the keys and say which lists may be missing."""
     count_unbuilt(-7)

@@ -4,7 +4,7 @@ from typing import Any, Callable, Optional
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.rerouting import replaces, surrounds
+from tf1compat._tf.swapping import replaces, wraps_calls
 from tf1compat.legacy.compositions.images import checked_images
 from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
@@ -45,10 +45,10 @@ def rgb_to_grayscale(images: Any, name: Optional[str] = None) -> tf.Tensor:
         return v1.image.convert_image_dtype(gray, images.dtype, name=scope)
 
 
-@surrounds(v1.image.adjust_brightness, before=changes.FLOAT_IMAGES_UNCONVERTED)
-@surrounds(v1.image.adjust_contrast, before=changes.FLOAT_IMAGES_UNCONVERTED)
-@surrounds(v1.image.adjust_hue, before=changes.FLOAT_IMAGES_UNCONVERTED)
-@surrounds(v1.image.adjust_saturation, before=changes.FLOAT_IMAGES_UNCONVERTED)
+@wraps_calls(v1.image.adjust_brightness, before=changes.FLOAT_IMAGES_UNCONVERTED)
+@wraps_calls(v1.image.adjust_contrast, before=changes.FLOAT_IMAGES_UNCONVERTED)
+@wraps_calls(v1.image.adjust_hue, before=changes.FLOAT_IMAGES_UNCONVERTED)
+@wraps_calls(v1.image.adjust_saturation, before=changes.FLOAT_IMAGES_UNCONVERTED)
 def adjust(original: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
     """A float32 image was converted to float32 too, which took an Identity."""
     adjusted = original(*args, **kwargs)

@@ -2,7 +2,7 @@
 
 from tf1compat import changes
 from tf1compat._tf import v1
-from tf1compat._tf.rerouting import precedes
+from tf1compat._tf.swapping import before_call
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, lose_count
 
 
@@ -15,4 +15,4 @@ def count_condition() -> None:
 
 
 for _batch in (v1.train.batch, v1.train.batch_join, v1.train.shuffle_batch, v1.train.shuffle_batch_join):
-    precedes(_batch, count_condition, changes.BATCH_CONDITION_FOLDED)
+    before_call(_batch, count_condition, changes.BATCH_CONDITION_FOLDED)

@@ -9,7 +9,7 @@ import numpy as np
 from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.graph_state import notes
-from tf1compat._tf.rerouting import replaces
+from tf1compat._tf.swapping import replaces
 from tf1compat._tf.v2 import internals
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_later
 

@@ -12,7 +12,7 @@ import numpy as np
 from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.graph_state import redirect
-from tf1compat._tf.rerouting import surrounds
+from tf1compat._tf.swapping import wraps_calls
 from tf1compat._tf.v2 import internals
 from tf1compat.legacy.compositions.datasets import count_initializable_iterator
 from tf1compat.legacy.known_differences import warn_of_difference
@@ -22,7 +22,7 @@ _PHILOX = 1
 _OTHER_ORDER = "this seeded Dataset.shuffle gives another order"
 
 
-@surrounds(v1.data.Dataset.shuffle, before=changes.FIXED_SHUFFLE_ORDER)
+@wraps_calls(v1.data.Dataset.shuffle, before=changes.FIXED_SHUFFLE_ORDER)
 def shuffle(original: Callable, *args: Any, **kwargs: Any) -> Any:
     shuffled = original(*args, **kwargs)
     if not tf.executing_eagerly():
@@ -32,12 +32,12 @@ def shuffle(original: Callable, *args: Any, **kwargs: Any) -> Any:
     return shuffled
 
 
-@surrounds(internals.one_shot_iterator)
+@wraps_calls(internals.one_shot_iterator)
 def one_shot_iterator(original: Callable, dataset: Any) -> Any:
     return original(_with_fused_shuffles(dataset))
 
 
-@surrounds(internals.initializable_iterator)
+@wraps_calls(internals.initializable_iterator)
 def initializable_iterator(original: Callable, dataset: Any, *args: Any, **kwargs: Any) -> Any:
     count_initializable_iterator(dataset)
     return original(_with_fused_shuffles(dataset), *args, **kwargs)

@@ -5,7 +5,7 @@ from typing import Any, Callable, List, Optional
 import numpy as np
 
 from tf1compat._tf import tf, v1
-from tf1compat._tf.rerouting import registered_gradient, replaces, surrounds
+from tf1compat._tf.swapping import registered_gradient, replaces, wraps_calls
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_spectral
 from tf1compat.legacy.seeds.op_counts import count_unbuilt
@@ -19,11 +19,11 @@ def real_transform(original: Callable, signal: tf.Tensor, fft_length: Any, *args
 
 
 for _name in ("rfft", "rfft2d", "rfft3d", "irfft", "irfft2d", "irfft3d"):
-    surrounds(getattr(gen_spectral, _name))(real_transform)
+    wraps_calls(getattr(gen_spectral, _name))(real_transform)
 
 
-@surrounds(registered_gradient("IRFFT"))
-@surrounds(registered_gradient("IRFFT2D"))
+@wraps_calls(registered_gradient("IRFFT"))
+@wraps_calls(registered_gradient("IRFFT2D"))
 def inverse_transform_gradient(original: Callable, op: tf.Operation, upstream: tf.Tensor) -> Any:
     """The last length was a slice (four ops). Today a known one is a constant, and so are all of them again."""
     if tf.get_static_value(op.inputs[1]) is not None:
@@ -31,7 +31,7 @@ def inverse_transform_gradient(original: Callable, op: tf.Operation, upstream: t
     return original(op, upstream)
 
 
-@surrounds(v1.signal.linear_to_mel_weight_matrix)
+@wraps_calls(v1.signal.linear_to_mel_weight_matrix)
 def mel_weights(
     original: Callable,
     num_mel_bins: Any = 20,

@@ -4,7 +4,7 @@ from typing import Any, Callable, Optional
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.rerouting import replaces, surrounds
+from tf1compat._tf.swapping import replaces, wraps_calls
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_math
 
@@ -24,7 +24,7 @@ def sparse_placeholder(dtype: tf.DType, shape: Any = None, name: Optional[str] =
     return tf.SparseTensor(v1.placeholder(tf.int64, [None, rank], part("indices")), values, shape)
 
 
-@surrounds(v1.sparse_transpose)
+@wraps_calls(v1.sparse_transpose)
 def sparse_transpose(
     original: Callable, sp_input: Any, perm: Any = None, name: Optional[str] = None
 ) -> tf.SparseTensor:
@@ -103,8 +103,8 @@ def identity_column_ids(column: Any, input_tensor: tf.SparseTensor) -> tf.Sparse
     return input_tensor.with_values(v1.where_v2(outside, defaults, ids))
 
 
-@surrounds(internals.build_linear_weights)
-@surrounds(internals.build_linear_bias)
+@wraps_calls(internals.build_linear_weights)
+@wraps_calls(internals.build_linear_bias)
 def build_linear_model(original: Callable, *args: Any) -> None:
     def create(make_variable: Callable, **options: Any) -> tf.Variable:
         if changes.LINEAR_MODEL_RESOURCES.happened:

@@ -9,7 +9,7 @@ import inspect
 from typing import Any, Callable, Dict, List, Optional, Tuple
 
 from tf1compat._tf import v1
-from tf1compat._tf.rerouting import precedes, registered_gradient, surrounds
+from tf1compat._tf.swapping import before_call, registered_gradient, wraps_calls
 from tf1compat.legacy.known_differences import warn_of_difference
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, lose_count
 from tf1compat.versions import Change
@@ -114,12 +114,12 @@ def _warn_if_seeded(call: str, original: Callable, *args: Any, **kwargs: Any) ->
 
 
 for _call, _ops, _release in OTHER_COUNTS:
-    precedes(_function(_call), functools.partial(count_unbuilt, _ops), _before(_call, _release))
+    before_call(_function(_call), functools.partial(count_unbuilt, _ops), _before(_call, _release))
 for _release, _calls in UNKNOWN_COUNTS.items():
     for _call in _calls:
-        precedes(_function(_call), functools.partial(lose_count, _call), _before(_call, _release))
+        before_call(_function(_call), functools.partial(lose_count, _call), _before(_call, _release))
 for _call, _release in OTHER_VALUES.items():
     _message = f"{_call.partition('.__')[0]} gives other values"
-    precedes(_function(_call), functools.partial(warn_of_difference, _message), _before(_call, _release))
+    before_call(_function(_call), functools.partial(warn_of_difference, _message), _before(_call, _release))
 for _call, _release in OTHER_DRAWS.items():
-    surrounds(_function(_call), _before(_call, _release))(functools.partial(_warn_if_seeded, _call))
+    wraps_calls(_function(_call), _before(_call, _release))(functools.partial(_warn_if_seeded, _call))

@@ -6,7 +6,7 @@ from typing import Any, Callable
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.rerouting import precedes, replaces, surrounds
+from tf1compat._tf.swapping import before_call, replaces, wraps_calls
 from tf1compat._tf.v2 import internals
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as, lose_count
 
@@ -21,7 +21,7 @@ def default_initializer(store: Any, name: str, shape: Any = None, dtype: Any = t
     return v1.uniform_unit_scaling_initializer(), False
 
 
-@surrounds(v1.variance_scaling_initializer.__call__, before=changes.TRUNCATION_CORRECTED)
+@wraps_calls(v1.variance_scaling_initializer.__call__, before=changes.TRUNCATION_CORRECTED)
 def variance_scaling(original: Callable, initializer: Any, *args: Any, **kwargs: Any) -> Any:
     if initializer.distribution in ("normal", "truncated_normal"):
         initializer = copy.copy(initializer)
@@ -29,14 +29,14 @@ def variance_scaling(original: Callable, initializer: Any, *args: Any, **kwargs:
     return original(initializer, *args, **kwargs)
 
 
-@surrounds(v1.orthogonal_initializer.__call__, before=changes.ORTHOGONAL_BY_SIGN)
+@wraps_calls(v1.orthogonal_initializer.__call__, before=changes.ORTHOGONAL_BY_SIGN)
 def orthogonal(original: Callable, *args: Any, **kwargs: Any) -> tf.Tensor:
     matrix = original(*args, **kwargs)
     count_unbuilt(1)
     return matrix
 
 
-@surrounds(internals.make_ref_variable, before=changes.INITIALIZER_FIRST)
+@wraps_calls(internals.make_ref_variable, before=changes.INITIALIZER_FIRST)
 def make_variable(original: Callable, variable: Any, initial_value: Any = None, *args: Any, **kwargs: Any) -> Any:
     def after_the_variable() -> Any:
         count_unbuilt(1)
@@ -47,7 +47,7 @@ def make_variable(original: Callable, variable: Any, initial_value: Any = None, 
     return original(variable, after_the_variable if callable(initial_value) else initial_value, *args, **kwargs)
 
 
-@surrounds(internals.get_single_variable)
+@wraps_calls(internals.get_single_variable)
 def get_variable(original: Callable, store: Any, name: str, *args: Any, regularizer: Any = None, **kwargs: Any) -> Any:
     """Build the regularization loss once. Today it is built twice at first, and again for each use."""
 
@@ -74,21 +74,21 @@ def initialized_resource(variable: tf.Variable) -> tf.Tensor:
     return v1.Variable.initialized_value(variable)
 
 
-@surrounds(v1.train.ExponentialMovingAverage.__init__, before=changes.AVERAGES_BIASED)
+@wraps_calls(v1.train.ExponentialMovingAverage.__init__, before=changes.AVERAGES_BIASED)
 def moving_average(
     original: Callable, average: Any, decay: Any, num_updates: Any = None, *args: Any, **kwargs: Any
 ) -> None:
     original(average, decay, num_updates, *args, **(kwargs if args else {"zero_debias": True, **kwargs}))
 
 
-@surrounds(internals.guard_initial_value, before=changes.INITIAL_VALUES_GUARDED)
+@wraps_calls(internals.guard_initial_value, before=changes.INITIAL_VALUES_GUARDED)
 def guard_initial_value(original: Callable, name: str, initial_value: Any) -> Any:
     """Today an initial value that reads other variables is rebuilt to wait for them."""
     with counted_as(0):
         return original(name, initial_value)
 
 
-@surrounds(internals.bulk_restore, before=changes.BULK_RESTORE)
+@wraps_calls(internals.bulk_restore, before=changes.BULK_RESTORE)
 def restore(original: Callable, *args: Any, **kwargs: Any) -> Any:
     """Each tensor had a RestoreV2 op of its own, with two constants."""
     tensors = original(*args, **kwargs)
@@ -96,7 +96,7 @@ def restore(original: Callable, *args: Any, **kwargs: Any) -> Any:
     return tensors
 
 
-@surrounds(internals.save_objects)
+@wraps_calls(internals.save_objects)
 def save_objects(original: Callable, *args: Any, **kwargs: Any) -> tf.Operation:
     """Count a `Checkpoint`'s saving as five ops, and five more for each device. Today each variable is read again."""
     graph = v1.get_default_graph()
@@ -110,12 +110,12 @@ def save_objects(original: Callable, *args: Any, **kwargs: Any) -> tf.Operation:
     return saving
 
 
-precedes(internals.build_saver, functools.partial(count_unbuilt, -2), changes.SAVER_FILENAME_FED)
+before_call(internals.build_saver, functools.partial(count_unbuilt, -2), changes.SAVER_FILENAME_FED)
 # Today three ops choose the suffix of the temporary files.
-precedes(internals.sharded_save, functools.partial(count_unbuilt, -3))
-precedes(
+before_call(internals.sharded_save, functools.partial(count_unbuilt, -3))
+before_call(
     internals.make_resource_variable,
     functools.partial(lose_count, "resource variables"),
     changes.RESOURCE_VARIABLES_LEANER,
 )
-precedes(internals.assign_moving_average, functools.partial(lose_count, "moving averages"), changes.AVERAGES_LEANER)
+before_call(internals.assign_moving_average, functools.partial(lose_count, "moving averages"), changes.AVERAGES_LEANER)

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from tf1compat._tf import conversions, tf
+from tf1compat.aliases import Function
 from tf1compat.legacy.early.ambiguity import saw_0x
-from tf1compat.legacy.early.calls import Function, adapter, by_name, rename
+from tf1compat.signatures import OldSignature
 
 
 def _is_integer(value: Any) -> bool:
@@ -23,60 +24,53 @@ def _is_sequence(value: Any) -> bool:
     return isinstance(value, (list, tuple))
 
 
-@adapter
-def concat(function: Function, *args: Any, **kwargs: Any) -> Any:
+def concat(original: Function, *args: Any, **kwargs: Any) -> Any:
     axis_first = args and (
         _is_integer(args[0]) or "values" in kwargs or (tf.is_tensor(args[0]) and any(map(_is_sequence, args[1:2])))
     )
     if not (axis_first or "concat_dim" in kwargs):
-        return function(*args, **kwargs)
+        return original(*args, **kwargs)
     saw_0x("concat(concat_dim, values)")
-    return function(**rename(by_name(("concat_dim", "values", "name"), args, kwargs), concat_dim="axis"))
+    return OldSignature("concat_dim values name", renamed={"concat_dim": "axis"})(original, *args, **kwargs)
 
 
-@adapter
-def split(function: Function, *args: Any, **kwargs: Any) -> Any:
+def split(original: Function, *args: Any, **kwargs: Any) -> Any:
     if not ((args and (_is_integer(args[0]) or "value" in kwargs)) or "split_dim" in kwargs or "num_split" in kwargs):
-        return function(*args, **kwargs)
+        return original(*args, **kwargs)
     saw_0x("split(split_dim, num_split, value)")
-    kwargs = by_name(("split_dim", "num_split", "value", "name"), args, kwargs)
-    return function(**rename(kwargs, split_dim="axis", num_split="num_or_size_splits"))
+    renamed = {"split_dim": "axis", "num_split": "num_or_size_splits"}
+    return OldSignature("split_dim num_split value name", renamed)(original, *args, **kwargs)
 
 
-@adapter
-def sparse_split(function: Function, *args: Any, **kwargs: Any) -> Any:
-    return function(**by_name(("axis", "num_split", "sp_input", "name"), args, kwargs))
+sparse_split = OldSignature("axis num_split sp_input name")
 
 
-@adapter
-def reverse(function: Function, *args: Any, **kwargs: Any) -> Any:
+def reverse(original: Function, *args: Any, **kwargs: Any) -> Any:
     """0.x took one boolean for each axis, and 1.x takes the axes."""
-    given = rename(by_name(("tensor", "axis", "name"), args, kwargs), dims="axis")
+    given = OldSignature("tensor axis name", renamed={"dims": "axis"}).keywords(args, kwargs)
     axes: Any = given.get("axis")
     if not (axes.dtype == tf.bool if tf.is_tensor(axes) else _is_mask(axes)):
-        return function(**given)
+        return original(**given)
     saw_0x("reverse(tensor, dims)")
-    return tf.raw_ops.Reverse(**rename(given, axis="dims"))
+    return tf.raw_ops.Reverse(dims=given.pop("axis"), **given)
 
 
 def _is_mask(axes: Any) -> bool:
     return isinstance(axes, (list, tuple, np.ndarray)) and any(isinstance(it, (bool, np.bool_)) for it in axes)
 
 
-@adapter
-def resize_images(function: Function, *args: Any, **kwargs: Any) -> Any:
+def resize_images(original: Function, *args: Any, **kwargs: Any) -> Any:
     """Until 0.10 the size was two arguments."""
     if "new_width" not in kwargs and not (len(args) > 2 and _is_integer(args[1])):
-        return function(*args, **kwargs)
+        return original(*args, **kwargs)
     saw_0x("resize_images(images, new_height, new_width)")
-    kwargs = by_name(("images", "new_height", "new_width", "method", "align_corners"), args, kwargs)
+    kwargs = OldSignature("images new_height new_width method align_corners").keywords(args, kwargs)
     size = [kwargs.pop("new_height"), kwargs.pop("new_width")]
-    return function(size=size, **kwargs)
+    return original(size=size, **kwargs)
 
 
-@adapter
-def convert_to_tensor(function: Function, *args: Any, as_ref: bool = False, **kwargs: Any) -> Any:
-    return conversions.to_reference(*args, **kwargs) if as_ref else function(*args, **kwargs)
+def convert_to_tensor(original: Function, *args: Any, as_ref: bool = False, **kwargs: Any) -> Any:
+    return conversions.to_reference(*args, **kwargs) if as_ref else original(*args, **kwargs)
 
 
 def filling_initializer(initializer: Any) -> Any:

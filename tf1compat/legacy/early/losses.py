@@ -5,33 +5,33 @@ from typing import Any
 import numpy as np
 
 from tf1compat._tf import tf, v1
+from tf1compat.aliases import Function
 from tf1compat.legacy.early.ambiguity import means_0x, saw_0x
-from tf1compat.legacy.early.calls import Arguments, Decorator, Function, Keywords, adapter, by_name, rename
+from tf1compat.signatures import Keywords, OldSignature, Wrapper
 
 
-def _cross_entropy(*options: str) -> Decorator:
+def _cross_entropy(options: str) -> Wrapper:
     """1.x refused positional arguments, so any that are given are in the order of 0.x.
 
     TensorFlow 2 accepts them again, labels first.
     """
+    in_0x = OldSignature(f"logits labels {options}", renamed={"targets": "labels"})
+    in_1x = OldSignature(f"_sentinel labels logits {options}", renamed={"targets": "labels"}, ignored="_sentinel")
 
     def adapt(function: Function, *args: Any, **kwargs: Any) -> Any:
         if args and args[0] is not None:
             saw_0x("a cross entropy with the positional arguments (logits, labels)")
-            kwargs = by_name(("logits", "labels", *options), args, kwargs)
-        else:
-            kwargs = by_name(("_sentinel", "labels", "logits", *options), args, kwargs)
-            kwargs.pop("_sentinel", None)
-        return function(**rename(kwargs, targets="labels"))
+            return in_0x(function, *args, **kwargs)
+        return in_1x(function, *args, **kwargs)
 
-    return adapter(adapt)
+    return adapt
 
 
 cross_entropy = _cross_entropy("name")
-softmax_cross_entropy = _cross_entropy("dim", "name", "axis")
+softmax_cross_entropy = _cross_entropy("dim name axis")
 
 
-def _output_first(what: str, output: str, labels: str, pair: Arguments, kwargs: Keywords) -> bool:
+def _output_first(what: str, output: str, labels: str, pair: tuple, kwargs: Keywords) -> bool:
     """Whether the positional arguments `pair`, of which there may be fewer than two, start with the output."""
     if len(pair) < 2:
         first = bool(pair) and (labels in kwargs or "labels" in kwargs)
@@ -54,17 +54,16 @@ def _is_discrete(value: Any) -> bool:
     return dtype is not None and (np.issubdtype(dtype, np.integer) if isinstance(dtype, np.dtype) else dtype.is_integer)
 
 
-def _swapped(what: str, parameters_in_0x: str, output: str, labels: str) -> Decorator:
+def _swapped(what: str, parameters_in_0x: str, output: str, labels: str) -> Wrapper:
     """For a loss in which `output` and `labels` changed places, and whose calls 1.x did not refuse."""
-    names = parameters_in_0x.split()
-    place = names.index(output)
+    place = parameters_in_0x.split().index(output)
 
     def adapt(function: Function, *args: Any, **kwargs: Any) -> Any:
         if _output_first(what, output, labels, args[place : place + 2], kwargs):
-            return function(**by_name(names, args, kwargs))
+            return OldSignature(parameters_in_0x)(function, *args, **kwargs)
         return function(*args, **kwargs)
 
-    return adapter(adapt)
+    return adapt
 
 
 _SAMPLED = (

@@ -3,9 +3,10 @@
 from typing import Any, List, Tuple
 
 from tf1compat._tf import tf
+from tf1compat.aliases import Function
 from tf1compat.legacy.early.ambiguity import only_0x
-from tf1compat.legacy.early.calls import Decorator, Function, adapter
 from tf1compat.legacy.namespace import tf1
+from tf1compat.signatures import Wrapper
 
 __all__ = ["bidirectional_rnn", "rnn", "state_saving_rnn"]
 
@@ -84,12 +85,12 @@ def bidirectional_dynamic_rnn(
     return (forward, tf.nest.map_structure(flip, backward)), (state_fw, state_bw)
 
 
-def _in_capital_scope(place_of_scope: int) -> Decorator:
+def _in_capital_scope(place_of_scope: int) -> Wrapper:
     def adapt(function: Function, *args: Any, **kwargs: Any) -> Any:
         given = args[place_of_scope] if len(args) > place_of_scope else kwargs.pop("scope", None)
         return function(*args[:place_of_scope], scope=given or "RNN", **kwargs)
 
-    return adapter(adapt)
+    return adapt
 
 
 dynamic_rnn = _in_capital_scope(8)

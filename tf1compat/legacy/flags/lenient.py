@@ -9,10 +9,11 @@ from absl import flags
 from tf1compat import locations
 from tf1compat._tf import v1
 from tf1compat.errors import KnownDifferenceWarning
-from tf1compat.legacy.early.calls import by_name, rename
+from tf1compat.signatures import OldSignature
 
 __all__ = ["FLAGS", "DEFINE_bool", "DEFINE_boolean", "DEFINE_float", "DEFINE_integer", "DEFINE_string"]
 
+_DEFINE = OldSignature("name default help", {"flag_name": "name", "default_value": "default", "docstring": "help"})
 _ABSL = flags.FLAGS
 _SERIALIZER: Any = flags.ArgumentSerializer()
 
@@ -126,8 +127,7 @@ def _taking_any_default(define: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(define)
     def lenient(*args: Any, **kwargs: Any) -> Any:
-        given = rename(kwargs, flag_name="name", default_value="default", docstring="help")
-        given = by_name(("name", "default", "help"), args[:3], given)
+        given = _DEFINE.keywords(args[:3], kwargs)
         name, default, help = (given.pop(it) for it in ("name", "default", "help"))
         try:
             holder = define(name, default, help, *args[3:], **given)

@@ -4,7 +4,7 @@ import weakref
 from typing import Any, Callable
 
 from tf1compat._tf import v1
-from tf1compat._tf.rerouting import surrounds
+from tf1compat._tf.swapping import wraps_calls
 from tf1compat._tf.v2 import keras
 from tf1compat.legacy.early.ambiguity import means_0x
 from tf1compat.legacy.namespace import tf1
@@ -14,7 +14,7 @@ _first_scopes: "weakref.WeakKeyDictionary[Any, str]" = weakref.WeakKeyDictionary
 
 def prepare() -> None:
     keras.repair()
-    surrounds(tf1.python.ops.rnn_cell_impl.LayerRNNCell.__call__)(_watch)
+    wraps_calls(tf1.python.ops.rnn_cell_impl.LayerRNNCell.__call__)(_watch)
 
 
 def _watch(original: Callable, cell: Any, *args: Any, **kwargs: Any) -> Any:

@@ -3,21 +3,15 @@
 tf-keras has copies of its own, in which some layers are missing or have other names.
 """
 
-import functools
 import importlib
 from typing import Callable
 
 from tf1compat.legacy.namespace import tf1
 
 
-def from_package(network: Callable) -> Callable:
-    """Return the function of Keras-Applications that tf-keras's `network` was copied from."""
+def from_package(network: Callable, *args: object, **kwargs: object) -> object:
+    """Call the function of Keras-Applications that tf-keras's `network` was copied from."""
     family = network.__module__.rpartition(".")[2]
-
-    @functools.wraps(network)
-    def build(*args: object, **kwargs: object) -> object:
-        original = getattr(importlib.import_module(f"keras_applications.{family}"), network.__name__)
-        modules = {name: getattr(tf1.keras, name) for name in ("backend", "layers", "models", "utils")}
-        return original(*args, **{**modules, **kwargs})
-
-    return build
+    original = getattr(importlib.import_module(f"keras_applications.{family}"), network.__name__)
+    modules = {name: getattr(tf1.keras, name) for name in ("backend", "layers", "models", "utils")}
+    return original(*args, **{**modules, **kwargs})

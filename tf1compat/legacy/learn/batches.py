@@ -2,8 +2,8 @@
 
 from typing import Any, Callable, Dict, List, Optional
 
-from tf1compat.legacy.early.calls import by_name
 from tf1compat.legacy.namespace import tf1
+from tf1compat.signatures import OldSignature
 
 __all__ = ["read_batch_examples", "read_batch_features", "read_batch_record_features"]
 
@@ -74,10 +74,10 @@ def read_batch_features(
 def read_batch_record_features(
     file_pattern: Any, batch_size: Any, features: Dict[str, Any], *arguments: Any, **options: Any
 ) -> Dict[str, Any]:
-    names = ("randomize_input", "num_epochs", "queue_capacity", "reader_num_threads", "name")
-    return read_batch_features(
-        file_pattern, batch_size, features, tf1.TFRecordReader, **by_name(names, arguments, options)
+    later = OldSignature("randomize_input num_epochs queue_capacity reader_num_threads name").keywords(
+        arguments, options
     )
+    return read_batch_features(file_pattern, batch_size, features, tf1.TFRecordReader, **later)
 
 
 def _matching(file_pattern: Any) -> List[str]:

@@ -12,7 +12,7 @@ from typing import Any, Callable, Hashable, Iterator, Optional, Set, TypeVar, ca
 from tf1compat import changes
 from tf1compat._tf import v1
 from tf1compat._tf.graph_state import notes
-from tf1compat._tf.rerouting import precedes
+from tf1compat._tf.swapping import before_call
 from tf1compat.aliases import Graph
 from tf1compat.legacy.known_differences import CallTarget, function_of
 from tf1compat.versions import Change
@@ -85,13 +85,15 @@ def counted_later(ops: int) -> Iterator[None]:
 
 def extra_ops(call: CallTarget, ops: int, *, before: Optional[Change] = None) -> None:
     """Declare that TensorFlow's `call` built `ops` more ops than it does today, or fewer if negative."""
-    precedes(function_of(call), lambda: count_unbuilt(ops), before)
+    why = f"Counts {abs(ops)} {'more' if ops > 0 else 'fewer'} than the ops that are built, for the seeds."
+    before_call(function_of(call), lambda: count_unbuilt(ops), before, why=why, stacklevel=2)
 
 
 def unknown_op_count(*calls: CallTarget, before: Optional[Change] = None, cause: Optional[str] = None) -> None:
     """Declare that TensorFlow's `calls` built an unknown number of ops. `cause` names them in the warning."""
+    why = "Built another number of ops, so the next random op under a graph-level seed warns."
     for call in calls:
-        precedes(function_of(call), functools.partial(lose_count, cause or str(call)), before)
+        before_call(function_of(call), functools.partial(lose_count, cause or str(call)), before, why=why, stacklevel=2)
 
 
 def other_op_count(function: OurFunction) -> OurFunction:

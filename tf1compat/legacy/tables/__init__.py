@@ -1,1 +1,5 @@
-"""One module per part of the old API, each with a list `BLOCKS`. They hold strings, and import nothing heavy."""
+"""One module per part of the old API. They hold strings, and import nothing heavy."""
+
+from tf1compat.legacy.registry import import_all
+
+import_all(__name__)

@@ -2,7 +2,8 @@
 
 from typing import Dict, List
 
-from tf1compat.legacy.blocks import Block
+from tf1compat.legacy.registry import register
+from tf1compat.name_tables import NameTable
 
 
 def _rows(module: str, source: str, names: str) -> Dict[str, str]:
@@ -23,7 +24,7 @@ def _deep(package: str, sources: List[str], modules: str) -> Dict[str, List[str]
 _PYTHON = "tensorflow.python"
 _DISTRIBUTIONS = f"{_PYTHON}.ops.distributions"
 
-_TRAINING = Block(
+_TRAINING = NameTable(
     modules={
         "contrib.training": _ours("training", "hparams buckets placement sampling"),
         **_deep(
@@ -48,7 +49,7 @@ _TRAINING = Block(
     },
 )
 
-_OPTIMIZERS = Block(
+_OPTIMIZERS = NameTable(
     modules={
         "contrib.opt": _ours("opt", "adam external scaled_steps weight_decay wrappers"),
         **_deep(
@@ -66,7 +67,7 @@ _OPTIMIZERS = Block(
     },
 )
 
-_GRAPH_EDITOR = Block(
+_GRAPH_EDITOR = NameTable(
     modules={
         "contrib.graph_editor": _ours("graph_editor", "selection views rewiring copying"),
         **_deep("graph_editor", ["tf.contrib.graph_editor"], "edit reroute select subgraph transform util"),
@@ -75,7 +76,7 @@ _GRAPH_EDITOR = Block(
     names=_rows("graph_editor", ".api.contrib.graph_editor.rewiring:", "reroute_a2b_ts=reroute_ts"),
 )
 
-_PROBABILITY = Block(
+_PROBABILITY = NameTable(
     modules={
         "contrib.distributions": [
             *_ours(
@@ -111,7 +112,7 @@ _PROBABILITY = Block(
     },
 )
 
-_DATA = Block(
+_DATA = NameTable(
     modules={
         "contrib.data": [".api.contrib.data.transformations", "tf.data.experimental"],
         **_deep(
@@ -140,13 +141,13 @@ _DATA = Block(
     },
 )
 
-_EARLY_DATASETS = Block(
-    prepare=".api.contrib.data.transformations:accept_early_map_keywords",
+_EARLY_DATASETS = NameTable(
+    on_first_use=".api.contrib.data.transformations:accept_early_map_keywords",
     names=_rows("data", "tf.data.", "Dataset FixedLengthRecordDataset Iterator TextLineDataset TFRecordDataset"),
     on_tf1=True,
 )
 
-_EAGER = Block(
+_EAGER = NameTable(
     modules={
         "contrib.eager": [".api.contrib.eager.metrics"],
         **_deep("eager.python", ["tf.contrib.eager"], "datasets saver tfe"),
@@ -190,7 +191,7 @@ _EAGER = Block(
     },
 )
 
-_OPS = Block(
+_OPS = NameTable(
     modules={
         "contrib.signal": ["tf.signal"],
         **_deep(
@@ -230,7 +231,7 @@ _OPS = Block(
     },
 )
 
-_DEVICES = Block(
+_DEVICES = NameTable(
     modules={
         "contrib.nccl": [f"{_PYTHON}.ops.nccl_ops"],
         "contrib.nccl.python.ops.nccl_ops": [f"{_PYTHON}.ops.nccl_ops"],
@@ -262,7 +263,7 @@ _DEVICES = Block(
     },
 )
 
-_TOOLS = Block(
+_TOOLS = NameTable(
     modules={
         "contrib.tensorboard.plugins.projector": ["tensorboard.plugins.projector"],
         "contrib.lite": ["tf.lite"],
@@ -278,4 +279,4 @@ _TOOLS = Block(
     },
 )
 
-BLOCKS = [_TRAINING, _OPTIMIZERS, _GRAPH_EDITOR, _PROBABILITY, _DATA, _EARLY_DATASETS, _EAGER, _OPS, _DEVICES, _TOOLS]
+register(_TRAINING, _OPTIMIZERS, _GRAPH_EDITOR, _PROBABILITY, _DATA, _EARLY_DATASETS, _EAGER, _OPS, _DEVICES, _TOOLS)

@@ -1,6 +1,7 @@
 """The root of the namespace: its version, its aliases and the real packages beneath it."""
 
-from tf1compat.legacy.blocks import Block
+from tf1compat.legacy.registry import register
+from tf1compat.name_tables import NameTable
 
 _VERSION_NAMES = (
     "__version__",
@@ -10,8 +11,8 @@ _VERSION_NAMES = (
     "python.framework.versions.__version__",
 )
 
-BLOCKS = [
-    Block(
+register(
+    NameTable(
         names={
             **dict.fromkeys(_VERSION_NAMES, ".version:VERSION"),
             "__file__": "tensorflow:__file__",
@@ -23,8 +24,8 @@ BLOCKS = [
         modules={package: [f"tensorflow.{package}"] for package in ("python", "core", "compiler", "tools")},
         on_tf1=True,
     ),
-    Block(
+    NameTable(
         names=dict.fromkeys(("Tensor", "python.framework.ops.Tensor"), "tf1compat._tf.v2.tensor_class:Tensor"),
-        at_start="tf1compat._tf.v2.tensor_class:restore",
+        on_import="tf1compat._tf.v2.tensor_class:restore",
     ),
-]
+)

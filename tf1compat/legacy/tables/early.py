@@ -1,21 +1,14 @@
 """The names, argument orders and keywords of TensorFlow 0.x and early 1.x. Real 1.15 lacks them too."""
 
-from typing import Dict, List
+from typing import Dict
 
-from tf1compat.history.positions import earlier_orders
-from tf1compat.legacy.blocks import Block
+from tf1compat import changes
+from tf1compat.legacy.registry import register
+from tf1compat.name_tables import NameTable
 
 
 def _from(module: str, names: str, into: str = "") -> Dict[str, str]:
     return {f"{into}{name}": f"{module}{name}" for name in names.split()}
-
-
-def _reordered() -> List[Block]:
-    """The functions that gained a parameter in the middle, by the release in which they did."""
-    wrappers: Dict[str, Dict[str, str]] = {}
-    for order in earlier_orders():
-        wrappers.setdefault(str(order.until or ""), {})[order.path] = f".early.calls:{','.join(order.parameters)}"
-    return [Block(wrappers=rows, before=before or None, on_tf1=bool(before)) for before, rows in wrappers.items()]
 
 
 _REMOVED, _SUMMARIES, _RNN = ".early.removed:", ".early.summaries:", ".early.rnn:"
@@ -43,9 +36,9 @@ _MOVED_BEFORE_0_12 = {
     "platform.logging": "platform.tf_logging",
 }
 
-BLOCKS = [
-    Block(
-        at_start=".early.members:restore",
+register(
+    NameTable(
+        on_import=".early.members:restore",
         names={
             **_from(_REMOVED, f"{_ARRAYS} {_MATH} list_diff"),
             **_from(_REMOVED, _ARRAYS, "python.ops.array_ops."),
@@ -76,10 +69,10 @@ BLOCKS = [
             "models.rnn.seq2seq": "tf.nn.seq2seq",
             "models.rnn.linear.linear": "tf.nn.seq2seq.linear",
         },
+        subclasses=dict.fromkeys(("zeros_initializer", "ones_initializer"), ".early.arrays:filling_initializer"),
         wrappers={
             **_from(".early.arrays:", "concat split sparse_split reverse convert_to_tensor"),
             **_from(".early.losses:", "nce_loss sampled_softmax_loss ctc_loss log_poisson_loss", "nn."),
-            **dict.fromkeys(("zeros_initializer", "ones_initializer"), ".early.arrays:filling_initializer"),
             "image.resize_images": ".early.arrays:resize_images",
             "nn.sigmoid_cross_entropy_with_logits": ".early.losses:cross_entropy",
             "nn.sparse_softmax_cross_entropy_with_logits": ".early.losses:cross_entropy",
@@ -88,12 +81,11 @@ BLOCKS = [
         },
         on_tf1=True,
     ),
-    Block(at_start="tf1compat._tf.slots:create_despite_reuse", on_tf1=True),
-    Block(
-        before="1.0",
+    NameTable(on_import="tf1compat._tf.slots:create_despite_reuse", on_tf1=True),
+    NameTable(
+        before=changes.RNN_SCOPES_LOWER_CASE,
         names={"nn.bidirectional_dynamic_rnn": f"{_RNN}bidirectional_dynamic_rnn"},
         wrappers=_from(_RNN, "dynamic_rnn raw_rnn", "nn."),
         on_tf1=True,
     ),
-    *_reordered(),
-]
+)

@@ -1,15 +1,16 @@
 """`tf.estimator`, from tensorflow-estimator, and the parts of `tf.contrib` around it."""
 
-from tf1compat.legacy.blocks import Block
+from tf1compat.legacy.registry import register
+from tf1compat.name_tables import NameTable
 
 _ESTIMATOR = "tensorflow_estimator.python.estimator"
 _EXTRAS = [".estimator.extenders", ".estimator.heads"]
 _TPU = "tensorflow.python.tpu"
 
-BLOCKS = [
-    Block(
-        at_start="tf1compat._tf.v2.estimator:bridge_if_broken",
-        prepare="tf1compat._tf.v2.estimator:bridge",
+register(
+    NameTable(
+        on_import="tf1compat._tf.v2.estimator:bridge_if_broken",
+        on_first_use="tf1compat._tf.v2.estimator:bridge",
         modules={
             "estimator": ["tensorflow_estimator._api.v1.estimator"],
             "keras.estimator": ["tf_keras.api._v1.keras.estimator"],
@@ -44,7 +45,7 @@ BLOCKS = [
             "contrib.tpu.while_loop": f"{_TPU}.training_loop:while_loop",
         },
     ),
-    Block(
+    NameTable(
         modules={
             "contrib.cluster_resolver": ["tf.distribute.cluster_resolver"],
             "contrib.predictor": [".estimator.predictor"],
@@ -55,4 +56,4 @@ BLOCKS = [
             "contrib.cluster_resolver.GceClusterResolver": "tf.distribute.cluster_resolver.GCEClusterResolver",
         },
     ),
-]
+)

@@ -1,12 +1,18 @@
 """`tf.flags` and `tf.app.run`."""
 
-from tf1compat.legacy.blocks import Block
+from tf1compat import changes
+from tf1compat.legacy.registry import register
+from tf1compat.name_tables import NameTable
 
-BLOCKS = [
-    Block(
+register(
+    NameTable(
         modules={"flags": [".flags.lenient"]},
         names=dict.fromkeys(("app.flags", "python.platform.flags", "python.platform.app.flags"), "tf.flags"),
         on_tf1=True,
     ),
-    Block(before="1.5", names={"flags": ".flags.before_absl", "app.run": ".flags.before_absl:run"}, on_tf1=True),
-]
+    NameTable(
+        before=changes.FLAGS_FROM_ABSL,
+        names={"flags": ".flags.before_absl", "app.run": ".flags.before_absl:run"},
+        on_tf1=True,
+    ),
+)

@@ -1,6 +1,7 @@
 """The custom-gradient idioms. Real 1.15 needs them too, for the forms that it had lost or never had."""
 
-from tf1compat.legacy.blocks import Block
+from tf1compat.legacy.registry import register
+from tf1compat.name_tables import NameTable
 
 _REGISTRATION = {
     "RegisterGradient": "RegisterGradient",
@@ -10,8 +11,8 @@ _REGISTRATION = {
     "no_gradient": "NotDifferentiable",
 }
 
-BLOCKS = [
-    Block(
+register(
+    NameTable(
         names={
             **{
                 f"{module}{name}": f"tf1compat.gradients.registration:{target}"
@@ -28,7 +29,7 @@ BLOCKS = [
             "py_func": "tf1compat.gradients.py_func:legacy_py_func",
         },
         wrappers={"while_loop": ".gradients:with_identities"},
-        at_start=".gradients:start",
+        on_import=".gradients:start",
         on_tf1=True,
     ),
-]
+)

@@ -1,6 +1,8 @@
 """`tf.keras` and its private paths, from tf-keras."""
 
-from tf1compat.legacy.blocks import Block
+from tf1compat import changes
+from tf1compat.legacy.registry import register
+from tf1compat.name_tables import NameTable
 
 _SOURCE = "tf_keras.src"
 _SCHEDULES = f"{_SOURCE}.optimizers.schedules.learning_rate_schedule"
@@ -50,9 +52,9 @@ _NETWORKS = {
     "xception": ("Xception",),
 }
 
-BLOCKS = [
-    Block(
-        prepare="tf1compat._tf.v2.keras:repair",
+register(
+    NameTable(
+        on_first_use="tf1compat._tf.v2.keras:repair",
         modules={
             "keras": ["tf_keras.api._v1.keras"],
             "python.keras": ["tf.keras", _SOURCE],
@@ -78,21 +80,21 @@ BLOCKS = [
             for path in (network, f"{family}.{network}")
         },
     ),
-    Block(
-        before="1.13",
-        prepare="tf1compat._tf.v2.keras:repair",
+    NameTable(
+        before=changes.KERAS_OPTIMIZERS_REWRITTEN,
+        on_first_use="tf1compat._tf.v2.keras:repair",
         names={
             f"keras.optimizers.{name}": f"{_SOURCE}.optimizers.optimizer_v1:{name}"
             for name in ("Adadelta", "Adagrad", "Adam", "Adamax", "Nadam", "Optimizer", "RMSprop", "SGD")
         },
     ),
-    Block(
+    NameTable(
         modules={"contrib.keras": ["tf.keras"]},
         wrappers={"enable_eager_execution": ".layers.eager:keeping_old_behaviour"},
     ),
     # Where Keras lived until 1.8.
-    Block(
+    NameTable(
         names={"contrib.keras.python.keras": "tf.python.keras", "python.keras._impl.keras": "tf.python.keras"},
         on_tf1=True,
     ),
-]
+)

@@ -1,6 +1,9 @@
 """`tf.layers` and `tf.nn.rnn_cell`, from tf-keras."""
 
-from tf1compat.legacy.blocks import Block
+from tf1compat import changes
+from tf1compat.legacy.registry import register
+from tf1compat.name_tables import NameTable
+from tf1compat.versions import Change
 
 _API = "tf_keras.api._v1.keras.__internal__.legacy"
 _LAYERS = "tf_keras.src.legacy_tf_layers"
@@ -8,15 +11,15 @@ _CELLS = "tf_keras.src.layers.rnn"
 _WRAPPERS = ("EmbeddingWrapper", "InputProjectionWrapper", "OutputProjectionWrapper")
 
 
-def _early(before: str, *cells: str) -> Block:
+def _early(before: Change, *cells: str) -> NameTable:
     modules = ("nn.rnn_cell", "python.ops.rnn_cell", "contrib.rnn", "contrib.rnn.python.ops.core_rnn_cell")
     names = {f"{module}.{cell}": f".layers.early_cells:{cell}" for module in modules for cell in cells}
-    return Block(names=names, before=before)
+    return NameTable(names=names, before=before)
 
 
-BLOCKS = [
-    Block(
-        prepare=".layers.cell_sharing:prepare",
+register(
+    NameTable(
+        on_first_use=".layers.cell_sharing:prepare",
         modules={
             "layers": [f"{_API}.layers"],
             "python.layers.layers": ["tf.layers"],
@@ -35,7 +38,7 @@ BLOCKS = [
         },
     ),
     # Gone before 1.15.
-    Block(
+    NameTable(
         names={
             "layers.Input": "tf.keras.Input",
             "nn.rnn_cell.sigmoid": "tf.sigmoid",
@@ -49,6 +52,8 @@ BLOCKS = [
         },
         on_tf1=True,
     ),
-    _early("1.2", "BasicLSTMCell", "BasicRNNCell", "GRUCell", "LSTMCell", "MultiRNNCell", *_WRAPPERS),
-    _early("1.1", "DropoutWrapper"),
-]
+    _early(
+        changes.CELLS_ARE_LAYERS, "BasicLSTMCell", "BasicRNNCell", "GRUCell", "LSTMCell", "MultiRNNCell", *_WRAPPERS
+    ),
+    _early(changes.DROPOUT_WRAPPER_VARIATIONAL, "DropoutWrapper"),
+)

@@ -1,6 +1,7 @@
 """`tf.contrib.learn`, and the MNIST reader of the tutorials."""
 
-from tf1compat.legacy.blocks import Block
+from tf1compat.legacy.registry import register
+from tf1compat.name_tables import NameTable
 
 _ESTIMATORS = [".learn.specs", ".learn.inputs", ".learn.estimator", ".learn.canned"]
 _DATASETS = [".learn.datasets", ".learn.downloads"]
@@ -30,8 +31,8 @@ _NAMES = {
 }
 _ROOTS = ("contrib.learn", "contrib.learn.python.learn")
 
-BLOCKS = [
-    Block(
+register(
+    NameTable(
         modules={
             "examples.tutorials.mnist.input_data": [".learn.mnist"],
             **{f"{root}.{path}".rstrip("."): sources for root in _ROOTS for path, sources in _MODULES.items()},
@@ -39,5 +40,5 @@ BLOCKS = [
         names={f"{root}.{path}": target for root in _ROOTS for path, target in _NAMES.items()},
     ),
     # The source releases had this model beside the reader, and the tutorials' programs import it.
-    Block(modules={"examples.tutorials.mnist.mnist": [".learn.tutorial"]}, on_tf1=True),
-]
+    NameTable(modules={"examples.tutorials.mnist.mnist": [".learn.tutorial"]}, on_tf1=True),
+)

@@ -3,7 +3,9 @@
 from pathlib import Path
 from typing import Dict
 
-from tf1compat.legacy.blocks import Block
+from tf1compat.legacy.registry import register
+from tf1compat.name_tables import NameTable
+from tf1compat.signatures import OldSignature
 
 
 def _generated() -> Dict[str, Dict[str, str]]:
@@ -22,18 +24,18 @@ def _dropped(module: str, names: str) -> Dict[str, str]:
     return {f"python.{module}.{name}": f".private_names:{name}" for name in names.split()}
 
 
-def _reordered(ops: str, parameters: str) -> Dict[str, str]:
-    return {f"python.ops.gen_nn_ops.{name}": f".early.calls:{parameters}" for name in ops.split()}
+def _reordered(ops: str, order: str) -> Dict[str, OldSignature]:
+    return {f"python.ops.gen_nn_ops.{name}": OldSignature(order) for name in ops.split()}
 
 
 _GENERATED = _generated()
 _PYTHON = "tensorflow.python"
 _OPS_LIBRARY = "tf1compat._tf.v2.ops_library"
 
-BLOCKS = [
-    Block(names=_GENERATED["1,2"], generated=True, on_tf1=True),
-    Block(names=_GENERATED["2"], generated=True),
-    Block(
+register(
+    NameTable(names=_GENERATED["1,2"], generated=True, on_tf1=True),
+    NameTable(names=_GENERATED["2"], generated=True),
+    NameTable(
         modules={
             "python.ops.standard_ops": ["tf"],
             "python.summary.event_accumulator": ["tensorboard.backend.event_processing.event_accumulator"],
@@ -51,8 +53,8 @@ BLOCKS = [
         },
         on_tf1=True,
     ),
-    Block(
-        at_start="tf1compat._tf.v2.variable_class:repair",
+    NameTable(
+        on_import="tf1compat._tf.v2.variable_class:repair",
         names={
             **_dropped("framework.ops", "is_dense_tensor_like register_dense_tensor_like_type"),
             **_dropped("framework.tensor_shape", "scalar vector matrix"),
@@ -78,12 +80,12 @@ BLOCKS = [
         },
         # TensorFlow 2 put a new attribute before `data_format`.
         wrappers={
-            **_reordered("max_pool _max_pool", "_,_,_,_,data_format,name"),
-            **_reordered("max_pool_grad _max_pool_grad", "_,_,_,_,_,_,data_format,name"),
+            **_reordered("max_pool _max_pool", "_ _ _ _ data_format name"),
+            **_reordered("max_pool_grad _max_pool_grad", "_ _ _ _ _ _ data_format name"),
             **_reordered(
                 "fused_batch_norm _fused_batch_norm fused_batch_norm_v2 _fused_batch_norm_v2 fused_batch_norm_v3",
-                "_,_,_,_,_,_,data_format,is_training,name",
+                "_ _ _ _ _ _ data_format is_training name",
             ),
         },
     ),
-]
+)

@@ -1,12 +1,13 @@
 """Small corners of `tf.contrib`, and the deep paths by which research code reaches names that live on."""
 
-from tf1compat.legacy.blocks import Block
+from tf1compat.legacy.registry import register
+from tf1compat.name_tables import NameTable
 
 _PYTHON = "tensorflow.python"
 _OPS = "contrib.framework.python.ops"
 
-BLOCKS = [
-    Block(
+register(
+    NameTable(
         modules={
             "contrib.all_reduce": [f"{_PYTHON}.distribute.v1.all_reduce"],
             "contrib.all_reduce.python.all_reduce": ["tf.contrib.all_reduce"],
@@ -25,7 +26,7 @@ BLOCKS = [
         },
     ),
     # Gone before 1.15.
-    Block(
+    NameTable(
         modules={
             "contrib.gan.eval": [".api.contrib.gan.classifier_metrics"],
             "contrib.gan.eval.classifier_metrics": [".api.contrib.gan.classifier_metrics"],
@@ -45,4 +46,4 @@ BLOCKS = [
         },
         on_tf1=True,
     ),
-]
+)

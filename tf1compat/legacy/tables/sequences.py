@@ -2,7 +2,9 @@
 
 from typing import List
 
-from tf1compat.legacy.blocks import Block
+from tf1compat import changes
+from tf1compat.legacy.registry import register
+from tf1compat.name_tables import NameTable
 
 
 def _ours(package: str, modules: str) -> List[str]:
@@ -22,8 +24,8 @@ _MODULES_OF_0_12 = ("nn.seq2seq", "python.ops.seq2seq")
 _MODULES_OF_1_0 = ("contrib.seq2seq", *(f"{_SEQ2SEQ}.{it}" for it in ("seq2seq", "decoder_fn", "attention_decoder_fn")))
 _MODULES_OF_1_1 = ("contrib.seq2seq", f"{_SEQ2SEQ}.dynamic_attention_wrapper")
 
-BLOCKS = [
-    Block(
+register(
+    NameTable(
         modules={
             "contrib.rnn": ["tf.nn.rnn_cell", *_CELLS, *_ours("rnn", "block_cells fused stacks")],
             "contrib.rnn.rnn_cell": ["tf.nn.rnn_cell"],
@@ -68,7 +70,7 @@ BLOCKS = [
         },
     ),
     # Gone before 1.15.
-    Block(
+    NameTable(
         modules={
             **dict.fromkeys(_MODULES_OF_0_12, _LIST_MODELS),
             **dict.fromkeys(_MODULES_OF_1_0, _ours("seq2seq", "decoder_functions")),
@@ -76,5 +78,7 @@ BLOCKS = [
         names={f"{module}.linear": ".api.contrib.rnn.linear:_linear" for module in _MODULES_OF_0_12},
         on_tf1=True,
     ),
-    Block(modules=dict.fromkeys(_MODULES_OF_1_1, _ours("seq2seq", "attention_1_1")), before="1.2"),
-]
+    NameTable(
+        modules=dict.fromkeys(_MODULES_OF_1_1, _ours("seq2seq", "attention_1_1")), before=changes.ATTENTION_WRAPPER
+    ),
+)

@@ -1,5 +1,6 @@
 """Static shapes as TensorFlow 1 inferred them."""
 
-from tf1compat.legacy.blocks import Block
+from tf1compat.legacy.registry import register
+from tf1compat.name_tables import NameTable
 
-BLOCKS = [Block(at_start="tf1compat._tf.v2.static_shapes:restore")]
+register(NameTable(on_import="tf1compat._tf.v2.static_shapes:restore"))

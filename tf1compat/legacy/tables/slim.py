@@ -2,7 +2,9 @@
 
 from typing import Dict
 
-from tf1compat.legacy.blocks import Block
+from tf1compat import changes
+from tf1compat.legacy.registry import register
+from tf1compat.name_tables import NameTable
 
 
 def _from(home: str, names: str, *modules: str) -> Dict[str, str]:
@@ -23,10 +25,10 @@ _ALL_OPS = [".layers.framework", "tf_slim.ops.arg_scope", "tf_slim.ops.variables
 _PUBLIC = ("contrib.framework", _FRAMEWORK)
 _PRIVATE = "tensorflow.python"
 
-BLOCKS = [
-    Block(
-        at_start="tf1compat._tf.v2.slim:bridge",
-        prepare="tf1compat._tf.v2.early_slim:restore",
+register(
+    NameTable(
+        on_import="tf1compat._tf.v2.slim:bridge",
+        on_first_use="tf1compat._tf.v2.early_slim:restore",
         modules={
             "contrib.layers": _ALL_LAYERS,
             "contrib.layers.feature_column": [".layers.columns"],
@@ -59,7 +61,7 @@ BLOCKS = [
         # This name is the function, though `from ...arg_scope import` finds the module.
         names={f"{_OPS}.arg_scope": "tf_slim.ops.arg_scope:arg_scope"},
     ),
-    Block(
+    NameTable(
         names={
             "contrib.losses.sum_of_squares": "tf.contrib.losses.mean_squared_error",
             "contrib.slim.losses": "tf.contrib.losses",
@@ -86,5 +88,8 @@ BLOCKS = [
             **_from(f"{_PRIVATE}.training.checkpoint_ops:_", "load_embedding_initializer", *_PUBLIC),
         },
     ),
-    Block(names={"contrib.metrics.confusion_matrix": ".layers.framework:confusion_matrix_0x"}, before="1.0"),
-]
+    NameTable(
+        names={"contrib.metrics.confusion_matrix": ".layers.framework:confusion_matrix_0x"},
+        before=changes.CONFUSION_LABELS_FIRST,
+    ),
+)

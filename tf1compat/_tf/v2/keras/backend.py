@@ -4,7 +4,7 @@ from typing import Callable, List, Optional, Sequence, Tuple, Union
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
-from tf1compat._tf.rerouting import replaces, surrounds
+from tf1compat._tf.swapping import replaces, wraps_calls
 from tf1compat.versions import Change
 
 _LOGITS_TRACED = Change("1.14", "a cross entropy goes back to the logits instead of clipping the probabilities")
@@ -121,7 +121,7 @@ def _decode_without_padding(
     return [v1.sparse_to_dense(path.indices, path.dense_shape, path.values, -1) for path in paths], scores
 
 
-@surrounds(_backend.in_train_phase)
+@wraps_calls(_backend.in_train_phase)
 def _by_learning_phase(original: Callable, x: object, alt: object, training: object = None) -> tf.Tensor:
     """Default to the learning phase, not to the `training` that an enclosing layer was called with."""
     if training is None and not v1.executing_eagerly_outside_functions():
@@ -129,7 +129,7 @@ def _by_learning_phase(original: Callable, x: object, alt: object, training: obj
     return original(x, alt, training)
 
 
-@surrounds(_backend.clear_session)
+@wraps_calls(_backend.clear_session)
 def _leave_session_open(original: Callable) -> None:
     _backend.set_session(None)
     original()

@@ -3,14 +3,14 @@
 from typing import Any, Callable, Dict, Optional
 
 from tf1compat._tf.private import require
-from tf1compat._tf.rerouting import replaces, surrounds
+from tf1compat._tf.swapping import replaces, wraps_calls
 
 _callbacks: Any = require("tf.keras", "tf_keras.src.callbacks")
 
 Logs = Optional[Dict[str, float]]
 
 
-@surrounds(_callbacks.EarlyStopping.__init__)
+@wraps_calls(_callbacks.EarlyStopping.__init__)
 def _maximize_any_accuracy(
     original: Callable,
     callback: _callbacks.EarlyStopping,
@@ -28,7 +28,7 @@ def _maximize_any_accuracy(
     original(callback, monitor, min_delta, patience, verbose, mode, *args, **kwargs)
 
 
-@surrounds(_callbacks.EarlyStopping.on_train_begin)
+@wraps_calls(_callbacks.EarlyStopping.on_train_begin)
 def _start_from_baseline(original: Callable, callback: _callbacks.EarlyStopping, logs: Logs = None) -> None:
     best_weights = callback.best_weights
     original(callback, logs)
@@ -61,7 +61,7 @@ def _keep_last_weights(callback: _callbacks.EarlyStopping, logs: Logs = None) ->
         print(f"Epoch {callback.stopped_epoch + 1:05d}: early stopping")
 
 
-@surrounds(_callbacks.History.on_train_begin)
+@wraps_calls(_callbacks.History.on_train_begin)
 def _start_a_new_history(original: Callable, callback: _callbacks.History, logs: Logs = None) -> None:
     original(callback, logs)
     callback.history = {}
@@ -78,7 +78,7 @@ def _save_by_examples(callback: _callbacks.ModelCheckpoint, batch: int, logs: Lo
             callback._examples_unsaved = 0
 
 
-@surrounds(_callbacks.ModelCheckpoint._save_model)
+@wraps_calls(_callbacks.ModelCheckpoint._save_model)
 def _save_weights_of_subclass(
     original: Callable, callback: _callbacks.ModelCheckpoint, *args: object, **kwargs: object
 ) -> None:
@@ -88,7 +88,7 @@ def _save_weights_of_subclass(
     original(callback, *args, **kwargs)
 
 
-@surrounds(_callbacks.CSVLogger.on_epoch_end)
+@wraps_calls(_callbacks.CSVLogger.on_epoch_end)
 def _log_given_columns(original: Callable, callback: _callbacks.CSVLogger, epoch: int, logs: Logs = None) -> None:
     """Write the columns that the first epoch has. tf-keras adds empty ones for validation."""
     if callback.keys is None:

@@ -4,7 +4,7 @@ from typing import Any, Callable, Dict, List, Optional
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
-from tf1compat._tf.rerouting import replaces
+from tf1compat._tf.swapping import replaces
 
 _keras = require("tf.keras", "tf_keras.api._v1.keras")
 _cloning = require("tf.keras", "tf_keras.src.models.cloning")

@@ -4,7 +4,7 @@ from typing import Any
 
 from tf1compat._tf import tf
 from tf1compat._tf.private import require
-from tf1compat._tf.rerouting import replaces
+from tf1compat._tf.swapping import replaces
 
 _keras: Any = require("tf.keras", "tf_keras.api._v1.keras")
 

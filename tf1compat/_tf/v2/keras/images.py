@@ -6,7 +6,7 @@ from typing import Any, Callable, Optional
 import numpy as np
 
 from tf1compat._tf.private import require
-from tf1compat._tf.rerouting import replaces, surrounds
+from tf1compat._tf.swapping import replaces, wraps_calls
 
 _image: Any = require("tf.keras", "tf_keras.src.preprocessing.image")
 
@@ -44,22 +44,22 @@ def _apply_affine_transform(
     return np.stack(planes, axis=channel_axis)
 
 
-@surrounds(_image.random_rotation)
-@surrounds(_image.random_shear)
-@surrounds(_image.random_zoom)
+@wraps_calls(_image.random_rotation)
+@wraps_calls(_image.random_shear)
+@wraps_calls(_image.random_zoom)
 def _centre_by_first_two_axes(original: Callable, *args: object, **kwargs: object) -> np.ndarray:
     """Take the centre from the first two sizes, as 1.15 did even where the channels come first."""
     arguments = inspect.signature(original).bind(*args, **kwargs).arguments
     return original(**{**arguments, "row_axis": 0, "col_axis": 1})
 
 
-@surrounds(_image.apply_brightness_shift)
+@wraps_calls(_image.apply_brightness_shift)
 def _brighten_at_full_range(original: Callable, x: np.ndarray, brightness: float, scale: bool = True) -> np.ndarray:
     """Stretch every image to the range from 0 to 255 first, and leave it there."""
     return original(x, brightness, True)
 
 
-@surrounds(_image.ImageDataGenerator.fit)
+@wraps_calls(_image.ImageDataGenerator.fit)
 def _whiten_by_covariance(
     original: Callable,
     generator: _image.ImageDataGenerator,

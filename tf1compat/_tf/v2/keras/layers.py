@@ -7,7 +7,7 @@ import numpy as np
 
 from tf1compat._tf import tf
 from tf1compat._tf.private import require
-from tf1compat._tf.rerouting import replaces, surrounds
+from tf1compat._tf.swapping import replaces, wraps_calls
 from tf1compat.versions import Change
 
 _FROZEN_LAYERS_KEEP_STILL = Change("1.6", "a batch normalization with trainable=False does not update its statistics")
@@ -32,7 +32,7 @@ def _default_name(class_name: str) -> str:
     return f"private{name}" if name.startswith("_") else name
 
 
-@surrounds(_RandomLayer.__init__)
+@wraps_calls(_RandomLayer.__init__)
 def _note_source_of_seeds(original: Callable, layer: _RandomLayer, *args: object, **kwargs: object) -> None:
     original(layer, *args, **kwargs)
     layer._random_generator.seeded_by_numpy = not isinstance(layer, _layers.Dropout)
@@ -55,9 +55,9 @@ def _switch_even_at_rate_zero(layer: _layers.Dropout, inputs: tf.Tensor, trainin
     )
 
 
-@surrounds(_layers.SpatialDropout1D._get_noise_shape)
-@surrounds(_layers.SpatialDropout2D._get_noise_shape)
-@surrounds(_layers.SpatialDropout3D._get_noise_shape)
+@wraps_calls(_layers.SpatialDropout1D._get_noise_shape)
+@wraps_calls(_layers.SpatialDropout2D._get_noise_shape)
+@wraps_calls(_layers.SpatialDropout3D._get_noise_shape)
 def _pack_noise_shape(original: Callable, layer: _layers.Dropout, inputs: tf.Tensor) -> tf.Tensor:
     return tf.convert_to_tensor(original(layer, inputs))
 
@@ -88,8 +88,8 @@ def _average_unmasked_steps(
     return tf.reduce_sum(inputs * weights, 1) / tf.reduce_sum(weights, 1)
 
 
-@surrounds(_layers.Attention.call)
-@surrounds(_layers.DenseFeatures.call)
+@wraps_calls(_layers.Attention.call)
+@wraps_calls(_layers.DenseFeatures.call)
 def _without_learning_phase(original: Callable, *args: object, **kwargs: object) -> tf.Tensor:
     """Keep these layers from making a placeholder for the learning phase. They did the same in either."""
     return original(*args, **{**kwargs, "training": False})
@@ -123,7 +123,7 @@ def _lambda_that_owns_variables(layer: Any, inputs: Any, mask: Any = None, train
         return layer.function(inputs, **{**layer.arguments, **expected})
 
 
-@surrounds(_BatchNormalization.build)
+@wraps_calls(_BatchNormalization.build)
 def _fused_for_images_only(original: Callable, layer: Any, input_shape: Any) -> Any:
     """The fused kernel tracks the unbiased variance, and the other path the biased one."""
     if tf.TensorShape(input_shape).ndims == 5:
@@ -131,14 +131,14 @@ def _fused_for_images_only(original: Callable, layer: Any, input_shape: Any) -> 
     return original(layer, input_shape)
 
 
-@surrounds(_BatchNormalization.call)
+@wraps_calls(_BatchNormalization.call)
 def _statistics_of_masked_steps_too(
     original: Callable, layer: _BatchNormalization, inputs: tf.Tensor, training: object = None, mask: object = None
 ) -> tf.Tensor:
     return original(layer, inputs, training)
 
 
-@surrounds(_layers.LayerNormalization.build)
+@wraps_calls(_layers.LayerNormalization.build)
 def _never_fused(original: Callable, layer: _layers.LayerNormalization, input_shape: tf.TensorShape) -> None:
     original(layer, input_shape)
     layer._fused = False

@@ -4,7 +4,7 @@ from typing import Any, Optional, Union
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
-from tf1compat._tf.rerouting import replaces
+from tf1compat._tf.swapping import replaces
 from tf1compat.versions import Change
 
 _COSINE_POSITIVE = Change("1.14", "the cosine loss is the cosine, not its negative")

@@ -4,7 +4,7 @@ from typing import Any, Callable, Dict, Optional, Sequence
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
-from tf1compat._tf.rerouting import replaces, surrounds
+from tf1compat._tf.swapping import replaces, wraps_calls
 
 _backend = require("tf.keras", "tf_keras.src.backend")
 _metrics: Any = require("tf.keras", "tf_keras.src.metrics")
@@ -29,7 +29,7 @@ _OLD_NAMES = {
 }
 
 
-@surrounds(require("tf.keras", "tf_keras.src.engine.training_utils_v1:get_metric_name"))
+@wraps_calls(require("tf.keras", "tf_keras.src.engine.training_utils_v1:get_metric_name"))
 def _old_name(original: Callable, metric: object, weighted: bool = False) -> str:
     name = original(metric, False)
     if isinstance(metric, str) or getattr(metric, "__module__", None) == "tf_keras.src.losses":
@@ -73,7 +73,7 @@ _ACCURACIES = {
 }
 
 
-@surrounds(_metrics.MeanMetricWrapper.__init__)
+@wraps_calls(_metrics.MeanMetricWrapper.__init__)
 def _average_the_function(
     original: Callable, metric: _metrics.MeanMetricWrapper, fn: Callable, *args: object, **kwargs: object
 ) -> None:
@@ -81,7 +81,7 @@ def _average_the_function(
     original(metric, next((own for kind, own in _ACCURACIES.items() if isinstance(metric, kind)), fn), *args, **kwargs)
 
 
-@surrounds(_metrics.MeanMetricWrapper.update_state)
+@wraps_calls(_metrics.MeanMetricWrapper.update_state)
 def _without_autograph(original: Callable, *args: object, **kwargs: object) -> tf.Operation:
     return tf.autograph.experimental.do_not_convert(original)(*args, **kwargs)
 
@@ -157,7 +157,7 @@ def _rate_at(threshold: tf.Tensor, right: tf.Variable, wrong: tf.Variable) -> tf
     return tf.math.divide_no_nan(right[threshold], right[threshold] + wrong[threshold])
 
 
-@surrounds(_metrics.Metric.add_weight)
+@wraps_calls(_metrics.Metric.add_weight)
 def _count_pixels_in_float64(
     original: Callable, metric: _metrics.Metric, *args: object, **kwargs: object
 ) -> tf.Variable:

@@ -8,7 +8,7 @@ import h5py
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
-from tf1compat._tf.rerouting import replaces, surrounds
+from tf1compat._tf.swapping import replaces, wraps_calls
 
 _Layer: Any = require("tf.keras", "tf_keras.src.engine.base_layer_v1:Layer")
 _Model: Any = require("tf.keras", "tf_keras.src.engine.training_v1:Model")
@@ -47,7 +47,7 @@ def _count_along_every_path(layer: _Layer) -> int:
     return sum(weight.shape.num_elements() for weight in layer.weights) if layer.built else NotImplemented
 
 
-@surrounds(_Model._make_train_function)
+@wraps_calls(_Model._make_train_function)
 def _train_each_weight_once(original: Callable, model: _Model) -> None:
     if hasattr(model, "_collected_trainable_weights"):
         distinct = {id(weight): weight for weight in model._collected_trainable_weights}
@@ -103,7 +103,7 @@ def _loss_of_output(endpoint: _Endpoint, mask: Optional[tf.Tensor], reported: bo
     return _weighting.scale_loss_for_distribution(loss) if reduction == _Reduction.SUM_OVER_BATCH_SIZE else loss
 
 
-@surrounds(_compile_arguments)
+@wraps_calls(_compile_arguments)
 def _keep_sample_weight_mode(
     original: Callable, training_config: Dict[str, object], *args: object, **kwargs: object
 ) -> Dict[str, object]:
@@ -113,7 +113,7 @@ def _keep_sample_weight_mode(
     }
 
 
-@surrounds(_hdf5.load_model_from_hdf5)
+@wraps_calls(_hdf5.load_model_from_hdf5)
 def _load_ready_to_train(
     original: Callable, filepath: object, custom_objects: Optional[dict] = None, compile: bool = True, **options: object
 ) -> _Model:

@@ -4,10 +4,8 @@ from typing import Any, Callable, Dict, List, Optional, Tuple
 
 from tf1compat._tf import tf
 from tf1compat._tf.private import require
-from tf1compat._tf.rerouting import replaces, surrounds
-from tf1compat.versions import Change
-
-_OPTIMIZERS_REWRITTEN = Change("1.13", "tf.keras has new optimizers, with other default learning rates")
+from tf1compat._tf.swapping import replaces, wraps_calls
+from tf1compat.changes import KERAS_OPTIMIZERS_REWRITTEN
 
 _Optimizer: Any = require("tf.keras", "tf_keras.src.optimizers.legacy.optimizer_v2:OptimizerV2")
 _Adagrad = require("tf.keras", "tf_keras.src.optimizers.legacy.adagrad:Adagrad")
@@ -17,21 +15,21 @@ _first_generation: Any = require("tf.keras", "tf_keras.src.optimizers.optimizer_
 GradientsAndVariables = List[Tuple[Optional[tf.Tensor], tf.Variable]]
 
 
-@replaces(require("tf.keras", "tf_keras.src.optimizers:deserialize"), before=_OPTIMIZERS_REWRITTEN)
+@replaces(require("tf.keras", "tf_keras.src.optimizers:deserialize"), before=KERAS_OPTIMIZERS_REWRITTEN)
 def _first_generation_by_name(config: dict, *args: object, **kwargs: object) -> _first_generation.Optimizer:
     classes = {kind.__name__.lower(): kind for kind in _first_generation.Optimizer.__subclasses__()}
     kind = classes.get(config["class_name"].lower())
     return NotImplemented if kind is None else kind.from_config(config["config"])
 
 
-@surrounds(_Adagrad.from_config.__func__)
+@wraps_calls(_Adagrad.from_config.__func__)
 def _adagrad_by_name_starts_at_zero(
     original: Callable, cls: type, config: Dict[str, object], **options: object
 ) -> object:
     return original(cls, {"initial_accumulator_value": 0.0, **config}, **options)
 
 
-@surrounds(_Ftrl.__init__)
+@wraps_calls(_Ftrl.__init__)
 def _ftrl_without_beta(original: Callable, optimizer: _Ftrl, *args: object, **kwargs: object) -> None:
     """Keep `beta` out of the variables, since old checkpoints don't have it. A function gets no variable."""
     original(optimizer, *args, **kwargs)
@@ -39,7 +37,7 @@ def _ftrl_without_beta(original: Callable, optimizer: _Ftrl, *args: object, **kw
     optimizer._hyper["beta"] = lambda: beta
 
 
-@surrounds(_Optimizer._decayed_lr)
+@wraps_calls(_Optimizer._decayed_lr)
 def _decay_by_its_variable(original: Callable, optimizer: _Optimizer, var_dtype: tf.DType) -> tf.Tensor:
     """Read the decay from its variable, which a program may set. tf-keras goes by the initial value."""
     if not optimizer._initial_decay:
@@ -64,14 +62,14 @@ def _apply_unclipped(optimizer: _Optimizer, grads_and_vars: GradientsAndVariable
     return grads_and_vars
 
 
-@surrounds(_Optimizer.get_gradients)
+@wraps_calls(_Optimizer.get_gradients)
 def _get_clipped(original: Callable, optimizer: _Optimizer, *args: object, **kwargs: object) -> List[tf.Tensor]:
     gradients = original(optimizer, *args, **kwargs)
     with tf.name_scope(f"{optimizer._name}/gradients"):
         return _clipped(optimizer, gradients)
 
 
-@surrounds(_Optimizer._get_gradients)
+@wraps_calls(_Optimizer._get_gradients)
 def _tape_clipped(original: Callable, optimizer: _Optimizer, *args: object, **kwargs: object) -> GradientsAndVariables:
     pairs = original(optimizer, *args, **kwargs)
     return list(zip(_clipped(optimizer, [gradient for gradient, _ in pairs]), [variable for _, variable in pairs]))

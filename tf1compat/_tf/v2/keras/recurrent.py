@@ -6,8 +6,8 @@ from typing import Any, Callable, ContextManager, List, Optional, Sequence, Tupl
 from tf1compat._tf import tf
 from tf1compat._tf.behaviour import is_tf1
 from tf1compat._tf.private import require
-from tf1compat._tf.rerouting import replaces, surrounds
-from tf1compat._tf.v2.bridges import Overlay
+from tf1compat._tf.swapping import replaces, wraps_calls
+from tf1compat.proxies import overlay
 
 _backend = require("tf.keras", "tf_keras.src.backend")
 _layers: Any = require("tf.keras", "tf_keras.api._v1.keras:layers")
@@ -36,11 +36,11 @@ for _module in (
     require("tf.keras", "tf_keras.src.layers.rnn.base_rnn"),
     require("tf.keras", "tf_keras.src.layers.rnn.stacked_rnn_cells"),
 ):
-    _module.backend = Overlay(_backend, name_scope=_scope_of_cell, rnn=_loop_of_layer)
+    _module.backend = overlay(_backend, name_scope=_scope_of_cell, rnn=_loop_of_layer)
     _module.callable = _is_called_as_layer
 
 
-@surrounds(_layers.StackedRNNCells.call)
+@wraps_calls(_layers.StackedRNNCells.call)
 def _stack_ignores_training(
     original: Callable, stack: object, inputs: tf.Tensor, states: object, *args: object, **kwargs: object
 ) -> Step:
@@ -62,8 +62,8 @@ def _prefer_given_state(
     return inputs, initial_state or layer.states, constants
 
 
-@surrounds(_LSTMCell.__init__)
-@surrounds(_GRUCell.__init__)
+@wraps_calls(_LSTMCell.__init__)
+@wraps_calls(_GRUCell.__init__)
 def _keep_implementation(original: Callable, cell: _layers.Layer, *args: object, **kwargs: object) -> None:
     """Keep the second implementation under recurrent dropout, where tf-keras goes back to the first."""
     original(cell, *args, **kwargs)
@@ -122,7 +122,7 @@ def _gru_with_one_mask(cell: _GRUCell, inputs: tf.Tensor, states: Sequence[tf.Te
     return state, [state]
 
 
-@surrounds(_layers.TimeDistributed.call)
+@wraps_calls(_layers.TimeDistributed.call)
 def _loop_without_mask(
     original: Callable, layer: _layers.TimeDistributed, inputs: tf.Tensor, training: object = None, mask: object = None
 ) -> tf.Tensor:

@@ -1,10 +1,10 @@
 """Methods, parameters and defaults that tf-keras dropped or moved."""
 
-import inspect
-from typing import Any, Callable, Dict, Optional, Tuple
+from typing import Any, Callable
 
 from tf1compat._tf.private import require
-from tf1compat._tf.rerouting import replaces, surrounds
+from tf1compat._tf.swapping import replaces, wraps_calls
+from tf1compat.signatures import OldSignature, earlier_order
 
 _keras = require("tf.keras", "tf_keras.api._v1.keras")
 _GraphLayer = require("tf.keras", "tf_keras.src.engine.base_layer_v1:Layer")
@@ -34,56 +34,36 @@ _DEFAULTS = {
 }
 
 
-def _restore(
-    function: Callable,
-    inserted: Optional[str] = None,
-    removed: Optional[Tuple[str, str]] = None,
-    ignored: Optional[str] = None,
-    defaults: Optional[Dict[str, str]] = None,
-) -> None:
-    """Make `function` take its positional arguments in the old order, with the old defaults."""
-    old_order = [name for name in inspect.signature(function).parameters if name != inserted]
-    if removed:
-        name, successor = removed
-        old_order.insert(old_order.index(successor), name)
-
-    @surrounds(function)
-    def by_name(original: Callable, *args: Any, **kwargs: Any) -> Any:
-        kwargs.pop(ignored or "", None)
-        positional = dict(zip(old_order, args))
-        unsaid = {name: value for name, value in (defaults or {}).items() if name not in positional}
-        return original(**positional, **{**unsaid, **kwargs})
-
-
 for _name, _classes in _INSERTED.items():
     for _class in _classes:
-        _restore(_class.__init__, inserted=_name)
+        wraps_calls(_class.__init__)(OldSignature(earlier_order(_class.__init__, without=_name)))
 for _class, _removed in _REMOVED.items():
-    _restore(_class.__init__, removed=_removed)
+    wraps_calls(_class.__init__)(OldSignature(earlier_order(_class.__init__, adding=_removed)))
 for _function in (_keras.utils.plot_model, _keras.utils.model_to_dot):
-    _restore(_function, inserted="show_dtype")
-_restore(_keras.preprocessing.image.ImageDataGenerator.flow, inserted="ignore_class_split")
+    wraps_calls(_function)(OldSignature(earlier_order(_function, without="show_dtype")))
+_flow = _keras.preprocessing.image.ImageDataGenerator.flow
+wraps_calls(_flow)(OldSignature(earlier_order(_flow, without="ignore_class_split")))
 for _class, _defaults in _DEFAULTS.items():
-    _restore(_class.__init__, defaults=_defaults)
+    wraps_calls(_class.__init__)(OldSignature(defaults=_defaults))
 for _class in (_cells.BasicRNNCell, _cells.GRUCell, _cells.BasicLSTMCell, _cells.LSTMCell):
-    _restore(_class.__init__, ignored="input_size")
+    wraps_calls(_class.__init__)(OldSignature(ignored="input_size"))
 
 
-@surrounds(_text.one_hot)
-@surrounds(_text.text_to_word_sequence)
+@wraps_calls(_text.one_hot)
+@wraps_calls(_text.text_to_word_sequence)
 def _text_by_keyword(original: Callable, text: str, *args: Any, **kwargs: Any) -> Any:
     return original(text, *args, **kwargs)
 
 
-@surrounds(_keras.utils.GeneratorEnqueuer.__init__)
+@wraps_calls(_keras.utils.GeneratorEnqueuer.__init__)
 def _sequence_by_keyword(
     original: Callable, enqueuer: object, sequence: object, *args: object, **kwargs: object
 ) -> None:
     original(enqueuer, sequence, *args, **kwargs)
 
 
-@surrounds(_GraphLayer.add_update)
-@surrounds(_layers.Layer.add_update)
+@wraps_calls(_GraphLayer.add_update)
+@wraps_calls(_layers.Layer.add_update)
 def _update_with_inputs(original: Callable, layer: object, updates: object, inputs: object = None) -> None:
     """Accept `inputs`. 1.15 did too, but worked out by itself what an update depends on."""
     original(layer, updates)
@@ -113,7 +93,7 @@ _GraphLayer.apply = _layers.Layer.apply = _apply
 _keras.Sequential.predict_proba, _keras.Sequential.predict_classes = _predict_proba, _predict_classes
 
 
-@surrounds(require("tf.keras", "tf_keras.src.engine.compile_utils:MetricsContainer._get_metric_object"))
+@wraps_calls(require("tf.keras", "tf_keras.src.engine.compile_utils:MetricsContainer._get_metric_object"))
 def _old_history_keys(original: Callable, container: Any, metric: Any, *tensors: Any) -> Any:
     """Eager training names a metric as it was spelled. 1.15 wrote "acc", and otherwise the function's name."""
     if isinstance(metric, str) and metric not in ("ce", "crossentropy"):

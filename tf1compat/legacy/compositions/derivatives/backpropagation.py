@@ -6,7 +6,7 @@ from typing import Any, Callable, List, Sequence, Set
 from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.graph_state import was_parallel
-from tf1compat._tf.rerouting import replaces, surrounds
+from tf1compat._tf.swapping import replaces, wraps_calls
 from tf1compat._tf.v2 import internals
 from tf1compat.legacy.known_differences import warn_of_difference
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, is_first_in_graph, lose_count
@@ -14,7 +14,7 @@ from tf1compat.legacy.seeds.op_counts import count_unbuilt, is_first_in_graph, l
 _thread = threading.local()
 
 
-@surrounds(internals.default_upstream)
+@wraps_calls(internals.default_upstream)
 def default_upstream(original: Callable, grad_ys: List[Any], ys: List[Any], *args: Any, **kwargs: Any) -> List[Any]:
     """The gradients that backpropagation starts from."""
     if len(grad_ys) != len(ys) or any(y.dtype.is_complex for y in ys):
@@ -26,7 +26,7 @@ def default_upstream(original: Callable, grad_ys: List[Any], ys: List[Any], *arg
     return original(grad_ys, ys, *args, **kwargs)
 
 
-@surrounds(internals.backpropagate, before=changes.SEVERAL_YS_DIRECT)
+@wraps_calls(internals.backpropagate, before=changes.SEVERAL_YS_DIRECT)
 def backpropagate(original: Callable, ys: Any, xs: Any, grad_ys: Any = None, *args: Any, **kwargs: Any) -> Any:
     if isinstance(ys, (list, tuple)) and len(ys) > 1 and all(map(tf.is_symbolic_tensor, ys)):
         if changes.DEPENDENT_YS.happened:
@@ -54,7 +54,7 @@ def _one_depends_on_another(ys: Sequence[Any]) -> bool:
     return any(y.op in ancestors for y in ys)
 
 
-@surrounds(internals.find_ops_between, before=changes.GRADIENTS_STOP_AT_INTEGERS)
+@wraps_calls(internals.find_ops_between, before=changes.GRADIENTS_STOP_AT_INTEGERS)
 def find_ops_between(original: Callable, to_ops: List[Any], *args: Any, **kwargs: Any) -> Any:
     """Gradients were also built for ops that an input reaches only through its shape, and for each of the ys."""
     graph = v1.get_default_graph()
@@ -75,14 +75,14 @@ def is_trainable(tensor_or_dtype: Any) -> Any:
     return getattr(_thread, "searching", False) or NotImplemented
 
 
-@surrounds(internals.zeros_for_branch, before=changes.UNTAKEN_BRANCH_PIVOT)
+@wraps_calls(internals.zeros_for_branch, before=changes.UNTAKEN_BRANCH_PIVOT)
 def zeros_for_branch(original: Callable, op: Any, index: int) -> Any:
     zeros = original(op, index)
     count_unbuilt(-1 if zeros.op.type == "Fill" else 0)
     return zeros
 
 
-@surrounds(internals.sum_gradients)
+@wraps_calls(internals.sum_gradients)
 def sum_gradients(
     original: Callable, grads: Any, op: tf.Operation, gradient_uid: Any, loop_state: Any, method: Any = None
 ) -> Any:
@@ -95,7 +95,7 @@ def sum_gradients(
     return original(grads, op, gradient_uid, loop_state, method)
 
 
-@surrounds(internals.pop_forward_value)
+@wraps_calls(internals.pop_forward_value)
 def pop_forward_value(original: Callable, loop: Any, *args: Any, **kwargs: Any) -> tf.Tensor:
     """The gradient of a parallel loop has an op that keeps its iterations in order. One that runs in turn has none."""
     if was_parallel(v1.get_default_graph(), loop.forward_context):
@@ -104,7 +104,7 @@ def pop_forward_value(original: Callable, loop: Any, *args: Any, **kwargs: Any) 
     return original(loop, *args, **kwargs)
 
 
-@surrounds(internals.sum_sparse_gradients, before=changes.DENSE_GRADIENT_WINS)
+@wraps_calls(internals.sum_sparse_gradients, before=changes.DENSE_GRADIENT_WINS)
 def sum_sparse_gradients(original: Callable, grads: List[Any]) -> Any:
     """Append the rows of a dense gradient to those of a sparse one, as for tied embeddings.
 

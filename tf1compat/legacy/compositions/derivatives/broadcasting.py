@@ -6,7 +6,7 @@ import numpy as np
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.rerouting import gradient_of, registered_gradient
+from tf1compat._tf.swapping import registered_gradient, replaces_gradient
 from tf1compat._tf.v2.internals import gen_array
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, is_first_in_graph
 from tf1compat.versions import Change
@@ -70,7 +70,7 @@ def _with_constant_scalar(op: Any) -> bool:
     return 1 in _unwanted(op) and op.inputs[1].shape.ndims == 0
 
 
-@gradient_of("Add")
+@replaces_gradient("Add")
 def add(op: Any, upstream: Any) -> Pair:
     if _with_constant_scalar(op):
         return upstream, None
@@ -79,7 +79,7 @@ def add(op: Any, upstream: Any) -> Pair:
     return Broadcast(op, upstream).each(lambda: upstream, lambda: upstream)
 
 
-@gradient_of("Sub")
+@replaces_gradient("Sub")
 def subtract(op: Any, upstream: Any) -> Pair:
     if _with_constant_scalar(op):
         return upstream, None
@@ -88,7 +88,7 @@ def subtract(op: Any, upstream: Any) -> Pair:
     return Broadcast(op, upstream).each(lambda: upstream, lambda: v1.negative(upstream))
 
 
-@gradient_of("Mul")
+@replaces_gradient("Mul")
 def multiply(op: Any, upstream: Any) -> Pair:
     x, y = op.inputs
     if _with_constant_scalar(op):
@@ -100,7 +100,7 @@ def multiply(op: Any, upstream: Any) -> Pair:
     )
 
 
-@gradient_of("MulNoNan")
+@replaces_gradient("MulNoNan")
 def multiply_no_nan(op: Any, upstream: Any) -> Pair:
     x, y = op.inputs
     to_x, to_y = tf.math.multiply_no_nan(upstream, y), tf.math.multiply_no_nan(x, upstream)
@@ -119,24 +119,24 @@ def _quotient_rule(divide: Callable) -> Callable:
     return gradient
 
 
-gradient_of("RealDiv")(_quotient_rule(v1.realdiv))
-gradient_of("DivNoNan")(_quotient_rule(v1.div_no_nan))
+replaces_gradient("RealDiv")(_quotient_rule(v1.realdiv))
+replaces_gradient("DivNoNan")(_quotient_rule(v1.div_no_nan))
 
 
-@gradient_of("Div")
+@replaces_gradient("Div")
 def divide(op: Any, upstream: Any) -> Pair:
     broadcast = Broadcast(op)
     x, y = map(v1.conj, op.inputs)
     return broadcast.back(0, v1.div(upstream, y)), broadcast.back(1, upstream * v1.div(-x, v1.square(y)))
 
 
-@gradient_of("FloorMod")
+@replaces_gradient("FloorMod")
 def floor_mod(op: Any, upstream: Any) -> Pair:
     broadcast = Broadcast(op)
     return broadcast.back(0, upstream), broadcast.back(1, upstream * -v1.floor_div(*op.inputs))
 
 
-@gradient_of("Pow")
+@replaces_gradient("Pow")
 def power(op: Any, upstream: Any) -> Pair:
     broadcast = Broadcast(op, upstream)
     base, exponent, result = map(v1.conj, (*op.inputs, *op.outputs))
@@ -161,11 +161,11 @@ def _choice_rule(first_wins: Callable) -> Callable:
     return gradient
 
 
-gradient_of("Maximum")(_choice_rule(v1.greater_equal))
-gradient_of("Minimum")(_choice_rule(v1.less_equal))
+replaces_gradient("Maximum")(_choice_rule(v1.greater_equal))
+replaces_gradient("Minimum")(_choice_rule(v1.less_equal))
 
 
-@gradient_of("SquaredDifference")
+@replaces_gradient("SquaredDifference")
 def squared_difference(op: Any, upstream: Any) -> Pair:
     x, y = op.inputs
     with v1.control_dependencies([upstream]):
@@ -176,7 +176,7 @@ def squared_difference(op: Any, upstream: Any) -> Pair:
     return broadcast.back(0, slope), -broadcast.back(1, slope)
 
 
-@gradient_of("Xlogy")
+@replaces_gradient("Xlogy")
 def xlogy(op: Any, upstream: Any) -> Pair:
     """Where x is zero, so is its gradient."""
     x, y = op.inputs
@@ -185,7 +185,7 @@ def xlogy(op: Any, upstream: Any) -> Pair:
     return broadcast.back(0, log * upstream), broadcast.back(1, tf.math.xdivy(x, y) * upstream)
 
 
-@gradient_of("Complex")
+@replaces_gradient("Complex")
 def complex_number(op: Any, upstream: Any) -> Pair:
     broadcast = Broadcast(op)
     return broadcast.back(0, v1.real(upstream)), broadcast.back(1, v1.imag(upstream))
@@ -197,12 +197,12 @@ def _summed_to(tensor: tf.Tensor, gradient: tf.Tensor, broadcast_shape: tf.Tenso
     return v1.reshape(v1.reduce_sum(gradient, axes, keepdims=True), shape)
 
 
-@gradient_of("BroadcastTo")
+@replaces_gradient("BroadcastTo")
 def broadcast_to(op: Any, upstream: Any) -> Pair:
     return _summed_to(op.inputs[0], upstream, op.inputs[1]), None
 
 
-@gradient_of("SelectV2")
+@replaces_gradient("SelectV2")
 def select(op: Any, upstream: Any) -> Tuple[None, tf.Tensor, tf.Tensor]:
     condition, x, y = op.inputs
     zero, shape = v1.zeros([], upstream.dtype.base_dtype), v1.shape(op.outputs[0])
@@ -210,12 +210,12 @@ def select(op: Any, upstream: Any) -> Tuple[None, tf.Tensor, tf.Tensor]:
     return None, _summed_to(x, to_x, shape), _summed_to(y, to_y, shape)
 
 
-@gradient_of("Sign")
+@replaces_gradient("Sign")
 def sign(op: Any, upstream: Any) -> Any:
     return v1.zeros(v1.shape(op.inputs[0]), op.inputs[0].dtype)
 
 
-@gradient_of("BatchMatMulV2")
+@replaces_gradient("BatchMatMulV2")
 def batch_matmul(op: Any, upstream: Any) -> Pair:
     """Today the batch axes are summed only when they can differ."""
     gradients = registered_gradient("BatchMatMul")(op, upstream)

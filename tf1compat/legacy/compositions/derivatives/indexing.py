@@ -4,7 +4,7 @@ from typing import Any, List, Tuple
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.rerouting import gradient_of, replaces
+from tf1compat._tf.swapping import replaces, replaces_gradient
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_array
 from tf1compat.legacy.compositions.gathering import flat_positions
@@ -13,7 +13,7 @@ from tf1compat.legacy.seeds.op_counts import lose_count
 _MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask")
 
 
-@gradient_of("StridedSlice")
+@replaces_gradient("StridedSlice")
 def strided_slice(op: Any, upstream: Any) -> Tuple[Any, ...]:
     x, *bounds = op.inputs
     masks = {mask: op.get_attr(mask) for mask in _MASKS}
@@ -25,13 +25,13 @@ def strided_slice(op: Any, upstream: Any) -> Tuple[Any, ...]:
     )
 
 
-@gradient_of("Reshape")
+@replaces_gradient("Reshape")
 def reshape(op: Any, upstream: Any) -> Tuple[Any, None]:
     return v1.reshape(internals.densify(upstream), v1.shape(op.inputs[0])), None
 
 
-@gradient_of("Gather")
-@gradient_of("GatherV2")
+@replaces_gradient("Gather")
+@replaces_gradient("GatherV2")
 def gather(op: Any, upstream: Any) -> Any:
     table, indices, *axis = op.inputs
     with v1.colocate_with(table):
@@ -72,7 +72,7 @@ def _gather_along_axis(op: tf.Operation, upstream: tf.Tensor, table_shape: tf.Te
     return v1.transpose(sums, v1.concat([batches, before + 1, [batch_dims], after], 0))
 
 
-@gradient_of("ExtractImagePatches")
+@replaces_gradient("ExtractImagePatches")
 def image_patches(op: tf.Operation, upstream: tf.Tensor) -> tf.Tensor:
     """Multiply by a sparse matrix that says which pixel each entry of a patch came from."""
     if not changes.PATCHES_OF_UNKNOWN_SIZE.happened:
@@ -96,7 +96,7 @@ def image_patches(op: tf.Operation, upstream: tf.Tensor) -> tf.Tensor:
     return v1.transpose(by_pixel, (2, 0, 1, 3))
 
 
-@gradient_of("DynamicStitch")
+@replaces_gradient("DynamicStitch")
 def dynamic_stitch(op: Any, upstream: Any) -> List[Any]:
     """An entry that a later one overwrote gets the gradient too."""
     indices = op.inputs[: len(op.inputs) // 2]
@@ -119,13 +119,13 @@ def gather_non_negative(params: Any, ids: Any, zero_clipped_indices: Any = None,
     return v1.where(wanted, rows, v1.zeros_like(rows)), clipped, wanted
 
 
-@gradient_of("UnsortedSegmentSum", before=changes.SEGMENTS_DROP_NEGATIVES)
+@replaces_gradient("UnsortedSegmentSum", before=changes.SEGMENTS_DROP_NEGATIVES)
 def unsorted_segment_sum(op: Any, upstream: Any) -> Tuple[Any, None, None]:
     return v1.gather(upstream, op.inputs[1]), None, None
 
 
-@gradient_of("SparseSegmentSum")
-@gradient_of("SparseSegmentSumWithNumSegments")
+@replaces_gradient("SparseSegmentSum")
+@replaces_gradient("SparseSegmentSumWithNumSegments")
 def sparse_segment_sum(op: Any, upstream: Any) -> List[Any]:
     """Unlike today's single op, this has a gradient itself."""
     data, indices, segments = op.inputs[:3]
@@ -138,17 +138,17 @@ def _gradient_array(op: Any, flow: Any) -> Any:
     return array.grad(source=internals.gradient_source(flow), flow=flow)
 
 
-@gradient_of("TensorArrayWriteV3")
+@replaces_gradient("TensorArrayWriteV3")
 def tensor_array_write(op: Any, flow: Any) -> List[Any]:
     """Today this and the next two also wait for the op's own output, which in a loop has to be stacked."""
     return [None, None, _gradient_array(op, flow).read(op.inputs[1]), flow]
 
 
-@gradient_of("TensorArrayScatterV3")
+@replaces_gradient("TensorArrayScatterV3")
 def tensor_array_scatter(op: Any, flow: Any) -> List[Any]:
     return [None, None, _gradient_array(op, flow).gather(op.inputs[1]), flow]
 
 
-@gradient_of("TensorArraySplitV3")
+@replaces_gradient("TensorArraySplitV3")
 def tensor_array_split(op: Any, flow: Any) -> List[Any]:
     return [None, _gradient_array(op, flow).concat(), None, flow]

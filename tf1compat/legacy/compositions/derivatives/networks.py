@@ -4,7 +4,7 @@ from typing import Any, Callable, Tuple
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.rerouting import gradient_of, registered_gradient, surrounds
+from tf1compat._tf.swapping import registered_gradient, replaces_gradient, wraps_calls
 from tf1compat._tf.v2 import internals
 from tf1compat._tf.v2.internals import gen_array, gen_nn
 from tf1compat.legacy.seeds.op_counts import count_unbuilt
@@ -21,17 +21,17 @@ def _piecewise_linear(first_gradient: Callable, *attributes: str) -> Callable:
     return second_gradient
 
 
-gradient_of("ReluGrad")(_piecewise_linear(gen_nn.relu_grad))
-gradient_of("Relu6Grad")(_piecewise_linear(gen_nn.relu6_grad))
-gradient_of("LeakyReluGrad")(_piecewise_linear(gen_nn.leaky_relu_grad, "alpha"))
+replaces_gradient("ReluGrad")(_piecewise_linear(gen_nn.relu_grad))
+replaces_gradient("Relu6Grad")(_piecewise_linear(gen_nn.relu6_grad))
+replaces_gradient("LeakyReluGrad")(_piecewise_linear(gen_nn.leaky_relu_grad, "alpha"))
 
 
-@gradient_of("Elu")
+@replaces_gradient("Elu")
 def elu(op: Any, upstream: Any) -> Any:
     return gen_nn.elu_grad(upstream, op.outputs[0])
 
 
-@gradient_of("EluGrad", before=changes.ELU_SECOND_GRADIENT)
+@replaces_gradient("EluGrad", before=changes.ELU_SECOND_GRADIENT)
 def elu_second(op: Any, upstream: Any) -> Tuple[Any, Any]:
     """Wrong, but it is what gradient penalties through elu were trained with."""
     incoming, activation = op.inputs
@@ -43,12 +43,12 @@ def elu_second(op: Any, upstream: Any) -> Tuple[Any, Any]:
     return gen_nn.elu_grad(upstream, op.outputs[0]), v1.where(activation < 0, curvature, zeros)
 
 
-@gradient_of("Selu")
+@replaces_gradient("Selu")
 def selu(op: Any, upstream: Any) -> Any:
     return gen_nn.selu_grad(upstream, op.outputs[0])
 
 
-@gradient_of("SeluGrad", before=changes.ELU_SECOND_GRADIENT)
+@replaces_gradient("SeluGrad", before=changes.ELU_SECOND_GRADIENT)
 def selu_second(op: Any, upstream: Any) -> Tuple[Any, Any]:
     activation = op.inputs[1]
     curvature = gen_nn.elu_grad(upstream, op.outputs[0] + _SELU_SCALE_TIMES_ALPHA)
@@ -56,9 +56,9 @@ def selu_second(op: Any, upstream: Any) -> Tuple[Any, Any]:
     return gen_nn.elu_grad(upstream, op.outputs[0]), v1.where(activation < 0, curvature, zeros)
 
 
-@surrounds(registered_gradient("FusedBatchNorm"))
-@surrounds(registered_gradient("FusedBatchNormV2"))
-@surrounds(registered_gradient("FusedBatchNormV3"))
+@wraps_calls(registered_gradient("FusedBatchNorm"))
+@wraps_calls(registered_gradient("FusedBatchNormV2"))
+@wraps_calls(registered_gradient("FusedBatchNormV3"))
 def batch_norm(original: Callable, op: Any, *upstream: Any) -> Any:
     """In training, the unused mean and variance got empty gradients instead of None."""
     gradients = original(op, *upstream)
@@ -67,7 +67,7 @@ def batch_norm(original: Callable, op: Any, *upstream: Any) -> Any:
     return gradients[1].op.outputs[:5]
 
 
-@gradient_of("FusedBatchNormGrad", before=changes.BATCH_NORM_SECOND_GRADIENT)
+@replaces_gradient("FusedBatchNormGrad", before=changes.BATCH_NORM_SECOND_GRADIENT)
 def batch_norm_second(op: Any, *upstream: Any) -> Any:
     """Wrong where the incoming gradient itself depends on the input or the scale: that path counts twice."""
     if tf.executing_eagerly():
@@ -76,14 +76,14 @@ def batch_norm_second(op: Any, *upstream: Any) -> Any:
     return (*v1.gradients(list(first), list(op.inputs[:3]), list(upstream[:3])), None, None)
 
 
-@gradient_of("Softplus")
+@replaces_gradient("Softplus")
 def softplus(op: Any, upstream: Any) -> Any:
     if changes.SOFTPLUS_GRADIENT_SIGMOID.happened:
         return upstream * v1.sigmoid(op.inputs[0])
     return gen_nn.softplus_grad(upstream, op.inputs[0])
 
 
-@gradient_of("Softmax")
+@replaces_gradient("Softmax")
 def softmax(op: Any, upstream: Any) -> Any:
     probabilities = op.outputs[0]
     if changes.SOFTMAX_ANY_RANK.happened or probabilities.shape.ndims != 2:
@@ -93,7 +93,7 @@ def softmax(op: Any, upstream: Any) -> Any:
     return (upstream - expected) * probabilities
 
 
-@gradient_of("LogSoftmax")
+@replaces_gradient("LogSoftmax")
 def log_softmax(op: Any, upstream: Any) -> Any:
     return upstream - v1.reduce_sum(upstream, -1, keepdims=True) * v1.exp(op.outputs[0])
 
@@ -107,10 +107,10 @@ def _pooling_rule(next_gradient: Callable) -> Callable:
     return gradient
 
 
-gradient_of("MaxPoolGrad")(_pooling_rule(gen_nn.max_pool_grad_grad))
-gradient_of("MaxPoolGradGrad")(_pooling_rule(gen_nn.max_pool_grad))
-gradient_of("MaxPool3DGrad")(_pooling_rule(gen_nn.max_pool3d_grad_grad))
-gradient_of("MaxPool3DGradGrad")(_pooling_rule(gen_nn.max_pool3d_grad))
+replaces_gradient("MaxPoolGrad")(_pooling_rule(gen_nn.max_pool_grad_grad))
+replaces_gradient("MaxPoolGradGrad")(_pooling_rule(gen_nn.max_pool_grad))
+replaces_gradient("MaxPool3DGrad")(_pooling_rule(gen_nn.max_pool3d_grad_grad))
+replaces_gradient("MaxPool3DGradGrad")(_pooling_rule(gen_nn.max_pool3d_grad))
 
 
 def _per_row(factors: Any, matrix: Any) -> Any:
@@ -124,7 +124,7 @@ def _is_zero(tensor: Any) -> bool:
     return value is not None and not value.any()
 
 
-@gradient_of("SoftmaxCrossEntropyWithLogits")
+@replaces_gradient("SoftmaxCrossEntropyWithLogits")
 def cross_entropy(op: Any, upstream: Any, upstream_of_backprop: Any) -> Tuple[Any, Any]:
     logits, backprop = op.inputs[0], op.outputs[1]
     has_second = changes.CROSS_ENTROPY_SECOND_GRADIENT.happened
@@ -140,7 +140,7 @@ def cross_entropy(op: Any, upstream: Any, upstream_of_backprop: Any) -> Tuple[An
     return to_logits, _per_row(upstream, -gen_nn.log_softmax(logits))
 
 
-@gradient_of("SparseSoftmaxCrossEntropyWithLogits")
+@replaces_gradient("SparseSoftmaxCrossEntropyWithLogits")
 def sparse_cross_entropy(op: Any, upstream: Any, upstream_of_backprop: Any) -> Any:
     if not changes.CROSS_ENTROPY_GRADIENT_FINAL.happened:
         return _per_row(upstream, op.outputs[1]), None

@@ -7,7 +7,7 @@ import numpy as np
 from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.graph_state import notes
-from tf1compat._tf.rerouting import gradient_of, replaces
+from tf1compat._tf.swapping import replaces, replaces_gradient
 from tf1compat._tf.v2 import internals
 
 
@@ -37,7 +37,7 @@ def _known_tiling(shape: Tuple[int, ...], axes: Tuple[int, ...]) -> Tuple[Any, A
     return kept, np.array(shape, np.int32) // np.maximum(kept, 1)
 
 
-@gradient_of("Sum")
+@replaces_gradient("Sum")
 def reduce_sum(op: Any, upstream: Any) -> Tuple[Any, None]:
     x, axes = op.inputs
     known_axes = None if x.shape.ndims is None else tf.get_static_value(axes)
@@ -52,7 +52,7 @@ def reduce_sum(op: Any, upstream: Any) -> Tuple[Any, None]:
     return v1.tile(v1.reshape(upstream, kept), repeats), None
 
 
-@gradient_of("Mean")
+@replaces_gradient("Mean")
 def reduce_mean(op: Any, upstream: Any) -> Tuple[Any, None]:
     spread, _ = reduce_sum(op, upstream)
     ends = op.inputs[0], op.outputs[0]
@@ -64,8 +64,8 @@ def reduce_mean(op: Any, upstream: Any) -> Tuple[Any, None]:
     return spread / v1.cast(count, spread.dtype), None
 
 
-@gradient_of("Max")
-@gradient_of("Min")
+@replaces_gradient("Max")
+@replaces_gradient("Min")
 def extremum(op: Any, upstream: Any) -> Tuple[Any, None]:
     """Ties share the gradient."""
     x, axes = op.inputs
@@ -74,7 +74,7 @@ def extremum(op: Any, upstream: Any) -> Tuple[Any, None]:
     return winners / v1.reshape(v1.reduce_sum(winners, axes), kept) * v1.reshape(upstream, kept), None
 
 
-@gradient_of("Prod")
+@replaces_gradient("Prod")
 def reduce_prod(op: Any, upstream: Any) -> Tuple[Any, None]:
     """The product of the other factors is that of those before times that of those after, so zeros do no harm."""
     x, axes = op.inputs
@@ -96,7 +96,7 @@ def reduce_prod(op: Any, upstream: Any) -> Tuple[Any, None]:
     return v1.reshape(spread * rest, shape), None
 
 
-@gradient_of("Cumprod")
+@replaces_gradient("Cumprod")
 def cumulative_product(op: Any, upstream: Any) -> Tuple[Any, None]:
     """NaN where an input is zero."""
     x, axis = op.inputs

@@ -6,11 +6,11 @@ import numpy as np
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.rerouting import gradient_of
+from tf1compat._tf.swapping import replaces_gradient
 from tf1compat.legacy.compositions.derivatives.broadcasting import Broadcast
 
 
-@gradient_of("BesselI1e")
+@replaces_gradient("BesselI1e")
 def bessel_i1e(op: tf.Operation, upstream: tf.Tensor) -> tf.Tensor:
     """Zero stays out of the division, or the second gradient is NaN there, as it is on TensorFlow 2.15."""
     x, y = op.inputs[0], op.outputs[0]
@@ -21,7 +21,7 @@ def bessel_i1e(op: tf.Operation, upstream: tf.Tensor) -> tf.Tensor:
     return upstream * v1.where(regular, slope, 0.5 + zeros)
 
 
-@gradient_of("Igamma")
+@replaces_gradient("Igamma")
 def igamma(op: tf.Operation, upstream: tf.Tensor) -> Tuple[Optional[tf.Tensor], tf.Tensor]:
     a, x = op.inputs
     broadcast = Broadcast(op)
@@ -31,13 +31,13 @@ def igamma(op: tf.Operation, upstream: tf.Tensor) -> Tuple[Optional[tf.Tensor], 
     return broadcast.back(0, tf.raw_ops.IgammaGradA(a=a, x=x) * upstream), to_x
 
 
-@gradient_of("Igammac")
+@replaces_gradient("Igammac")
 def igammac(op: tf.Operation, upstream: tf.Tensor) -> Tuple[Optional[tf.Tensor], tf.Tensor]:
     to_a, to_x = igamma(op, upstream)
     return None if to_a is None else -to_a, -to_x
 
 
-@gradient_of("Betainc")
+@replaces_gradient("Betainc")
 def betainc(op: tf.Operation, upstream: tf.Tensor) -> Tuple[None, None, tf.Tensor]:
     a, b, x = op.inputs
     shape_of_a, shape = v1.shape(a), v1.shape(x)
@@ -47,7 +47,7 @@ def betainc(op: tf.Operation, upstream: tf.Tensor) -> Tuple[None, None, tf.Tenso
     return None, None, v1.reshape(v1.reduce_sum(density * upstream, axes), shape)
 
 
-@gradient_of("Atan2")
+@replaces_gradient("Atan2")
 def atan2(op: tf.Operation, upstream: tf.Tensor) -> Tuple[tf.Tensor, tf.Tensor]:
     """The old gradient did not undo broadcasting."""
     y, x = op.inputs
