@@ -1,29 +1,22 @@
-"""How an answer under the shim differs from the stored one."""
+"""The aspects in which a call's answer under the emulation differs from the stored one."""
 
+import math
 import re
 
-import numpy as np
+from tests.conformance import op_lists
+from tests.oracles.comparison import differences
 
 #: `names` includes what each op reads.
 #: `seeds` are those of a random op that follows the call, and of one that follows its gradients.
 #: `nans` are differences only where the old release gave NaN.
-ASPECTS = ("types", "names", "seeds", "variables", "values", "gradients", "second_gradients", "nans")
+ASPECTS = {"types", "names", "seeds", "variables", "values", "gradients", "second_gradients", "nans"}
 
 
-def differences(actual, expected):
-    """A description for each aspect that differs. What the old release could not compute is not compared."""
-    found = {}
-    for ours, theirs in zip(actual["graphs"], expected["graphs"]):
-        our_ops, their_ops = computing_ops(ours["ops"]), computing_ops(theirs["ops"])
-        if sorted(map(_type, our_ops)) != sorted(map(_type, their_ops)):
-            found.setdefault("types", _only_on_one_side(our_ops, their_ops))
-        if sorted(our_ops) != sorted(their_ops):
-            found.setdefault("names", _only_on_one_side(our_ops, their_ops))
-        if ours["next_seeds"][: len(theirs["next_seeds"])] != theirs["next_seeds"]:
-            seeds = f"{ours['next_seeds']}, expected {theirs['next_seeds']}"
-            found.setdefault(
-                "seeds", f"{seeds}; gradient ops {ours['gradient_ops']}, expected {theirs['gradient_ops']}"
-            )
+def differing_aspects(actual, expected):
+    """Return a description for each aspect that differs. What the old release could not compute is not compared."""
+    found = _graph_differences(actual["graphs"][-1], expected["graphs"][-1])
+    if len(actual["graphs"]) > 1 or len(expected["graphs"]) > 1:
+        found.update(_graph_differences(actual["graphs"][0], expected["graphs"][0]))
     if actual["variables"] != expected["variables"]:
         found["variables"] = f"{actual['variables']}, expected {expected['variables']}"
     for aspect in ("values", "gradients", "second_gradients"):
@@ -33,42 +26,52 @@ def differences(actual, expected):
     return found
 
 
-def computing_ops(ops):
-    """Without constants, which take no gradient, and without the ops of gradients, of which only the number counts."""
-    parsed = [re.fullmatch(r"(\S+) = (\w+)\((.*)\)", op).groups() for op in ops]
-    hidden = {name for name, kind, _ in parsed if kind == "Const" or name.startswith("gradients")}
+def _graph_differences(ours, theirs):
+    found = {}
+    our_ops, their_ops = _computing_ops(ours["ops"]), _computing_ops(theirs["ops"])
+    if sorted(our_ops) != sorted(their_ops):
+        extra, missing = [op for op in our_ops if op not in their_ops], [op for op in their_ops if op not in our_ops]
+        found["names"] = f"extra {extra}, missing {missing}"
+    if sorted(op.type for op in our_ops) != sorted(op.type for op in their_ops):
+        found["types"] = found["names"]
+    if ours["next_seeds"][: len(theirs["next_seeds"])] != theirs["next_seeds"]:
+        seeds = f"{ours['next_seeds']}, expected {theirs['next_seeds']}"
+        found["seeds"] = f"{seeds}; gradient ops {ours['gradient_ops']!r}, expected {theirs['gradient_ops']!r}"
+    return found
+
+
+def _computing_ops(text):
+    """Return the ops without constants, which take no gradient, and without gradients, of which the number counts."""
+    ops = op_lists.parse(text)
+    hidden = {op.name for op in ops if op.type == "Const" or op.name.startswith("gradients")}
 
     def shown(tensor):
         return "_" if tensor.split(":")[0] in hidden else tensor
 
     return [
-        f"{name} = {_without_generation(kind)}({', '.join(map(shown, inputs.split(', ')))})"
-        for name, kind, inputs in parsed
-        if name not in hidden
+        op_lists.Op(op.name, _without_generation(op.type), [shown(tensor) for tensor in op.inputs])
+        for op in ops
+        if op.name not in hidden
     ]
 
 
-def _without_generation(kind):
-    """Variables, queues, readers and tensor arrays are today's ops on every emulated version."""
-    return re.sub(r"V\d$", "", kind) if re.search("^Variable|Queue|Reader|^TensorArray", kind) else kind
-
-
-def _type(op):
-    return re.search(r"= (\w+)", op).group(1)
-
-
-def _only_on_one_side(ours, theirs):
-    return f"extra {[op for op in ours if op not in theirs]}, missing {[op for op in theirs if op not in ours]}"
+def _without_generation(op_type):
+    """Drop the "V2" of variables, queues, readers and tensor arrays, which are today's ops in every emulation."""
+    return re.sub(r"V\d$", "", op_type) if re.search("^Variable|Queue|Reader|^TensorArray", op_type) else op_type
 
 
 def _same_arrays(ours, theirs, skip_nans=False):
-    return ours is not None and len(ours) == len(theirs) and all(_same(*it, skip_nans) for it in zip(ours, theirs))
+    if ours is None or len(ours) != len(theirs):
+        return False
+    return all(_same_array(our_array, their_array, skip_nans) for our_array, their_array in zip(ours, theirs))
 
 
-def _same(ours, theirs, skip_nans):
+def _same_array(ours, theirs, skip_nans):
+    """Compare two arrays in the form [dtype, shape, elements], with a tolerance that follows the largest element."""
     if ours is None or theirs is None or ours[:2] != theirs[:2] or not theirs[0].startswith(("float", "complex")):
         return ours == theirs
-    expected = np.array(theirs[2], float)
-    scale = np.abs(expected[np.isfinite(expected)]).max(initial=0.1)
-    close = np.isclose(ours[2], expected, rtol=1e-4, atol=2e-5 * scale, equal_nan=True)
-    return (close | (skip_nans & np.isnan(expected))).all()
+    actual, expected = ours[2], theirs[2]
+    if skip_nans:
+        actual = [old if math.isnan(old) else new for new, old in zip(actual, expected)]
+    scale = max([0.1, *(abs(old) for old in expected if math.isfinite(old))])
+    return not differences(actual, expected, lambda old: 1e-4 * abs(old) + 2e-5 * scale)

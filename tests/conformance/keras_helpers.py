@@ -1,4 +1,4 @@
-"""The names that the calls of the Keras tables may use. This module also runs on real 1.15."""
+"""The names that the calls of the Keras tables may use."""
 
 import re
 
@@ -10,7 +10,7 @@ def uses_keras(call):
 
 
 def names(tf):
-    """The helpers, by name. Keras takes some of its seeds from NumPy, so this seeds NumPy too."""
+    """Return the helpers, by name. Keras takes some of its seeds from NumPy, so this seeds NumPy too."""
     np.random.seed(3)
     # The first call with channels first looks for a GPU, and initializes its graph's variables on the way.
     with tf.Graph().as_default():

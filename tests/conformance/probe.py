@@ -1,21 +1,19 @@
-"""Making one call of the table and noting what TensorFlow builds and computes for it.
-
-This module also runs on the real old releases, under Python 3.6 and without tf1compat.
-"""
+"""Making one call of a table and noting what TensorFlow builds and computes for it."""
 
 import collections
 import re
 
 import numpy as np
 
-from tests.conformance import keras_helpers
+from tests.conformance import keras_helpers, op_lists
+from tests.oracles.answers import plain
 
 GRAPH_SEED = 7
 STEPS = 3
 
 
 def _wave(*shape):
-    """Values of both signs, rounded so coarsely that zeros and ties occur."""
+    """Return values of both signs, rounded so coarsely that zeros and ties occur."""
     return np.round(np.sin(np.arange(np.prod(shape)) * 1.7) * 4).reshape(shape) / 4
 
 
@@ -66,13 +64,13 @@ class Probe:
         if keras_helpers.uses_keras(call):
             helpers.update(keras_helpers.names(tf))
         results = _flatten(eval(call, {**inputs, **helpers, "draw": self._draw}))
-        self.ops = [_describe(op) for op in self.graph.get_operations()[len(inputs) :]]
+        self.ops = op_lists.as_text(map(_describe, self.graph.get_operations()[len(inputs) :]))
         self.seed_after_call = self.next_seed()
-        self.steps = [it for it in results if isinstance(it, tf.Operation)]
-        self.repeated = [it for it in results if isinstance(it, Repeated)]
-        self.outputs = [it for it in results if not isinstance(it, (tf.Operation, Repeated))]
+        self.steps = [result for result in results if isinstance(result, tf.Operation)]
+        self.repeated = [result for result in results if isinstance(result, Repeated)]
+        self.outputs = [result for result in results if not isinstance(result, (tf.Operation, Repeated))]
         self.variables = sorted(tf.global_variables() + tf.local_variables(), key=lambda variable: variable.name)
-        self.sources = [it for it in inputs.values() if it.dtype.is_floating] + tf.trainable_variables()
+        self.sources = [tensor for tensor in inputs.values() if tensor.dtype.is_floating] + tf.trainable_variables()
 
     def _input(self, name, known_batch):
         value = np.asarray({**BATCHES, **FIXED}[name])
@@ -83,7 +81,7 @@ class Probe:
         return tensor
 
     def next_seed(self):
-        """The seed that a random op would get now."""
+        """Return the seed that a random op would get now."""
         self.tf.set_random_seed(GRAPH_SEED)
         return self.tf.get_seed(None)[1]
 
@@ -98,20 +96,20 @@ class Probe:
         return optimizer.minimize(self.tf.nn.l2_loss(self.tf.gather(table, rows)))
 
     def _unknown(self, tensor, rank=None):
-        """`tensor` with nothing known of its shape, or only its rank."""
+        """Return `tensor` with nothing known of its shape, or only its rank."""
         return self.tf.placeholder_with_default(tensor, None if rank is None else [None] * rank)
 
     def _scattered(self, values):
-        """A sparse 2 x 2 matrix of three values."""
+        """Return a sparse 2 x 2 matrix of three values."""
         return self.tf.SparseTensor([[0, 0], [0, 1], [1, 0]], values, [2, 2])
 
     def _draw(self, dataset, times=12):
         return Repeated(dataset.make_one_shot_iterator().get_next(), times)
 
     def differentiate(self, tensors):
-        """The gradients of `tensors` and the types of the ops they took; (None, None) if there are none."""
+        """Return the gradients of `tensors` and the types of the ops they took; (None, None) if there are none."""
         tf = self.tf
-        tensors = [it for it in tensors if isinstance(it, tf.Tensor) and it.dtype.is_floating]
+        tensors = [tensor for tensor in tensors if isinstance(tensor, tf.Tensor) and tensor.dtype.is_floating]
         if not tensors or not self.sources:
             return None, None
         upstream = [tf.cos(tf.tanh(tensor)) for tensor in tensors]
@@ -121,11 +119,11 @@ class Probe:
             gradients = tf.gradients(tensors, self.sources, upstream, gate_gradients=True)
         except (LookupError, TypeError, ValueError, AttributeError, AssertionError, NotImplementedError):
             return None, None
-        types = [op.type for op in self.graph.get_operations()[start:]]
-        return [None if it is None else tf.convert_to_tensor(it) for it in gradients], types
+        types = " ".join(op.type for op in self.graph.get_operations()[start:])
+        return [None if gradient is None else tf.convert_to_tensor(gradient) for gradient in gradients], types
 
     def run(self, groups):
-        """The values of each group of tensors, all from one run so that they share their random draws."""
+        """Return the values of each group of tensors, all from one run so that they share their random draws."""
         tf = self.tf
         with tf.Session(config=_plain_config(tf)) as session:
             if self.variables:
@@ -137,12 +135,15 @@ class Probe:
             try:
                 for _ in range(STEPS if self.steps else 0):
                     session.run(self.steps, self.feeds)
-                wanted = [it for group in groups.values() for it in group if it is not None]
+                wanted = [tensor for group in groups.values() for tensor in group if tensor is not None]
                 values = iter(session.run(wanted, self.feeds))
-                found = {key: [None if it is None else _plain(next(values)) for it in groups[key]] for key in groups}
+                found = {
+                    key: [None if tensor is None else _typed(next(values)) for tensor in group]
+                    for key, group in groups.items()
+                }
                 for fetch, times in self.repeated:
-                    found["values"] += [_plain(session.run(fetch, self.feeds)) for _ in range(times)]
-                found["values"] += [_plain(value) for value in session.run(self.variables)]
+                    found["values"] += [_typed(session.run(fetch, self.feeds)) for _ in range(times)]
+                found["values"] += [_typed(value) for value in session.run(self.variables)]
             finally:
                 coordinator.request_stop()
                 coordinator.join(threads)
@@ -150,17 +151,20 @@ class Probe:
 
 
 def structure(probe):
-    """The ops of the call and of its gradients, and those gradients."""
+    """Return the ops of the call and of its gradients, and those gradients."""
     gradients, types = probe.differentiate(probe.outputs)
     seeds = [probe.seed_after_call] + ([] if types is None else [probe.next_seed()])
     return {"ops": probe.ops, "gradient_ops": types, "next_seeds": seeds}, gradients
 
 
-def answer(tf, call, fresh_graph):
-    """All that we note about a call. `fresh_graph()` is a context with a new default graph."""
-    with fresh_graph():
+def answer(tf, call):
+    """Return all that is noted about a call.
+
+    Its "graphs" are the one for batches of unknown size and then, if that makes a difference, the one for known sizes.
+    """
+    with tf.Graph().as_default():
         known, _ = structure(Probe(tf, call, known_batch=True)) if _has_batch(call) else (None, None)
-    with fresh_graph():
+    with tf.Graph().as_default():
         probe = Probe(tf, call, known_batch=False)
         unknown, gradients = structure(probe)
         # Keras's calls are made of ops whose second gradients the other tables check.
@@ -176,8 +180,8 @@ def answer(tf, call, fresh_graph):
                 groups.pop()
                 if not groups:
                     raise
-    variables = [[it.name, it.dtype.name, it.get_shape().as_list()] for it in probe.variables]
-    return {"graphs": [it for it in (unknown, known) if it], "variables": variables, **found}
+    variables = [[variable.name, variable.dtype.name, variable.get_shape().as_list()] for variable in probe.variables]
+    return {"graphs": [unknown] if known in (None, unknown) else [unknown, known], "variables": variables, **found}
 
 
 def _has_batch(call):
@@ -185,7 +189,7 @@ def _has_batch(call):
 
 
 def _plain_config(tf):
-    """One thread and no graph rewriting, which would take most of the time."""
+    """Ask for one thread and no graph rewriting, which would take most of the time."""
     config = tf.ConfigProto(intra_op_parallelism_threads=1, inter_op_parallelism_threads=2)
     config.graph_options.optimizer_options.opt_level = tf.OptimizerOptions.L0
     rewriting = getattr(config.graph_options, "rewrite_options", None)
@@ -195,7 +199,7 @@ def _plain_config(tf):
 
 
 def _describe(op):
-    return "{} = {}({})".format(op.name, op.type, ", ".join(it.name.replace(":0", "") for it in op.inputs))
+    return op_lists.Op(op.name, op.type, [tensor.name.replace(":0", "") for tensor in op.inputs])
 
 
 def _flatten(result):
@@ -208,13 +212,12 @@ def _flatten(result):
     return [result] if isinstance(result, Repeated) or hasattr(result, "graph") else []
 
 
-def _plain(value):
-    """An array as [dtype, shape, elements], for JSON."""
+def _typed(value):
+    """Return an array as [dtype, shape, elements], for JSON."""
     array = np.asarray(value)
     flat = array.ravel()
     if array.dtype.kind in "OS":
-        return ["string", list(array.shape), [bytes(it).decode("latin-1") for it in flat]]
+        return ["string", list(array.shape), [bytes(text).decode("latin-1") for text in flat]]
     if array.dtype.kind == "c":
         flat = np.concatenate([flat.real, flat.imag])
-    elements = [float(f"{it:.7g}") for it in flat.tolist()] if flat.dtype.kind == "f" else flat.tolist()
-    return [array.dtype.name, list(array.shape), elements]
+    return [array.dtype.name, list(array.shape), plain(flat, digits=7)]

@@ -1,15 +1,9 @@
-import json
-from pathlib import Path
-
-import pytest
-
-PROGRAM = Path(__file__).parent / "programs" / "seeded_models.py"
+from tests.conformance.suite import SEEDED_MODELS
+from tests.oracles.comparison import assert_agrees, within
 
 
 def test_loss_curves_match_real_1_15_without_a_recording(cli):
-    expected = json.loads(PROGRAM.with_suffix(".json").read_text())
-    actual = cli("run", "--strict", PROGRAM).answer
-    assert list(actual) == ["mlp", "convnet", "lstm"]
-    for model, found in actual.items():
-        assert found["losses"] == pytest.approx(expected[model]["losses"], rel=1e-3), model
-        assert found["late_draw"] == pytest.approx(expected[model]["late_draw"]), model
+    actual, expected = cli("run", "--strict", SEEDED_MODELS.path).answer, SEEDED_MODELS.answers
+    assert_agrees(actual, expected, within(1e-3))
+    for model in ("mlp", "convnet", "lstm"):
+        assert_agrees(actual[model]["late_draw"], expected[model]["late_draw"], within(1e-6))

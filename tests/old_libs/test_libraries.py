@@ -1,28 +1,21 @@
-"""Calls of NumPy, SciPy and other libraries under `run`, against what they gave on the old versions.
-
-To store the answers again, run `probe_libraries.py NAME` in an empty folder, on Python 3.7 with NumPy 1.16.2,
-SciPy 1.2.3, Pillow 6.2.2, h5py 2.10.0, pandas 0.24.2, scikit-learn 0.19.2 and networkx 1.11, and pass its output
-through `python -m json.tool` into NAME.json.
-"""
-
-import json
-from pathlib import Path
+"""Calls of NumPy, SciPy and other libraries under `run`, against what they gave on the old versions."""
 
 import pytest
 
+from tests.old_libs.suite import LIBRARY_PROBES
+from tests.oracles.comparison import assert_agrees
+
 # Real TensorFlow 1.15 brings libraries of a version between the stored ones and those that need wrappers.
 pytestmark = pytest.mark.tf2_only
-
-PROGRAMS = Path(__file__).with_name("programs")
 
 
 @pytest.mark.parametrize(
     "module", ["numpy_probes", "scipy_probes", "file_probes", pytest.param("data_probes", marks=pytest.mark.pypi)]
 )
 def test_calls_give_what_they_gave(cli, module):
-    expected = json.loads((PROGRAMS / f"{module}.json").read_text())
-    assert not any(answer.startswith("raises") for answer in expected.values())
-    assert cli("run", PROGRAMS / "probe_libraries.py", module).answer == expected
+    probes = LIBRARY_PROBES[module]
+    assert not any(str(answer).startswith("raises") for answer in probes.answers.values())
+    assert_agrees(cli("run", *probes.command).answer, probes.answers)
 
 
 def test_python_2_code_indexes_by_lists_and_patches_load(cli, write):

@@ -1,22 +1,14 @@
-"""Programs that use what old Python, NumPy and SciPy had, against what they printed there.
-
-To store an answer again, run the program and keep its output as the .json beside it: those in `python2/`
-on Python 2.7 with TensorFlow 1.15, and `old_libraries.py` on Python 3.7 with NumPy 1.16.2, SciPy 1.2.3
-and Pillow 6.2.2.
-"""
-
-import json
-from pathlib import Path
+"""Programs that use what old Python, NumPy and SciPy had, against what they printed there."""
 
 import pytest
 
-PROGRAMS = Path(__file__).with_name("programs")
+from tests.old_libs.suite import PROGRAMS
+from tests.oracles.comparison import assert_agrees
 
 
-@pytest.mark.parametrize("name", ["python2/main.py", "python2/strings.py", "old_libraries.py"])
-def test_prints_what_it_printed_then(cli, name):
-    program = PROGRAMS / name
-    assert cli("run", program).answer == json.loads(program.with_suffix(".json").read_text())
+@pytest.mark.parametrize("program", PROGRAMS, ids=lambda program: program.name)
+def test_prints_what_it_printed_then(cli, program):
+    assert_agrees(cli("run", program.path).answer, program.answers)
 
 
 def test_modern_code_sees_none_of_it(cli, write):

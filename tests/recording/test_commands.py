@@ -1,9 +1,4 @@
-"""The two commands, and the version 1 files that real old TensorFlow recorded.
-
-To make those again, for each MODEL-VERSION.rec in recorded/:
-
-    tf1compat record --python PYTHON_OF_VERSION -o MODEL-VERSION.rec programs/models.py MODEL 20
-"""
+"""The two commands, and the version 1 files that real old TensorFlow recorded."""
 
 import json
 import os

@@ -1,7 +1,4 @@
-"""Trains three models under a graph-level seed and prints their losses.
-
-seeded_models.json is this program's output on real TensorFlow 1.15.
-"""
+"""Trains three models under a graph-level seed and prints their losses."""
 
 import json
 

@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tests.old_libs.numpy.suite import WEIGHT_FILES
 from tf1compat.errors import UsageError
 from tf1compat.old_libs.modules import PYTHON3
 
-PYTHON2_FILES = Path(__file__).with_name("python2_files")
+PYTHON2_FILES = WEIGHT_FILES.stored_at
 load = PYTHON3.module("numpy").load
 
 

@@ -31,12 +31,12 @@ answers["standard"] = [
 np.save("weights.npy", {"w": 1})
 ragged = np.array([(np.zeros(3), np.zeros(2))] * 4)
 answers["numpy"] = [
-    [np.zeros(1, it).dtype.name for it in (np.float, np.int, np.bool, np.object, np.float_)],
+    [np.zeros(1, alias).dtype.name for alias in (np.float, np.int, np.bool, np.object, np.float_)],
     [np.Inf > 0, np.NINF < 0, int(product([2, 3])), np.asscalar(np.ones(1)), np.math.factorial(3)],
     [ragged.shape, ragged.dtype.name, np.array([1], copy=False).tolist(), np.cast["int32"](2.5).tolist()],
     np.fromstring(np.arange(3, dtype=np.uint8).tostring(), np.uint8).tolist(),
     np.load("weights.npy").item(),
-    np.vstack(it for it in ([1], [2])).tolist(),
+    np.vstack(row for row in ([1], [2])).tolist(),
     np.linspace(0, 1, 3.0).tolist(),
     np.in1d([[1, 2]], [2]).tolist(),
 ]

@@ -24,7 +24,7 @@ for name, probe in sorted(vars(importlib.import_module(sys.argv[1])).items()):
     if getattr(probe, "__module__", None) == sys.argv[1] and not name.startswith("_"):
         np.random.seed(1)
         try:
-            answers[name] = json.dumps(described(probe()))
+            answers[name] = described(probe())
         except Exception as error:
             answers[name] = "raises " + repr(error)
 print(json.dumps(answers, sort_keys=True))

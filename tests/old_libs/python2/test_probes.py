@@ -1,24 +1,11 @@
-"""Snippets of Python 2, against what real Python 2.7 gave for them.
-
-To add some, edit a file in `probes/`. Then store the answers, on Python 2.7 with TensorFlow 1.15 and SciPy:
-
-    python2.7 tests/old_libs/python2/probes/answer.py --store tests/old_libs/python2/probes/*.txt
-"""
-
-from pathlib import Path
+"""Snippets of Python 2 give what they gave on real Python 2.7."""
 
 import pytest
 
-PROBES = Path(__file__).with_name("probes")
+from tests.old_libs.python2.suite import SUITES
+from tests.oracles.comparison import assert_agrees
 
 
-def answers(text):
-    lines = text.splitlines()
-    return [(question, answer) for question, answer in zip(lines, lines[1:]) if question.startswith("? ")]
-
-
-@pytest.mark.parametrize("path", sorted(PROBES.glob("*.txt")), ids=lambda path: path.stem)
-def test_gives_what_python2_gave(cli, path):
-    run = cli("run", "--python2", PROBES / "answer.py", path)
-    assert run.status == 0, run.stderr
-    assert answers(run.stdout) == answers(path.read_text("utf-8"))
+@pytest.mark.parametrize("probes", SUITES, ids=lambda probes: probes.name)
+def test_gives_what_python2_gave(cli, probes):
+    assert_agrees(cli("run", "--python2", *probes.command).answer, probes.answers)

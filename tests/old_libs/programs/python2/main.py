@@ -57,7 +57,7 @@ same = floats
 floats /= 2
 answers["division"] = [7 / 2, -7 / 2, 7 / 2.0, counts, len(calls), whole.tolist(), same.tolist(), Meter() / 2,
                        Meter().halve(), (np.arange(4) / 2).tolist(), toolbox.half(5), toolbox.random.THIRD]
-answers["tensors"] = [it.tolist() for it in tf.Session().run([tf.constant([7, -7]) / 2, 7 / tf.constant(2.0)])]
+answers["tensors"] = [value.tolist() for value in tf.Session().run([tf.constant([7, -7]) / 2, 7 / tf.constant(2.0)])]
 answers["dimension"] = int(tf.zeros([7]).get_shape()[0] / 2)
 answers["lists"] = [range(2) + range(1), map(abs, [-1]) + zip("a", "b"), filter(None, (0, 1)), {1: 2}.keys()[0],
                     list(xrange(2)), list(izip([1], [2])), map(None, [1, 2], [3]), reduce(max, [1, 2]), list(Meter())]

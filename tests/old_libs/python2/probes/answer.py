@@ -1,17 +1,13 @@
-"""Answers the questions in files of probes. This is Python 2.
+"""`answer.py FILE` prints, as JSON, the value of each question in a file of probes. This is Python 2.
 
-    answer.py FILE...           prints the files with fresh answers
-    answer.py --store FILE...   writes them back
-
-A line that begins with "? " is an expression, and the "= " line after it is its value. All other lines are
-statements, which run in order, in one namespace and one temporary folder for each file.
+A line that begins with "? " is a question, which is an expression. All other lines are statements. They run in order,
+in one namespace.
 """
 
+import collections
 import imp
-import os
-import shutil
+import json
 import sys
-import tempfile
 
 
 def show(value):
@@ -28,32 +24,18 @@ def show(value):
     return str(value) if isinstance(value, long) else repr(value)
 
 
-def answered(lines):
-    module = sys.modules["probes"] = imp.new_module("probes")
-    statements = ""
-    for line in lines:
-        if line.startswith("? "):
-            exec statements.decode("utf-8") in vars(module)
-            statements = ""
-            try:
-                answer = show(eval(line[2:].decode("utf-8"), vars(module)))
-            except Exception as error:
-                answer = "raises " + type(error).__name__
-                print >> sys.stderr, line, error
-            yield line + "= " + answer + "\n"
-        elif not line.startswith("= "):
-            statements += line
-            yield line
-
-
-for path in [os.path.abspath(word) for word in sys.argv[1:] if word != "--store"]:
-    folder = tempfile.mkdtemp()
-    os.chdir(folder)
-    text = "".join(answered(open(path).readlines()))
-    os.chdir(os.path.dirname(path))
-    shutil.rmtree(folder)
-    if "--store" in sys.argv:
-        with open(path, "w") as file:
-            file.write(text)
-    else:
-        sys.stdout.write(text)
+module = sys.modules["probes"] = imp.new_module("probes")
+answers, statements = collections.OrderedDict(), ""
+for line in open(sys.argv[1]).readlines():
+    if not line.startswith("? "):
+        statements += line
+        continue
+    exec statements.decode("utf-8") in vars(module)
+    question, statements = line[2:].rstrip("\n").decode("utf-8"), ""
+    assert question not in answers, "asked twice: " + line
+    try:
+        answers[question] = show(eval(question, vars(module)))
+    except Exception as error:
+        answers[question] = "raises " + type(error).__name__
+        print >> sys.stderr, line, error
+print json.dumps(answers)

@@ -1,0 +1,123 @@
+"""What stored answers cannot show: errors, warnings, eager execution, and what needed a GPU."""
+
+import numpy as np
+import pytest
+
+import tf1compat.v1 as tf
+from tests.legacy.api.contrib.helpers import numbers
+from tf1compat._tf.behaviour import eager_mode
+from tf1compat.errors import KnownDifferenceWarning, UnsupportedError
+from tf1compat.versions import emulating
+
+tf2_only = pytest.mark.tf2_only
+
+
+@pytest.mark.parametrize(
+    "loss",
+    [
+        lambda labels, logits: logits - labels,
+        lambda inputs, labels: inputs - labels,
+        lambda labels, inputs: inputs - labels,
+        lambda **given: given["logits"] - given["labels"],
+        lambda first, second: second - first,
+    ],
+)
+def test_a_loss_function_gets_labels_and_logits_where_it_expects_them(sess, loss):
+    steps = [[tf.constant([value])] for value in (5.0, 2.0, 1.0)]
+    assert sess.run(tf.nn.seq2seq.sequence_loss(*steps, softmax_loss_function=loss)) == 3
+
+
+def test_buckets_can_share_one_cell(graph):
+    """On real 1.15, copying the cell for the second bucket's encoder fails."""
+    symbols, cell = tf.unstack([[1], [2]]), tf.nn.rnn_cell.BasicRNNCell(2)
+
+    def model(source, target):
+        return tf.nn.seq2seq.embedding_rnn_seq2seq(source, target, cell, 3, 3, 2)
+
+    _, losses = tf.nn.seq2seq.model_with_buckets(symbols, symbols, symbols, [[1.0]] * 2, [(1, 1), (2, 2)], model)
+    assert len([weight for weight in tf.trainable_variables() if "basic_rnn_cell/kernel" in weight.name]) == 2
+    assert all(gradient is not None for gradient in tf.gradients(losses[1], tf.trainable_variables()))
+
+
+@tf2_only
+def test_beam_search_warns_where_the_emulated_one_differed(graph):
+    with emulating("1.4"), pytest.warns(KnownDifferenceWarning, match="pads with the end token"):
+        tf.contrib.seq2seq.BeamSearchDecoder(tf.nn.rnn_cell.GRUCell(2), tf.eye(2), [0], 1, tf.zeros([3, 2]), 3)
+
+
+@tf2_only
+def test_beam_search_says_how_to_repeat_the_first_state(graph):
+    with pytest.raises(ValueError, match="tile_batch"):
+        tf.contrib.seq2seq.BeamSearchDecoder(tf.nn.rnn_cell.GRUCell(2), tf.eye(2), [0], 1, tf.zeros([1, 2]), 3)
+
+
+@tf2_only
+def test_hparams_name_the_way_out_of_protocol_buffers():
+    with pytest.raises(UnsupportedError, match="to_json"):
+        tf.contrib.training.HParams(n=1).to_proto()
+
+
+def sigmoid(x):
+    return 1 / (1 + np.exp(-x))
+
+
+@tf2_only
+def test_cudnn_lstm_follows_the_lstm_equations_under_its_checkpoint_names(sess):
+    steps, (outputs, memories) = numbers(3, 1, 2), numbers(2, 2, 1, 4, seed=1)
+    with pytest.warns(KnownDifferenceWarning, match="training differs"):
+        layers = tf.contrib.cudnn_rnn.CudnnLSTM(1, 4, direction="bidirectional", bias_initializer=tf.ones_initializer())
+    result = layers(tf.constant(steps), (tf.constant(outputs), tf.constant(memories)))
+    sess.run(tf.global_variables_initializer())
+    (actual, (last_outputs, last_memories)), weights = sess.run(
+        [result, {weight.op.name: weight for weight in layers.weights}]
+    )
+
+    for side, (direction, times) in enumerate([("fw", [0, 1, 2]), ("bw", [2, 1, 0])]):
+        scope = f"cudnn_lstm/stack_bidirectional_rnn/cell_0/bidirectional_rnn/{direction}/cudnn_compatible_lstm_cell"
+        output, memory = outputs[side], memories[side]
+        for time in times:
+            write, new, keep, read = np.split(np.hstack([steps[time], output]) @ weights[f"{scope}/kernel"] + 1, 4, 1)
+            memory = sigmoid(keep) * memory + sigmoid(write) * np.tanh(new)
+            output = sigmoid(read) * np.tanh(memory)
+            np.testing.assert_allclose(np.split(actual[time], 2, 1)[side], output, atol=1e-5)
+        np.testing.assert_allclose([last_outputs[side], last_memories[side]], [output, memory], atol=1e-5)
+
+
+@tf2_only
+@pytest.mark.filterwarnings("ignore::tf1compat.errors.KnownDifferenceWarning")
+def test_cudnn_gru_drops_out_between_layers_only_in_training(sess):
+    layers, steps = tf.contrib.cudnn_rnn.CudnnGRU(2, 8, dropout=0.5), tf.constant(numbers(3, 2, 2))
+    (_, (trained,)), (_, (tested,)) = layers(steps), layers(steps, training=False)
+    sess.run(tf.global_variables_initializer())
+    trained, tested = sess.run([trained, tested])
+    assert [np.array_equal(*layer) for layer in zip(trained, tested)] == [True, False]
+    assert "cudnn_gru/rnn/multi_rnn_cell/cell_1/cudnn_compatible_gru_cell/gates/kernel:0" in [
+        weight.name for weight in layers.weights
+    ]
+
+
+def test_the_eager_tools_train_and_restore(tmp_path):
+    tfe = tf.contrib.eager
+    with eager_mode():
+        weight, seen = tfe.Variable(3.0, name="weight"), tfe.metrics.Mean()
+        saver = tfe.Saver([weight])
+        start = saver.save(str(tmp_path / "model"))
+        for target in tfe.Iterator(tf.data.Dataset.from_tensor_slices([1.0, 4.0])):
+            loss, pairs = tfe.implicit_value_and_gradients(lambda target: (weight - target) ** 2)(target)
+            tf.train.GradientDescentOptimizer(0.25).apply_gradients(pairs)
+            seen(loss)
+        assert seen.result().numpy() == 4
+        weight.assign(0)
+        saver.restore(start)
+        assert weight.numpy() == 3
+        assert tfe.gradients_function(tfe.defun(lambda x: x**3))(2.0)[0].numpy() == pytest.approx(12)
+
+
+def test_a_mirrored_strategy_takes_a_number_of_gpus(graph):
+    assert tf.contrib.distribute.MirroredStrategy(num_gpus=0).extended.worker_devices[0].endswith("CPU:0")
+
+
+@tf2_only
+def test_memory_statistics_are_those_of_the_allocator(sess, monkeypatch):
+    monkeypatch.setattr("tensorflow.config.experimental.get_memory_info", lambda device: {"current": 3, "peak": 8})
+    assert sess.run([tf.contrib.memory_stats.BytesInUse(), tf.contrib.memory_stats.MaxBytesInUse()]) == [3, 8]

@@ -1,0 +1,94 @@
+import os
+import tempfile
+
+from tests.legacy.api.libraries.helpers import numbers
+from tests.oracles.suites import scenario
+
+X, Y = numbers(8, 3), (numbers(8, 1, phase=2) > 0).astype("float32")
+
+
+def classifier(tf, optimizer="sgd", *more, metrics=()):
+    K = tf.keras
+    model = K.Sequential([K.layers.Dense(2, input_shape=(3,)), *more, K.layers.Dense(1, activation="sigmoid")])
+    model.compile(optimizer, "binary_crossentropy", list(metrics))
+    model.set_weights([abs(numbers(*weight.shape, phase=n)) for n, weight in enumerate(model.get_weights())])
+    return model
+
+
+def fit(model, **options):
+    return model.fit(X, Y, batch_size=3, epochs=2, shuffle=False, verbose=0, **options).history
+
+
+@scenario(
+    **{name: lambda tf, name=name: name for name in "adadelta adagrad adam adamax nadam rmsprop ftrl".split()},
+    decay=lambda tf: tf.keras.optimizers.SGD(lr=0.3, decay=0.5, momentum=0.5, nesterov=True, clipvalue=0.1),
+    clipnorm=lambda tf: tf.keras.optimizers.Adam(lr=0.1, amsgrad=True, clipnorm=0.05),
+    train=lambda tf: tf.train.MomentumOptimizer(0.1, 0.5),
+)
+def optimizer(tf, case):
+    with tf.Session():
+        model = classifier(tf, case(tf))
+        return [fit(model), model.get_weights()]
+
+
+@scenario()
+def training(tf):
+    K = tf.keras
+    with tf.Session():
+        model = classifier(tf, "sgd", K.layers.BatchNormalization(momentum=0.5), metrics=["accuracy", "mae"])
+        slower = K.callbacks.LearningRateScheduler(lambda epoch: 0.5 / (epoch + 1))
+        history = fit(model, validation_split=0.25, callbacks=[slower])
+        return {
+            "history": history,
+            "weights": dict(zip([weight.name for weight in model.weights], model.get_weights())),
+            "scores": dict(zip(model.metrics_names, model.evaluate(X, Y, verbose=0))),
+            "classes": model.predict_classes(X),
+            "probabilities": model.predict_proba(X),
+            "generated": model.fit_generator(
+                ((X, Y) for _ in range(2)), steps_per_epoch=2, workers=0, verbose=0
+            ).history,
+        }
+
+
+@scenario()
+def session_and_functions(tf):
+    B = tf.keras.backend
+    session = tf.Session()
+    B.set_session(session)
+    model = classifier(tf, "sgd", tf.keras.layers.Dropout(0.5, seed=1))
+    slopes = B.function([model.input, B.learning_phase()], B.gradients(model.output, model.input))
+    try:
+        return [B.get_session() is session, slopes([X, 0]), session.run(model.output, {model.input: X})]
+    finally:
+        B.set_session(None)
+
+
+@scenario()
+def saved_and_loaded(tf):
+    K = tf.keras
+    with tf.Session(), tempfile.TemporaryDirectory() as folder:
+        model = classifier(tf, "adam", K.layers.Lambda(lambda x: 2 * x))
+        fit(model)
+        model.save_weights(os.path.join(folder, "weights"))
+        twin = K.models.model_from_json(model.to_json())
+        twin.load_weights(os.path.join(folder, "weights")).expect_partial()
+        return twin.predict(X)
+
+
+@scenario()
+def saved_as_hdf5(tf):
+    with tempfile.TemporaryDirectory() as folder:
+        path = os.path.join(folder, "model.keras")
+        with tf.Session():
+            classifier(tf, "adam").save(path)
+        with open(path, "rb") as file:
+            return file.read(4)[1:]
+
+
+@scenario()
+def as_estimator(tf):
+    with tf.Session(), tempfile.TemporaryDirectory() as folder:
+        model = classifier(tf, tf.keras.optimizers.SGD(0.5), metrics=["accuracy"])
+        estimator = tf.keras.estimator.model_to_estimator(model, model_dir=folder)
+        data = tf.estimator.inputs.numpy_input_fn({model.input_names[0]: X}, Y, batch_size=4, shuffle=False)
+        return estimator.train(data).evaluate(data)
