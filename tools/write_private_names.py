@@ -1,4 +1,6 @@
-"""Write tf1compat/legacy/tables/private.tsv from the surveys in a folder: python -m tools.write_private_names FOLDER
+"""Write tf1compat/legacy/data/private_names.tsv from the surveys in a folder.
+
+Usage: python -m tools.write_private_names FOLDER
 
 The folder needs a survey of every old release and of each TensorFlow 2 that is tested. A private name gets a row if
 
@@ -26,7 +28,7 @@ _LIBRARIES = (
 )
 # SWIG's output, converters' internals and programs. What they share with a module of today is chance.
 _NOT_API = ("python.pywrap_tensorflow_internal", "python.autograph.", "python.debug.examples", "python.kernel_tests")
-# Each of these stands for a whole public module; see tables/private.py.
+# Each of these stands for a whole public module; see legacy/api/python/moved_names.py.
 _ALIASES = ("python.ops.standard_ops", "python.platform.flags")
 # These leaked hundreds of names from elsewhere, of which only the public ones were meant.
 _STAR_IMPORTERS = ("python", "python.pywrap_tensorflow")
@@ -168,7 +170,7 @@ def main(folder: Path, list_left: bool) -> None:
     if list_left:
         print(text)
     else:
-        (PACKAGE / "legacy" / "tables" / "private.tsv").write_text(_HEADER + text)
+        (PACKAGE / "legacy" / "data" / "private_names.tsv").write_text(_HEADER + text)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,9 @@ _make_attr = require("Custom gradients under a tape", "tensorflow.python.eager.b
 _attr_type = require("Custom gradients under a tape", "tensorflow.python.eager.backprop:op_attr_type")
 
 EagerTensor = require("Custom gradients under a tape", "tensorflow.python.framework.ops:EagerTensor")
+BaseResourceVariable = require(
+    "Custom gradients under a tape", "tensorflow.python.ops.resource_variable_ops:BaseResourceVariable"
+)
 
 #: `record(label, outputs, inputs, backward)`. A tape believes the last op that claims to have made a tensor.
 record = _record.record_operation

@@ -40,7 +40,7 @@ def overrides_outside_sessions(op_type: str) -> bool:
     return overriding() and any(op_type == key for key, _ in op_hooks.watcher().trace_key)
 
 
-def patch_graphs() -> None:
+def take_over_graph_method() -> None:
     """Make `Graph.gradient_override_map` ours, for every caller but TensorFlow itself."""
 
     @functools.wraps(_stock_map)

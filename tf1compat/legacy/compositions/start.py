@@ -5,8 +5,6 @@ import pkgutil
 
 import wrapt
 
-from tf1compat._tf.swapping import add_condition
-from tf1compat.gradients.overrides import overriding
 from tf1compat.legacy import compositions
 
 #: Modules whose names begin so wait until tf-keras is loaded.
@@ -15,8 +13,6 @@ _NEEDS_KERAS = f"{compositions.__name__}.keras_"
 
 def start() -> None:
     """Each module of this package registers its replacements as it is imported."""
-    # An override must meet the same ops in eager code and in tf.function as it does in a session's graph.
-    add_condition(overriding)
     importlib.import_module("tf1compat.legacy.seeds.get_seed")
     for found in pkgutil.walk_packages(compositions.__path__, f"{compositions.__name__}."):
         if found.name.startswith(_NEEDS_KERAS):

@@ -4,27 +4,23 @@ from pathlib import Path
 from typing import Dict
 
 from tf1compat.legacy.registry import register
-from tf1compat.name_tables import NameTable
+from tf1compat.name_tables import NameTable, moved
 from tf1compat.signatures import OldSignature
+
+_GENERATED_ROWS = Path(__file__).parents[2] / "data" / "private_names.tsv"
 
 
 def _generated() -> Dict[str, Dict[str, str]]:
-    """The rows of private.tsv, by the major versions of the real TensorFlow that they apply on."""
+    """Return the generated rows, by the major versions of the real TensorFlow that they apply on."""
     rows: Dict[str, Dict[str, str]] = {"1,2": {}, "2": {}}
-    for line in Path(__file__).with_suffix(".tsv").read_text("utf-8").splitlines()[1:]:
+    for line in _GENERATED_ROWS.read_text("utf-8").splitlines()[1:]:
         applies_on, old_module, new_module, names = line.split("\t")
-        prefix = f"{new_module}:" if new_module.startswith("tensorflow") else f"{new_module}."
-        for name in names.split():
-            old, _, new = name.partition("=")
-            rows[applies_on][f"{old_module}.{old}"] = prefix + (new or old)
+        rows[applies_on].update(moved(old_module, new_module, names))
     return rows
 
 
-def _dropped(module: str, names: str) -> Dict[str, str]:
-    return {f"python.{module}.{name}": f".private_names:{name}" for name in names.split()}
-
-
 def _reordered(ops: str, order: str) -> Dict[str, OldSignature]:
+    """Return the wrappers that give these generated functions of `gen_nn_ops` their old order of parameters."""
     return {f"python.ops.gen_nn_ops.{name}": OldSignature(order) for name in ops.split()}
 
 
@@ -42,7 +38,6 @@ register(
             "python.summary.event_multiplexer": ["tensorboard.backend.event_processing.event_multiplexer"],
         },
         names={
-            **_dropped("eager.context", "in_graph_mode in_eager_mode"),
             "pywrap_tensorflow": "tf.python.pywrap_tensorflow",
             "python.ops.array_ops._SliceHelper": "tf.python.ops.array_ops._slice_helper",
             "python.ops.nn._compute_sampled_logits": f"{_PYTHON}.ops.nn_impl:_compute_sampled_logits",
@@ -54,15 +49,10 @@ register(
         on_tf1=True,
     ),
     NameTable(
-        on_import="tf1compat._tf.v2.variable_class:repair",
         names={
-            **_dropped("framework.ops", "is_dense_tensor_like register_dense_tensor_like_type"),
-            **_dropped("framework.tensor_shape", "scalar vector matrix"),
             "python.framework.op_def_library.OpDefLibrary": f"{_OPS_LIBRARY}:OpDefLibrary",
             "python.framework.op_def_registry.get_registered_ops": f"{_OPS_LIBRARY}:get_registered_ops",
             "python.framework.op_def_registry.register_op_list": f"{_OPS_LIBRARY}:register_op_list",
-            "config.experimental_list_devices": ".private_names:list_devices",
-            "python.eager.context.list_devices": ".private_names:list_devices",
             "python.data.util.nest.is_sequence": f"{_PYTHON}.data.util.nest:is_nested",
             "python.framework.ops._TensorLike": f"{_PYTHON}.types.internal:NativeObject",
             "python.framework.tensor_like._TensorLike": "tf.python.framework.ops._TensorLike",

@@ -1,0 +1,5 @@
+"""The names directly in `tf`."""
+
+from tf1compat.legacy.registry import import_all
+
+import_all(__name__)
