@@ -1,18 +1,19 @@
-"""What old compositions keep in a graph, and change in it."""
+"""What we remember about a graph that is being built, and the private parts of it that we read and change."""
 
 from typing import Any, Dict
 
 from tf1compat._tf import v1
+from tf1compat.aliases import Graph, Tensor
 
 
-def notes(graph: Any) -> Dict[Any, Any]:
-    """A place for what we remember about a graph, which lives as long as the graph does."""
+def notes(graph: Graph) -> Dict[object, Any]:
+    """Return the dictionary of what we remember about a graph, which lives as long as the graph does."""
     if not hasattr(graph, "_tf1compat_notes"):
         graph._tf1compat_notes = {}
     return graph._tf1compat_notes
 
 
-def redirect(old: Any, new: Any) -> None:
+def redirect(old: Tensor, new: Tensor) -> None:
     """Make the ops that read the tensor `old` read `new` instead."""
     for op in old.consumers():
         for index, tensor in enumerate(op.inputs):
@@ -20,7 +21,7 @@ def redirect(old: Any, new: Any) -> None:
                 op._update_input(index, new)
 
 
-def run_iterations_in_turn(graph: Any) -> None:
+def run_iterations_in_turn(graph: Graph) -> None:
     """Set `parallel_iterations=1` on the loops whose bodies are being built."""
     context = graph._get_control_flow_context()
     while context is not None:
@@ -33,15 +34,11 @@ def run_iterations_in_turn(graph: Any) -> None:
         context = context.outer_context
 
 
-def is_building_loop(graph: Any) -> bool:
+def is_building_loop(graph: Graph) -> bool:
     context = graph._get_control_flow_context()
     return context is not None and context.GetWhileContext() is not None
 
 
-def was_parallel(graph: Any, loop: Any) -> bool:
-    """Whether `run_iterations_in_turn` changed this loop."""
-    return loop.name in notes(graph).get("loops in turn", ())
-
-
-def learning_rate_of(optimizer: Any) -> Any:
-    return optimizer._learning_rate
+def was_parallel(graph: Graph, loop_name: str) -> bool:
+    """Return whether `run_iterations_in_turn` changed this loop."""
+    return loop_name in notes(graph).get("loops in turn", ())

@@ -8,7 +8,7 @@ import threading
 import warnings
 from typing import Callable, Iterator, List, Optional
 
-from tf1compat import locations, versions
+from tf1compat import changes, locations, versions
 from tf1compat.errors import InstallationError, KnownDifferenceWarning, Tf1compatWarning
 from tf1compat.importer import children
 from tf1compat.importer.classify import ModuleClassifier
@@ -115,10 +115,9 @@ def _start_numpy(tensorflow_is_loaded: bool = False) -> None:
 
 
 def _configure_namespace() -> None:
-    from tf1compat.legacy import namespace
-    from tf1compat.legacy.early import ambiguity
+    from tf1compat.legacy import ambiguity, namespace
 
-    namespace.hide(_settings.probed_names if ambiguity.VERSION_1.happened else ())
+    namespace.hide(_settings.probed_names if changes.VERSION_1.happened else ())
     ambiguity.version_is_a_guess = not _settings.given_version
 
 

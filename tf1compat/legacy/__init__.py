@@ -4,8 +4,9 @@ The namespace is published as `tf1compat.v1`. Importing any part of this package
 """
 
 from tf1compat import patching
-from tf1compat.legacy import api, namespace, tables  # noqa: F401
+from tf1compat.legacy import api, namespace, op_gradients, saved_files, tables  # noqa: F401
 from tf1compat.legacy.pickled_paths import PickledPathFinder
+from tf1compat.legacy.seeds import get_seed  # noqa: F401
 
 namespace.run_on_import()
 patching.add_finder(

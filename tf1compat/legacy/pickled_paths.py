@@ -22,6 +22,7 @@ _PATHS = {
     "contrib.rnn.cudnn": "api.contrib.cudnn_rnn.layers",
     "contrib.rnn.light_cells": "api.contrib.rnn.ugrnn_sru_indy",
     "contrib.seq2seq.first_attention": "api.contrib.seq2seq.attention_1_1",
+    "flags": "api.flags",
 }
 
 

@@ -14,7 +14,7 @@ from tests.legacy.api.suite import OLD_CALLS
 from tests.oracles.comparison import assert_agrees, within
 from tf1compat import versions
 from tf1compat.errors import KnownDifferenceWarning
-from tf1compat.legacy.early import ambiguity
+from tf1compat.legacy import ambiguity
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,7 @@ from tf1compat._tf import tf, v1
 from tf1compat._tf.graph_state import is_building_loop
 from tf1compat._tf.swapping import before_call, wraps_calls
 from tf1compat._tf.v2 import old_keras
-from tf1compat.legacy.compositions.sampling import keeping
+from tf1compat.legacy.api.nn.dropout import keeping
 from tf1compat.legacy.seeds.op_counts import counted_later, lose_count
 
 before_call(old_keras.cells.RNNCell.__init__, functools.partial(lose_count, "RNN cells"), changes.CELLS_ARE_LAYERS)

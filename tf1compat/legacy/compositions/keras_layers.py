@@ -8,8 +8,9 @@ from tf_keras import layers
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
+from tf1compat._tf.internals import nn_ops
 from tf1compat._tf.swapping import before_call, replaces, wraps_calls
-from tf1compat._tf.v2 import internals, old_keras
+from tf1compat._tf.v2 import old_keras
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as, lose_count
 
 _convolutions: "weakref.WeakKeyDictionary[Any, Callable]" = weakref.WeakKeyDictionary()
@@ -35,7 +36,7 @@ def build_convolution(original: Callable, layer: Any, input_shape: Any) -> None:
             batch, steps, channels = shape.as_list()
             padding = layer.dilation_rate[0] * (layer.kernel_size[0] - 1)
             shape = tf.TensorShape([batch, steps and steps + padding, channels])
-        _convolutions[layer] = internals.Convolution(
+        _convolutions[layer] = nn_ops.Convolution(
             shape,
             layer.kernel.shape,
             "VALID" if causal else layer.padding.upper(),

@@ -13,7 +13,6 @@ _NEEDS_KERAS = f"{compositions.__name__}.keras_"
 
 def start() -> None:
     """Each module of this package registers its replacements as it is imported."""
-    importlib.import_module("tf1compat.legacy.seeds.get_seed")
     for found in pkgutil.walk_packages(compositions.__path__, f"{compositions.__name__}."):
         if found.name.startswith(_NEEDS_KERAS):
             _import_after_keras(found.name)

@@ -6,7 +6,7 @@ from typing import Any, Callable
 from tf1compat._tf import v1
 from tf1compat._tf.swapping import wraps_calls
 from tf1compat._tf.v2 import keras
-from tf1compat.legacy.early.ambiguity import means_0x
+from tf1compat.legacy.ambiguity import means_0x
 from tf1compat.legacy.namespace import tf1
 
 _first_scopes: "weakref.WeakKeyDictionary[Any, str]" = weakref.WeakKeyDictionary()

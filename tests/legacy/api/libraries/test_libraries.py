@@ -11,7 +11,7 @@ from tests.legacy.api.libraries.suite import VOCABULARY
 from tf1compat import versions
 from tf1compat._tf import tf as real_tf
 from tf1compat.errors import KnownDifferenceWarning, UnsupportedError, UsageError
-from tf1compat.legacy.early import ambiguity
+from tf1compat.legacy import ambiguity
 from tf1compat.legacy.namespace import resolve
 
 pytestmark = pytest.mark.tf2_only

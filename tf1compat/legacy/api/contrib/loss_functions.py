@@ -3,7 +3,7 @@
 import inspect
 from typing import Any
 
-from tf1compat.legacy.early.ambiguity import means_0x
+from tf1compat.legacy.ambiguity import means_0x
 from tf1compat.legacy.namespace import tf1
 
 _LABEL_NAMES = frozenset({"labels", "label", "targets", "target"})

@@ -1,4 +1,4 @@
-"""The names directly in `tf`."""
+"""The names that are directly in `tf`."""
 
 from tf1compat.legacy.registry import import_all
 

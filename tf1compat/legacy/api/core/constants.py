@@ -1,0 +1,84 @@
+"""Making tensors of Python values: `tf.convert_to_tensor`, `tf.zeros`, `tf.ones`, `tf.zeros_like` and `tf.linspace`."""
+
+import functools
+import numbers
+import operator
+from typing import Any, Dict, List, Optional
+
+import numpy as np
+
+from tf1compat import changes
+from tf1compat._tf import conversions, tf, v1
+from tf1compat._tf.internals import array_ops, gen_array_ops, gen_math_ops, op_def_library, tensor_util
+from tf1compat._tf.swapping import replaces, wraps_calls
+from tf1compat.aliases import DType, Function, Shape, Tensor, TensorLike
+from tf1compat.legacy.registry import adapts
+
+
+@adapts("convert_to_tensor", on_tf1=True)
+def convert_to_tensor(original: Function, *args: Any, as_ref: bool = False, **kwargs: Any) -> Tensor:
+    """Take the `as_ref` of 0.x."""
+    return conversions.to_reference(*args, **kwargs) if as_ref else original(*args, **kwargs)
+
+
+@wraps_calls(op_def_library._ExtractInputsAndAttrs)
+def convert_inputs(
+    original: Function, op_type: str, op_def: object, allowed_dtypes: Dict[str, List[DType]], *args: Any
+) -> None:
+    """Convert each input of an op once, to the op's default dtype if it can be.
+
+    Given the dtypes that the op allows, today's function first tries the value's own. That builds a second constant
+    for the `[]` in `reshape(x, [])`, and leaves out the casts in a list of int64 sizes.
+    """
+    original(op_type, op_def, {}, *args)
+
+
+@replaces(tensor_util._ConstantValue)
+def constant_of(tensor: Tensor, partial: bool) -> None:
+    """Leave the value of a tensor unknown behind an Identity, StopGradient, Unpack or Split, as it used to be."""
+    if tf.is_symbolic_tensor(tensor) and tensor.op.type in ("Identity", "StopGradient", "Unpack", "Split"):
+        return None
+    return NotImplemented
+
+
+@replaces(array_ops._constant_if_small)
+def constant_if_small(
+    value: TensorLike, shape: Shape, dtype: DType, name: str, layout: object = None
+) -> Optional[Tensor]:
+    """Make `zeros` and `ones` a constant or a Fill, as the emulated version did. None tells them to build a Fill."""
+    if isinstance(shape, (list, tuple)) and any(tf.is_tensor(size) for size in shape):
+        if changes.SMALL_ZEROS_CONSTANT.happened:
+            # The test for smallness built its ops before it failed.
+            sizes = (int(size) if isinstance(size, v1.Dimension) else size for size in shape)
+            _ = functools.reduce(operator.mul, sizes) < 1000
+        packed = v1.convert_to_tensor(shape, tf.int32, None if changes.ZEROS_FILLED.happened else "shape")
+        return v1.fill(packed, v1.constant(value, dtype), name=name)
+    if changes.SMALL_ZEROS_CONSTANT.happened:
+        return NotImplemented
+    if changes.ZEROS_FILLED.happened:
+        return None
+    return v1.constant(value, dtype, tf.TensorShape(shape).as_list(), name)
+
+
+@replaces(array_ops.zeros_like_impl, before=changes.ZEROS_LIKE_CONSTANT)
+def zeros_like(
+    tensor: TensorLike, dtype: Optional[DType], name: Optional[str], optimize: bool = True, layout: object = None
+) -> Tensor:
+    """Build a ZerosLike op even for a known shape. Today that is a constant."""
+    with v1.name_scope(name, "zeros_like", [tensor]) as scope:
+        tensor = v1.convert_to_tensor(tensor, name="tensor")
+        if dtype is None or dtype == tensor.dtype:
+            return gen_array_ops.zeros_like(tensor, name=scope)
+        zeros = v1.zeros(v1.shape(tensor), dtype, name=scope)
+        zeros.set_shape(tensor.shape)
+        return zeros
+
+
+@replaces(v1.linspace)
+def linspace(start: TensorLike, stop: TensorLike, num: TensorLike, name: Optional[str] = None, axis: int = 0) -> Tensor:
+    """Build one LinSpace op, which passes no gradient. Only today's version takes arrays."""
+    if axis != 0 or any(end.shape.ndims if tf.is_tensor(end) else np.ndim(end) for end in (start, stop)):
+        return NotImplemented
+    if all(isinstance(end, numbers.Integral) for end in (start, stop)):
+        return NotImplemented
+    return gen_math_ops.lin_space(start, stop, num, name=name)

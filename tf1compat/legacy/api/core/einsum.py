@@ -1,0 +1,91 @@
+"""`tf.einsum` and `tf.tensordot`."""
+
+from typing import Any, List, Optional, Tuple
+
+import numpy as np
+
+from tf1compat import changes
+from tf1compat._tf import tf, v1
+from tf1compat._tf.internals import special_math_ops
+from tf1compat._tf.swapping import replaces
+from tf1compat.aliases import Nested, Shape, Tensor, TensorLike
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, unknown_op_count
+
+
+@replaces(v1.einsum)
+def einsum(equation: str, *inputs: TensorLike, name: Optional[str] = None, **options: Any) -> Tensor:
+    """Build transposes and matrix products, with code that TensorFlow still has. Today this is one Einsum op."""
+    operands = equation.replace("...", "").replace(" ", "").partition("->")[0].split(",")
+    is_trace = len(equation) == 2 and equation[0] == equation[1]
+    # Only today's op takes an index twice.
+    if options or (not is_trace and any(len(set(indices)) < len(indices) for indices in operands)):
+        return NotImplemented
+    if not all(tf.is_tensor(operand) and operand.shape.ndims is not None for operand in inputs):
+        return NotImplemented
+    return special_math_ops._einsum_v1(equation, *inputs, name=name)
+
+
+@replaces(v1.tensordot)
+def tensordot(a: TensorLike, b: TensorLike, axes: Nested, name: Optional[str] = None) -> Tensor:
+    """Always transpose and reshape both operands. Today the steps that change nothing are left out."""
+    counted = isinstance(axes, int) and axes >= 0
+    is_pair = isinstance(axes, (list, tuple)) and len(axes) == 2
+    if not (counted or is_pair) or any(map(tf.is_tensor, tf.nest.flatten(axes))):
+        return NotImplemented
+    with v1.name_scope(name, "Tensordot", [a, b]) as scope:
+        a, b = v1.convert_to_tensor(a, name="a"), v1.convert_to_tensor(b, name="b")
+        if counted and (a.shape.ndims is None or not changes.TENSORDOT_COUNTED_AXES.happened):
+            rank = a.shape.ndims or v1.rank(a)
+            summed = [v1.range(rank - axes, rank), v1.range(axes)]
+        else:
+            pair = (range(-axes, 0), range(axes)) if counted else axes
+            summed = [np.ravel(part).astype(int).tolist() for part in pair]
+        left, rows, known_rows = _as_matrix(a, summed[0], summed_first=False)
+        right, columns, known_columns = _as_matrix(b, summed[1], summed_first=True)
+        product = v1.matmul(left, right)
+        if isinstance(rows, list) and isinstance(columns, list):
+            return v1.reshape(product, rows + columns, name=scope)
+        shape = v1.concat([v1.convert_to_tensor(sizes, tf.int32) for sizes in (rows, columns)], 0)
+        product = v1.reshape(product, shape, name=scope)
+        product.set_shape(known_rows.concatenate(known_columns))
+        return product
+
+
+def _as_matrix(tensor: Tensor, summed: TensorLike, summed_first: bool) -> Tuple[Tensor, Shape, tf.TensorShape]:
+    """Return the matrix, the sizes of the axes that are not summed over, and what is known of those sizes."""
+    step = -1 if summed_first else 1
+    free, known_free = None, tf.TensorShape(None)
+    if tensor.shape.ndims is not None and not tf.is_tensor(summed):
+        known = tensor.shape.as_list()
+        summed = [axis + len(known) if axis < 0 else axis for axis in summed]
+        free = [axis for axis in range(len(known)) if axis not in summed]
+        known_free = tf.TensorShape([known[axis] for axis in free])
+        if None not in known:
+            first, second = (free, summed)[::step]
+            shape = [int(np.prod([known[axis] for axis in group])) for group in (first, second)]
+            return v1.reshape(v1.transpose(tensor, [*first, *second]), shape), known_free.as_list(), known_free
+    full_shape = v1.shape(tensor)
+    if free is not None and changes.TENSORDOT_KNOWN_AXES.happened:
+        groups = [v1.constant(group, tf.int32) for group in (free, summed)]
+    else:
+        groups = _axes_in_graph(tensor, summed)
+    sizes = [v1.gather(full_shape, group) for group in groups]
+    if not changes.TENSORDOT_KNOWN_AXES.happened:
+        # The sizes were concatenated too, and not used.
+        count_unbuilt(2)
+    shape = v1.stack([v1.reduce_prod(group) for group in sizes][::step])
+    return v1.reshape(v1.transpose(tensor, v1.concat(groups[::step], 0)), shape), sizes[0], known_free
+
+
+def _axes_in_graph(tensor: Tensor, summed: TensorLike) -> List[Tensor]:
+    """Compute the axes that stay and those that are summed over, any of which might be negative."""
+    rank, given = v1.rank(tensor), v1.convert_to_tensor(summed, tf.int32, "axes")
+    if changes.TENSORDOT_KNOWN_AXES.happened:
+        positive = v1.where(given >= 0, given, given + rank)
+    else:
+        positive = v1.cast(given >= 0, tf.int32) * given + v1.cast(given < 0, tf.int32) * (given + rank)
+    return [v1.setdiff1d(v1.range(rank), positive)[0], positive]
+
+
+unknown_op_count("einsum", before=changes.OP_COUNTS_1_15)
+unknown_op_count("tensordot", before=changes.OP_COUNTS_1_1)

@@ -1,0 +1,126 @@
+"""Reductions and counts: `tf.reduce_logsumexp`, `tf.count_nonzero`, `tf.bincount`, `tf.confusion_matrix` and others."""
+
+from typing import Optional
+
+import numpy as np
+
+from tf1compat import changes
+from tf1compat._tf import tf, v1
+from tf1compat._tf.internals import confusion_matrix, control_flow_ops, gen_math_ops, math_ops
+from tf1compat._tf.swapping import replaces
+from tf1compat.aliases import DType, Operation, Tensor, TensorLike
+from tf1compat.legacy.seeds.op_counts import extra_ops, unknown_op_count
+
+
+@replaces(math_ops._ReductionDims)
+def reduction_axes(x: TensorLike, axis: TensorLike) -> Tensor:
+    """Make the axes of a scalar one constant. Today they take four ops."""
+    if axis is None and isinstance(x, (tf.Tensor, tf.Variable)) and x.shape.ndims == 0:
+        return v1.constant(np.arange(0), tf.int32)
+    return NotImplemented
+
+
+@replaces(tf.compat.v2.reduce_logsumexp)
+def reduce_logsumexp(
+    input_tensor: TensorLike, axis: Optional[TensorLike] = None, keepdims: bool = False, name: Optional[str] = None
+) -> Tensor:
+    """Subtract the maximum with the ops of the emulated version, which checks that it is finite only from 1.4 on."""
+    x = v1.convert_to_tensor(input_tensor)
+    plain = changes.LOGSUMEXP_PLAIN_OPS.happened
+    with v1.name_scope(name, "ReduceLogSumExp", [x]):
+        peak = v1.reduce_max(x, axis, keepdims=True)
+        if changes.LOGSUMEXP_FINITE_MAXIMUM.happened:
+            peak = v1.where(v1.is_finite(peak), peak, v1.zeros_like(peak))
+        peak = v1.stop_gradient(peak)
+        powers = v1.exp(v1.subtract(x, peak) if plain else x - peak)
+        if not changes.LOGSUMEXP_RESHAPES.happened:
+            result = v1.log(v1.reduce_sum(powers, axis, keepdims=True)) + peak
+            return result if keepdims else v1.squeeze(result, axis)
+        rest = v1.log(v1.reduce_sum(powers, axis, keepdims=bool(keepdims)))
+        peak = peak if keepdims else v1.reshape(peak, v1.shape(rest))
+        return v1.add(rest, peak) if plain else rest + peak
+
+
+@replaces(tf.compat.v2.math.count_nonzero)
+def count_nonzero(
+    input: TensorLike,
+    axis: Optional[TensorLike] = None,
+    keepdims: Optional[bool] = None,
+    dtype: DType = tf.int64,
+    name: Optional[str] = None,
+) -> Tensor:
+    """Compare booleans with zero too. Today they are only cast."""
+    with v1.name_scope(name, "count_nonzero", [input]):
+        values = v1.convert_to_tensor(input, name="input")
+        nonzero = v1.cast(v1.not_equal(values, v1.zeros([], values.dtype)), tf.int64)
+        return v1.cast(v1.reduce_sum(nonzero, axis, bool(keepdims)), dtype)
+
+
+@replaces(math_ops._unsorted_segment_N)
+def segment_sizes(data: Tensor, segment_ids: Tensor, num_segments: TensorLike) -> Tensor:
+    """Count the members of each segment, for the unsorted means, with a shape that is not computed in the graph."""
+    if data.shape.ndims is None or segment_ids.shape.ndims is None:
+        return NotImplemented
+    sizes = v1.unsorted_segment_sum(v1.ones(v1.shape(segment_ids), data.dtype), segment_ids, num_segments)
+    return v1.maximum(v1.reshape(sizes, [num_segments] + [1] * (data.shape.ndims - segment_ids.shape.ndims)), 1)
+
+
+@replaces(v1.bincount)
+def bincount(
+    arr: TensorLike,
+    weights: Optional[TensorLike] = None,
+    minlength: Optional[TensorLike] = None,
+    maxlength: Optional[TensorLike] = None,
+    dtype: DType = tf.int32,
+) -> Tensor:
+    """Build a Bincount op, or a segment sum if there are weights."""
+    with v1.name_scope("bincount"):
+        numbers = v1.convert_to_tensor(arr, tf.int32, "arr")
+        length = v1.cast(v1.reduce_prod(v1.shape(numbers)) > 0, tf.int32) * (v1.reduce_max(numbers) + 1)
+        if minlength is not None:
+            length = v1.maximum(v1.convert_to_tensor(minlength, tf.int32, "minlength"), length)
+        if maxlength is not None:
+            length = v1.minimum(v1.convert_to_tensor(maxlength, tf.int32, "maxlength"), length)
+        if weights is not None:
+            return v1.unsorted_segment_sum(weights, numbers, length)
+        return gen_math_ops.bincount(numbers, length, v1.constant([], dtype))
+
+
+@replaces(tf.compat.v2.math.confusion_matrix)
+def count_confusions(
+    labels: TensorLike,
+    predictions: TensorLike,
+    num_classes: Optional[TensorLike] = None,
+    weights: Optional[TensorLike] = None,
+    dtype: DType = tf.int32,
+    name: Optional[str] = None,
+) -> Tensor:
+    """Add a sparse tensor to zeros. Today this is a scatter_nd."""
+
+    def checked(assertion: Operation, classes: Tensor) -> Tensor:
+        return control_flow_ops.with_dependencies([assertion], classes)
+
+    with v1.name_scope(name, "confusion_matrix", [predictions, labels, num_classes, weights]):
+        labels, predictions = confusion_matrix.remove_squeezable_dimensions(
+            v1.convert_to_tensor(labels), v1.convert_to_tensor(predictions)
+        )
+        predictions, labels = v1.cast(predictions, tf.int64), v1.cast(labels, tf.int64)
+        pair = [labels, predictions]
+        pair = [checked(v1.assert_non_negative(classes, message="A class is negative."), classes) for classes in pair]
+        if num_classes is None:
+            num_classes = v1.maximum(v1.reduce_max(pair[1]), v1.reduce_max(pair[0])) + 1
+        else:
+            limit = v1.cast(num_classes, tf.int64)
+            pair = [
+                checked(v1.assert_less(classes, limit, message="A class is too large."), classes) for classes in pair
+            ]
+        shape = v1.stack([num_classes, num_classes])
+        cells = v1.stack(pair, 1) if changes.CONFUSION_CELLS_STACKED.happened else v1.transpose(v1.stack(pair))
+        amounts = v1.ones_like(pair[1], dtype) if weights is None else v1.cast(weights, dtype)
+        counts = tf.SparseTensor(cells, amounts, v1.cast(shape, tf.int64))
+        return v1.sparse_add(v1.zeros(v1.cast(shape, tf.int32), dtype), counts)
+
+
+unknown_op_count("accumulate_n", before=changes.OP_COUNTS_1_8)
+unknown_op_count("confusion_matrix", before=changes.OP_COUNTS_1_3)
+extra_ops("histogram_fixed_width_bins", -6)

@@ -1,0 +1,79 @@
+"""The number of ops in a `tf.data` pipeline.
+
+Before 1.14 a dataset made only its constants at once. Its own op was built for each iterator that read it, and for a
+one-shot iterator inside a function, where it moved no seeds.
+"""
+
+from typing import Any, Optional
+
+from tf1compat import changes
+from tf1compat._tf import tf, v1
+from tf1compat._tf.internals import dataset_ops, gen_dataset_ops, gen_experimental_dataset_ops
+from tf1compat._tf.swapping import wraps_calls
+from tf1compat.aliases import Function, Operation, Tensor
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, extra_ops, is_first_in_graph, lose_count, unknown_op_count
+
+#: The datasets that had, from 1.8 on, the constants that they have today.
+_COUNTED = {
+    *("Generator", "Range", "Tensor", "TensorSlice", "TextLine", "TFRecord", "Concatenate", "Zip"),
+    *("Filter", "FlatMap", "Map", "MapAndBatch", "ParallelMap", "Batch", "PaddedBatch"),
+    *("Cache", "Prefetch", "Repeat", "Shuffle", "ShuffleAndRepeat", "Skip", "Take"),
+}
+
+
+@wraps_calls(dataset_ops.DatasetV2.__init__, before=changes.DATASETS_BUILD_AT_ONCE)
+def make_dataset(original: Function, dataset: tf.data.Dataset, variant_tensor: Tensor) -> None:
+    """Leave the dataset's own op out of the count, since it was built only for an iterator."""
+    if tf.is_symbolic_tensor(variant_tensor):
+        op_name = variant_tensor.op.type.partition("Dataset")[0]
+        if not changes.DATASET_CONSTANTS_AS_TODAY.happened:
+            lose_count("tf.data")
+        elif op_name not in _COUNTED:
+            lose_count(f"tf.data's {op_name} dataset")
+        lacked_constant = op_name in ("Batch", "PaddedBatch") and not changes.BATCH_DROPS_REMAINDER.happened
+        if is_first_in_graph(variant_tensor.op):  # Several Python objects may stand for one op.
+            count_unbuilt(-2 if lacked_constant else -1)
+    original(dataset, variant_tensor)
+
+
+def _length(op: Operation) -> int:
+    """Count the dataset `op` and those that it reads from."""
+    return 1 + sum(_length(tensor.op) for tensor in op.inputs if tensor.dtype == tf.variant)
+
+
+def _count_pipeline(dataset: tf.data.Dataset) -> None:
+    if not changes.DATASETS_BUILD_AT_ONCE.happened and not tf.executing_eagerly():
+        count_unbuilt(_length(tf.data.experimental.to_variant(dataset).op))
+
+
+def count_initializable_iterator(dataset: tf.data.Dataset) -> None:
+    """Count the ops that were built for an initializable iterator over `dataset`."""
+    _count_pipeline(dataset)
+    if changes.SHUFFLE_FUSED.happened:
+        # These ops optimized and tuned the dataset.
+        count_unbuilt(3)
+
+
+@wraps_calls(v1.data.Iterator.make_initializer)
+def make_initializer(
+    original: Function, iterator: v1.data.Iterator, dataset: tf.data.Dataset, name: Optional[str] = None
+) -> Operation:
+    """Count the ops of the pipeline, which before 1.14 were built again for each initializer."""
+    _count_pipeline(dataset)
+    return original(iterator, dataset, name)
+
+
+@wraps_calls(dataset_ops.DatasetV2.enumerate)
+def enumerate_elements(original: Function, dataset: tf.data.Dataset, *args: Any, **kwargs: Any) -> tf.data.Dataset:
+    """Return a dataset that can make iterators. Today's result lacks those methods."""
+    # Today the counter passes through a RewriteDataset, which has a constant.
+    count_unbuilt(-2)
+    numbered = original(dataset, *args, **kwargs)
+    return dataset_ops.DatasetV1Adapter(numbered) if isinstance(dataset, v1.data.Dataset) else numbered
+
+
+# These ops have another number of constant inputs today.
+extra_ops(gen_dataset_ops.parallel_interleave_dataset_v4, -2)
+extra_ops(gen_experimental_dataset_ops.legacy_parallel_interleave_dataset_v2, 1)
+extra_ops(gen_experimental_dataset_ops.csv_dataset_v2, -1)
+unknown_op_count("data.Dataset.list_files", before=changes.OP_COUNTS_1_12)

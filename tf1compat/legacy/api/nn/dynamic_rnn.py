@@ -1,0 +1,81 @@
+"""`tf.nn.dynamic_rnn`, `tf.nn.bidirectional_dynamic_rnn` and `tf.nn.raw_rnn`."""
+
+from typing import Any, Optional, Tuple
+
+from tf1compat import changes
+from tf1compat._tf import tf, v1
+from tf1compat._tf.internals import rnn
+from tf1compat._tf.swapping import wraps_calls
+from tf1compat.aliases import Cell, DType, Function, Nested, Scope, Tensor, TensorLike
+from tf1compat.legacy.api.core.control_flow import without_iteration_limit
+from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.registry import adapts, provides
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_later, lose_count, unknown_op_count
+from tf1compat.signatures import Wrapper
+
+
+def _in_capital_scope(place_of_scope: int) -> Wrapper:
+    def adapt(original: Function, *args: Any, **kwargs: Any) -> Nested:
+        """Make the variables in the scope "RNN" by default, not in "rnn"."""
+        given = args[place_of_scope] if len(args) > place_of_scope else kwargs.pop("scope", None)
+        return original(*args[:place_of_scope], scope=given or "RNN", **kwargs)
+
+    return adapt
+
+
+adapts("nn.dynamic_rnn", before=changes.RNN_SCOPES_LOWER_CASE, on_tf1=True)(_in_capital_scope(8))
+adapts("nn.raw_rnn", before=changes.RNN_SCOPES_LOWER_CASE, on_tf1=True)(_in_capital_scope(4))
+
+
+@provides("nn.bidirectional_dynamic_rnn", before=changes.RNN_SCOPES_LOWER_CASE, on_tf1=True)
+def bidirectional_dynamic_rnn(
+    cell_fw: Cell,
+    cell_bw: Cell,
+    inputs: Nested,
+    sequence_length: Optional[TensorLike] = None,
+    initial_state_fw: Optional[Nested] = None,
+    initial_state_bw: Optional[Nested] = None,
+    dtype: Optional[DType] = None,
+    parallel_iterations: Optional[int] = None,
+    swap_memory: bool = False,
+    time_major: bool = False,
+    scope: Scope = None,
+) -> Tuple[Nested, Nested]:
+    """Run the two directions in the variable scopes of 0.x, which were "BiRNN/FW" and "BiRNN/BW"."""
+
+    def run(cell: Cell, sequences: Nested, state: Nested, scope: str) -> Tuple[Nested, Nested]:
+        options = (dtype, parallel_iterations, swap_memory, time_major, scope)
+        return tf1.nn.dynamic_rnn(cell, sequences, sequence_length, state, *options)
+
+    def flip(sequences: Nested) -> Tensor:
+        axis = 0 if time_major else 1
+        if sequence_length is None:
+            return tf.reverse(sequences, [axis])
+        return v1.reverse_sequence(sequences, sequence_length, seq_axis=axis, batch_axis=1 - axis)
+
+    with tf1.variable_scope(scope or "BiRNN"):
+        forward, state_fw = run(cell_fw, inputs, initial_state_fw, "FW")
+        backward, state_bw = run(cell_bw, tf.nest.map_structure(flip, inputs), initial_state_bw, "BW")
+    return (forward, tf.nest.map_structure(flip, backward)), (state_fw, state_bw)
+
+
+@wraps_calls(rnn._dynamic_rnn_loop, before=changes.RNN_LOOP_LIMITED)
+def rnn_loop(original: Function, *args: Any, **kwargs: Any) -> Tuple[Nested, Nested]:
+    """Build the loop without a limit, and don't count the Const, Maximum and Minimum that today say where to stop."""
+    count_unbuilt(-3)
+    return without_iteration_limit(original, *args, **kwargs)
+
+
+@wraps_calls(rnn._rnn_step, before=changes.RNN_COMPARES_ONCE)
+def rnn_step(original: Function, **arguments: Any) -> Tuple[Nested, Nested]:
+    """Count a comparison of the time with the lengths for each output and each state, after the cell's ops."""
+    if not arguments.get("skip_conditionals"):
+        lose_count("static_rnn with a sequence_length")
+    # Today's one comparison, and the Enter op of the lengths.
+    with counted_later(2):
+        results = original(**arguments)
+    count_unbuilt(len(tf.nest.flatten(results)) - 1)
+    return results
+
+
+unknown_op_count("nn.dynamic_rnn", before=changes.OP_COUNTS_1_3)

@@ -1,1 +1,0 @@
-"""The gradient functions of old TensorFlow, where today's give other values or build another number of ops."""
