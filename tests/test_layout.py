@@ -22,7 +22,7 @@ ROWS = [
     {"v1"},
     {"source"},
     {"old_libs"},
-    {"importer"},
+    {"environment", "importer"},
     {"graph"},
     {"check", "verify", "recording", "port"},
     {"testing"},

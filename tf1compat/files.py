@@ -33,21 +33,22 @@ def atomic_path(path: Union[str, Path]) -> Iterator[Path]:
 
 
 @contextlib.contextmanager
-def output_path(path: Union[str, Path], kind: str, mark: bytes) -> Iterator[Path]:
-    """`atomic_path` for a command's output, which replaces nothing but an earlier output of its own `kind`.
+def output_path(path: Union[str, Path], description: str, mark: bytes) -> Iterator[Path]:
+    """Yield an `atomic_path` for a command's output, which replaces nothing but an earlier output of the same sort.
 
-    `mark` is a regular expression that finds such an output by its first or last few thousand bytes.
+    `description` names that sort, as in "a recording". `mark` is a regular expression that recognises one by its
+    first or last few thousand bytes.
     """
     final = Path(path).absolute()
     with atomic_path(path) as partial:
         if not _may_replace(final, mark):
-            raise UsageError(f"will not replace {path}, which is not {kind}: choose another name, or delete it")
+            raise UsageError(f"will not replace {path}, which is not {description}: choose another name, or delete it")
         yield partial
         if not _may_replace(final, mark):
             descriptor, spare = tempfile.mkstemp(final.suffix, f"{final.stem}-", final.parent)
             os.close(descriptor)
             os.replace(partial, spare)
-            raise UsageError(f"the script wrote {path} itself, so {kind} was written to {spare} instead")
+            raise UsageError(f"the script wrote {path} itself, so {description} was written to {spare} instead")
 
 
 def _may_replace(path: Path, mark: bytes) -> bool:

@@ -51,11 +51,11 @@ def patch(
     return record
 
 
-def add_finder(finder: object, *, when: str, why: str, first: bool = True) -> None:
-    """Put an import finder before or after those in `sys.meta_path`, and record that."""
+def add_finder(finder: object, *, when: str, why: str, position: int = 0) -> None:
+    """Put an import finder into `sys.meta_path`, by default in first place, and record that."""
 
     def insert(owner: object, attribute: str, value: Any) -> None:
-        sys.meta_path.insert(0 if first else len(sys.meta_path), value)
+        sys.meta_path.insert(position, value)
 
     patch(sys, "meta_path", finder, when=when, why=why, setter=insert, stacklevel=2)
 

@@ -2,7 +2,7 @@ import ast
 
 import pytest
 
-from tf1compat.old_libs.python2.table import PYTHON2_REMOVED
+from tf1compat.old_libs.python2.table import REMOVED
 from tf1compat.source import caching, files, reading
 from tf1compat.source.compiling import compile_python2
 from tf1compat.source.python2 import translation
@@ -51,7 +51,7 @@ def test_a_stray_print_does_not_make_python3_pass_for_python2(write, statement, 
 
 
 def test_every_name_that_python2_code_is_given_shows_the_dialect():
-    assert [path for path in PYTHON2_REMOVED if not is_python2_name(path)] == []
+    assert [path for path in REMOVED if not is_python2_name(path)] == []
 
 
 def test_a_file_goes_through_fissix_once(write, monkeypatch):

@@ -2,6 +2,7 @@
 
 from typing import Any, Callable
 
+from tf1compat import patching
 from tf1compat._tf.private import require
 
 _compat = require("Python 2's strings", "tensorflow.python.util.compat")
@@ -19,31 +20,38 @@ _conversion = require("Python 2's functions", "tensorflow.python.autograph.impl.
 
 
 def accept_escaped_bytes() -> None:
-    """Makes the lone surrogates of `surrogateescape` stand for their bytes in a tensor. They were an error."""
+    """Make the lone surrogates of `surrogateescape` stand for their bytes in a tensor. They were an error."""
     as_bytes = _compat.as_bytes
 
-    def as_bytes_with_escapes(value: Any, *arguments: Any, **options: Any) -> bytes:
+    def as_bytes_with_escapes(value: str, *arguments: Any, **options: Any) -> bytes:
         try:
             return as_bytes(value, *arguments, **options)
         except UnicodeEncodeError:
             return value.encode("utf-8", "surrogateescape")
 
-    _compat.as_bytes = as_bytes_with_escapes
+    when, why = "the call would otherwise fail", "The bytes in a string of Python 2 code go into a tensor as they are."
+    patching.patch(_compat, "as_bytes", as_bytes_with_escapes, when=when, why=why)
 
 
 def track_as_dict(subclass: type) -> None:
-    """Makes models and checkpoints find the variables in this subclass of `dict`. They look into no other."""
+    """Make models and checkpoints find the variables in this subclass of `dict`. They look into no other."""
     name = "wrap_or_unwrap" if hasattr(_structures, "wrap_or_unwrap") else "_wrap_or_unwrap"
     wrap = getattr(_structures, name)
-    setattr(_structures, name, lambda value: _DictWrapper(value) if type(value) is subclass else wrap(value))
+
+    def wrap_subclass_too(value: object) -> object:
+        return _DictWrapper(value) if type(value) is subclass else wrap(value)
+
+    when, why = "the value is a dict of Python 2 code", "Models and checkpoints find the variables in it."
+    patching.patch(_structures, name, wrap_subclass_too, when=when, why=why)
 
 
 def hide_from_autograph(is_hidden: Callable[[object], bool]) -> None:
-    """Makes AutoGraph call the functions that pass this test as they are."""
+    """Make AutoGraph call the functions that pass this test as they are."""
     name = "is_allowlisted" if hasattr(_conversion, "is_allowlisted") else "is_whitelisted_for_graph"
     is_allowed = getattr(_conversion, name)
-    setattr(
-        _conversion,
-        name,
-        lambda function, *rest, **options: is_hidden(function) or is_allowed(function, *rest, **options),
-    )
+
+    def is_left_alone(function: object, *arguments: Any, **options: Any) -> bool:
+        return is_hidden(function) or is_allowed(function, *arguments, **options)
+
+    when, why = "the function is Python 2 that needs translation", "AutoGraph would compile it again as Python 3."
+    patching.patch(_conversion, name, is_left_alone, when=when, why=why)

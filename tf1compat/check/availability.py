@@ -1,5 +1,6 @@
-"""Whether a use works under `tf1compat run`. It asks the very modules that `run` would hand out."""
+"""Finding out whether a use works under `tf1compat run`, by asking the very modules that `run` would hand out."""
 
+import ast
 import functools
 import importlib.util
 import inspect
@@ -22,7 +23,7 @@ class Availability:
     def __init__(self, local_modules: AbstractSet[str], python2: bool) -> None:
         self._local = local_modules - {"tensorflow"}
         self._python2 = python2
-        self._era = modules.PYTHON2 if python2 else modules.PYTHON3
+        self._views = modules.PYTHON2 if python2 else modules.PYTHON3
         self._look_up = functools.lru_cache(maxsize=None)(self._look_up_now)
 
     def problem(self, use: Use) -> Optional[Finding]:
@@ -31,12 +32,12 @@ class Availability:
             return None
         value, reason = self._look_up(use.path)
         if reason is None:
-            return _refused_keyword(value, use) if use.call and package == "tensorflow" else None
+            return _refused_keyword(value, use, use.call) if use.call and package == "tensorflow" else None
         if package != "tensorflow" and self._look_up(package)[1]:
             return Finding(use.place, "missing-package", package, reason) if use.is_import else None
         return Finding(use.place, "missing-name", use.path, reason)
 
-    def _look_up_now(self, path: str) -> Tuple[Any, Optional[str]]:
+    def _look_up_now(self, path: str) -> Tuple[object, Optional[str]]:
         """The object, as far as modules and classes lead, or the reason why there is none."""
         owner, _, name = path.rpartition(".")
         with warnings.catch_warnings():
@@ -51,7 +52,7 @@ class Availability:
             except (AttributeError, ImportError, Tf1compatError) as error:
                 return _UNKNOWN, str(error).partition("\n")[0]
 
-    def _package(self, name: str) -> Any:
+    def _package(self, name: str) -> object:
         if name == "tensorflow":
             from tf1compat.legacy.namespace import tf1
 
@@ -59,34 +60,34 @@ class Availability:
         if self._python2 and name in RENAMED_MODULES:
             name = new_name(name)
         # Any other package is only looked for: importing it would run it.
-        if name not in sys.modules and not importlib.util.find_spec(name) and not self._era.revives(name):
+        if name not in sys.modules and not importlib.util.find_spec(name) and not self._views.revives(name):
             raise ImportError(f"the package {name} is not installed")
-        return self._era.module(name) if self._era.covers(name) else _UNKNOWN
+        return self._views.module(name) if self._views.covers(name) else _UNKNOWN
 
-    def _member(self, owner: Any, path: str) -> Any:
+    def _member(self, owner: object, path: str) -> object:
         try:
             return getattr(owner, path.rpartition(".")[2])
         except AttributeError as error:
             if path.startswith("tensorflow.") or isinstance(owner, type) or path.endswith(".__main__"):
                 raise
             try:
-                return self._era.module(path)
+                return self._views.module(path)
             except ImportError:
                 raise error from None
 
 
-def _refused_keyword(function: Any, use: Use) -> Optional[Finding]:
+def _refused_keyword(function: Any, use: Use, call: ast.Call) -> Optional[Finding]:
     has_signature = inspect.isfunction(function) or inspect.isclass(function)
     accepted = _keywords_of(function) if has_signature else None
-    for keyword in use.call.keywords if use.call and accepted is not None else ():
-        if keyword.arg and keyword.arg not in (accepted or ()):
+    for keyword in call.keywords:
+        if keyword.arg and accepted is not None and keyword.arg not in accepted:
             return Finding(use.place, "refused-keyword", use.path, f"{use.path} takes no argument {keyword.arg!r}")
     return None
 
 
 @functools.lru_cache(maxsize=None)
 def _keywords_of(function: Any) -> Optional[AbstractSet[str]]:
-    """None if it may take any."""
+    """Return the keywords that a function or class takes, or None if it may take any."""
     # Our wrappers take older keywords than those of the signature that they copy.
     if inspect.isfunction(function) and function.__globals__["__name__"].startswith("tf1compat."):
         if function.__code__.co_flags & inspect.CO_VARKEYWORDS:
@@ -95,4 +96,5 @@ def _keywords_of(function: Any) -> Optional[AbstractSet[str]]:
         parameters = inspect.signature(function, follow_wrapped=False).parameters
     except (TypeError, ValueError):
         return None
-    return None if any(it.kind is it.VAR_KEYWORD for it in parameters.values()) else parameters.keys()
+    takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
+    return None if takes_any else parameters.keys()

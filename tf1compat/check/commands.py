@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import List, Mapping, Optional, Sequence
 
 from tf1compat.source.modules import Module
-from tf1compat.source.origins import Origin
+from tf1compat.source.origins import ProgramOrigin
 from tf1compat.versions import DEFAULT, Version
 
 _NOT_PROGRAMS = ("setup", "conf", "conftest", "__init__")
@@ -23,7 +23,7 @@ def scripts_among(modules: Sequence[Module]) -> List[Path]:
 
 
 def commands(
-    scripts: Mapping[Path, Origin], has_notebooks: bool, overall: Origin, emulate: Optional[Version]
+    scripts: Mapping[Path, ProgramOrigin], has_notebooks: bool, overall: ProgramOrigin, emulate: Optional[Version]
 ) -> List[str]:
     """One command for each script, or one with SCRIPT in its place; then the first cell for notebooks.
 

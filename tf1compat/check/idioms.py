@@ -17,7 +17,7 @@ def custom_gradient(use: Use) -> Optional[Finding]:
         return None
     if name in ("RegisterGradient", "gradient_override_map"):
         return Finding(use.place, name, name, f"{name}({_first_argument(use.call)})")
-    given = [it.arg for it in use.call.keywords if it.arg in ("grad_func", "python_grad_func")]
+    given = [keyword.arg for keyword in use.call.keywords if keyword.arg in ("grad_func", "python_grad_func")]
     if name == "Defun" and given:
         return Finding(use.place, name, name, f"Defun with {given[0]}")
     if name == "py_func":

@@ -1,13 +1,16 @@
-"""What `check` reports."""
+"""What `check` reports, and its forms as text and as JSON."""
 
+import json
 from dataclasses import dataclass, field
-from typing import List
+from typing import Any, Dict, List
 
-from tf1compat.source.findings import Finding
+from tf1compat.source.findings import Finding, printable
+
+_COMMANDS_SHOWN = 10
 
 
 @dataclass
-class Report:
+class CheckReport:
     files: int
     #: The version that the code was written for.
     version: str
@@ -20,3 +23,38 @@ class Report:
     #: Would be blockers, but for a `try` or a test of the version around them.
     guarded: List[Finding] = field(default_factory=list)
     custom_gradients: List[Finding] = field(default_factory=list)
+
+
+def as_text(report: CheckReport) -> str:
+    commands = report.commands[:_COMMANDS_SHOWN]
+    if len(report.commands) > len(commands):
+        commands.append(f"and {len(report.commands) - len(commands)} more, which --json lists")
+    written_for = f"Written for TensorFlow {report.version}{' and Python 2' if report.python2 else ''}"
+    sections = {
+        "Blockers": _lines(report.blockers),
+        "Missing, but behind a try or a version test": _lines(report.guarded),
+        "Custom gradients": _lines(report.custom_gradients),
+        written_for: _lines(report.evidence) or ["nothing points to an older version"],
+        "In doubt": _lines(report.doubts),
+        "To run it": commands,
+    }
+    shown = ["\n  ".join([f"{title}:", *map(printable, lines)]) for title, lines in sections.items() if lines]
+    return "\n\n".join([*shown, f"{_count(len(report.blockers), 'blocker')} in {_count(report.files, 'file')}."])
+
+
+def as_json(report: CheckReport) -> str:
+    fields: Dict[str, Any] = dict(vars(report))
+    for name in ("evidence", "doubts", "blockers", "guarded", "custom_gradients"):
+        fields[name] = [
+            {**place._asdict(), "kind": category, "subject": subject, "message": message}
+            for place, category, subject, message in fields[name]
+        ]
+    return json.dumps(fields, indent=2)
+
+
+def _lines(findings: List[Finding]) -> List[str]:
+    return list(map(str, findings))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -8,18 +8,18 @@ from typing import Iterable, Iterator, Mapping, Optional, Sequence, Set
 
 from tf1compat.check import commands, idioms
 from tf1compat.check.availability import Availability
-from tf1compat.check.report import Report
+from tf1compat.check.report import CheckReport
 from tf1compat.importer import installation
 from tf1compat.source.dialect_signs import Strength
 from tf1compat.source.files import find_files
 from tf1compat.source.findings import Finding
 from tf1compat.source.modules import Module, read_module
-from tf1compat.source.origins import Origin, origin_of
+from tf1compat.source.origins import ProgramOrigin, origin_of
 from tf1compat.source.programs import ProgramSource
 from tf1compat.versions import Version
 
 
-def check(paths: Sequence[str], emulate: Optional[str] = None) -> Report:
+def check(paths: Sequence[str], emulate: Optional[str] = None) -> CheckReport:
     chosen = Version.parse(emulate) if emulate else None
     modules = [read_module(path) for path in find_files(paths)]
     folders = list(dict.fromkeys(path if path.is_dir() else path.parent for path in map(Path, paths)))
@@ -32,17 +32,15 @@ def check(paths: Sequence[str], emulate: Optional[str] = None) -> Report:
     origin = _commonest(scripts) or origin_of(ProgramSource(files, [*folders, *search_path], is_library=True))
 
     evidence = [*origin.evidence, origin.dialect_evidence] if origin.is_python2 else origin.evidence
-    doubts = (
-        [] if chosen else list(dict.fromkeys(doubt for each in (origin, *scripts.values()) for doubt in each.doubts))
-    )
-    report = Report(len(modules), str(origin.version), list(filter(None, evidence)), origin.is_python2, doubts)
+    origins = [origin, *scripts.values()]
+    doubts = [] if chosen else list(dict.fromkeys(doubt for other in origins for doubt in other.doubts))
+    report = CheckReport(len(modules), str(origin.version), list(filter(None, evidence)), origin.is_python2, doubts)
     report.commands = commands.commands(scripts, any(file.suffix == ".ipynb" for file in files), origin, chosen)
     uses = [use for module in modules for use in module.uses if not use.is_probe]
     report.custom_gradients = list(filter(None, map(idioms.custom_gradient, uses)))
 
     _start(chosen or origin.version, any(use.path.partition(".")[0] == "tensorflow" for use in uses))
-    any_is_python2 = any(each.is_python2 for each in (origin, *scripts.values()))
-    availability = Availability(_local_modules(files, folders), any_is_python2)
+    availability = Availability(_local_modules(files, folders), any(other.is_python2 for other in origins))
     for module in modules:
         report.blockers += [*module.faults, *_python2_cells(module)]
         seen = set()
@@ -54,8 +52,8 @@ def check(paths: Sequence[str], emulate: Optional[str] = None) -> Report:
     return report
 
 
-def _commonest(scripts: Mapping[Path, Origin]) -> Optional[Origin]:
-    """The origin that most scripts share. One that has evidence comes before the default that others fall back on."""
+def _commonest(scripts: Mapping[Path, ProgramOrigin]) -> Optional[ProgramOrigin]:
+    """Return the origin that most scripts share. One that has evidence comes before the default."""
     counts = collections.Counter(origin.description for origin in scripts.values())
     return max(
         scripts.values(),
@@ -81,13 +79,12 @@ def _start(version: Version, needs_tensorflow: bool) -> None:
 
 
 def _local_modules(files: Sequence[Path], folders: Iterable[Path]) -> Set[str]:
-    """Names that may be the user's own modules. Scripts extend `sys.path` in all manner of ways, so it is generous."""
+    """Return all names that may be the user's own modules, since scripts extend `sys.path` in many ways."""
     names = {file.stem for file in files}
     names.update(part for file in files for part in file.parent.parts)
     for folder in map(Path.absolute, folders):
         names.add(folder.name)
         for nearby in (folder, folder.parent, Path.cwd()):
-            names.update(
-                it.name.partition(".")[0] for it in nearby.glob("*") if it.suffix in (".py", ".so", ".pyx", "")
-            )
+            importable = [entry for entry in nearby.glob("*") if entry.suffix in (".py", ".so", ".pyx", "")]
+            names.update(entry.name.partition(".")[0] for entry in importable)
     return names

@@ -14,8 +14,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(options: argparse.Namespace) -> int:
-    from tf1compat.check import output, survey
+    from tf1compat.check import report, survey
 
-    report = survey.check(options.paths, options.emulate)
-    print(output.as_json(report) if options.json else output.as_text(report))
-    return 1 if report.blockers else 0
+    found = survey.check(options.paths, options.emulate)
+    print(report.as_json(found) if options.json else report.as_text(found))
+    return 1 if found.blockers else 0

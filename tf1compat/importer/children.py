@@ -30,4 +30,5 @@ def plain_environment() -> Dict[str, str]:
 
 
 def _users_path() -> str:
-    return os.pathsep.join(it for it in os.environ.get("PYTHONPATH", "").split(os.pathsep) if it != _STARTUP_FOLDER)
+    folders = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+    return os.pathsep.join(folder for folder in folders if folder != _STARTUP_FOLDER)

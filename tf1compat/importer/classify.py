@@ -1,6 +1,7 @@
 """Deciding whether a module is old code, which sees the old API, or not."""
 
 import threading
+from types import FrameType
 from typing import Any, Dict, Mapping, Optional, Tuple
 
 from tf1compat import locations
@@ -12,42 +13,45 @@ _MODERN = frozenset(
     | {"numpy", "scipy", "google", "absl", "h5py", "wrapt", "gast", "packaging", "fissix"}
 )
 # These import a module by name for their caller, as the standard library does.
-_GO_BETWEENS = frozenset({"_pytest", "mock", "six"})
+_IMPORT_HELPERS = frozenset({"_pytest", "mock", "six"})
 
 
 class ModuleClassifier:
+    """Tells old modules from modern ones, and remembers its answers."""
+
     def __init__(self, settings: Settings) -> None:
         self._named = {**dict.fromkeys(settings.legacy, True), **dict.fromkeys(settings.modern, False)}
         self._known: Dict[Tuple[str, str], Optional[bool]] = {}
         self._thread = threading.local()
 
-    def is_old_frame(self, frame: Any) -> bool:
+    def is_old_frame(self, frame: Optional[FrameType]) -> bool:
         """Whether the code that runs in `frame`, or on whose behalf it runs, is old."""
         while frame is not None:
-            verdict = self.of_globals(frame.f_globals)
-            if verdict is not None:
-                return verdict
+            is_old = self.is_old_module(frame.f_globals)
+            if is_old is not None:
+                return is_old
             frame = frame.f_back
         return False
 
     def is_users_module(self, name: str, file: str) -> bool:
-        """Whether a module is old and the user's own, or named as old: no library needs reading to say so."""
+        """Return whether a module is old and the user's own, or is named as old. It reads no library to decide."""
         if locations.installed_package(file):
-            return bool(self._named_side(name))
-        return bool(self._of(name, file))
+            return bool(self._is_named_old(name))
+        return bool(self._is_old(name, file))
 
-    def _named_side(self, name: str) -> Optional[bool]:
+    def _is_named_old(self, name: str) -> Optional[bool]:
+        """Return what the options say of a module or of its nearest package, or None if they name neither."""
         while name and name not in self._named:
             name = name.rpartition(".")[0]
         return self._named.get(name)
 
-    def of_globals(self, names: Mapping[str, Any]) -> Optional[bool]:
-        """Whether the module with these globals is old; None for a go-between, which takes its caller's side."""
+    def is_old_module(self, namespace: Mapping[str, Any]) -> Optional[bool]:
+        """Whether the module with these globals is old. None means that it acts for its caller."""
         # Under `-m`, the spec has the module's true name.
-        name = getattr(names.get("__spec__"), "name", None) or names.get("__name__") or ""
-        return self._of(name, names.get("__file__") or "")
+        name = getattr(namespace.get("__spec__"), "name", None) or namespace.get("__name__") or ""
+        return self._is_old(name, namespace.get("__file__") or "")
 
-    def _of(self, name: str, file: str) -> Optional[bool]:
+    def _is_old(self, name: str, file: str) -> Optional[bool]:
         if (name, file) not in self._known:
             if getattr(self._thread, "deciding", False):  # A library that deciding itself imports.
                 return False
@@ -59,7 +63,7 @@ class ModuleClassifier:
         return self._known[name, file]
 
     def _decide(self, name: str, file: str) -> Optional[bool]:
-        named = self._named_side(name)
+        named = self._is_named_old(name)
         if named is not None:
             return named
         if name == "__main__":  # The script, notebook or prompt, wherever it lies.
@@ -72,7 +76,7 @@ class ModuleClassifier:
         if root is None:
             return True
         package = root.name.partition(".")[0]
-        if package in _GO_BETWEENS:
+        if package in _IMPORT_HELPERS:
             return None
         if package in _MODERN:
             return False

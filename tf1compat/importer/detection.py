@@ -6,7 +6,7 @@ import sys
 from tf1compat import locations, versions
 from tf1compat.errors import KnownDifferenceWarning, UsageError
 from tf1compat.importer.settings import Settings
-from tf1compat.source.origins import Origin, origin_of
+from tf1compat.source.origins import ProgramOrigin, origin_of
 from tf1compat.source.programs import ProgramSource
 
 
@@ -28,7 +28,7 @@ def completed(settings: Settings, program: ProgramSource) -> Settings:
     return found
 
 
-def _announce(origin: Origin, chose_version: bool, chose_python2: bool) -> None:
+def _announce(origin: ProgramOrigin, chose_version: bool, chose_python2: bool) -> None:
     choices, flags = [], []
     if chose_version:
         choices.append(f"TensorFlow {origin.version} ({origin.evidence[0]})")

@@ -8,14 +8,18 @@ import builtins
 import importlib
 import sys
 from types import ModuleType
-from typing import Any, Callable, Optional, Sequence
+from typing import Callable, Optional, Sequence
 
+from tf1compat import patching
 from tf1compat.errors import MissingNameError
 from tf1compat.importer.classify import ModuleClassifier
 from tf1compat.importer.settings import Settings
-from tf1compat.old_libs import methods, modules
+from tf1compat.old_libs.methods import MethodRestorer
+from tf1compat.old_libs.modules import views_for
+from tf1compat.old_libs.python2 import Namespace
 from tf1compat.old_libs.python2.fallbacks import warn_of_python2
 from tf1compat.old_libs.python2.imports import is_sibling
+from tf1compat.old_libs.tables import LIBRARIES
 
 
 class ImportHook:
@@ -24,27 +28,34 @@ class ImportHook:
         self._start_tensorflow = start_tensorflow
         self._start_numpy = start_numpy
         self._starting = False
+        self._methods = MethodRestorer(lambda frame: bool(self.classifier.is_old_module(frame.f_globals)))
         self._import = builtins.__import__
         self._import_module = importlib.import_module
 
     def attach(self) -> None:
-        builtins.__import__ = self.import_statement
-        importlib.import_module = self.import_module
+        when, why = "old code imports", "Old code gets the old TensorFlow API and its views of other libraries."
+        patching.patch(builtins, "__import__", self.import_statement, when=when, why=why)
+        patching.patch(importlib, "import_module", self.import_module, when=when, why=why)
 
     def import_statement(
-        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
-    ) -> Any:
+        self,
+        name: str,
+        globals: Optional[Namespace] = None,
+        locals: Optional[Namespace] = None,
+        fromlist: Sequence[str] = (),
+        level: int = 0,
+    ) -> ModuleType:
         if level == 0:
-            if self._wants_legacy(name, globals):
+            if self._starts_tensorflow(name, globals):
                 module = self._legacy_module(name, fromlist or ())
                 return module if fromlist else self._legacy_module("tensorflow")
-            if globals and self._wants_environment(name, globals):
-                era = modules.era_of(globals)
-                if era.covers(name):
-                    module = era.import_statement(name, fromlist, self._import)
+            if globals and self._wants_old_library(name, globals):
+                views = views_for(globals)
+                if views.covers(name):
+                    module = views.import_statement(name, fromlist, self._import)
                 else:
                     module = self._import(name, globals, locals, fromlist, level)
-                self._restore_methods()
+                self._methods.restore()
                 if name.partition(".")[0] == "numpy":
                     self._start_numpy()
                 return module
@@ -56,17 +67,18 @@ class ImportHook:
         warn_of_python2(f"The implicit relative import of {name}")
         return self._import(name, globals, locals, fromlist, 1)
 
-    def import_module(self, name: str, package: Optional[str] = None) -> Any:
-        if self._wants_legacy(name, None):
+    def import_module(self, name: str, package: Optional[str] = None) -> ModuleType:
+        if self._starts_tensorflow(name, None):
             return self._legacy_module(name)
         return self._import_module(name, package)
 
-    def _wants_legacy(self, name: str, importer: Any) -> bool:
+    def _starts_tensorflow(self, name: str, importer: Optional[Namespace]) -> bool:
+        """Start TensorFlow if old code is importing it, and return whether the import gets the legacy namespace."""
         # Old code that spells it `tf1compat.v1` needs graph mode just the same.
         is_tensorflow = name.partition(".")[0] == "tensorflow"
         if not is_tensorflow and not name.startswith("tf1compat.v1"):
             return False
-        is_old = self.classifier.of_globals(importer or {})
+        is_old = self.classifier.is_old_module(importer or {})
         if is_old is None:
             is_old = self.classifier.is_old_frame(sys._getframe(1).f_back)
         if is_old:
@@ -75,29 +87,26 @@ class ImportHook:
                 self._start_tensorflow()
             finally:
                 self._starting = False
-            self._restore_methods()
+            self._methods.restore()
         return is_old and is_tensorflow
 
-    def _wants_environment(self, name: str, importer: Any) -> bool:
-        if not (modules.era_of(importer).covers(name) or name.partition(".")[0] in methods.PACKAGES):
+    def _wants_old_library(self, name: str, importer: Namespace) -> bool:
+        if not (name.partition(".")[0] in LIBRARIES or views_for(importer).covers(name)):
             return False
         # The libraries that TensorFlow loads are modern, and reading up on each would slow the start.
         if self._starting and not self._is_users(importer):
             return False
-        return bool(self.classifier.of_globals(importer))
+        return bool(self.classifier.is_old_module(importer))
 
-    def _means_sibling(self, name: str, error: ModuleNotFoundError, importer: Any) -> bool:
+    def _means_sibling(self, name: str, error: ModuleNotFoundError, importer: Namespace) -> bool:
         is_missing = error.name == name.partition(".")[0]
         return is_missing and self._is_users(importer) and is_sibling(name, importer)
 
-    def _is_users(self, importer: Any) -> bool:
+    def _is_users(self, importer: Namespace) -> bool:
         return self.classifier.is_users_module(importer.get("__name__") or "", importer.get("__file__") or "")
 
-    def _restore_methods(self) -> None:
-        methods.restore_methods(lambda frame: bool(self.classifier.of_globals(frame.f_globals)))
-
     @staticmethod
-    def _legacy_module(name: str, fromlist: Sequence[str] = ()) -> Any:
+    def _legacy_module(name: str, fromlist: Sequence[str] = ()) -> ModuleType:
         from tf1compat.legacy import namespace
 
         module = namespace.import_path(name.partition(".")[2])

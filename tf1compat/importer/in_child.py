@@ -7,13 +7,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Dict, Optional
 
-from tf1compat import locations
+from tf1compat import locations, patching
 from tf1compat.importer import children, installation
 from tf1compat.importer.loading import OldSourceLoader, reads_as_python2
 from tf1compat.importer.program import Program
 
 
 def install_inherited() -> None:
+    """Put the parent's settings in force. If the script is Python 2, start this process anew under `run`."""
     settings = children.inherited()
     if settings is None:
         return
@@ -21,7 +22,8 @@ def install_inherited() -> None:
     if not (script.endswith(".py") and locations.is_project_file(os.path.abspath(script)) and Path(script).is_file()):
         installation.apply(settings)
         if "--multiprocessing-fork" in arguments and settings.is_python2:
-            runpy.run_path = _run_path  # type: ignore[assignment]
+            when, why = "in a spawned worker of a Python 2 program", "It loads its parent's script as Python 2."
+            patching.patch(runpy, "run_path", _run_path, when=when, why=why)
         return
     Program(script, arguments).install(settings)
     if reads_as_python2(script, installation.current_settings()):
@@ -31,7 +33,7 @@ def install_inherited() -> None:
 
 
 def _run_path(path: str, init_globals: Optional[Dict[str, Any]] = None, run_name: str = "<run_path>") -> Dict[str, Any]:
-    """`runpy.run_path` with our loader. A worker that `multiprocessing` spawns loads its parent's script by it."""
+    """Run a script with our loader, in place of `runpy.run_path`."""
     module = ModuleType(run_name)
     vars(module).update(init_globals or {}, __file__=path)
     OldSourceLoader(run_name, path, installation.current_settings()).exec_module(module)

@@ -6,6 +6,7 @@ import os
 import sys
 import threading
 import warnings
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from typing import Callable, Iterator, List, Optional
 
 from tf1compat import changes, locations, versions
@@ -15,11 +16,10 @@ from tf1compat.importer.classify import ModuleClassifier
 from tf1compat.importer.hook import ImportHook
 from tf1compat.importer.loading import OldSourceFinder
 from tf1compat.importer.settings import Settings
-from tf1compat.old_libs import arithmetic
+from tf1compat.old_libs.numpy import arithmetic
 
 _settings = Settings()
 _hook: Optional[ImportHook] = None
-_finder = OldSourceFinder()
 _started = False
 _starting = threading.RLock()
 _waiting: List[Callable[[], None]] = []
@@ -46,9 +46,8 @@ def apply(settings: Settings) -> None:
     if _hook is None:
         _hook = ImportHook(start_tensorflow, _start_numpy)
         _hook.attach()
-        _finder.attach()
-    _hook.classifier = _finder.classifier = ModuleClassifier(settings)
-    _finder.settings = settings
+        OldSourceFinder(PathFinder, _is_users_source, current_settings).attach(when="the user's own module is imported")
+    _hook.classifier = ModuleClassifier(settings)
     if _started:
         _configure_namespace()
 
@@ -106,6 +105,11 @@ def start_tensorflow() -> None:
             _waiting.pop(0)()
 
 
+def _is_users_source(spec: ModuleSpec) -> bool:
+    is_source = type(spec.loader) is SourceFileLoader
+    return is_source and _hook is not None and _hook.classifier.is_users_module(spec.name, str(spec.origin))
+
+
 def _start_numpy(tensorflow_is_loaded: bool = False) -> None:
     try:
         arithmetic.restore_old_rules(tensorflow_is_loaded)
@@ -123,7 +127,7 @@ def _configure_namespace() -> None:
 
 @contextlib.contextmanager
 def _collector_paused() -> Iterator[None]:
-    """TensorFlow's import makes a great many objects that live for good. Searching them for garbage is wasted time."""
+    """Pause the garbage collector, and then exempt all objects. TensorFlow's import makes many that live for good."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

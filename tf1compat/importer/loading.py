@@ -1,12 +1,13 @@
 """Loading the user's own modules, each in the dialect that it was written in."""
 
 import sys
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from dataclasses import dataclass
+from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any, Optional, Tuple
+from typing import Any, Callable, Optional, Tuple
 
-from tf1compat.importer.classify import ModuleClassifier
+from tf1compat import patching
 from tf1compat.importer.settings import Settings
 from tf1compat.old_libs.python2 import fallbacks
 from tf1compat.source import dialects
@@ -16,14 +17,14 @@ from tf1compat.source.parsing import read_as_either
 
 
 class OldSourceLoader(SourceFileLoader):
-    """It keeps its bytecode in our cache, since that in `__pycache__` is plain Python's."""
+    """Loads a module with its old meaning. It leaves `__pycache__` alone, whose bytecode is plain Python's."""
 
     def __init__(self, name: str, path: str, settings: Settings) -> None:
         super().__init__(name, path)
         self._settings = settings
 
     def code_for(self, module: ModuleType) -> Tuple[CodeType, bool]:
-        """The code to run in `module`, and whether it is Python 2. It gives `module` the builtins for that code."""
+        """Give `module` the builtins that its code needs. Return that code, and whether it is Python 2."""
         source = self.get_data(self.path)
         prefer_python2 = reads_as_python2(self.path, self._settings)
         code, is_python2 = read_as_either(
@@ -53,28 +54,27 @@ class OldSourceLoader(SourceFileLoader):
 
 
 def reads_as_python2(path: str, settings: Settings) -> bool:
-    """Whether a file is read as Python 2. It has the program's dialect, unless it could never have run in that one."""
+    """Return whether a file is read as Python 2. It has the program's dialect, unless it could not run in that."""
     sign = dialects.own_sign(read_module(Path(path)))
     if sign is None or (settings.python2 is not None and not sign.strength.is_syntax):
         return settings.is_python2
     return sign.strength.is_python2
 
 
+@dataclass(frozen=True, eq=False)
 class OldSourceFinder:
-    """Finds what Python's own path finder would, and gives the user's modules our loader."""
+    """An import finder that finds what `finder` would, and gives our loader to the modules that `is_wanted` picks."""
 
-    settings = Settings()
-    classifier = ModuleClassifier(settings)
+    finder: Any
+    is_wanted: Callable[[ModuleSpec], bool]
+    settings: Callable[[], Settings]
 
-    def attach(self) -> None:
-        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
+    def attach(self, when: str) -> None:
+        why = "The module is compiled with the meaning that its Python gave it."
+        patching.add_finder(self, when=when, why=why, position=sys.meta_path.index(self.finder))
 
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Optional[ModuleSpec]:
-        spec: Any = PathFinder.find_spec(name, path, target)
-        if (
-            spec is not None
-            and type(spec.loader) is SourceFileLoader
-            and self.classifier.is_users_module(name, spec.origin)
-        ):
-            spec.loader = OldSourceLoader(name, spec.origin, self.settings)
+    def find_spec(self, name: str, path: object = None, target: object = None) -> Optional[ModuleSpec]:
+        spec = self.finder.find_spec(name, path, target)
+        if spec is not None and self.is_wanted(spec):
+            spec.loader = OldSourceLoader(name, spec.origin, self.settings())
         return spec

@@ -12,12 +12,12 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, Sequence
 
-from tf1compat import locations
+from tf1compat import locations, patching
 from tf1compat.errors import InstallationError, UsageError
 from tf1compat.importer import detection, installation
 from tf1compat.importer.loading import OldSourceLoader
 from tf1compat.importer.settings import Settings
-from tf1compat.importer.tracebacks import report
+from tf1compat.importer.tracebacks import print_traceback
 from tf1compat.source.programs import ProgramSource, locate
 
 
@@ -57,14 +57,15 @@ class Program:
                 print(stop.code, file=sys.stderr)
                 return 1
         except KeyboardInterrupt as interrupt:
-            report(interrupt)
+            print_traceback(interrupt)
             # Left uncaught it makes Python end by the signal, which shells rely on.
-            sys.excepthook = lambda *_: None
+            when, why = "Ctrl-C has ended the program", "Its traceback has been printed already."
+            patching.patch(sys, "excepthook", lambda *_: None, when=when, why=why)
             raise
         except Exception as error:
             if isinstance(error, InstallationError) or (code is None and isinstance(error, UsageError)):
                 raise
-            report(error)
+            print_traceback(error)
             return 1
         return 0
 
@@ -118,9 +119,9 @@ def _load_module(main: ModuleType, name: str) -> CodeType:
     return _load_spec(main, spec, f"no module named {name}")
 
 
-def _load_spec(main: ModuleType, spec: Any, complaint: str) -> CodeType:
+def _load_spec(main: ModuleType, spec: Any, message_if_missing: str) -> CodeType:
     if spec is None or not hasattr(spec.loader, "get_code"):
-        raise UsageError(complaint)
+        raise UsageError(message_if_missing)
     main.__spec__, main.__loader__, main.__package__, main.__file__ = spec, spec.loader, spec.parent, spec.origin
     if isinstance(spec.loader, OldSourceLoader):
         return _load_source(main, spec.loader)
@@ -135,7 +136,7 @@ def _load_source(main: ModuleType, loader: OldSourceLoader) -> CodeType:
 
 
 def _put_back_streams() -> None:
-    """Python 2 took any object with `write` as a stream. Python 3 fails at exit if it cannot flush one."""
+    """Put back a standard stream that has no `flush`. Python 2 allowed that, and Python 3 fails on it at exit."""
     if not hasattr(sys.stdout, "flush"):
         sys.stdout = sys.__stdout__
     if not hasattr(sys.stderr, "flush"):

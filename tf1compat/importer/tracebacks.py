@@ -15,7 +15,7 @@ from tf1compat.source.modules import read_module
 _RUNNER = (os.path.dirname(os.path.abspath(__file__)) + os.sep, "<frozen importlib")
 
 
-def report(error: BaseException) -> None:
+def print_traceback(error: BaseException) -> None:
     """Print the traceback from the user's code on. For an error of ours it also ends there."""
     entries: List[TracebackType] = []
     entry = error.__traceback__

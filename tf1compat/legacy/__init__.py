@@ -3,6 +3,8 @@
 The namespace is published as `tf1compat.v1`. Importing any part of this package registers all its rows and patches.
 """
 
+import sys
+
 from tf1compat import patching
 from tf1compat.legacy import api, namespace, op_gradients, saved_files, tables  # noqa: F401
 from tf1compat.legacy.pickled_paths import PickledPathFinder
@@ -11,7 +13,7 @@ from tf1compat.legacy.seeds import get_seed  # noqa: F401
 namespace.run_on_import()
 patching.add_finder(
     PickledPathFinder(),
-    first=False,
+    position=len(sys.meta_path),
     when="a module of tf1compat.legacy is not found",
     why="Pickles name the modules in which our classes were when they were written.",
 )

@@ -1,138 +1,109 @@
-"""The methods that the classes of each library lost, or changed."""
+"""Giving a library's classes the `methods` and `attributes` of its tables, which only old code sees.
 
+A class cannot be swapped for a view as a module can, so these go into the real class and look at who is asking.
+Everyone but old code gets what the installed version gives.
+"""
+
+import ctypes
 import functools
+import gc
+import inspect
 import sys
-from typing import Any, Callable, Dict, Iterable, Optional
+from types import FrameType
+from typing import Any, Callable, Dict, List
 
-from packaging.version import Version
+from tf1compat import patching, targets
+from tf1compat.aliases import Function
+from tf1compat.name_tables import Row
+from tf1compat.old_libs.tables import LIBRARIES, LibraryTable, tables_of
 
-from tf1compat.old_libs.descriptors import IsOld, add, change
-from tf1compat.old_libs.wrappers import with_defaults
+IsOld = Callable[[FrameType], bool]
+#: Takes an instance, and returns the value of one of its attributes.
+Getter = Callable[[Any], object]
 
-
-def restore_methods(is_old: IsOld) -> None:
-    """Restore the methods of those `PACKAGES` that have been imported since the last call."""
-    for package in list(_pending):
-        module = sys.modules.get(package)
-        if module is not None and not getattr(module.__spec__, "_initializing", False):
-            _pending.pop(package)(module, is_old)
-
-
-def _is_at_least(library: Any, version: str) -> bool:
-    return Version(library.__version__).release >= Version(version).release
+_WHEN = "old code asks for it"
+#: The bit of `type.__flags__` for a class that is written in Python. Only such a class can be given a `__getattr__`.
+_HEAP_TYPE = 1 << 9
 
 
-def _numpy(numpy: Any, is_old: IsOld) -> None:
-    if not _is_at_least(numpy, "1.19"):
-        return
-    from tf1compat.old_libs.numpy import ordering, ragged, removed, results
+class MethodRestorer:
+    def __init__(self, is_old: IsOld) -> None:
+        self._is_old = is_old
+        self._unread = dict(LIBRARIES)
+        #: For each module that has not been imported yet, its tables.
+        self._waiting: Dict[str, List[LibraryTable]] = {}
 
-    add(
-        numpy.ndarray,
-        is_old,
-        itemset=lambda array: functools.partial(removed.itemset, array),
-        newbyteorder=lambda array: lambda order="S": array.view(array.dtype.newbyteorder(order)),
-        ptp=lambda array: functools.partial(numpy.ptp, array),
-        tostring=lambda array: array.tobytes,
-    )
-    change(numpy.ndarray, is_old, argsort=ordering.arg_ordering, argpartition=ordering.arg_ordering)
-    change(numpy.ndarray, is_old, partition=ordering.partition_in_place)
-    change(numpy.random.RandomState, is_old, choice=ragged.taking_ragged, permutation=ragged.taking_ragged)
-    for scalar in (numpy.float16, numpy.float32, numpy.float64):
-        change(scalar, is_old, __round__=results.round_scalar)
+    def restore(self) -> None:
+        """Patch the classes of the modules that have been imported since the last call."""
+        for package in [package for package in self._unread if _is_imported(package)]:
+            for table in tables_of(self._unread.pop(package)):
+                for module in {path.partition(":")[0] for path in (*table.methods, *table.attributes)}:
+                    if module.partition(".")[0] == package:
+                        self._waiting.setdefault(module, []).append(table)
+        for module in [module for module in self._waiting if _is_imported(module)]:
+            for table in self._waiting.pop(module, ()):
+                if table.is_needed_by(module):
+                    self._apply(table, module)
 
+    def _apply(self, table: LibraryTable, module: str) -> None:
+        lost: Dict[type, Dict[str, Getter]] = {}
+        for path, target in {**table.methods, **table.attributes}.items():
+            if path.partition(":")[0] != module:
+                continue
+            owner_path, _, name = path.rpartition(".")
+            owner, function = targets.load(owner_path), Row(table, target).load()
+            real = inspect.getattr_static(owner, name, None)
+            if path in table.methods:
+                self._replace(owner, name, real, functools.partial(functools.partial, function, real))
+            elif real is None and owner.__flags__ & _HEAP_TYPE:
+                lost.setdefault(owner, {})[name] = function
+            elif real is None or inspect.isgetsetdescriptor(real):  # NumPy 2 leaves a stub that only raises.
+                self._replace(owner, name, real, function)
+        for owner, getters in lost.items():
+            why = f"Old releases had {', '.join(getters)}."
+            patching.patch(owner, "__getattr__", _fallback(owner, getters, self._is_old), when=_WHEN, why=why)
 
-def _sparse(sparse: Any, is_old: IsOld) -> None:
-    add(sparse.spmatrix, is_old, A=lambda matrix: matrix.toarray(), H=lambda matrix: matrix.conj().T)
-
-
-def _pandas(pandas: Any, is_old: IsOld) -> None:
-    def as_matrix(table: Any, columns: Optional[Iterable[str]] = None) -> object:
-        return (table if columns is None else table[list(columns)]).to_numpy(copy=True)  # A view is read-only.
-
-    def replace(
-        real: Callable[..., object], strings: object, pat: object, repl: object, *rest: object, **options: object
-    ) -> object:
-        """The pattern was a regular expression, unless it was a single character."""
-        is_character = isinstance(pat, str) and len(pat) == 1 and not callable(repl)
-        return with_defaults(regex=(6, not is_character))(real, strings, pat, repl, *rest, **options)
-
-    for owner in (pandas.DataFrame, pandas.Series):
-        add(owner, is_old, as_matrix=lambda table: functools.partial(as_matrix, table))
-        add(owner, is_old, iteritems=lambda table: table.items)
-    if _is_at_least(pandas, "2.0"):
-        change(pandas.Series.str, is_old, replace=replace)
-
-
-def _pillow(image_module: Any, is_old: IsOld) -> None:
-    change(image_module.Image, is_old, resize=with_defaults(resample=(2, image_module.NEAREST)))
+    def _replace(self, owner: type, name: str, real: object, getter: Getter) -> None:
+        descriptor, why = _ForOldCode(name, real, getter, self._is_old), "It gave other results in old releases."
+        patching.patch(owner, name, descriptor, when=_WHEN, why=why, setter=_set_in_class)
 
 
-def _networkx(networkx: Any, is_old: IsOld) -> None:
-    add(networkx.Graph, is_old, node=lambda graph: graph.nodes)
+class _ForOldCode:
+    """An attribute that comes from `getter` when the frame that asks for it is old, and otherwise from `real`."""
+
+    def __init__(self, name: str, real: Any, getter: Getter, is_old: IsOld) -> None:
+        self._name, self._real, self._getter, self._is_old = name, real, getter, is_old
+
+    def __get__(self, instance: object, owner: type) -> object:
+        if instance is not None and self._is_old(sys._getframe(1)):
+            return self._getter(instance)
+        if self._real is None:
+            raise AttributeError(f"{owner.__name__!r} object has no attribute {self._name!r}")
+        return self._real.__get__(instance, owner)
 
 
-def _sklearn_cluster(cluster: Any, is_old: IsOld) -> None:
-    change(cluster.KMeans, is_old, __init__=with_defaults(n_init=(3, 10)))
-    change(cluster.MiniBatchKMeans, is_old, __init__=with_defaults(batch_size=(4, 100), n_init=(11, 3)))
+def _fallback(owner: type, getters: Dict[str, Getter], is_old: IsOld) -> Function:
+    """Build a `__getattr__` that has these attributes for old code. Unlike a descriptor, it adds none to `dir`."""
+    own = vars(owner).get("__getattr__")
+
+    def __getattr__(self: Any, name: str) -> object:
+        if name in getters and is_old(sys._getframe(1)):
+            return getters[name](self)
+        if own is not None:
+            return own(self, name)
+        # With no other fallback, a second look raises the true error, which may be that of a property.
+        return getattr(super(owner, self), "__getattr__", self.__getattribute__)(name)
+
+    return __getattr__
 
 
-def _sklearn_ensemble(ensemble: Any, is_old: IsOld) -> None:
-    for forest in (ensemble.RandomForestClassifier, ensemble.RandomForestRegressor):
-        change(forest, is_old, __init__=with_defaults(n_estimators=(1, 10)))
+def _set_in_class(owner: type, name: str, value: object) -> None:
+    # `setattr` refuses a class that is written in C, such as ndarray, so go to the dict behind its `vars`.
+    (attributes,) = gc.get_referents(vars(owner))
+    attributes[name] = value
+    ctypes.pythonapi.PyType_Modified(ctypes.py_object(owner))
 
 
-def _sklearn_model_selection(model_selection: Any, is_old: IsOld) -> None:
-    for splitter in (model_selection.KFold, model_selection.StratifiedKFold):
-        change(splitter, is_old, __init__=with_defaults(n_splits=(1, 3)))
-
-
-def _sklearn_svm(svm: Any, is_old: IsOld) -> None:
-    for machine in (svm.SVC, svm.SVR):
-        change(machine, is_old, __init__=with_defaults(gamma=(4, "auto")))
-
-
-def _threading(threading: Any, is_old: IsOld) -> None:
-    add(threading.Thread, is_old, isAlive=lambda thread: thread.is_alive)
-
-
-def _unittest(unittest: Any, is_old: IsOld) -> None:
-    add(
-        unittest.TestCase,
-        is_old,
-        assert_=lambda case: case.assertTrue,
-        assertEquals=lambda case: case.assertEqual,
-        assertNotEquals=lambda case: case.assertNotEqual,
-        assertAlmostEquals=lambda case: case.assertAlmostEqual,
-        assertItemsEqual=lambda case: case.assertCountEqual,
-        assertRaisesRegexp=lambda case: case.assertRaisesRegex,
-        assertRegexpMatches=lambda case: case.assertRegex,
-    )
-
-
-def _h5py(h5py: Any, is_old: IsOld) -> None:
-    if not _is_at_least(h5py, "3.0"):
-        return
-    from tf1compat.old_libs import hdf5
-
-    add(h5py.Dataset, is_old, value=hdf5.whole_dataset)
-    change(h5py.Dataset, is_old, __getitem__=hdf5.read_dataset, __iter__=hdf5.iterate_dataset)
-    change(h5py.AttributeManager, is_old, __getitem__=hdf5.read_attribute, get=hdf5.read_attribute)
-    change(h5py.AttributeManager, is_old, items=hdf5.attribute_items, values=hdf5.attribute_values)
-
-
-_pending: Dict[str, Callable[[Any, IsOld], None]] = {
-    "PIL.Image": _pillow,
-    "h5py": _h5py,
-    "networkx": _networkx,
-    "numpy": _numpy,
-    "pandas": _pandas,
-    "scipy.sparse": _sparse,
-    "sklearn.cluster": _sklearn_cluster,
-    "sklearn.ensemble": _sklearn_ensemble,
-    "sklearn.model_selection": _sklearn_model_selection,
-    "sklearn.svm": _sklearn_svm,
-    "threading": _threading,
-    "unittest": _unittest,
-}
-PACKAGES = frozenset(module.partition(".")[0] for module in _pending)
+def _is_imported(name: str) -> bool:
+    module = sys.modules.get(name)
+    return module is not None and not getattr(module.__spec__, "_initializing", False)

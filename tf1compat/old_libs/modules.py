@@ -1,68 +1,93 @@
-"""Views of real modules that also hold the names in the table. Old code imports these instead."""
+"""Views of real modules that also hold the names in the tables. Old code imports these instead."""
 
-import functools
 import importlib
 import sys
 from types import ModuleType
-from typing import Any, Callable, Dict, List, Mapping, Optional, Sequence, Set
+from typing import Any, Dict, Iterable, List, Optional, Sequence, Set, cast
 
-from packaging.version import Version
+from tf1compat.aliases import Function
+from tf1compat.name_tables import RowIndex, members_by_module
+from tf1compat.old_libs import stdlib  # noqa: F401  # The import hook consults it, so it must be loaded before.
+from tf1compat.old_libs.python2 import Namespace, is_python2
+from tf1compat.old_libs.tables import LibraryTable, library_of, tables_of
+from tf1compat.old_libs.wrappers import WrappedFunction
+from tf1compat.proxies import ModuleContents, ModuleProxy
+from tf1compat.source.python2.names import REMOVED_MODULES
 
-from tf1compat.old_libs import table
-from tf1compat.old_libs.python2.table import PYTHON2_CHANGED, PYTHON2_REMOVED
-from tf1compat.old_libs.wrappers import WrappedFunction, Wrapper
+#: What the real modules held under the names in the tables, before any program patched them; None if nothing.
+_originals: Dict[str, object] = {}
 
 
-class Era:
-    """The modules that code of one era sees."""
+class _LibraryRows(RowIndex):
+    def __init__(self, tables: Sequence[LibraryTable]) -> None:
+        super().__init__(tables)
+        self.members.update(members_by_module([*self.names, *self.modules, *self.wrappers]))
+        #: The names whose rows give way to the installed module.
+        self.fallbacks = {path for path, row in self.names.items() if cast(LibraryTable, row.table).only_if_missing}
+        self.not_exported = {module: names.split() for table in tables for module, names in table.not_exported.items()}
 
-    def __init__(self, removed: Mapping[str, str], changed: Mapping[str, str]) -> None:
-        self._removed, self._changed = removed, changed
+
+class ModuleViews:
+    """The modules that the old code of one dialect sees. The tables of `dialect` come before those of a library."""
+
+    def __init__(self, dialect: Optional[str] = None) -> None:
+        self._dialect = dialect
+        self._rows: Dict[str, _LibraryRows] = {}
         self._views: Dict[str, ModuleType] = {}
-        self._found: Dict[str, Any] = {}
-        #: For each module that needs a view, the names in it that the table speaks of.
-        self._members: Dict[str, Set[str]] = {module: set() for module in table.MERGED}
-        for path in (*removed, *changed, *table.MERGED, *(row.path for row in table.WRAPPED)):
-            while "." in path:
-                path, _, name = path.rpartition(".")
-                self._members.setdefault(path, set()).add(name)
+        self._found: Dict[str, object] = {}
+
+    def rows_for(self, path: str) -> _LibraryRows:
+        library = library_of(path)
+        if library not in self._rows:
+            first = tables_of(self._dialect) if self._dialect else ()
+            self._rows[library] = _LibraryRows([*first, *tables_of(library)])
+        return self._rows[library]
 
     def covers(self, module: str) -> bool:
-        return module.partition(".")[0] in self._members
+        """Return whether the tables have rows in the top-level package of a module."""
+        return module.partition(".")[0] in self.rows_for(module).members
 
     def revives(self, module: str) -> bool:
-        """Whether this era has a top-level module that need not be installed."""
-        return module in _GONE and module in self._members
+        """Return whether this is a top-level module that need not be installed."""
+        return (module == "imp" or module in REMOVED_MODULES) and self.covers(module)
 
-    def import_statement(self, name: str, fromlist: Optional[Sequence[str]], real_import: Callable[..., Any]) -> Any:
-        """What `__import__` returns to code of this era."""
-        module = self.module(name)
+    def import_statement(self, name: str, fromlist: Optional[Sequence[str]], real_import: Function) -> ModuleType:
+        """Return what `__import__` gives to old code."""
+        module, members = self.module(name), self.rows_for(name).members
         if not fromlist:
             return self.module(name.partition(".")[0])
-        others = [member for member in fromlist if member not in self._members.get(name, ())]
+        others = [member for member in fromlist if member not in members.get(name, ())]
         if others and name in sys.modules:  # Some may be submodules, still to be imported.
             real_import(name, None, None, others, 0)
         for member in fromlist:
-            if f"{name}.{member}" in self._members:  # A submodule, whose classes may have methods to restore.
+            if f"{name}.{member}" in members:  # A submodule, whose classes may have methods to restore.
                 self.module(f"{name}.{member}")
         return module
 
     def module(self, name: str) -> ModuleType:
-        if name in self._removed:
-            return _load(self._removed[name])
-        if name not in self._members:
-            return importlib.import_module(name)
+        """Import a module, and return its view if it needs one."""
         if name not in self._views:
-            self._views[name] = self._view(name, self._real(name))
+            rows = self.rows_for(name)
+            if name in rows.fallbacks:
+                return rows.names[name].load()
+            if name not in rows.members:
+                return importlib.import_module(name)
+            self._views[name] = ModuleProxy(_View(self, name, self._real(name)))
         return self._views[name]
 
+    def unpatched(self, path: str) -> Any:
+        """Return what a name in the tables stands for, whatever the program has assigned to it since."""
+        if path not in self._found:
+            self._found[path] = self._find(path)
+        return self._found[path]
+
     def _real(self, name: str) -> ModuleType:
-        """The installed module, or an empty one in place of a module that is gone."""
+        """Return the installed module, or an empty one in place of a module that is gone."""
         parent = name.rpartition(".")[0]
         if parent:
             self.module(parent)
-        if name in _EMPTIED or (parent and name in table.MERGED):  # What is left of these only warns.
-            return ModuleType(name)
+            if name in self.rows_for(name).modules:
+                return ModuleType(name)
         try:
             return importlib.import_module(name)
         except ModuleNotFoundError as error:
@@ -70,109 +95,86 @@ class Era:
                 raise
             return ModuleType(name)
 
-    def _view(self, name: str, real: ModuleType) -> ModuleType:
-        era, members = self, self._members[name]
-        for member in members:
-            _originals.setdefault(f"{name}.{member}", vars(real).get(member))
-
-        class View(ModuleType):
-            # Nothing is copied, so whoever patches the real module is seen here, and the other way round.
-            def __getattribute__(self, attribute: str) -> Any:
-                if attribute in members:
-                    path, current = f"{name}.{attribute}", vars(real).get(attribute)
-                    is_patched = current is not _originals[path] and path not in era._members
-                    return current if is_patched else era.unpatched(path)
-                if attribute == "__all__":
-                    return era._exported(name, real)
-                if attribute == "__reduce_ex__":
-                    return lambda protocol: (_unpickle, (name,))
-                if name in table.MERGED and not attribute.startswith("__"):
-                    return era._merged_member(table.MERGED[name], real, attribute)
-                return getattr(real, attribute)
-
-            def __setattr__(self, attribute: str, value: Any) -> None:
-                path = f"{name}.{attribute}"
-                undoes_patch = attribute in members and _originals[path] and value is era.unpatched(path)
-                setattr(real, attribute, _originals[path] if undoes_patch else value)
-
-            def __delattr__(self, attribute: str) -> None:
-                delattr(real, attribute)
-
-        return View(name)
-
-    def unpatched(self, path: str) -> Any:
-        """What a name in the table stands for, whatever the program has assigned to it since."""
-        if path not in self._found:
-            self._found[path] = self._find(path)
-        return self._found[path]
-
-    def _find(self, path: str) -> Any:
-        if path in self._members:
+    def _find(self, path: str) -> object:
+        rows = self.rows_for(path)
+        if path in rows.members:
             return self.module(path)
-        if path in self._changed:
-            return _load(self._changed[path])
+        if path in rows.names and path not in rows.fallbacks:
+            return rows.names[path].load()
         module, _, name = path.rpartition(".")
         self.module(module)
-        original = _originals.get(path)
+        original: Any = _originals.get(path)
         if original is None:
-            original = _load(self._removed[path]) if path in self._removed else getattr(sys.modules[module], name)
-        wrappers = tuple(_wrapper(row) for row in table.WRAPPED if row.path == path and _is_needed(row))
-        return WrappedFunction(original, wrappers, (_unpickle_function, (path,))) if wrappers else original
+            original = rows.names[path].load() if path in rows.names else getattr(sys.modules[module], name)
+        wrappers = [
+            row.load() for row in rows.wrappers.get(path, ()) if cast(LibraryTable, row.table).is_needed_by(module)
+        ]
+        return WrappedFunction(original, wrappers, (unpickle, (path,))) if wrappers else original
 
-    def _merged_member(self, other_name: str, real: ModuleType, attribute: str) -> Any:
-        """What `real` lacks, or only passes on from the other module, comes from the view of that one."""
-        other, value = importlib.import_module(other_name), getattr(real, attribute, None)
-        if value is other:
-            return self.module(other_name)
-        if value is None or value is vars(other).get(attribute):
-            return getattr(self.module(other_name), attribute)
+
+class _View(ModuleContents):
+    """One module as old code sees it. Whoever patches the real module is seen here, and the other way round."""
+
+    def __init__(self, views: ModuleViews, path: str, real: ModuleType) -> None:
+        super().__init__(real)
+        self._views, self._path, self._rows = views, path, views.rows_for(path)
+        self._members = self._rows.members[path]
+        #: The module that has the names which this one lost, if there is one.
+        self._successor = next((str(row.target) for row in self._rows.modules.get(path, ())), None)
+        for member in self._members:
+            _originals.setdefault(f"{path}.{member}", vars(real).get(member))
+
+    def get(self, name: str) -> Any:
+        if name in self._members:
+            path, current = f"{self._path}.{name}", vars(self.module).get(name)
+            is_patched = current is not _originals[path] and path not in self._rows.members
+            return current if is_patched else self._views.unpatched(path)
+        if name == "__all__":
+            return self._exported()
+        if name == "__reduce_ex__":
+            return lambda protocol: (unpickle, (self._path,))
+        if self._successor and not name.startswith("__"):
+            return self._own_or_successors(name, self._successor)
+        return getattr(self.module, name)
+
+    def set(self, name: str, value: object) -> None:
+        path = f"{self._path}.{name}"
+        undoes_patch = name in self._members and _originals[path] and value is self._views.unpatched(path)
+        super().set(name, _originals[path] if undoes_patch else value)
+
+    def _own_or_successors(self, name: str, successor: str) -> object:
+        """Look up a name. If the module lacks it, or only passes it on, it comes from the view of the successor."""
+        real_successor, value = importlib.import_module(successor), getattr(self.module, name, None)
+        if value is real_successor:
+            return self._views.module(successor)
+        if value is None or value is vars(real_successor).get(name):
+            return getattr(self._views.module(successor), name)
         return value
 
-    def _exported(self, name: str, real: ModuleType) -> List[str]:
-        """The names that `from name import *` binds."""
-        names = set(getattr(real, "__all__", None) or (public for public in vars(real) if public[0] != "_"))
-        names |= {member for member in self._members[name] if f"{name}.{member}" not in self._members}
-        if name in table.MERGED:
-            names |= {public for public in self.module(table.MERGED[name]).__all__ if public[0] != "_"}
-        return sorted(names - set(table.NOT_EXPORTED.get(name, "").split()))
+    def _exported(self) -> List[str]:
+        """Return the names that `from module import *` binds."""
+        names = set(getattr(self.module, "__all__", None) or _public(vars(self.module)))
+        names |= {member for member in self._members if f"{self._path}.{member}" not in self._rows.members}
+        if self._successor:
+            names |= _public(self._views.module(self._successor).__all__)
+        return sorted(names.difference(self._rows.not_exported.get(self._path, ())))
 
 
-#: What the real modules held under the names in the table, before any program patched them; None if nothing.
-_originals: Dict[str, Any] = {}
-_GONE = frozenset({"commands", "imp", "sets", "urllib2", "urlparse", "StringIO", "cStringIO"})
-_EMPTIED = frozenset({"numpy.core.umath_tests", "scipy.misc"})
-
-PYTHON3 = Era(table.REMOVED, table.CHANGED)
-PYTHON2 = Era({**table.REMOVED, **PYTHON2_REMOVED}, {**table.CHANGED, **PYTHON2_CHANGED})
+PYTHON3, PYTHON2 = ModuleViews(), ModuleViews("python2.table")
 
 
-def era_of(namespace: Mapping[str, Any]) -> Era:
-    """The era of the old module that has these globals."""
-    builtins = namespace.get("__builtins__")
-    return PYTHON2 if isinstance(builtins, dict) and "__python2_divide__" in builtins else PYTHON3
+def views_for(namespace: Namespace) -> ModuleViews:
+    """Return the views for the old module that has these globals."""
+    return PYTHON2 if is_python2(namespace) else PYTHON3
 
 
-@functools.lru_cache(maxsize=None)
-def _load(target: str) -> Any:
-    module, _, attributes = target.partition(":")
-    return functools.reduce(getattr, filter(None, attributes.split(".")), importlib.import_module(module, __package__))
+def unpickle(path: str) -> object:
+    """Return the view or the wrapped function at `path`. Users' pickles name this function, so it must not move.
+
+    A pickle cannot name the real one instead: a worker process that got it would compute today's numbers.
+    """
+    return (PYTHON3 if PYTHON3.covers(path) else PYTHON2).unpatched(path)
 
 
-def _wrapper(row: table.Wrapping) -> Wrapper:
-    if not isinstance(row.wrapper, str):
-        return row.wrapper
-    return _load(row.wrapper + row.path.rpartition(".")[2] if row.wrapper.endswith(":") else row.wrapper)
-
-
-def _is_needed(row: table.Wrapping) -> bool:
-    package = sys.modules[row.path.partition(".")[0]]
-    installed = getattr(package, "__version__", "{}.{}".format(*sys.version_info))  # The standard library has Python's.
-    return Version(installed).release >= Version(row.since).release
-
-
-def _unpickle_function(path: str) -> WrappedFunction:
-    return PYTHON3.unpatched(path)
-
-
-def _unpickle(name: str) -> ModuleType:
-    return (PYTHON3 if PYTHON3.covers(name) else PYTHON2).module(name)
+def _public(names: Iterable[str]) -> Set[str]:
+    return {name for name in names if not name.startswith("_")}

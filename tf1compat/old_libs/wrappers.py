@@ -1,10 +1,10 @@
-"""Putting a wrapper of the table around a library's function."""
+"""Putting the wrappers of the tables around a library's function."""
 
 import functools
-from typing import Any, Callable, Tuple
+from typing import Any, Sequence
 
-#: Takes the function that it wraps, and then the arguments of a call.
-Wrapper = Callable[..., Any]
+from tf1compat.aliases import Function
+from tf1compat.signatures import Wrapper
 
 
 class WrappedFunction:
@@ -14,7 +14,7 @@ class WrappedFunction:
     `reduced` is what it pickles as.
     """
 
-    def __init__(self, real: Callable[..., Any], wrappers: Tuple[Wrapper, ...], reduced: tuple) -> None:
+    def __init__(self, real: Function, wrappers: Sequence[Wrapper], reduced: tuple) -> None:
         self.__wrapped__, self.__doc__, self.__module__ = real, real.__doc__, getattr(real, "__module__", __name__)
         self._call = functools.reduce(lambda inner, wrapper: functools.partial(wrapper, inner), wrappers, real)
         self._reduced = reduced
@@ -43,26 +43,7 @@ class WrappedFunction:
 
     @property
     def _numba_type_(self) -> object:
-        """Numba asks for this when it compiles a call, and then uses its own version of the real function."""
+        """The type of the real function, so that Numba compiles a call of this one as a call of that."""
         from numba.core.registry import cpu_target
 
         return cpu_target.typing_context.resolve_value_type(self.__wrapped__)
-
-
-def with_defaults(**defaults: Tuple[int, object]) -> Wrapper:
-    """A wrapper that supplies old defaults. Each is given as its position among the arguments, and its value."""
-
-    def wrapper(real: Callable[..., Any], *arguments: object, **options: object) -> Any:
-        missing = {name: value for name, (position, value) in defaults.items() if position >= len(arguments)}
-        return real(*arguments, **{**missing, **options})
-
-    return wrapper
-
-
-def with_keywords(**renamed: str) -> Wrapper:
-    """A wrapper that takes old keywords, given as `old="new"`."""
-
-    def wrapper(real: Callable[..., Any], *arguments: object, **options: object) -> Any:
-        return real(*arguments, **{renamed.get(name, name): value for name, value in options.items()})
-
-    return wrapper

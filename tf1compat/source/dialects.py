@@ -26,7 +26,7 @@ def own_sign(module: Module) -> Optional[Sign]:
         for sign in module.signs
         if sign.strength.value <= Strength.PYTHON3_FEATURE.value
         and sign.context == Context()
-        and not (sign.finding.kind == "name" and locate(sign.finding.subject, [module.path.parent]))
+        and not (sign.finding.category == "name" and locate(sign.finding.subject, [module.path.parent]))
     ]
     return min(signs, key=lambda sign: sign.strength.value, default=None)
 
@@ -49,7 +49,7 @@ def _signs(program: ProgramSource, project: Sequence[Path]) -> Iterator[Sign]:
     own_modules = {module.name for module in program.modules}
     for module in program.modules:
         for sign in module.signs:
-            is_own_module = sign.finding.kind == "name" and sign.finding.subject.partition(".")[0] in own_modules
+            is_own_module = sign.finding.category == "name" and sign.finding.subject.partition(".")[0] in own_modules
             is_needed = sign.strength.is_syntax or program.counts_on(module, sign.context)
             if not is_needed or is_own_module or not bound.isdisjoint(sign.unless):
                 continue

@@ -15,12 +15,14 @@ class Place(NamedTuple):
 
 class Finding(NamedTuple):
     place: Place
-    kind: str
+    #: Such as "name", "syntax" or "pin".
+    category: str
+    #: The name, package or file that it is about.
     subject: str
     message: str
 
     def __str__(self) -> str:
-        """The finding as one line. File names are the user's text, and must not reach a terminal as control codes."""
+        """Return the finding as one line, in which no file name can reach a terminal as control codes."""
         return printable(f"{self.place}: {self.message}")
 
 

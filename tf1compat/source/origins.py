@@ -10,7 +10,7 @@ from tf1compat.source.programs import ProgramSource
 from tf1compat.versions import Version
 
 
-class Origin(NamedTuple):
+class ProgramOrigin(NamedTuple):
     version: Version
     #: What speaks for the version, the best first.
     evidence: List[Finding]
@@ -27,10 +27,10 @@ class Origin(NamedTuple):
         return f"TensorFlow {self.version}{' and Python 2' if self.is_python2 else ''}"
 
 
-def origin_of(program: ProgramSource) -> Origin:
+def origin_of(program: ProgramSource) -> ProgramOrigin:
     project = _project_of(program)
     sign = dialects.strongest_sign(program, project)
-    return Origin(
+    return ProgramOrigin(
         *dating.date(program, project),
         probed_names=dating.probed_names_of_0x(program),
         is_python2=sign is not None and sign.strength.is_python2,

@@ -4,11 +4,11 @@ import contextlib
 import sys
 from importlib.machinery import ModuleSpec
 from pathlib import Path
-from typing import Any, List, Optional
+from typing import Any, List
 
 from tf1compat import locations
 from tf1compat.importer import detection, installation
-from tf1compat.importer.loading import OldSourceLoader, reads_as_python2
+from tf1compat.importer.loading import OldSourceFinder, reads_as_python2
 from tf1compat.source.files import files_below
 from tf1compat.source.programs import ProgramSource
 
@@ -29,7 +29,10 @@ def install_for_suite(config: Any) -> None:
     capture = config.pluginmanager.get_plugin("capturemanager")
     with capture.global_and_fixture_disabled() if capture else contextlib.nullcontext():
         installation.apply(detection.completed(settings, ProgramSource(tests, search_path)))
-    _Python2Tests(config.pluginmanager.rewrite_hook).attach()
+    # pytest parses a test module itself to rewrite its assertions, unless it is given --assert=plain.
+    if config.pluginmanager.rewrite_hook in sys.meta_path:
+        finder = OldSourceFinder(config.pluginmanager.rewrite_hook, _is_python2, installation.current_settings)
+        finder.attach(when="pytest imports a test module that is Python 2")
 
 
 def _test_files(config: Any) -> List[Path]:
@@ -41,19 +44,6 @@ def _test_files(config: Any) -> List[Path]:
     return [path for path in paths if path.suffix == ".py"] + files
 
 
-class _Python2Tests:
-    """Takes Python 2 test modules from pytest's loader, which parses a module itself to rewrite its assertions."""
-
-    def __init__(self, pytests_finder: Any) -> None:
-        self._pytests_finder = pytests_finder
-
-    def attach(self) -> None:
-        if self._pytests_finder in sys.meta_path:  # It is not with --assert=plain.
-            sys.meta_path.insert(0, self)
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Optional[ModuleSpec]:
-        spec = self._pytests_finder.find_spec(name, path, target)
-        settings = installation.current_settings()
-        if spec is not None and locations.is_project_file(spec.origin) and reads_as_python2(spec.origin, settings):
-            spec.loader = OldSourceLoader(name, spec.origin, settings)
-        return spec
+def _is_python2(spec: ModuleSpec) -> bool:
+    file = str(spec.origin)
+    return locations.is_project_file(file) and reads_as_python2(file, installation.current_settings())

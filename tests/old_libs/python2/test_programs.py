@@ -68,3 +68,8 @@ def test_pandas_and_yaml(cli, write):
 def test_what_is_not_kept_is_refused(cli, write, source, message):
     run = cli("run", "--python2", write("script.py", source))
     assert run.status == 1 and message in run.stderr
+
+
+def test_a_file_that_imp_loads_is_python2(cli, write):
+    write("config.py", "half = 7 / 2")
+    assert cli("run", write("script.py", "import imp\nprint imp.load_source('config', 'config.py').half")).answer == 3

@@ -6,6 +6,8 @@ from typing import Any, Callable
 import numpy as np
 from numpy import ndarray
 
+from tf1compat.aliases import Function
+
 NINF, NZERO, PZERO = -np.inf, -0.0, 0.0
 
 
@@ -29,8 +31,16 @@ def inner1d(a: ndarray, b: ndarray) -> ndarray:
     return np.einsum("...i,...i", a, b)
 
 
-def itemset(a: ndarray, *arguments: Any) -> None:
-    """The last argument is the value. Before it comes a flat index, a tuple, or an index for each axis."""
+def ptp_of(array: ndarray) -> Function:
+    return functools.partial(np.ptp, array)
+
+
+def itemset_of(array: ndarray) -> Function:
+    return functools.partial(_itemset, array)
+
+
+def _itemset(a: ndarray, *arguments: Any) -> None:
+    """Set one item to the last argument. Before that comes a flat index, a tuple, or an index for each axis."""
     *index, value = arguments
     if len(index) > 1:
         a[tuple(index)] = value

@@ -1,22 +1,20 @@
-"""`eval`, `exec`, `execfile` and `input`, whose source is Python 2 as well."""
+"""`eval`, `exec`, `execfile`, `input` and `imp.load_source`, whose source is Python 2 as well."""
 
 import __future__
 
 import builtins
 import sys
-from types import CodeType, FrameType
-from typing import Any, Dict, Optional
+from types import CodeType, FrameType, ModuleType
+from typing import Any, Optional
 
 from tf1compat import locations
-from tf1compat.old_libs.python2 import attributes, files, is_python2
+from tf1compat.old_libs.python2 import Namespace, attributes, files, is_python2
 from tf1compat.source.compiling import compile_python2, compile_python2_string
 from tf1compat.source.python2.scopes import EXEC_LOCALS
 from tf1compat.source.python2.text import Text, as_text, as_unicode
 
-Namespace = Optional[Dict[str, Any]]
 
-
-def eval_(source: Any, globals: Namespace = None, locals: Namespace = None) -> Any:
+def eval_(source: Any, globals: Optional[Namespace] = None, locals: Optional[Namespace] = None) -> Any:
     return _evaluate(source, globals, locals, sys._getframe(1))
 
 
@@ -30,12 +28,12 @@ def compile_(source: Any, filename: str, mode: str, *arguments: Any, **options: 
     return _compiled(source, mode, sys._getframe(1), filename)
 
 
-def exec_(source: Any, globals: Namespace = None, locals: Namespace = None) -> None:
+def exec_(source: Any, globals: Optional[Namespace] = None, locals: Optional[Namespace] = None) -> None:
     caller = sys._getframe(1)
     _execute(_compiled(source.read() if hasattr(source, "read") else source, "exec", caller), globals, locals, caller)
 
 
-def execfile(path: Text, globals: Namespace = None, locals: Namespace = None) -> None:
+def execfile(path: Text, globals: Optional[Namespace] = None, locals: Optional[Namespace] = None) -> None:
     with open(path, "rb") as file:
         code = compile_python2(file.read(), as_text(path), attributes.NAMES)
     caller: Any = sys._getframe(1)
@@ -46,7 +44,15 @@ def execfile(path: Text, globals: Namespace = None, locals: Namespace = None) ->
     _execute(code, globals, locals, caller)
 
 
-def locals_() -> Dict[str, Any]:
+def load_source(name: str, pathname: Text, file: object = None) -> ModuleType:
+    """Run a file of Python 2 as a module, as `imp.load_source` did."""
+    module = sys.modules.setdefault(name, ModuleType(name))
+    module.__file__ = as_text(pathname)
+    execfile(pathname, vars(module))
+    return module
+
+
+def locals_() -> Namespace:
     """Programs store or pass on their `locals()`, so the names that translation added are left out."""
     frame = sys._getframe(1)
     names = _visible_locals(frame)
@@ -63,7 +69,7 @@ def _compiled(source: Any, mode: str, caller: FrameType, filename: str = "<strin
     return compile_python2_string(as_unicode(source), filename, mode, attributes.NAMES, frozenset(features))
 
 
-def _evaluate(source: Any, globals: Namespace, locals: Namespace, caller: FrameType) -> Any:
+def _evaluate(source: Any, globals: Optional[Namespace], locals: Optional[Namespace], caller: FrameType) -> Any:
     code = _compiled(source, "eval", caller)
     if globals is None:
         globals, locals = caller.f_globals, _visible_locals(caller) if locals is None else locals
@@ -73,14 +79,14 @@ def _evaluate(source: Any, globals: Namespace, locals: Namespace, caller: FrameT
     return eval(code, globals, locals)
 
 
-def _visible_locals(frame: Any) -> Dict[str, Any]:
+def _visible_locals(frame: Any) -> Namespace:
     """A list comprehension had no frame of its own."""
     if frame.f_code.co_name == "<listcomp>":
         return {**_visible_locals(frame.f_back), **frame.f_locals}
     return frame.f_locals
 
 
-def _execute(code: CodeType, globals: Namespace, locals: Namespace, caller: FrameType) -> None:
+def _execute(code: CodeType, globals: Optional[Namespace], locals: Optional[Namespace], caller: FrameType) -> None:
     if globals is not None:
         _give_builtins(globals)
         exec(code, globals, locals)
@@ -95,7 +101,7 @@ def _execute(code: CodeType, globals: Namespace, locals: Namespace, caller: Fram
         caller.f_locals.update({name: value for name, value in bound.items() if name not in own})
 
 
-def _give_builtins(globals: Dict[str, Any]) -> None:
+def _give_builtins(globals: Namespace) -> None:
     """Translated code needs its helpers, even where the program has taken the other builtins away."""
     if is_python2(globals):
         return

@@ -3,21 +3,21 @@
 import builtins
 import importlib.machinery
 import sys
-from typing import Any, Dict
+from typing import Any
 
+from tf1compat.old_libs.python2 import Namespace
 from tf1compat.source.python2.names import RENAMED_MODULES
 
 
 def import_statement(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+    """Import as Python 2's `__import__` did."""
     importer = globals or sys._getframe(1).f_globals
     if level <= 0:
         level = int("__implicit_relative_imports__" in importer and is_sibling(name, importer))
     if level == 0 and name in RENAMED_MODULES:
         # With a fromlist, a dotted name gives the module itself and not its top package.
         name, fromlist = new_name(name), fromlist or ["__name__"]
-    if (
-        level == 0 and "__file__" not in importer
-    ):  # Code from `exec` belongs to the program, and sees the old libraries.
+    if level == 0 and "__file__" not in importer:  # Code from `exec` belongs to the program, so it is old.
         importer = {"__name__": "__main__", "__builtins__": importer.get("__builtins__")}
     module = builtins.__import__(name, importer, locals, fromlist, level)
     if level == 0:
@@ -43,7 +43,7 @@ def new_name(old_name: str) -> str:
     return getattr(six.moves, RENAMED_MODULES[old_name]).__name__
 
 
-def is_sibling(name: str, importer: Dict[str, Any]) -> bool:
+def is_sibling(name: str, importer: Namespace) -> bool:
     """Whether the package of the module with these globals has a module of this name."""
     package = sys.modules.get(importer.get("__package__") or "")
     if package is None:

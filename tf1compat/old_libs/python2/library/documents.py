@@ -2,11 +2,14 @@
 
 import configparser
 import csv
+import functools
 import json
 import numbers
 import pprint
 from typing import IO, Any, Iterable
 
+from tf1compat import patching
+from tf1compat.old_libs.modules import PYTHON3
 from tf1compat.old_libs.python2 import files, sets
 from tf1compat.old_libs.python2.dicts import Dict, inserted
 from tf1compat.old_libs.python2.iteration import as_iterable
@@ -56,8 +59,6 @@ def _for_json(value: Any, encoding: str, byte_strings: list) -> Any:
 
 
 def yaml_load(stream: Any, *arguments: Any, **options: Any) -> Any:
-    from tf1compat.old_libs.modules import PYTHON3
-
     return adopt(PYTHON3.unpatched("yaml.load")(_whole_text(stream), *arguments, **options), copied_dicts=True)
 
 
@@ -71,13 +72,15 @@ def _whole_text(stream: Any) -> str:
     return as_unicode(stream.read() if hasattr(stream, "read") else stream)
 
 
+@functools.lru_cache(maxsize=None)
 def teach_yaml() -> None:
-    """PyYAML goes by an object's exact class, so it must be told to write our dicts and sets as it writes its own."""
+    """Tell PyYAML to write our dicts and sets as it writes built-in ones, since it goes by the exact class."""
     import yaml
 
-    for representer in (yaml.representer.SafeRepresenter, yaml.representer.Representer):
-        representer.add_representer(Dict, representer.represent_dict)
-        representer.add_representer(sets.Set, representer.represent_set)
+    when, why = "it writes a dict or a set of Python 2 code", "They are written like the built-in ones."
+    for owner in (yaml.representer.SafeRepresenter, yaml.representer.Representer):
+        representers = {**owner.yaml_representers, Dict: owner.represent_dict, sets.Set: owner.represent_set}
+        patching.patch(owner, "yaml_representers", representers, when=when, why=why)
 
 
 class PrettyPrinter(pprint.PrettyPrinter):

@@ -10,11 +10,14 @@ import functools
 import shlex
 import sys
 import threading
-from typing import Any, Callable
+from typing import Any
 
-from packaging.version import Version
-
+from tf1compat import patching
+from tf1compat.aliases import Function
 from tf1compat.errors import InstallationError
+
+_WHEN = "old code has imported NumPy 2"
+_WHY = "NumPy 1's arithmetic and printing of scalars hold in every thread, for modern code too."
 
 
 def restore_old_rules(tensorflow_is_loaded: bool = False) -> None:
@@ -27,7 +30,7 @@ def restore_old_rules(tensorflow_is_loaded: bool = False) -> None:
     """
     import numpy as np
 
-    version = Version(np.__version__).release[:2]
+    version = tuple(map(int, np.__version__.split(".")[:2]))
     if version > (2, 1):
         raise InstallationError(
             f"NumPy {np.__version__} does not have NumPy 1's arithmetic, so old code would get other numbers: "
@@ -48,14 +51,14 @@ def _remedy() -> str:
 
 
 def _switch_this_thread() -> None:
-    """Throw NumPy's switches. Each thread has its own, and starts with the new rules."""
+    """Set NumPy's switches. Each thread has its own, and starts with the new rules."""
     numpy = sys.modules["numpy"]
     numpy._set_promotion_state("legacy")
     if not numpy.get_printoptions()["legacy"]:
         numpy.set_printoptions(legacy="1.25")  # `[0.5]`, not `[np.float32(0.5)]`, in what a program writes.
 
 
-def _switching_first(function: Callable[..., Any]) -> Callable[..., Any]:
+def _switching_first(function: Function) -> Function:
     @functools.wraps(function)
     def switched(*arguments: Any, **options: Any) -> Any:
         _switch_this_thread()
@@ -66,16 +69,19 @@ def _switching_first(function: Callable[..., Any]) -> Callable[..., Any]:
 
 @functools.lru_cache(maxsize=None)
 def _switch_python_threads() -> None:
-    """Reach the threads that Python starts from now on, and those that it has started."""
+    """Switch this thread, the threads that Python starts from now on, and those that it has started."""
+    numpy = sys.modules["numpy"]
+    patching.patch(numpy, "promotion state", "legacy", when=_WHEN, why=_WHY, setter=lambda *_: _switch_this_thread())
     start_new_thread = _thread.start_new_thread
 
     @functools.wraps(start_new_thread)
-    def start_switched(function: Callable[..., Any], *arguments: Any) -> int:
+    def start_switched(function: Function, *arguments: Any) -> int:
         return start_new_thread(_switching_first(function), *arguments)
 
-    _thread.start_new_thread = start_switched
+    patching.patch(_thread, "start_new_thread", start_switched, when=_WHEN, why=_WHY)
     # Not `run`, which subclasses override.
-    threading.Thread._bootstrap = _switching_first(threading.Thread._bootstrap)  # type: ignore[attr-defined]
+    bootstrap = _switching_first(threading.Thread._bootstrap)  # type: ignore[attr-defined]
+    patching.patch(threading.Thread, "_bootstrap", bootstrap, when=_WHEN, why=_WHY)
 
     if sys.version_info >= (3, 12) and threading.active_count() > 1:
         # A profile function is the one way to make a running thread call something. This one runs once.

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tf1compat.errors import InstallationError
-from tf1compat.old_libs import arithmetic
+from tf1compat.old_libs.numpy import arithmetic
 
 EVERYWHERE = """
     import concurrent.futures, json, multiprocessing, threading

@@ -1,12 +1,9 @@
-"""SciPy's functions as they were in 1.2. One whose first parameter is `real` is a wrapper of `table.WRAPPED`."""
+"""SciPy's numerical functions as they were in 1.2. One whose first parameter is `real` is a wrapper."""
 
-import collections
 from typing import Any, Callable, Optional
 
 import numpy as np
 from numpy import ndarray
-
-ModeResult = collections.namedtuple("ModeResult", "mode count")
 
 
 def simps(y: ndarray, x: Optional[ndarray] = None, dx: float = 1, axis: int = -1, even: str = "avg") -> ndarray:
@@ -33,7 +30,7 @@ def simps(y: ndarray, x: Optional[ndarray] = None, dx: float = 1, axis: int = -1
     return results[even]
 
 
-def mode(real: Callable[..., Any], a: ndarray, axis: Optional[int] = 0, nan_policy: str = "propagate") -> ModeResult:
+def mode(real: Callable[..., Any], a: ndarray, axis: Optional[int] = 0, nan_policy: str = "propagate") -> tuple:
     """The axis was kept, with length 1, and the values could be strings."""
     a = np.atleast_1d(a)
     if axis is None:
@@ -42,7 +39,7 @@ def mode(real: Callable[..., Any], a: ndarray, axis: Optional[int] = 0, nan_poli
         return real(a, axis, nan_policy, keepdims=True)
     values, codes = np.unique(a, return_inverse=True)
     found = real(codes.reshape(a.shape), axis, keepdims=True)
-    return ModeResult(values[found.mode], found.count)
+    return type(found)(values[found.mode], found.count)
 
 
 def rankdata(real: Callable[..., ndarray], a: ndarray, method: str = "average", **options: object) -> ndarray:
@@ -54,11 +51,6 @@ def rankdata(real: Callable[..., ndarray], a: ndarray, method: str = "average", 
     last_rank = np.max(ranks[~missing], initial=0) if method == "dense" else np.sum(~missing)
     ranks[missing] = last_rank + 1 + np.arange(missing.sum())
     return ranks if method == "average" else ranks.astype(int)
-
-
-def eigh(real: Callable[..., Any], a: ndarray, *arguments: object, eigvals: object = None, **options: object) -> Any:
-    """It read the range of eigenvalues from `eigvals`."""
-    return real(a, *arguments, **{"subset_by_index": eigvals, **options})
 
 
 def distance(real: Callable[..., float], u: ndarray, v: ndarray, *arguments: object, **options: object) -> float:

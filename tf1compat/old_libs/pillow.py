@@ -1,0 +1,15 @@
+"""Pillow as it was in version 6."""
+
+from tf1compat.name_tables import moved
+from tf1compat.old_libs.tables import LibraryTable
+from tf1compat.signatures import OldSignature
+
+_NEAREST = 0
+
+TABLES = [
+    LibraryTable(
+        only_if_missing=True,
+        names=moved("PIL.Image", "PIL.Image", "ANTIALIAS=LANCZOS CUBIC=BICUBIC LINEAR=BILINEAR"),
+        methods={"PIL.Image:Image.resize": OldSignature(defaults={"resample": _NEAREST})},
+    )
+]
