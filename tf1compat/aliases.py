@@ -1,6 +1,6 @@
 """Names for the types that annotations use. Importing them does not import TensorFlow."""
 
-from typing import TYPE_CHECKING, Any, Callable, Mapping, Tuple, Union
+from typing import TYPE_CHECKING, Any, Callable, Mapping, Optional, Tuple, Union
 
 if TYPE_CHECKING:
     from tensorflow import DType, Graph, Operation, Tensor, TensorShape, Variable
@@ -16,6 +16,10 @@ else:
 
 #: A `TensorShape`, a list of sizes or a vector of them.
 Shape = Any
+#: One axis, a list or a vector of them, or None for the default.
+Axes = Any
+#: The name of an op, or None for the default name.
+Name = Optional[str]
 #: One value, or lists, tuples and dicts of values, to any depth.
 Nested = Any
 FeedDict = Mapping[Any, Any]

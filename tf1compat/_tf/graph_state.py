@@ -1,6 +1,7 @@
 """What we remember about a graph that is being built, and the private parts of it that we read and change."""
 
-from typing import Any, Dict
+import contextlib
+from typing import Any, Dict, Iterator
 
 from tf1compat._tf import v1
 from tf1compat.aliases import Graph, Tensor
@@ -11,6 +12,16 @@ def notes(graph: Graph) -> Dict[object, Any]:
     if not hasattr(graph, "_tf1compat_notes"):
         graph._tf1compat_notes = {}
     return graph._tf1compat_notes
+
+
+@contextlib.contextmanager
+def noting(graph: Graph, key: object, value: object) -> Iterator[None]:
+    """Keep `value` in the notes of `graph` until the `with` statement ends, unless it is taken out before."""
+    notes(graph)[key] = value
+    try:
+        yield
+    finally:
+        notes(graph).pop(key, None)
 
 
 def redirect(old: Tensor, new: Tensor) -> None:

@@ -1,12 +1,12 @@
 """`tf.linalg`, and its functions that are also directly in `tf`, such as `tf.matmul` and `tf.batch_cholesky`."""
 
-from typing import Any, Optional, Sequence, Union
+from typing import Any, Optional, Union
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.internals import gen_array_ops, gen_math_ops
 from tf1compat._tf.swapping import replaces
-from tf1compat.aliases import Tensor, TensorLike
+from tf1compat.aliases import Axes, Name, Tensor, TensorLike
 from tf1compat.legacy.ambiguity import only_0x
 from tf1compat.legacy.registry import provides, register
 from tf1compat.legacy.seeds.op_counts import extra_ops, unknown_op_count
@@ -35,15 +35,13 @@ register(NameTable(names=_BATCH_NAMES, on_tf1=True))
 
 @provides("batch_matmul", "python.ops.math_ops.batch_matmul", on_tf1=True)
 @only_0x
-def batch_matmul(
-    x: TensorLike, y: TensorLike, adj_x: bool = False, adj_y: bool = False, name: Optional[str] = None
-) -> Tensor:
+def batch_matmul(x: TensorLike, y: TensorLike, adj_x: bool = False, adj_y: bool = False, name: Name = None) -> Tensor:
     return tf.raw_ops.BatchMatMul(x=x, y=y, adj_x=adj_x, adj_y=adj_y, name=name)
 
 
 @replaces(gen_math_ops.batch_mat_mul_v2, before=changes.BATCH_MATMUL_V2)
 def matmul_of_batches(
-    x: TensorLike, y: TensorLike, adj_x: bool = False, adj_y: bool = False, *, name: Optional[str] = None, **_: Any
+    x: TensorLike, y: TensorLike, adj_x: bool = False, adj_y: bool = False, *, name: Name = None, **_: Any
 ) -> Tensor:
     """Build a BatchMatMul op, not BatchMatMulV2, unless the batch axes need broadcasting."""
     if not (tf.is_tensor(x) and tf.is_tensor(y) and x.shape[:-2].is_compatible_with(y.shape[:-2])):
@@ -79,7 +77,7 @@ def matrix_set_diag(
 
 
 @replaces(v1.linalg.logdet)
-def logdet(matrix: TensorLike, name: Optional[str] = None) -> Tensor:
+def logdet(matrix: TensorLike, name: Name = None) -> Tensor:
     """Sum the logarithms of the Cholesky factor's diagonal. Today this is a LogMatrixDeterminant op."""
     with v1.name_scope(name, "logdet", [matrix]):
         return 2.0 * v1.reduce_sum(v1.log(v1.real(v1.matrix_diag_part(v1.cholesky(matrix)))), [-1])
@@ -89,9 +87,9 @@ def logdet(matrix: TensorLike, name: Optional[str] = None) -> Tensor:
 def norm(
     tensor: TensorLike,
     ord: Union[str, float] = "euclidean",
-    axis: Union[int, Sequence[int], None] = None,
+    axis: Axes = None,
     keepdims: Optional[bool] = None,
-    name: Optional[str] = None,
+    name: Name = None,
     keep_dims: Optional[bool] = None,
 ) -> Tensor:
     """Take a plain square root, whose gradient at zero is NaN. Today a Maximum guards it, which overrides reach."""

@@ -1,13 +1,13 @@
 """`tf.signal`: Fourier transforms and the framing of signals."""
 
-from typing import Any, List, Optional
+from typing import Any, List
 
 import numpy as np
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.internals import gen_spectral_ops, shape_ops, util_ops
 from tf1compat._tf.swapping import replaces, wraps_calls
-from tf1compat.aliases import Function, Tensor, TensorLike
+from tf1compat.aliases import Axes, Function, Name, Tensor, TensorLike
 from tf1compat.legacy.registry import register
 from tf1compat.legacy.seeds.op_counts import count_unbuilt
 from tf1compat.name_tables import NameTable
@@ -58,8 +58,8 @@ def frame(
     frame_step: TensorLike,
     pad_end: bool = False,
     pad_value: TensorLike = 0,
-    axis: TensorLike = -1,
-    name: Optional[str] = None,
+    axis: Axes = -1,
+    name: Name = None,
 ) -> Tensor:
     """Cut the signal into the longest pieces that frames are made of, and gather those. Every size is a tensor."""
     with v1.name_scope(name, "frame", [signal, frame_length, frame_step, pad_value]):
@@ -99,7 +99,7 @@ def frame(
 
 
 @replaces(v1.signal.overlap_and_add)
-def overlap_and_add(signal: TensorLike, frame_step: TensorLike, name: Optional[str] = None) -> Tensor:
+def overlap_and_add(signal: TensorLike, frame_step: TensorLike, name: Name = None) -> Tensor:
     """Cut each frame into steps, shift the n-th steps of all frames by n, and sum. Every size is a tensor."""
     with v1.name_scope(name, "overlap_and_add", [signal, frame_step]):
         signal, step = v1.convert_to_tensor(signal, name="signal"), v1.convert_to_tensor(frame_step, name="frame_step")

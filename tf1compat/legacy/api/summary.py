@@ -3,7 +3,7 @@
 from typing import Any, Iterable, Optional, Sequence
 
 from tf1compat._tf import tf, v1
-from tf1compat.aliases import Function, Tensor, TensorLike
+from tf1compat.aliases import Function, Name, Tensor, TensorLike
 from tf1compat.legacy.ambiguity import only_0x
 from tf1compat.legacy.registry import provides, register
 from tf1compat.name_tables import NameTable
@@ -28,16 +28,14 @@ def _summary(op: Function, name: str, collections: Collections, **inputs: Any) -
 
 @provides("scalar_summary", "python.ops.logging_ops.scalar_summary", on_tf1=True)
 @only_0x
-def scalar_summary(
-    tags: TensorLike, values: TensorLike, collections: Collections = None, name: Optional[str] = None
-) -> Tensor:
+def scalar_summary(tags: TensorLike, values: TensorLike, collections: Collections = None, name: Name = None) -> Tensor:
     return _summary(tf.raw_ops.ScalarSummary, name or "ScalarSummary", collections, tags=tags, values=values)
 
 
 @provides("histogram_summary", "python.ops.logging_ops.histogram_summary", on_tf1=True)
 @only_0x
 def histogram_summary(
-    tag: TensorLike, values: TensorLike, collections: Collections = None, name: Optional[str] = None
+    tag: TensorLike, values: TensorLike, collections: Collections = None, name: Name = None
 ) -> Tensor:
     return _summary(tf.raw_ops.HistogramSummary, name or "HistogramSummary", collections, tag=tag, values=values)
 
@@ -45,11 +43,7 @@ def histogram_summary(
 @provides("image_summary", "python.ops.logging_ops.image_summary", on_tf1=True)
 @only_0x
 def image_summary(
-    tag: TensorLike,
-    tensor: TensorLike,
-    max_images: int = 3,
-    collections: Collections = None,
-    name: Optional[str] = None,
+    tag: TensorLike, tensor: TensorLike, max_images: int = 3, collections: Collections = None, name: Name = None
 ) -> Tensor:
     inputs = dict(tag=tag, tensor=tensor, max_images=max_images)
     return _summary(tf.raw_ops.ImageSummary, name or "ImageSummary", collections, **inputs)
@@ -63,7 +57,7 @@ def audio_summary(
     sample_rate: TensorLike,
     max_outputs: int = 3,
     collections: Collections = None,
-    name: Optional[str] = None,
+    name: Name = None,
 ) -> Tensor:
     inputs = dict(tag=tag, tensor=tensor, sample_rate=sample_rate, max_outputs=max_outputs)
     return _summary(tf.raw_ops.AudioSummaryV2, name or "AudioSummary", collections, **inputs)
@@ -71,7 +65,7 @@ def audio_summary(
 
 @provides("merge_summary", "python.ops.logging_ops.merge_summary", on_tf1=True)
 @only_0x
-def merge_summary(inputs: Iterable[Tensor], collections: Collections = None, name: Optional[str] = None) -> Tensor:
+def merge_summary(inputs: Iterable[Tensor], collections: Collections = None, name: Name = None) -> Tensor:
     return v1.summary.merge(inputs, collections, name or "MergeSummary")
 
 

@@ -8,12 +8,12 @@ from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.internals import math_ops
 from tf1compat._tf.swapping import replaces, replaces_gradient
-from tf1compat.aliases import Operation, Tensor, TensorLike
+from tf1compat.aliases import Axes, Operation, Tensor, TensorLike
 from tf1compat.legacy.seeds.op_counts import is_first_in_graph
 
 
 @replaces(math_ops.reduced_shape)
-def kept_shape(shape: TensorLike, axes: TensorLike) -> Tensor:
+def kept_shape(shape: TensorLike, axes: Axes) -> Tensor:
     """Build `shape` with a 1 at each of `axes`. Today a known shape is worked out in Python."""
     shape, axes = v1.cast(shape, tf.int32), v1.cast(axes, tf.int32)
     rank = v1.size(shape)

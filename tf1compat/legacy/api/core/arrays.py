@@ -8,7 +8,7 @@ from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.internals import gen_array_ops, sort_ops
 from tf1compat._tf.swapping import replaces, wraps_calls
-from tf1compat.aliases import Function, Tensor, TensorLike
+from tf1compat.aliases import Axes, Function, Name, Tensor, TensorLike
 from tf1compat.legacy.ambiguity import only_0x, saw_0x
 from tf1compat.legacy.registry import adapts, provides
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, unknown_op_count
@@ -25,16 +25,14 @@ def reverse(original: Function, *args: Any, **kwargs: Any) -> Tensor:
     return tf.raw_ops.Reverse(dims=given.pop("axis"), **given)
 
 
-def _is_mask(axes: TensorLike) -> bool:
+def _is_mask(axes: Axes) -> bool:
     if tf.is_tensor(axes):
         return axes.dtype == tf.bool
     return isinstance(axes, (list, tuple, np.ndarray)) and any(isinstance(axis, (bool, np.bool_)) for axis in axes)
 
 
 @replaces(v1.transpose)
-def transpose(
-    a: TensorLike, perm: Optional[TensorLike] = None, name: str = "transpose", conjugate: bool = False
-) -> Tensor:
+def transpose(a: TensorLike, perm: Axes = None, name: str = "transpose", conjugate: bool = False) -> Tensor:
     """Compute the default permutation in the graph with the old ops, unless the rank is known from 1.13 on."""
     if perm is not None or conjugate:
         return NotImplemented
@@ -106,11 +104,11 @@ def shape_n(original: Function, input: Sequence[TensorLike], *args: Any, **kwarg
 
 @provides("select", "python.ops.math_ops.select", on_tf1=True)
 @only_0x
-def select(condition: TensorLike, t: TensorLike, e: TensorLike, name: Optional[str] = None) -> Tensor:
+def select(condition: TensorLike, t: TensorLike, e: TensorLike, name: Name = None) -> Tensor:
     return tf.raw_ops.Select(condition=condition, x=t, y=e, name=name)
 
 
 @provides("list_diff", "listdiff", on_tf1=True)
 @only_0x
-def list_diff(x: TensorLike, y: TensorLike, name: Optional[str] = None) -> Tuple[Tensor, Tensor]:
+def list_diff(x: TensorLike, y: TensorLike, name: Name = None) -> Tuple[Tensor, Tensor]:
     return tf.raw_ops.ListDiff(x=x, y=y, name=name)

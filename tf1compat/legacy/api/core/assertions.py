@@ -6,7 +6,7 @@ from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.internals import check_ops
 from tf1compat._tf.swapping import replaces
-from tf1compat.aliases import Function, Operation, TensorLike
+from tf1compat.aliases import Function, Name, Operation, TensorLike
 from tf1compat.legacy.seeds.op_counts import unknown_op_count
 
 
@@ -21,7 +21,7 @@ def compare(
     data: Optional[Sequence[TensorLike]],
     summarize: Optional[int],
     message: Optional[str],
-    name: Optional[str],
+    name: Name,
 ) -> Operation:
     """Split the message into as many strings as the emulated version did."""
     if tf.executing_eagerly():
@@ -46,7 +46,7 @@ def assert_equal(
     data: Optional[Sequence[TensorLike]] = None,
     summarize: Optional[int] = None,
     message: Optional[str] = None,
-    name: Optional[str] = None,
+    name: Name = None,
 ) -> Operation:
     """Assert even when `x is y`. Today nothing is asserted then."""
     return compare("==", "assert_equal", v1.equal, None, x, y, data, summarize, message, name)

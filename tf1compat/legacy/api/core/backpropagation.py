@@ -111,8 +111,8 @@ def sum_gradients(
 @wraps_calls(control_flow_state._GradLoopState.AddBackpropAccumulatedValue)
 def pop_forward_value(original: Function, loop: control_flow_state._GradLoopState, *args: Any, **kwargs: Any) -> Tensor:
     """Count the op that kept the iterations of a parallel loop's gradient in order, where we run the loop in turn."""
-    serialized = was_parallel(v1.get_default_graph(), loop.forward_context.name)
-    if serialized and is_first_in_graph(("ordering of", loop.grad_context.name)):
+    runs_in_turn = was_parallel(v1.get_default_graph(), loop.forward_context.name)
+    if runs_in_turn and is_first_in_graph(("ordering of", loop.grad_context.name)):
         count_unbuilt(1)
     return original(loop, *args, **kwargs)
 

@@ -5,14 +5,12 @@ from typing import List, Optional, Sequence, Tuple
 from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.swapping import replaces
-from tf1compat.aliases import Tensor, TensorLike
+from tf1compat.aliases import Axes, Name, Tensor, TensorLike
 from tf1compat.legacy.seeds.op_counts import unknown_op_count
 
 
 @replaces(v1.clip_by_value, before=changes.CLIP_BY_VALUE_COMPOSED)
-def clip_by_value(
-    t: TensorLike, clip_value_min: TensorLike, clip_value_max: TensorLike, name: Optional[str] = None
-) -> Tensor:
+def clip_by_value(t: TensorLike, clip_value_min: TensorLike, clip_value_max: TensorLike, name: Name = None) -> Tensor:
     """Build one ClipByValue op, as 1.8 alone did."""
     if not changes.CLIP_BY_VALUE_OP.happened:
         return NotImplemented
@@ -21,9 +19,7 @@ def clip_by_value(
 
 
 @replaces(v1.clip_by_norm)
-def clip_by_norm(
-    t: TensorLike, clip_norm: TensorLike, axes: Optional[TensorLike] = None, name: Optional[str] = None
-) -> Tensor:
+def clip_by_norm(t: TensorLike, clip_norm: TensorLike, axes: Axes = None, name: Name = None) -> Tensor:
     """Use the formula of the emulated version, whose gradient at zero is finite only from 1.12 on."""
     guarded = changes.CLIP_BY_NORM_GUARDED.happened
     if guarded and isinstance(t, tf.IndexedSlices):
@@ -47,7 +43,7 @@ def clip_by_global_norm(
     t_list: Sequence[Optional[TensorLike]],
     clip_norm: TensorLike,
     use_norm: Optional[TensorLike] = None,
-    name: Optional[str] = None,
+    name: Name = None,
 ) -> Tuple[List[Optional[Tensor]], Tensor]:
     """Treat a norm that is not finite as the emulated version did: fail from 1.11 on, and give NaN from 1.14 on."""
     if not isinstance(t_list, (list, tuple)):

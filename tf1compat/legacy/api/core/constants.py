@@ -11,7 +11,7 @@ from tf1compat import changes
 from tf1compat._tf import conversions, tf, v1
 from tf1compat._tf.internals import array_ops, gen_array_ops, gen_math_ops, op_def_library, tensor_util
 from tf1compat._tf.swapping import replaces, wraps_calls
-from tf1compat.aliases import DType, Function, Shape, Tensor, TensorLike
+from tf1compat.aliases import DType, Function, Name, Shape, Tensor, TensorLike
 from tf1compat.legacy.registry import adapts
 
 
@@ -62,7 +62,7 @@ def constant_if_small(
 
 @replaces(array_ops.zeros_like_impl, before=changes.ZEROS_LIKE_CONSTANT)
 def zeros_like(
-    tensor: TensorLike, dtype: Optional[DType], name: Optional[str], optimize: bool = True, layout: object = None
+    tensor: TensorLike, dtype: Optional[DType], name: Name, optimize: bool = True, layout: object = None
 ) -> Tensor:
     """Build a ZerosLike op even for a known shape. Today that is a constant."""
     with v1.name_scope(name, "zeros_like", [tensor]) as scope:
@@ -75,7 +75,7 @@ def zeros_like(
 
 
 @replaces(v1.linspace)
-def linspace(start: TensorLike, stop: TensorLike, num: TensorLike, name: Optional[str] = None, axis: int = 0) -> Tensor:
+def linspace(start: TensorLike, stop: TensorLike, num: TensorLike, name: Name = None, axis: int = 0) -> Tensor:
     """Build one LinSpace op, which passes no gradient. Only today's version takes arrays."""
     if axis != 0 or any(end.shape.ndims if tf.is_tensor(end) else np.ndim(end) for end in (start, stop)):
         return NotImplemented

@@ -1,10 +1,10 @@
-"""The loops inside `tf.map_fn`, `tf.scan` and their kin, and `tf.case`."""
+"""The loops inside `tf.map_fn`, `tf.scan` and the folds, and `tf.case`."""
 
 from typing import Any
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.graph_state import notes
+from tf1compat._tf.graph_state import notes, noting
 from tf1compat._tf.swapping import wraps_calls
 from tf1compat.aliases import Function, Nested
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, unknown_op_count
@@ -22,12 +22,8 @@ def while_loop(original: Function, *args: Any, **kwargs: Any) -> Nested:
 
 def without_iteration_limit(build_loop: Function, *args: Any, **kwargs: Any) -> Nested:
     """Call `build_loop`, and drop the `maximum_iterations` that it passes to `while_loop`."""
-    state = notes(v1.get_default_graph())
-    state[_UNLIMITED] = True
-    try:
+    with noting(v1.get_default_graph(), _UNLIMITED, True):
         return build_loop(*args, **kwargs)
-    finally:
-        state.pop(_UNLIMITED, None)
 
 
 @wraps_calls(v1.map_fn, before=changes.MAP_LOOP_LIMITED)

@@ -1,6 +1,6 @@
 """`tf.einsum` and `tf.tensordot`."""
 
-from typing import Any, List, Optional, Tuple
+from typing import Any, List, Tuple
 
 import numpy as np
 
@@ -8,12 +8,12 @@ from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.internals import special_math_ops
 from tf1compat._tf.swapping import replaces
-from tf1compat.aliases import Nested, Shape, Tensor, TensorLike
+from tf1compat.aliases import Name, Nested, Shape, Tensor, TensorLike
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, unknown_op_count
 
 
 @replaces(v1.einsum)
-def einsum(equation: str, *inputs: TensorLike, name: Optional[str] = None, **options: Any) -> Tensor:
+def einsum(equation: str, *inputs: TensorLike, name: Name = None, **options: Any) -> Tensor:
     """Build transposes and matrix products, with code that TensorFlow still has. Today this is one Einsum op."""
     operands = equation.replace("...", "").replace(" ", "").partition("->")[0].split(",")
     is_trace = len(equation) == 2 and equation[0] == equation[1]
@@ -26,7 +26,7 @@ def einsum(equation: str, *inputs: TensorLike, name: Optional[str] = None, **opt
 
 
 @replaces(v1.tensordot)
-def tensordot(a: TensorLike, b: TensorLike, axes: Nested, name: Optional[str] = None) -> Tensor:
+def tensordot(a: TensorLike, b: TensorLike, axes: Nested, name: Name = None) -> Tensor:
     """Always transpose and reshape both operands. Today the steps that change nothing are left out."""
     counted = isinstance(axes, int) and axes >= 0
     is_pair = isinstance(axes, (list, tuple)) and len(axes) == 2

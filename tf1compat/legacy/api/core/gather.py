@@ -8,7 +8,7 @@ from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.internals import array_ops, gen_array_ops, gen_math_ops, resource_variable_ops
 from tf1compat._tf.swapping import replaces, wraps_calls
-from tf1compat.aliases import Function, Tensor, TensorLike
+from tf1compat.aliases import Axes, Function, Name, Tensor, TensorLike
 from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
 
@@ -17,8 +17,8 @@ def gather(
     params: TensorLike,
     indices: TensorLike,
     validate_indices: Optional[bool] = None,
-    name: Optional[str] = None,
-    axis: Optional[TensorLike] = None,
+    name: Name = None,
+    axis: Axes = None,
     batch_dims: int = 0,
 ) -> Tensor:
     """Build a Gather op for the first axis, not GatherV2."""
@@ -47,7 +47,7 @@ def flat_positions(indices: Tensor, table_shape: Tensor, batch_dims: int) -> Ten
 
 
 @replaces(v1.batch_gather)
-def batch_gather(params: TensorLike, indices: TensorLike, name: Optional[str] = None) -> Tensor:
+def batch_gather(params: TensorLike, indices: TensorLike, name: Name = None) -> Tensor:
     """Gather from the flattened table. Today one op does it."""
     with v1.name_scope(name, "BatchGather", [params, indices]):
         indices, table = v1.convert_to_tensor(indices, name="indices"), v1.convert_to_tensor(params, name="params")
@@ -75,9 +75,7 @@ def batch_gather_nd(
 
 
 @replaces(v1.boolean_mask)
-def boolean_mask(
-    tensor: TensorLike, mask: TensorLike, name: str = "boolean_mask", axis: Optional[TensorLike] = None
-) -> Tensor:
+def boolean_mask(tensor: TensorLike, mask: TensorLike, name: str = "boolean_mask", axis: Axes = None) -> Tensor:
     """Flatten the tensor with a shape that is computed in the graph. Today a known shape is a constant."""
     if tf.is_tensor(axis):
         return NotImplemented
@@ -98,7 +96,7 @@ def boolean_mask(
 
 
 @replaces(array_ops.repeat_with_axis)
-def repeat(data: TensorLike, repeats: TensorLike, axis: int, name: Optional[str] = None) -> Tensor:
+def repeat(data: TensorLike, repeats: TensorLike, axis: int, name: Name = None) -> Tensor:
     """Tile each entry as often as any is wanted, and mask the copies that are not."""
     if not (data.shape.ndims if tf.is_tensor(data) else np.ndim(data)):
         return NotImplemented

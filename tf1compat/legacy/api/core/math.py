@@ -1,18 +1,16 @@
 """Element-wise functions: `tf.tanh`, `tf.sign`, `tf.angle`, `tf.saturate_cast` and others."""
 
-from typing import Optional
-
 from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.internals import gen_math_ops
 from tf1compat._tf.swapping import replaces
-from tf1compat.aliases import DType, Function, Tensor, TensorLike
+from tf1compat.aliases import DType, Function, Name, Tensor, TensorLike
 from tf1compat.legacy.ambiguity import only_0x
 from tf1compat.legacy.registry import provides
 from tf1compat.legacy.seeds.op_counts import unknown_op_count
 
 
-def tanh(x: TensorLike, name: Optional[str] = None) -> Tensor:
+def tanh(x: TensorLike, name: Name = None) -> Tensor:
     """Build the plain op. Today float64 has a custom gradient, which overrides of Tanh don't reach."""
     return gen_math_ops.tanh(x, name=name)
 
@@ -23,13 +21,13 @@ if v1.tanh is not gen_math_ops.tanh:
 
 
 @replaces(v1.sign)
-def sign(x: TensorLike, name: Optional[str] = None) -> Tensor:
+def sign(x: TensorLike, name: Name = None) -> Tensor:
     """Build the plain op, also for complex numbers. Today those are divided by their magnitude."""
     return gen_math_ops.sign(x, name=name)
 
 
 @replaces(v1.angle)
-def angle(input: TensorLike, name: Optional[str] = None) -> Tensor:
+def angle(input: TensorLike, name: Name = None) -> Tensor:
     """Give a real number an angle of zero, even a negative one."""
     if not tf.is_tensor(input) or input.dtype.is_complex:
         return NotImplemented
@@ -39,13 +37,13 @@ def angle(input: TensorLike, name: Optional[str] = None) -> Tensor:
 
 @provides("complex_abs", "python.ops.math_ops.complex_abs", on_tf1=True)
 @only_0x
-def complex_abs(x: TensorLike, name: Optional[str] = None) -> Tensor:
+def complex_abs(x: TensorLike, name: Name = None) -> Tensor:
     x = tf.convert_to_tensor(x)
     return tf.raw_ops.ComplexAbs(x=x, Tout=x.dtype.real_dtype, name=name)
 
 
 @replaces(v1.saturate_cast)
-def saturate_cast(value: TensorLike, dtype: DType, name: Optional[str] = None) -> Tensor:
+def saturate_cast(value: TensorLike, dtype: DType, name: Name = None) -> Tensor:
     """Limit the value with a Maximum and a Minimum, each only if the new dtype's range calls for it."""
     dtype = tf.as_dtype(dtype).base_dtype
     if dtype.is_complex or (tf.is_tensor(value) and value.dtype.is_complex):
@@ -60,7 +58,7 @@ def saturate_cast(value: TensorLike, dtype: DType, name: Optional[str] = None) -
 
 
 def _unscaled(scaled_bessel: Function, default_name: str) -> Function:
-    def bessel(x: TensorLike, name: Optional[str] = None) -> Tensor:
+    def bessel(x: TensorLike, name: Name = None) -> Tensor:
         """Multiply the scaled Bessel function by an exponential. Today this is one op."""
         with v1.name_scope(name, default_name, [x]):
             return v1.exp(v1.abs(x)) * scaled_bessel(x)

@@ -1,4 +1,4 @@
-"""`tf.parse_example` and its kin. Today's ops give the old values, but take their keys in other constants."""
+"""`tf.parse_example` and the other parsers. Today's ops give the old values, but take their keys in other constants."""
 
 from typing import Any, Dict, Optional, Tuple, Union
 
@@ -6,7 +6,7 @@ from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.internals import gen_parsing_ops
 from tf1compat._tf.swapping import wraps_calls
-from tf1compat.aliases import Function, Nested, Tensor, TensorLike
+from tf1compat.aliases import Function, Name, Nested, Tensor, TensorLike
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as
 
 Features = Dict[str, Union[Tensor, tf.SparseTensor]]
@@ -26,7 +26,7 @@ def parse_single_example(
     serialized: TensorLike,
     features: Dict[str, object],
     example_names: Optional[TensorLike] = None,
-    name: Optional[str] = None,
+    name: Name = None,
 ) -> Features:
     """Leave the rank of the input to the kernel. Today it is asserted."""
     if example_names is None and changes.PARSE_SINGLE_EXAMPLE_OP.happened:

@@ -7,7 +7,7 @@ import numpy as np
 from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.swapping import replaces
-from tf1compat.aliases import DType, Shape, Tensor, TensorLike
+from tf1compat.aliases import DType, Name, Shape, Tensor, TensorLike
 from tf1compat.legacy.known_differences import other_random_numbers
 from tf1compat.legacy.seeds.op_counts import extra_ops
 
@@ -19,7 +19,7 @@ def random_uniform(
     maxval: Optional[TensorLike] = None,
     dtype: DType = tf.float32,
     seed: Optional[int] = None,
-    name: Optional[str] = None,
+    name: Name = None,
 ) -> Tensor:
     """Scale and shift the numbers even for the bounds 0 and 1. Today those build no ops, which moves later seeds."""
     if not tf.as_dtype(dtype).is_floating or not (isinstance(minval, int) and minval == 0):
@@ -34,7 +34,7 @@ def random_gamma(
     beta: Optional[TensorLike] = None,
     dtype: DType = tf.float32,
     seed: Optional[int] = None,
-    name: Optional[str] = None,
+    name: Name = None,
 ) -> Tensor:
     """Broadcast `alpha` by adding zeros, and keep the samples positive only from 1.1 on."""
     with v1.name_scope(name, "random_gamma", [shape, alpha, beta]):

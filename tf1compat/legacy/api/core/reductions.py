@@ -8,12 +8,12 @@ from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.internals import confusion_matrix, control_flow_ops, gen_math_ops, math_ops
 from tf1compat._tf.swapping import replaces
-from tf1compat.aliases import DType, Operation, Tensor, TensorLike
+from tf1compat.aliases import Axes, DType, Function, Name, Tensor, TensorLike
 from tf1compat.legacy.seeds.op_counts import extra_ops, unknown_op_count
 
 
 @replaces(math_ops._ReductionDims)
-def reduction_axes(x: TensorLike, axis: TensorLike) -> Tensor:
+def reduction_axes(x: TensorLike, axis: Axes) -> Tensor:
     """Make the axes of a scalar one constant. Today they take four ops."""
     if axis is None and isinstance(x, (tf.Tensor, tf.Variable)) and x.shape.ndims == 0:
         return v1.constant(np.arange(0), tf.int32)
@@ -21,9 +21,7 @@ def reduction_axes(x: TensorLike, axis: TensorLike) -> Tensor:
 
 
 @replaces(tf.compat.v2.reduce_logsumexp)
-def reduce_logsumexp(
-    input_tensor: TensorLike, axis: Optional[TensorLike] = None, keepdims: bool = False, name: Optional[str] = None
-) -> Tensor:
+def reduce_logsumexp(input_tensor: TensorLike, axis: Axes = None, keepdims: bool = False, name: Name = None) -> Tensor:
     """Subtract the maximum with the ops of the emulated version, which checks that it is finite only from 1.4 on."""
     x = v1.convert_to_tensor(input_tensor)
     plain = changes.LOGSUMEXP_PLAIN_OPS.happened
@@ -43,11 +41,7 @@ def reduce_logsumexp(
 
 @replaces(tf.compat.v2.math.count_nonzero)
 def count_nonzero(
-    input: TensorLike,
-    axis: Optional[TensorLike] = None,
-    keepdims: Optional[bool] = None,
-    dtype: DType = tf.int64,
-    name: Optional[str] = None,
+    input: TensorLike, axis: Axes = None, keepdims: Optional[bool] = None, dtype: DType = tf.int64, name: Name = None
 ) -> Tensor:
     """Compare booleans with zero too. Today they are only cast."""
     with v1.name_scope(name, "count_nonzero", [input]):
@@ -93,30 +87,27 @@ def count_confusions(
     num_classes: Optional[TensorLike] = None,
     weights: Optional[TensorLike] = None,
     dtype: DType = tf.int32,
-    name: Optional[str] = None,
+    name: Name = None,
 ) -> Tensor:
     """Add a sparse tensor to zeros. Today this is a scatter_nd."""
 
-    def checked(assertion: Operation, classes: Tensor) -> Tensor:
-        return control_flow_ops.with_dependencies([assertion], classes)
+    def checked(classes: Tensor, assertion: Function, *limit: Tensor) -> Tensor:
+        message = "A class is too large." if limit else "A class is negative."
+        return control_flow_ops.with_dependencies([assertion(classes, *limit, message=message)], classes)
 
     with v1.name_scope(name, "confusion_matrix", [predictions, labels, num_classes, weights]):
-        labels, predictions = confusion_matrix.remove_squeezable_dimensions(
-            v1.convert_to_tensor(labels), v1.convert_to_tensor(predictions)
-        )
+        labels, predictions = v1.convert_to_tensor(labels), v1.convert_to_tensor(predictions)
+        labels, predictions = confusion_matrix.remove_squeezable_dimensions(labels, predictions)
         predictions, labels = v1.cast(predictions, tf.int64), v1.cast(labels, tf.int64)
-        pair = [labels, predictions]
-        pair = [checked(v1.assert_non_negative(classes, message="A class is negative."), classes) for classes in pair]
+        labels, predictions = (checked(classes, v1.assert_non_negative) for classes in (labels, predictions))
         if num_classes is None:
-            num_classes = v1.maximum(v1.reduce_max(pair[1]), v1.reduce_max(pair[0])) + 1
+            num_classes = v1.maximum(v1.reduce_max(predictions), v1.reduce_max(labels)) + 1
         else:
             limit = v1.cast(num_classes, tf.int64)
-            pair = [
-                checked(v1.assert_less(classes, limit, message="A class is too large."), classes) for classes in pair
-            ]
-        shape = v1.stack([num_classes, num_classes])
+            labels, predictions = (checked(classes, v1.assert_less, limit) for classes in (labels, predictions))
+        shape, pair = v1.stack([num_classes, num_classes]), [labels, predictions]
         cells = v1.stack(pair, 1) if changes.CONFUSION_CELLS_STACKED.happened else v1.transpose(v1.stack(pair))
-        amounts = v1.ones_like(pair[1], dtype) if weights is None else v1.cast(weights, dtype)
+        amounts = v1.ones_like(predictions, dtype) if weights is None else v1.cast(weights, dtype)
         counts = tf.SparseTensor(cells, amounts, v1.cast(shape, tf.int64))
         return v1.sparse_add(v1.zeros(v1.cast(shape, tf.int32), dtype), counts)
 

@@ -5,7 +5,7 @@ from typing import Any, Optional
 from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.swapping import replaces, wraps_calls
-from tf1compat.aliases import DType, Function, Shape, Tensor, TensorLike
+from tf1compat.aliases import Axes, DType, Function, Name, Shape, Tensor
 from tf1compat.legacy.registry import adapts
 from tf1compat.legacy.seeds.op_counts import extra_ops, unknown_op_count
 from tf1compat.patching import patch
@@ -37,7 +37,7 @@ def leave_shape_feedable(original: Function, *args: Any, **kwargs: Any) -> Optio
 
 
 @replaces(v1.sparse_placeholder)
-def sparse_placeholder(dtype: DType, shape: Optional[Shape] = None, name: Optional[str] = None) -> tf.SparseTensor:
+def sparse_placeholder(dtype: DType, shape: Optional[Shape] = None, name: Name = None) -> tf.SparseTensor:
     """Make a constant of a shape that is given in full. Any other has to be fed."""
 
     def part(role: str) -> Optional[str]:
@@ -55,7 +55,7 @@ def sparse_placeholder(dtype: DType, shape: Optional[Shape] = None, name: Option
 
 @wraps_calls(v1.sparse_transpose)
 def sparse_transpose(
-    original: Function, sp_input: tf.SparseTensor, perm: Optional[TensorLike] = None, name: Optional[str] = None
+    original: Function, sp_input: tf.SparseTensor, perm: Axes = None, name: Name = None
 ) -> tf.SparseTensor:
     """Compute the default permutation in the graph, even if the rank is known."""
     if perm is None:

@@ -12,11 +12,7 @@ from tf1compat.legacy.seeds.op_counts import counted_as, counted_later, unknown_
 
 @wraps_calls(ref_variable.RefVariable._init_from_args, before=changes.INITIALIZER_FIRST)
 def make_variable(
-    original: Function,
-    variable: Variable,
-    initial_value: Initializer = None,
-    *args: Any,
-    **kwargs: Any,
+    original: Function, variable: Variable, initial_value: Initializer = None, *args: Any, **kwargs: Any
 ) -> None:
     """Count the variable's own op before those of its initializer, which is the order that 0.12 built them in."""
 
@@ -39,7 +35,6 @@ def get_variable(
     original: Function, store: object, name: str, *args: Any, regularizer: Optional[Function] = None, **kwargs: Any
 ) -> Variable:
     """Build the regularization loss once. Today it is built twice at first, and again for each use."""
-
     if not regularizer:
         return original(store, name, *args, **kwargs)
 

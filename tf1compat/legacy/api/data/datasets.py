@@ -4,13 +4,13 @@ Before 1.14 a dataset made only its constants at once. Its own op was built for 
 one-shot iterator inside a function, where it moved no seeds.
 """
 
-from typing import Any, Optional
+from typing import Any
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.internals import dataset_ops, gen_dataset_ops, gen_experimental_dataset_ops
 from tf1compat._tf.swapping import wraps_calls
-from tf1compat.aliases import Function, Operation, Tensor
+from tf1compat.aliases import Function, Name, Operation, Tensor
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, extra_ops, is_first_in_graph, lose_count, unknown_op_count
 
 #: The datasets that had, from 1.8 on, the constants that they have today.
@@ -56,7 +56,7 @@ def count_initializable_iterator(dataset: tf.data.Dataset) -> None:
 
 @wraps_calls(v1.data.Iterator.make_initializer)
 def make_initializer(
-    original: Function, iterator: v1.data.Iterator, dataset: tf.data.Dataset, name: Optional[str] = None
+    original: Function, iterator: v1.data.Iterator, dataset: tf.data.Dataset, name: Name = None
 ) -> Operation:
     """Count the ops of the pipeline, which before 1.14 were built again for each initializer."""
     _count_pipeline(dataset)

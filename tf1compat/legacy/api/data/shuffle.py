@@ -84,7 +84,7 @@ def _is_seeded(shuffle_op: Operation) -> bool:
 
 
 def _shuffle_and_repeat(
-    elements: tf.data.Dataset, size: Tensor, seed: int, seed2: Tensor, count: Tensor
+    elements: tf.data.Dataset, size: Tensor, seed: Tensor, seed2: Tensor, count: Tensor
 ) -> tf.data.Dataset:
     """Shuffle `count` epochs of `elements` through a buffer of `size`, with one stream of random numbers."""
     nothing = tuple(v1.zeros([0, *spec.shape.as_list()], spec.dtype) for spec in elements.element_spec)
@@ -106,7 +106,7 @@ def _shuffle_and_repeat(
     return shuffled.take_while(lambda total, _: total > 0).map(lambda _, left: left).unbatch()
 
 
-def _stream(seed: int, seed2: Tensor, start: Tensor, length: Tensor) -> Tensor:
+def _stream(seed: Tensor, seed2: Tensor, start: Tensor, length: Tensor) -> Tensor:
     """Return a part of the Philox stream that the kernel used. Each value of the counter gives four numbers."""
     counter = v1.bitcast(v1.stack([start // 4, seed2]), tf.uint64)
     key = v1.bitcast(v1.stack([seed]), tf.uint64)

@@ -21,7 +21,7 @@ def check_images(image: Tensor, require_static: bool = True) -> List[Operation]:
 
 
 @replaces(image_ops_impl._AssertAtLeast3DImage)
-def checked_image(image: Tensor) -> Tensor:
+def checked_single_image(image: Tensor) -> Tensor:
     """Take a tensor of unknown rank for one image. Today flips and rotations branch on the rank."""
     checked = checked_images(image)
     if checked.shape.ndims is None:
@@ -45,6 +45,6 @@ def as_batch(image: TensorLike) -> Tuple[Tensor, bool]:
     return batch, True
 
 
-def require(condition: TensorLike, message: str) -> List[Operation]:
+def check(condition: TensorLike, message: str) -> List[Operation]:
     """Raise ValueError if `condition` is false, or return the assertion of a condition that is a tensor."""
     return image_ops_impl._assert(condition, ValueError, message)

@@ -1,11 +1,11 @@
 """Changing the values of pixels: `per_image_standardization`, `rgb_to_grayscale` and the `adjust_*` functions."""
 
-from typing import Any, Optional
+from typing import Any
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.swapping import replaces, wraps_calls
-from tf1compat.aliases import Function, Tensor, TensorLike
+from tf1compat.aliases import Function, Name, Tensor, TensorLike
 from tf1compat.legacy.api.image.checks import checked_images
 from tf1compat.legacy.registry import register
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, unknown_op_count
@@ -40,7 +40,7 @@ def per_image_standardization(image: TensorLike) -> Tensor:
 
 
 @replaces(v1.image.rgb_to_grayscale, before=changes.GRAYSCALE_TENSORDOT)
-def rgb_to_grayscale(images: TensorLike, name: Optional[str] = None) -> Tensor:
+def rgb_to_grayscale(images: TensorLike, name: Name = None) -> Tensor:
     """Multiply by the weights and sum. Today this is a tensordot."""
     with v1.name_scope(name, "rgb_to_grayscale", [images]) as scope:
         images = v1.convert_to_tensor(images, name="images")

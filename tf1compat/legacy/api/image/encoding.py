@@ -5,7 +5,7 @@ from typing import Any, Callable, Optional
 from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.swapping import replaces
-from tf1compat.aliases import DType, Tensor, TensorLike
+from tf1compat.aliases import DType, Name, Tensor, TensorLike
 from tf1compat.legacy.seeds.op_counts import unknown_op_count
 
 
@@ -14,7 +14,7 @@ def decode_image(
     contents: TensorLike,
     channels: Optional[int] = None,
     dtype: DType = tf.uint8,
-    name: Optional[str] = None,
+    name: Name = None,
     expand_animations: bool = True,
 ) -> Tensor:
     """Try the formats in turn, each in a branch of a `cond`. Today one op decodes them all."""
@@ -64,15 +64,13 @@ unknown_op_count("image.decode_image", before=changes.OP_COUNTS_1_3)
 
 
 @replaces(v1.image.encode_png)
-def encode_png(image: TensorLike, compression: int = -1, name: Optional[str] = None) -> Tensor:
+def encode_png(image: TensorLike, compression: int = -1, name: Name = None) -> Tensor:
     """Build the op alone. Today the shape of the image is checked first."""
     return tf.raw_ops.EncodePng(image=image, compression=compression, name=name)
 
 
 @replaces(v1.image.adjust_jpeg_quality)
-def adjust_jpeg_quality(
-    image: TensorLike, jpeg_quality: TensorLike, *args: Any, name: Optional[str] = None, **_: Any
-) -> Tensor:
+def adjust_jpeg_quality(image: TensorLike, jpeg_quality: TensorLike, *args: Any, name: Name = None, **_: Any) -> Tensor:
     """Let values outside 0 to 1 wrap around. Today they are clipped."""
     with v1.name_scope(name, "adjust_jpeg_quality", [image]):
         image = v1.convert_to_tensor(image, name="image")

@@ -7,7 +7,7 @@ from tf1compat._tf.internals import control_flow_ops, image_ops_impl
 from tf1compat._tf.swapping import replaces, wraps_calls
 from tf1compat.aliases import Function, Tensor, TensorLike
 from tf1compat.legacy.ambiguity import is_one_integer, saw_0x
-from tf1compat.legacy.api.image.checks import as_batch, require
+from tf1compat.legacy.api.image.checks import as_batch, check
 from tf1compat.legacy.registry import adapts
 from tf1compat.legacy.seeds.op_counts import count_unbuilt
 from tf1compat.signatures import OldSignature
@@ -41,7 +41,7 @@ def resize_with_pad(
         images, single = as_batch(image)
         checks = image_ops_impl._CheckAtLeast3DImage(images, require_static=False)
         for target in (target_width, target_height):
-            checks += require(target > 0, "The target sizes must be positive.")
+            checks += check(target > 0, "The target sizes must be positive.")
         images = control_flow_ops.with_dependencies(checks, images)
         sizes = [v1.cast(size, tf.float64) for size in image_ops_impl._ImageDimensions(images, 4)[1:3]]
         targets = [v1.cast(size, tf.float64) for size in (target_height, target_width)]

@@ -1,4 +1,4 @@
-"""`tf.nn.leaky_relu`, `tf.nn.swish`, `tf.nn.softmax` and their kin."""
+"""`tf.nn.leaky_relu`, `tf.nn.swish`, `tf.nn.softmax` and related functions."""
 
 from typing import Any, Optional, Tuple
 
@@ -6,12 +6,12 @@ from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.internals import gen_nn_ops, nn_ops
 from tf1compat._tf.swapping import replaces, wraps_calls
-from tf1compat.aliases import Function, Tensor, TensorLike
+from tf1compat.aliases import Axes, Function, Name, Tensor, TensorLike
 from tf1compat.legacy.seeds.op_counts import lose_count, unknown_op_count
 
 
 @replaces(v1.nn.leaky_relu, before=changes.LEAKY_RELU_OP)
-def leaky_relu(features: TensorLike, alpha: TensorLike = 0.2, name: Optional[str] = None) -> Tensor:
+def leaky_relu(features: TensorLike, alpha: TensorLike = 0.2, name: Name = None) -> Tensor:
     """Take the maximum of the features and their multiple. Today this is one op."""
     with v1.name_scope(name, "LeakyRelu", [features, alpha]) as scope:
         features = v1.convert_to_tensor(features, name="features")
@@ -47,8 +47,8 @@ unknown_op_count("nn.crelu", before=changes.OP_COUNTS_1_0)
 def _over_a_matrix(op: Function) -> Function:
     def softmax(
         logits: TensorLike,
-        axis: Optional[TensorLike] = None,
-        name: Optional[str] = None,
+        axis: Axes = None,
+        name: Name = None,
         dim: Optional[TensorLike] = None,
     ) -> Tensor:
         """Flatten the logits to a matrix, which is all that the op took, and reshape the result."""
@@ -81,7 +81,7 @@ def softmax_along_axis(original: Function, *args: Any, **kwargs: Any) -> Tensor:
 
 
 @replaces(v1.nn.zero_fraction, before=changes.ZERO_FRACTION_COUNTS)
-def zero_fraction(value: TensorLike, name: Optional[str] = None) -> Tensor:
+def zero_fraction(value: TensorLike, name: Name = None) -> Tensor:
     """Take the mean of a float mask. Today the zeros are counted in integers."""
     with v1.name_scope(name, "zero_fraction", [value]):
         return v1.reduce_mean(v1.cast(v1.equal(v1.convert_to_tensor(value, name="value"), 0), tf.float32))

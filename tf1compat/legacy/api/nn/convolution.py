@@ -1,4 +1,4 @@
-"""`tf.nn.convolution`, `tf.nn.conv2d_transpose` and their kin."""
+"""`tf.nn.convolution`, `tf.nn.conv2d_transpose` and related functions."""
 
 from typing import Any
 

@@ -6,7 +6,7 @@ from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.internals import gen_nn_ops, nn_ops
 from tf1compat._tf.swapping import replaces
-from tf1compat.aliases import Function, Tensor, TensorLike
+from tf1compat.aliases import Function, Name, Tensor, TensorLike
 from tf1compat.legacy.ambiguity import saw_0x
 from tf1compat.legacy.registry import adapts
 from tf1compat.legacy.seeds.op_counts import lose_count
@@ -18,7 +18,7 @@ def _logits_first(options: str) -> Wrapper:
     in_1x = OldSignature(f"_sentinel labels logits {options}", renamed={"targets": "labels"}, ignored="_sentinel")
 
     def adapt(original: Function, *args: Any, **kwargs: Any) -> Tensor:
-        """Take positional arguments as (logits, labels), as 0.x did. 1.x refused them, and today they are swapped."""
+        """Take positional arguments as (logits, labels), as 0.x did. 1.x refused them; today labels come first."""
         if args and args[0] is not None:
             saw_0x("a cross entropy with the positional arguments (logits, labels)")
             return in_0x(original, *args, **kwargs)
@@ -34,11 +34,7 @@ adapts("nn.sparse_softmax_cross_entropy_with_logits", on_tf1=True)(_logits_first
 
 @replaces(v1.nn.softmax_cross_entropy_with_logits, before=changes.CROSS_ENTROPY_SCOPED)
 def softmax_cross_entropy(
-    labels: TensorLike = None,
-    logits: TensorLike = None,
-    dim: int = -1,
-    name: Optional[str] = None,
-    axis: Optional[int] = None,
+    labels: TensorLike = None, logits: TensorLike = None, dim: int = -1, name: Name = None, axis: Optional[int] = None
 ) -> Tensor:
     """Flatten both inputs to matrices, without a name scope and without stopping the gradient of the labels."""
     if dim != -1 or axis is not None or not tf.is_tensor(logits) or logits.dtype.size < 4:
@@ -54,9 +50,7 @@ def softmax_cross_entropy(
 
 
 @replaces(v1.nn.sparse_softmax_cross_entropy_with_logits, before=changes.SPARSE_CROSS_ENTROPY_CHECKS)
-def sparse_softmax_cross_entropy(
-    labels: TensorLike = None, logits: TensorLike = None, name: Optional[str] = None
-) -> Tensor:
+def sparse_softmax_cross_entropy(labels: TensorLike = None, logits: TensorLike = None, name: Name = None) -> Tensor:
     """Flatten logits of a higher rank to a matrix, without asserting that the labels have their shape."""
     if not tf.is_tensor(logits) or logits.shape.ndims == 2 or logits.dtype == tf.float16:
         return NotImplemented

@@ -1,15 +1,14 @@
 """`tf.nn.dropout`, whose mask is the old one for the same seed."""
 
-import contextlib
 import numbers
-from typing import Iterator, Optional
+from typing import ContextManager, Optional
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.graph_state import notes
+from tf1compat._tf.graph_state import notes, noting
 from tf1compat._tf.internals import nn_ops
 from tf1compat._tf.swapping import replaces
-from tf1compat.aliases import Shape, Tensor, TensorLike
+from tf1compat.aliases import Name, Shape, Tensor, TensorLike
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_later
 
 _KEEP_PROB = "keep_prob"
@@ -21,7 +20,7 @@ def dropout_by_keep_prob(
     keep_prob: Optional[TensorLike] = None,
     noise_shape: Optional[Shape] = None,
     seed: Optional[int] = None,
-    name: Optional[str] = None,
+    name: Name = None,
     rate: Optional[TensorLike] = None,
 ) -> Tensor:
     """Keep an element where its noise and `keep_prob` add up to 1, and divide by `keep_prob`."""
@@ -42,11 +41,7 @@ def dropout_by_keep_prob(
 
 @replaces(tf.compat.v2.nn.dropout)
 def dropout(
-    x: TensorLike,
-    rate: TensorLike,
-    noise_shape: Optional[Shape] = None,
-    seed: Optional[int] = None,
-    name: Optional[str] = None,
+    x: TensorLike, rate: TensorLike, noise_shape: Optional[Shape] = None, seed: Optional[int] = None, name: Name = None
 ) -> Tensor:
     """Build the mask as the emulated version did: by rounding down until 1.13, and by a comparison from 1.14 on."""
     if not changes.DROPOUT_RATE.happened:
@@ -79,15 +74,9 @@ def dropout(
         return _shaped_like(x, x * scale * v1.cast(kept, x.dtype))
 
 
-@contextlib.contextmanager
-def keeping(keep_prob: Tensor) -> Iterator[None]:
+def keeping(keep_prob: Tensor) -> ContextManager[None]:
     """Have dropout inside the `with` statement use `keep_prob` itself, though it is given `1 - keep_prob`."""
-    state = notes(v1.get_default_graph())
-    state[_KEEP_PROB] = keep_prob
-    try:
-        yield
-    finally:
-        del state[_KEEP_PROB]
+    return noting(v1.get_default_graph(), _KEEP_PROB, keep_prob)
 
 
 def _scalar(probability: TensorLike, x: Tensor, name: str) -> Tensor:

@@ -6,7 +6,7 @@ from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.internals import rnn
 from tf1compat._tf.swapping import wraps_calls
-from tf1compat.aliases import Cell, DType, Function, Nested, Scope, Tensor, TensorLike
+from tf1compat.aliases import Cell, DType, Function, Nested, Scope, State, Tensor, TensorLike
 from tf1compat.legacy.api.core.control_flow import without_iteration_limit
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.registry import adapts, provides
@@ -33,8 +33,8 @@ def bidirectional_dynamic_rnn(
     cell_bw: Cell,
     inputs: Nested,
     sequence_length: Optional[TensorLike] = None,
-    initial_state_fw: Optional[Nested] = None,
-    initial_state_bw: Optional[Nested] = None,
+    initial_state_fw: State = None,
+    initial_state_bw: State = None,
     dtype: Optional[DType] = None,
     parallel_iterations: Optional[int] = None,
     swap_memory: bool = False,
@@ -43,11 +43,11 @@ def bidirectional_dynamic_rnn(
 ) -> Tuple[Nested, Nested]:
     """Run the two directions in the variable scopes of 0.x, which were "BiRNN/FW" and "BiRNN/BW"."""
 
-    def run(cell: Cell, sequences: Nested, state: Nested, scope: str) -> Tuple[Nested, Nested]:
+    def run(cell: Cell, sequences: Nested, state: State, scope: str) -> Tuple[Nested, Nested]:
         options = (dtype, parallel_iterations, swap_memory, time_major, scope)
         return tf1.nn.dynamic_rnn(cell, sequences, sequence_length, state, *options)
 
-    def flip(sequences: Nested) -> Tensor:
+    def flip(sequences: Tensor) -> Tensor:
         axis = 0 if time_major else 1
         if sequence_length is None:
             return tf.reverse(sequences, [axis])

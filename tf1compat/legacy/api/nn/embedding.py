@@ -6,7 +6,7 @@ from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.internals import embedding_ops
 from tf1compat._tf.swapping import replaces
-from tf1compat.aliases import Nested, Tensor, TensorLike
+from tf1compat.aliases import Name, Nested, Tensor, TensorLike
 from tf1compat.legacy.seeds.op_counts import lose_count
 
 
@@ -15,7 +15,7 @@ def embedding_lookup(
     params: Nested,
     ids: TensorLike,
     partition_strategy: str = "mod",
-    name: Optional[str] = None,
+    name: Name = None,
     validate_indices: bool = True,
     max_norm: Optional[TensorLike] = None,
 ) -> Tensor:

@@ -3,7 +3,7 @@
 from typing import List, Optional, Sequence, Tuple
 
 from tf1compat._tf import tf, v1
-from tf1compat.aliases import Cell, DType, Nested, Scope, TensorLike
+from tf1compat.aliases import Cell, DType, Nested, Scope, State, TensorLike
 from tf1compat.legacy.ambiguity import only_0x
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.registry import provides
@@ -14,7 +14,7 @@ from tf1compat.legacy.registry import provides
 def rnn(
     cell: Cell,
     inputs: Sequence[Nested],
-    initial_state: Optional[Nested] = None,
+    initial_state: State = None,
     dtype: Optional[DType] = None,
     sequence_length: Optional[TensorLike] = None,
     scope: Scope = None,
@@ -41,8 +41,8 @@ def bidirectional_rnn(
     cell_fw: Cell,
     cell_bw: Cell,
     inputs: Sequence[Nested],
-    initial_state_fw: Optional[Nested] = None,
-    initial_state_bw: Optional[Nested] = None,
+    initial_state_fw: State = None,
+    initial_state_bw: State = None,
     dtype: Optional[DType] = None,
     sequence_length: Optional[TensorLike] = None,
     scope: Scope = None,

@@ -1,11 +1,9 @@
 """Schedules of the learning rate: `tf.train.polynomial_decay` and `tf.train.cosine_decay`."""
 
-from typing import Optional
-
 from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.swapping import replaces
-from tf1compat.aliases import Tensor, TensorLike
+from tf1compat.aliases import Name, Tensor, TensorLike
 from tf1compat.legacy.seeds.op_counts import unknown_op_count
 
 
@@ -17,7 +15,7 @@ def polynomial_decay(
     end_learning_rate: TensorLike = 0.0001,
     power: TensorLike = 1.0,
     cycle: bool = False,
-    name: Optional[str] = None,
+    name: Name = None,
 ) -> Tensor:
     """Build the schedule with the old ops. If it cycles, it is NaN at step 0 before 1.4."""
     if tf.executing_eagerly():

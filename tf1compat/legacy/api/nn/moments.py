@@ -1,4 +1,4 @@
-"""`tf.nn.moments`, its kin, and `tf.nn.fused_batch_norm`."""
+"""`tf.nn.moments`, `tf.nn.weighted_moments` and `tf.nn.sufficient_statistics`."""
 
 from typing import Optional, Sequence, Tuple
 
@@ -7,19 +7,16 @@ import numpy as np
 from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.swapping import replaces
-from tf1compat.aliases import Tensor, TensorLike
+from tf1compat.aliases import Axes, Name, Tensor, TensorLike
 from tf1compat.legacy.seeds.op_counts import lose_count
-
-# The smallest epsilon that cuDNN took.
-_EPSILON_FLOOR = 1.001e-5
 
 
 @replaces(v1.nn.moments)
 def moments(
     x: TensorLike,
-    axes: TensorLike,
+    axes: Axes,
     shift: Optional[TensorLike] = None,
-    name: Optional[str] = None,
+    name: Name = None,
     keep_dims: Optional[bool] = None,
     keepdims: Optional[bool] = None,
 ) -> Tuple[Tensor, Tensor]:
@@ -37,8 +34,8 @@ def moments(
         return (v1.cast(mean, tf.float16), v1.cast(variance, tf.float16)) if is_half else (mean, variance)
 
 
-def _moments_from_means(x: Tensor, axes: TensorLike, shift: Optional[TensorLike]) -> Tuple[Tensor, Tensor]:
-    def average(values: TensorLike, name: Optional[str] = None) -> Tensor:
+def _moments_from_means(x: Tensor, axes: Axes, shift: Optional[TensorLike]) -> Tuple[Tensor, Tensor]:
+    def average(values: TensorLike, name: Name = None) -> Tensor:
         return v1.reduce_mean(values, axes, keepdims=True, name=name)
 
     if changes.MOMENTS_TWO_PASSES.happened:
@@ -51,7 +48,7 @@ def _moments_from_means(x: Tensor, axes: TensorLike, shift: Optional[TensorLike]
 
 
 def _moments_from_sums(
-    x: Tensor, axes: TensorLike, shift: Optional[TensorLike], name: Optional[str], keep: bool
+    x: Tensor, axes: Axes, shift: Optional[TensorLike], name: Name, keep: bool
 ) -> Tuple[Tensor, Tensor]:
     if changes.MOMENTS_SHIFTED.happened:
         lose_count("the gradient of moments")
@@ -63,7 +60,7 @@ def _moments_from_sums(
     return v1.nn.normalize_moments(count, total, squares, shift, name)
 
 
-def _shift(x: Tensor, axes: TensorLike, shift: Optional[TensorLike]) -> Tensor:
+def _shift(x: Tensor, axes: Axes, shift: Optional[TensorLike]) -> Tensor:
     return v1.stop_gradient(v1.reduce_mean(x, axes, keepdims=True)) if shift is None else v1.cast(shift, x.dtype)
 
 
@@ -73,7 +70,7 @@ def sufficient_statistics(
     axes: Sequence[int],
     shift: Optional[TensorLike] = None,
     keep_dims: Optional[bool] = None,
-    name: Optional[str] = None,
+    name: Name = None,
     keepdims: Optional[bool] = None,
 ) -> Tuple[Tensor, Tensor, Tensor, Optional[Tensor]]:
     """Count the elements with the ops of the emulated version."""
@@ -99,9 +96,9 @@ def sufficient_statistics(
 @replaces(v1.nn.weighted_moments)
 def weighted_moments(
     x: TensorLike,
-    axes: TensorLike,
+    axes: Axes,
     frequency_weights: TensorLike,
-    name: Optional[str] = None,
+    name: Name = None,
     keep_dims: Optional[bool] = None,
     keepdims: Optional[bool] = None,
 ) -> Tuple[Tensor, Tensor]:
@@ -121,33 +118,3 @@ def weighted_moments(
         if not (keep_dims or keepdims):
             mean, variance = v1.squeeze(mean, axes), v1.squeeze(variance, axes)
         return v1.cast(mean, x.dtype), v1.cast(variance, x.dtype)
-
-
-@replaces(v1.nn.fused_batch_norm)
-def fused_batch_norm(
-    x: TensorLike,
-    scale: TensorLike,
-    offset: TensorLike,
-    mean: Optional[TensorLike] = None,
-    variance: Optional[TensorLike] = None,
-    epsilon: float = 0.001,
-    data_format: str = "NHWC",
-    is_training: bool = True,
-    name: Optional[str] = None,
-    exponential_avg_factor: Optional[float] = 1.0,
-) -> Tuple[Tensor, ...]:
-    """Build the op type of the emulated version, and raise epsilon to cuDNN's smallest only from 1.4 on."""
-    if exponential_avg_factor not in (1.0, None) or not (is_training or (mean is not None and variance is not None)):
-        return NotImplemented
-    x = v1.convert_to_tensor(x, name="input")
-    scale, offset = v1.convert_to_tensor(scale, name="scale"), v1.convert_to_tensor(offset, name="offset")
-    if is_training:
-        mean, variance = v1.constant([]), v1.constant([])
-    if changes.BATCH_NORM_EPSILON_FLOOR.happened:
-        epsilon = max(epsilon, _EPSILON_FLOOR)
-    if changes.FUSED_BATCH_NORM_V3.happened or len(data_format) == 5:
-        op = tf.raw_ops.FusedBatchNormV3
-    else:
-        op = tf.raw_ops.FusedBatchNorm if x.dtype.base_dtype == tf.float32 else tf.raw_ops.FusedBatchNormV2
-    inputs = dict(x=x, scale=scale, offset=offset, mean=mean, variance=variance)
-    return tuple(op(**inputs, epsilon=epsilon, data_format=data_format, is_training=is_training, name=name)[:3])

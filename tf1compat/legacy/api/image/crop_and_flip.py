@@ -1,7 +1,7 @@
-"""Cropping, padding and flipping images, and choosing among boxes."""
+"""Cropping, padding and flipping images."""
 
 import numbers
-from typing import Any, Optional, Tuple
+from typing import Optional
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from tf1compat._tf import tf, v1
 from tf1compat._tf.internals import control_flow_ops, image_ops_impl
 from tf1compat._tf.swapping import replaces, wraps_calls
 from tf1compat.aliases import Function, Tensor, TensorLike
-from tf1compat.legacy.api.image.checks import as_batch, checked_images, require
+from tf1compat.legacy.api.image.checks import as_batch, check, checked_images
 from tf1compat.legacy.seeds.op_counts import unknown_op_count
 
 
@@ -28,11 +28,11 @@ def crop_to_bounding_box(
         checks = image_ops_impl._CheckAtLeast3DImage(images, require_static=False)
         count, height, width, depth = image_ops_impl._ImageDimensions(images, 4)
         for offset in (offset_width, offset_height):
-            checks += require(offset >= 0, "The offsets of a crop must not be negative.")
+            checks += check(offset >= 0, "The offsets of a crop must not be negative.")
         for target in (target_width, target_height):
-            checks += require(target > 0, "The sizes of a crop must be positive.")
+            checks += check(target > 0, "The sizes of a crop must be positive.")
         for size, target, offset in ((width, target_width, offset_width), (height, target_height, offset_height)):
-            checks += require(size >= target + offset, "The crop must lie inside the image.")
+            checks += check(size >= target + offset, "The crop must lie inside the image.")
         images = control_flow_ops.with_dependencies(checks, images)
         corner = v1.stack([0, offset_height, offset_width, 0])
         cropped = v1.slice(images, corner, v1.stack([-1, target_height, target_width, -1]))
@@ -85,31 +85,3 @@ replaces(v1.image.random_flip_up_down, before=changes.RANDOM_FLIP_COND)(_random_
 replaces(v1.image.random_flip_left_right, before=changes.RANDOM_FLIP_COND)(_random_flip(1))
 unknown_op_count("image.flip_left_right", "image.flip_up_down", "image.transpose_image", before=changes.OP_COUNTS_1_2)
 unknown_op_count("image.rot90", before=changes.OP_COUNTS_1_5)
-
-
-@replaces(v1.image.non_max_suppression_padded)
-def non_max_suppression_padded(
-    boxes: TensorLike,
-    scores: TensorLike,
-    max_output_size: TensorLike,
-    iou_threshold: TensorLike = 0.5,
-    score_threshold: TensorLike = float("-inf"),
-    pad_to_max_output_size: bool = False,
-    name: Optional[str] = None,
-    **later_options: Any,
-) -> Tuple[Tensor, Tensor]:
-    """Build one NonMaxSuppressionV4 op. Today this is a loop that takes batches."""
-    if later_options:
-        return NotImplemented
-    with v1.name_scope(name, "non_max_suppression_padded"):
-        return tf.raw_ops.NonMaxSuppressionV4(
-            boxes=boxes,
-            scores=scores,
-            max_output_size=max_output_size,
-            iou_threshold=v1.convert_to_tensor(iou_threshold, name="iou_threshold"),
-            score_threshold=v1.convert_to_tensor(score_threshold, name="score_threshold"),
-            pad_to_max_output_size=pad_to_max_output_size,
-        )
-
-
-unknown_op_count("image.non_max_suppression", before=changes.OP_COUNTS_1_12)
