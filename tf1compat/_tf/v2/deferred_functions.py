@@ -61,7 +61,7 @@ class _DeferringContext(_Context):  # type: ignore[misc,valid-type]
             _c.TF_FunctionToFunctionDef(c_func, buffer)
             self.add_function_def(_FunctionDef.FromString(_c.TF_GetBuffer(buffer)))
 
-    def add_function_def(self, fdef: _FunctionDef) -> None:
+    def add_function_def(self, fdef: Any) -> None:
         if self._initialized:
             super().add_function_def(fdef)
         else:

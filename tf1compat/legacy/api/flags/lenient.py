@@ -60,7 +60,7 @@ def _own_values() -> Dict[str, Any]:
     return _WrittenThrough({name: _ABSL[name].value for name in _defined if name in _ABSL}, _assign)
 
 
-def _assign(name: str, value: object) -> None:
+def _assign(name: str, value: Any) -> None:
     if name == "__flags":
         _own_values().update(value)
     elif name == "__parsed":
