@@ -24,7 +24,7 @@ ROWS = [
     {"old_libs"},
     {"environment", "importer"},
     {"graph"},
-    {"check", "verify", "recording", "port"},
+    {"check", "explain", "verify", "recording", "port"},
     {"testing"},
     {"cli"},
     {"__init__", "__main__"},

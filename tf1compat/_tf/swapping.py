@@ -9,6 +9,7 @@ acts only if the emulated version lacks that change. On real TensorFlow 1.15 not
 `why`, or else the docstring of the new code. `stacklevel` says whose line is on record, as it does for a warning.
 """
 
+import enum
 import functools
 import inspect
 from types import CodeType, FrameType, FunctionType
@@ -26,23 +27,31 @@ _unwrap = require("Old ops", "tensorflow.python.util.tf_decorator:unwrap")
 
 NewCode = TypeVar("NewCode", bound=Function)
 
-# Of several swaps of one function, a call meets them in this order, whichever file was imported first.
-_BEFORE_CALL, _WRAPPER, _REPLACEMENT = range(3)
+
+class Stage(enum.IntEnum):
+    """The order in which a call meets several swaps of one function, whichever file was imported first."""
+
+    BEFORE_CALL = 1
+    WRAPPER = 2
+    REPLACEMENT = 3
 
 
 class Swap(NamedTuple):
-    layer: int
+    stage: Stage
     wrapper: Wrapper
     before: Optional[Change]
     #: What the decorator was given. It differs from `wrapper` if it does not take the original function.
     new_code: Function
+    #: The reason, if there is more to it than `before`.
+    reason: str
     record: patching.Patch
 
 
 #: The swaps of each function, in the order in which a call meets them.
 swaps: Dict[Function, List[Swap]] = {}
+#: A copy of each of these functions as it was.
+originals: Dict[Function, Any] = {}
 _conditions: List[Callable[[], bool]] = [building_tf1_graph]
-_originals: Dict[Function, Function] = {}
 
 
 def add_condition(condition: Callable[[], bool]) -> None:
@@ -60,7 +69,7 @@ def replaces(
             result = replacement(*args, **kwargs)
             return original(*args, **kwargs) if result is NotImplemented else result
 
-        _swap(function, _REPLACEMENT, attempt, replacement, before, why, stacklevel)
+        _swap(function, Stage.REPLACEMENT, attempt, replacement, before, why, stacklevel)
         return replacement
 
     return decorate
@@ -77,7 +86,7 @@ def wraps_calls(
     """Send the calls of `function` through the decorated `signatures.Wrapper`, such as an `OldSignature`."""
 
     def decorate(wrapper: NewCode) -> NewCode:
-        _swap(function, _WRAPPER, wrapper, wrapper, before, why, stacklevel)
+        _swap(function, Stage.WRAPPER, wrapper, wrapper, before, why, stacklevel)
         return wrapper
 
     return decorate
@@ -97,17 +106,12 @@ def before_call(
         action()
         return original(*args, **kwargs)
 
-    _swap(function, _BEFORE_CALL, act_and_call, action, before, why, stacklevel)
+    _swap(function, Stage.BEFORE_CALL, act_and_call, action, before, why, stacklevel)
 
 
 def registered_gradient(op_type: str) -> Any:
     """Return the gradient function of `op_type`. On real 1.15, where nothing is swapped, the op need not exist."""
     return None if IS_TF1 and not gradient_registry.contains(op_type) else gradient_registry.lookup(op_type)
-
-
-def undecorated(function: Function) -> Any:
-    """Return the function object inside TensorFlow's decorators, which is the one whose code is swapped."""
-    return _unwrap(function)[1]
 
 
 def original_running_in(frame: FrameType) -> Optional[Function]:
@@ -116,23 +120,30 @@ def original_running_in(frame: FrameType) -> Optional[Function]:
 
 
 def _swap(
-    function: Function, layer: int, wrapper: Wrapper, new_code: Function, before: Optional[Change], why: str, level: int
+    function: Function,
+    stage: Stage,
+    wrapper: Wrapper,
+    new_code: Function,
+    before: Optional[Change],
+    why: str,
+    level: int,
 ) -> None:
     if IS_TF1:
         return
-    target = undecorated(function)
-    if target not in _originals:
-        _originals[target] = _copy(target)
+    target = _unwrap(function)[1]
+    if target not in originals:
+        originals[target] = _copy(target)
         # What introspection finds stays as it was. The last mark keeps AutoGraph from converting code without source.
         vars(target).update(__signature__=inspect.signature(target), autograph_info__=None)
-        vars(target).setdefault("__wrapped__", _originals[target])
+        vars(target).setdefault("__wrapped__", originals[target])
     when = "TF1 code builds ops" + (f" as a release before {before.since}" if before else "")
-    why = why or signatures.describe(new_code) or (f"Since {before.since}, {before.what}." if before else "")
+    reason = why or signatures.describe(new_code)
+    why = reason or (f"Since {before.since}, {before.what}." if before else "")
     code = _forwarding_code(len(target.__closure__ or ()))
     record = patching.patch(target, "__code__", code, when=when, why=why, stacklevel=level + 2)
-    newest_first = [Swap(layer, wrapper, before, new_code, record), *swaps.get(target, ())]
-    swaps[target] = sorted(newest_first, key=lambda swap: swap.layer)
-    target.__kwdefaults__ = {"_route": _route(_originals[target], swaps[target])}
+    newest_first = [Swap(stage, wrapper, before, new_code, reason, record), *swaps.get(target, ())]
+    swaps[target] = sorted(newest_first, key=lambda swap: swap.stage)
+    target.__kwdefaults__ = {"_route": _route(originals[target], swaps[target])}
 
 
 def _route(original: Function, through: List[Swap]) -> Function:

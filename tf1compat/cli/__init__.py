@@ -13,7 +13,7 @@ from typing import Optional, Sequence
 import tf1compat
 from tf1compat.errors import Tf1compatError
 
-COMMANDS = ("check", "run", "verify", "port", "record", "compare")
+COMMANDS = ("check", "run", "verify", "port", "record", "compare", "explain")
 
 
 def main(arguments: Optional[Sequence[str]] = None) -> int:

@@ -9,7 +9,7 @@ from tf1compat.versions import Version
 
 
 def taken_since(name: str) -> Optional[Version]:
-    """The first release whose registry had `name`, or None if none up to 1.15 had it."""
+    """Return the first release whose registry had `name`, or None if none up to 1.15 had it."""
     return _first_releases().get(name)
 
 

@@ -1,9 +1,9 @@
 """The public functions that gained an optional parameter in the middle, which moved the later ones."""
 
 import functools
-from pathlib import Path
 from typing import List, NamedTuple, Optional
 
+from tf1compat.history import read_rows
 from tf1compat.versions import Change, Version
 
 
@@ -21,14 +21,13 @@ class EarlierOrder(NamedTuple):
 
     @property
     def change(self) -> Optional[Change]:
-        return self.until and Change(str(self.until), f"{self.parameters[self.kept]} is further back in the parameters")
+        return self.until and Change(str(self.until), f"a new parameter comes before {self.parameters[self.kept]}")
 
 
 @functools.lru_cache(maxsize=None)
 def earlier_orders() -> List[EarlierOrder]:
-    """The orders of one function come oldest first."""
-    lines = Path(__file__).with_name("positions.tsv").read_text("utf-8").splitlines()[1:]
-    rows = (line.split("\t") for line in lines)
+    """Return all the earlier orders. Those of one function come oldest first."""
+    rows = read_rows("positions.tsv")
     return [
         EarlierOrder(path, Version.parse(until) if until else None, names.split(",")) for path, until, names in rows
     ]

@@ -43,7 +43,9 @@ _SUCCESSORS = {
     "contrib.tensorrt": "Use tf.experimental.tensorrt of TensorFlow 2",
     "contrib.tpu": "Use tf.tpu or tf.estimator.tpu",
     "data.experimental": "Remove it, since it does not change the elements, or see tf.data.Options",
-    **dict.fromkeys([f"estimator.BoostedTrees{kind}" for kind in ("Classifier", "Estimator", "Regressor")], _FORESTS),
+    "estimator.BoostedTreesClassifier": _FORESTS,
+    "estimator.BoostedTreesEstimator": _FORESTS,
+    "estimator.BoostedTreesRegressor": _FORESTS,
     "keras.experimental": "Use Model.save and tf.keras.models.load_model",
     "keras.mixed_precision.experimental": "Use tf.keras.mixed_precision",
     "keras.utils.HDF5Matrix": "Use an h5py dataset",
@@ -56,7 +58,7 @@ _SUCCESSORS = {
 }
 
 
-class _Explanation:
+class _LazyMessage:
     """A message that is worked out only when shown, since `hasattr` probes raise the error by the hundred."""
 
     def __init__(self, path: str) -> None:
@@ -67,29 +69,29 @@ class _Explanation:
 
 
 def missing_name(path: str) -> MissingNameError:
-    return MissingNameError(_Explanation(path))
+    return MissingNameError(_LazyMessage(path))
 
 
 def explain(path: str) -> str:
-    """Why `tensorflow.<path>` is missing, and the way out."""
+    """Say why `tensorflow.<path>` is missing, and the way out."""
     span = names.versions_of(path)
     if span is None or path.endswith("__"):
         return f"tensorflow.{path} is in no TensorFlow from 0.12 to 1.15.{_near_miss(path)}"
-    first, last = span
-    releases = str(first) if first == last else f"{first} to {last}"
-    return f"tensorflow.{path} was in TensorFlow {releases}, and tf1compat does not provide it. {_way_out(path, last)}."
+    releases, advice = names.as_text(span), way_out(path, span[1])
+    return f"tensorflow.{path} was in TensorFlow {releases}, and tf1compat does not provide it. {advice}."
 
 
 def _near_miss(path: str) -> str:
     module, _, name = path.rpartition(".")
-    candidates = [it for it in names.names_in(module) if name.startswith("_") or not it.startswith("_")]
+    candidates = [other for other in names.names_in(module) if name.startswith("_") or not other.startswith("_")]
     matches = difflib.get_close_matches(name, candidates, n=1, cutoff=0.8)
     if matches:
         return f" Did you mean {matches[0]}?"
     return f" If it belongs to TensorFlow 2, write tf.compat.v2.{path}." if not path.startswith("_") else ""
 
 
-def _way_out(path: str, last: Version) -> str:
+def way_out(path: str, last: Version) -> str:
+    """Return what to do without the name at `path`, which release `last` was the last to have."""
     prefix = path
     while prefix and prefix not in _SUCCESSORS:
         prefix = prefix.rpartition(".")[0]

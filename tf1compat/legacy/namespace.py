@@ -32,7 +32,7 @@ class LegacyContents(ModuleContents):
 
     def __init__(self, path: str) -> None:
         super().__init__(ModuleType(f"tensorflow.{path}".rstrip(".")))
-        self._path = path
+        self.path = path
         self._is_private = self.module.__name__.startswith(_PRIVATE)
         self._found: Dict[str, object] = {}
         self._sources: Optional[List[ModuleType]] = None
@@ -45,7 +45,7 @@ class LegacyContents(ModuleContents):
             return _WritingThrough(self) if self._is_private else vars(self.module)
         if name == "__reduce_ex__":
             # cloudpickle stores a function together with the globals that it uses, and `tf` is one.
-            return lambda protocol: (module_at, (self._path,))
+            return lambda protocol: (module_at, (self.path,))
         value = getattr(self.module, name, _ABSENT)
         if value is _ABSENT and name == "__all__":
             return [member for member in self._all_members() if not member.startswith("_")]
@@ -60,31 +60,34 @@ class LegacyContents(ModuleContents):
         super().set(name, value)
 
     def dir(self) -> List[str]:
-        names = {*vars(self.module), *rows().members.get(self._path, ())}
+        names = {*vars(self.module), *rows().members.get(self.path, ())}
         for source in self.sources():
             names.update(_public_names(source) if _is_ours(source) else dir(source))
-        return sorted(name for name in names if self._path_of(name) not in _hidden)
+        return sorted(name for name in names if self.path_of(name) not in _hidden)
 
     def sources(self) -> List[ModuleType]:
         """Return the modules that supply the names without a row: those that rows name, then TensorFlow's own."""
         if self._sources is None:
-            self._sources = [load(row) for row in rows().modules.get(self._path, ())] + self._inherited_sources()
+            self._sources = [load(row) for row in rows().modules.get(self.path, ())] + self._inherited_sources()
         return self._sources
 
+    def source_of(self, name: str) -> Optional[ModuleType]:
+        return next((source for source in self.sources() if _member(source, name) is not _ABSENT), None)
+
+    def path_of(self, name: str) -> str:
+        return f"{self.path}.{name}".lstrip(".")
+
     def _inherited_sources(self) -> List[ModuleType]:
-        if not self._path:
+        if not self.path:
             return [tf if IS_TF1 else v1]
-        parent, _, name = self._path.rpartition(".")
+        parent, _, name = self.path.rpartition(".")
         members = (_member(source, name) for source in contents_of(module_at(parent)).sources())
         modules = (member for member in members if issubclass(type(member), ModuleType))
         # TensorFlow's lazy stand-ins for Keras lead to Keras 3, which has none of the old API.
         return [module for module in modules if type(module).__name__ != "KerasLazyLoader"]
 
-    def _path_of(self, name: str) -> str:
-        return f"{self._path}.{name}".lstrip(".")
-
     def _look_up(self, name: str) -> Any:
-        path = self._path_of(name)
+        path = self.path_of(name)
         value = self._unwrapped(name, path)
         if value is _ABSENT:
             if name == "__path__":
@@ -106,17 +109,14 @@ class LegacyContents(ModuleContents):
             return load(rows().names[path])
         if path in rows().members:
             return module_at(path)
-        for source in self.sources():
-            value = _member(source, name)
-            if value is _ABSENT:
-                continue
-            if not (isinstance(value, ModuleType) and value.__name__.startswith(_TENSORFLOW_PACKAGES)):
-                return value
-            # A private module has the same rows whichever other module it is reached through.
-            if self._is_private and _name_of(value).startswith(_PRIVATE) and value.__name__.endswith(f".{name}"):
-                return module_at(value.__name__.partition(".")[2])
-            return module_at(path)
-        return _ABSENT
+        source = self.source_of(name)
+        value = _ABSENT if source is None else _member(source, name)
+        if not (isinstance(value, ModuleType) and value.__name__.startswith(_TENSORFLOW_PACKAGES)):
+            return value
+        # A private module has the same rows whichever other module it is reached through.
+        if self._is_private and _name_of(value).startswith(_PRIVATE) and value.__name__.endswith(f".{name}"):
+            return module_at(value.__name__.partition(".")[2])
+        return module_at(path)
 
     def _all_members(self) -> Dict[str, object]:
         members = {}

@@ -1,0 +1,82 @@
+"""Finding what a function or class refers to, by reading its bytecode. Nothing is called."""
+
+import dis
+import functools
+import inspect
+from types import CodeType, FunctionType
+from typing import Dict, Iterator, List
+
+from tf1compat._tf import swapping
+
+
+def layers_of(value: object) -> List[object]:
+    """Return `value`, and each function or class that it wraps, from the outside in."""
+    layers: List[object] = []
+    while value is not None and not any(value is layer for layer in layers):
+        layers.append(value)
+        if isinstance(value, functools.partial):
+            value = value.func
+        elif isinstance(value, property):
+            value = value.fget
+        elif isinstance(value, (staticmethod, classmethod)) or inspect.ismethod(value):
+            value = value.__func__
+        else:
+            value = vars(value).get("__wrapped__") if inspect.isfunction(value) else None
+    return layers
+
+
+def functions_of(value: object) -> List[FunctionType]:
+    """Return the functions that make up `value`: its layers, or for a class the layers of its own methods."""
+    members = vars(value).values() if inspect.isclass(value) else [value]
+    return [layer for member in members for layer in layers_of(member) if inspect.isfunction(layer)]
+
+
+def reachable(start: object) -> List[object]:
+    """Return the objects that the code of `start` names, directly or through other functions of its module."""
+    found: Dict[int, object] = {}
+    pending = [start]
+    while pending:
+        for function in functions_of(pending.pop()):
+            for value in _named_by(function):
+                if id(value) not in found:
+                    found[id(value)] = value
+                    if inspect.isfunction(value) and is_beside(value, start):
+                        pending.append(value)
+    return list(found.values())
+
+
+def is_beside(value: object, other: object) -> bool:
+    return getattr(value, "__module__", None) == getattr(other, "__module__", "")
+
+
+def _named_by(function: FunctionType) -> Iterator[object]:
+    function = swapping.originals.get(function, function)
+    scope = dict(function.__globals__)
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
+        try:
+            scope[name] = cell.cell_contents
+        except ValueError:  # The variable has not been assigned.
+            continue
+    for first, *attributes in _dotted_names(function.__code__):
+        value = scope.get(first)
+        for attribute in attributes:
+            if inspect.ismodule(value):
+                value = getattr(value, attribute, None)
+        if value is not None:
+            yield value
+
+
+def _dotted_names(code: CodeType) -> List[List[str]]:
+    """Return each `a.b.c` in `code` and the functions inside it, where `a` is a global or comes from a closure."""
+    names: List[List[str]] = []
+    is_in_name = False
+    for instruction in dis.get_instructions(code):
+        if instruction.opname in ("LOAD_GLOBAL", "LOAD_DEREF"):
+            names.append([instruction.argval])
+            is_in_name = True
+        elif is_in_name and instruction.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+            names[-1].append(instruction.argval)
+        elif instruction.opname != "EXTENDED_ARG":
+            is_in_name = False
+    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return names + [name for function in inner for name in _dotted_names(function)]
