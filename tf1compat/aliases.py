@@ -22,6 +22,9 @@ Axes = Any
 Name = Optional[str]
 #: One value, or lists, tuples and dicts of values, to any depth.
 Nested = Any
+TensorOrOp = Any
+#: A protocol buffer, such as a `GraphDef`, a `ConfigProto` or `RunOptions`.
+Message = Any
 FeedDict = Mapping[Any, Any]
 
 Function = Callable[..., Any]

@@ -12,4 +12,4 @@ from tf1compat.port import porting
 if __name__ == "__main__":
     script, folder = sys.argv[1:]
     installation.apply(Settings())
-    print(json.dumps(porting.write(porting.Recording(Program(script), 20), Path(folder))._asdict()))
+    print(json.dumps(porting.write(porting.ProgramRun(Program(script), 20), Path(folder))._asdict()))

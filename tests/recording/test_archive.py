@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from tf1compat.errors import UsageError
-from tf1compat.recording.portable import archive
+from tf1compat.recording.recorder import archive
 from tf1compat.recording.stored_run import Recording
 
 GOOD = (Path(__file__).parent / "recorded" / "mlp-1.15.rec").read_bytes()
@@ -14,7 +14,7 @@ SIGNATURE = b"tf1compat recording 1\n"
 
 def written(path, *records):
     with path.open("wb") as file:
-        writer = archive.Writer(file)
+        writer = archive.ArchiveWriter(file)
         for values in records:
             writer.write({}, [archive.Entry("feed", str(index), value) for index, value in enumerate(values)])
         writer.close()

@@ -8,11 +8,10 @@ import pytest
 
 import tf1compat.v1 as tf
 from tf1compat._tf.behaviour import tf1_graph
-from tf1compat._tf.sessions import BaseSession
 from tf1compat.errors import UsageError
 from tf1compat.importer.program import StopProgram
 from tf1compat.recording.expectation import Limits
-from tf1compat.recording.portable.recorder import Recorder, Request
+from tf1compat.recording.recorder.recorder import Recorder, Request
 from tf1compat.recording.replay import Replay
 from tf1compat.recording.running import stop
 from tf1compat.recording.stored_run import Recording
@@ -23,7 +22,7 @@ def unseeded():
 
 
 def watch(watcher, program):
-    with watcher.watching(BaseSession), tf1_graph(), tf.Session() as session, contextlib.suppress(StopProgram):
+    with watcher.watching(), tf1_graph(), tf.Session() as session, contextlib.suppress(StopProgram):
         program(session)
 
 
@@ -285,7 +284,7 @@ def test_all_forms_of_feed_and_fetch(compare):
         sparse, text = tf.sparse_placeholder(tf.float32), tf.placeholder(tf.string, name="text")
         state = tf.zeros([2]), tf.zeros([2])
         values = unseeded().rand(3, 2)
-        feeds = {sparse: ([[0], [2]], values[0], [4]), state: values[1:], "text:0": ["é", str(values[0])]}
+        feeds = {sparse: ([[0], [2]], values[0], [4]), state: tuple(values[1:]), "text:0": ["é", str(values[0])]}
         fetches = {"a": sparse * 2.0, "b": [state[0] - state[1], tf.string_join([text, text])]}
         assert session.run(fetches, feeds)["a"].dense_shape == [4]
         session.make_callable(state[0] * 2, [state[0]])(values[0])

@@ -12,23 +12,26 @@ from hypothesis import strategies as st
 
 import tf1compat.v1 as tf
 from tf1compat._tf.behaviour import tf1_graph
-from tf1compat.session import cache
+from tf1compat.session.cache import run_cache
+from tf1compat.session.handlers import RunCall
 
 Pair = collections.namedtuple("Pair", "first second")
 
 
 class CachedSession(tf.Session):
+    handler = staticmethod(run_cache.caching_handler())
     stock_runs = 0
 
-    def _counted_stock_run(self, *arguments):
+    def run(self, fetches, feed_dict=None, options=None, run_metadata=None):
+        return self.handler(RunCall(self, fetches, feed_dict, options, run_metadata), self._stock_run)
+
+    def _stock_run(self, call):
         self.stock_runs += 1
-        return super().run(*arguments)
-
-    run = cache.cached(_counted_stock_run)
+        return tf.Session.run(*call)
 
 
-class FastSession(tf.Session):
-    run = cache.cached(tf.Session.run, fast=True)
+class FastSession(CachedSession):
+    handler = staticmethod(run_cache.caching_handler(fast=True))
 
 
 def described(value):
@@ -194,7 +197,7 @@ def test_errors_of_the_runtime_name_their_op(graph):
 
 
 def test_draws_continue_through_eviction_and_growth(graph, monkeypatch):
-    monkeypatch.setattr(cache, "CAPACITY", 2)
+    monkeypatch.setattr(run_cache, "CAPACITY", 2)
     draw = tf.random_uniform([], seed=4)
     stock, cached = tf.Session(), CachedSession()
     for _ in range(2):
@@ -205,7 +208,7 @@ def test_draws_continue_through_eviction_and_growth(graph, monkeypatch):
 
 
 def test_draws_inside_a_function_continue_too(graph, monkeypatch):
-    monkeypatch.setattr(cache, "CAPACITY", 1)
+    monkeypatch.setattr(run_cache, "CAPACITY", 1)
     draw = tf.function(lambda: tf.random_uniform([], seed=4), autograph=False)()
     other = tf.constant(1)
     stock, cached = tf.Session(), CachedSession()
@@ -214,7 +217,7 @@ def test_draws_inside_a_function_continue_too(graph, monkeypatch):
 
 
 def test_threads_share_a_session(graph, monkeypatch):
-    monkeypatch.setattr(cache, "CAPACITY", 3)
+    monkeypatch.setattr(run_cache, "CAPACITY", 3)
     x = tf.placeholder(tf.int32, [])
     multiples = [x * factor for factor in range(6)]
     session, results = CachedSession(), {}

@@ -5,8 +5,8 @@ import functools
 import inspect
 from typing import Any, Callable, Iterator, Sequence
 
+from tf1compat._tf.interpreting import op_count
 from tf1compat._tf.private import require
-from tf1compat._tf.replay import op_count
 
 _gradients = require("verify", "tensorflow.python.ops.gradients_util")
 require("verify", "tensorflow.python.ops.gradients_util:_GradientsHelper")

@@ -1,6 +1,96 @@
-"""The private side of `tf.Session`."""
+"""The private side of `tf.Session`: its configuration, its lock and its callables."""
 
+import weakref
+from typing import List, Optional, Sequence, Tuple
+
+import numpy as np
+
+from tf1compat._tf import v1
 from tf1compat._tf.private import require
+from tf1compat.aliases import Graph, Message, Session
 
-#: The class whose `run` serves Session, InteractiveSession, `Tensor.eval` and `Operation.run`.
-BaseSession = require("Watching Session.run", "tensorflow.python.client.session:BaseSession")
+# `session.handlers` and `session.arguments` also run in old interpreters, so they load these themselves.
+require("Watching Session.run", "tensorflow.python.client.session:BaseSession._make_callable_from_options")
+require("Watching Session.run", "tensorflow.python.client.session:_REGISTERED_EXPANSIONS")
+
+default_session = require(
+    "eval() in a gradient function",
+    "tensorflow.python.framework.stack:default_session",
+    "tensorflow.python.framework.ops:default_session",
+)
+run_lock = require("eval() in a gradient function", "tensorflow.python.framework.ops:Graph._session_run_lock")
+ResourceVariable = require(
+    "eval() in a gradient function", "tensorflow.python.ops.resource_variable_ops:BaseResourceVariable"
+)
+
+_c = require("The cached Session.run", "tensorflow.python.client.session:tf_session")
+_run = require("The cached Session.run", "tensorflow.python.client.session:tf_session.TF_SessionRunCallable")
+_make = require("The cached Session.run", "tensorflow.python.client.session:tf_session.TF_SessionMakeCallable")
+_release = require("The cached Session.run", "tensorflow.python.client.session:tf_session.TF_SessionReleaseCallable")
+_with_op_in_errors = require("The cached Session.run", "tensorflow.python.client.session:BaseSession._do_call")
+_CallableOptions = require("The cached Session.run", "tensorflow.core.protobuf.config_pb2:CallableOptions")
+#: Sends the ops that were added to the graph since the last run to the runtime.
+extend_graph = require("The cached Session.run", "tensorflow.python.client.session:BaseSession._extend_graph")
+
+
+class SessionCallable:
+    """A fixed set of feeds and fetches, run with no Python in between.
+
+    TensorFlow's own class for this keeps its session alive, and old code relies on dropped sessions closing.
+    """
+
+    def __init__(
+        self,
+        session: Session,
+        feeds: Sequence[str],
+        fetches: Sequence[str],
+        targets: Sequence[str],
+        on_callers_thread: bool = False,
+    ) -> None:
+        self._handle = None
+        self._session = weakref.ref(session)
+        options = _CallableOptions(feed=feeds, fetch=fetches, target=targets)
+        if on_callers_thread:
+            options.run_options.inter_op_thread_pool = -1
+        buffer = _c.TF_NewBufferFromString(options.SerializeToString())
+        try:
+            self._handle = _make(session._session, buffer)
+        finally:
+            _c.TF_DeleteBuffer(buffer)
+
+    def run(self, session: Session, values: Sequence[np.ndarray], run_metadata: Optional[Message]) -> List[np.ndarray]:
+        """Return the fetched values. They may share memory with a variable."""
+        if run_metadata is None:
+            return _with_op_in_errors(session, _run, session._session, self._handle, values, None)
+        buffer = _c.TF_NewBuffer()
+        try:
+            results = _with_op_in_errors(session, _run, session._session, self._handle, values, buffer)
+            run_metadata.ParseFromString(_c.TF_GetBuffer(buffer))
+        finally:
+            _c.TF_DeleteBuffer(buffer)
+        return results
+
+    def __del__(self) -> None:
+        session = self._session()
+        if self._handle is not None and session is not None and not session._closed:
+            _release(session._session, self._handle)
+
+
+def is_open(session: Session) -> bool:
+    return not session._closed
+
+
+def config_of(session: Session) -> Message:
+    """Return the ConfigProto that the session was given, or an empty one."""
+    return session._config or v1.ConfigProto()
+
+
+def graph_stamp(graph: Graph) -> Tuple[int, int, int]:
+    """Return a value that changes whenever a run that was valid may have stopped being so."""
+    return graph.version, len(graph._unfeedable_tensors), len(graph._unfetchable_ops)
+
+
+def function_definitions(graph: Graph, skip: int = 0) -> List[Message]:
+    """Return the FunctionDefs of the graph, except the first `skip`."""
+    functions = list(graph._functions.values())[skip:]
+    return [getattr(function, "cached_definition", None) or function.definition for function in functions]

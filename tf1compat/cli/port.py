@@ -46,7 +46,7 @@ def execute(options: argparse.Namespace) -> int:
 
     with _scratch_beside(target) as scratch:
         draft = Path(scratch, target.name)
-        recording = porting.Recording(program, options.max_runs)
+        recording = porting.ProgramRun(program, options.max_runs)
         if recording.status != 0:
             print(f"tf1compat: {program.target} failed, so nothing was ported", file=sys.stderr)
             return 1

@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> int:
     from tf1compat.recording import running
-    from tf1compat.recording.portable.recorder import Request
+    from tf1compat.recording.recorder.recorder import Request
 
     program, settings = program_from(options), settings_from(options)
     request = Request(options.output, options.steps, options.variables_every, options.stop)

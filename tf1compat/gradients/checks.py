@@ -6,9 +6,9 @@ from typing import Any, Callable, List, Optional
 
 from tf1compat import locations
 from tf1compat._tf import tf
-from tf1compat._tf.evaluation import has_answered
 from tf1compat.errors import GradientError, Tf1compatWarning
 from tf1compat.gradients import evaluation
+from tf1compat.session.eval_in_gradients import has_evaluated
 
 
 class Checked:
@@ -63,7 +63,7 @@ class Checked:
                 f"{self} returned a {type(result).__name__} for input {index} of {op.type}. "
                 "Return a tensor (see tf.convert_to_tensor) or None."
             )
-        if has_answered() and result.dtype.is_floating:
+        if has_evaluated() and result.dtype.is_floating:
             # It was computed in NumPy, whose rules for mixing float32 and float64 have changed since.
             result = tf.cast(result, tensor.dtype.base_dtype)
         if result.dtype.base_dtype != tensor.dtype.base_dtype:

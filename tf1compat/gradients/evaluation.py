@@ -14,6 +14,8 @@ from tf1compat._tf import evaluation as hooks
 from tf1compat.errors import GradientError, KnownDifferenceWarning
 from tf1compat.gradients.closures import faces_of, tensors_named_by
 from tf1compat.gradients.recorded import OpWithValues
+from tf1compat.session.eval_in_gradients import call_with_eval_handler, run_now
+from tf1compat.session.walks import ancestors
 
 LOCKED = versions.Change("1.10", "tf.gradients locks the graph, so a gradient function cannot run it")
 
@@ -34,7 +36,7 @@ def call_gradient(function: Callable, source: Callable, op: Any, grads: Sequence
     graph = v1.get_default_graph()
     start = graph.version
     try:
-        return hooks.call_answering(_answer_while_building, function, op, *grads)
+        return call_with_eval_handler(_answer_while_building, function, op, *grads)
     except _NotYet as early:
         # Ops that it has made by now will be made again, but what they read from outside must be passed in.
         made = set(graph.get_operations()[start:])
@@ -56,7 +58,7 @@ def standing_in(value_of: Callable[[Any], Any]) -> Iterator[None]:
 
 def _call_eagerly(function: Callable, source: Callable, op: Any, grads: Sequence[Any]) -> List[Any]:
     try:
-        return hooks.call_answering(_answer_eagerly, function, op, *grads)
+        return call_with_eval_handler(_answer_eagerly, function, op, *grads)
     except (AttributeError, RuntimeError) as error:
         if "when eager execution is enabled" not in str(error):
             raise
@@ -72,7 +74,7 @@ def _call_eagerly(function: Callable, source: Callable, op: Any, grads: Sequence
 def _answer_eagerly(session: Any, fetches: Any, feed_dict: Any) -> Any:
     has_own_graph = session is not None and not tf.executing_eagerly()
     if has_own_graph and not any(isinstance(fetch, tapes.EagerTensor) for fetch in tf.nest.flatten(fetches)):
-        return hooks.run_now(session, fetches, feed_dict)
+        return run_now(session, fetches, feed_dict)
     if feed_dict:
         raise GradientError(f"a gradient function cannot use a feed_dict while the gradient is being run. {_WAY_OUT}")
     with behaviour.eager_mode():
@@ -82,7 +84,7 @@ def _answer_eagerly(session: Any, fetches: Any, feed_dict: Any) -> Any:
 def _answer_while_building(session: Any, fetches: Any, feed_dict: Any) -> Any:
     graph = v1.get_default_graph()
     if session is not None and session.graph is not graph and not graph.building_function:
-        return hooks.run_now(session, fetches, feed_dict)
+        return run_now(session, fetches, feed_dict)
     flat = [graph.as_graph_element(it) if isinstance(it, str) else it for it in tf.nest.flatten(fetches)]
     if any(isinstance(fetch, tf.Operation) for fetch in flat):
         tensors = None
@@ -100,7 +102,7 @@ def _answer_while_building(session: Any, fetches: Any, feed_dict: Any) -> Any:
 def _run_early(session: Any, fetches: Any, feed_dict: Any, sources: Iterable[str], has_effects: bool) -> Any:
     if not all(source.startswith(_HARMLESS) or has_effects for source in sources):
         raise _NotYet
-    values = hooks.run_now(session, fetches, feed_dict)
+    values = run_now(session, fetches, feed_dict)
     if not sources or has_effects:
         return values
     if LOCKED.happened and not feed_dict:
@@ -118,13 +120,8 @@ def _sources(fetches: Sequence[Any], feeds: Iterable[Any]) -> List[str]:
     """The types of the ops through which the value of `fetches` can differ from run to run."""
     graph = v1.get_default_graph()
     fed = {graph.as_graph_element(feed).op for feed in feeds}
-    pending, seen = [getattr(fetch, "op", fetch) for fetch in fetches], set(fed)
-    while pending:
-        op = pending.pop()
-        if op not in seen:
-            seen.add(op)
-            pending += [*op.control_inputs, *(tensor.op for tensor in op.inputs)]
-    changing = (op for op in seen - fed if hooks.is_stateful(op) or op.type.startswith(("Placeholder", "Switch")))
+    needed = ancestors(fetches, lambda tensor: tensor.op in fed) - fed
+    changing = (op for op in needed if hooks.is_stateful(op) or op.type.startswith(("Placeholder", "Switch")))
     return [op.type for op in changing if op.type not in ("PyFunc", "Print", "PrintV2", "Assert")]
 
 
@@ -152,7 +149,7 @@ def _deferred(function: Callable, op: Any, grads: Sequence[Any], others: Sequenc
         with standing_in(value_of):
             values = {key: tf.constant(array, it.dtype) for (key, it), array in zip(passed.items(), arrays)}
             inputs, outputs, upstream = ([values.get(id(it), it) for it in part] for part in tensors)
-            results = hooks.call_answering(_answer_eagerly, function, OpWithValues(op, inputs, outputs), *upstream)
+            results = call_with_eval_handler(_answer_eagerly, function, OpWithValues(op, inputs, outputs), *upstream)
             dense = [tf.zeros_like(inputs[index]) if results[index] is None else results[index] for index in wanted]
             return _answer_eagerly(None, dense, None)
 

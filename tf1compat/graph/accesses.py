@@ -4,19 +4,28 @@ import collections
 from typing import Callable, Dict, FrozenSet, Iterable, List, NamedTuple, Sequence, Set
 
 from tf1compat._tf import tf
-from tf1compat.graph import roles
-from tf1compat.graph.nodes import Node, producer
+from tf1compat.graph import effects
+from tf1compat.graph.nodes import OpNode, producer
 from tf1compat.graph.subgraph import Subgraph
+from tf1compat.session import op_types
 
-_PASS_ON = roles.FORWARDING | {"Switch", "Merge", "IdentityN"}
-_IGNORE_VALUES = roles.INITIALIZED_TESTS | {"Shape", "ShapeN", "Size", "Rank", "ZerosLike", "OnesLike", "VariableShape"}
+_PASS_ON = op_types.FORWARDING | {"Switch", "Merge", "IdentityN"}
+_IGNORE_VALUES = op_types.INITIALIZED_TESTS | {
+    "Shape",
+    "ShapeN",
+    "Size",
+    "Rank",
+    "ZerosLike",
+    "OnesLike",
+    "VariableShape",
+}
 
 
 class Race(NamedTuple):
     variable: str
     #: An op that reads or writes the variable, or makes a fetched tensor that shares its memory.
-    reader: Node
-    writer: Node
+    reader: OpNode
+    writer: OpNode
     is_fetch: bool = False
 
 
@@ -26,8 +35,8 @@ class Accesses:
         #: For each tensor that is a variable's handle or shares its memory, the variables that it can be.
         self.aliases: Dict[str, FrozenSet[str]] = {}
         #: By variable. A writer also counts as a reader.
-        self.readers: Dict[str, List[Node]] = collections.defaultdict(list)
-        self.writers: Dict[str, List[Node]] = collections.defaultdict(list)
+        self.readers: Dict[str, List[OpNode]] = collections.defaultdict(list)
+        self.writers: Dict[str, List[OpNode]] = collections.defaultdict(list)
         for node in run:
             self._visit(node)
         # For each op, the set of writers that it waits for and the set that wait for it, as bits.
@@ -73,9 +82,9 @@ class Accesses:
             } - reached
         return reached
 
-    def _visit(self, node: Node) -> None:
+    def _visit(self, node: OpNode) -> None:
         held = [self.aliases.get(name, frozenset()) for name in node.inputs]
-        if node.action in roles.VARIABLES:
+        if node.action in op_types.VARIABLES:
             self.aliases[node.outputs[0]] = frozenset({node.name})
         elif not any(held) or node.action in _IGNORE_VALUES:
             return
@@ -88,17 +97,19 @@ class Accesses:
                 self.readers[variable].append(node)
             for variable in frozenset().union(*(held[index] for index in self._written_inputs(node))):
                 self.writers[variable].append(node)
-            if roles.is_write(node) and node.outputs and not node.type.endswith("CountUpTo"):
+            if node.is_write and node.outputs and not node.type.endswith("CountUpTo"):
                 self.aliases[node.outputs[0]] = held[0]
 
-    def _written_inputs(self, node: Node) -> Sequence[int]:
-        if roles.is_write(node):
-            return roles.written_inputs(node)
-        if node.action in roles.CALLS and any(map(roles.is_write, roles.inside(node, self._run.nodes.library))):
+    def _written_inputs(self, node: OpNode) -> Sequence[int]:
+        if node.is_write:
+            return effects.written_inputs(node)
+        if node.action in op_types.CALLS and any(
+            inner.is_write for inner in effects.inside(node, self._run.nodes.library)
+        ):
             return [index for index, tensor in enumerate(node.op.inputs) if tensor.dtype == tf.resource]
         return ()
 
-    def _iterations_overlap(self, one: Node, other: Node) -> bool:
+    def _iterations_overlap(self, one: OpNode, other: OpNode) -> bool:
         """In one loop, each op must wait for the other: one within an iteration, one for the iteration before."""
         run = self._run
         if not run.frames[one.name] or run.frames[one.name][:1] != run.frames[other.name][:1]:

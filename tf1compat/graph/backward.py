@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, Dict, Iterator, List, MutableMapping, NamedTuple, Optional, Sequence, Tuple
 
 from tf1compat._tf import backward_pass, tf
-from tf1compat._tf.replay import op_count
-from tf1compat.graph.nodes import Node
+from tf1compat._tf.interpreting import op_count
+from tf1compat.graph.nodes import OpNode
 
 #: The tensors that make up a gradient: none, one, or the values and indices of an IndexedSlices.
 Parts = Tuple[str, ...]
@@ -38,7 +38,7 @@ class GradientCall:
     start: int = 0
     end: int = 0
 
-    def built(self, node: Node) -> bool:
+    def built(self, node: OpNode) -> bool:
         return self.start < node.serial <= self.end
 
 

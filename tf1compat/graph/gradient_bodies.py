@@ -6,18 +6,18 @@ They stand in for the function where calling it again would repeat an effect, su
 from typing import AbstractSet, Any, Dict, List, Optional, Sequence
 
 from tf1compat._tf import tf
-from tf1compat.graph import roles
+from tf1compat.graph import effects
 from tf1compat.graph.backward import GradientCall
 from tf1compat.graph.interpreter import Interpreter
-from tf1compat.graph.nodes import Node
+from tf1compat.graph.nodes import OpNode
 from tf1compat.graph.subgraph import Subgraph
-from tf1compat.graph.values import Scope, known
+from tf1compat.graph.values import Frame, known
 
 
 class GradientBody:
     """Only the results that `run` computes are kept."""
 
-    def __init__(self, run: Subgraph, call: GradientCall, node: Node, is_in_loop: bool) -> None:
+    def __init__(self, run: Subgraph, call: GradientCall, node: OpNode, is_in_loop: bool) -> None:
         self._nodes, self._call, self._is_in_loop = run.nodes, call, is_in_loop
         self.step = call.steps[node.name]
         self.results = [parts if parts and run.computes(parts[0]) else () for parts in self.step.results]
@@ -26,11 +26,9 @@ class GradientBody:
         #: For each tensor by which the body reads the forward pass, the forward tensor that it holds.
         self.origins = self._find_origins(wanted, upstream, run.given)
         self.subgraph = Subgraph(self._nodes, wanted, upstream | set(self.origins), self._is_part)
-        self.effects = [
-            it for it in self.subgraph if roles.holds_effects(it, self._nodes.library) or roles.is_write(it)
-        ]
+        self.effects = [it for it in self.subgraph if effects.holds_effects(it, self._nodes.library) or it.is_write]
 
-    def run(self, interpreter: Interpreter, forward: Scope, upstream: Sequence[Any]) -> List[Any]:
+    def run(self, interpreter: Interpreter, forward: Frame, upstream: Sequence[Any]) -> List[Any]:
         given = {name: forward[origin] for name, origin in self.origins.items()}
         for index, (parts, gradient) in enumerate(zip(self.step.upstream, upstream)):
             if len(parts) == 2:
@@ -43,7 +41,7 @@ class GradientBody:
         results = ([known(scope[name]) for name in parts] for parts in self.results)
         return [tf.IndexedSlices(*parts) if len(parts) == 2 else parts[0] if parts else None for parts in results]
 
-    def _is_part(self, node: Node) -> bool:
+    def _is_part(self, node: OpNode) -> bool:
         """Other control inputs only tie the body to the backward loop or branch that it was built in."""
         return node.serial > self.step.start and not (self._is_in_loop and node.type in ("StackPopV2", "Enter"))
 
@@ -71,7 +69,7 @@ class GradientBody:
             return self._pushed(node)
         return None
 
-    def _pushed(self, pop: Node) -> str:
+    def _pushed(self, pop: OpNode) -> str:
         stack = pop
         while stack.type != "StackV2":
             stack = self._nodes.of(stack.inputs[0])

@@ -6,15 +6,16 @@ from typing import AbstractSet, Any, Dict, Iterator, List, Mapping, NamedTuple, 
 import numpy as np
 
 from tf1compat.errors import UnsupportedError
-from tf1compat.graph import kernels, roles
-from tf1compat.graph.nodes import Node, Nodes
-from tf1compat.graph.ops import variables
-from tf1compat.graph.ops.registry import RULES
+from tf1compat.graph import effects, kernels
+from tf1compat.graph.nodes import OpNode, OpNodes
+from tf1compat.graph.rules import variables
+from tf1compat.graph.rules.registry import RULES
 from tf1compat.graph.subgraph import Loop, Step, Subgraph, function_subgraph
-from tf1compat.graph.values import DEAD, Cell, Scope, Unknown, known, stand_in, to_tensor
+from tf1compat.graph.values import DEAD, Frame, Unknown, VariableState, known, stand_in, to_tensor
+from tf1compat.session import op_types
 
 
-class Givens(NamedTuple):
+class RunInputs(NamedTuple):
     """All that a run takes from outside its graph."""
 
     feeds: Mapping[str, np.ndarray]
@@ -25,7 +26,7 @@ class Givens(NamedTuple):
 
 
 class Execution(NamedTuple):
-    node: Node
+    node: OpNode
     outputs: List[Any]
 
 
@@ -35,21 +36,21 @@ class Interpreter:
     An op that cannot be run gives `Unknown` outputs, so that the results which do not need it can still be checked.
     """
 
-    def __init__(self, nodes: Nodes, givens: Givens) -> None:
+    def __init__(self, nodes: OpNodes, run_inputs: RunInputs) -> None:
         self.nodes, self.library = nodes, nodes.library
-        self.variables = {name: Cell(to_tensor(array)) for name, array in givens.variables.items()}
-        self.feeds = {name: to_tensor(array, nodes.tensor(name).dtype) for name, array in givens.feeds.items()}
+        self.variables = {name: VariableState(to_tensor(array)) for name, array in run_inputs.variables.items()}
+        self.feeds = {name: to_tensor(array, nodes.tensor(name).dtype) for name, array in run_inputs.feeds.items()}
         #: Each op of the graph itself that ran, in order.
         self.trace: List[Execution] = []
         self._effects: Dict[str, Iterator[np.ndarray]] = collections.defaultdict(lambda: iter(()))
-        self._effects.update((name, iter(arrays)) for name, arrays in givens.effects.items())
+        self._effects.update((name, iter(arrays)) for name, arrays in run_inputs.effects.items())
         self._prefix = ""
-        self._is_effect: Dict[Node, bool] = {}
+        self._is_effect: Dict[OpNode, bool] = {}
         self._bodies: Dict[str, Subgraph] = {}
 
-    def run(self, subgraph: Subgraph, given: Mapping[str, Any], only: Optional[AbstractSet[str]] = None) -> Scope:
+    def run(self, subgraph: Subgraph, given: Mapping[str, Any], only: Optional[AbstractSet[str]] = None) -> Frame:
         """Run the subgraph, or `only` these of its ops, from the values of its given tensors."""
-        scope = Scope()
+        scope = Frame()
         scope.update(given)
         self._run_steps(subgraph.steps if only is None else _pruned(subgraph.steps, only), scope, set(given))
         return scope
@@ -66,26 +67,26 @@ class Interpreter:
             self._prefix = outer
         return [scope[output] for output in function.outputs]
 
-    def is_effect(self, node: Node) -> bool:
+    def is_effect(self, node: OpNode) -> bool:
         if node not in self._is_effect:
-            self._is_effect[node] = roles.is_effect(node, self.library)
+            self._is_effect[node] = effects.is_effect(node, self.library)
         return self._is_effect[node]
 
-    def is_own(self, node: Node) -> bool:
+    def is_own(self, node: OpNode) -> bool:
         """Whether the op is in the graph itself, not in a function."""
         return self.nodes.get(node.name) is node
 
-    def evaluate(self, node: Node, inputs: List[Any], scope: Scope) -> List[Any]:
+    def evaluate(self, node: OpNode, inputs: List[Any], scope: Frame) -> List[Any]:
         """The outputs of an op whose inputs are all alive."""
         if node.action == "Switch":
             return [DEAD, inputs[0]] if known(inputs[1]).numpy() else [inputs[0], DEAD]
-        if self.is_effect(node) or node.type in roles.PLACEHOLDERS:
+        if self.is_effect(node) or node.type in op_types.PLACEHOLDERS:
             return [self._recorded(tensor) for tensor in node.op.outputs]
         try:
-            if roles.is_write(node):
+            if node.is_write:
                 return variables.write(self, node, inputs)
             unknown = next((value for value in inputs if isinstance(value, Unknown)), None)
-            if unknown is not None and node.action not in roles.CALLS:
+            if unknown is not None and node.action not in op_types.CALLS:
                 return [unknown] * len(node.outputs)
             if node.action in RULES:
                 return RULES[node.action](self, node, inputs)
@@ -94,25 +95,25 @@ class Interpreter:
         except Exception as error:
             return [Unknown(self.explain(node, error))] * len(node.outputs)
 
-    def explain(self, node: Node, error: Exception) -> str:
+    def explain(self, node: OpNode, error: Exception) -> str:
         if isinstance(error, UnsupportedError):
             return str(error)
         return f"{node} cannot run eagerly: {first_line(error)}"
 
     def _recorded(self, tensor: Any) -> Any:
-        if roles.is_handle(tensor):
+        if effects.is_handle(tensor):
             return Unknown(f"{tensor.op.name} ({tensor.op.type}) makes an object that lives in the session")
         array = next(self._effects[self._prefix + tensor.name], None)
         return to_tensor(stand_in(tensor) if array is None else array, tensor.dtype)
 
-    def _run_steps(self, steps: Sequence[Step], scope: Scope, given: Set[str]) -> None:
+    def _run_steps(self, steps: Sequence[Step], scope: Frame, given: Set[str]) -> None:
         for step in steps:
             if isinstance(step, Loop):
                 self._run_loop(step, scope)
             else:
                 self._run_node(step, scope, scope, given)
 
-    def _run_node(self, node: Node, source: Scope, scope: Scope, given: AbstractSet[str] = frozenset()) -> None:
+    def _run_node(self, node: OpNode, source: Frame, scope: Frame, given: AbstractSet[str] = frozenset()) -> None:
         outputs = self.outputs(node, source)
         if outputs is None:
             scope[f"^{node.name}"] = DEAD
@@ -121,7 +122,7 @@ class Interpreter:
             self.trace.append(Execution(node, outputs))
         scope.update((name, value) for name, value in zip(node.outputs, outputs) if name not in given)
 
-    def outputs(self, node: Node, scope: Scope) -> Optional[List[Any]]:
+    def outputs(self, node: OpNode, scope: Frame) -> Optional[List[Any]]:
         """The outputs of an op, or None if it is dead."""
         if node.action == "Merge":
             alive = [(index, name) for index, name in enumerate(node.inputs) if scope.get(name, DEAD) is not DEAD]
@@ -130,12 +131,12 @@ class Interpreter:
         is_dead = any(value is DEAD for value in inputs) or any(f"^{name}" in scope for name in node.controls)
         return None if is_dead and node.type != "ControlTrigger" else self.evaluate(node, inputs, scope)
 
-    def _run_loop(self, loop: Loop, outer: Scope) -> None:
+    def _run_loop(self, loop: Loop, outer: Frame) -> None:
         """Each iteration runs the whole body. In the last one the Exits are alive and nothing else is."""
-        nodes = [step for step in loop.body if isinstance(step, Node)]
+        nodes = [step for step in loop.body if isinstance(step, OpNode)]
         exits = [node for node in nodes if node.action == "Exit"]
         carried = [node.outputs[0] for node in nodes if node.action == "NextIteration"]
-        constants, scope = Scope(), Scope(outer)
+        constants, scope = Frame(), Frame(outer)
         constants.update((gate.outputs[0], Unknown(f"{gate} waits for its own loop")) for gate in loop.gates)
         for enter in loop.enters:
             self._run_node(enter, outer, constants if enter.attr["is_constant"].b else scope)
@@ -147,7 +148,7 @@ class Interpreter:
             following = {name: scope[name] for name in carried if scope[name] is not DEAD}
             if not following:
                 break
-            scope = Scope(outer)
+            scope = Frame(outer)
             scope.update(following)
         for node in exits:
             outer[node.outputs[0]] = left.get(node.name, DEAD)

@@ -2,13 +2,13 @@
 
 from typing import Any, Dict, List, Mapping, Sequence
 
-from tf1compat._tf import replay
+from tf1compat._tf import interpreting
 from tf1compat.errors import UnsupportedError
-from tf1compat.graph.nodes import Node
+from tf1compat.graph.nodes import OpNode
 from tf1compat.graph.values import known
 
 
-def attributes(node: Node) -> Dict[str, Any]:
+def attributes(node: OpNode) -> Dict[str, Any]:
     """The op's attributes as eager execution takes them. Those that start with "_" only guide a session."""
     return {name: _plain(value) for name, value in node.attr.items() if not name.startswith("_")}
 
@@ -22,9 +22,9 @@ def run(
 ) -> List[Any]:
     """Run an op and tell the tape. `replacements` has one entry for each output: None, or a value fed in its place."""
     tensors = [known(value) for value in inputs]
-    results = replay.execute(op_type, tensors, flat(attrs), len(replacements))
+    results = interpreting.execute(op_type, tensors, flat(attrs), len(replacements))
     outputs = [result if fed is None else fed for result, fed in zip(results, replacements)]
-    replay.record_op(op_type, tensors, flat(attrs), outputs)
+    interpreting.record_op(op_type, tensors, flat(attrs), outputs)
     return outputs
 
 

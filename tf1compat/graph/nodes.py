@@ -4,7 +4,8 @@ import functools
 from typing import Any, Dict, List, NamedTuple, Optional
 
 from tf1compat import locations
-from tf1compat._tf import replay, tf, v1
+from tf1compat._tf import interpreting, tf, v1
+from tf1compat.session import op_types
 
 
 def producer(tensor: str) -> str:
@@ -12,7 +13,7 @@ def producer(tensor: str) -> str:
     return tensor.rpartition(":")[0]
 
 
-class Node:
+class OpNode:
     """One op. Asking a `tf.Operation` for any of this goes through C each time."""
 
     def __init__(self, op: Any, serial: int) -> None:
@@ -27,9 +28,10 @@ class Node:
         self.definition = op.node_def
         self.attr = self.definition.attr
         #: Whether the op's type is the name of a function, as for a call of a Defun.
-        self.is_defun = replay.is_function(op.graph, self.type)
+        self.is_defun = interpreting.is_function(op.graph, self.type)
         #: What the op does, whether its tensors are references or not.
-        self.action = "Defun" if self.is_defun else _WITHOUT_REF.get(self.type, self.type)
+        self.action = "Defun" if self.is_defun else op_types.plain_type(self.type)
+        self.is_write = self.action in op_types.WRITES
 
     @property
     def callees(self) -> List[str]:
@@ -47,10 +49,7 @@ class Node:
         return f"{self.name} ({self.action})"
 
 
-_WITHOUT_REF = {f"Ref{name}": name for name in ("Enter", "Exit", "Identity", "Merge", "NextIteration", "Switch")}
-
-
-class Nodes(Dict[str, Node]):
+class OpNodes(Dict[str, OpNode]):
     """A graph's ops by name, each read when it is first asked for."""
 
     def __init__(self, graph: Any, library: Optional["Library"] = None) -> None:
@@ -59,25 +58,25 @@ class Nodes(Dict[str, Node]):
         self.library = library or Library(graph)
         self._ops = {op.name: (op, serial) for serial, op in enumerate(graph.get_operations(), 1)}
 
-    def __missing__(self, name: str) -> Node:
-        node = self[name] = Node(*self._ops[name])
+    def __missing__(self, name: str) -> OpNode:
+        node = self[name] = OpNode(*self._ops[name])
         return node
 
-    def of(self, tensor: str) -> Node:
+    def of(self, tensor: str) -> OpNode:
         return self[producer(tensor)]
 
     def tensor(self, name: str) -> Any:
         return self.graph.get_tensor_by_name(name)
 
 
-class Function(NamedTuple):
-    nodes: Nodes
+class FunctionBody(NamedTuple):
+    nodes: OpNodes
     inputs: List[str]
     outputs: List[str]
     #: The ops that run on each call, whether or not an output needs them.
     targets: List[str]
 
-    def ops(self) -> List[Node]:
+    def ops(self) -> List[OpNode]:
         return [self.nodes[op.name] for op in self.nodes.graph.get_operations()]
 
 
@@ -87,7 +86,7 @@ class Library:
     def __init__(self, graph: Any) -> None:
         self.definitions = functools.lru_cache(maxsize=None)(lambda: graph.as_graph_def().library)
         self._host: Any = None
-        self._functions: Dict[str, Function] = {}
+        self._functions: Dict[str, FunctionBody] = {}
 
     def definition(self, name: str) -> Any:
         return next(function for function in self.definitions().function if function.signature.name == name)
@@ -96,20 +95,20 @@ class Library:
         """The name of the function's `grad_func`."""
         return next((it.gradient_func for it in self.definitions().gradient if it.function_name == name), None)
 
-    def __getitem__(self, name: str) -> Function:
+    def __getitem__(self, name: str) -> FunctionBody:
         if name not in self._functions:
             self._functions[name] = self._rebuild(self.definition(name))
         return self._functions[name]
 
-    def _rebuild(self, definition: Any) -> Function:
+    def _rebuild(self, definition: Any) -> FunctionBody:
         if self._host is None:
             self._host = tf.Graph()
             with self._host.as_default():
                 tf.import_graph_def(v1.GraphDef(library=self.definitions()))
         with self._host.as_default():
-            body = replay.body_of(definition)
-        return Function(
-            Nodes(body, self),
+            body = interpreting.body_of(definition)
+        return FunctionBody(
+            OpNodes(body, self),
             [tensor.name for tensor in body.inputs],
             [tensor.name for tensor in body.outputs],
             [op.name for op in body.control_outputs],

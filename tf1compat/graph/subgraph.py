@@ -5,19 +5,19 @@ import heapq
 from typing import AbstractSet, Any, Callable, Dict, FrozenSet, Iterable, Iterator, List, NamedTuple, Set, Tuple, Union
 
 from tf1compat.errors import UnsupportedError
-from tf1compat.graph import roles
-from tf1compat.graph.nodes import Function, Node, Nodes, producer
+from tf1compat.graph.nodes import FunctionBody, OpNode, OpNodes, producer
+from tf1compat.session import op_types
 
 
 class Loop(NamedTuple):
     """The ops of one `while_loop`, from its Enters to its Exits."""
 
-    enters: List[Node]
-    gates: List[Node]
-    body: List[Any]  # Nodes and inner Loops.
+    enters: List[OpNode]
+    gates: List[OpNode]
+    body: List[Any]  # OpNodes and inner Loops.
 
 
-Step = Union[Node, Loop]
+Step = Union[OpNode, Loop]
 
 
 class Subgraph:
@@ -29,10 +29,10 @@ class Subgraph:
 
     def __init__(
         self,
-        nodes: Nodes,
+        nodes: OpNodes,
         wanted: Iterable[str],
         given: AbstractSet[str] = frozenset(),
-        follows_control: Callable[[Node], bool] = lambda node: True,
+        follows_control: Callable[[OpNode], bool] = lambda node: True,
     ) -> None:
         self.nodes, self.given = nodes, given
         #: For each op, the ops that it waits for.
@@ -46,7 +46,7 @@ class Subgraph:
                 self.parents[name] = self._makers(node.inputs) + controls
                 pending += self.parents[name]
         #: Parents first, but for the edges that close a loop.
-        self.order: List[Node] = _sorted({nodes[name]: self._earlier(name) for name in self.parents}, _priority)
+        self.order: List[OpNode] = _sorted({nodes[name]: self._earlier(name) for name in self.parents}, _priority)
         #: For each op, the names of the loops around it, outermost first.
         self.frames = self._find_frames()
         #: The Enters that only make a loop wait for its own results. They have no parents here.
@@ -58,7 +58,7 @@ class Subgraph:
     def __contains__(self, op_name: str) -> bool:
         return op_name in self.parents
 
-    def __iter__(self) -> Iterator[Node]:
+    def __iter__(self) -> Iterator[OpNode]:
         return iter(self.order)
 
     def computes(self, tensor: str) -> bool:
@@ -103,10 +103,10 @@ class Subgraph:
     def _makers(self, names: Iterable[str]) -> List[str]:
         return [producer(name) or name for name in names if name not in self.given]
 
-    def _is_fed(self, node: Node) -> bool:
-        return node.type in roles.PLACEHOLDERS and node.outputs[0] in self.given
+    def _is_fed(self, node: OpNode) -> bool:
+        return node.type in op_types.PLACEHOLDERS and node.outputs[0] in self.given
 
-    def _earlier(self, name: str) -> List[Node]:
+    def _earlier(self, name: str) -> List[OpNode]:
         parents = (self.nodes[parent] for parent in self.parents[name])
         return [parent for parent in parents if parent.action != "NextIteration" or self.nodes[name].action != "Merge"]
 
@@ -144,8 +144,8 @@ class Subgraph:
             frames[node.name] = (*frame, node.attr["frame_name"].s) if node.action == "Enter" else frame
         return frames
 
-    def _arrange(self, nodes: List[Node], depth: int) -> List[Step]:
-        members: Dict[Any, List[Node]] = collections.defaultdict(list)
+    def _arrange(self, nodes: List[OpNode], depth: int) -> List[Step]:
+        members: Dict[Any, List[OpNode]] = collections.defaultdict(list)
         group_of = {}
         for node in nodes:
             frame = self.frames[node.name]
@@ -156,9 +156,9 @@ class Subgraph:
             for group, inside in members.items()
         }
         groups = _sorted(waits, lambda group: max(map(_priority, members[group])))
-        return [group if isinstance(group, Node) else self._loop(members[group], depth + 1) for group in groups]
+        return [group if isinstance(group, OpNode) else self._loop(members[group], depth + 1) for group in groups]
 
-    def _loop(self, nodes: List[Node], depth: int) -> Loop:
+    def _loop(self, nodes: List[OpNode], depth: int) -> Loop:
         enters = [node for node in nodes if node.action == "Enter" and len(self.frames[node.name]) == depth]
         entering = set(enters)
         gates = [node for node in enters if node.name in self.gates]
@@ -166,12 +166,12 @@ class Subgraph:
         return Loop(enters, gates, self._arrange([node for node in nodes if node not in entering], depth))
 
 
-def function_subgraph(function: Function) -> Subgraph:
+def function_subgraph(function: FunctionBody) -> Subgraph:
     return Subgraph(function.nodes, function.outputs + function.targets, set(function.inputs))
 
 
-def _priority(node: Node) -> Tuple[bool, int]:
-    return roles.is_write(node), node.serial
+def _priority(node: OpNode) -> Tuple[bool, int]:
+    return node.is_write, node.serial
 
 
 def _sorted(waits: Dict[Any, Any], priority: Callable[[Any], Tuple[bool, int]]) -> List[Any]:

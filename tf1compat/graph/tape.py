@@ -7,23 +7,24 @@ import collections
 import functools
 from typing import AbstractSet, Any, Callable, Dict, List, NamedTuple, Optional, Sequence, Tuple
 
-from tf1compat._tf import replay, tapes, tf
+from tf1compat._tf import interpreting, tapes, tf
 from tf1compat.errors import UnsupportedError
 from tf1compat.gradients.evaluation import is_differentiable, standing_in
 from tf1compat.gradients.recorded import OpWithValues
 from tf1compat.gradients.sites import Site, custom_gradient_of
-from tf1compat.graph import containment, roles
+from tf1compat.graph import effects, side_effects
 from tf1compat.graph.backward import GradientCall
 from tf1compat.graph.gradient_bodies import GradientBody
-from tf1compat.graph.interpreter import Givens, Interpreter, first_line
-from tf1compat.graph.nodes import Node, producer
+from tf1compat.graph.interpreter import Interpreter, RunInputs, first_line
+from tf1compat.graph.nodes import OpNode, producer
 from tf1compat.graph.subgraph import Subgraph
-from tf1compat.graph.values import DEAD, Scope, detached, known, read, relinked, standing_for
+from tf1compat.graph.values import DEAD, Frame, detached, known, read, relinked, standing_for
+from tf1compat.session import op_types
 
 
 def site_of(op: Any) -> Optional[Site]:
     """The op's custom gradient. TensorFlow uses the same means for the ordinary gradient of a `tf.function`."""
-    return None if op.type in roles.CALLS else custom_gradient_of(op)
+    return None if op.type in op_types.CALLS else custom_gradient_of(op)
 
 
 class TapePlan:
@@ -43,10 +44,10 @@ class TapePlan:
         #: For each op whose gradient is custom, or cannot be derived without repeating an effect.
         self.bodies: Dict[str, GradientBody] = {}
         for name, site in self.sites.items():
-            is_special = site is not None or roles.holds_effects(nodes[name], nodes.library)
-            if is_special or nodes[name].action in roles.CALLS:
+            is_special = site is not None or effects.holds_effects(nodes[name], nodes.library)
+            if is_special or nodes[name].action in op_types.CALLS:
                 body = GradientBody(run, call, nodes[name], bool(whole.frames[name]))
-                if is_special or any(roles.holds_effects(it, nodes.library) for it in body.effects):
+                if is_special or any(effects.holds_effects(it, nodes.library) for it in body.effects):
                     self.bodies[name] = body
         wanted += (origin for body in self.bodies.values() for origin in body.origins.values())
         # Feeding a tensor changes its value, but gradients still flow through the op that would have made it.
@@ -56,7 +57,7 @@ class TapePlan:
 
     def _without_back_prop(self) -> List[str]:
         frames = self.forward.frames
-        exits = (node for node in self.forward if node.action == "Exit" and not replay.passes_gradients(node.op))
+        exits = (node for node in self.forward if node.action == "Exit" and not interpreting.passes_gradients(node.op))
         around_ys = {frame for y, _ in self.seeds for frame in frames.get(producer(y), ())}
         loops = {frames[node.name][-1] for node in exits} - around_ys
         return [name for name, around in frames.items() if loops.intersection(around)]
@@ -76,13 +77,13 @@ class Variation(NamedTuple):
 class Derivation(Interpreter):
     """One pass forward under a tape, and one back. A gradient is a tensor, an IndexedSlices or None."""
 
-    def __init__(self, plan: TapePlan, givens: Givens, variation: Variation = Variation()) -> None:  # noqa: B008
-        super().__init__(plan.forward.nodes, givens)
+    def __init__(self, plan: TapePlan, run_inputs: RunInputs, variation: Variation = Variation()) -> None:  # noqa: B008
+        super().__init__(plan.forward.nodes, run_inputs)
         self._plan, self._variation = plan, variation
         self._tape = tf.GradientTape(persistent=True, watch_accessed_variables=False)
         self._noted: Dict[str, List[Any]] = {name: [] for pair in plan.seeds for name in pair}
         self._noted.update((x, []) for x in plan.results)
-        self._probes: List[Tuple[Node, int, Any]] = []
+        self._probes: List[Tuple[OpNode, int, Any]] = []
         self._defuns_entered = 0
         #: For each x, its gradient each time that the ys were computed: more than once if they are in a loop.
         self.gradients: Dict[str, List[Any]] = {x: [] for x in plan.results}
@@ -92,13 +93,13 @@ class Derivation(Interpreter):
         self.replayed: Dict[str, str] = {}
         self.upstreams: Dict[str, List[List[Any]]] = collections.defaultdict(list)
         #: With `probing`: an op, the position of an input and its gradient, in the order of the backward pass.
-        self.flow: List[Tuple[Node, int, Any]] = []
+        self.flow: List[Tuple[OpNode, int, Any]] = []
         with self._tape:
             self.run(plan.forward, {name: self._note(name, self.feeds[name]) for name in plan.forward.given})
         for turn in range(max((len(self._noted[y]) for y, _ in plan.seeds), default=0)):
             self._differentiate(turn)
 
-    def outputs(self, node: Node, scope: Scope) -> Optional[List[Any]]:
+    def outputs(self, node: OpNode, scope: Frame) -> Optional[List[Any]]:
         outputs = super().outputs(node, scope)
         if outputs is None or not self.is_own(node):
             return outputs
@@ -106,7 +107,7 @@ class Derivation(Interpreter):
             outputs = [relinked(value, detached) for value in outputs]
         return [self._note(name, self._as_fed(name, value)) for name, value in zip(node.outputs, outputs)]
 
-    def evaluate(self, node: Node, inputs: List[Any], scope: Scope) -> List[Any]:
+    def evaluate(self, node: OpNode, inputs: List[Any], scope: Frame) -> List[Any]:
         if self._variation.probing and self.is_own(node) and self._shows_gradients(node):
             inputs = [relinked(it, functools.partial(self._probe, node, index)) for index, it in enumerate(inputs)]
         backward = self._backward(node, scope)
@@ -116,7 +117,7 @@ class Derivation(Interpreter):
             self._defuns_entered -= node.is_defun
             return outputs
         seen = [read(value) for value in inputs]
-        with replay.off_the_tape():
+        with interpreting.off_the_tape():
             outputs = [relinked(value, detached) for value in super().evaluate(node, inputs, scope)]
         _record(OpWithValues(node.op, seen, [read(value) for value in outputs]), backward)
         return outputs
@@ -140,12 +141,12 @@ class Derivation(Interpreter):
             self._tape.watch(tensor)
         return tensor
 
-    def _shows_gradients(self, node: Node) -> bool:
+    def _shows_gradients(self, node: OpNode) -> bool:
         """The gradients of control flow and of TensorArrays exist in a graph only."""
         is_plumbing = node.action in ("Switch", "Enter", "Exit", "NextIteration") or node.type.startswith("TensorArray")
         return node.name in self._plan.sites and not is_plumbing
 
-    def _probe(self, node: Node, index: int, tensor: Any) -> Any:
+    def _probe(self, node: OpNode, index: int, tensor: Any) -> Any:
         self._probes.append((node, index, self._watched(tensor)))
         return self._probes[-1][2]
 
@@ -164,7 +165,7 @@ class Derivation(Interpreter):
             self.gradients[x].append(by_id.get(id(tensor)))
         self.flow += ((node, index, by_id.get(id(tensor))) for node, index, tensor in reversed(self._probes))
 
-    def _backward(self, node: Node, scope: Scope) -> Optional[Callable]:
+    def _backward(self, node: OpNode, scope: Frame) -> Optional[Callable]:
         """The function `(op, *grads)` that takes the place of the op's registered gradient, if one does."""
         if not self.is_own(node):
             return self._backward_in_function(node, scope)
@@ -174,7 +175,7 @@ class Derivation(Interpreter):
             return (lambda op, *_: [None] * len(op.inputs)) if self.is_effect(node) else None
         return functools.partial(self._custom, node, scope) if node.name in self._plan.bodies else None
 
-    def _backward_in_function(self, node: Node, scope: Scope) -> Optional[Callable]:
+    def _backward_in_function(self, node: OpNode, scope: Frame) -> Optional[Callable]:
         grad_func = self.library.gradient_of(node.type) if node.is_defun else None
         if grad_func is not None:
             return lambda op, *grads: [
@@ -184,7 +185,7 @@ class Derivation(Interpreter):
         site = None if self._defuns_entered or node.is_defun else site_of(node.op)
         return site and functools.partial(self._call_eagerly, site, scope)
 
-    def _custom(self, node: Node, scope: Scope, op: Any, *grads: Any) -> List[Any]:
+    def _custom(self, node: OpNode, scope: Frame, op: Any, *grads: Any) -> List[Any]:
         site, body = self._plan.sites[node.name], self._plan.bodies[node.name]
         self.reached[node.name] = None
         upstream = [_in_form(parts, gradient) for parts, gradient in zip(body.step.upstream, grads)]
@@ -203,14 +204,14 @@ class Derivation(Interpreter):
         results = body.run(self, scope, upstream)
         return [_with_shape(result, tensor) for result, tensor in zip(results, op.inputs)]
 
-    def _call_eagerly(self, site: Site, scope: Scope, op: Any, *grads: Any) -> List[Any]:
+    def _call_eagerly(self, site: Site, scope: Frame, op: Any, *grads: Any) -> List[Any]:
         def value_of(tensor: Any) -> Any:
             try:
                 return known(scope[tensor.name])
             except KeyError:
                 raise UnsupportedError(f"it uses {tensor.name}, which the run does not compute") from None
 
-        with containment.unnoticed(site.source, self.nodes.graph), standing_in(value_of):
+        with side_effects.isolated(site.source, self.nodes.graph), standing_in(value_of):
             results = site.function(op, *grads)
             results = list(results) if isinstance(results, (list, tuple)) else [results]
             return [

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple, Optional
 
 import numpy as np
 
-from tf1compat._tf import replay, tapes, tf
+from tf1compat._tf import interpreting, tapes, tf
 from tf1compat.errors import UnsupportedError
 
 
@@ -21,20 +21,20 @@ class Unknown(NamedTuple):
     reason: str
 
 
-class Cell:
+class VariableState:
     """A variable. Its value is None until it is initialized, and each write puts a new tensor there."""
 
     def __init__(self, value: Any = None) -> None:
         self.value = value
 
 
-class Reference:
+class VariableReference:
     """A variable's handle, or a tensor that shares its memory and so shows later writes, as `v/read` does.
 
     `tensor` is what gradients for it flow to, and `seen` the variable's value when that was made.
     """
 
-    def __init__(self, cell: Cell, tensor: Any = None, seen: Any = None) -> None:
+    def __init__(self, cell: VariableState, tensor: Any = None, seen: Any = None) -> None:
         self.cell = cell
         self.tensor = cell.value if tensor is None else tensor
         self.seen = cell.value if tensor is None else seen
@@ -49,10 +49,10 @@ class Reference:
         return self.cell.value
 
 
-class Scope(dict):
+class Frame(dict):
     """The values of one iteration of a loop, or of the whole run, by tensor name. `^name` marks an op as dead."""
 
-    def __init__(self, outer: Optional["Scope"] = None) -> None:
+    def __init__(self, outer: Optional["Frame"] = None) -> None:
         super().__init__()
         self.outer = outer
 
@@ -63,7 +63,7 @@ class Scope(dict):
 
 
 def read(value: Any) -> Any:
-    return value.read() if isinstance(value, Reference) else value
+    return value.read() if isinstance(value, VariableReference) else value
 
 
 def known(value: Any) -> Any:
@@ -76,7 +76,7 @@ def known(value: Any) -> Any:
 
 def detached(tensor: Any) -> Any:
     """The same numbers, in a tensor that no tape has seen."""
-    return replay.execute("Identity", [tensor], ("T", tensor.dtype.as_datatype_enum), 1)[0]
+    return interpreting.execute("Identity", [tensor], ("T", tensor.dtype.as_datatype_enum), 1)[0]
 
 
 def standing_for(original: Any, tensor: Any) -> Any:
@@ -88,8 +88,8 @@ def standing_for(original: Any, tensor: Any) -> Any:
 
 def relinked(value: Any, link: Any) -> Any:
     """`value` with `link(tensor)` in place of its tensor, if it has one."""
-    if isinstance(value, Reference) and tf.is_tensor(value.tensor):
-        return Reference(value.cell, link(value.tensor), value.seen)
+    if isinstance(value, VariableReference) and tf.is_tensor(value.tensor):
+        return VariableReference(value.cell, link(value.tensor), value.seen)
     return link(value) if tf.is_tensor(value) else value
 
 

@@ -94,11 +94,12 @@ def start_tensorflow() -> None:
             defer_functions()
         if not _settings.fast:
             behaviour.multiply_in_full_precision()
-        from tf1compat.session import cache, feeds
+        from tf1compat.session import arguments, handlers
+        from tf1compat.session.cache.run_cache import caching_handler
 
-        feeds.accept_mixed_lists()
+        handlers.add(handlers.Stage.MIXED_LISTS, arguments.accept_mixed_lists)
         if _settings.cache_runs:
-            cache.enable(_settings.fast)
+            handlers.add(handlers.Stage.CACHE, caching_handler(_settings.fast))
         _configure_namespace()
         _started = True
         while _waiting:

@@ -9,12 +9,13 @@ from typing import Any, Callable, Dict, Iterable, List, Optional, Sequence, Set,
 import numpy as np
 
 from tf1compat._tf import tf, v1
-from tf1compat.port import graphs, ir, rules
-from tf1compat.port.graphs import op_of
+from tf1compat.port import ir, rules
 from tf1compat.port.ir import Function, Node, Value
-from tf1compat.port.literals import literal
+from tf1compat.port.literals import is_folded, is_optional, literal
 from tf1compat.port.rules.registry import CallRule, Code, Decline, Unportable
 from tf1compat.port.tracing import Call, Trace
+from tf1compat.session import op_types
+from tf1compat.session.walks import descendants, op_of
 
 
 class Lifter:
@@ -24,13 +25,15 @@ class Lifter:
         self.graph, self.trace, self.fed, self.weights = graph, trace, fed, weights
         self.watched = watched = set(rules.differentiated_tensors(trace))
         #: Tensors that must keep a name of their own, since they are fed or a tape watches them.
-        self.pinned = {*fed, *watched, *(op.outputs[0] for op in graph.get_operations() if graphs.is_optional(op))}
+        self.pinned = {*fed, *watched, *(op.outputs[0] for op in graph.get_operations() if is_optional(op))}
         self.trainable = {it.op for it in graph.get_collection(v1.GraphKeys.TRAINABLE_VARIABLES)}
         sources = {it.op for it in watched}
         #: The ops that depend on a variable, or on anything else that the script asks a gradient for.
-        self.differentiable = graphs.downstream(graph, lambda op: op.type in graphs.VARIABLES or op in sources)
+        self.differentiable = descendants(
+            graph, lambda op: op.type in op_types.VARIABLES or op in sources, op_types.INPUTS
+        )
         #: The ops that change a variable or wait for one that does. No other control input matters.
-        self.effectful = graphs.downstream(graph, graphs.writes)
+        self.effectful = descendants(graph, lambda op: op.type in op_types.WRITES, op_types.INPUTS)
         #: The model's attributes: variables by their op, objects by a key of their rule's choosing.
         self.members: Dict[Any, Value] = {}
         #: The arrays that are too large for source.
@@ -98,7 +101,7 @@ class Scope:
         source = _plain(source)
         if source not in self._values:
             op = op_of(source)
-            if op.type in graphs.VARIABLES and source not in self.lifter.fed:
+            if op.type in op_types.VARIABLES and source not in self.lifter.fed:
                 return self.lifter.variable(op)
             if self.parent and self.owns and not self.owns(op):
                 return self.parent.value(source)
@@ -124,7 +127,7 @@ class Scope:
 
     def is_literal(self, tensor: Any) -> bool:
         """Whether its source is plain Python."""
-        if not isinstance(tensor, tf.Tensor) or not graphs.is_folded(tensor) or self.value(tensor).scope is None:
+        if not isinstance(tensor, tf.Tensor) or not is_folded(tensor) or self.value(tensor).scope is None:
             return False
         scope = self.value(tensor).scope
         node = scope._expand(scope.node(self.value(tensor)))
@@ -237,7 +240,7 @@ class Scope:
             text = f"tf.IndexedSlices({self(source.values, source.indices, source.dense_shape)})"
             return self._add(Code(text), source, [source.op], value)
         op = op_of(source)
-        if op.type in graphs.SOURCES:
+        if op.type in op_types.INPUTS:
             return self._add("", source, [op], value)  # An argument of every method that uses it.
         return self._add(rules.port_op(self, op), op.outputs[0] if len(op.outputs) == 1 else op.outputs, [op], value)
 

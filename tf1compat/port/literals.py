@@ -5,6 +5,8 @@ from typing import Any, Callable
 import numpy as np
 
 from tf1compat._tf import tf
+from tf1compat.aliases import Operation, Tensor
+from tf1compat.session import op_types
 
 #: An array with more elements is kept in a data file, unless they are all equal.
 LONGEST_LITERAL = 12
@@ -47,3 +49,17 @@ def _as_list(value: Any) -> Any:
 def decoded(value: Any) -> Any:
     """An op's attribute, with text as `str`."""
     return value.decode() if isinstance(value, bytes) else value
+
+
+def is_optional(op: Operation) -> bool:
+    """Return whether the op is a placeholder whose default can be written as an argument's default."""
+    return op.type == "PlaceholderWithDefault" and op.inputs[0].op.type == "Const" and op.inputs[0].shape.rank == 0
+
+
+def is_folded(tensor: Tensor, depth: int = 6) -> bool:
+    """Return whether `tensor` is a constant, or a little arithmetic on constants."""
+    op = tensor.op
+    if op.type not in (*op_types.ALIASES, "Cast", "Neg", "Add", "AddV2", "Sub", "Mul", "RealDiv") or depth == 0:
+        return op.type == "Const"
+    operands = op.inputs[:1] if op.type in op_types.ALIASES else op.inputs
+    return all(is_folded(operand, depth - 1) for operand in operands)

@@ -8,12 +8,16 @@ import numpy as np
 
 from tf1compat._tf import tf
 from tf1compat.locations import Location
-from tf1compat.port import graphs, ir
+from tf1compat.port import ir
 from tf1compat.port.ir import Function, Node, Value
 from tf1compat.port.lifting import Lifter
+from tf1compat.port.literals import is_optional
 from tf1compat.port.prediction import prediction
 from tf1compat.port.rules import APPLY_GRADIENTS, GRADIENTS
 from tf1compat.port.watching import REPEATS, Observed, Run
+from tf1compat.session import op_types
+from tf1compat.session.variables import variable_behind
+from tf1compat.session.walks import ancestors
 
 
 @dataclass(eq=False)
@@ -107,14 +111,14 @@ class Plan:
             yield step
 
     def _updates(self, effects: Sequence[Any]) -> List[Any]:
-        ops = graphs.upstream(effects)
+        ops = ancestors(effects, stop_at=op_types.INPUTS)
         return [it for it in self.trace.calls if it.name == APPLY_GRADIENTS and it.ops[-1] in ops]
 
     def _losses(self, step: Method) -> List[Any]:
         """What the step minimizes: the scalar targets of gradients with respect to variables."""
         ops = self._ops(step)
         calls = [it for it in self.trace.calls if it.name == GRADIENTS and ops.intersection(it.ops)]
-        calls = [it for it in calls if all(map(graphs.variable_behind, ir.leaves(it.arguments["xs"])))]
+        calls = [it for it in calls if all(map(variable_behind, ir.leaves(it.arguments["xs"])))]
         return [it for call in calls for it in ir.leaves(call.arguments["ys"]) if it.shape.rank in (0, None)]
 
     def _asked_for(self) -> List[Method]:
@@ -123,14 +127,14 @@ class Plan:
         for run in self._runs:
             if not run.effects:
                 name = "evaluate" if len(run.outputs) > 1 else self._name(run.outputs[0], "evaluate")
-                key = (*run.outputs, frozenset(it for it in run.fed if it.op.type not in graphs.SOURCES))
+                key = (*run.outputs, frozenset(it for it in run.fed if it.op.type not in op_types.INPUTS))
                 methods.setdefault(key, Method(name, run.outputs, fed=run.fed)).runs.append(run)
         # Beside a model, a run on nothing but constants is a chore, such as encoding an image.
         real = [it for it in methods.values() if any(map(self._is_of_model, self._ops(it))) or it.fed]
         return real if real or self.steps else list(methods.values())
 
     def _is_of_model(self, op: Any) -> bool:
-        return op in self.lifter.differentiable or op.type in graphs.SOURCES
+        return op in self.lifter.differentiable or op.type in op_types.INPUTS
 
     def _targets(self, methods: List[Method]) -> List[Any]:
         """What `methods` differentiate, but for the inner derivative of a gradient penalty."""
@@ -147,7 +151,7 @@ class Plan:
                 for tensor in op.outputs[:1]:
                     is_leaf = all(it.type.endswith("Summary") for it in tensor.consumers())
                     caller, name = self.trace.name(tensor)
-                    if is_leaf and name and not graphs.variable_behind(tensor) and self._is_kept(caller, tensor):
+                    if is_leaf and name and not variable_behind(tensor) and self._is_kept(caller, tensor):
                         yield tensor
 
     def _is_kept(self, caller: Any, tensor: Any) -> bool:
@@ -158,14 +162,14 @@ class Plan:
         return next((run.fed for run in self._runs if run.effects), self._runs[0].fed)
 
     def _ops(self, method: Method) -> Set[Any]:
-        return graphs.upstream([*method.outputs, *method.effects], method.fed.__contains__)
+        return ancestors([*method.outputs, *method.effects], method.fed.__contains__, stop_at=op_types.INPUTS)
 
     def _is_feedable(self, method: Method) -> bool:
         ops, known = self._ops(method), {it.op for run in self._runs for it in run.inputs}
         return all(
-            op in (self.lifter.weights if op.type in graphs.VARIABLES else known)
+            op in (self.lifter.weights if op.type in op_types.VARIABLES else known)
             for op in ops
-            if op.type in graphs.VARIABLES + graphs.SOURCES
+            if op.type in op_types.VARIABLES or op.type in op_types.INPUTS
         )
 
     def _name(self, source: Any, default: str) -> str:
@@ -184,8 +188,8 @@ class Plan:
     def _lift(self, method: Method) -> None:
         top = self.lifter.top
         ops = self._ops(method)
-        sources = [it for op in ops if op.type in graphs.SOURCES for it in op.outputs]
-        optional = [op.outputs[0] for op in self.lifter.graph.get_operations() if graphs.is_optional(op)]
+        sources = [it for op in ops if op.type in op_types.INPUTS for it in op.outputs]
+        optional = [op.outputs[0] for op in self.lifter.graph.get_operations() if is_optional(op)]
         arguments = {*method.fed, *sources, *optional}
         results = [top.tensors(it) for it in self._bundled(method.outputs)]
         text = results[0] if len(results) == 1 else f"({', '.join(results)})" if results else "None"
@@ -201,14 +205,14 @@ class Plan:
         function.nodes[:0] = unpacking.values()
 
     def _position(self, tensor: Any) -> Tuple[bool, int, int]:
-        return graphs.is_optional(tensor.op), self.trace.origin(tensor.op).position, tensor.value_index
+        return is_optional(tensor.op), self.trace.origin(tensor.op).position, tensor.value_index
 
     def _bundled(self, tensors: List[Any], only_fed: bool = False) -> List[Any]:
         """`tensors`, with those that the user kept in one tuple, such as an RNN's state, in that tuple again."""
         bundled = list(tensors)
         for nest, _ in sorted(self.trace.nests(), key=lambda it: -len(list(ir.leaves(it[0])))):
             items = list(ir.leaves(nest))
-            is_state = not only_fed or not any(getattr(it, "op", it).type in graphs.SOURCES for it in items)
+            is_state = not only_fed or not any(getattr(it, "op", it).type in op_types.INPUTS for it in items)
             start = next((index for index, it in enumerate(bundled) if it is items[0]), 0)
             if is_state and bundled[start : start + len(items)] == items and len(items) < len(tensors) + only_fed:
                 bundled[start : start + len(items)] = [nest]

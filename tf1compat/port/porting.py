@@ -7,7 +7,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any, Counter, List, NamedTuple
+from typing import Any, Counter, List, NamedTuple, Set
 
 from tf1compat.errors import UnsupportedError, UsageError
 from tf1compat.importer import installation
@@ -26,7 +26,7 @@ class Port(NamedTuple):
     raw_ops: Counter[str]
 
 
-class Recording:
+class ProgramRun:
     """One run of a program. Nothing here imports TensorFlow before the program does."""
 
     def __init__(self, program: Program, patience: int) -> None:
@@ -35,6 +35,8 @@ class Recording:
         self._patience = patience
         self.watcher: Any = None
         self.trace: Any = None
+        #: The ways in which the program ran a graph that could not be followed.
+        self.bypasses: Set[str] = set()
         self._frame = sys._getframe()
         with contextlib.ExitStack() as self._hooks:
             installation.when_tensorflow_starts(self._start)
@@ -42,18 +44,23 @@ class Recording:
 
     def _start(self) -> None:
         from tf1compat.port import rules, tracing, watching
-        from tf1compat.session.interception import intercept
+        from tf1compat.session import handlers
 
         self.trace = tracing.Trace(rules.CALLS)
         self.watcher = watching.Watcher(self.trace, self._patience)
         self._hooks.enter_context(self.trace.recording(self._frame))
-        self._hooks.enter_context(intercept(self.watcher))
+        self._hooks.enter_context(handlers.watching(self.watcher, self.bypasses.add))
 
 
-def write(recording: Recording, target: Path) -> Port:
+def write(recording: ProgramRun, target: Path) -> Port:
     """Write the model that `recording` saw into the empty folder `target`."""
     observed = recording.watcher and recording.watcher.observed
     if not observed or not observed.runs:
+        if recording.bypasses:
+            raise UnsupportedError(
+                f"{recording.script} runs its model only through {min(recording.bypasses)}, which port cannot follow. "
+                "Feed it arrays, through Session.run or Keras, for the run that is ported."
+            )
         raise UsageError(
             f"{recording.script} ran no model in a session, so there is nothing to port. "
             "Give it the arguments and data that it needs to train or to predict."

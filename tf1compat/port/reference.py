@@ -10,12 +10,15 @@ import numpy as np
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.construction import extending
-from tf1compat.port import graphs, ir
+from tf1compat.graph.private_copy import PrivateCopy
+from tf1compat.port import ir
 from tf1compat.port.methods import Method, Plan
 from tf1compat.port.module import Module
 from tf1compat.port.randomness import fix_random_numbers
 from tf1compat.port.rules import APPLY_GRADIENTS
 from tf1compat.port.rules.training import trained_pairs
+from tf1compat.session import op_types
+from tf1compat.session.walks import descendants, op_of
 
 FORMAT = 1
 
@@ -38,10 +41,9 @@ class Reference:
         self.arrays: Dict[str, Any] = {}
         self._keys: Dict[int, str] = {}
         with extending(self._graph):
-            self._readers = {name: _reader(op) for name, op in self._variables.items()}
-            self._loaders = {op: _loader(op, value) for op, value in plan.lifter.weights.items()}
             gradients = {it: self._gradient_tensors(it) for it in plan.forward}
-        with v1.Session(graph=self._copy(), config=_unoptimized()) as self._session:
+        self._copy = PrivateCopy(self._definition())
+        with self._copy.session(cpu_only=True) as self._session:
             self.cases = {
                 "format": FORMAT,
                 "outputs": [self._outputs(it, inputs) for it in plan.forward for inputs in self._both_modes(it)],
@@ -78,7 +80,7 @@ class Reference:
         )
         weights = [1 - tf.cast(tf.range(tf.size(it)) % 7, it.dtype.base_dtype) / 4 for it in outputs]
         totals = [tf.reduce_sum(tf.reshape(it, [-1]) * weight) for it, weight in zip(outputs, weights)]
-        cuts = [it for it in method.fed if it.op.type not in graphs.SOURCES]
+        cuts = [it for it in method.fed if it.op.type not in op_types.INPUTS]
         try:
             gradients = v1.gradients(totals, list(sources.values()), stop_gradients=cuts)
         except LookupError:  # An op on the way has no gradient.
@@ -123,19 +125,23 @@ class Reference:
     def _train(self, calls: Sequence[Tuple[Method, dict]], seed: int) -> Tuple[list, Arrays]:
         """The results of `calls` and the changes in the variables. With a seed, from weights rounded otherwise."""
         self._load(seed)
-        before = self._run(self._readers, {})
-        results = [self._run((it.outputs, [graphs.op_of(op) for op in it.effects]), inputs)[0] for it, inputs in calls]
-        after = self._run(self._readers, {})
+        before = self._read()
+        results = [self._run((it.outputs, [op_of(op) for op in it.effects]), inputs)[0] for it, inputs in calls]
+        after = self._read()
         return results, {name: it - before[name] for name, it in after.items() if it.dtype.kind in "fiuc"}
 
     def _load(self, seed: int = 0) -> None:
-        random, feeds = np.random.RandomState(seed), {}
+        random, values = np.random.RandomState(seed), {}
         for op, value in self._plan.lifter.weights.items():
             if seed and op in self._plan.lifter.trainable and value.dtype.kind == "f":
                 scale = _ROUNDING * np.finfo(value.dtype).eps / np.finfo(np.float32).eps
                 value = (value * (1 + scale * random.standard_normal(value.shape))).astype(value.dtype)
-            feeds[self._loaders[op][0]] = value
-        self._run([assign for _, assign in self._loaders.values()], feeds)
+            values[op.name] = value
+        self._copy.load(self._session, values)
+
+    def _read(self) -> Arrays:
+        values = self._copy.read(self._session, (op.name for op in self._variables.values()))
+        return {name: values[op.name] for name, op in self._variables.items()}
 
     def _run(self, fetches: Any, feeds: Dict[Any, np.ndarray]) -> Any:
         names = tf.nest.map_structure(lambda it: it.name, fetches)
@@ -157,7 +163,7 @@ class Reference:
         self.arrays[key] = array
         return key
 
-    def _copy(self) -> Any:
+    def _definition(self) -> Any:
         definition = self._graph.as_graph_def()
         nodes = {node.name: node for node in definition.node}
         for node in list(definition.node):
@@ -168,20 +174,18 @@ class Reference:
                 nodes[op.name].input.extend(
                     f"^{it.name}" for it in readers if f"^{it.name}" not in nodes[op.name].input
                 )
-        with tf.Graph().as_default() as graph:
-            tf.import_graph_def(definition, name="")
-        return graph
+        return definition
 
     def _races(self, step: Method) -> List[Tuple[Any, List[Any]]]:
         """The updates of a step, each with the ops that read variables without waiting for it."""
         lifter, races = self._plan.lifter, []
         for call in lifter.trace.calls:
-            updates = [op for op in call.ops if op in lifter.runs[step] and graphs.writes(op)]
+            updates = [op for op in call.ops if op in lifter.runs[step] and op.type in op_types.WRITES]
             if call.name == APPLY_GRADIENTS and updates:
-                later = graphs.downstream(self._graph, set(updates).__contains__)
+                later = descendants(self._graph, set(updates).__contains__, op_types.INPUTS)
                 tensors = [*step.outputs, *(gradient for gradient, _ in trained_pairs(call))]
                 readers = ir.unique(it.op for it in tensors if it.op not in later and it not in step.fed)
-                races += [(op, [it for it in readers if it.type not in graphs.SOURCES]) for op in updates]
+                races += [(op, [it for it in readers if it.type not in op_types.INPUTS]) for op in updates]
         return races
 
 
@@ -203,22 +207,3 @@ def _norm(array: np.ndarray) -> float:
 def _floor(array: np.ndarray) -> float:
     """The slack for an output, which matters only if it is all but zero."""
     return 1e-7 * float(np.sqrt(array.size))
-
-
-def _reader(op: Any) -> Any:
-    if op.type == "VarHandleOp":
-        return tf.raw_ops.ReadVariableOp(resource=op.outputs[0], dtype=op.get_attr("dtype"))
-    return op.outputs[0]
-
-
-def _loader(op: Any, value: np.ndarray) -> Tuple[Any, Any]:
-    given = v1.placeholder(op.get_attr("dtype"), value.shape)
-    if op.type == "VarHandleOp":
-        return given, tf.raw_ops.AssignVariableOp(resource=op.outputs[0], value=given)
-    return given, tf.raw_ops.Assign(ref=op.outputs[0], value=given, validate_shape=False).op
-
-
-def _unoptimized() -> Any:
-    config = v1.ConfigProto(allow_soft_placement=True, device_count={"GPU": 0})
-    config.graph_options.rewrite_options.disable_meta_optimizer = True
-    return config

@@ -4,7 +4,7 @@ import collections
 import re
 from typing import TYPE_CHECKING, Any, Dict, Iterator, List, Optional, Tuple, Union
 
-from tf1compat.port import graphs, ir, tapes
+from tf1compat.port import ir, tapes
 from tf1compat.port.inlining import LONGEST_LINE, inlinable
 from tf1compat.port.ir import TAPE, Function, Node, Value
 from tf1compat.port.literals import literal
@@ -12,6 +12,8 @@ from tf1compat.port.naming import Names, identifier, shortened
 from tf1compat.port.simplifying import Simplifier
 from tf1compat.port.statements import Statement, commented, indented
 from tf1compat.port.tapes import Tape
+from tf1compat.session import op_types
+from tf1compat.session.walks import op_of
 
 if TYPE_CHECKING:
     from tf1compat.port.module import Module
@@ -235,12 +237,12 @@ def _graph_name(value: Value) -> str:
     """A name from the op's scope, such as "conv1" for "conv1/Relu"."""
     if value.source is None:
         return value.member.hint if value.member else "value"
-    op = graphs.op_of(value.source)
+    op = op_of(value.source)
     if op.type == "Shape":
         return "shape"
     if "/" not in op.name and op.type in ("Add", "AddV2", "Sub", "Mul", "RealDiv", "Neg", "Sum", "Mean"):
         return "term"
-    if op.type in graphs.SOURCES and op.name.rpartition("/")[2].startswith(op.type[:5]):
+    if op.type in op_types.INPUTS and op.name.rpartition("/")[2].startswith(op.type[:5]):
         return "inputs"
     scope, _, last = op.name.rpartition("/")
     is_default = last.lower().rstrip("_0123456789") in op.type.lower() or op.type in ("RealDiv", "Pack", "Cast")

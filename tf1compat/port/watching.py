@@ -7,17 +7,16 @@ import numpy as np
 
 from tf1compat._tf import tf, v1
 from tf1compat.importer.program import StopProgram
-from tf1compat.port import graphs, ir
+from tf1compat.port import ir
 from tf1compat.port.rules import APPLY_GRADIENTS
 from tf1compat.port.tracing import Trace
-from tf1compat.session.feeds import fed_array
-from tf1compat.session.interception import RunCall
+from tf1compat.session import arguments, op_types
+from tf1compat.session.handlers import RunCall
+from tf1compat.session.variables import is_initializer, read_variables, variable_behind
+from tf1compat.session.walks import ancestors
 
 #: How many runs of each kind are kept, and so how many training steps the generated test takes.
 REPEATS = 3
-
-_HOUSEKEEPING = ("Restore", "Save", "MergeV2Checkpoints", "InitializeTable", "LookupTableImport", "MakeIterator")
-_STATE_QUERIES = ("IsVariableInitialized", "VarIsInitializedOp", "QueueEnqueue", "QueueClose", "QueueSize")
 
 
 @dataclass(eq=False)
@@ -45,7 +44,7 @@ class Observed:
 
 
 class Watcher:
-    """A handler for `intercept`. It stops the program once every optimizer has taken a few steps."""
+    """A handler for `handlers.watching`. It stops the program once every optimizer has taken a few steps."""
 
     def __init__(self, trace: Trace, patience: int) -> None:
         self._trace, self._patience = trace, patience
@@ -62,7 +61,14 @@ class Watcher:
 
     def __call__(self, call: RunCall, run: Callable[[RunCall], Any]) -> Any:
         graph = call.session.graph
-        fetches, feeds = _elements(graph, call.fetches), _feeds(graph, call.feed_dict or {})
+        try:
+            # What hooks fetch is left out: it is there to log, save or stop the training.
+            flat = arguments.flat_fetches(graph, call.fetches)
+            fetches = ir.unique(fetch.element for fetch in flat if not fetch.is_for_hook)
+            arrays = arguments.fed_arrays(graph, arguments.flat_feeds(graph, call.feed_dict))
+        except arguments.ARGUMENT_ERRORS:
+            return run(call)
+        feeds = {graph.get_tensor_by_name(name): array for name, array in arrays.items()}
         key = (tuple(fetches), frozenset(feeds))
         if key not in self._kinds:
             self._kinds[key] = self._classify(fetches, set(feeds))
@@ -81,7 +87,7 @@ class Watcher:
             _save_weights(observed, call.session, again=not observed.has_trained)
             observed.has_trained |= bool(effects)
             result, values = run(call._replace(fetches=(call.fetches, delivered)))
-            inputs = {tensor: fed_array(value, tensor.dtype.as_numpy_dtype).copy() for tensor, value in feeds.items()}
+            inputs = {tensor: array.copy() for tensor, array in feeds.items()}
             observed.runs.append(Run(outputs, effects, {**inputs, **dict(zip(delivered, values))}, set(feeds)))
             for optimizer in applied:
                 self._applied[optimizer] = self._applied.get(optimizer, 0) + 1
@@ -98,64 +104,36 @@ class Watcher:
         return [it for it in self._trace.calls if it.name == APPLY_GRADIENTS and it.ops[-1].graph is graph]
 
     def _optimizers_in(self, effects: List[Any], feeds: Any) -> List[Any]:
-        ops = graphs.upstream(effects, feeds.__contains__)
+        ops = ancestors(effects, feeds.__contains__, stop_at=op_types.INPUTS)
         return [it for it in self._trace.calls if it.name == APPLY_GRADIENTS and it.ops[-1] in ops]
 
     def _classify(self, fetches: List[Any], fed: Set[Any]) -> Optional[Tuple[List[Any], List[Any], List[Any]]]:
         """The outputs and effects of a run, and the tensors that its sources deliver; None for housekeeping."""
         outputs, effects, reached = [], [], set()
         for fetch in fetches:
-            ops = graphs.upstream([fetch], fed.__contains__)
-            if any(op.type.startswith(_HOUSEKEEPING + _STATE_QUERIES) or op.type.endswith("Summary") for op in ops):
+            ops = ancestors([fetch], fed.__contains__, stop_at=op_types.INPUTS)
+            if any(op.type in op_types.HOUSEKEEPING for op in ops):
                 continue
-            writers = [op for op in ops if graphs.writes(op)]
-            if any(map(graphs.is_initializer, writers)) or (not writers and graphs.variable_behind(fetch)):
+            writers = [op for op in ops if op.type in op_types.WRITES]
+            if any(map(is_initializer, writers)) or (not writers and variable_behind(fetch)):
                 continue
             is_tensor = isinstance(fetch, tf.Tensor)
-            if writers and (not is_tensor or graphs.writes(fetch.op) or self._optimizers_in([fetch], fed)):
+            if writers and (not is_tensor or fetch.op.type in op_types.WRITES or self._optimizers_in([fetch], fed)):
                 effects.append(fetch)
-            elif is_tensor and _computes(ops):
+            elif is_tensor and not all(map(_only_passes_data, ops)):
                 outputs.append(fetch)
             reached |= ops
-        sources = [it for op in reached if op.type in graphs.SOURCES for it in op.outputs if it not in fed]
+        sources = [it for op in reached if op.type in op_types.INPUTS for it in op.outputs if it not in fed]
         return (outputs, effects, sources) if outputs or effects else None
 
 
-def _computes(ops: Set[Any]) -> bool:
-    """Whether they do more than hand over data or constants."""
-    return any(op.type not in ("Const", "Fill", "ConcatV2", *graphs.SOURCES, *graphs.ALIASES) for op in ops)
-
-
-def _elements(graph: Any, fetches: Any) -> List[Any]:
-    found = []
-    for fetch in tf.nest.flatten(fetches):
-        if isinstance(fetch, tf.IndexedSlices):
-            found += [fetch.values, fetch.indices]
-        else:
-            found += [graph.as_graph_element(it) for it in tf.nest.flatten(fetch, expand_composites=_is_sparse(fetch))]
-    return ir.unique(found)
-
-
-def _is_sparse(value: Any) -> bool:
-    return isinstance(value, tf.SparseTensor)
-
-
-def _feeds(graph: Any, feed_dict: Dict[Any, Any]) -> Dict[Any, Any]:
-    feeds = {}
-    for key, value in feed_dict.items():
-        parts = (key.indices, key.values, key.dense_shape) if _is_sparse(key) else key
-        if isinstance(parts, (tuple, list)):
-            feeds.update(_feeds(graph, dict(zip(parts, value))))
-        else:
-            feeds[graph.as_graph_element(key)] = value
-    return feeds
+def _only_passes_data(op: Any) -> bool:
+    return op.type in ("Const", "Fill", "ConcatV2") or op.type in op_types.INPUTS or op.type in op_types.ALIASES
 
 
 def _save_weights(observed: Observed, session: Any, again: bool) -> None:
+    """Note the values of the variables. One that is not initialized is left out, since no run has used it yet."""
     collections = (v1.GraphKeys.GLOBAL_VARIABLES, v1.GraphKeys.LOCAL_VARIABLES)
-    for variable in (it for name in collections for it in observed.graph.get_collection(name)):
-        if again or variable.op not in observed.weights:
-            try:
-                observed.weights[variable.op] = np.array(session.run(variable))
-            except tf.errors.FailedPreconditionError:
-                continue  # It is not initialized, so no run has used it yet.
+    variables = [variable.op for name in collections for variable in observed.graph.get_collection(name)]
+    values = read_variables(session, (op for op in variables if again or op not in observed.weights))
+    observed.weights.update((op, values[op.name]) for op in variables if op.name in values)

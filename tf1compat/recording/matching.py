@@ -6,10 +6,12 @@ from typing import Any, Dict, List, NamedTuple, Sequence
 import numpy as np
 
 from tf1compat.numerics.pairing import Candidate, pair
-from tf1compat.recording.portable import ops, variables
-from tf1compat.recording.portable.plan import Key
-from tf1compat.recording.portable.watcher import Step
+from tf1compat.recording.recorder import variables
+from tf1compat.recording.recorder.archive import storable
+from tf1compat.recording.recorder.plan import Key
+from tf1compat.recording.recorder.watcher import Step
 from tf1compat.recording.stored_run import RecordedStep
+from tf1compat.session.seeds import is_random
 
 
 class Mismatch(Exception):
@@ -31,7 +33,7 @@ def match(recorded: RecordedStep, step: Step) -> Match:
     feeds = _pair_all(
         "feed",
         [Candidate(name, _kind(value), name) for name, value in recorded.arrays["feed"].items()],
-        [Candidate(tensor.name, _kind(ops.plain(step.feeds[tensor.name])), tensor) for tensor in plan.feeds],
+        [Candidate(tensor.name, _kind(storable(step.feeds[tensor.name])), tensor) for tensor in plan.feeds],
     )
     ours = _pair_all(
         "variable",
@@ -60,9 +62,9 @@ def match(recorded: RecordedStep, step: Step) -> Match:
 def _match_draws(recorded: RecordedStep, step: Step) -> Dict[str, Any]:
     # Whether a pipeline counts as a draw was decided when it was recorded.
     types = {_family(kind) for kind in recorded.draws.values()}
-    here = [it for it in step.plan.sources if ops.is_random(it.op) or _family(it.op.type) in types]
+    here = [it for it in step.plan.sources if is_random(it.op) or _family(it.op.type) in types]
     if len(here) != len(recorded.draws):
-        here = step.plan.draws
+        here = step.plan.random_values
     return _pair_all(
         "draw",
         [_draw(name, kind, name) for name, kind in recorded.draws.items()],
@@ -115,7 +117,7 @@ def _kind(value: np.ndarray) -> str:
     return f"{value.dtype}, rank {value.ndim}"
 
 
-def _variable(description: List[Any], item: Any) -> Candidate:
+def _variable(description: variables.Description, item: Any) -> Candidate:
     name, dtype, shape = description
     return Candidate(name, f"{dtype}{shape}", item)
 

@@ -8,18 +8,19 @@ import numpy as np
 from tf1compat.numerics.measures import unequal
 from tf1compat.recording.expectation import Limits
 from tf1compat.recording.matching import Mismatch, match, some_of
-from tf1compat.recording.portable import ops
-from tf1compat.recording.portable.seeds import Seeder, seed_python
-from tf1compat.recording.portable.variables import starts_at_random
-from tf1compat.recording.portable.watcher import Step, Watcher, is_tensorflow_error
+from tf1compat.recording.recorder.archive import storable
+from tf1compat.recording.recorder.seeding import Seeder, seed_python
+from tf1compat.recording.recorder.variables import starts_at_random
+from tf1compat.recording.recorder.watcher import Step, StepWatcher, is_tensorflow_error
 from tf1compat.recording.report import CompareReport, Difference
 from tf1compat.recording.running import stop
 from tf1compat.recording.step_checker import StepChecker, current_line
 from tf1compat.recording.step_runner import StepRunner
 from tf1compat.recording.stored_run import RecordedStep, Recording
+from tf1compat.session import op_types
 
 
-class Replay(Watcher):
+class Replay(StepWatcher):
     def __init__(self, recording: Recording, limits: Limits) -> None:
         self._about = recording.about
         super().__init__(Seeder(self._about["seed"], self._about["seeds"]))
@@ -105,11 +106,11 @@ class Replay(Watcher):
         if fixed:
             names = some_of([variable.name for variable in fixed])
             self.report.note(f"initial values that are not random differed and were replaced: {names}", recorded.number)
-        own_feeds = {name: ops.plain(step.feeds[tensor.name]) for name, tensor in found.feeds.items()}
+        own_feeds = {name: storable(step.feeds[tensor.name]) for name, tensor in found.feeds.items()}
         fed = [found.feeds[name].name for name in unequal(own_feeds, recorded.arrays["feed"])]
         if fed:
             self.report.note(f"feeds differed and were replaced: {some_of(fed)}", recorded.number)
-        if any(ops.is_pipeline(tensor.op) for tensor in found.draws.values()):
+        if any(tensor.op.type in op_types.PIPELINE_READS for tensor in found.draws.values()):
             self.report.note("an input pipeline's elements were injected, not compared", recorded.number)
 
     def _advance(self) -> None:

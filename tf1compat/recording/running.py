@@ -13,25 +13,25 @@ from tf1compat.errors import UsageError
 from tf1compat.importer import children, installation
 from tf1compat.importer.program import Program, StopProgram
 from tf1compat.importer.settings import Settings
-from tf1compat.recording.portable.recorder import Recorder, Request
-from tf1compat.recording.portable.watcher import Watcher
+from tf1compat.recording.recorder.recorder import Recorder, Request
+from tf1compat.recording.recorder.watcher import StepWatcher
 
-_LAUNCHER = Path(__file__).with_name("portable") / "launch.py"
+_LAUNCHER = Path(__file__).with_name("recorder") / "launch.py"
 
 
 def stop() -> NoReturn:
     raise StopProgram
 
 
-def run_watched(program: Program, settings: Settings, watcher: Watcher, about: Dict[str, Any]) -> int:
+def run_watched(program: Program, settings: Settings, watcher: StepWatcher, about: Dict[str, Any]) -> int:
     """Run `program` under the emulation, and put the versions that it ran on into `about`."""
     with contextlib.ExitStack() as stack:
 
         def watch() -> None:
-            from tf1compat._tf import sessions, tf
+            from tf1compat._tf import tf
 
             about.update(tensorflow=tf.__version__, emulated=str(versions.current()))
-            stack.enter_context(watcher.watching(sessions.BaseSession))
+            stack.enter_context(watcher.watching())
 
         about.update(arguments=list(program.arguments))
         program.install(settings)

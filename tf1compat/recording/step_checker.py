@@ -7,7 +7,7 @@ import numpy as np
 from tf1compat import locations
 from tf1compat.numerics.measures import distance, unequal
 from tf1compat.recording.expectation import Limits
-from tf1compat.recording.portable.plan import Key, Plan
+from tf1compat.recording.recorder.plan import Key, StepPlan
 from tf1compat.recording.report import CompareReport, Difference, Row
 from tf1compat.recording.step_runner import State, StepResult, StepRunner
 
@@ -39,7 +39,7 @@ class StepChecker:
         self._distances: Dict[str, float] = {}
         self._unchecked: Dict[str, int] = {}
         # By kind of step: the differences of the latest steps, while they may be ties.
-        self._doubts: Dict[Plan, List[List[Difference]]] = {}
+        self._doubts: Dict[StepPlan, List[List[Difference]]] = {}
 
     def run(self, runner: StepRunner) -> Any:
         """Carry the step out, enter it in the report, and return the script's result."""

@@ -7,10 +7,12 @@ import numpy as np
 from tf1compat.numerics.measures import vanishing, wide
 from tf1compat.recording.expectation import Expectation, Limits
 from tf1compat.recording.matching import Match
-from tf1compat.recording.portable import ops, variables
-from tf1compat.recording.portable.plan import Key
-from tf1compat.recording.portable.watcher import Step
+from tf1compat.recording.recorder import ops, variables
+from tf1compat.recording.recorder.archive import storable
+from tf1compat.recording.recorder.plan import Key
+from tf1compat.recording.recorder.watcher import Step
 from tf1compat.recording.stored_run import RecordedStep
+from tf1compat.session import op_types
 
 State = Dict[str, np.ndarray]
 
@@ -80,14 +82,14 @@ class StepRunner:
     def run(self, before: State) -> StepResult:
         """Run the step on the variables as they are, which `before` must hold if the step is stored in full."""
         # Pipelines move on once, whether or not their elements are replaced. A repeat is fed what they gave.
-        pipelines = [] if self._has_run else [it for it in self.plan.sources if ops.is_pipeline(it.op)]
+        pipelines = [] if self._has_run else [it for it in self.plan.sources if it.op.type in op_types.PIPELINE_READS]
         self._has_run = True
         observed = self.match.observed
         fetches = [list(observed.values()), pipelines, [tensor.op for tensor in pipelines]]
         result, (fetched, elements, _) = self._step.run(self._feeds, fetches)
         self._feeds.update((it.name, value) for it, value in zip(pipelines, elements) if it.graph.is_feedable(it))
 
-        values = {key: _comparable(key[0], ops.plain(value)) for key, value in zip(observed, fetched)}
+        values = {key: _comparable(key[0], storable(value)) for key, value in zip(observed, fetched)}
         after = self.state() if self.recorded.in_full else {}
         values.update((key, _change(before, after, key[1])) for key in self.expected if key[0] == "update")
         return StepResult(result, values, after)

@@ -6,7 +6,8 @@ from typing import Any, Dict, Generator, List, Optional
 
 import numpy as np
 
-from tf1compat.recording.portable import archive
+from tf1compat.recording.recorder import archive
+from tf1compat.recording.recorder.variables import Description
 
 
 @dataclass
@@ -17,8 +18,8 @@ class RecordedStep:
     in_full: bool
     #: The class of the error that it raised.
     error: Optional[str]
-    #: The name, dtype and shape of each variable that it used.
-    variables: List[Any]
+    #: The variables that it used.
+    variables: List[Description]
     #: The op type behind each draw.
     draws: Dict[str, str]
     seeds: List[List[int]]

@@ -12,7 +12,7 @@ from tf1compat._tf import behaviour, tf
 from tf1compat._tf.eager_code import keras_classes_kept, tf2_eager, variables_used
 from tf1compat.errors import UsageError
 from tf1compat.legacy.namespace import tf1
-from tf1compat.recording.portable.ops import ancestors
+from tf1compat.session.walks import ancestors
 from tf1compat.testing.nesting import leaves, map_leaves
 
 Arrays = Dict[str, np.ndarray]
@@ -63,7 +63,7 @@ class SessionCall(FunctionCall):
             for value in self.inputs
         ]
         self._outputs = self._call(*self._arguments)
-        self.ops = set(ancestors(tensor.op for tensor in self._outputs.values()))
+        self.ops = ancestors(self._outputs.values())
         every = tf1.global_variables() + tf1.local_variables()
         self.variables = [variable for variable in every if variable.op in self.ops]
         for variable, ready in zip(every, self._session.run([tf1.is_variable_initialized(it) for it in every])):

@@ -11,8 +11,7 @@ from tf1compat._tf import v1
 from tf1compat.numerics.closeness import Comparison
 from tf1compat.numerics.measures import vanishing
 from tf1compat.numerics.pairing import Pairing
-from tf1compat.recording.portable.ops import is_random
-from tf1compat.recording.portable.seeds import seeds_of, set_seeds
+from tf1compat.session.seeds import is_random, seeds_of, set_seeds
 from tf1compat.testing.calls import Arrays, FunctionCall, in_mode, is_differentiable, random_cotangents
 from tf1compat.testing.report import Report, insist
 from tf1compat.testing.values import compare_all

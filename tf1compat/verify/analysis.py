@@ -3,20 +3,21 @@
 import functools
 from typing import AbstractSet, Any, Dict, List, Optional, Sequence
 
-from tf1compat._tf import run_arguments, tf, v1
+from tf1compat._tf import sessions, tf
 from tf1compat.errors import UnsupportedError
-from tf1compat.graph import roles
+from tf1compat.graph import effects
 from tf1compat.graph.accesses import Accesses
 from tf1compat.graph.backward import GradientCall
-from tf1compat.graph.interpreter import Execution, Givens
-from tf1compat.graph.nodes import Node, Nodes
+from tf1compat.graph.interpreter import Execution, RunInputs
+from tf1compat.graph.nodes import OpNode, OpNodes
+from tf1compat.graph.run_copy import RunCopy
 from tf1compat.graph.subgraph import Subgraph
 from tf1compat.graph.tape import TapePlan
-from tf1compat.verify.capture import Capture
-from tf1compat.verify.shadow import Shadow
+from tf1compat.session import op_types
+from tf1compat.session.variables import is_initializer
+from tf1compat.verify.capture import EffectCapture
 
-_COPIES = roles.FORWARDING | {"IdentityN", "ReadVariableOp"}
-_SUMMARIES = ("ScalarSummary", "HistogramSummary", "ImageSummary", "AudioSummary", "TensorSummary")
+_COPIES = op_types.FORWARDING | {"IdentityN", "ReadVariableOp"}
 
 
 class RunAnalysis:
@@ -25,12 +26,12 @@ class RunAnalysis:
     def __init__(
         self, session: Any, wanted: Sequence[str], fed: AbstractSet[str], calls: Sequence[GradientCall]
     ) -> None:
-        self.nodes = Nodes(session.graph)
-        self.config = run_arguments.config_of(session) or v1.ConfigProto()
+        self.nodes = OpNodes(session.graph)
+        self.config = sessions.config_of(session)
         self.wanted = list(wanted)
         self.fetched = [name for name in wanted if ":" in name]
         self.run = Subgraph(self.nodes, wanted, fed)
-        self.effects = [node for node in self.run if roles.is_effect(node, self.nodes.library)]
+        self.effects = [node for node in self.run if effects.is_effect(node, self.nodes.library)]
         self.accesses = Accesses(self.run)
         self.written = list(self.accesses.writers)
         self.writers = [node.name for nodes in self.accesses.writers.values() for node in nodes]
@@ -49,27 +50,28 @@ class RunAnalysis:
             self._prepare()
 
     @property
-    def shadow(self) -> Shadow:
-        return self._shadow()
+    def copy(self) -> RunCopy:
+        return self._copy()
 
     def subject(self, tensor: str) -> str:
         """What to call a tensor in a report: a variable goes by its own name."""
         node = self.nodes.of(tensor)
-        return node.name if node.action in roles.VARIABLES else tensor
+        return node.name if node.action in op_types.VARIABLES else tensor
 
-    def hidden_by_functions(self, givens: Givens, trace: Sequence[Execution]) -> Dict[str, str]:
+    def hidden_by_functions(self, run_inputs: RunInputs, trace: Sequence[Execution]) -> Dict[str, str]:
         """The ops that depend on an effect in a function which no tap reached, each with that said in words."""
         ran = {execution.node.name for execution in trace}
         return {
             name: f"the function called by {call} holds an op whose results could not be taken from the real run"
             for call, tensors in self.capture.in_calls.items()
             if call in ran
-            if not givens.effects.keys() >= set(tensors) or (call in self.writers and self.nodes[call] in self.effects)
+            if not run_inputs.effects.keys() >= set(tensors)
+            or (call in self.writers and self.nodes[call] in self.effects)
             for name in self.accesses.downstream([call])
         }
 
     def _prepare(self) -> None:
-        self.capture = Capture(self.run, self.fetched, not self.config.graph_options.ByteSize())
+        self.capture = EffectCapture(self.run, self.fetched, not self.config.graph_options.ByteSize())
         self._note_omissions()
         self.plans: List[TapePlan] = []
         for call in self.calls:
@@ -82,11 +84,11 @@ class RunAnalysis:
                 "it draws random numbers or calls Python, so its ops were replayed, not derived again"
             )
         subgraphs = [self.run, *(plan.forward for plan in self.plans)]
-        self.variables = list({node: None for it in subgraphs for node in it if node.action in roles.VARIABLES})
+        self.variables = list({node: None for it in subgraphs for node in it if node.action in op_types.VARIABLES})
         self.races = self.accesses.races(self.fetched)
         gradients = [name for plan in self.plans for parts in plan.results.values() for name in parts]
         whole = Subgraph(self.nodes, self.wanted + gradients, self.run.given)
-        self._shadow = functools.lru_cache(maxsize=None)(lambda: Shadow(whole))
+        self._copy = functools.lru_cache(maxsize=None)(lambda: RunCopy(whole))
 
     def _computes(self, call: GradientCall, parts: Sequence[str]) -> bool:
         """A gradient function may return a forward tensor, which alone does not make this a run of the gradient."""
@@ -96,7 +98,7 @@ class RunAnalysis:
             and (call.built(self.nodes.of(parts[0])) or parts[0] in self.fetched)
         )
 
-    def _source(self, tensor: str) -> Optional[Node]:
+    def _source(self, tensor: str) -> Optional[OpNode]:
         """The op that a tensor's value comes from, through ops that only copy it; None if it is fed."""
         while tensor not in self.run.given:
             node = self.nodes.of(tensor)
@@ -109,32 +111,32 @@ class RunAnalysis:
         source = self._source(tensor)
         if source is None or source in self.effects or self.nodes.tensor(tensor).dtype in (tf.resource, tf.variant):
             return False
-        return source.type != "Const" and source.action not in roles.VARIABLES
+        return source.type != "Const" and source.action not in op_types.VARIABLES
 
     def _is_summary(self, tensor: str) -> bool:
         if self.nodes.tensor(tensor).dtype != tf.string:
             return False
-        return any(self.nodes[name].type.startswith(_SUMMARIES) for name in self.run.ancestors([tensor]))
+        return any(self.nodes[name].type in op_types.SUMMARIES for name in self.run.ancestors([tensor]))
 
     def _arguments(self) -> Dict[str, None]:
-        users = (node for node in self.run if node.type.startswith((*_SUMMARIES, "PyFunc", "EagerPyFunc")))
+        users = (node for node in self.run if node.type in op_types.SUMMARIES or node.type in op_types.PY_FUNCS)
         return {name: None for node in users if not any(it.built(node) for it in self.calls) for name in node.inputs}
 
     def _why_empty(self) -> Optional[str]:
-        if not self.accesses.readers and any(node.action in roles.INITIALIZED_TESTS for node in self.run):
+        if not self.accesses.readers and any(node.action in op_types.INITIALIZED_TESTS for node in self.run):
             return "it asks which variables are initialized"
-        loads = all(self._only_loads(variable, it) for variable, nodes in self.accesses.writers.items() for it in nodes)
+        loads = all(self._only_loads(self.nodes[name]) for name in self.writers)
         if self.results or self.calls or not loads or (self.arguments and not self.written):
             return None
         if self.written:
             return "it initializes or loads variables"
         return "it computes no value that it returns, and updates no variable"
 
-    def _only_loads(self, variable: str, writer: Node) -> bool:
-        if writer.type not in ("Assign", "AssignVariableOp"):
+    def _only_loads(self, writer: OpNode) -> bool:
+        if writer.type not in op_types.ASSIGNMENTS:
             return False
         source = self._source(writer.inputs[1])
-        return writer.name == f"{variable}/Assign" or source is None or source in self.effects
+        return is_initializer(writer.op) or source is None or source in self.effects
 
     def _note_omissions(self) -> None:
         for node in map(self.nodes.of, self.capture.redrawn[:1]):
@@ -148,10 +150,12 @@ class RunAnalysis:
                 "they were imported, not built by tf.gradients here, so their ops are replayed, not derived again"
             )
         for node in self.effects:
-            if node.action not in roles.CALLS and any(self._takes_variable(node, it) for it in range(len(node.inputs))):
+            if node.action not in op_types.CALLS and any(
+                self._takes_variable(node, it) for it in range(len(node.inputs))
+            ):
                 self.omissions[f"what {node} does to variables"] = "it has no eager counterpart"
 
-    def _takes_variable(self, node: Node, index: int) -> bool:
+    def _takes_variable(self, node: OpNode, index: int) -> bool:
         arguments = node.op.op_def.input_arg
-        by_reference = index < len(arguments) and index in roles.written_inputs(node)
+        by_reference = index < len(arguments) and index in effects.written_inputs(node)
         return by_reference and node.inputs[index] in self.accesses.aliases

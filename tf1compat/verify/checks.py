@@ -7,13 +7,13 @@ import numpy as np
 from tf1compat._tf import behaviour, tf
 from tf1compat.graph.interpreter import first_line
 from tf1compat.graph.nodes import producer
+from tf1compat.graph.run_copy import RunCopy
 from tf1compat.verify.analysis import RunAnalysis
 from tf1compat.verify.closeness import Closeness
 from tf1compat.verify.custom_gradients import Inventory
 from tf1compat.verify.gradients_check import GradientsCheck
 from tf1compat.verify.observation import Observation
 from tf1compat.verify.report import GRADIENTS, RunReport, ValueResult, Verdict
-from tf1compat.verify.shadow import Shadow
 from tf1compat.verify.values_check import ValuesCheck
 
 
@@ -24,7 +24,7 @@ def check(
     # The empty graph hides the script's scopes, and takes whatever a gradient function adds to a collection.
     with tf.Graph().as_default(), behaviour.eager_mode():
         try:
-            seen.givens.effects.update(_redraw(analysis, seen))
+            seen.run_inputs.effects.update(_redraw(analysis, seen))
             values = ValuesCheck(analysis, seen, closeness)
             report.races.update(dict.fromkeys(values.races()))
             for finding in values.findings():
@@ -33,10 +33,10 @@ def check(
             report.omissions["forward values and updates"] = first_line(error)
         for plan in analysis.plans:
             try:
-                gradients = GradientsCheck(analysis, plan, seen.givens, closeness)
+                gradients = GradientsCheck(analysis, plan, seen.run_inputs, closeness)
                 for finding in gradients.findings():
                     report.add(finding)
-                inventory.measure(analysis, plan, seen.givens, gradients.derivation)
+                inventory.measure(analysis, plan, seen.run_inputs, gradients.derivation)
             except Exception as error:
                 for x in (x for x, parts in plan.results.items() if parts):
                     report.add(ValueResult(GRADIENTS, analysis.subject(x), Verdict.SKIPPED, detail=first_line(error)))
@@ -46,4 +46,4 @@ def _redraw(analysis: RunAnalysis, seen: Observation) -> Dict[str, List[np.ndarr
     redrawn = analysis.capture.redrawn
     if not redrawn:
         return {}
-    return Shadow(analysis.run, {*map(producer, redrawn)}).run(seen.givens, (), watched=redrawn).tensors
+    return RunCopy(analysis.run, {*map(producer, redrawn)}).run(seen.run_inputs, (), watched=redrawn).tensors

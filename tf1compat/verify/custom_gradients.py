@@ -6,10 +6,10 @@ from typing import Any, Dict, List, MutableMapping, Optional, Set
 
 import numpy as np
 
-from tf1compat._tf import replay
+from tf1compat._tf import interpreting
 from tf1compat.gradients.checks import name_of
 from tf1compat.gradients.sites import Site
-from tf1compat.graph.interpreter import Givens, first_line
+from tf1compat.graph.interpreter import RunInputs, first_line
 from tf1compat.graph.tape import Derivation, TapePlan, Variation, site_of
 from tf1compat.locations import is_user_file
 from tf1compat.verify.analysis import RunAnalysis
@@ -32,7 +32,7 @@ class Inventory:
             self._entry(site_of(op))
         self._ops_read[graph] = len(ops)
 
-    def measure(self, kind: RunAnalysis, plan: TapePlan, givens: Givens, kept: Derivation) -> None:
+    def measure(self, kind: RunAnalysis, plan: TapePlan, run_inputs: RunInputs, kept: Derivation) -> None:
         """Take in what the tape found out, and derive the gradients again without each entry that is new to it."""
         ops: Dict[int, Set[str]] = collections.defaultdict(set)
         entries: Dict[int, CustomGradient] = {}
@@ -48,12 +48,12 @@ class Inventory:
                 entry.replayed_because = entry.replayed_because or kept.replayed.get(name)
         for key, entry in entries.items():
             if not entry.shift and entry.if_lost is None:
-                _measure_loss(entry, kind, plan, givens, kept, ops[key])
+                _measure_loss(entry, kind, plan, run_inputs, kept, ops[key])
 
     def _entry(self, site: Optional[Site]) -> Optional[CustomGradient]:
         if site is None or site.kind == "internal":
             return None
-        source = replay.inner_gradient(site.source)
+        source = interpreting.inner_gradient(site.source)
         if source is not site.source:
             site = site._replace(source=source, name=name_of(source))
         defined_at = site.defined_at if site.defined_at and is_user_file(site.defined_at.file) else None
@@ -65,10 +65,10 @@ class Inventory:
 
 
 def _measure_loss(
-    entry: CustomGradient, kind: RunAnalysis, plan: TapePlan, givens: Givens, kept: Derivation, ops: Set[str]
+    entry: CustomGradient, kind: RunAnalysis, plan: TapePlan, run_inputs: RunInputs, kept: Derivation, ops: Set[str]
 ) -> None:
     try:
-        lost = Derivation(plan, givens, Variation(lost=ops))
+        lost = Derivation(plan, run_inputs, Variation(lost=ops))
     except LookupError:
         entry.if_lost = "a tape would raise an error, as the op has no gradient of its own"
         return

@@ -5,8 +5,8 @@ from typing import Dict, Iterator, List, NamedTuple, Sequence, Tuple
 
 from tf1compat import versions
 from tf1compat.graph.backward import Parts
-from tf1compat.graph.interpreter import Givens
-from tf1compat.graph.nodes import Node, producer
+from tf1compat.graph.interpreter import RunInputs
+from tf1compat.graph.nodes import OpNode, producer
 from tf1compat.graph.tape import Derivation, TapePlan, Variation
 from tf1compat.verify.analysis import RunAnalysis
 from tf1compat.verify.closeness import Closeness, Gap, Gradient, comparable, gradient_arrays, largest
@@ -24,12 +24,12 @@ class _Subject(NamedTuple):
 
 
 class GradientsCheck:
-    def __init__(self, analysis: RunAnalysis, plan: TapePlan, givens: Givens, closeness: Closeness) -> None:
-        self._analysis, self._plan, self._givens, self._closeness = analysis, plan, givens, closeness
-        self.derivation = Derivation(plan, givens)
+    def __init__(self, analysis: RunAnalysis, plan: TapePlan, run_inputs: RunInputs, closeness: Closeness) -> None:
+        self._analysis, self._plan, self._givens, self._closeness = analysis, plan, run_inputs, closeness
+        self.derivation = Derivation(plan, run_inputs)
         self._derived = self._gradients_of(self.derivation)
         self._targets = [name for subject in self._derived for name in subject.parts]
-        self._seen = analysis.shadow.run(givens, (), watched=self._targets).tensors
+        self._seen = analysis.copy.run(run_inputs, (), watched=self._targets).tensors
         # Beside the largest gradient, one that is zero but for rounding has no scale of its own.
         values = (
             array for subject in self._derived for name in subject.parts[:1] for array in self._seen.get(name, ())
@@ -113,8 +113,8 @@ class GradientsCheck:
             finding = finding._replace(detail=f"{finding.detail} ({cause})")
         return finding._replace(culprit=describe(node), stage=stage)
 
-    def _locate(self) -> Tuple[List[Node], List[Node]]:
-        analysis, givens, plan = self._analysis, self._givens, self._plan
+    def _locate(self) -> Tuple[List[OpNode], List[OpNode]]:
+        analysis, run_inputs, plan = self._analysis, self._givens, self._plan
         forward = [it for it in self.derivation.trace if not plan.call.built(it.node)]
-        outputs = differing_outputs(analysis, givens, self._targets, forward, self._closeness)
-        return outputs, [] if outputs else differing_gradients(analysis, givens, plan, self._closeness, self._floor)
+        outputs = differing_outputs(analysis, run_inputs, self._targets, forward, self._closeness)
+        return outputs, [] if outputs else differing_gradients(analysis, run_inputs, plan, self._closeness, self._floor)

@@ -4,16 +4,16 @@ from typing import Any, Callable, Dict, Mapping, NamedTuple, Set
 
 import numpy as np
 
-from tf1compat.graph.interpreter import Givens
-from tf1compat.session.feeds import fed_array
-from tf1compat.session.interception import RunCall
+from tf1compat.graph.debug_watches import DebugWatches
+from tf1compat.graph.interpreter import RunInputs
+from tf1compat.session.arguments import fed_arrays, fetched_array
+from tf1compat.session.handlers import RunCall
+from tf1compat.session.variables import read_variables
 from tf1compat.verify.analysis import RunAnalysis
-from tf1compat.verify.taps import Taps
-from tf1compat.verify.variables import own_array, read_variables
 
 
 class Observation(NamedTuple):
-    givens: Givens
+    run_inputs: RunInputs
     fetched: Dict[str, np.ndarray]
     #: The variables that the run writes, as it left them.
     variables: Dict[str, np.ndarray]
@@ -24,12 +24,9 @@ class Observation(NamedTuple):
 class Observer:
     """It adds no op, and fetches no computed value, so the session optimizes and computes just what it would have."""
 
-    def __init__(self, analysis: RunAnalysis, call: RunCall, feeds: Mapping[str, Any], taps: Taps) -> None:
-        self._analysis, self._call, self._taps = analysis, call, taps
-        self._feeds = {
-            name: fed_array(value, analysis.nodes.tensor(name).dtype.as_numpy_dtype).copy()
-            for name, value in feeds.items()
-        }
+    def __init__(self, analysis: RunAnalysis, call: RunCall, feeds: Mapping[str, Any], watches: DebugWatches) -> None:
+        self._analysis, self._call, self._watches = analysis, call, watches
+        self._feeds = {name: array.copy() for name, array in fed_arrays(call.session.graph, feeds).items()}
         self._before = read_variables(call.session, (node.op for node in analysis.variables))
 
     def run(self, proceed: Callable[[RunCall], Any]) -> Any:
@@ -39,17 +36,17 @@ class Observer:
         names = analysis.fetched + analysis.capture.fetched
         fetches = [call.fetches, {name: analysis.nodes.tensor(name) for name in names}]
         try:
-            result, fetched = proceed(call._replace(fetches=fetches, options=self._taps.added_to(call.options)))
+            result, fetched = proceed(call._replace(fetches=fetches, options=self._watches.added_to(call.options)))
         finally:
-            self._effects = self._taps.take()
-        self._fetched = {name: own_array(value) for name, value in fetched.items()}
+            self._effects = self._watches.take()
+        self._fetched = {name: fetched_array(value).copy() for name, value in fetched.items()}
         self._effects.update((name, [self._fetched[name]]) for name in analysis.capture.fetched)
         return result
 
     def finish(self, disturbed: Set[str]) -> Observation:
         analysis, session = self._analysis, self._call.session
         return Observation(
-            Givens(self._feeds, self._before, self._effects),
+            RunInputs(self._feeds, self._before, self._effects),
             self._fetched,
             read_variables(session, [analysis.nodes[name].op for name in analysis.written]),
             disturbed,

@@ -5,7 +5,7 @@ import threading
 from typing import Collection, Iterator, List, Set, Tuple
 
 
-class Traffic:
+class ConcurrentRuns:
     """The runs of one session that are under way."""
 
     def __init__(self) -> None:

@@ -12,13 +12,13 @@ import numpy as np
 from tf1compat.graph.accesses import Race
 from tf1compat.graph.interpreter import Interpreter
 from tf1compat.graph.nodes import producer
-from tf1compat.graph.values import DEAD, Reference, Unknown, read, to_array, to_tensor
+from tf1compat.graph.run_copy import CopyResults
+from tf1compat.graph.values import DEAD, Unknown, VariableReference, read, to_array, to_tensor
 from tf1compat.verify.analysis import RunAnalysis
 from tf1compat.verify.closeness import Closeness, Gap
 from tf1compat.verify.locating import describe, differing_outputs
 from tf1compat.verify.observation import Observation
 from tf1compat.verify.report import FORWARD, GRADIENTS, UPDATES, RaceFound, ValueResult, Verdict
-from tf1compat.verify.shadow import Outcome
 
 
 class _Value(NamedTuple):
@@ -30,13 +30,13 @@ class _Value(NamedTuple):
     eager: List[Any]
     #: What the script's session gave, if that can be seen.
     real: Optional[List[np.ndarray]]
-    of: Callable[[Outcome], List[np.ndarray]]
+    of: Callable[[CopyResults], List[np.ndarray]]
 
 
 class ValuesCheck:
     def __init__(self, analysis: RunAnalysis, seen: Observation, closeness: Closeness) -> None:
         self._analysis, self._seen, self._closeness = analysis, seen, closeness
-        run, givens = analysis.run, seen.givens
+        run, run_inputs = analysis.run, seen.run_inputs
         built = (
             name
             for call in analysis.calls
@@ -45,8 +45,8 @@ class ValuesCheck:
             if call.built(analysis.nodes.of(name))
         )
         self._gradients = {name for name in built if run.computes(name) and not run.frames[producer(name)]}
-        self._graph = self._run_shadow(watched=[*analysis.arguments, *self._gradients])
-        self._replay = Interpreter(analysis.nodes, givens)
+        self._graph = self._run_copy(watched=[*analysis.arguments, *self._gradients])
+        self._replay = Interpreter(analysis.nodes, run_inputs)
         cut = {
             name: to_tensor(self._graph.tensors[name][0]) if name in self._graph.tensors else DEAD
             for name in self._gradients
@@ -55,13 +55,13 @@ class ValuesCheck:
         needed = run.ancestors([*analysis.results, *analysis.arguments, *analysis.writers, *shared], self._gradients)
         self._scope = self._replay.run(run, {**self._replay.feeds, **cut}, needed)
         self._races = self._races_in_branches_taken(needed)
-        self._optimized = functools.lru_cache(maxsize=None)(lambda: self._run_shadow(optimized_as=analysis.config))
+        self._optimized = functools.lru_cache(maxsize=None)(lambda: self._run_copy(optimized_as=analysis.config))
         self._differing = functools.lru_cache(maxsize=None)(
-            lambda: differing_outputs(analysis, givens, analysis.wanted, self._replay.trace, closeness)
+            lambda: differing_outputs(analysis, run_inputs, analysis.wanted, self._replay.trace, closeness)
         )
         self._racy = self._downstream_of_races()
         self._redrawn = analysis.accesses.downstream(map(producer, analysis.capture.redrawn))
-        self._hidden = analysis.hidden_by_functions(givens, self._replay.trace)
+        self._hidden = analysis.hidden_by_functions(run_inputs, self._replay.trace)
 
     def races(self) -> Iterator[RaceFound]:
         for race in self._races:
@@ -77,10 +77,10 @@ class ValuesCheck:
             if value.claim != GRADIENTS or finding.verdict != Verdict.AGREE:
                 yield finding
 
-    def _run_shadow(self, **options: Any) -> Outcome:
+    def _run_copy(self, **options: Any) -> CopyResults:
         analysis = self._analysis
-        return analysis.shadow.run(
-            self._seen.givens,
+        return analysis.copy.run(
+            self._seen.run_inputs,
             analysis.wanted + analysis.writers,
             analysis.results,
             variables=analysis.written,
@@ -141,7 +141,7 @@ class ValuesCheck:
     def _gap(self, value: _Value, eager: Sequence[np.ndarray], expected: Sequence[np.ndarray]) -> Gap:
         if len(eager) != len(expected):
             return Gap(False, float("inf"), f"it is computed {len(eager)} times in eager, {len(expected)} in the graph")
-        before = self._seen.givens.variables.get(value.subject) if value.claim == UPDATES else None
+        before = self._seen.run_inputs.variables.get(value.subject) if value.claim == UPDATES else None
         gaps = (self._closeness.updates(one, other, before) for one, other in zip(eager, expected))
         return max(gaps, key=lambda gap: (not gap.agrees, gap.error))
 
@@ -151,7 +151,7 @@ class ValuesCheck:
             (name, value.cell)
             for node, outputs in self._replay.trace
             for name, value in zip(node.outputs, outputs)
-            if isinstance(value, Reference)
+            if isinstance(value, VariableReference)
         }
 
         def did_read(race: Race) -> bool:
@@ -172,9 +172,9 @@ class ValuesCheck:
         return racy | {name for name in self._analysis.results if unsteady & accesses.aliases.get(name, frozenset())}
 
 
-def _tensor(name: str) -> Callable[[Outcome], List[np.ndarray]]:
+def _tensor(name: str) -> Callable[[CopyResults], List[np.ndarray]]:
     return lambda outcome: outcome.tensors.get(name, [])
 
 
-def _variable(name: str) -> Callable[[Outcome], List[np.ndarray]]:
+def _variable(name: str) -> Callable[[CopyResults], List[np.ndarray]]:
     return lambda outcome: [outcome.variables[name]] if name in outcome.variables else []

@@ -9,11 +9,12 @@ from typing import Any, Callable, Dict, Iterator, List, Mapping, MutableMapping,
 import numpy as np
 
 from tf1compat import locations
-from tf1compat._tf import run_arguments
 from tf1compat.graph.backward import GradientLog
+from tf1compat.graph.debug_watches import DebugWatches
 from tf1compat.graph.interpreter import first_line
 from tf1compat.importer.program import StopProgram
-from tf1compat.session.interception import RunCall, intercept
+from tf1compat.session import arguments, handlers
+from tf1compat.session.handlers import RunCall
 from tf1compat.verify.analysis import RunAnalysis
 from tf1compat.verify.checks import check
 from tf1compat.verify.closeness import Closeness
@@ -21,8 +22,7 @@ from tf1compat.verify.custom_gradients import Inventory
 from tf1compat.verify.observation import Observer
 from tf1compat.verify.options import Options
 from tf1compat.verify.report import RunReport, VerifyReport
-from tf1compat.verify.taps import Taps
-from tf1compat.verify.threads import Traffic
+from tf1compat.verify.threads import ConcurrentRuns
 
 # With `stop`: how many calls in a row may repeat what is checked. A script whose graph has gradients
 # that have not run yet may be collecting its first batch, as in reinforcement learning.
@@ -36,18 +36,18 @@ class _Progress:
         self.report = report
         self.written = kind.written if kind else []
         self.kind = kind if kind and kind.why_empty is None else None
-        self.taps = Taps(self.kind.capture.tapped if self.kind else ())
+        self.watches = DebugWatches(self.kind.capture.watched if self.kind else ())
         self.lock = threading.Lock()
 
     def close(self) -> None:
         self.kind = None
-        self.taps.close()
+        self.watches.close()
 
 
 class _Session:
     def __init__(self) -> None:
         self.kinds: Dict[Tuple, _Progress] = {}
-        self.traffic = Traffic()
+        self.traffic = ConcurrentRuns()
 
 
 class Verifier:
@@ -62,23 +62,24 @@ class Verifier:
 
     @contextlib.contextmanager
     def watching(self) -> Iterator[None]:
-        with self._log.recording(), run_arguments.callables_through_run(self._note_other_way), intercept(self._handle):
+        with self._log.recording(), handlers.watching(self._handle, self._note_bypass):
             try:
                 yield
             finally:
                 with self._lock:
                     for progress in (it for session in self._sessions.values() for it in session.kinds.values()):
-                        progress.taps.close()
+                        progress.watches.close()
 
-    def _note_other_way(self, way: str) -> None:
+    def _note_bypass(self, way: str) -> None:
         self._report.omissions[f"the runs made by {way}"] = "they do not go through Session.run"
 
     def _handle(self, call: RunCall, proceed: Callable[[RunCall], Any]) -> Any:
         if os.getpid() != self._process:
             return proceed(call)
         try:
-            wanted = [it.name for it in run_arguments.flat_fetches(call.session.graph, call.fetches)]
-            feeds = run_arguments.flat_feeds(call.session.graph, call.feed_dict)
+            fetches = arguments.flat_fetches(call.session.graph, call.fetches)
+            wanted = list(dict.fromkeys(fetch.element.name for fetch in fetches))
+            feeds = arguments.flat_feeds(call.session.graph, call.feed_dict)
         except Exception:
             return proceed(call)  # TensorFlow has its own words for what is wrong with them.
         session, progress = self._progress(call.session, wanted, feeds)
@@ -132,7 +133,7 @@ class Verifier:
         """Make the run, and return its result and what checks it. Only the script's own errors get out."""
         kind, report = progress.kind, progress.report
         try:
-            observer = None if kind is None else Observer(kind, call, feeds, progress.taps)
+            observer = None if kind is None else Observer(kind, call, feeds, progress.watches)
         except Exception as error:
             report.omissions["a call"] = first_line(error)
             observer = None

@@ -6,13 +6,15 @@ then "rnn/gru_cell/gates/kernel". Their contents kept the same layout.
 
 import functools
 import re
-from typing import Dict, Iterator, List, Optional, Set
+from typing import Dict, Iterator, List, Optional
 
 import numpy as np
 
 from tf1compat._tf import tf, v1
 from tf1compat.aliases import Graph, Operation, Session, Tensor
 from tf1compat.patching import patch
+from tf1compat.session import op_types
+from tf1compat.session.walks import ancestors
 
 _SYNONYMS = {
     **dict.fromkeys(("matrix", "weights", "w0"), "kernel"),
@@ -68,15 +70,8 @@ def _renaming_feeds(saver_def: v1.train.SaverDef, graph: Graph, path: str) -> Op
 
 def _key_ops(graph: Graph, restore_op_name: str) -> Iterator[Operation]:
     """Yield the constants that hold the keys which the restore op asks for."""
-    pending = [graph.get_operation_by_name(restore_op_name)]
-    seen: Set[Operation] = set()
-    while pending:
-        op = pending.pop()
-        if op not in seen:
-            seen.add(op)
-            if op.type in ("RestoreV2", "RestoreSlice", "Restore"):
-                yield op.inputs[1].op
-            pending += [*op.control_inputs, *(tensor.op for tensor in op.inputs)]
+    needed = ancestors([graph.get_operation_by_name(restore_op_name)])
+    return (op.inputs[1].op for op in needed if op.type in op_types.RESTORES)
 
 
 def _in_any_release(key: str) -> str:

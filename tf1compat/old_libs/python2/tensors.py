@@ -9,8 +9,10 @@ import sys
 from types import GeneratorType, ModuleType
 from typing import Any, Callable, Iterator
 
+from tf1compat.aliases import Nested
 from tf1compat.old_libs.python2 import dicts, is_python2
 from tf1compat.old_libs.python2.results import adopt
+from tf1compat.session import handlers
 from tf1compat.source.python2.text import as_byte_string, as_bytes, as_text, as_unicode, from_bytes
 
 # AutoGraph compiles a function again from its source, as Python 3. That loses nothing if it used only these helpers.
@@ -26,6 +28,7 @@ def adapt_tensorflow() -> None:
     from tf1compat._tf import python2
 
     python2.accept_escaped_bytes()
+    handlers.add(handlers.Stage.PYTHON2_STRINGS, _feed_strings_as_bytes)
     python2.track_as_dict(dicts.Dict)
     python2.hide_from_autograph(_depends_on_translation)
 
@@ -67,14 +70,15 @@ def _as_bytes_throughout(value: Any) -> Any:
     return as_bytes(value)
 
 
-def _as_fed(feed_dict: Any) -> Any:
-    """Only what is fed to strings is looked into, since a batch of numbers may be a very long list."""
-    if not issubclass(type(feed_dict), dict):
-        return feed_dict
-    return {
+def _feed_strings_as_bytes(call: handlers.RunCall, proceed: handlers.Proceed) -> Nested:
+    """Handle a `Session.run`. Only what is fed to strings is looked into, since a list of numbers may be very long."""
+    if not isinstance(call.feed_dict, dict):
+        return proceed(call)
+    feed_dict = {
         key: _as_bytes_throughout(value) if _may_take_strings(key, value) else value
-        for key, value in dict.items(feed_dict)
+        for key, value in dict.items(call.feed_dict)
     }
+    return proceed(call._replace(feed_dict=feed_dict))
 
 
 def _may_take_strings(key: Any, value: Any) -> bool:
@@ -88,19 +92,12 @@ def _may_take_strings(key: Any, value: Any) -> bool:
 
 
 def _fetching_method(owner: Any, name: str) -> Any:
-    """`Session.run`, `Tensor.eval` and their kin."""
+    """Convert what `run`, `eval` and the like return. That is done at the call, since libraries still expect bytes."""
     method = getattr(owner, name) if _is_from_tensorflow(owner) else None
     if not callable(method) or is_python2(getattr(method, "__globals__", {})):  # A subclass may have its own.
         return NotImplemented
 
     def fetch(*arguments: Any, **options: Any) -> Any:
-        if name in ("run", "eval"):
-            # The feeds come second for a session, and first for a tensor or an op.
-            position = 1 if hasattr(owner, "close") else 0
-            if len(arguments) > position:
-                arguments = (*arguments[:position], _as_fed(arguments[position]), *arguments[position + 1 :])
-            if "feed_dict" in options:
-                options["feed_dict"] = _as_fed(options["feed_dict"])
         result = method(*arguments, **options)
         return map(adopt, result) if isinstance(result, GeneratorType) else adopt(result)
 

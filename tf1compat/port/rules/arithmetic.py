@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any, Optional, Union
 import numpy as np
 
 from tf1compat._tf import tf
-from tf1compat.port import graphs
-from tf1compat.port.literals import LONGEST_LITERAL, PYTHON_DTYPES, decoded
+from tf1compat.port.literals import LONGEST_LITERAL, PYTHON_DTYPES, decoded, is_folded
 from tf1compat.port.rules.registry import Code, Decline, call_rule, op_rule
 from tf1compat.port.tracing import Call
 
@@ -82,7 +81,7 @@ def operator(s: "Scope", op: Any) -> Code:
     if not all(map(s.is_literal, op.inputs)):
         return Code(f"{left} {_OPERATORS[op.type]} {right}")
     # Python can do arithmetic on numbers, though not on lists, and not divide by zero.
-    is_plain = graphs.is_folded(op.outputs[0]) and op.outputs[0].shape.rank == 0 and right != "0.0"
+    is_plain = is_folded(op.outputs[0]) and op.outputs[0].shape.rank == 0 and right != "0.0"
     return Code(f"{left if is_plain else s.tensor(op.inputs[0])} {_OPERATORS[op.type]} {right}", inline=is_plain)
 
 
@@ -93,7 +92,7 @@ def function(s: "Scope", op: Any) -> str:
 
 @op_rule("Neg")
 def negative(s: "Scope", op: Any) -> Code:
-    is_number = graphs.is_folded(op.outputs[0]) and s.is_literal(op.inputs[0]) and op.outputs[0].shape.rank == 0
+    is_number = is_folded(op.outputs[0]) and s.is_literal(op.inputs[0]) and op.outputs[0].shape.rank == 0
     return Code(f"-{s(op.inputs[0]) if is_number else s.tensor(op.inputs[0])}", inline=is_number)
 
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any, List
 import numpy as np
 
 from tf1compat._tf import tf
-from tf1compat.port import graphs
 from tf1compat.port.literals import decoded
 from tf1compat.port.rules.arithmetic import filled, unless
 from tf1compat.port.rules.registry import Code, Decline, call_rule, op_rule
 from tf1compat.port.tracing import Call
+from tf1compat.session import op_types
 
 if TYPE_CHECKING:
     from tf1compat.port.lifting import Scope
@@ -35,7 +35,7 @@ def sizes(s: "Scope", tensor: Any) -> Any:
     return s.static(tensor) if tensor.dtype.is_integer else tensor
 
 
-@op_rule(*graphs.ALIASES, "PlaceholderWithDefault", "PreventGradient", "EnsureShape", "LoopCond")
+@op_rule(*op_types.ALIASES, "PlaceholderWithDefault", "PreventGradient", "EnsureShape", "LoopCond")
 def alias(s: "Scope", op: Any) -> Code:
     # Both outputs of a Switch are its input.
     return Code(s(op.inputs[0]), inline=True)

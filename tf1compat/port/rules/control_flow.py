@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any, List, Optional
 
 from tf1compat._tf import tf
 from tf1compat._tf.construction import context_of, is_within
-from tf1compat.port import graphs, ir
+from tf1compat.port import ir
 from tf1compat.port.ir import Value
 from tf1compat.port.rules.arithmetic import unless
 from tf1compat.port.rules.registry import Code, Decline, Unportable, call_rule, op_rule
 from tf1compat.port.tracing import Call
+from tf1compat.session import op_types
 
 if TYPE_CHECKING:
     from tf1compat.port.lifting import Scope
@@ -36,7 +37,7 @@ def cond(s: "Scope", op: Any) -> Code:
     outputs = [it.outputs[0] for it in siblings]
     # An argument may be a Python bool, which tf.cond refuses inside a tf.function.
     origin = condition = contexts[0].pred
-    while origin.op.type in (*graphs.ALIASES, "Squeeze"):
+    while origin.op.type in (*op_types.ALIASES, "Squeeze"):
         origin = origin.op.inputs[0]
     is_argument = origin.op.type.startswith(("Placeholder", "Const"))
     spelled = f"tf.convert_to_tensor({s(condition)})" if is_argument else s(condition)

@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING, Any, Dict
 
 from tf1compat._tf import tf
 from tf1compat._tf.construction import function_called_by
-from tf1compat.port import graphs
 from tf1compat.port.literals import decoded
 from tf1compat.port.rules.functions import function_call
 from tf1compat.port.rules.registry import Code, Decline, Unportable
+from tf1compat.session import op_types
+from tf1compat.session.variables import variable_behind
 
 if TYPE_CHECKING:
     from tf1compat.port.lifting import Scope
@@ -19,7 +20,7 @@ def raw_op(s: "Scope", op: Any) -> Code:
     if function_called_by(op) is not None:
         return Code(function_call(s, op))
     # The updates of ref variables have twins for the variables of TF2.
-    name = f"Resource{op.type}" if graphs.writes(op) and not op.type.startswith("Resource") else op.type
+    name = f"Resource{op.type}" if op.type in op_types.WRITES and not op.type.startswith("Resource") else op.type
     if not hasattr(tf.raw_ops, name):
         raise Unportable(f"{op.type} is not an op of stock TensorFlow. Write it with TensorFlow's own ops.")
     arguments = _inputs(s, op)
@@ -33,7 +34,7 @@ def raw_op(s: "Scope", op: Any) -> Code:
             except Decline:
                 raise Unportable(f"the attribute {attr.name} of {op.type} has no source form. {_FEED_IT}") from None
     spelled = ", ".join(f"{name}{'_' * (name == 'lambda')}={text}" for name, text in arguments.items())
-    if graphs.writes(op):
+    if op.type in op_types.WRITES:
         return Code(f"tf.raw_ops.{name}({spelled})", outputs=(), effect=True)
     returns_list = any(it.number_attr or it.type_list_attr for it in op.op_def.output_arg)
     if returns_list and len(op.op_def.output_arg) > 1:
@@ -53,7 +54,7 @@ def _inputs(s: "Scope", op: Any) -> Dict[str, str]:
             continue
         tensor = remaining.pop(0)
         if argument.is_ref or tensor.dtype == tf.resource:
-            variable = graphs.variable_behind(tensor)
+            variable = variable_behind(tensor)
             if variable is None:
                 raise Unportable(f"{op.type} uses state that the session keeps, and that is no variable. {_FEED_IT}")
             arguments[argument.name] = f"{s(variable.outputs[0])}.handle"

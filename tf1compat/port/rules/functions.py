@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Any, List, Optional
 
 from tf1compat._tf.construction import python_function_of
 from tf1compat._tf.functions import body_of, called_by
-from tf1compat.port.graphs import variable_behind
 from tf1compat.port.ir import Function, Value
 from tf1compat.port.rules.registry import Code, Unportable, observe, op_rule
+from tf1compat.session.variables import variable_behind
 
 if TYPE_CHECKING:
     from tf1compat.port.lifting import Scope

@@ -5,13 +5,15 @@ from typing import TYPE_CHECKING, Any, Dict, Optional
 import numpy as np
 
 from tf1compat._tf import tf
-from tf1compat.port import graphs
 from tf1compat.port.ir import Value
 from tf1compat.port.literals import decoded
 from tf1compat.port.rules.arithmetic import unless
 from tf1compat.port.rules.registry import Code, Decline, call_rule, op_rule
 from tf1compat.port.rules.variables import declare_object, initial_source, scope_of
 from tf1compat.port.tracing import Call
+from tf1compat.session import op_types
+from tf1compat.session.variables import is_initializer
+from tf1compat.session.walks import ancestors
 
 if TYPE_CHECKING:
     from tf1compat.port.lifting import Scope
@@ -123,11 +125,11 @@ def _batch_norm(
 
 def _update_switch(s: "Scope", call: Call) -> Optional[Any]:
     """Whether the moving averages move: in the old graph, only in the runs that reached their update ops."""
-    updates = {op for op in call.ops if graphs.writes(op) and not graphs.is_initializer(op)}
+    updates = {op for op in call.ops if op.type in op_types.WRITES and not is_initializer(op)}
     updating = frozenset(method for method, ops in s.lifter.runs.items() if updates & ops)
     if not updating:
         return None
-    if updates & graphs.upstream([call.result]):
+    if updates & ancestors([call.result], stop_at=op_types.INPUTS):
         return True
     number = len(s.lifter.switches) + 1
     switch = s.lifter.switches.setdefault(updating, Value(hint="update_statistics" + f"_{number}" * (number > 1)))

@@ -4,11 +4,14 @@ from typing import TYPE_CHECKING, Any, Dict, Iterator, List, NamedTuple, Tuple
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.construction import setting_of
-from tf1compat.port import graphs, ir
+from tf1compat.port import ir
 from tf1compat.port.ir import TAPE, Member, Value
 from tf1compat.port.rules.arithmetic import unless
 from tf1compat.port.rules.registry import Code, Decline, Unportable, call_rule
 from tf1compat.port.tracing import Call, Trace
+from tf1compat.session import op_types
+from tf1compat.session.variables import variable_behind
+from tf1compat.session.walks import op_of
 
 if TYPE_CHECKING:
     from tf1compat.port.lifting import Scope
@@ -66,11 +69,11 @@ def differentiated_tensors(trace: Trace) -> Iterator[Any]:
 
 
 def _is_variable(source: Any) -> bool:
-    return graphs.op_of(source).type in graphs.VARIABLES or source.op.name == f"{_variable_name(source)}/read"
+    return op_of(source).type in op_types.VARIABLES or source.op.name == f"{_variable_name(source)}/read"
 
 
 def _variable_name(source: Any) -> str:
-    return getattr(graphs.variable_behind(source), "name", "")
+    return getattr(variable_behind(source), "name", "")
 
 
 @call_rule(GRADIENTS, has_body=True)
@@ -78,7 +81,7 @@ def gradients(s: "Scope", call: Call, ys: Any, xs: Any, grad_ys: Any, stop_gradi
     if stop_gradients is not None and _listed(stop_gradients):
         raise Unportable("tf.gradients has stop_gradients, which a tape lacks. Use tf.stop_gradient instead.")
     pairs = [(x, gradient) for x, gradient in zip(_listed(xs), call.result) if gradient is not None]
-    sources = [s.value(graphs.variable_behind(x).outputs[0] if _is_variable(x) else x) for x, _ in pairs]
+    sources = [s.value(variable_behind(x).outputs[0] if _is_variable(x) else x) for x, _ in pairs]  # type: ignore[union-attr]
     results = [gradient for _, gradient in pairs]
     targets, upstream = _listed(ys), None if grad_ys is None else _listed(grad_ys)
     arguments = [s(_one_or_list(targets), _one_or_list(sources))]
@@ -132,7 +135,7 @@ def piecewise_constant(s: "Scope", call: Call, x: Any, boundaries: Any, values: 
 def _is_update(call: Call, op: Any) -> bool:
     """Everything but counting the step, which stays a statement of its own."""
     step = call.arguments["global_step"]
-    is_counting = step is not None and bool(op.inputs) and graphs.variable_behind(op.inputs[0]) is step.op
+    is_counting = step is not None and bool(op.inputs) and variable_behind(op.inputs[0]) is step.op
     return not is_counting
 
 

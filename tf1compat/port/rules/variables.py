@@ -4,10 +4,12 @@ import re
 from typing import TYPE_CHECKING, Any, Callable, Dict, Optional
 
 from tf1compat._tf import tf
-from tf1compat.port import graphs, ir
+from tf1compat.port import ir
 from tf1compat.port.ir import Member, Value
 from tf1compat.port.rules.arithmetic import filled
 from tf1compat.port.rules.registry import Code, Decline, op_rule
+from tf1compat.session import op_types
+from tf1compat.session.variables import initializer_of, variable_behind
 
 if TYPE_CHECKING:
     from tf1compat.port.lifting import Scope
@@ -38,7 +40,7 @@ def _hint(s: "Scope", op: Any) -> str:
     scope, _, last = op.name.rpartition("/")
     if last == "ExponentialMovingAverage" and scope in {it.name for it in op.graph.get_operations()}:
         original = op.graph.get_operation_by_name(scope)
-        is_variable = original.type in graphs.VARIABLES
+        is_variable = original.type in op_types.VARIABLES
         return f"{_hint(s, original) if is_variable else s.trace.name(original.outputs[0])[1] or scope}/average"
     given = s.trace.name(op)[1]
     return f"{scope}/{given}" if re.fullmatch(r"Variable(_\d+)?", last) and given else op.name
@@ -46,9 +48,9 @@ def _hint(s: "Scope", op: Any) -> str:
 
 def initial_source(s: "Scope", op: Any) -> str:
     """The initializer of a variable as one expression, or else the value that the variable had."""
-    initial, scope = graphs.initial_value(op), s.inner(lambda op: True)
-    if initial is not None:
-        nodes, text = scope.collect(scope(initial))
+    initializer, scope = initializer_of(op), s.inner(lambda op: True)
+    if initializer is not None:
+        nodes, text = scope.collect(scope(initializer.inputs[1]))
         producer = ir.producers(nodes)
         is_simple = all(isinstance(it.outputs, Value) and not it.problem and "raw_ops" not in it.text for it in nodes)
         used = [it for part in (text, *(node.text for node in nodes)) for it in ir.mentioned(part)]
@@ -94,7 +96,7 @@ def scope_of(variable: Any) -> str:
 
 
 def _target(s: "Scope", op: Any) -> str:
-    if graphs.variable_behind(op.inputs[0]) is None:
+    if variable_behind(op.inputs[0]) is None:
         raise Decline
     return s(op.inputs[0])
 

@@ -1,0 +1,149 @@
+"""The handler that serves `Session.run` from each session's cache."""
+
+import collections
+import functools
+import threading
+from typing import Callable, Dict, List, Optional, Set, Tuple
+
+from tf1compat._tf import sessions, tf
+from tf1compat._tf.sessions import SessionCallable
+from tf1compat.aliases import FeedDict, Message, Nested, Session
+from tf1compat.session.arguments import ARGUMENT_ERRORS, split_feeds
+from tf1compat.session.cache.liveness import Liveness
+from tf1compat.session.cache.prepared_run import PreparedRun, RunSignature, Uncacheable
+from tf1compat.session.cache.scheduling import suits_callers_thread
+from tf1compat.session.handlers import Handler, Proceed, RunCall
+
+#: How many signatures each session keeps.
+CAPACITY = 256
+_EVICTIONS_REMEMBERED = 16384
+_ATTRIBUTE = "_tf1compat_run_cache"
+
+CacheEntry = Tuple[PreparedRun, SessionCallable]
+
+
+def caching_handler(fast: bool = False) -> Handler:
+    """Return a handler that gives the results and errors of TensorFlow's own `run`. See `scheduling` for `fast`."""
+
+    def handle(call: RunCall, proceed: Proceed) -> Nested:
+        session, fetches, feed_dict, options, run_metadata = call
+        cache = vars(session).get(_ATTRIBUTE)
+        if cache is None and not session.sess_str:  # A remote session's time goes into the network.
+            cache = vars(session).setdefault(_ATTRIBUTE, RunCache(fast))
+        # MonitoredSession always passes options, mostly empty.
+        is_plain = (options is None or not options.ByteSize()) and (feed_dict is None or isinstance(feed_dict, dict))
+        if cache is not None and is_plain and sessions.is_open(session):
+            try:
+                return cache.run(session, fetches, feed_dict or {}, run_metadata)
+            except Uncacheable:
+                pass
+        return proceed(call)
+
+    return handle
+
+
+class RunCache:
+    """The prepared runs and callables of one session."""
+
+    def __init__(self, fast: bool) -> None:
+        self._fast = fast
+        self._lock = threading.Lock()
+        self._stamp: Optional[tuple] = None
+        #: By the ids of the fetches and the feed keys.
+        self._entries: Dict[Tuple[int, ...], CacheEntry] = {}
+        self._callables: Dict[RunSignature, SessionCallable] = {}
+        self._evicted: Set[int] = set()
+        self._liveness = Liveness()
+        self._functions_seen = 0
+        self._has_random_function = False
+
+    def run(self, session: Session, fetches: Nested, feed_dict: FeedDict, run_metadata: Optional[Message]) -> Nested:
+        """Return the fetched values. If it raises Uncacheable, no op has run."""
+        stamp = sessions.graph_stamp(session.graph)
+        if stamp != self._stamp:
+            self._catch_up(session, stamp)
+        leaves: List[object] = []
+        _map_fetches(leaves.append, fetches)
+        key = (len(leaves), *map(id, leaves), *map(id, feed_dict))
+        entry = self._entries.get(key)
+        if entry is None:
+            if any(isinstance(feed_key, tuple) for feed_key in feed_dict):
+                return self.run(session, fetches, _without_tuple_keys(feed_dict), run_metadata)
+            entry = self._add(session, key, leaves, list(feed_dict))
+        prepared, session_callable = entry
+        outputs = session_callable.run(session, prepared.arguments(list(feed_dict.values())), run_metadata)
+        next_result = functools.partial(next, iter(prepared.results(outputs)))
+        return _map_fetches(next_result, fetches)
+
+    def _catch_up(self, session: Session, stamp: tuple) -> None:
+        """Follow a change of the graph. Callables stay valid, but the checks behind the prepared runs do not."""
+        try:
+            sessions.extend_graph(session)
+        except tf.errors.OpError:
+            raise Uncacheable from None
+        with self._lock:
+            added = sessions.function_definitions(session.graph, self._functions_seen)
+            self._functions_seen += len(added)
+            self._has_random_function |= any("seed" in node.attr for function in added for node in function.node_def)
+            self._entries, self._stamp = {}, stamp
+
+    def _add(self, session: Session, key: Tuple[int, ...], leaves: List[object], feed_keys: List[object]) -> CacheEntry:
+        prepared = PreparedRun(session.graph, leaves, feed_keys)
+        # A callable gives an empty array for a dead tensor, where `run` raises.
+        tensors = (fetch for fetch in prepared.fetched if not isinstance(fetch, tf.Operation))
+        if any(self._liveness.may_be_dead(tensor.op) for tensor in tensors):
+            raise Uncacheable
+        with self._lock:
+            entry = prepared, self._callables.get(prepared.signature) or self._new_callable(session, prepared)
+            if len(self._entries) >= CAPACITY:
+                del self._entries[next(iter(self._entries))]
+            self._entries[key] = entry
+        return entry
+
+    def _new_callable(self, session: Session, prepared: PreparedRun) -> SessionCallable:
+        # A random op inside a function starts its sequence again in each new callable. And a program that
+        # cycles through more signatures than we keep is better served by TensorFlow's unbounded cache.
+        if self._has_random_function or hash(prepared.signature) in self._evicted:
+            raise Uncacheable
+        may_choose_thread = self._fast and not sessions.config_of(session).inter_op_parallelism_threads
+        on_callers_thread = may_choose_thread and suits_callers_thread(prepared.fetched)
+        try:
+            made = SessionCallable(session, *prepared.signature, on_callers_thread=on_callers_thread)
+        except tf.errors.OpError:
+            raise Uncacheable from None
+        if len(self._callables) >= CAPACITY:
+            oldest = next(iter(self._callables))
+            del self._callables[oldest]
+            if len(self._evicted) >= _EVICTIONS_REMEMBERED:
+                self._evicted.pop()
+            self._evicted.add(hash(oldest))
+        self._callables[prepared.signature] = made
+        return made
+
+
+def _map_fetches(function: Callable[[object], object], fetches: Nested) -> Nested:
+    """Return `fetches` with `function` applied to each leaf.
+
+    Only the containers that every release of TensorFlow rebuilds alike are opened. Any other one counts as a leaf,
+    which `PreparedRun` then refuses.
+    """
+    cls = type(fetches)
+    if cls is list:
+        return [_map_fetches(function, fetch) for fetch in fetches]
+    if cls is tuple:
+        return tuple([_map_fetches(function, fetch) for fetch in fetches])
+    if cls is dict or cls is collections.OrderedDict:
+        return cls([(key, _map_fetches(function, fetch)) for key, fetch in fetches.items()])
+    if issubclass(cls, tuple) and hasattr(cls, "_fields"):
+        return cls(*[_map_fetches(function, fetch) for fetch in fetches])
+    return function(fetches)
+
+
+def _without_tuple_keys(feed_dict: FeedDict) -> FeedDict:
+    try:
+        pairs = list(split_feeds(feed_dict))
+    except ARGUMENT_ERRORS:
+        raise Uncacheable from None
+    if len(dict(pairs)) < len(pairs):
+        raise Uncacheable
+    return dict(pairs)
