@@ -112,3 +112,8 @@ def moved(old_module: str, new_module: str, names: str) -> Dict[str, str]:
         old, _, new = name.partition("=")
         rows[f"{old_module}.{old}".lstrip(".")] = f"{new_module}{separator}{new or old}"
     return rows
+
+
+def submodules(parent: str, names: str, *sources: Target) -> Dict[str, Sequence[Target]]:
+    """Return the rows for the modules `names` of `parent`, separated by spaces, which each offer all of `sources`."""
+    return {f"{parent}.{name}".lstrip("."): sources for name in names.split()}

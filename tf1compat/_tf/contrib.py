@@ -1,9 +1,10 @@
-"""The private functions of TensorFlow on which the `tf.contrib` blocks stand."""
+"""The private functions of TensorFlow that the code of `tf.contrib` uses."""
 
 from typing import Any, NamedTuple
 
 from tf1compat._tf import autograph, v1  # noqa: F401  Keras would otherwise convert the `call` of each cell.
 from tf1compat._tf.private import require
+from tf1compat.aliases import DType, Optimizer, Tensor
 
 assert_like_rnncell = require("RNN cells", "tensorflow.python.ops.rnn_cell_impl:assert_like_rnncell")
 zero_state_tensors = require("RNN cells", "tensorflow.python.ops.rnn_cell_impl:_zero_state_tensors")
@@ -44,14 +45,14 @@ def is_stateful(op_type: str) -> bool:
 class AdamState(NamedTuple):
     """What an update of one variable needs from an `AdamOptimizer`, in the order of the kernels' arguments."""
 
-    beta1_power: Any
-    beta2_power: Any
-    lr: Any
-    beta1: Any
-    beta2: Any
-    epsilon: Any
+    beta1_power: Tensor
+    beta2_power: Tensor
+    lr: Tensor
+    beta1: Tensor
+    beta2: Tensor
+    epsilon: Tensor
 
 
-def adam_state(adam: Any, dtype: Any) -> AdamState:
+def adam_state(adam: Optimizer, dtype: DType) -> AdamState:
     values = (*adam._get_beta_accumulators(), adam._lr_t, adam._beta1_t, adam._beta2_t, adam._epsilon_t)
     return AdamState(*(v1.cast(value, dtype.base_dtype) for value in values))

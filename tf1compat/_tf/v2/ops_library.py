@@ -7,6 +7,7 @@ from typing import Any, Dict
 
 from tf1compat._tf import tf
 from tf1compat._tf.private import require
+from tf1compat.aliases import Tensor
 
 _apply_op = require("OpDefLibrary", "tensorflow.python.framework.op_def_library:apply_op")
 _op_def = require("get_registered_ops", "tensorflow.python.framework.op_def_registry:get")
@@ -17,7 +18,7 @@ def get_registered_ops() -> Dict[str, Any]:
     return {name: op_def for name, op_def in found.items() if op_def is not None}
 
 
-def register_op_list(op_list: Any) -> None:
+def register_op_list(op_list: Tensor) -> None:
     pass
 
 

@@ -1,31 +1,21 @@
-"""`tf.contrib.crf`: linear-chain conditional random fields.
+"""The scores and decoders of a linear-chain conditional random field.
 
 Scores of tags are [batch, time, tags], and `transition_params[a, b]` is the score of tag b following tag a.
 """
 
-from typing import Any, Callable, List, Tuple
+from typing import Callable, List, Optional, Tuple
 
 import numpy as np
 
+from tf1compat.aliases import DType, Nested, Tensor, TensorLike
 from tf1compat.legacy.api.contrib.crf.cells import CrfDecodeBackwardRnnCell, CrfDecodeForwardRnnCell, CrfForwardRnnCell
 from tf1compat.legacy.api.contrib.shapes import depth, size, static_size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
 
-__all__ = [
-    "crf_binary_score",
-    "crf_decode",
-    "crf_log_likelihood",
-    "crf_log_norm",
-    "crf_multitag_sequence_score",
-    "crf_sequence_score",
-    "crf_unary_score",
-    "viterbi_decode",
-]
 
-
-def _by_length(scores: Any, one_step: Callable[[], Any], several_steps: Callable[[], Any]) -> Any:
-    """Sequences of one step have no transitions, and would leave the loops empty."""
+def _by_length(scores: Tensor, one_step: Callable[[], Nested], several_steps: Callable[[], Nested]) -> Nested:
+    """Call one of two functions. Sequences of one step have no transitions, and would leave the loops empty."""
     single = tf1.equal(size(scores, 1), 1)
     known = static_size(scores, 1)
     if known is None:
@@ -33,25 +23,25 @@ def _by_length(scores: Any, one_step: Callable[[], Any], several_steps: Callable
     return one_step() if known == 1 else several_steps()
 
 
-def _zero_if_empty(totals: Any, lengths: Any) -> Any:
+def _zero_if_empty(totals: Tensor, lengths: Tensor) -> Tensor:
     return tf1.where(tf1.less_equal(lengths, 0), tf1.zeros_like(totals), totals)
 
 
-def _mask(tags: Any, lengths: Any, dtype: Any) -> Any:
+def _mask(tags: Tensor, lengths: Tensor, dtype: DType) -> Tensor:
     return tf1.sequence_mask(lengths, tf1.shape(tags)[1], dtype)
 
 
-def _first_step(scores: Any) -> Any:
+def _first_step(scores: Tensor) -> Tensor:
     return tf1.squeeze(tf1.slice(scores, [0, 0, 0], [-1, 1, -1]), [1])
 
 
-def _later_steps(scores: Any, lengths: Any) -> Tuple[Any, Any]:
-    """The scores from the second step on, and how many of them each sequence has."""
+def _later_steps(scores: Tensor, lengths: Tensor) -> Tuple[Tensor, Tensor]:
+    """Return the scores from the second step on, and how many of them each sequence has."""
     return tf1.slice(scores, [0, 1, 0], [-1, -1, -1]), tf1.maximum(tf1.subtract(lengths, 1), 0)
 
 
 @op_count_of_1_15
-def crf_unary_score(tag_indices: Any, sequence_lengths: Any, inputs: Any) -> Any:
+def crf_unary_score(tag_indices: TensorLike, sequence_lengths: TensorLike, inputs: Tensor) -> Tensor:
     inputs, tags = tf1.convert_to_tensor(inputs), tf1.convert_to_tensor(tag_indices)
     rows, times, classes = (tf1.shape(inputs)[axis] for axis in range(3))
     row_starts, step_starts = tf1.range(rows) * times * classes, tf1.range(times) * classes
@@ -61,7 +51,7 @@ def crf_unary_score(tag_indices: Any, sequence_lengths: Any, inputs: Any) -> Any
 
 
 @op_count_of_1_15
-def crf_binary_score(tag_indices: Any, sequence_lengths: Any, transition_params: Any) -> Any:
+def crf_binary_score(tag_indices: TensorLike, sequence_lengths: TensorLike, transition_params: TensorLike) -> Tensor:
     transitions, tags = tf1.convert_to_tensor(transition_params), tf1.convert_to_tensor(tag_indices)
     pairs = tf1.shape(tags)[1] - 1
     before, after = (tf1.slice(tags, [0, start], [-1, pairs]) for start in (0, 1))
@@ -70,26 +60,30 @@ def crf_binary_score(tag_indices: Any, sequence_lengths: Any, transition_params:
 
 
 @op_count_of_1_15
-def crf_sequence_score(inputs: Any, tag_indices: Any, sequence_lengths: Any, transition_params: Any) -> Any:
+def crf_sequence_score(
+    inputs: Tensor, tag_indices: TensorLike, sequence_lengths: TensorLike, transition_params: TensorLike
+) -> Tensor:
     inputs, tags = tf1.convert_to_tensor(inputs), tf1.convert_to_tensor(tag_indices)
 
-    def one_step() -> Any:
+    def one_step() -> Tensor:
         rows = tf1.reshape(tf1.range(tf1.shape(inputs, out_type=tags.dtype)[0], dtype=tags.dtype), [-1, 1])
         chosen = tf1.gather_nd(tf1.squeeze(inputs, [1]), tf1.concat([rows, tags], axis=1))
         return _zero_if_empty(chosen, sequence_lengths)
 
-    def several_steps() -> Any:
+    def several_steps() -> Tensor:
         unary = crf_unary_score(tags, sequence_lengths, inputs)
         return unary + crf_binary_score(tags, sequence_lengths, transition_params)
 
     return _by_length(inputs, one_step, several_steps)
 
 
-def crf_multitag_sequence_score(inputs: Any, tag_bitmap: Any, sequence_lengths: Any, transition_params: Any) -> Any:
-    """The log of the summed weight of all paths that keep to the tags marked in `tag_bitmap`."""
+def crf_multitag_sequence_score(
+    inputs: Tensor, tag_bitmap: TensorLike, sequence_lengths: TensorLike, transition_params: TensorLike
+) -> Tensor:
+    """Return the log of the summed weight of all paths that keep to the tags marked in `tag_bitmap`."""
     inputs = tf1.convert_to_tensor(inputs)
 
-    def allowed() -> Any:
+    def allowed() -> Tensor:
         return tf1.where(tag_bitmap, inputs, tf1.fill(tf1.shape(inputs), tf1.constant(-np.inf, inputs.dtype)))
 
     return _by_length(
@@ -100,14 +94,14 @@ def crf_multitag_sequence_score(inputs: Any, tag_bitmap: Any, sequence_lengths: 
 
 
 @op_count_of_1_15
-def crf_log_norm(inputs: Any, sequence_lengths: Any, transition_params: Any) -> Any:
+def crf_log_norm(inputs: Tensor, sequence_lengths: TensorLike, transition_params: TensorLike) -> Tensor:
     inputs = tf1.convert_to_tensor(inputs)
     first = _first_step(inputs)
 
-    def total(paths: Any) -> Any:
+    def total(paths: Tensor) -> Tensor:
         return _zero_if_empty(tf1.reduce_logsumexp(paths, 1), sequence_lengths)
 
-    def several_steps() -> Any:
+    def several_steps() -> Tensor:
         later, lengths = _later_steps(inputs, sequence_lengths)
         return total(tf1.nn.dynamic_rnn(CrfForwardRnnCell(transition_params), later, lengths, first)[1])
 
@@ -115,8 +109,11 @@ def crf_log_norm(inputs: Any, sequence_lengths: Any, transition_params: Any) -> 
 
 
 def crf_log_likelihood(
-    inputs: Any, tag_indices: Any, sequence_lengths: Any, transition_params: Any = None
-) -> Tuple[Any, Any]:
+    inputs: Tensor,
+    tag_indices: TensorLike,
+    sequence_lengths: TensorLike,
+    transition_params: Optional[TensorLike] = None,
+) -> Tuple[Tensor, Tensor]:
     inputs = tf1.convert_to_tensor(inputs)
     if transition_params is None:
         transition_params = tf1.get_variable("transitions", [depth(inputs)] * 2)
@@ -125,14 +122,16 @@ def crf_log_likelihood(
 
 
 @op_count_of_1_15
-def crf_decode(potentials: Any, transition_params: Any, sequence_length: Any) -> Tuple[Any, Any]:
-    """The best tags [batch, time], which are 0 past the end of a sequence, and their scores."""
+def crf_decode(
+    potentials: TensorLike, transition_params: TensorLike, sequence_length: TensorLike
+) -> Tuple[Tensor, Tensor]:
+    """Return the best tags [batch, time], which are 0 past the end of a sequence, and their scores."""
     potentials = tf1.convert_to_tensor(potentials)
 
-    def best(paths: Any) -> Tuple[Any, Any]:
+    def best(paths: Tensor) -> Tuple[Tensor, Tensor]:
         return tf1.expand_dims(tf1.to_int32(tf1.argmax(paths, 1)), 1), tf1.reduce_max(paths, 1)
 
-    def several_steps() -> Tuple[Any, Any]:
+    def several_steps() -> Tuple[Tensor, Tensor]:
         later, lengths = _later_steps(potentials, sequence_length)
         forward, backward = CrfDecodeForwardRnnCell(transition_params), CrfDecodeBackwardRnnCell(depth(potentials))
         choices, paths = tf1.nn.dynamic_rnn(forward, later, lengths, _first_step(potentials), tf1.int32)
@@ -144,8 +143,8 @@ def crf_decode(potentials: Any, transition_params: Any, sequence_length: Any) ->
     return _by_length(potentials, lambda: best(tf1.squeeze(potentials, [1])), several_steps)
 
 
-def viterbi_decode(score: Any, transition_params: Any) -> Tuple[List[Any], Any]:
-    """`crf_decode` for one sequence [time, tags], in NumPy."""
+def viterbi_decode(score: np.ndarray, transition_params: np.ndarray) -> Tuple[List[int], float]:
+    """Do what `crf_decode` does for one sequence [time, tags], in NumPy."""
     best, choices = score[0], []
     for emitted in score[1:]:
         extended = best[:, np.newaxis] + transition_params

@@ -3,10 +3,25 @@
 A cuDNN layer saved its weights under the names of these cells, so its checkpoints load.
 """
 
-from typing import Any, Optional
+from typing import Any, Callable, List, Optional, Tuple
 
+from tf1compat.aliases import (
+    Cell,
+    DType,
+    Function,
+    Initializer,
+    Reuse,
+    Scope,
+    Shape,
+    State,
+    Step,
+    Tensor,
+    TensorLike,
+    TensorShape,
+    Variable,
+)
 from tf1compat.errors import KnownDifferenceWarning, UnsupportedError
-from tf1compat.legacy.api.contrib.rnn.base import LayerRNNCell, LSTMStateTuple, PlainState, Step, Wrapper, blend, split
+from tf1compat.legacy.api.contrib.rnn.base import ContribLayerCell, LSTMStateTuple, PlainState, Wrapper, blend, split
 from tf1compat.legacy.api.contrib.rnn.block_cells import LSTMBlockCell
 from tf1compat.legacy.api.contrib.rnn.stacks import stack_bidirectional_dynamic_rnn
 from tf1compat.legacy.namespace import tf1
@@ -26,26 +41,26 @@ __all__ = [
 CUDNN_INPUT_LINEAR_MODE = "linear_input"
 CUDNN_RNN_UNIDIRECTION, CUDNN_RNN_BIDIRECTION = "unidirectional", "bidirectional"
 
-Layer: Any = tf1.layers.Layer
+_Layer: Any = tf1.layers.Layer
 
 
 class CudnnCompatibleLSTMCell(LSTMBlockCell):
-    def __init__(self, num_units: int, reuse: Any = None) -> None:
+    def __init__(self, num_units: int, reuse: Reuse = None) -> None:
         super().__init__(num_units, forget_bias=0, reuse=reuse, name="cudnn_compatible_lstm_cell")
 
 
-class CudnnCompatibleGRUCell(PlainState, LayerRNNCell):
+class CudnnCompatibleGRUCell(PlainState, ContribLayerCell):
     """A GRU whose reset gate acts after the recurrent product, not before it."""
 
-    def __init__(self, num_units: int, reuse: Any = None, kernel_initializer: Any = None) -> None:
+    def __init__(self, num_units: int, reuse: Reuse = None, kernel_initializer: Optional[Initializer] = None) -> None:
         super().__init__(_reuse=reuse)
         self._num_units, self._kernel_initializer = num_units, kernel_initializer
 
-    def build(self, inputs_shape: Any) -> None:
-        def kernel(scope: str, rows: Any, width: int) -> Any:
+    def build(self, inputs_shape: TensorShape) -> None:
+        def kernel(scope: str, rows: int, width: int) -> Variable:
             return self.add_weight(f"{scope}/kernel", [rows, width], initializer=self._kernel_initializer)
 
-        def bias(scope: str, width: int, initializer: Any) -> Any:
+        def bias(scope: str, width: int, initializer: Initializer) -> Variable:
             return self.add_weight(f"{scope}/bias", [width], initializer=initializer)
 
         units, scopes = self._num_units, ("candidate/input_projection", "candidate/hidden_projection")
@@ -58,7 +73,7 @@ class CudnnCompatibleGRUCell(PlainState, LayerRNNCell):
         self._from_input, self._from_state = zip(kernels, biases)
         self.built = True
 
-    def call(self, inputs: Any, state: Any) -> Step:
+    def call(self, inputs: Tensor, state: State) -> Step:
         reset, keep = split(tf1.sigmoid(tf1.nn.xw_plus_b(tf1.concat([inputs, state], axis=1), *self._gates)), 2)
         candidate = tf1.nn.xw_plus_b(inputs, *self._from_input) + reset * tf1.nn.xw_plus_b(state, *self._from_state)
         state = blend(keep, state, tf1.tanh(candidate))
@@ -66,18 +81,18 @@ class CudnnCompatibleGRUCell(PlainState, LayerRNNCell):
 
 
 class _InputDropout(Wrapper):
-    def __init__(self, cell: Any, rate: float, seed: Optional[int]) -> None:
+    def __init__(self, cell: Cell, rate: float, seed: Optional[int]) -> None:
         super().__init__(cell)
         self._rate, self._seed = rate, seed
 
-    def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Step:
+    def __call__(self, inputs: Tensor, state: State, scope: Scope = None) -> Step:
         return self._cell(tf1.nn.dropout(inputs, rate=self._rate, seed=self._seed), state, scope)
 
 
-class _CudnnLayers(Layer):
-    """States are tuples of tensors [layers * directions, batch, units]: (h, c) for an LSTM and (h,) for a GRU."""
+class _CudnnLayers(_Layer):
+    """Stacked cells. The state is (h, c) for LSTMs and (h,) for GRUs, each [layers * directions, batch, units]."""
 
-    CELL: Any
+    CELL: Callable[[int], Cell]
 
     @other_op_count
     def __init__(
@@ -88,23 +103,23 @@ class _CudnnLayers(Layer):
         direction: str = CUDNN_RNN_UNIDIRECTION,
         dropout: float = 0.0,
         seed: Optional[int] = None,
-        dtype: Any = tf1.float32,
-        kernel_initializer: Any = None,
-        bias_initializer: Any = None,
+        dtype: DType = tf1.float32,
+        kernel_initializer: Optional[Initializer] = None,
+        bias_initializer: Optional[Initializer] = None,
         name: Optional[str] = None,
     ) -> None:
         super().__init__(dtype=dtype, name=name)
-        kind = type(self).__name__
+        class_name = type(self).__name__
         if input_mode != CUDNN_INPUT_LINEAR_MODE:
             raise UnsupportedError(
-                f"{kind} supports only input_mode='linear_input', and not the flat parameters of 1.4 and earlier; "
+                f"{class_name} supports only input_mode='linear_input', not the flat parameters of 1.4 and earlier; "
                 "use tf.contrib.cudnn_rnn.CudnnCompatibleLSTMCell or CudnnCompatibleGRUCell"
             )
         if direction not in (CUDNN_RNN_UNIDIRECTION, CUDNN_RNN_BIDIRECTION):
             raise ValueError(f"direction must be 'unidirectional' or 'bidirectional', not {direction!r}")
         warn(
             KnownDifferenceWarning(
-                f"{kind} runs on ordinary cells. Saved weights give the same outputs, but training differs: "
+                f"{class_name} runs on ordinary cells. Saved weights give the same outputs, but training differs: "
                 "cuDNN starts from other weights, draws other dropout masks and trains two biases for each gate"
             )
         )
@@ -115,26 +130,23 @@ class _CudnnLayers(Layer):
         self._cells = [self.CELL(num_units) for _ in range(num_layers * self.num_dirs)]
 
     @property
-    def trainable_weights(self) -> Any:
+    def trainable_weights(self) -> List[Variable]:
         return [weight for cell in self._cells for weight in cell.trainable_weights]
 
-    def state_shape(self, batch_size: Any) -> Any:
+    def state_shape(self, batch_size: TensorLike) -> Tuple[Shape, ...]:
         return ([len(self._cells), batch_size, self.num_units],) * len(tf1.nest.flatten(self._cells[0].state_size))
 
     def call(
         self,
-        inputs: Any,
-        initial_state: Any = None,
-        sequence_lengths: Any = None,
+        inputs: Tensor,
+        initial_state: State = None,
+        sequence_lengths: Optional[TensorLike] = None,
         time_major: bool = True,
         training: bool = True,
     ) -> Step:
-        cells = [
-            _InputDropout(cell, self._dropout, self._seed)
-            if training and self._dropout and i >= self.num_dirs
-            else cell
-            for i, cell in enumerate(self._cells)
-        ]
+        cells = list(self._cells)
+        if training and self._dropout:
+            cells[self.num_dirs :] = [_InputDropout(cell, self._dropout, self._seed) for cell in cells[self.num_dirs :]]
         starts = None if initial_state is None else self._per_cell(initial_state, time_major)
         options = {"dtype": inputs.dtype, "sequence_length": sequence_lengths, "time_major": time_major}
         with tf1.variable_scope(tf1.get_variable_scope(), custom_getter=self._initialized, auxiliary_name_scope=False):
@@ -149,11 +161,11 @@ class _CudnnLayers(Layer):
         parts = zip(*(tf1.nest.flatten(state)[::-1] for state in ends))
         return outputs, tuple(tf1.stack(part, 0 if time_major else 1) for part in parts)
 
-    def _per_cell(self, state: Any, time_major: bool) -> Any:
+    def _per_cell(self, state: State, time_major: bool) -> List[State]:
         parts = zip(*(tf1.unstack(part, len(self._cells), 0 if time_major else 1) for part in state))
         return [part[0] if len(part) == 1 else LSTMStateTuple(c=part[1], h=part[0]) for part in parts]
 
-    def _initialized(self, getter: Any, name: str, **options: Any) -> Any:
+    def _initialized(self, getter: Function, name: str, **options: Any) -> Variable:
         chosen = self._bias_initializer if name.endswith("bias") else self._kernel_initializer
         return getter(name, **{**options, "initializer": chosen or options["initializer"]})
 

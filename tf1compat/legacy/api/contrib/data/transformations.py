@@ -1,41 +1,37 @@
 """The parts of `tf.contrib.data` that `tf.data.experimental` lacks."""
 
 import functools
-from typing import Any, Callable, Optional
+from typing import Any, Callable, Dict, Optional, Sequence, Union
 
 import numpy as np
 
 from tf1compat._tf.contrib import map_structure_up_to
+from tf1compat.aliases import Function, Nested, Tensor, TensorLike
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, other_op_count
+from tf1compat.patching import patch
 
-__all__ = [
-    "assert_element_shape",
-    "batch_and_drop_remainder",
-    "padded_batch_and_drop_remainder",
-    "read_batch_features",
-    "reduce_dataset",
-    "sliding_window_batch",
-    "sloppy_interleave",
-]
-
-Transformation = Callable[[Any], Any]
+#: A `tf.data.Dataset`.
+Dataset = Any
+Transformation = Callable[[Dataset], Dataset]
 
 
-def batch_and_drop_remainder(batch_size: Any) -> Transformation:
+def batch_and_drop_remainder(batch_size: TensorLike) -> Transformation:
     return lambda dataset: dataset.batch(batch_size, drop_remainder=True)
 
 
-def padded_batch_and_drop_remainder(batch_size: Any, padded_shapes: Any, padding_values: Any = None) -> Transformation:
+def padded_batch_and_drop_remainder(
+    batch_size: TensorLike, padded_shapes: Nested, padding_values: Nested = None
+) -> Transformation:
     return lambda dataset: dataset.padded_batch(batch_size, padded_shapes, padding_values, drop_remainder=True)
 
 
-def sloppy_interleave(map_func: Any, cycle_length: int, block_length: int = 1) -> Transformation:
+def sloppy_interleave(map_func: Function, cycle_length: int, block_length: int = 1) -> Transformation:
     return tf1.data.experimental.parallel_interleave(map_func, cycle_length, block_length, sloppy=True)
 
 
-def _whole(parts: Any) -> Any:
-    """The element that `Dataset.map` spread over the arguments `parts`."""
+def _whole(parts: tuple) -> Nested:
+    """Return the element that `Dataset.map` spread over the arguments `parts`."""
     return parts[0] if len(parts) == 1 else parts
 
 
@@ -45,7 +41,7 @@ def sliding_window_batch(
     if stride is not None and window_shift is not None:
         raise ValueError("give window_shift or its older name, stride, not both")
 
-    def slide(dataset: Any) -> Any:
+    def slide(dataset: Dataset) -> Dataset:
         windows = dataset.window(window_size, window_shift or stride or 1, window_stride, drop_remainder=True)
         count_unbuilt(-2)  # TF1 had a kernel for this.
         return windows.flat_map(lambda *parts: tf1.data.Dataset.zip(_whole(parts)).batch(window_size))
@@ -53,44 +49,38 @@ def sliding_window_batch(
     return slide
 
 
-def assert_element_shape(expected_shapes: Any) -> Transformation:
-    def check(*parts: Any) -> Any:
+def assert_element_shape(expected_shapes: Nested) -> Transformation:
+    def check(*parts: Nested) -> Nested:
         element = _whole(parts)
         return map_structure_up_to(element, tf1.ensure_shape, element, expected_shapes)
 
     return lambda dataset: dataset.map(check)
 
 
-def reduce_dataset(dataset: Any, reducer: Any) -> Any:
-    """It never called the reducer's `finalize_func`."""
+def reduce_dataset(dataset: Dataset, reducer: "tf1.data.experimental.Reducer") -> Nested:
+    """Reduce the dataset. As in TensorFlow, the reducer's `finalize_func` is not called."""
     return dataset.reduce(reducer.init_func(np.int64(0)), reducer.reduce_func)
 
 
 @other_op_count
 def read_batch_features(
-    file_pattern: Any,
+    file_pattern: Union[str, Sequence[str]],
     batch_size: int,
-    features: Any,
-    reader: Any = None,
-    reader_args: Any = None,
+    features: dict,
+    reader: Optional[Function] = None,
+    reader_args: Optional[list] = None,
     randomize_input: bool = True,
     num_epochs: Optional[int] = None,
     capacity: int = 10000,
-) -> Any:
+) -> Dict[str, Tensor]:
+    options = {"reader_args": reader_args, "num_epochs": num_epochs, "shuffle_buffer_size": capacity}
     dataset = tf1.data.experimental.make_batched_features_dataset(
-        file_pattern,
-        batch_size,
-        features,
-        reader or tf1.data.TFRecordDataset,
-        reader_args=reader_args,
-        shuffle=randomize_input,
-        num_epochs=num_epochs,
-        shuffle_buffer_size=capacity,
+        file_pattern, batch_size, features, reader or tf1.data.TFRecordDataset, shuffle=randomize_input, **options
     )
     return tf1.data.make_one_shot_iterator(dataset).get_next()
 
 
-def accept_early_map_keywords() -> None:
+def _accept_old_map_keywords() -> None:
     """Give `tf.data.Dataset.map` the keywords that it had in `tf.contrib.data`.
 
     Every method returns a plain `tf.data.Dataset`, so a subclass would lose them after one call.
@@ -100,11 +90,15 @@ def accept_early_map_keywords() -> None:
 
     @functools.wraps(plain_map)
     def map_in_threads(
-        self: Any, map_func: Any, *args: Any, num_threads: Any = None, output_buffer_size: Any = None, **kwargs: Any
-    ) -> Any:
+        self: Dataset,
+        *args: Any,
+        num_threads: Optional[int] = None,
+        output_buffer_size: Optional[int] = None,
+        **kwargs: Any,
+    ) -> Dataset:
         if num_threads is not None:
             kwargs["num_parallel_calls"] = num_threads
-        mapped = plain_map(self, map_func, *args, **kwargs)
+        mapped = plain_map(self, *args, **kwargs)
         return mapped if output_buffer_size is None else mapped.prefetch(tf1.cast(output_buffer_size, tf1.int64))
 
-    dataset.map = map_in_threads
+    patch(dataset, "map", map_in_threads, when="the call has one of the two keywords", why="tf.contrib.data took them")

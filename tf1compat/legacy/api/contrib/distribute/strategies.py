@@ -1,28 +1,23 @@
-"""`tf.contrib.distribute` and `tf.contrib.memory_stats`."""
+"""The strategies whose arguments differ from those in `tf.distribute`."""
 
-from typing import Any, Optional
+from typing import Any, Optional, Sequence
 
-import numpy as np
-
-from tf1compat._tf import tf
 from tf1compat.legacy.namespace import tf1
-from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
 _Mirrored: Any = tf1.distribute.MirroredStrategy
-_AllReduce: Any = tf1.python.distribute.cross_device_ops.AllReduceCrossDeviceOps
 
 
 class MirroredStrategy(_Mirrored):
-    """Each replica takes a whole batch of an estimator's input, as in `tf.distribute`."""
+    """A strategy that also takes a number of GPUs. As in `tf.distribute`, each replica gets a whole batch."""
 
     def __init__(
         self,
-        devices: Any = None,
+        devices: Optional[Sequence[str]] = None,
         num_gpus: Optional[int] = None,
         num_gpus_per_worker: Optional[int] = None,
-        cross_device_ops: Any = None,
+        cross_device_ops: Optional["tf1.distribute.CrossDeviceOps"] = None,
         auto_shard_dataset: bool = False,
-        cross_tower_ops: Any = None,
+        cross_tower_ops: Optional["tf1.distribute.CrossDeviceOps"] = None,
     ) -> None:
         count = num_gpus_per_worker if num_gpus is None else num_gpus
         if count is not None:
@@ -30,37 +25,3 @@ class MirroredStrategy(_Mirrored):
                 raise ValueError("give devices or num_gpus, not both")
             devices = [f"/device:GPU:{i}" for i in range(count)] or ["/device:CPU:0"]
         super().__init__(devices, cross_device_ops or cross_tower_ops)
-
-
-class AllReduceCrossDeviceOps(_AllReduce):
-    """Small gradients are no longer packed apart from the others, which changes no result."""
-
-    def __init__(
-        self,
-        all_reduce_alg: str = "nccl",
-        num_packs: int = 1,
-        agg_small_grads_max_bytes: int = 0,
-        agg_small_grads_max_group: int = 10,
-    ) -> None:
-        super().__init__(all_reduce_alg, num_packs)
-
-
-def _memory(field: str, name: str) -> Any:
-    """A statistic of the GPU that the op is placed on, else of the first GPU, else of the CPU."""
-    placed = tf1.DeviceSpec.from_string(tf1.no_op().device if not tf1.executing_eagerly() else "")
-    device = f"GPU:{placed.device_index or 0}" if tf.config.list_physical_devices("GPU") else "CPU:0"
-    with tf1.device("/cpu:0"):
-        value = tf1.py_func(
-            lambda: np.int64(tf.config.experimental.get_memory_info(device)[field]), [], tf1.int64, name=name
-        )
-    value.set_shape([])
-    count_unbuilt(-1)  # The no_op.
-    return value
-
-
-def BytesInUse() -> Any:
-    return _memory("current", "BytesInUse")
-
-
-def MaxBytesInUse() -> Any:
-    return _memory("peak", "MaxBytesInUse")

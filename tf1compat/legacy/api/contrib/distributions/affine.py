@@ -1,10 +1,11 @@
 """Bijectors that scale and then shift."""
 
-from typing import Any, Callable, List
+from typing import Any, Callable, List, Optional, Union
 
 from tf1compat._tf.contrib import broadcast_matrix_batch_dims, distribution_util
+from tf1compat.aliases import DType, Tensor, TensorLike
 from tf1compat.errors import UnsupportedError
-from tf1compat.legacy.api.contrib.distributions.bijectors import Map
+from tf1compat.legacy.api.contrib.distributions.bijectors import BaseBijector
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
@@ -12,68 +13,77 @@ __all__ = ["Affine", "AffineLinearOperator", "AffineScalar"]
 
 _LowerTriangular: Any = tf1.linalg.LinearOperatorLowerTriangular
 
+#: Any instance of `tf.linalg.LinearOperator`.
+LinearOperator = Any
 
-def optional_tensor(value: Any, dtype: Any = None) -> Any:
+
+def optional_tensor(value: Optional[TensorLike], dtype: Optional[DType] = None) -> Optional[Tensor]:
     return None if value is None else tf1.convert_to_tensor(value, dtype)
 
 
-def _total(*terms: Any) -> Any:
-    """The sum of the terms that are not None."""
+def _total(*terms: Optional[Tensor]) -> Tensor:
+    """Return the sum of the terms that are not None."""
     first, *rest = (term for term in terms if term is not None)
     return sum(rest, first)
 
 
-def diagonal_scale(diagonal: Any, multiplier: Any) -> Any:
-    """The operator `diag(diagonal) + multiplier * I`."""
+def diagonal_scale(diagonal: Tensor, multiplier: Optional[Tensor]) -> LinearOperator:
+    """Return the operator `diag(diagonal) + multiplier * I`."""
     return tf1.linalg.LinearOperatorDiag(_total(diagonal, None if multiplier is None else multiplier[..., None]))
 
 
 class TriangularScale(_LowerTriangular):
-    """Broadcasts the batch before it solves, as in TF1, whose kernel could not."""
+    """A lower triangular operator that broadcasts the batch before it solves, as in TF1, whose kernel could not."""
 
-    def _solve(self, rhs: Any, adjoint: bool = False, adjoint_arg: bool = False) -> Any:
+    def _solve(self, rhs: Tensor, adjoint: bool = False, adjoint_arg: bool = False) -> Tensor:
         matrix, rhs = broadcast_matrix_batch_dims([self.to_dense(), tf1.linalg.adjoint(rhs) if adjoint_arg else rhs])
         return tf1.matrix_triangular_solve(matrix, rhs, adjoint=adjoint)
 
 
-class _ScaleAndShift(Map):
-    """A subclass applies its `scale` in `_scaled`, and undoes it in `_unscaled`."""
+class _ScaleAndShift(BaseBijector):
+    """The base of these bijectors. A subclass applies its `scale` in `_scaled`, and undoes it in `_unscaled`."""
 
     LINEAR = True
     _scaled: Callable[[Any], Any]
     _unscaled: Callable[[Any], Any]
 
-    def __init__(self, shift: Any, scale: Any, validate_args: bool, name: str) -> None:
+    def __init__(
+        self, shift: Optional[TensorLike], scale: Union[Tensor, LinearOperator], validate_args: bool, name: str
+    ) -> None:
         super().__init__(validate_args, name)
         self.shift, self.scale = optional_tensor(shift), scale
 
-    def _forward(self, x: Any) -> Any:
+    def _forward(self, x: Tensor) -> Tensor:
         return _total(x if self.scale is None else self._scaled(x), self.shift)
 
-    def _inverse(self, y: Any) -> Any:
+    def _inverse(self, y: Tensor) -> Tensor:
         centered = y if self.shift is None else y - self.shift
         return centered if self.scale is None else self._unscaled(centered)
 
 
 class AffineScalar(_ScaleAndShift):
     def __init__(
-        self, shift: Any = None, scale: Any = None, validate_args: bool = False, name: str = "affine_scalar"
+        self,
+        shift: Optional[TensorLike] = None,
+        scale: Optional[TensorLike] = None,
+        validate_args: bool = False,
+        name: str = "affine_scalar",
     ) -> None:
         super().__init__(shift, optional_tensor(scale), validate_args, name)
 
-    def _forward(self, x: Any) -> Any:
+    def _forward(self, x: Tensor) -> Tensor:
         return super()._forward(tf1.identity(x))
 
-    def _inverse(self, y: Any) -> Any:
+    def _inverse(self, y: Tensor) -> Tensor:
         return super()._inverse(tf1.identity(y))
 
-    def _scaled(self, x: Any) -> Any:
+    def _scaled(self, x: Tensor) -> Tensor:
         return x * self.scale
 
-    def _unscaled(self, y: Any) -> Any:
+    def _unscaled(self, y: Tensor) -> Tensor:
         return y / self.scale
 
-    def _forward_log_det_jacobian(self, x: Any) -> Any:
+    def _forward_log_det_jacobian(self, x: Tensor) -> Tensor:
         return tf1.zeros([], x.dtype) if self.scale is None else tf1.log(tf1.abs(self.scale))
 
 
@@ -83,22 +93,26 @@ class AffineLinearOperator(_ScaleAndShift):
     EVENT_RANK = 1
 
     def __init__(
-        self, shift: Any = None, scale: Any = None, validate_args: bool = False, name: str = "affine_linear_operator"
+        self,
+        shift: Optional[TensorLike] = None,
+        scale: Optional[LinearOperator] = None,
+        validate_args: bool = False,
+        name: str = "affine_linear_operator",
     ) -> None:
         super().__init__(shift, scale, validate_args, name)
         count_unbuilt(2)  # The ranks of the batch and of an event.
 
-    def _scaled(self, x: Any) -> Any:
+    def _scaled(self, x: Tensor) -> Tensor:
         return _on_columns(self.scale.matmul, x, self.scale.tensor_rank - 2)
 
-    def _unscaled(self, y: Any) -> Any:
+    def _unscaled(self, y: Tensor) -> Tensor:
         return _on_columns(self.scale.solve, y, self.scale.tensor_rank - 2)
 
-    def _forward_log_det_jacobian(self, x: Any) -> Any:
+    def _forward_log_det_jacobian(self, x: Tensor) -> Tensor:
         return tf1.zeros([], x.dtype) if self.scale is None else self.scale.log_abs_determinant()
 
 
-def _on_columns(operation: Callable[[Any], Any], vectors: Any, batch_rank: int) -> Any:
+def _on_columns(operation: Callable[[Tensor], Tensor], vectors: Tensor, batch_rank: int) -> Tensor:
     """Apply a batch of matrices to vectors [samples..., batch..., size], as to one column for each sample."""
     samples, batch, event = _sample_batch_and_event(vectors, batch_rank)
     count_unbuilt(1)  # Whether an event is a scalar.
@@ -108,8 +122,8 @@ def _on_columns(operation: Callable[[Any], Any], vectors: Any, batch_rank: int) 
     return tf1.reshape(rows, tf1.concat([samples, batch, event], axis=0))
 
 
-def _sample_batch_and_event(vectors: Any, batch_rank: int) -> List[Any]:
-    """The three parts of the shape of `vectors`."""
+def _sample_batch_and_event(vectors: Tensor, batch_rank: int) -> List[Tensor]:
+    """Return the three parts of the shape of `vectors`."""
     sample_rank = (vectors.shape.ndims or 0) - batch_rank - 1
     if sample_rank < 0:
         raise ValueError(f"a scale with {batch_rank} batch axes needs vectors of a known, higher rank, not {vectors}")
@@ -130,26 +144,23 @@ class Affine(AffineLinearOperator):
 
     def __init__(
         self,
-        shift: Any = None,
-        scale_identity_multiplier: Any = None,
-        scale_diag: Any = None,
-        scale_tril: Any = None,
-        scale_perturb_factor: Any = None,
-        scale_perturb_diag: Any = None,
+        shift: Optional[TensorLike] = None,
+        scale_identity_multiplier: Optional[TensorLike] = None,
+        scale_diag: Optional[TensorLike] = None,
+        scale_tril: Optional[TensorLike] = None,
+        scale_perturb_factor: Optional[TensorLike] = None,
+        scale_perturb_diag: Optional[TensorLike] = None,
         validate_args: bool = False,
         name: str = "affine",
     ) -> None:
         if scale_perturb_factor is not None or scale_perturb_diag is not None:
             raise UnsupportedError("Affine has no low-rank perturbation; use tensorflow_probability's bijectors")
-        shift, multiplier, diagonal, triangle = map(
-            optional_tensor, (shift, scale_identity_multiplier, scale_diag, scale_tril)
-        )
+        parts = shift, scale_identity_multiplier, scale_diag, scale_tril
+        shift, multiplier, diagonal, triangle = map(optional_tensor, parts)
         if triangle is not None:
             lower = tf1.matrix_band_part(triangle, -1, 0)
-            middle = _total(
-                tf1.matrix_diag_part(lower), diagonal, None if multiplier is None else multiplier[..., None]
-            )
-            scale = TriangularScale(tf1.matrix_set_diag(lower, middle))
+            terms = tf1.matrix_diag_part(lower), diagonal, None if multiplier is None else multiplier[..., None]
+            scale = TriangularScale(tf1.matrix_set_diag(lower, _total(*terms)))
         elif diagonal is not None:
             scale = diagonal_scale(diagonal, multiplier)
         else:
@@ -157,13 +168,13 @@ class Affine(AffineLinearOperator):
         super().__init__(shift, scale, validate_args, name)
         self._by_a_number = triangle is None and diagonal is None
 
-    def _scaled(self, x: Any) -> Any:
+    def _scaled(self, x: Tensor) -> Tensor:
         return x * self.scale if self._by_a_number else super()._scaled(x)
 
-    def _unscaled(self, y: Any) -> Any:
+    def _unscaled(self, y: Tensor) -> Tensor:
         return y / self.scale if self._by_a_number else super()._unscaled(y)
 
-    def _forward_log_det_jacobian(self, x: Any) -> Any:
+    def _forward_log_det_jacobian(self, x: Tensor) -> Tensor:
         if self._by_a_number:
             return tf1.log(tf1.abs(self.scale)) * tf1.cast(tf1.shape(x)[-1], self.scale.dtype)
         return super()._forward_log_det_jacobian(x)

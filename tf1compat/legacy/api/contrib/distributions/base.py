@@ -1,85 +1,86 @@
-"""The bases of our distributions."""
+"""The base classes of the distributions."""
 
 from typing import Any, Optional
 
 import numpy as np
 
+from tf1compat.aliases import DType, Function, Shape, Tensor, TensorLike, TensorShape
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import lose_count, op_count_of_1_15
 
 _core: Any = tf1.distributions
 
+#: Any instance of `tf.distributions.Distribution`.
+Distribution = Any
 
-class EarlyMethods:
-    """What distributions had up to 1.0."""
 
-    prob: Any
-    log_prob: Any
-    sample: Any
-    stddev: Any
+class MethodsOf1_0:
+    """A mixin with the methods that distributions had up to 1.0."""
+
+    sample: Function
 
     pdf = pmf = property(lambda self: self.prob)
     log_pdf = log_pmf = property(lambda self: self.log_prob)
     std = property(lambda self: self.stddev)
 
-    def sample_n(self, n: Any, seed: Optional[int] = None, name: str = "sample_n") -> Any:
+    def sample_n(self, n: TensorLike, seed: Optional[int] = None, name: str = "sample_n") -> Tensor:
         return self.sample([n], seed=seed, name=name)
 
 
-def note_checks(owner: object, validate_args: bool) -> None:
-    """We build fewer checks than TF1 did under `validate_args`."""
+def lose_count_if_validating(owner: object, validate_args: bool) -> None:
+    """Mark the count of ops as lost under `validate_args`, for which TF1 built more checks than we do."""
     if validate_args:
         lose_count(f"tf.contrib's {type(owner).__name__} with validate_args")
 
 
-class Wrapping(EarlyMethods, _core.Distribution):
+class DerivedDistribution(MethodsOf1_0, _core.Distribution):
     """A distribution that is made from `inner`, and has its type."""
 
     @op_count_of_1_15
-    def __init__(self, inner: Any, validate_args: bool, name: str) -> None:
-        note_checks(self, validate_args)
+    def __init__(self, inner: Distribution, validate_args: bool, name: str) -> None:
+        lose_count_if_validating(self, validate_args)
         super().__init__(inner.dtype, inner.reparameterization_type, validate_args, inner.allow_nan_stats, name=name)
         self.distribution = inner
 
 
-class Shaped(EarlyMethods, _core.Distribution):
+class ShapedDistribution(MethodsOf1_0, _core.Distribution):
     """A distribution whose samples are shaped like the tensor `like`. With `of_vectors`, its last axis is one event."""
 
     @op_count_of_1_15
     def __init__(
         self,
-        like: Any,
+        like: Tensor,
         of_vectors: bool,
         reparameterized: bool,
         validate_args: bool,
         allow_nan_stats: bool,
         name: str,
-        dtype: Any = None,
+        dtype: Optional[DType] = None,
     ) -> None:
-        note_checks(self, validate_args)
-        kind = _core.FULLY_REPARAMETERIZED if reparameterized else _core.NOT_REPARAMETERIZED
-        super().__init__(dtype or like.dtype.base_dtype, kind, validate_args, allow_nan_stats, name=name)
+        lose_count_if_validating(self, validate_args)
+        reparameterization = _core.FULLY_REPARAMETERIZED if reparameterized else _core.NOT_REPARAMETERIZED
+        super().__init__(dtype or like.dtype.base_dtype, reparameterization, validate_args, allow_nan_stats, name=name)
         self._like, self._of_vectors = like, of_vectors
 
-    def _batch_shape(self) -> Any:
+    def _batch_shape(self) -> TensorShape:
         return self._like.shape[:-1] if self._of_vectors else self._like.shape
 
-    def _batch_shape_tensor(self) -> Any:
+    def _batch_shape_tensor(self) -> Tensor:
         return tf1.shape(self._like)[:-1] if self._of_vectors else tf1.shape(self._like)
 
-    def _event_shape(self) -> Any:
+    def _event_shape(self) -> TensorShape:
         return self._like.shape[-1:] if self._of_vectors else tf1.TensorShape([])
 
-    def _event_shape_tensor(self) -> Any:
+    def _event_shape_tensor(self) -> Tensor:
         return tf1.shape(self._like)[-1:]
 
 
-def open_uniform(shape: Any, dtype: Any, seed: Optional[int]) -> Any:
-    """Noise that is never 0, so that its logarithm is finite."""
+def open_uniform(shape: Shape, dtype: DType, seed: Optional[int]) -> Tensor:
+    """Sample uniform noise that is never 0, so that its logarithm is finite."""
     return tf1.random_uniform(shape, np.finfo(dtype.as_numpy_dtype).tiny, 1.0, dtype, seed)
 
 
-def positive(value: Any, name: str, validate: bool, dtype: Any = None) -> Any:
+def positive(value: TensorLike, name: str, validate: bool, dtype: Optional[DType] = None) -> Tensor:
     value = tf1.convert_to_tensor(value, dtype, name)
     with tf1.control_dependencies([tf1.assert_positive(value, message=f"{name} must be positive")] if validate else []):
         return tf1.identity(value)

@@ -1,18 +1,19 @@
 """Invertible maps that know how they change volume. TensorFlow still has their base class."""
 
-from typing import Any, Optional, Sequence
+from typing import Optional, Sequence
 
 from tf1compat._tf.contrib import Bijector, Identity, distribution_util
+from tf1compat.aliases import Tensor, TensorLike, TensorShape
 from tf1compat.errors import UnsupportedError
-from tf1compat.legacy.api.contrib.distributions.base import note_checks
+from tf1compat.legacy.api.contrib.distributions.base import lose_count_if_validating
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15, other_op_count
 
 __all__ = ["Bijector", "Chain", "Exp", "Identity", "Invert", "Sigmoid", "SoftmaxCentered", "Softplus"]
 
 
-class Map(Bijector):
-    """A subclass maps numbers, or whole vectors if its EVENT_RANK is 1."""
+class BaseBijector(Bijector):
+    """The base of our bijectors. A subclass maps numbers, or whole vectors if its EVENT_RANK is 1."""
 
     EVENT_RANK = 0
     #: Whether it changes every volume by the same factor.
@@ -20,7 +21,7 @@ class Map(Bijector):
 
     @op_count_of_1_15
     def __init__(self, validate_args: bool = False, name: Optional[str] = None) -> None:
-        note_checks(self, validate_args)
+        lose_count_if_validating(self, validate_args)
         super().__init__(
             forward_min_event_ndims=self.EVENT_RANK,
             is_constant_jacobian=self.LINEAR,
@@ -29,63 +30,65 @@ class Map(Bijector):
         )
 
 
-class Exp(Map):
+class Exp(BaseBijector):
     def __init__(self, validate_args: bool = False, name: str = "exp") -> None:
         super().__init__(validate_args, name)
         count_unbuilt(1)  # In TF1 it was a power transform, with a constant for the power.
 
-    def _forward(self, x: Any) -> Any:
+    def _forward(self, x: Tensor) -> Tensor:
         return tf1.exp(x)
 
-    def _inverse(self, y: Any) -> Any:
+    def _inverse(self, y: Tensor) -> Tensor:
         return tf1.log(y)
 
-    def _inverse_log_det_jacobian(self, y: Any) -> Any:
+    def _inverse_log_det_jacobian(self, y: Tensor) -> Tensor:
         return -1.0 * tf1.log(y)
 
-    def _forward_log_det_jacobian(self, x: Any) -> Any:
+    def _forward_log_det_jacobian(self, x: Tensor) -> Tensor:
         return x
 
 
-class Sigmoid(Map):
-    def _forward(self, x: Any) -> Any:
+class Sigmoid(BaseBijector):
+    def _forward(self, x: Tensor) -> Tensor:
         return tf1.sigmoid(x)
 
-    def _inverse(self, y: Any) -> Any:
+    def _inverse(self, y: Tensor) -> Tensor:
         return tf1.log(y) - tf1.log1p(-y)
 
-    def _inverse_log_det_jacobian(self, y: Any) -> Any:
+    def _inverse_log_det_jacobian(self, y: Tensor) -> Tensor:
         return -tf1.log(y) - tf1.log1p(-y)
 
-    def _forward_log_det_jacobian(self, x: Any) -> Any:
+    def _forward_log_det_jacobian(self, x: Tensor) -> Tensor:
         return -tf1.nn.softplus(-x) - tf1.nn.softplus(x)
 
 
-class Softplus(Map):
-    def __init__(self, hinge_softness: Any = None, validate_args: bool = False, name: str = "softplus") -> None:
+class Softplus(BaseBijector):
+    def __init__(
+        self, hinge_softness: Optional[TensorLike] = None, validate_args: bool = False, name: str = "softplus"
+    ) -> None:
         super().__init__(validate_args, name)
         self.hinge_softness = None if hinge_softness is None else tf1.convert_to_tensor(hinge_softness)
 
-    def _narrowed(self, values: Any) -> Any:
+    def _narrowed(self, values: Tensor) -> Tensor:
         return values if self.hinge_softness is None else values / tf1.cast(self.hinge_softness, values.dtype)
 
-    def _widened(self, values: Any) -> Any:
+    def _widened(self, values: Tensor) -> Tensor:
         return values if self.hinge_softness is None else tf1.cast(self.hinge_softness, values.dtype) * values
 
-    def _forward(self, x: Any) -> Any:
+    def _forward(self, x: Tensor) -> Tensor:
         return self._widened(tf1.nn.softplus(self._narrowed(x)))
 
-    def _inverse(self, y: Any) -> Any:
+    def _inverse(self, y: Tensor) -> Tensor:
         return self._widened(distribution_util.softplus_inverse(self._narrowed(y)))
 
-    def _inverse_log_det_jacobian(self, y: Any) -> Any:
+    def _inverse_log_det_jacobian(self, y: Tensor) -> Tensor:
         return -tf1.log(-tf1.expm1(-self._narrowed(y)))
 
-    def _forward_log_det_jacobian(self, x: Any) -> Any:
+    def _forward_log_det_jacobian(self, x: Tensor) -> Tensor:
         return -tf1.nn.softplus(-self._narrowed(x))
 
 
-class SoftmaxCentered(Map):
+class SoftmaxCentered(BaseBijector):
     """The softmax of a vector with a 0 appended."""
 
     EVENT_RANK = 1
@@ -94,24 +97,24 @@ class SoftmaxCentered(Map):
     def __init__(self, validate_args: bool = False, name: str = "softmax_centered") -> None:
         super().__init__(validate_args, name)
 
-    def _forward_event_shape(self, input_shape: Any) -> Any:
+    def _forward_event_shape(self, input_shape: TensorShape) -> TensorShape:
         return tf1.TensorShape([None if size is None else size + 1 for size in input_shape.as_list()])
 
-    def _forward_event_shape_tensor(self, input_shape: Any) -> Any:
+    def _forward_event_shape_tensor(self, input_shape: Tensor) -> Tensor:
         return input_shape + 1
 
-    def _forward(self, x: Any) -> Any:
+    def _forward(self, x: Tensor) -> Tensor:
         return tf1.nn.softmax(tf1.concat([x, tf1.zeros_like(x[..., :1])], axis=-1))
 
-    def _inverse(self, y: Any) -> Any:
+    def _inverse(self, y: Tensor) -> Tensor:
         return tf1.log(y[..., :-1]) - tf1.log(y[..., -1:])
 
-    def _inverse_log_det_jacobian(self, y: Any) -> Any:
+    def _inverse_log_det_jacobian(self, y: Tensor) -> Tensor:
         return -tf1.reduce_sum(tf1.log(y), -1)
 
 
 class Invert(Bijector):
-    def __init__(self, bijector: Any, validate_args: bool = False, name: Optional[str] = None) -> None:
+    def __init__(self, bijector: Bijector, validate_args: bool = False, name: Optional[str] = None) -> None:
         super().__init__(
             forward_min_event_ndims=bijector.inverse_min_event_ndims,
             is_constant_jacobian=bijector.is_constant_jacobian,
@@ -123,37 +126,37 @@ class Invert(Bijector):
 
 
 class Chain(Bijector):
-    """The composition of `bijectors`: going forward, the last acts first. None may change the rank of an event."""
+    """A bijector that applies `bijectors` from the last to the first. None of them may change the rank of an event."""
 
     @other_op_count
     def __init__(
-        self, bijectors: Optional[Sequence[Any]] = None, validate_args: bool = False, name: Optional[str] = None
+        self, bijectors: Optional[Sequence[Bijector]] = None, validate_args: bool = False, name: Optional[str] = None
     ) -> None:
         self.bijectors = list(bijectors or ())
-        if any(it.forward_min_event_ndims != it.inverse_min_event_ndims for it in self.bijectors):
+        ranks = [bijector.forward_min_event_ndims for bijector in self.bijectors]
+        if ranks != [bijector.inverse_min_event_ndims for bijector in self.bijectors]:
             raise UnsupportedError("Chain cannot change the rank of an event; use tensorflow_probability's bijectors")
-        rank = max((it.forward_min_event_ndims for it in self.bijectors), default=0)
-        linear = all(bijector.is_constant_jacobian for bijector in self.bijectors)
+        rank, linear = max(ranks, default=0), all(bijector.is_constant_jacobian for bijector in self.bijectors)
         super().__init__(
             forward_min_event_ndims=rank, is_constant_jacobian=linear, validate_args=validate_args, name=name
         )
 
-    def _forward_event_shape(self, input_shape: Any) -> Any:
+    def _forward_event_shape(self, input_shape: TensorShape) -> TensorShape:
         for bijector in reversed(self.bijectors):
             input_shape = bijector.forward_event_shape(input_shape)
         return input_shape
 
-    def _forward(self, x: Any) -> Any:
+    def _forward(self, x: Tensor) -> Tensor:
         for bijector in reversed(self.bijectors):
             x = bijector.forward(x)
         return x
 
-    def _inverse(self, y: Any) -> Any:
+    def _inverse(self, y: Tensor) -> Tensor:
         for bijector in self.bijectors:
             y = bijector.inverse(y)
         return y
 
-    def _inverse_log_det_jacobian(self, y: Any) -> Any:
+    def _inverse_log_det_jacobian(self, y: Tensor) -> Tensor:
         total = tf1.zeros([], y.dtype)
         for bijector in self.bijectors:
             total += bijector.inverse_log_det_jacobian(y, self.forward_min_event_ndims)

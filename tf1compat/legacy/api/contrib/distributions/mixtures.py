@@ -1,44 +1,45 @@
-"""Distributions that first choose one of several components, and then draw from it."""
+"""Distributions that first choose one of several components, and then sample from it."""
 
 from typing import Any, List, Optional
 
 from tf1compat._tf.contrib import distribution_util
-from tf1compat.legacy.api.contrib.distributions.base import EarlyMethods, note_checks
+from tf1compat.aliases import Tensor, TensorLike, TensorShape
+from tf1compat.legacy.api.contrib.distributions.base import Distribution, MethodsOf1_0, lose_count_if_validating
 from tf1compat.legacy.api.contrib.shapes import size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15, other_op_count
 
-__all__ = ["Mixture", "MixtureSameFamily"]
-
 _core: Any = tf1.distributions
 
 
-class _Mixture(EarlyMethods, _core.Distribution):
+class _Mixture(MethodsOf1_0, _core.Distribution):
     @op_count_of_1_15
-    def __init__(self, choice: Any, component: Any, validate_args: bool, allow_nan_stats: bool, name: str) -> None:
-        note_checks(self, validate_args)
+    def __init__(
+        self, choice: Distribution, component: Distribution, validate_args: bool, allow_nan_stats: bool, name: str
+    ) -> None:
+        lose_count_if_validating(self, validate_args)
         super().__init__(component.dtype, _core.NOT_REPARAMETERIZED, validate_args, allow_nan_stats, name=name)
         self._choice, self._component, self._event_rank = choice, component, component.event_shape.ndims
 
-    def _event_shape(self) -> Any:
+    def _event_shape(self) -> TensorShape:
         return self._component.event_shape
 
-    def _event_shape_tensor(self) -> Any:
+    def _event_shape_tensor(self) -> Tensor:
         return self._component.event_shape_tensor()
 
-    def _aligned(self, weights: Any) -> Any:
-        """`weights` [..., component], with axes of size 1 for the event and for a batch that the choice lacks."""
+    def _aligned(self, weights: Tensor) -> Tensor:
+        """Give `weights` [..., component] axes of size 1 for the event, and for a batch that the choice lacks."""
         batch_rank = self.batch_shape.ndims
         missing = tf1.where_v2(self._choice.is_scalar_batch(), batch_rank, batch_rank - self._choice.batch_shape.ndims)
         shape = tf1.shape(weights)
         parts = [shape[:-1], tf1.ones([missing], tf1.int32), shape[-1:], tf1.ones([self._event_rank], tf1.int32)]
         return tf1.reshape(weights, tf1.concat(parts, axis=0))
 
-    def _over_components(self, values: Any) -> Any:
+    def _over_components(self, values: Tensor) -> Tensor:
         return tf1.reduce_sum(values, -1 - self._event_rank)
 
-    def _chosen(self, samples: Any, choices: Any, components: Any) -> Any:
-        """From one sample of each component, stacked before the event's axes, those that `choices` names."""
+    def _chosen(self, samples: Tensor, choices: Tensor, components: TensorLike) -> Tensor:
+        """Pick what `choices` names from one sample of each component, stacked before the event's axes."""
         mask = tf1.one_hot(choices, components, 1, 0, dtype=samples.dtype)
         return self._over_components(samples * self._aligned(mask))
 
@@ -46,8 +47,8 @@ class _Mixture(EarlyMethods, _core.Distribution):
 class Mixture(_Mixture):
     def __init__(
         self,
-        cat: Any,
-        components: List[Any],
+        cat: Distribution,
+        components: List[Distribution],
         validate_args: bool = False,
         allow_nan_stats: bool = True,
         use_static_graph: bool = False,
@@ -57,31 +58,31 @@ class Mixture(_Mixture):
             raise ValueError(f"cat chooses among {cat.logits.shape[-1]} classes, not {len(components)} components")
         super().__init__(cat, components[0], validate_args, allow_nan_stats, name)
         self.cat, self.components, self.num_components = cat, list(components), len(components)
-        self._draws_from_all = use_static_graph
+        self._samples_all = use_static_graph
         self._batch_rank = tf1.size(cat.batch_shape_tensor())
 
-    def _batch_shape(self) -> Any:
+    def _batch_shape(self) -> TensorShape:
         shape = self.cat.batch_shape
         for component in self.components:
             shape = shape.merge_with(component.batch_shape)
         return shape
 
-    def _batch_shape_tensor(self) -> Any:
+    def _batch_shape_tensor(self) -> Tensor:
         return self.cat.batch_shape_tensor()
 
-    def _per_component(self, values: Any) -> List[Any]:
+    def _per_component(self, values: Tensor) -> List[Tensor]:
         return tf1.unstack(values, self.num_components, axis=-1)
 
     def _seeds(self, seed: Optional[int]) -> List[Optional[int]]:
-        """Each component's seed is a hash of the one before."""
+        """Return a seed for each component, each a hash of the one before."""
         seeds = [seed]
         for _ in self.components:
             seeds.append(distribution_util.gen_new_seed(seeds[-1], "mixture"))
         return seeds[1:]
 
-    def _sample_n(self, n: Any, seed: Optional[int] = None) -> Any:
+    def _sample_n(self, n: TensorLike, seed: Optional[int] = None) -> Tensor:
         seeded = zip(self.components, self._seeds(seed))
-        if self._draws_from_all:
+        if self._samples_all:
             choices = self.cat.sample(n, seed)
             samples = tf1.stack([component.sample(n, own) for component, own in seeded], -1 - self._event_rank)
             return self._chosen(samples, choices, self.num_components)
@@ -95,7 +96,7 @@ class Mixture(_Mixture):
         batch = self.batch_shape.num_elements() or tf1.reduce_prod(self.batch_shape_tensor())
         event = self.event_shape if self.event_shape.is_fully_defined() else self.event_shape_tensor()
 
-        def by_component(indices: Any) -> List[Any]:
+        def by_component(indices: Tensor) -> List[Tensor]:
             return tf1.dynamic_partition(tf1.reshape(indices, shape), choices, self.num_components)
 
         places, entries = by_component(tf1.range(total)), by_component(tf1.tile(tf1.range(batch), [n]))
@@ -108,43 +109,43 @@ class Mixture(_Mixture):
         mixed.set_shape(choices.shape.concatenate(self.event_shape))
         return mixed
 
-    def _log_mixed(self, log_values: List[Any]) -> Any:
+    def _log_mixed(self, log_values: List[Tensor]) -> Tensor:
         log_weights = self._per_component(tf1.nn.log_softmax(self.cat.logits))
         return tf1.reduce_logsumexp(tf1.stack([weight + value for weight, value in zip(log_weights, log_values)]), 0)
 
-    def _log_prob(self, x: Any) -> Any:
+    def _log_prob(self, x: Tensor) -> Tensor:
         return self._log_mixed([component.log_prob(x) for component in self.components])
 
-    def _log_cdf(self, x: Any) -> Any:
+    def _log_cdf(self, x: Tensor) -> Tensor:
         return self._log_mixed([component.log_cdf(x) for component in self.components])
 
-    def _weighted(self, values: List[Any], event_rank: int) -> Any:
+    def _weighted(self, values: List[Tensor], event_rank: int) -> Tensor:
         weights = self._per_component(tf1.nn.softmax(self.cat.logits))
         for _ in range(event_rank):
             weights = [tf1.expand_dims(weight, -1) for weight in weights]
         return tf1.add_n([weight * value for weight, value in zip(weights, values)])
 
-    def _mean(self) -> Any:
+    def _mean(self) -> Tensor:
         return self._weighted([component.mean() for component in self.components], self._event_rank)
 
     @other_op_count
-    def _variance(self) -> Any:
+    def _variance(self) -> Tensor:
         mean = self._mean()
         spreads = [component.variance() + tf1.square(component.mean() - mean) for component in self.components]
         return self._weighted(spreads, self._event_rank)
 
-    def entropy_lower_bound(self, name: str = "entropy_lower_bound") -> Any:
+    def entropy_lower_bound(self, name: str = "entropy_lower_bound") -> Tensor:
         with tf1.name_scope(name):
             return self._weighted([component.entropy() for component in self.components], 0)
 
 
 class MixtureSameFamily(_Mixture):
-    """The components lie along the last batch axis of one distribution."""
+    """A mixture whose components lie along the last batch axis of one distribution."""
 
     def __init__(
         self,
-        mixture_distribution: Any,
-        components_distribution: Any,
+        mixture_distribution: Distribution,
+        components_distribution: Distribution,
         validate_args: bool = False,
         allow_nan_stats: bool = True,
         name: str = "MixtureSameFamily",
@@ -153,34 +154,34 @@ class MixtureSameFamily(_Mixture):
         self.mixture_distribution, self.components_distribution = mixture_distribution, components_distribution
         self._event_sizes, self._count = self.event_shape_tensor(), size(mixture_distribution.logits, -1)
 
-    def _batch_shape(self) -> Any:
+    def _batch_shape(self) -> TensorShape:
         return self._component.batch_shape[:-1]
 
-    def _batch_shape_tensor(self) -> Any:
+    def _batch_shape_tensor(self) -> Tensor:
         return self._component.batch_shape_tensor()[:-1]
 
-    def _sample_n(self, n: Any, seed: Optional[int] = None) -> Any:
-        """`seed` has no effect, as in TensorFlow."""
+    def _sample_n(self, n: TensorLike, seed: Optional[int] = None) -> Tensor:
+        """Sample all components and choose among them. As in TensorFlow, `seed` has no effect."""
         return self._chosen(self._component.sample(n), self._choice.sample(n), self._count)
 
-    def _for_every_component(self, x: Any) -> Any:
-        """`x` with an axis of size 1 before those of the event."""
+    def _for_every_component(self, x: Tensor) -> Tensor:
+        """Return `x` with an axis of size 1 before those of the event."""
         shape, axis = tf1.shape(x), x.shape.ndims - self._event_rank
         return tf1.reshape(x, tf1.concat([shape[:axis], [1], shape[axis:]], axis=0))
 
-    def _log_mixed(self, log_values: Any) -> Any:
+    def _log_mixed(self, log_values: Tensor) -> Tensor:
         return tf1.reduce_logsumexp(log_values + tf1.nn.log_softmax(self._choice.logits), -1)
 
-    def _log_prob(self, x: Any) -> Any:
+    def _log_prob(self, x: Tensor) -> Tensor:
         return self._log_mixed(self._component.log_prob(self._for_every_component(x)))
 
-    def _log_cdf(self, x: Any) -> Any:
+    def _log_cdf(self, x: Tensor) -> Tensor:
         return self._log_mixed(self._component.log_cdf(self._for_every_component(x)))
 
-    def _mean(self) -> Any:
+    def _mean(self) -> Tensor:
         return self._over_components(self._aligned(self._choice.probs) * self._component.mean())
 
-    def _variance(self) -> Any:
+    def _variance(self) -> Tensor:
         weights = self._aligned(self._choice.probs)
         between = tf1.squared_difference(self._component.mean(), self._for_every_component(self._mean()))
         return self._over_components(weights * self._component.variance()) + self._over_components(weights * between)

@@ -1,10 +1,12 @@
 """Normal distributions over vectors: `loc + scale @ noise`, where `scale` is a linear operator."""
 
-from typing import Any, Optional
+from typing import Optional
 
 from tf1compat._tf.contrib import distribution_util
+from tf1compat.aliases import Tensor, TensorLike
 from tf1compat.legacy.api.contrib.distributions.affine import (
     AffineLinearOperator,
+    LinearOperator,
     TriangularScale,
     diagonal_scale,
     optional_tensor,
@@ -14,18 +16,11 @@ from tf1compat.legacy.api.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
-__all__ = [
-    "MultivariateNormalDiag",
-    "MultivariateNormalDiagWithSoftplusScale",
-    "MultivariateNormalFullCovariance",
-    "MultivariateNormalTriL",
-]
-
 _linalg = tf1.linalg
 _DIAGONAL = (_linalg.LinearOperatorDiag, _linalg.LinearOperatorIdentity, _linalg.LinearOperatorScaledIdentity)
 
 
-def _batch_shape(loc: Any, scale: Any) -> Any:
+def _batch_shape(loc: Optional[Tensor], scale: LinearOperator) -> TensorLike:
     of_scale = scale.batch_shape_tensor()
     if loc is None:
         known = tf1.get_static_value(of_scale)
@@ -35,20 +30,17 @@ def _batch_shape(loc: Any, scale: Any) -> Any:
 
 
 class _MultivariateNormal(TransformedDistribution):
-    def __init__(self, loc: Any, scale: Any, validate_args: bool, allow_nan_stats: bool, name: str) -> None:
+    def __init__(
+        self, loc: Optional[TensorLike], scale: LinearOperator, validate_args: bool, allow_nan_stats: bool, name: str
+    ) -> None:
         self.loc, self.scale = optional_tensor(loc, scale.dtype), scale
         length = scale.range_dimension_tensor()
         known = tf1.get_static_value(length)
-        super().__init__(
-            tf1.distributions.Normal(tf1.zeros([], scale.dtype), tf1.ones([], scale.dtype), False, allow_nan_stats),
-            AffineLinearOperator(self.loc, scale),
-            _batch_shape(self.loc, scale),
-            length[None] if known is None else [known],
-            validate_args,
-            name,
-        )
+        noise = tf1.distributions.Normal(tf1.zeros([], scale.dtype), tf1.ones([], scale.dtype), False, allow_nan_stats)
+        bijector, batch_shape = AffineLinearOperator(self.loc, scale), _batch_shape(self.loc, scale)
+        super().__init__(noise, bijector, batch_shape, length[None] if known is None else [known], validate_args, name)
 
-    def _mean(self) -> Any:
+    def _mean(self) -> Tensor:
         known = self.batch_shape.concatenate(self.event_shape)
         if self.loc is not None and known.is_fully_defined() and known == self.loc.shape:
             return tf1.identity(self.loc)
@@ -57,23 +49,23 @@ class _MultivariateNormal(TransformedDistribution):
 
     _mode = _mean
 
-    def _covariance(self) -> Any:
+    def _covariance(self) -> Tensor:
         if isinstance(self.scale, _DIAGONAL):
             return tf1.matrix_diag(self._variance())
         return self.scale.matmul(self.scale.to_dense(), adjoint_arg=True)
 
-    def _variance(self) -> Any:
+    def _variance(self) -> Tensor:
         if isinstance(self.scale, _DIAGONAL):
             return tf1.square(self.scale.diag_part())
         return tf1.matrix_diag_part(self._covariance())
 
-    def _stddev(self) -> Any:
+    def _stddev(self) -> Tensor:
         return tf1.abs(self.scale.diag_part()) if isinstance(self.scale, _DIAGONAL) else tf1.sqrt(self._variance())
 
 
 @tf1.distributions.RegisterKL(_MultivariateNormal, _MultivariateNormal)
-def _divergence(a: Any, b: Any, name: Optional[str] = None) -> Any:
-    def sum_of_squares(matrices: Any) -> Any:
+def _divergence(a: _MultivariateNormal, b: _MultivariateNormal, name: Optional[str] = None) -> Tensor:
+    def sum_of_squares(matrices: Tensor) -> Tensor:
         return tf1.reduce_sum(tf1.square(matrices), [-2, -1])
 
     with tf1.name_scope(name, "kl_mvn"):
@@ -92,9 +84,9 @@ def _divergence(a: Any, b: Any, name: Optional[str] = None) -> Any:
 class MultivariateNormalDiag(_MultivariateNormal):
     def __init__(
         self,
-        loc: Any = None,
-        scale_diag: Any = None,
-        scale_identity_multiplier: Any = None,
+        loc: Optional[TensorLike] = None,
+        scale_diag: Optional[TensorLike] = None,
+        scale_identity_multiplier: Optional[TensorLike] = None,
         validate_args: bool = False,
         allow_nan_stats: bool = True,
         name: str = "MultivariateNormalDiag",
@@ -117,8 +109,8 @@ class MultivariateNormalDiag(_MultivariateNormal):
 class MultivariateNormalDiagWithSoftplusScale(MultivariateNormalDiag):
     def __init__(
         self,
-        loc: Any,
-        scale_diag: Any,
+        loc: TensorLike,
+        scale_diag: TensorLike,
         validate_args: bool = False,
         allow_nan_stats: bool = True,
         name: str = "MultivariateNormalDiagWithSoftplusScale",
@@ -129,8 +121,8 @@ class MultivariateNormalDiagWithSoftplusScale(MultivariateNormalDiag):
 class MultivariateNormalTriL(_MultivariateNormal):
     def __init__(
         self,
-        loc: Any = None,
-        scale_tril: Any = None,
+        loc: Optional[TensorLike] = None,
+        scale_tril: Optional[TensorLike] = None,
         validate_args: bool = False,
         allow_nan_stats: bool = True,
         name: str = "MultivariateNormalTriL",
@@ -149,8 +141,8 @@ class MultivariateNormalTriL(_MultivariateNormal):
 class MultivariateNormalFullCovariance(MultivariateNormalTriL):
     def __init__(
         self,
-        loc: Any = None,
-        covariance_matrix: Any = None,
+        loc: Optional[TensorLike] = None,
+        covariance_matrix: Optional[TensorLike] = None,
         validate_args: bool = False,
         allow_nan_stats: bool = True,
         name: str = "MultivariateNormalFullCovariance",

@@ -1,31 +1,30 @@
 """One-hot choices, and their differentiable relaxations (Gumbel-softmax, or Concrete)."""
 
-from typing import Any, Optional, Tuple
+from typing import Optional, Tuple
 
 from tf1compat._tf.contrib import distribution_util
-from tf1compat.legacy.api.contrib.distributions.base import Shaped, open_uniform, positive
+from tf1compat.aliases import DType, Tensor, TensorLike
+from tf1compat.legacy.api.contrib.distributions.base import ShapedDistribution, open_uniform, positive
 from tf1compat.legacy.api.contrib.distributions.bijectors import Exp
 from tf1compat.legacy.api.contrib.distributions.transformed import TransformedDistribution
 from tf1compat.legacy.namespace import tf1
 
-__all__ = ["ExpRelaxedOneHotCategorical", "OneHotCategorical", "RelaxedOneHotCategorical"]
 
-
-class _OverClasses(Shaped):
+class _OverClasses(ShapedDistribution):
     """A distribution over vectors with one entry for each class."""
 
-    def _set_classes(self, logits: Any, probs: Any, validate_args: bool) -> None:
+    def _set_classes(self, logits: Optional[TensorLike], probs: Optional[TensorLike], validate_args: bool) -> None:
         self.logits, self.probs = distribution_util.get_logits_and_probs(logits, probs, True, validate_args)
         self._class_axis, self.event_size = tf1.constant(-1), tf1.shape(self.logits)[-1]
 
-    def _shape_of(self, n: Any) -> Any:
+    def _shape_of(self, n: TensorLike) -> Tensor:
         return tf1.concat([[n], tf1.shape(self.logits)], axis=0)
 
-    def _rows(self, vectors: Any) -> Any:
+    def _rows(self, vectors: Tensor) -> Tensor:
         return tf1.reshape(vectors, [-1, self.event_size])
 
-    def _paired_rows(self, x: Any) -> Tuple[Any, Any, Any]:
-        """The logits and `x` as matrices of one shape, and the shape that has one number for each of their rows."""
+    def _paired_rows(self, x: Tensor) -> Tuple[Tensor, Tensor, Tensor]:
+        """Return the logits and `x` as matrices of one shape, and the shape of a result with one number per row."""
         logits = self.logits
         if not (x.shape.is_fully_defined() and x.shape == logits.shape):
             logits = tf1.ones_like(x, logits.dtype) * logits
@@ -36,9 +35,9 @@ class _OverClasses(Shaped):
 class OneHotCategorical(_OverClasses):
     def __init__(
         self,
-        logits: Any = None,
-        probs: Any = None,
-        dtype: Any = tf1.int32,
+        logits: Optional[TensorLike] = None,
+        probs: Optional[TensorLike] = None,
+        dtype: DType = tf1.int32,
         validate_args: bool = False,
         allow_nan_stats: bool = True,
         name: str = "OneHotCategorical",
@@ -46,53 +45,54 @@ class OneHotCategorical(_OverClasses):
         self._set_classes(logits, probs, validate_args)
         super().__init__(self.logits, True, False, validate_args, allow_nan_stats, name, dtype)
 
-    def _one_hot(self, indices: Any) -> Any:
+    def _one_hot(self, indices: Tensor) -> Tensor:
         return tf1.one_hot(indices, self.event_size, dtype=self.dtype)
 
-    def _sample_n(self, n: Any, seed: Optional[int] = None) -> Any:
+    def _sample_n(self, n: TensorLike, seed: Optional[int] = None) -> Tensor:
         shape = self._shape_of(n)
-        draws = tf1.multinomial(self.logits if self.logits.shape.ndims == 2 else self._rows(self.logits), n, seed=seed)
-        return tf1.reshape(self._one_hot(tf1.transpose(draws)), shape)
+        classes = tf1.multinomial(
+            self.logits if self.logits.shape.ndims == 2 else self._rows(self.logits), n, seed=seed
+        )
+        return tf1.reshape(self._one_hot(tf1.transpose(classes)), shape)
 
-    def _log_prob(self, x: Any) -> Any:
+    def _log_prob(self, x: Tensor) -> Tensor:
         logits, labels, shape = self._paired_rows(x)
         return tf1.reshape(-tf1.nn.softmax_cross_entropy_with_logits(labels=labels, logits=logits), shape)
 
-    def _entropy(self) -> Any:
+    def _entropy(self) -> Tensor:
         return -tf1.reduce_sum(tf1.nn.log_softmax(self.logits) * self.probs, -1)
 
-    def _mean(self) -> Any:
+    def _mean(self) -> Tensor:
         return self.probs
 
-    def _mode(self) -> Any:
+    def _mode(self) -> Tensor:
         likeliest = self._one_hot(tf1.argmax(self.logits, self._class_axis))
         likeliest.set_shape(self.logits.shape)
         return likeliest
 
-    def _variance(self) -> Any:
+    def _variance(self) -> Tensor:
         return self.probs * (1 - self.probs)
 
-    def _covariance(self) -> Any:
+    def _covariance(self) -> Tensor:
         return tf1.matrix_set_diag(-tf1.matmul(self.probs[..., None], self.probs[..., None, :]), self._variance())
 
 
 @tf1.distributions.RegisterKL(OneHotCategorical, OneHotCategorical)
-def _divergence(a: Any, b: Any, name: Optional[str] = None) -> Any:
+def _divergence(a: OneHotCategorical, b: OneHotCategorical, name: Optional[str] = None) -> Tensor:
     with tf1.name_scope(name, "kl_categorical_categorical"):
-        return tf1.reduce_sum(
-            tf1.nn.softmax(a.logits) * (tf1.nn.log_softmax(a.logits) - tf1.nn.log_softmax(b.logits)), -1
-        )
+        log_ratios = tf1.nn.log_softmax(a.logits) - tf1.nn.log_softmax(b.logits)
+        return tf1.reduce_sum(tf1.nn.softmax(a.logits) * log_ratios, -1)
 
 
 class ExpRelaxedOneHotCategorical(_OverClasses):
-    """The logarithm of a relaxed one-hot vector."""
+    """The distribution of the logarithm of a relaxed one-hot vector."""
 
     def __init__(
         self,
-        temperature: Any,
-        logits: Any = None,
-        probs: Any = None,
-        dtype: Any = None,
+        temperature: TensorLike,
+        logits: Optional[TensorLike] = None,
+        probs: Optional[TensorLike] = None,
+        dtype: Optional[DType] = None,
         validate_args: bool = False,
         allow_nan_stats: bool = True,
         name: str = "ExpRelaxedOneHotCategorical",
@@ -103,13 +103,13 @@ class ExpRelaxedOneHotCategorical(_OverClasses):
         self._row_temperatures = tf1.reshape(temperature, [-1, 1])
         super().__init__(self.logits, True, True, validate_args, allow_nan_stats, name, dtype)
 
-    def _sample_n(self, n: Any, seed: Optional[int] = None) -> Any:
+    def _sample_n(self, n: TensorLike, seed: Optional[int] = None) -> Tensor:
         shape = self._shape_of(n)
         logits = self._rows(self.logits * tf1.ones(shape, self.dtype))
         gumbel = -tf1.log(-tf1.log(open_uniform(tf1.shape(logits), self.dtype, seed)))
         return tf1.reshape(tf1.nn.log_softmax((gumbel + logits) / self._row_temperatures), shape)
 
-    def _log_prob(self, x: Any) -> Any:
+    def _log_prob(self, x: Tensor) -> Tensor:
         logits, x, shape = self._paired_rows(x)
         classes = tf1.cast(self.event_size, self.dtype)
         fit = tf1.reduce_sum(tf1.nn.log_softmax(logits - x * self._row_temperatures), -1)
@@ -119,10 +119,10 @@ class ExpRelaxedOneHotCategorical(_OverClasses):
 class RelaxedOneHotCategorical(TransformedDistribution):
     def __init__(
         self,
-        temperature: Any,
-        logits: Any = None,
-        probs: Any = None,
-        dtype: Any = None,
+        temperature: TensorLike,
+        logits: Optional[TensorLike] = None,
+        probs: Optional[TensorLike] = None,
+        dtype: Optional[DType] = None,
         validate_args: bool = False,
         allow_nan_stats: bool = True,
         name: str = "RelaxedOneHotCategorical",

@@ -1,76 +1,80 @@
 """Distributions over single numbers."""
 
 import math
-from typing import Any, Optional
+from typing import Optional
 
 from tf1compat._tf.contrib import distribution_util
-from tf1compat.legacy.api.contrib.distributions.base import Shaped, open_uniform, positive
+from tf1compat.aliases import Tensor, TensorLike, TensorShape
+from tf1compat.legacy.api.contrib.distributions.base import ShapedDistribution, open_uniform, positive
 from tf1compat.legacy.api.contrib.distributions.bijectors import Sigmoid
 from tf1compat.legacy.api.contrib.distributions.transformed import TransformedDistribution
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
-__all__ = ["Deterministic", "Logistic", "Poisson", "RelaxedBernoulli"]
 
-
-class Logistic(Shaped):
+class Logistic(ShapedDistribution):
     def __init__(
-        self, loc: Any, scale: Any, validate_args: bool = False, allow_nan_stats: bool = True, name: str = "Logistic"
+        self,
+        loc: TensorLike,
+        scale: TensorLike,
+        validate_args: bool = False,
+        allow_nan_stats: bool = True,
+        name: str = "Logistic",
     ) -> None:
         self.loc, self.scale = tf1.identity(loc), positive(scale, "scale", validate_args)
         super().__init__(self.scale, False, True, validate_args, allow_nan_stats, name)
 
-    def _batch_shape(self) -> Any:
+    def _batch_shape(self) -> TensorShape:
         return tf1.broadcast_static_shape(self.loc.shape, self.scale.shape)
 
-    def _batch_shape_tensor(self) -> Any:
+    def _batch_shape_tensor(self) -> Tensor:
         return tf1.broadcast_dynamic_shape(tf1.shape(self.loc), tf1.shape(self.scale))
 
-    def _standardized(self, x: Any) -> Any:
+    def _standardized(self, x: Tensor) -> Tensor:
         return (x - self.loc) / self.scale
 
-    def _sample_n(self, n: Any, seed: Optional[int] = None) -> Any:
+    def _sample_n(self, n: TensorLike, seed: Optional[int] = None) -> Tensor:
         return self._quantile(open_uniform(tf1.concat([[n], self.batch_shape_tensor()], axis=0), self.dtype, seed))
 
-    def _quantile(self, p: Any) -> Any:
+    def _quantile(self, p: Tensor) -> Tensor:
         return (tf1.log(p) - tf1.log1p(-1.0 * p)) * self.scale + self.loc
 
-    def _log_prob(self, x: Any) -> Any:
+    def _log_prob(self, x: Tensor) -> Tensor:
         z = self._standardized(x)
         return -z - 2 * tf1.nn.softplus(-z) - tf1.log(self.scale)
 
-    def _cdf(self, x: Any) -> Any:
+    def _cdf(self, x: Tensor) -> Tensor:
         return tf1.sigmoid(self._standardized(x))
 
-    def _log_cdf(self, x: Any) -> Any:
+    def _log_cdf(self, x: Tensor) -> Tensor:
         return -tf1.nn.softplus(-self._standardized(x))
 
-    def _survival_function(self, x: Any) -> Any:
+    def _survival_function(self, x: Tensor) -> Tensor:
         return tf1.sigmoid(-self._standardized(x))
 
-    def _log_survival_function(self, x: Any) -> Any:
+    def _log_survival_function(self, x: Tensor) -> Tensor:
         return -tf1.nn.softplus(self._standardized(x))
 
-    def _mean(self) -> Any:
+    def _mean(self) -> Tensor:
         return self.loc * tf1.ones_like(self.scale)
 
     _mode = _mean
 
-    def _stddev(self) -> Any:
+    def _stddev(self) -> Tensor:
         return self.scale * tf1.ones_like(self.loc) * math.pi / math.sqrt(3)
 
-    def _entropy(self) -> Any:
+    def _entropy(self) -> Tensor:
         return 2 + tf1.log(self.scale * tf1.ones_like(self.loc))
 
 
 class RelaxedBernoulli(TransformedDistribution):
-    """The sigmoid of a logistic variable."""
+    """The distribution of the sigmoid of a logistic variable."""
 
     def __init__(
         self,
-        temperature: Any,
-        logits: Any = None,
-        probs: Any = None,
+        temperature: TensorLike,
+        logits: Optional[TensorLike] = None,
+        probs: Optional[TensorLike] = None,
         validate_args: bool = False,
         allow_nan_stats: bool = True,
         name: str = "RelaxedBernoulli",
@@ -81,11 +85,11 @@ class RelaxedBernoulli(TransformedDistribution):
         super().__init__(inner, Sigmoid(), name=name)
 
 
-class Poisson(Shaped):
+class Poisson(ShapedDistribution):
     def __init__(
         self,
-        rate: Any = None,
-        log_rate: Any = None,
+        rate: Optional[TensorLike] = None,
+        log_rate: Optional[TensorLike] = None,
         validate_args: bool = False,
         allow_nan_stats: bool = True,
         name: str = "Poisson",
@@ -100,40 +104,41 @@ class Poisson(Shaped):
             self.rate, self.log_rate = positive(rate, "rate", validate_args), tf1.log(rate)
         super().__init__(self.rate, False, False, validate_args, allow_nan_stats, name)
 
-    def _sample_n(self, n: Any, seed: Optional[int] = None) -> Any:
+    def _sample_n(self, n: TensorLike, seed: Optional[int] = None) -> Tensor:
         return tf1.random_poisson(self.rate, [n], self.dtype, seed)
 
-    def _log_prob(self, x: Any) -> Any:
+    def _log_prob(self, x: Tensor) -> Tensor:
         return x * self.log_rate - tf1.lgamma(1 + x) - self.rate
 
-    def _cdf(self, x: Any) -> Any:
+    def _cdf(self, x: Tensor) -> Tensor:
         return tf1.igammac(1 + x, self.rate)
 
-    def _mean(self) -> Any:
+    def _mean(self) -> Tensor:
         return tf1.identity(self.rate)
 
     _variance = _mean
 
-    def _mode(self) -> Any:
+    def _mode(self) -> Tensor:
         return tf1.floor(self.rate)
 
 
-class Deterministic(Shaped):
+class Deterministic(ShapedDistribution):
     def __init__(
         self,
-        loc: Any,
-        atol: Any = None,
-        rtol: Any = None,
+        loc: TensorLike,
+        atol: Optional[TensorLike] = None,
+        rtol: Optional[TensorLike] = None,
         validate_args: bool = False,
         allow_nan_stats: bool = True,
         name: str = "Deterministic",
     ) -> None:
         self.loc = tf1.convert_to_tensor(loc)
-        self.atol, self.rtol = (tf1.convert_to_tensor(0 if it is None else it, self.loc.dtype) for it in (atol, rtol))
+        self.atol = tf1.convert_to_tensor(0 if atol is None else atol, self.loc.dtype)
+        self.rtol = tf1.convert_to_tensor(0 if rtol is None else rtol, self.loc.dtype)
         self._slack = self.atol if rtol is None else self.atol + self.rtol * tf1.abs(self.loc)
         super().__init__(self.loc, False, False, validate_args, allow_nan_stats, name)
 
-    def _sample_n(self, n: Any, seed: Optional[int] = None) -> Any:
+    def _sample_n(self, n: TensorLike, seed: Optional[int] = None) -> Tensor:
         count_unbuilt(0 if tf1.is_tensor(n) else 1)  # TF1 made a constant of the number, to read it back.
         if tf1.is_tensor(n) or self.loc.shape.ndims is None:
             copies = tf1.concat([[n], tf1.ones_like(tf1.shape(self.loc))], axis=0)
@@ -141,16 +146,16 @@ class Deterministic(Shaped):
             copies = [n] + [1] * self.loc.shape.ndims
         return tf1.tile(self.loc[None, ...], copies)
 
-    def _prob(self, x: Any) -> Any:
+    def _prob(self, x: Tensor) -> Tensor:
         return tf1.cast(tf1.abs(x - self.loc) <= self._slack, self.dtype)
 
-    def _cdf(self, x: Any) -> Any:
+    def _cdf(self, x: Tensor) -> Tensor:
         return tf1.cast(x >= self.loc - self._slack, self.dtype)
 
-    def _mean(self) -> Any:
+    def _mean(self) -> Tensor:
         return tf1.identity(self.loc)
 
     _mode = _mean
 
-    def _variance(self) -> Any:
+    def _variance(self) -> Tensor:
         return tf1.zeros_like(self.loc)

@@ -1,27 +1,26 @@
 """The distribution of a bijector's image of a sample."""
 
-from typing import Any, Optional, Tuple
+from typing import Optional, Tuple
 
 from tf1compat._tf.contrib import static_value_as_shape
+from tf1compat.aliases import Shape, Tensor, TensorShape
 from tf1compat.errors import UnsupportedError
-from tf1compat.legacy.api.contrib.distributions.base import Wrapping
-from tf1compat.legacy.api.contrib.distributions.bijectors import Identity
+from tf1compat.legacy.api.contrib.distributions.base import DerivedDistribution, Distribution
+from tf1compat.legacy.api.contrib.distributions.bijectors import Bijector, Identity
 from tf1compat.legacy.api.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
-__all__ = ["TransformedDistribution"]
 
-
-class TransformedDistribution(Wrapping):
-    """`bijector.forward` of a sample. `batch_shape` and `event_shape` first repeat a distribution over one number."""
+class TransformedDistribution(DerivedDistribution):
+    """The distribution of `bijector.forward(sample)`. The two shapes first repeat a distribution over one number."""
 
     def __init__(
         self,
-        distribution: Any,
-        bijector: Any = None,
-        batch_shape: Any = None,
-        event_shape: Any = None,
+        distribution: Distribution,
+        bijector: Optional[Bijector] = None,
+        batch_shape: Optional[Shape] = None,
+        event_shape: Optional[Shape] = None,
         validate_args: bool = False,
         name: Optional[str] = None,
     ) -> None:
@@ -40,71 +39,71 @@ class TransformedDistribution(Wrapping):
         # TF1 made a constant of each fact about the two shapes, and three more to check each that was not empty.
         count_unbuilt(20 + 3 * sum((self._adds_batch, self._adds_event)))
 
-    def _batch_shape(self) -> Any:
+    def _batch_shape(self) -> TensorShape:
         return static_value_as_shape(self._batch) if self._adds_batch else self.distribution.batch_shape
 
-    def _batch_shape_tensor(self) -> Any:
+    def _batch_shape_tensor(self) -> Tensor:
         inner = self.distribution.batch_shape_tensor()
         return self._batch if self._adds_batch else inner
 
-    def _event_shape(self) -> Any:
+    def _event_shape(self) -> TensorShape:
         before = static_value_as_shape(self._event) if self._adds_event else self.distribution.event_shape
         return self.bijector.forward_event_shape(before)
 
-    def _event_shape_tensor(self) -> Any:
+    def _event_shape_tensor(self) -> Tensor:
         inner = self.distribution.event_shape_tensor()
         return self.bijector.forward_event_shape_tensor(self._event if self._adds_event else inner)
 
-    def _call_sample_n(self, sample_shape: Any, seed: Optional[int], name: str) -> Any:
-        """The bijector acts last, so that it remembers the origin of the very tensor that the caller gets."""
+    def _call_sample_n(self, sample_shape: Shape, seed: Optional[int], name: str) -> Tensor:
+        """Sample, applying the bijector last so that it caches the origin of the tensor that the caller gets."""
         with tf1.name_scope(name):
             sizes = tf1.convert_to_tensor(sample_shape, tf1.int32)
             sizes, count = self._expand_sample_shape_to_vector(sizes, "sample_shape")
             copies = tf1.concat([[count], self._batch, self._event], axis=0)
             count_unbuilt(1 if tf1.get_static_value(copies) is None else -1)  # TF1 joined known sizes in Python.
-            draws = self.distribution.sample(copies, seed)
-            draws = tf1.reshape(draws, tf1.concat([sizes, tf1.shape(draws)[1:]], axis=0))
-            return self._set_sample_static_shape(self.bijector.forward(draws), sizes)
+            samples = self.distribution.sample(copies, seed)
+            samples = tf1.reshape(samples, tf1.concat([sizes, tf1.shape(samples)[1:]], axis=0))
+            return self._set_sample_static_shape(self.bijector.forward(samples), sizes)
 
-    def _pulled_back(self, y: Any) -> Tuple[Any, Any]:
-        """The origin of `y`, and the logarithm of the change of volume on the way there."""
+    def _pulled_back(self, y: Tensor) -> Tuple[Tensor, Tensor]:
+        """Return the origin of `y`, and the logarithm of the change of volume on the way there."""
         return self.bijector.inverse(y), self.bijector.inverse_log_det_jacobian(y, self.event_shape.ndims)
 
-    def _per_event(self, values: Any, y: Any) -> Any:
+    def _per_event(self, values: Tensor, y: Tensor) -> Tensor:
         if self._adds_event:
             values.set_shape(tf1.broadcast_static_shape(y.shape[: -self.event_shape.ndims], self.batch_shape))
         return values
 
-    def _log_prob(self, y: Any) -> Any:
+    def _log_prob(self, y: Tensor) -> Tensor:
         x, log_volume = self._pulled_back(y)
         plain = self.distribution.log_prob(x)
         plain = tf1.reduce_sum(plain, self._added_axes) if self._adds_event else plain
         return self._per_event(plain + tf1.cast(log_volume, plain.dtype), y)
 
-    def _prob(self, y: Any) -> Any:
+    def _prob(self, y: Tensor) -> Tensor:
         x, log_volume = self._pulled_back(y)
         plain = self.distribution.prob(x)
         plain = tf1.reduce_prod(plain, self._added_axes) if self._adds_event else plain
         return self._per_event(plain * tf1.exp(tf1.cast(log_volume, plain.dtype)), y)
 
-    def _origin(self, y: Any) -> Any:
+    def _origin(self, y: Tensor) -> Tensor:
         if self._adds_event:
             raise NotImplementedError("a TransformedDistribution with an event_shape has no cdf")
         return self.bijector.inverse(y)
 
-    def _cdf(self, y: Any) -> Any:
+    def _cdf(self, y: Tensor) -> Tensor:
         return self.distribution.cdf(self._origin(y))
 
-    def _log_cdf(self, y: Any) -> Any:
+    def _log_cdf(self, y: Tensor) -> Tensor:
         return self.distribution.log_cdf(self._origin(y))
 
-    def _survival_function(self, y: Any) -> Any:
+    def _survival_function(self, y: Tensor) -> Tensor:
         return self.distribution.survival_function(self._origin(y))
 
-    def _log_survival_function(self, y: Any) -> Any:
+    def _log_survival_function(self, y: Tensor) -> Tensor:
         return self.distribution.log_survival_function(self._origin(y))
 
-    def _entropy(self) -> Any:
+    def _entropy(self) -> Tensor:
         if not self.bijector.is_constant_jacobian:
             raise NotImplementedError("the entropy is known only if the bijector changes every volume alike")
         entropy = self.distribution.entropy()
@@ -118,5 +117,5 @@ class TransformedDistribution(Wrapping):
         entropy.set_shape(self.batch_shape)
         return entropy
 
-    def _sample_shape_tensor(self) -> Any:
+    def _sample_shape_tensor(self) -> Tensor:
         return tf1.concat([self.batch_shape_tensor(), self.event_shape_tensor()], axis=0)

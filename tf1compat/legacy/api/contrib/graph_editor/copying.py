@@ -1,9 +1,11 @@
 """Copying a subgraph, within its graph or into another."""
 
-from typing import Any, Callable, Dict, Mapping, Optional, Tuple
+from typing import Callable, Dict, Mapping, Optional, Tuple
 
 from tf1compat._tf.v2 import graph_editing as private
+from tf1compat.aliases import Function, Graph, Nested, Operation, Tensor
 from tf1compat.legacy.api.contrib.graph_editor import selection
+from tf1compat.legacy.api.contrib.graph_editor.rewiring import ViewLike
 from tf1compat.legacy.api.contrib.graph_editor.views import (
     SubGraphView,
     as_prefix,
@@ -12,52 +14,60 @@ from tf1compat.legacy.api.contrib.graph_editor.views import (
 )
 from tf1compat.legacy.namespace import tf1
 
-__all__ = ["TransformerInfo", "copy", "copy_with_input_replacements", "graph_replace"]
-
 
 class TransformerInfo:
-    """Which op or tensor is the copy of which. Gradient checkpointing reads the two dictionaries directly."""
+    """The record of which op or tensor is the copy of which. Gradient checkpointing reads its two dictionaries."""
 
     def __init__(self) -> None:
-        self._transformed_ops: Dict[Any, Any] = {}
-        self._transformed_ts: Dict[Any, Any] = {}
+        self._transformed_ops: Dict[Operation, Operation] = {}
+        self._transformed_ts: Dict[Tensor, Tensor] = {}
 
-    def transformed(self, original: Any, missing_fn: Any = None) -> Any:
+    def transformed(self, original: Nested, missing_fn: Optional[Function] = None) -> Nested:
         return _look_up({**self._transformed_ops, **self._transformed_ts}, original, missing_fn)
 
-    def original(self, transformed: Any, missing_fn: Any = None) -> Any:
+    def original(self, transformed: Nested, missing_fn: Optional[Function] = None) -> Nested:
         pairs = (*self._transformed_ops.items(), *self._transformed_ts.items())
         return _look_up({new: old for old, new in pairs}, transformed, missing_fn)
 
 
-def _look_up(table: Mapping[Any, Any], structure: Any, missing_fn: Any) -> Any:
-    return tf1.nest.map_structure(lambda it: table[it] if it in table else missing_fn and missing_fn(it), structure)
+def _look_up(table: dict, structure: Nested, missing_fn: Optional[Function]) -> Nested:
+    fallback = missing_fn or (lambda key: None)
+    return tf1.nest.map_structure(lambda key: table[key] if key in table else fallback(key), structure)
 
 
 Copied = Tuple[SubGraphView, TransformerInfo]
 
 
 def copy(
-    sgv: Any, dst_graph: Any = None, dst_scope: str = "", src_scope: str = "", reuse_dst_scope: bool = False
-) -> Copied:
-    """The copy reads new placeholders where the original reads its inputs."""
-    return _copy(make_view(sgv), None, dst_graph, dst_scope, src_scope, reuse_dst_scope)
-
-
-def copy_with_input_replacements(
-    sgv: Any,
-    replacement_ts: Mapping[Any, Any],
-    dst_graph: Any = None,
+    sgv: ViewLike,
+    dst_graph: Optional[Graph] = None,
     dst_scope: str = "",
     src_scope: str = "",
     reuse_dst_scope: bool = False,
 ) -> Copied:
-    """The copy reads the original's inputs, apart from those in `replacement_ts`."""
+    """Copy a subgraph. The copy reads new placeholders where the original reads its inputs."""
+    return _copy(make_view(sgv), None, dst_graph, dst_scope, src_scope, reuse_dst_scope)
+
+
+def copy_with_input_replacements(
+    sgv: ViewLike,
+    replacement_ts: Mapping[Tensor, Tensor],
+    dst_graph: Optional[Graph] = None,
+    dst_scope: str = "",
+    src_scope: str = "",
+    reuse_dst_scope: bool = False,
+) -> Copied:
+    """Copy a subgraph. The copy reads the original's inputs, apart from those in `replacement_ts`."""
     return _copy(make_view(sgv), replacement_ts, dst_graph, dst_scope, src_scope, reuse_dst_scope)
 
 
 def _copy(
-    view: SubGraphView, replacements: Optional[Mapping[Any, Any]], graph: Any, scope: str, old_scope: str, reuse: bool
+    view: SubGraphView,
+    replacements: Optional[Mapping[Tensor, Tensor]],
+    graph: Optional[Graph],
+    scope: str,
+    old_scope: str,
+    reuse: bool,
 ) -> Copied:
     graph = graph or view.graph
     prefix = as_prefix(graph.unique_name(scope.rstrip("/")) if scope and not reuse else scope)
@@ -69,7 +79,7 @@ def _copy(
             raise ValueError(f"{name} is not in src_scope {old_scope}")
         return prefix + name[len(as_prefix(old_scope)) :]
 
-    def input_for(op: Any, tensor: Any) -> Any:
+    def input_for(op: Operation, tensor: Tensor) -> Tensor:
         if tensor in tensors:
             return tensors[tensor]
         if tensor.op in inside:  # A loop's back edge: something stands in until its source has been copied.
@@ -90,16 +100,16 @@ def _copy(
         for index, tensor in enumerate(op.inputs):
             if tensor in tensors and new.inputs[index] is not tensors[tensor]:
                 private.set_input(new, index, tensors[tensor])
-        awaited = (it for it in op.control_inputs if it in inside or graph is view.graph)
-        private.set_control_inputs(new, [ops.get(it, it) for it in awaited])
+        awaited = (other for other in op.control_inputs if other in inside or graph is view.graph)
+        private.set_control_inputs(new, [ops.get(other, other) for other in awaited])
     _join_collections(view.graph, graph, {**ops, **tensors}, renamed)
     result = SubGraphView(list(ops.values()))
     leaving = set(result.outputs)
     # As in TensorFlow, the copy's view shows no inputs; remap_default() brings them back.
-    return result.remap([], [tensors[it] for it in view.outputs if tensors.get(it) in leaving]), info
+    return result.remap([], [tensors[output] for output in view.outputs if tensors.get(output) in leaving]), info
 
 
-def _join_collections(source: Any, target: Any, copies: Mapping[Any, Any], renamed: Callable[[str], str]) -> None:
+def _join_collections(source: Graph, target: Graph, copies: dict, renamed: Callable[[str], str]) -> None:
     standard = [getattr(tf1.GraphKeys, name) for name in dir(tf1.GraphKeys) if name.isupper()]
     for key in source.get_all_collection_keys():
         for item in source.get_collection(key):
@@ -108,13 +118,13 @@ def _join_collections(source: Any, target: Any, copies: Mapping[Any, Any], renam
 
 
 def graph_replace(
-    target_ts: Any,
-    replacement_ts: Mapping[Any, Any],
+    target_ts: Nested,
+    replacement_ts: Mapping[Tensor, Tensor],
     dst_scope: str = "",
     src_scope: str = "",
     reuse_dst_scope: bool = False,
-) -> Any:
-    """What `target_ts` would be if the keys of `replacement_ts` had its values."""
+) -> Nested:
+    """Return what `target_ts` would be if the keys of `replacement_ts` had its values."""
     targets = tf1.nest.flatten(target_ts)
     control = selection.ControlOutputs(targets[0].graph)
     ops = selection.get_walks_intersection_ops(list(replacement_ts), targets, control_ios=control)

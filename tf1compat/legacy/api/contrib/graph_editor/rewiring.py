@@ -1,9 +1,13 @@
 """Changing, in place, which tensors ops read and which ops they wait for."""
 
-from typing import Any, Iterable, List, Tuple
+from typing import Any, Callable, Iterable, List, Optional, Tuple, Union
 
 from tf1compat._tf.v2.graph_editing import set_control_inputs, set_input
+from tf1compat.aliases import Operation, Tensor
 from tf1compat.legacy.api.contrib.graph_editor.selection import (
+    ControlOutputs,
+    Ops,
+    Tensors,
     check_cios,
     get_consuming_ops,
     make_list_of_op,
@@ -11,32 +15,16 @@ from tf1compat.legacy.api.contrib.graph_editor.selection import (
 )
 from tf1compat.legacy.api.contrib.graph_editor.views import SubGraphView, make_placeholder_from_tensor, make_view
 
-__all__ = [
-    "add_control_inputs",
-    "bypass",
-    "connect",
-    "detach",
-    "detach_control_inputs",
-    "detach_control_outputs",
-    "detach_inputs",
-    "detach_outputs",
-    "remove_control_inputs",
-    "reroute_inputs",
-    "reroute_ios",
-    "reroute_outputs",
-    "reroute_ts",
-    "swap_inputs",
-    "swap_ios",
-    "swap_outputs",
-    "swap_ts",
-]
-
+#: A view, or the ops and tensors to make one of.
+ViewLike = Union[SubGraphView, Ops]
 Views = Tuple[SubGraphView, SubGraphView]
 Detached = Tuple[SubGraphView, List[Any]]
 
 
-def _rewire(ts0: Any, ts1: Any, swap: bool, can_modify: Any = None, cannot_modify: Any = None) -> int:
-    """Make the readers of `ts1` read `ts0`, and with `swap` the reverse too. Returns how many inputs changed."""
+def _rewire(
+    ts0: Tensors, ts1: Tensors, swap: bool, can_modify: Optional[Ops] = None, cannot_modify: Optional[Ops] = None
+) -> int:
+    """Make the readers of `ts1` read `ts0`, and with `swap` the reverse too. Return how many inputs changed."""
     firsts, seconds = make_list_of_t(ts0), make_list_of_t(ts1)
     if len(firsts) != len(seconds):
         raise ValueError(f"cannot pair {len(firsts)} tensors with {len(seconds)}")
@@ -58,92 +46,83 @@ def _rewire(ts0: Any, ts1: Any, swap: bool, can_modify: Any = None, cannot_modif
     return len(changes)
 
 
-def reroute_ts(ts0: Any, ts1: Any, can_modify: Any = None, cannot_modify: Any = None) -> int:
+def reroute_ts(
+    ts0: Tensors, ts1: Tensors, can_modify: Optional[Ops] = None, cannot_modify: Optional[Ops] = None
+) -> int:
     return _rewire(ts0, ts1, False, can_modify, cannot_modify)
 
 
-def swap_ts(ts0: Any, ts1: Any, can_modify: Any = None, cannot_modify: Any = None) -> int:
+def swap_ts(ts0: Tensors, ts1: Tensors, can_modify: Optional[Ops] = None, cannot_modify: Optional[Ops] = None) -> int:
     return _rewire(ts0, ts1, True, can_modify, cannot_modify)
 
 
-def _rewire_views(sgv0: Any, sgv1: Any, swap: bool, inputs: bool = False, outputs: bool = False) -> Views:
-    first, second = make_view(sgv0), make_view(sgv1)
-    ops = first.ops + second.ops
-    if outputs:
-        _rewire(first.outputs, second.outputs, swap, cannot_modify=ops)
-    if inputs:
-        readers = ops + get_consuming_ops(first.passthroughs + second.passthroughs)
-        given, taken = first.inputs, second.inputs
-        _rewire(given, taken, swap, can_modify=readers)
-        _now_reads(second, given)
-        if swap:
-            _now_reads(first, taken)
-    return first, second
+def _view_rewirer(swap: bool, inputs: bool = False, outputs: bool = False) -> Callable[[ViewLike, ViewLike], Views]:
+    """Make the function that gives a second view the inputs or readers of a first, and with `swap` the reverse too."""
+
+    def rewire(sgv0: ViewLike, sgv1: ViewLike) -> Views:
+        first, second = make_view(sgv0), make_view(sgv1)
+        ops = first.ops + second.ops
+        if outputs:
+            _rewire(first.outputs, second.outputs, swap, cannot_modify=ops)
+        if inputs:
+            readers = ops + get_consuming_ops(first.passthroughs + second.passthroughs)
+            first_inputs, second_inputs = first.inputs, second.inputs
+            _rewire(first_inputs, second_inputs, swap, can_modify=readers)
+            _set_inputs(second, first_inputs)
+            if swap:
+                _set_inputs(first, second_inputs)
+        return first, second
+
+    return rewire
 
 
-def _now_reads(view: SubGraphView, inputs: List[Any]) -> None:
+def _set_inputs(view: SubGraphView, inputs: List[Tensor]) -> None:
     instead = dict(zip(view.inputs, inputs))
     view.outputs = [instead.get(tensor, tensor) for tensor in view.outputs]
     view.passthroughs = [instead.get(tensor, tensor) for tensor in view.passthroughs]
     view.inputs = inputs
 
 
-def reroute_inputs(sgv0: Any, sgv1: Any) -> Views:
-    return _rewire_views(sgv0, sgv1, False, inputs=True)
+reroute_inputs = _view_rewirer(swap=False, inputs=True)
+reroute_outputs = _view_rewirer(swap=False, outputs=True)
+reroute_ios = _view_rewirer(swap=False, inputs=True, outputs=True)
+swap_inputs = _view_rewirer(swap=True, inputs=True)
+swap_outputs = _view_rewirer(swap=True, outputs=True)
+swap_ios = _view_rewirer(swap=True, inputs=True, outputs=True)
 
 
-def reroute_outputs(sgv0: Any, sgv1: Any) -> Views:
-    return _rewire_views(sgv0, sgv1, False, outputs=True)
-
-
-def reroute_ios(sgv0: Any, sgv1: Any) -> Views:
-    return _rewire_views(sgv0, sgv1, False, inputs=True, outputs=True)
-
-
-def swap_inputs(sgv0: Any, sgv1: Any) -> Views:
-    return _rewire_views(sgv0, sgv1, True, inputs=True)
-
-
-def swap_outputs(sgv0: Any, sgv1: Any) -> Views:
-    return _rewire_views(sgv0, sgv1, True, outputs=True)
-
-
-def swap_ios(sgv0: Any, sgv1: Any) -> Views:
-    return _rewire_views(sgv0, sgv1, True, inputs=True, outputs=True)
-
-
-def add_control_inputs(op: Any, cops: Any) -> None:
+def add_control_inputs(op: Operation, cops: Ops) -> None:
     added = make_list_of_op(cops, allow_graph=False)
     if set(added) & set(op.control_inputs):
-        raise ValueError(f"{op.name} already waits for one of {[it.name for it in added]}")
+        raise ValueError(f"{op.name} already waits for one of {[other.name for other in added]}")
     set_control_inputs(op, op.control_inputs + added)
 
 
-def remove_control_inputs(op: Any, cops: Any) -> None:
+def remove_control_inputs(op: Operation, cops: Ops) -> None:
     removed = make_list_of_op(cops, allow_graph=False)
     if set(removed) - set(op.control_inputs):
-        raise ValueError(f"{op.name} does not wait for all of {[it.name for it in removed]}")
-    set_control_inputs(op, [it for it in op.control_inputs if it not in removed])
+        raise ValueError(f"{op.name} does not wait for all of {[other.name for other in removed]}")
+    set_control_inputs(op, [other for other in op.control_inputs if other not in removed])
 
 
-def detach_control_inputs(sgv: Any) -> None:
+def detach_control_inputs(sgv: ViewLike) -> None:
     inside = set(make_view(sgv).ops)
     for op in inside:
         remove_control_inputs(op, set(op.control_inputs) - inside)
 
 
-def detach_control_outputs(sgv: Any, control_outputs: Any) -> None:
+def detach_control_outputs(sgv: ViewLike, control_outputs: ControlOutputs) -> None:
     inside = set(make_view(sgv).ops)
-    for op in {waiting for it in inside for waiting in control_outputs.update().get(it)} - inside:
+    for op in {waiting for awaited in inside for waiting in control_outputs.update().get(awaited)} - inside:
         remove_control_inputs(op, inside.intersection(op.control_inputs))
 
 
-def _placeholders(view: SubGraphView, tensors: Iterable[Any]) -> List[Any]:
+def _placeholders(view: SubGraphView, tensors: Iterable[Tensor]) -> List[Tensor]:
     with view.graph.as_default():
         return [make_placeholder_from_tensor(tensor) for tensor in tensors]
 
 
-def detach_inputs(sgv: Any, control_inputs: bool = False) -> Detached:
+def detach_inputs(sgv: ViewLike, control_inputs: bool = False) -> Detached:
     view = make_view(sgv)
     placeholders = _placeholders(view, view.inputs)
     reroute_inputs(placeholders, view)
@@ -152,7 +131,7 @@ def detach_inputs(sgv: Any, control_inputs: bool = False) -> Detached:
     return view, placeholders
 
 
-def detach_outputs(sgv: Any, control_outputs: Any = None) -> Detached:
+def detach_outputs(sgv: ViewLike, control_outputs: Optional[ControlOutputs] = None) -> Detached:
     view = make_view(sgv)
     view = view.remap_outputs([tensor for tensor in view.outputs if tensor.consumers()])
     placeholders = _placeholders(view, view.outputs)
@@ -163,13 +142,16 @@ def detach_outputs(sgv: Any, control_outputs: Any = None) -> Detached:
 
 
 def detach(
-    sgv: Any, control_inputs: bool = False, control_outputs: Any = None, control_ios: Any = None
-) -> Tuple[Any, List[Any], List[Any]]:
+    sgv: ViewLike,
+    control_inputs: bool = False,
+    control_outputs: Optional[ControlOutputs] = None,
+    control_ios: Optional[ControlOutputs] = None,
+) -> Tuple[ViewLike, List[Tensor], List[Tensor]]:
     control_inputs, waiting = check_cios(control_inputs, control_outputs, control_ios)
     return sgv, detach_inputs(sgv, control_inputs)[1], detach_outputs(sgv, waiting)[1]
 
 
-def connect(sgv0: Any, sgv1: Any, disconnect_first: bool = False) -> Views:
+def connect(sgv0: ViewLike, sgv1: ViewLike, disconnect_first: bool = False) -> Views:
     source, target = make_view(sgv0), make_view(sgv1)
     if disconnect_first:
         detach_outputs(source)
@@ -177,7 +159,7 @@ def connect(sgv0: Any, sgv1: Any, disconnect_first: bool = False) -> Views:
     return source, target
 
 
-def bypass(sgv: Any) -> Detached:
+def bypass(sgv: ViewLike) -> Detached:
     """Cut the subgraph out, and join what fed it to what read it."""
     view = make_view(sgv)
     reroute_ts(view.inputs, view.outputs, cannot_modify=view.ops)

@@ -1,10 +1,12 @@
 """Finding ops and tensors: by name, by a test, or by walking along the edges."""
 
 import collections
+import functools
 import re
-from typing import Any, Callable, Dict, Iterable, List, Optional, Tuple
+from typing import Any, Callable, Collection, Dict, Iterable, List, Optional, Pattern, Sequence, Tuple, TypeVar, Union
 
 from tf1compat._tf.v2.graph_editing import op_selector
+from tf1compat.aliases import Function, Graph, Operation, Tensor
 from tf1compat.legacy.namespace import tf1
 
 __all__ = [
@@ -34,6 +36,15 @@ __all__ = [
     "select_ts",
 ]
 
+#: An op, several of them, or a graph for all its ops.
+Ops = Any
+#: A tensor, several of them, or a graph for all its tensors.
+Tensors = Any
+#: A test of an op or a tensor. True lets all of them pass.
+Filter = Any
+Regex = Union[str, Pattern[str]]
+Item = TypeVar("Item")
+
 get_backward_walk_ops = op_selector.get_backward_walk_ops
 get_consuming_ops = op_selector.get_consuming_ops
 get_generating_ops = op_selector.get_generating_ops
@@ -43,16 +54,16 @@ make_list_of_t = op_selector.make_list_of_t
 make_regex = re.compile
 
 
-def unique(items: Iterable[Any]) -> List[Any]:
+def unique(items: Iterable[Item]) -> List[Item]:
     return list(dict.fromkeys(items))
 
 
 class ControlOutputs:
-    """For each op, the ops that wait for it. A graph stores only the opposite direction."""
+    """A map from each op to the ops that wait for it. A graph stores only the opposite direction."""
 
-    def __init__(self, graph: Any) -> None:
+    def __init__(self, graph: Graph) -> None:
         self.graph, self._version = graph, None
-        self._waiting: Dict[Any, List[Any]] = {}
+        self._waiting: Dict[Operation, List[Operation]] = {}
         self.update()
 
     def update(self) -> "ControlOutputs":
@@ -63,52 +74,56 @@ class ControlOutputs:
                     self._waiting.setdefault(awaited, []).append(op)
         return self
 
-    def get(self, op: Any) -> Any:
+    def get(self, op: Operation) -> Sequence[Operation]:
         return self._waiting.get(op, ())
 
-    def get_all(self) -> Dict[Any, List[Any]]:
+    def get_all(self) -> Dict[Operation, List[Operation]]:
         return self._waiting
 
 
-def check_cios(control_inputs: bool = False, control_outputs: Any = None, control_ios: Any = None) -> Tuple[bool, Any]:
-    """`control_ios` stands for both of the others."""
+def check_cios(
+    control_inputs: bool = False,
+    control_outputs: Optional[ControlOutputs] = None,
+    control_ios: Optional[ControlOutputs] = None,
+) -> Tuple[bool, Optional[ControlOutputs]]:
+    """Return `control_inputs` and the up-to-date `control_outputs`. `control_ios` stands for both of them."""
     if control_ios is not None and control_outputs is not None:
         raise ValueError("give control_outputs or control_ios, not both")
     waiting = control_ios or control_outputs
     return control_inputs or control_ios is not None, waiting and waiting.update()
 
 
-def can_be_regex(obj: Any) -> bool:
+def can_be_regex(obj: object) -> bool:
     return isinstance(obj, (str, re.Pattern))
 
 
-def filter_ops(ops: Any, positive_filter: Any) -> List[Any]:
+def filter_ops(ops: Ops, positive_filter: Filter) -> List[Operation]:
     return [op for op in make_list_of_op(ops) if positive_filter is True or positive_filter(op)]
 
 
-def filter_ts(ops: Any, positive_filter: Any) -> List[Any]:
+def filter_ts(ops: Ops, positive_filter: Filter) -> List[Tensor]:
     inputs, outputs = _inputs_and_outputs(make_list_of_op(ops))
     return [tensor for tensor in unique(inputs + outputs) if positive_filter is True or positive_filter(tensor)]
 
 
-def filter_ops_from_regex(ops: Any, regex: Any) -> List[Any]:
+def filter_ops_from_regex(ops: Ops, regex: Regex) -> List[Operation]:
     return filter_ops(ops, lambda op: re.search(regex, op.name))
 
 
-def filter_ts_from_regex(ops: Any, regex: Any) -> List[Any]:
+def filter_ts_from_regex(ops: Ops, regex: Regex) -> List[Tensor]:
     return filter_ts(ops, lambda tensor: re.search(regex, tensor.name))
 
 
-def get_name_scope_ops(ops: Any, scope: str) -> List[Any]:
+def get_name_scope_ops(ops: Ops, scope: str) -> List[Operation]:
     return filter_ops_from_regex(ops, f"^{scope.rstrip('/')}(/|$)")
 
 
-def _inputs_and_outputs(ops: List[Any]) -> Tuple[List[Any], List[Any]]:
+def _inputs_and_outputs(ops: List[Operation]) -> Tuple[List[Tensor], List[Tensor]]:
     return unique(tensor for op in ops for tensor in op.inputs), [tensor for op in ops for tensor in op.outputs]
 
 
-def compute_boundary_ts(ops: Any) -> Tuple[List[Any], List[Any], List[Any]]:
-    """The tensors that enter `ops`, those that leave or end there, and those that pass between them."""
+def compute_boundary_ts(ops: Ops) -> Tuple[List[Tensor], List[Tensor], List[Tensor]]:
+    """Return the tensors that enter `ops`, those that leave or end there, and those that pass between them."""
     ops = make_list_of_op(ops)
     inside, (inputs, outputs) = set(ops), _inputs_and_outputs(ops)
     return (
@@ -119,27 +134,26 @@ def compute_boundary_ts(ops: Any) -> Tuple[List[Any], List[Any], List[Any]]:
 
 
 def get_ops_ios(
-    ops: Any, control_inputs: bool = False, control_outputs: Any = None, control_ios: Any = None
-) -> List[Any]:
-    """The ops that are one edge away from `ops`."""
+    ops: Ops,
+    control_inputs: bool = False,
+    control_outputs: Optional[ControlOutputs] = None,
+    control_ios: Optional[ControlOutputs] = None,
+) -> List[Operation]:
+    """Return the ops that are one edge away from `ops`."""
     control_inputs, waiting = check_cios(control_inputs, control_outputs, control_ios)
-    return unique(
-        neighbour
-        for op in make_list_of_op(ops)
-        for neighbour in (
-            *(tensor.op for tensor in op.inputs),
-            *_following(op, waiting),
-            *(op.control_inputs if control_inputs else ()),
-        )
-    )
+    neighbours: List[Operation] = []
+    for op in make_list_of_op(ops):
+        neighbours += [tensor.op for tensor in op.inputs] + _following(op, waiting)
+        neighbours += op.control_inputs if control_inputs else []
+    return unique(neighbours)
 
 
-def _following(op: Any, waiting: Optional[ControlOutputs], stops: Any = ()) -> List[Any]:
+def _following(op: Operation, waiting: Optional[ControlOutputs], stops: Collection[Tensor] = ()) -> List[Operation]:
     consumers = [consumer for tensor in op.outputs if tensor not in stops for consumer in tensor.consumers()]
     return [*consumers, *(waiting.get(op) if waiting else ())]
 
 
-def _reach(seeds: List[Any], neighbours: Callable[[Any], Iterable[Any]]) -> List[Any]:
+def _reach(seeds: List[Operation], neighbours: Callable[[Operation], Iterable[Operation]]) -> List[Operation]:
     reached, pending = dict.fromkeys(seeds), collections.deque(seeds)
     while pending:
         for op in neighbours(pending.popleft()):
@@ -150,14 +164,14 @@ def _reach(seeds: List[Any], neighbours: Callable[[Any], Iterable[Any]]) -> List
 
 
 def get_within_boundary_ops(
-    ops: Any,
-    seed_ops: Any,
-    boundary_ops: Any = (),
+    ops: Ops,
+    seed_ops: Ops,
+    boundary_ops: Ops = (),
     inclusive: bool = True,
     control_inputs: bool = False,
-    control_outputs: Any = None,
-    control_ios: Any = None,
-) -> List[Any]:
+    control_outputs: Optional[ControlOutputs] = None,
+    control_ios: Optional[ControlOutputs] = None,
+) -> List[Operation]:
     seeds, boundary = make_list_of_op(seed_ops, allow_graph=False), set(make_list_of_op(boundary_ops))
     if boundary.intersection(seeds):
         raise ValueError("a seed op cannot be on the boundary")
@@ -167,40 +181,40 @@ def get_within_boundary_ops(
 
 
 def get_forward_walk_ops(
-    seed_ops: Any,
+    seed_ops: Ops,
     inclusive: bool = True,
-    within_ops: Any = None,
-    within_ops_fn: Any = None,
-    stop_at_ts: Any = (),
-    control_outputs: Any = None,
-) -> List[Any]:
-    """The ops that depend on `seed_ops`; tensors there stand for their consumers."""
-    given = list(seed_ops) if op_selector.is_iterable(seed_ops) else [seed_ops]
-    seeds = unique(op for seed in given for op in (seed.consumers() if isinstance(seed, tf1.Tensor) else [seed]))
+    within_ops: Optional[Ops] = None,
+    within_ops_fn: Optional[Function] = None,
+    stop_at_ts: Tensors = (),
+    control_outputs: Optional[ControlOutputs] = None,
+) -> List[Operation]:
+    """Return the ops that depend on `seed_ops`. A tensor among those stands for its consumers."""
+    starts = list(seed_ops) if op_selector.is_iterable(seed_ops) else [seed_ops]
+    seeds = unique(op for seed in starts for op in (seed.consumers() if isinstance(seed, tf1.Tensor) else [seed]))
     allowed = None if within_ops is None else set(make_list_of_op(within_ops, allow_graph=False))
     if allowed:
         seeds = [op for op in seeds if op in allowed]
     waiting, stops = check_cios(False, control_outputs)[1], set(make_list_of_t(stop_at_ts))
 
-    def is_within(op: Any) -> bool:
+    def is_within(op: Operation) -> bool:
         return (allowed is None or op in allowed) and (within_ops_fn is None or within_ops_fn(op))
 
     reached = _reach(seeds, lambda op: filter(is_within, _following(op, waiting, stops)))
     return reached if inclusive else reached[len(seeds) :]
 
 
-def _both_walks(combine: Callable[[List[Any], List[Any]], List[Any]]) -> Callable[..., List[Any]]:
+def _both_walks(combine: Function) -> Callable[..., List[Operation]]:
     def walk(
-        forward_seed_ops: Any,
-        backward_seed_ops: Any,
+        forward_seed_ops: Ops,
+        backward_seed_ops: Ops,
         forward_inclusive: bool = True,
         backward_inclusive: bool = True,
-        within_ops: Any = None,
-        within_ops_fn: Any = None,
+        within_ops: Optional[Ops] = None,
+        within_ops_fn: Optional[Function] = None,
         control_inputs: bool = False,
-        control_outputs: Any = None,
-        control_ios: Any = None,
-    ) -> List[Any]:
+        control_outputs: Optional[ControlOutputs] = None,
+        control_ios: Optional[ControlOutputs] = None,
+    ) -> List[Operation]:
         control_inputs, waiting = check_cios(control_inputs, control_outputs, control_ios)
         within = {"within_ops": within_ops, "within_ops_fn": within_ops_fn}
         return combine(
@@ -211,44 +225,38 @@ def _both_walks(combine: Callable[[List[Any], List[Any]], List[Any]]) -> Callabl
     return walk
 
 
-get_walks_intersection_ops = _both_walks(lambda forward, backward: list(filter(set(backward).__contains__, forward)))
+get_walks_intersection_ops = _both_walks(lambda forward, backward: filter_ops(forward, set(backward).__contains__))
 get_walks_union_ops = _both_walks(lambda forward, backward: unique(forward + backward))
 
 
-def _select(wanted: str, args: Any, graph: Any, positive_filter: Any, marked_only: bool) -> List[Any]:
-    """`wanted` is "ops" or "ts". A pattern that starts with (?#ops) or (?#ts) applies to that kind alone."""
-    found = []
-    for arg in args:
-        if not can_be_regex(arg):
-            found += make_list_of_op(arg, ignore_ts=True) if wanted == "ops" else make_list_of_t(arg, ignore_ops=True)
-            continue
-        if graph is None:
-            raise ValueError("to select by a regular expression, pass graph=")
-        mark = re.match(r"\(\?#(ops|ts)\)", re.compile(arg).pattern)
-        if mark[1] == wanted if mark else not marked_only:
-            found += (filter_ops_from_regex if wanted == "ops" else filter_ts_from_regex)(graph, arg)
-    return [item for item in unique(found) if positive_filter is None or positive_filter(item)]
+def _selector(wanted: str, convert: Function, search: Function) -> Callable[..., list]:
+    """Make `select_ops` or `select_ts`. A pattern that starts with (?#ops) or (?#ts) applies to that one alone."""
+
+    def select(
+        *args: Any,
+        graph: Optional[Graph] = None,
+        positive_filter: Optional[Filter] = None,
+        restrict_ops_regex: bool = False,
+        restrict_ts_regex: bool = False,
+    ) -> list:
+        needs_mark, found = restrict_ops_regex if wanted == "ops" else restrict_ts_regex, []
+        for arg in args:
+            if not can_be_regex(arg):
+                found += convert(arg)
+                continue
+            if graph is None:
+                raise ValueError("to select by a regular expression, pass graph=")
+            mark = re.match(r"\(\?#(ops|ts)\)", re.compile(arg).pattern)
+            if mark[1] == wanted if mark else not needs_mark:
+                found += search(graph, arg)
+        return [item for item in unique(found) if positive_filter is None or positive_filter(item)]
+
+    return select
 
 
-def select_ops(
-    *args: Any,
-    graph: Any = None,
-    positive_filter: Any = None,
-    restrict_ops_regex: bool = False,
-    restrict_ts_regex: bool = False,
-) -> List[Any]:
-    return _select("ops", args, graph, positive_filter, restrict_ops_regex)
+select_ops = _selector("ops", functools.partial(make_list_of_op, ignore_ts=True), filter_ops_from_regex)
+select_ts = _selector("ts", functools.partial(make_list_of_t, ignore_ops=True), filter_ts_from_regex)
 
 
-def select_ts(
-    *args: Any,
-    graph: Any = None,
-    positive_filter: Any = None,
-    restrict_ops_regex: bool = False,
-    restrict_ts_regex: bool = False,
-) -> List[Any]:
-    return _select("ts", args, graph, positive_filter, restrict_ts_regex)
-
-
-def select_ops_and_ts(*args: Any, **kwargs: Any) -> Tuple[List[Any], List[Any]]:
+def select_ops_and_ts(*args: Any, **kwargs: Any) -> Tuple[List[Operation], List[Tensor]]:
     return select_ops(*args, **kwargs), select_ts(*args, restrict_ts_regex=True, **kwargs)

@@ -1,30 +1,26 @@
 """Reading images between their pixels: by a flow field, by control points, or at given coordinates."""
 
-from typing import Any, Optional, Tuple
+from typing import Optional, Tuple
 
 import numpy as np
 
+from tf1compat.aliases import Tensor, TensorLike
 from tf1compat.legacy.api.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import other_op_count
 
-__all__ = ["dense_image_warp", "interpolate_spline", "resampler", "sparse_image_warp"]
 
+def _bilinear(images: TensorLike, rows: Tensor, columns: Tensor) -> Tensor:
+    """Interpolate `images` [batch, height, width, channels] at points [batch, ...], repeating the edges."""
 
-def _bilinear(images: Any, rows: Any, columns: Any) -> Any:
-    """`images` [batch, height, width, channels] at points [batch, ...]. Beyond an edge, the edge repeats."""
-
-    def cell(points: Any, axis: int) -> Tuple[Any, Any]:
+    def cell(points: Tensor, axis: int) -> Tuple[Tensor, Tensor]:
         start = tf1.clip_by_value(tf1.floor(points), 0, tf1.cast(size(images, axis) - 2, points.dtype))
         return tf1.to_int32(start), tf1.cast(_unit_clip(points - start), images.dtype)[..., None]
 
     (top, down), (left, across) = cell(rows, 1), cell(columns, 2)
-    pixels = tf1.reshape(images, [size(images, 0), -1, size(images, 3)])
 
-    def along_row(row: Any) -> Any:
-        first, second = (
-            tf1.gather(pixels, row * size(images, 2) + it, axis=1, batch_dims=1) for it in (left, left + 1)
-        )
+    def along_row(row: Tensor) -> Tensor:
+        first, second = _pixels_at(images, row, left), _pixels_at(images, row, left + 1)
         return first + across * (second - first)
 
     upper = along_row(top)
@@ -33,13 +29,18 @@ def _bilinear(images: Any, rows: Any, columns: Any) -> Any:
     return result
 
 
-def _unit_clip(x: Any) -> Any:
+def _pixels_at(images: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
+    pixels = tf1.reshape(images, [size(images, 0), -1, size(images, 3)])
+    return tf1.gather(pixels, rows * size(images, 2) + columns, axis=1, batch_dims=1)
+
+
+def _unit_clip(x: Tensor) -> Tensor:
     return tf1.minimum(tf1.maximum(tf1.zeros_like(x), x), 1)  # In this order, a whole pixel has no gradient.
 
 
 @other_op_count
-def dense_image_warp(image: Any, flow: Any, name: str = "dense_image_warp") -> Any:
-    """Each pixel (row, column) comes from (row, column) - flow."""
+def dense_image_warp(image: TensorLike, flow: TensorLike, name: str = "dense_image_warp") -> Tensor:
+    """Take each pixel (row, column) from (row, column) - flow."""
     with tf1.name_scope(name):
         image, flow = tf1.convert_to_tensor(image), tf1.convert_to_tensor(flow)
         rows, columns = (tf1.cast(tf1.range(size(image, axis)), flow.dtype) for axis in (1, 2))
@@ -47,52 +48,49 @@ def dense_image_warp(image: Any, flow: Any, name: str = "dense_image_warp") -> A
 
 
 @other_op_count
-def resampler(data: Any, warp: Any, name: str = "resampler") -> Any:
-    """`data` at the (x, y) points in `warp`, with zeros around it."""
+def resampler(data: TensorLike, warp: TensorLike, name: str = "resampler") -> Tensor:
+    """Interpolate `data` at the (x, y) points in `warp`, as if it had zeros around it."""
     with tf1.name_scope(name):
         data, warp = tf1.convert_to_tensor(data), tf1.convert_to_tensor(warp)
         x, y = warp[..., 0], warp[..., 1]
         values = 0
         for column in (tf1.floor(x), tf1.floor(x) + 1):
             for row in (tf1.floor(y), tf1.floor(y) + 1):
-                values += (
-                    _nearness(x, column)[..., None] * _nearness(y, row)[..., None] * _pixel_or_zero(data, row, column)
-                )
+                weight = _nearness(x, column)[..., None] * _nearness(y, row)[..., None]
+                values += weight * _pixel_or_zero(data, row, column)
         return values * tf1.cast((x > -1) & (y > -1), data.dtype)[..., None]
 
 
-def _nearness(points: Any, pixels: Any) -> Any:
+def _nearness(points: Tensor, pixels: Tensor) -> Tensor:
     return tf1.where(pixels > points, 1 - (pixels - points), 1 - (points - pixels))
 
 
-def _pixel_or_zero(images: Any, rows: Any, columns: Any) -> Any:
+def _pixel_or_zero(images: TensorLike, rows: Tensor, columns: Tensor) -> Tensor:
     framed = tf1.pad(images, [[0, 0], [1, 1], [1, 1], [0, 0]])
-    row, column = (
-        tf1.clip_by_value(tf1.to_int32(it) + 1, 0, size(framed, axis) - 1) for axis, it in ((1, rows), (2, columns))
-    )
-    pixels = tf1.reshape(framed, [size(framed, 0), -1, size(framed, 3)])
-    return tf1.gather(pixels, row * size(framed, 2) + column, axis=1, batch_dims=1)
+    row = tf1.clip_by_value(tf1.to_int32(rows) + 1, 0, size(framed, 1) - 1)
+    column = tf1.clip_by_value(tf1.to_int32(columns) + 1, 0, size(framed, 2) - 1)
+    return _pixels_at(framed, row, column)
 
 
 @other_op_count
 def interpolate_spline(
-    train_points: Any,
-    train_values: Any,
-    query_points: Any,
+    train_points: TensorLike,
+    train_values: TensorLike,
+    query_points: TensorLike,
     order: int,
     regularization_weight: float = 0.0,
     name: Optional[str] = "interpolate_spline",
-) -> Any:
-    """A polyharmonic spline through the training values, at `query_points`. All are [batch, points, size]."""
+) -> Tensor:
+    """Fit a polyharmonic spline, and evaluate it at `query_points`. All tensors are [batch, points, size]."""
     with tf1.name_scope(name):
         centres, values, queries = map(tf1.convert_to_tensor, (train_points, train_values, query_points))
 
-        def radial(points: Any) -> Any:
+        def radial(points: Tensor) -> Tensor:
             squares = tf1.reduce_sum(tf1.squared_difference(points[:, :, None], centres[:, None]), -1)
             safe = tf1.maximum(squares, 1e-10)
             return safe ** (order / 2) * (1 if order % 2 else tf1.log(safe) / 2)
 
-        def affine(points: Any) -> Any:
+        def affine(points: Tensor) -> Tensor:
             return tf1.pad(points, [[0, 0], [0, 0], [0, 1]], constant_values=1)
 
         extra = [0, depth(centres) + 1]
@@ -104,25 +102,25 @@ def interpolate_spline(
 
 
 def sparse_image_warp(
-    image: Any,
-    source_control_point_locations: Any,
-    dest_control_point_locations: Any,
+    image: TensorLike,
+    source_control_point_locations: TensorLike,
+    dest_control_point_locations: TensorLike,
     interpolation_order: int = 2,
     regularization_weight: float = 0.0,
     num_boundary_points: int = 0,
     name: str = "sparse_image_warp",
-) -> Tuple[Any, Any]:
-    """The image warped so that the source points reach the destinations, and the flow that does it."""
+) -> Tuple[Tensor, Tensor]:
+    """Warp the image so that the source points reach the destinations. Return it with the flow that does so."""
     with tf1.name_scope(name):
         image, points = tf1.convert_to_tensor(image), tf1.convert_to_tensor(dest_control_point_locations)
         moves = points - source_control_point_locations
         batch, (height, width) = size(image, 0), image.shape.as_list()[1:3]
 
-        def lattice(rows: int, columns: int) -> Any:
+        def lattice(rows: int, columns: int) -> np.ndarray:
             axes = np.linspace(0, height - 1, rows), np.linspace(0, width - 1, columns)
             return np.stack(np.meshgrid(*axes, indexing="ij"), -1).reshape(-1, 2)
 
-        def for_each_image(constant: Any) -> Any:
+        def for_each_image(constant: np.ndarray) -> Tensor:
             return tf1.tile(tf1.constant(constant[None], points.dtype), [batch, 1, 1])
 
         if num_boundary_points > 0:

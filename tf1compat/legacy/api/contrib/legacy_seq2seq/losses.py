@@ -1,21 +1,21 @@
 """Losses over lists of time steps."""
 
-from typing import Any, List, Optional, Sequence, Tuple
+import functools
+from typing import List, Optional, Sequence, Tuple
 
-from tf1compat.legacy.api.contrib.loss_functions import cross_entropy
+from tf1compat.aliases import Function, Tensor
+from tf1compat.legacy.api.contrib.seq2seq.loss import cross_entropy
 from tf1compat.legacy.namespace import tf1
-
-__all__ = ["model_with_buckets", "sequence_loss", "sequence_loss_by_example"]
 
 
 def sequence_loss_by_example(
-    logits: List[Any],
-    targets: List[Any],
-    weights: List[Any],
+    logits: List[Tensor],
+    targets: List[Tensor],
+    weights: List[Tensor],
     average_across_timesteps: bool = True,
-    softmax_loss_function: Any = None,
+    softmax_loss_function: Optional[Function] = None,
     name: Optional[str] = None,
-) -> Any:
+) -> Tensor:
     if not len(logits) == len(targets) == len(weights):
         raise ValueError(
             f"there are {len(logits)} steps of logits, {len(targets)} of targets and {len(weights)} of weights"
@@ -29,14 +29,14 @@ def sequence_loss_by_example(
 
 
 def sequence_loss(
-    logits: List[Any],
-    targets: List[Any],
-    weights: List[Any],
+    logits: List[Tensor],
+    targets: List[Tensor],
+    weights: List[Tensor],
     average_across_timesteps: bool = True,
     average_across_batch: bool = True,
-    softmax_loss_function: Any = None,
+    softmax_loss_function: Optional[Function] = None,
     name: Optional[str] = None,
-) -> Any:
+) -> Tensor:
     with tf1.name_scope(name, "sequence_loss"):
         each = sequence_loss_by_example(logits, targets, weights, average_across_timesteps, softmax_loss_function)
         total = tf1.reduce_sum(each)
@@ -44,29 +44,28 @@ def sequence_loss(
 
 
 def model_with_buckets(
-    encoder_inputs: List[Any],
-    decoder_inputs: List[Any],
-    targets: List[Any],
-    weights: List[Any],
+    encoder_inputs: List[Tensor],
+    decoder_inputs: List[Tensor],
+    targets: List[Tensor],
+    weights: List[Tensor],
     buckets: Sequence[Tuple[int, int]],
-    seq2seq: Any,
-    softmax_loss_function: Any = None,
+    seq2seq: Function,
+    softmax_loss_function: Optional[Function] = None,
     per_example_loss: bool = False,
     name: Optional[str] = None,
-) -> Tuple[List[Any], List[Any]]:
-    """The outputs and the loss of one model, unrolled for each (source length, target length) in `buckets`."""
+) -> Tuple[List[List[Tensor]], List[Tensor]]:
+    """Return the outputs and the loss of one model, unrolled for each (source length, target length) in `buckets`."""
     longest_source, longest_target = buckets[-1]
     if len(encoder_inputs) < longest_source or min(len(targets), len(weights)) < longest_target:
         raise ValueError(f"encoder_inputs, targets and weights must be long enough for the last bucket, {buckets[-1]}")
-    loss: Any = sequence_loss_by_example if per_example_loss else sequence_loss
-    outputs: List[Any] = []
+    loss_function: Function = sequence_loss_by_example if per_example_loss else sequence_loss
+    loss = functools.partial(loss_function, softmax_loss_function=softmax_loss_function)
+    outputs: List[List[Tensor]] = []
     losses = []
     with tf1.name_scope(name, "model_with_buckets"):
         for source, target in buckets:
             with tf1.variable_scope(tf1.get_variable_scope(), reuse=bool(outputs)):
                 logits = seq2seq(encoder_inputs[:source], decoder_inputs[:target])[0]
                 outputs.append(logits)
-                losses.append(
-                    loss(logits, targets[:target], weights[:target], softmax_loss_function=softmax_loss_function)
-                )
+                losses.append(loss(logits, targets[:target], weights[:target]))
     return outputs, losses

@@ -1,21 +1,20 @@
 """`tf.contrib.mixed_precision`: scaling the loss so that float16 gradients don't underflow."""
 
 import abc
-from typing import Any, Optional
+from typing import Any, Optional, Union
 
-from tf1compat.legacy.api.contrib.opt.base import Around
+from tf1compat.aliases import Function, Operation, Optimizer, Tensor, TensorLike, Variable
+from tf1compat.legacy.api.contrib.opt.base import GradientPairs, OptimizerWrapper
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt
-
-__all__ = ["ExponentialUpdateLossScaleManager", "FixedLossScaleManager", "LossScaleManager", "LossScaleOptimizer"]
 
 
 class LossScaleManager(abc.ABC):
     @abc.abstractmethod
-    def get_loss_scale(self) -> Any: ...
+    def get_loss_scale(self) -> Tensor: ...
 
     @abc.abstractmethod
-    def update_loss_scale(self, finite_grads: Any) -> Any: ...
+    def update_loss_scale(self, finite_grads: TensorLike) -> Operation: ...
 
 
 class FixedLossScaleManager(LossScaleManager):
@@ -24,19 +23,19 @@ class FixedLossScaleManager(LossScaleManager):
             raise ValueError(f"loss_scale must be at least 1, not {loss_scale}")
         self._loss_scale = tf1.constant(loss_scale, tf1.float32)
 
-    def get_loss_scale(self) -> Any:
+    def get_loss_scale(self) -> Tensor:
         return self._loss_scale
 
-    def update_loss_scale(self, finite_grads: Any) -> Any:
+    def update_loss_scale(self, finite_grads: TensorLike) -> Operation:
         return tf1.no_op()
 
 
 class ExponentialUpdateLossScaleManager(LossScaleManager):
-    """Grows the scale after a run of finite steps, and shrinks it after enough overflows."""
+    """A loss scale that grows after a run of finite steps, and shrinks after enough overflows."""
 
     def __init__(
         self,
-        init_loss_scale: Any,
+        init_loss_scale: TensorLike,
         incr_every_n_steps: int,
         decr_every_n_nan_or_inf: int = 2,
         incr_ratio: float = 2,
@@ -46,10 +45,10 @@ class ExponentialUpdateLossScaleManager(LossScaleManager):
         self._loss_scale = tf1.Variable(tf1.to_float(init_loss_scale), trainable=False, name="loss_scale")
         self._good, self._bad = (tf1.Variable(0, trainable=False, name=name) for name in ("good_steps", "bad_steps"))
 
-    def get_loss_scale(self) -> Any:
+    def get_loss_scale(self) -> Tensor:
         return self._loss_scale
 
-    def update_loss_scale(self, finite_grads: Any) -> Any:
+    def update_loss_scale(self, finite_grads: TensorLike) -> Operation:
         finite, scale = tf1.convert_to_tensor(finite_grads), self._loss_scale
         good, bad = tf1.where(finite, self._good + 1, 0), self._bad + tf1.to_int32(~finite)
         due = tf1.where(finite, good >= self._limits[0], bad >= self._limits[1])
@@ -62,17 +61,17 @@ class ExponentialUpdateLossScaleManager(LossScaleManager):
         )
 
 
-class LossScaleOptimizer(Around):
-    """Skips each step whose gradients are not finite."""
+class LossScaleOptimizer(OptimizerWrapper):
+    """An optimizer that scales the loss, and skips each step whose gradients are not finite."""
 
-    def __init__(self, opt: Any, loss_scale_manager: LossScaleManager) -> None:
+    def __init__(self, opt: Optimizer, loss_scale_manager: LossScaleManager) -> None:
         super().__init__(opt, "LossScale")
         self._manager = loss_scale_manager
 
-    def compute_gradients(self, loss: Any, *args: Any, **kwargs: Any) -> Any:
+    def compute_gradients(self, loss: Union[Tensor, Function], *args: Any, **kwargs: Any) -> GradientPairs:
         scale = self._manager.get_loss_scale()
 
-        def times(value: Any, factor: Any) -> Any:
+        def times(value: Tensor, factor: TensorLike) -> Tensor:
             return tf1.convert_to_tensor(value) * tf1.cast(factor, value.dtype.base_dtype)
 
         scaled = (lambda: times(loss(), scale)) if callable(loss) else times(loss, scale)
@@ -80,7 +79,9 @@ class LossScaleOptimizer(Around):
         inverse = tf1.reciprocal(scale)
         return [(None if grad is None else times(grad, inverse), var) for grad, var in pairs]
 
-    def apply_gradients(self, grads_and_vars: Any, global_step: Any = None, name: Optional[str] = None) -> Any:
+    def apply_gradients(
+        self, grads_and_vars: GradientPairs, global_step: Optional[Variable] = None, name: Optional[str] = None
+    ) -> Operation:
         pairs = list(grads_and_vars)
         finite = tf1.reduce_all([tf1.reduce_all(tf1.is_finite(grad)) for grad, _ in pairs if grad is not None])
         step = tf1.cond(finite, lambda: self._opt.apply_gradients(pairs, global_step, name), tf1.no_op)

@@ -3,22 +3,27 @@
 from typing import Any, Dict, Mapping, Optional, Sequence
 
 from tf1compat._tf.contrib import variables_by_name
-from tf1compat.legacy.api.contrib.opt.base import Around
+from tf1compat.aliases import Nested, Operation, Optimizer, Tensor, TensorLike, Variable
+from tf1compat.legacy.api.contrib.opt.base import GradientPairs, OptimizerWrapper
 from tf1compat.legacy.namespace import tf1
 
-__all__ = ["MovingAverageOptimizer", "VariableClippingOptimizer"]
 
-
-class MovingAverageOptimizer(Around):
+class MovingAverageOptimizer(OptimizerWrapper):
     def __init__(
-        self, opt: Any, average_decay: Any = 0.9999, num_updates: Any = None, sequential_update: bool = True
+        self,
+        opt: Optimizer,
+        average_decay: TensorLike = 0.9999,
+        num_updates: Optional[TensorLike] = None,
+        sequential_update: bool = True,
     ) -> None:
         super().__init__(opt, "MovingAverage")
         self._ema = tf1.train.ExponentialMovingAverage(average_decay, num_updates)
         self._sequential = sequential_update
         self._partners: Dict[str, str] = {}
 
-    def apply_gradients(self, grads_and_vars: Any, global_step: Any = None, name: Optional[str] = None) -> Any:
+    def apply_gradients(
+        self, grads_and_vars: GradientPairs, global_step: Optional[Variable] = None, name: Optional[str] = None
+    ) -> Operation:
         pairs = list(grads_and_vars)
         trained = [var for grad, var in pairs if grad is not None]
         step = self._opt.apply_gradients(pairs, global_step=global_step, name=name)
@@ -28,8 +33,8 @@ class MovingAverageOptimizer(Around):
         self._partners = {**averages, **{average: var for var, average in averages.items()}}
         return tf1.group(step, averaging, name="train_with_avg")
 
-    def swapping_saver(self, var_list: Any = None, name: str = "swapping_saver", **kwargs: Any) -> Any:
-        """A saver that stores each average under its variable's name, and the reverse."""
+    def swapping_saver(self, var_list: Nested = None, name: str = "swapping_saver", **kwargs: Any) -> "tf1.train.Saver":
+        """Return a saver that stores each average under its variable's name, and the reverse."""
         if not self._partners:
             raise RuntimeError("call minimize() or apply_gradients() before swapping_saver()")
         variables = tf1.global_variables() if var_list is None else var_list
@@ -38,7 +43,7 @@ class MovingAverageOptimizer(Around):
         parts = {part.op.name: part for entry in entries.values() if isinstance(entry, list) for part in entry}
         known = {**entries, **parts}
 
-        def partner(key: str) -> Any:
+        def partner(key: str) -> Variable:
             other = self._partners.get(key, key)
             if other not in known:
                 raise ValueError(f"var_list has {key}, so it must also have {other}")
@@ -51,11 +56,11 @@ class MovingAverageOptimizer(Around):
         return tf1.train.Saver(swapped, name=name, **kwargs)
 
 
-class VariableClippingOptimizer(Around):
+class VariableClippingOptimizer(OptimizerWrapper):
     def __init__(
         self,
-        opt: Any,
-        vars_to_clip_dims: Mapping[Any, Sequence[int]],
+        opt: Optimizer,
+        vars_to_clip_dims: Mapping[Variable, Sequence[int]],
         max_norm: float,
         use_locking: bool = False,
         colocate_clip_ops_with_vars: bool = False,
@@ -64,7 +69,9 @@ class VariableClippingOptimizer(Around):
         super().__init__(opt, name, use_locking)
         self._axes, self._max_norm = dict(vars_to_clip_dims), max_norm
 
-    def apply_gradients(self, grads_and_vars: Any, global_step: Any = None, name: Optional[str] = None) -> Any:
+    def apply_gradients(
+        self, grads_and_vars: GradientPairs, global_step: Optional[Variable] = None, name: Optional[str] = None
+    ) -> Operation:
         pairs = list(grads_and_vars)
         with tf1.name_scope(name, self.get_name()) as scope:
             step = self._opt.apply_gradients(pairs, global_step=global_step)
@@ -72,8 +79,8 @@ class VariableClippingOptimizer(Around):
                 clips = [self._clip(grad, var) for grad, var in pairs if grad is not None and var in self._axes]
             return tf1.group(step, *clips, name=scope)
 
-    def _clip(self, grad: Any, var: Any) -> Any:
-        def excess(value: Any) -> Any:
+    def _clip(self, grad: Tensor, var: Variable) -> Tensor:
+        def excess(value: Tensor) -> Tensor:
             return value - tf1.clip_by_norm(value, self._max_norm, self._axes[var])
 
         if isinstance(grad, tf1.IndexedSlices) and 0 not in self._axes[var]:

@@ -1,10 +1,24 @@
-"""What the cells have in common."""
+"""The base classes of the cells, and the pieces of arithmetic that several of them use."""
 
 import re
-from typing import Any, Callable, List, Optional, Sequence, Tuple
+from typing import Any, List, Optional, Sequence, Union
 
 from tf1compat import changes
 from tf1compat._tf import contrib as private
+from tf1compat.aliases import (
+    Activation,
+    Cell,
+    DType,
+    Nested,
+    Reuse,
+    Scope,
+    Shape,
+    State,
+    Step,
+    Tensor,
+    TensorLike,
+    Variable,
+)
 from tf1compat.legacy.api.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
@@ -13,12 +27,8 @@ _RNNCell: Any = tf1.nn.rnn_cell.RNNCell
 _LayerRNNCell: Any = tf1.python.ops.rnn_cell_impl.LayerRNNCell
 LSTMStateTuple: Any = tf1.nn.rnn_cell.LSTMStateTuple
 
-Activation = Callable[[Any], Any]
-#: What a cell returns: its output and its next state.
-Step = Tuple[Any, Any]
 
-
-class RNNCell(_RNNCell):
+class ContribCell(_RNNCell):
     """The base of our cells that make their variables in `call`."""
 
     @op_count_of_1_15
@@ -26,7 +36,7 @@ class RNNCell(_RNNCell):
         super().__init__(**options)
 
 
-class LayerRNNCell(_LayerRNNCell):
+class ContribLayerCell(_LayerRNNCell):
     """The base of our cells that make their variables in `build`."""
 
     @op_count_of_1_15
@@ -35,134 +45,134 @@ class LayerRNNCell(_LayerRNNCell):
 
 
 class PlainState:
-    """Sizes of a cell whose state is one vector."""
+    """A mixin that gives the sizes of a cell whose state is one vector."""
 
     _num_units: int
 
     @property
-    def state_size(self) -> Any:
+    def state_size(self) -> Nested:
         return self._num_units
 
     @property
-    def output_size(self) -> Any:
+    def output_size(self) -> Nested:
         return self._num_units
 
 
 class LSTMState:
-    """Sizes of a cell whose state is its memory and its last output, which may be projected."""
+    """A mixin that gives the sizes of a cell whose state is its memory and its last output, which may be projected."""
 
     _num_units: int
     _num_proj: Optional[int] = None
 
     @property
-    def state_size(self) -> Any:
+    def state_size(self) -> Nested:
         return LSTMStateTuple(self._num_units, self.output_size)
 
     @property
-    def output_size(self) -> Any:
+    def output_size(self) -> Nested:
         return self._num_proj or self._num_units
 
 
 _Mixin: Any = object  # Its methods call those of the cell class that comes after it.
 
 
-class OlderThanLayers(_Mixin):
-    """For a cell that 1.1 had. Then it owned no variables, so one object had other weights in each scope."""
+class PreLayerCell(_Mixin):
+    """A mixin for a cell that 1.1 had. Before 1.2 it owned no variables, so it had other weights in each scope."""
 
     #: Its scope in 1.0 and 1.1, if that was not its class name in lower case.
-    _early_scope: Optional[str] = None
+    _scope_1_0: Optional[str] = None
 
-    def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Step:
+    def __call__(self, inputs: Tensor, state: State, scope: Scope = None) -> Step:
         if changes.CELLS_ARE_LAYERS.happened:
             return super().__call__(inputs, state, scope=scope)
         name = type(self).__name__
         if changes.CELL_NAMES_LOWER_CASE.happened:
-            name = self._early_scope or re.sub("(?<=.)(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])", "_", name).lower()
+            name = self._scope_1_0 or re.sub("(?<=.)(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])", "_", name).lower()
         with tf1.variable_scope(scope or name, reuse=self._reuse or None):
             self.build(inputs.shape)
             return self.call(inputs, state)
 
-    def add_weight(self, name: str, shape: Any, **options: Any) -> Any:
+    def add_weight(self, name: str, shape: Shape, **options: Any) -> Variable:
         return (super().add_weight if changes.CELLS_ARE_LAYERS.happened else tf1.get_variable)(name, shape, **options)
 
 
-class Wrapper(RNNCell):
+class Wrapper(ContribCell):
     """A cell around another, whose state it shares."""
 
-    def __init__(self, cell: Any, reuse: Any = None) -> None:
+    def __init__(self, cell: Cell, reuse: Reuse = None) -> None:
         super().__init__(_reuse=reuse)
         private.assert_like_rnncell("cell", cell)
         self._cell = cell
 
     @property
-    def state_size(self) -> Any:
+    def state_size(self) -> Nested:
         return self._cell.state_size
 
     @property
-    def output_size(self) -> Any:
+    def output_size(self) -> Nested:
         return self._cell.output_size
 
-    def zero_state(self, batch_size: Any, dtype: Any) -> Any:
+    def zero_state(self, batch_size: TensorLike, dtype: DType) -> State:
         with tf1.name_scope(f"{type(self).__name__}ZeroState"):
             return self._cell.zero_state(batch_size, dtype)
 
 
-def split(value: Any, parts: Any, axis: int = 1) -> Any:
+def split(value: Tensor, parts: Union[int, Sequence[int]], axis: int = 1) -> List[Tensor]:
     return tf1.split(value=value, num_or_size_splits=parts, axis=axis)
 
 
-def columns(matrix: Any, start: int, width: int) -> Any:
+def columns(matrix: Tensor, start: int, width: int) -> Tensor:
     return tf1.slice(matrix, [0, start], [-1, width])
 
 
-def cut(matrix: Any, widths: Sequence[int]) -> List[Any]:
-    """The parts of a state that is kept as one matrix."""
+def cut(matrix: Tensor, widths: Sequence[int]) -> List[Tensor]:
+    """Return the parts of a state that is kept as one matrix."""
     return [columns(matrix, sum(widths[:index]), width) for index, width in enumerate(widths)]
 
 
-def blend(gate: Any, when_open: Any, when_shut: Any) -> Any:
+def blend(gate: Tensor, when_open: Tensor, when_shut: Tensor) -> Tensor:
     return gate * when_open + (1 - gate) * when_shut
 
 
-def clip(value: Any, limit: Optional[float]) -> Any:
+def clip(value: Tensor, limit: Optional[float]) -> Tensor:
     return value if limit is None else tf1.clip_by_value(value, -limit, limit)
 
 
-def gate(logit: Any, peephole: Any, memory: Any) -> Any:
-    """A sigmoid gate that also looks at the cell's memory, if it has a peephole."""
+def gate(logit: Tensor, peephole: Optional[Variable], memory: Tensor) -> Tensor:
+    """Apply a sigmoid gate, which also looks at the cell's memory if it has a peephole."""
     return tf1.sigmoid(logit if peephole is None else logit + peephole * memory)
 
 
 def lstm_step(
-    logits: Sequence[Any],
-    memory: Any,
+    logits: Sequence[Tensor],
+    memory: Tensor,
     forget_bias: float,
     activation: Optional[Activation] = None,
-    peepholes: Sequence[Any] = (None, None, None),
-    settle: Activation = lambda memory: memory,
-) -> Any:
-    """The next LSTM state, from the logits of the input gate, the candidate, the forget gate and the output gate.
+    peepholes: Sequence[Optional[Variable]] = (None, None, None),
+    adjust_memory: Activation = lambda memory: memory,
+) -> LSTMStateTuple:
+    """Return the next LSTM state, from the logits of the input gate, candidate, forget gate and output gate.
 
-    `peepholes` are those of the three gates, in that order. `settle` clips or normalises the new memory.
+    `peepholes` are those of the three gates, in that order. `adjust_memory` clips or normalises the new memory.
     """
     activation = activation or tf1.tanh
     write, candidate, forget, read = logits
     kept = gate(forget + forget_bias, peepholes[1], memory) * memory
-    memory = settle(kept + gate(write, peepholes[0], memory) * activation(candidate))
+    memory = adjust_memory(kept + gate(write, peepholes[0], memory) * activation(candidate))
     return LSTMStateTuple(memory, gate(read, peepholes[2], memory) * activation(memory))
 
 
 def peephole_variables(
-    wanted: bool, units: int, dtype: Any, names: Sequence[str] = ("w_i_diag", "w_f_diag", "w_o_diag")
-) -> Any:
-    """The peepholes for `lstm_step`. The forget gate's was always made first."""
+    wanted: bool, units: int, dtype: DType, names: Sequence[str] = ("w_i_diag", "w_f_diag", "w_o_diag")
+) -> Sequence[Optional[Variable]]:
+    """Make the peepholes for `lstm_step`. The forget gate's was always made first."""
     if not wanted:
         return None, None, None
     forget, write, read = (tf1.get_variable(names[i], [units], dtype) for i in (1, 0, 2))
     return write, forget, read
 
 
-def layer_normalize(inputs: Any, scope: str, gain: float, shift: float) -> Any:
+def layer_normalize(inputs: Tensor, scope: str, gain: float, shift: float) -> Tensor:
     with tf1.variable_scope(scope):
         gamma = tf1.get_variable("gamma", [depth(inputs)], inputs.dtype, tf1.constant_initializer(gain))
         beta = tf1.get_variable("beta", [depth(inputs)], inputs.dtype, tf1.constant_initializer(shift))
@@ -171,8 +181,8 @@ def layer_normalize(inputs: Any, scope: str, gain: float, shift: float) -> Any:
         return tf1.nn.batch_normalization(inputs, mean, variance, beta, gamma, epsilon)
 
 
-def sharded_matrix(name: str, rows: int, columns: int, dtype: Any, shards: int) -> Any:
-    """A matrix whose rows are stored in the variables name_0, name_1 and so on."""
+def sharded_matrix(name: str, rows: int, columns: int, dtype: DType, shards: int) -> Tensor:
+    """Return a matrix whose rows are stored in the variables name_0, name_1 and so on."""
     if shards > rows:
         raise ValueError(f"{name} has {rows} rows, too few for {shards} shards")
     heights = (len(range(shard, rows, shards)) for shard in range(shards))
@@ -189,10 +199,10 @@ def sharded_matrix(name: str, rows: int, columns: int, dtype: Any, shards: int) 
     return matrices[-1]
 
 
-def zero_bias(name: str, size: int, dtype: Any) -> Any:
+def zero_bias(name: str, size: int, dtype: DType) -> Variable:
     return tf1.get_variable(name, [size], dtype, tf1.zeros_initializer())
 
 
-def constant_bias(name: str, size: int, dtype: Any) -> Any:
-    """`zero_bias` from one constant, which takes fewer ops from 1000 units on."""
+def constant_bias(name: str, size: int, dtype: DType) -> Variable:
+    """Make a bias of zeros from one constant, which from 1000 units on takes fewer ops than `zero_bias`."""
     return tf1.get_variable(name, [size], dtype, tf1.constant_initializer(0))

@@ -1,45 +1,56 @@
 """Cells that take a whole time-major sequence, as a tensor or as a list of steps, in one call."""
 
 import abc
-from typing import Any, Optional
+from typing import Any, List, Optional, Union
 
-from tf1compat.legacy.api.contrib.rnn.base import LSTMStateTuple, Step
+from tf1compat.aliases import Cell, DType, Nested, Reuse, Scope, State, Step, Tensor, TensorLike
+from tf1compat.legacy.api.contrib.rnn.base import LSTMStateTuple
 from tf1compat.legacy.api.contrib.rnn.block_cells import BlockLSTMWeights
 from tf1compat.legacy.api.contrib.shapes import size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
 
-__all__ = ["FusedRNNCell", "FusedRNNCellAdaptor", "LSTMBlockFusedCell", "LSTMBlockWrapper", "TimeReversedFusedRNN"]
+_Layer: Any = tf1.layers.Layer
 
-Layer: Any = tf1.layers.Layer
+Steps = Union[Tensor, List[Tensor]]
 
 
-def _as_tensor(steps: Any) -> Any:
+def _as_tensor(steps: Steps) -> Tensor:
     return tf1.stack(steps) if isinstance(steps, list) else steps
 
 
-def _as_list(steps: Any) -> Any:
+def _as_list(steps: Steps) -> List[Tensor]:
     return steps if isinstance(steps, list) else tf1.unstack(steps)
 
 
-def _shaped_like(inputs: Any, outputs: Any) -> Any:
+def _shaped_like(inputs: Steps, outputs: Steps) -> Steps:
     return _as_list(outputs) if isinstance(inputs, list) else _as_tensor(outputs)
 
 
 class FusedRNNCell(abc.ABC):
     @abc.abstractmethod
     def __call__(
-        self, inputs: Any, initial_state: Any = None, dtype: Any = None, sequence_length: Any = None, scope: Any = None
+        self,
+        inputs: Steps,
+        initial_state: State = None,
+        dtype: Optional[DType] = None,
+        sequence_length: Optional[TensorLike] = None,
+        scope: Scope = None,
     ) -> Step:
-        """The outputs of all steps, and the final state."""
+        """Return the outputs of all steps, and the final state."""
 
 
 class FusedRNNCellAdaptor(FusedRNNCell):
-    def __init__(self, cell: Any, use_dynamic_rnn: bool = False) -> None:
+    def __init__(self, cell: Cell, use_dynamic_rnn: bool = False) -> None:
         self._cell, self._dynamic = cell, use_dynamic_rnn
 
     def __call__(
-        self, inputs: Any, initial_state: Any = None, dtype: Any = None, sequence_length: Any = None, scope: Any = None
+        self,
+        inputs: Steps,
+        initial_state: State = None,
+        dtype: Optional[DType] = None,
+        sequence_length: Optional[TensorLike] = None,
+        scope: Scope = None,
     ) -> Step:
         options = {"initial_state": initial_state, "dtype": dtype, "sequence_length": sequence_length, "scope": scope}
         if self._dynamic:
@@ -50,13 +61,18 @@ class FusedRNNCellAdaptor(FusedRNNCell):
 
 
 class TimeReversedFusedRNN(FusedRNNCell):
-    def __init__(self, cell: Any) -> None:
+    def __init__(self, cell: FusedRNNCell) -> None:
         self._cell = cell
 
     def __call__(
-        self, inputs: Any, initial_state: Any = None, dtype: Any = None, sequence_length: Any = None, scope: Any = None
+        self,
+        inputs: Steps,
+        initial_state: State = None,
+        dtype: Optional[DType] = None,
+        sequence_length: Optional[TensorLike] = None,
+        scope: Scope = None,
     ) -> Step:
-        def backwards(steps: Any) -> Any:
+        def backwards(steps: Steps) -> Steps:
             # A list is reversed whole, padding and all, as in TensorFlow.
             if isinstance(steps, list):
                 return steps[::-1]
@@ -70,21 +86,32 @@ class TimeReversedFusedRNN(FusedRNNCell):
         return backwards(outputs), state
 
 
-class LSTMBlockWrapper(Layer, abc.ABC):
-    """Handles lists, zero states and lengths for a subclass that computes all steps."""
+class LSTMBlockWrapper(_Layer, abc.ABC):
+    """A base class that handles lists, zero states and lengths for a subclass that computes all steps."""
 
     @property
     @abc.abstractmethod
     def num_units(self) -> int:
-        """The size of the output."""
+        """Return the size of the output."""
 
     @abc.abstractmethod
     def _call_cell(
-        self, inputs: Any, initial_cell_state: Any, initial_output: Any, dtype: Any, sequence_length: Any
+        self,
+        inputs: Tensor,
+        initial_cell_state: State,
+        initial_output: Tensor,
+        dtype: DType,
+        sequence_length: Optional[Tensor],
     ) -> Step:
-        """The memory and the output at each step."""
+        """Return the memory and the output at each step."""
 
-    def call(self, inputs: Any, initial_state: Any = None, dtype: Any = None, sequence_length: Any = None) -> Step:
+    def call(
+        self,
+        inputs: Steps,
+        initial_state: State = None,
+        dtype: Optional[DType] = None,
+        sequence_length: Optional[TensorLike] = None,
+    ) -> Step:
         steps = _as_tensor(inputs)
         rows, times = size(steps, 1), size(steps, 0)
         if initial_state is None:
@@ -97,7 +124,7 @@ class LSTMBlockWrapper(Layer, abc.ABC):
         if lengths is None:
             return _shaped_like(inputs, outputs), LSTMStateTuple(memories[-1], outputs[-1])
 
-        def at_the_end(first: Any, later: Any) -> Any:
+        def at_the_end(first: Tensor, later: Tensor) -> Tensor:
             history = tf1.concat([tf1.expand_dims(first, 0), later], axis=0)
             return tf1.gather_nd(history, tf1.stack([lengths, tf1.range(rows)], axis=1))
 
@@ -115,8 +142,8 @@ class LSTMBlockFusedCell(BlockLSTMWeights, LSTMBlockWrapper):
         forget_bias: float = 1.0,
         cell_clip: Optional[float] = None,
         use_peephole: bool = False,
-        reuse: Any = None,
-        dtype: Any = None,
+        reuse: Reuse = None,
+        dtype: Optional[DType] = None,
         name: str = "lstm_fused_cell",
     ) -> None:
         super().__init__(_reuse=reuse, name=name, dtype=dtype)
@@ -126,18 +153,19 @@ class LSTMBlockFusedCell(BlockLSTMWeights, LSTMBlockWrapper):
     def num_units(self) -> int:
         return self._num_units
 
-    def build(self, input_shape: Any) -> None:
+    def build(self, input_shape: Nested) -> None:
         super().build(input_shape[0] if isinstance(input_shape, list) else input_shape)
 
     def _call_cell(
-        self, inputs: Any, initial_cell_state: Any, initial_output: Any, dtype: Any, sequence_length: Any
+        self,
+        inputs: Tensor,
+        initial_cell_state: State,
+        initial_output: Tensor,
+        dtype: DType,
+        sequence_length: Optional[Tensor],
     ) -> Step:
         times = size(inputs, 0)
-        result = tf1.raw_ops.BlockLSTM(
-            seq_len_max=tf1.to_int64(times if sequence_length is None else tf1.reduce_max(sequence_length)),
-            x=inputs,
-            cs_prev=initial_cell_state,
-            h_prev=initial_output,
-            **self._kernel_arguments(dtype),
-        )
+        longest = tf1.to_int64(times if sequence_length is None else tf1.reduce_max(sequence_length))
+        start = {"cs_prev": initial_cell_state, "h_prev": initial_output}
+        result = tf1.raw_ops.BlockLSTM(seq_len_max=longest, x=inputs, **start, **self._kernel_arguments(dtype))
         return result.cs, result.h

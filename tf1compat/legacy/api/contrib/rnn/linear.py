@@ -1,9 +1,10 @@
 """The affine map inside most cells. It was private, and research code imports it all the same."""
 
 import numbers
-from typing import Any, List, Optional, Tuple
+from typing import List, Optional, Tuple
 
 from tf1compat import changes
+from tf1compat.aliases import DType, Initializer, Nested, Scope, Tensor, Variable
 from tf1compat.legacy.api.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
 
@@ -16,54 +17,54 @@ def variable_names() -> Tuple[str, str]:
     return ("weights", "biases") if changes.CELL_NAMES_LOWER_CASE.happened else ("Matrix", "Bias")
 
 
-def _kernel(parts: List[Any], width: int, initializer: Any) -> Any:
+def _kernel(parts: List[Tensor], width: int, initializer: Optional[Initializer]) -> Variable:
     if not parts or any(part is None or part.shape.ndims != 2 for part in parts):
         raise ValueError(f"_linear takes one or more matrices, not {parts}")
     return tf1.get_variable(variable_names()[0], [sum(map(depth, parts)), width], parts[0].dtype, initializer)
 
 
-def _bias(width: int, dtype: Any, initializer: Any) -> Any:
+def _bias(width: int, dtype: DType, initializer: Optional[Initializer]) -> Variable:
     with tf1.variable_scope(tf1.get_variable_scope()) as unpartitioned:
         unpartitioned.set_partitioner(None)
         initializer = tf1.constant_initializer(0) if initializer is None else initializer
         return tf1.get_variable(variable_names()[1], [width], dtype, initializer)
 
 
-def joined(parts: List[Any]) -> Any:
-    """The matrices side by side."""
+def joined(parts: List[Tensor]) -> Tensor:
+    """Return the matrices side by side."""
     return parts[0] if len(parts) == 1 else tf1.concat(parts, axis=1)
 
 
 class _Linear:
-    """Makes the variables for inputs like `args` in the current scope; a call applies them."""
+    """An affine map that makes its variables, for inputs like `args`, in the current scope."""
 
     def __init__(
         self,
-        args: Any,
-        output_size: Any,
+        args: Nested,
+        output_size: int,
         build_bias: bool,
-        bias_initializer: Any = None,
-        kernel_initializer: Any = None,
+        bias_initializer: Optional[Initializer] = None,
+        kernel_initializer: Optional[Initializer] = None,
     ) -> None:
         parts, width = tf1.nest.flatten(args), int(output_size)
         self._weights = _kernel(parts, width, kernel_initializer)
         self._biases = _bias(width, parts[0].dtype, bias_initializer) if build_bias else None
 
-    def __call__(self, args: Any) -> Any:
+    def __call__(self, args: Nested) -> Tensor:
         product = tf1.matmul(joined(tf1.nest.flatten(args)), self._weights)
         return product if self._biases is None else tf1.nn.bias_add(product, self._biases)
 
 
 def _linear(
-    args: Any,
-    output_size: Any,
+    args: Nested,
+    output_size: int,
     bias: bool,
-    bias_initializer: Any = None,
-    kernel_initializer: Any = None,
+    bias_initializer: Optional[Initializer] = None,
+    kernel_initializer: Optional[Initializer] = None,
     bias_start: Optional[float] = None,
-    scope: Any = None,
-) -> Any:
-    """Also takes the arguments of 1.1 and earlier: `(args, output_size, bias, bias_start, scope)`."""
+    scope: Scope = None,
+) -> Tensor:
+    """Apply an affine map. This also takes the arguments of 1.1: `(args, output_size, bias, bias_start, scope)`."""
     if isinstance(bias_initializer, numbers.Real):
         bias_start = float(bias_initializer)
     if isinstance(kernel_initializer, (str, tf1.VariableScope)):

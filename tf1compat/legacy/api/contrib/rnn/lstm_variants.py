@@ -1,35 +1,29 @@
 """Convolutional, grouped, phased and searched-for relatives of the LSTM."""
 
-from typing import Any, Optional, Sequence
+from typing import Any, List, Optional, Sequence, Tuple
 
-from tf1compat.legacy.api.contrib.rnn import base
-from tf1compat.legacy.api.contrib.rnn.base import (
+from tf1compat.aliases import (
     Activation,
-    LayerRNNCell,
-    LSTMState,
-    LSTMStateTuple,
-    RNNCell,
+    DType,
+    Initializer,
+    Nested,
+    Reuse,
+    Scope,
+    Shape,
+    State,
     Step,
-    blend,
-    split,
+    Tensor,
+    TensorShape,
 )
+from tf1compat.legacy.api.contrib.rnn import base
+from tf1compat.legacy.api.contrib.rnn.base import ContribCell, ContribLayerCell, LSTMState, LSTMStateTuple, blend, split
 from tf1compat.legacy.api.contrib.rnn.linear import _linear
 from tf1compat.legacy.api.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
 
-__all__ = [
-    "Conv1DLSTMCell",
-    "Conv2DLSTMCell",
-    "Conv3DLSTMCell",
-    "ConvLSTMCell",
-    "GLSTMCell",
-    "NASCell",
-    "PhasedLSTMCell",
-]
 
-
-class ConvLSTMCell(RNNCell):
-    """`initializers` has no effect, as in TensorFlow."""
+class ConvLSTMCell(ContribCell):
+    """An LSTM over feature maps. As in TensorFlow, `initializers` has no effect."""
 
     def __init__(
         self,
@@ -40,7 +34,7 @@ class ConvLSTMCell(RNNCell):
         use_bias: bool = True,
         skip_connection: bool = False,
         forget_bias: float = 1.0,
-        initializers: Any = None,
+        initializers: object = None,
         name: str = "conv_lstm_cell",
     ) -> None:
         super().__init__(name=name)
@@ -51,16 +45,16 @@ class ConvLSTMCell(RNNCell):
         self._use_bias, self._skip_connection = use_bias, skip_connection
 
     @property
-    def state_size(self) -> Any:
+    def state_size(self) -> Nested:
         maps = tf1.TensorShape([*self._input_shape[:-1], self._output_channels])
         return LSTMStateTuple(maps, maps)
 
     @property
-    def output_size(self) -> Any:
+    def output_size(self) -> Nested:
         *space, channels = self._input_shape
         return tf1.TensorShape([*space, self._output_channels + (channels if self._skip_connection else 0)])
 
-    def call(self, inputs: Any, state: Any, scope: Any = None) -> Step:
+    def call(self, inputs: Tensor, state: State, scope: Scope = None) -> Step:
         memory, output = state
         channels, width = depth(inputs) + depth(output), 4 * self._output_channels
         kernel = tf1.get_variable("kernel", [*self._kernel_shape, channels, width], inputs.dtype)
@@ -73,7 +67,7 @@ class ConvLSTMCell(RNNCell):
         return output, LSTMStateTuple(memory, output)
 
 
-def _convolve(maps: Any, kernel: Any) -> Any:
+def _convolve(maps: Tensor, kernel: Tensor) -> Tensor:
     rank = maps.shape.ndims
     if rank == 3:
         return tf1.nn.conv1d(maps, kernel, 1, "SAME")
@@ -95,18 +89,18 @@ class Conv3DLSTMCell(ConvLSTMCell):
         super().__init__(3, name=name, **kwargs)
 
 
-class GLSTMCell(LSTMState, RNNCell):
-    """Cuts the input and the state into groups, each with a kernel of its own."""
+class GLSTMCell(LSTMState, ContribCell):
+    """An LSTM that cuts the input and the state into groups, each with a kernel of its own."""
 
     def __init__(
         self,
         num_units: int,
-        initializer: Any = None,
+        initializer: Optional[Initializer] = None,
         num_proj: Optional[int] = None,
         number_of_groups: int = 1,
         forget_bias: float = 1.0,
         activation: Activation = tf1.tanh,
-        reuse: Any = None,
+        reuse: Reuse = None,
     ) -> None:
         super().__init__(_reuse=reuse)
         self._num_units, self._num_proj, self._groups = num_units, num_proj, number_of_groups
@@ -114,19 +108,18 @@ class GLSTMCell(LSTMState, RNNCell):
         if num_units % number_of_groups or self.output_size % number_of_groups:
             raise ValueError(f"num_units and num_proj must be multiples of number_of_groups, {number_of_groups}")
 
-    def call(self, inputs: Any, state: Any) -> Step:
+    def call(self, inputs: Tensor, state: State) -> Step:
         memory, output = state
         rows, units = size(inputs, 0), self._num_units
 
-        def share(matrix: Any, group: int) -> Any:
+        def group_columns(matrix: Tensor, group: int) -> Tensor:
             width = depth(matrix) // self._groups
             return tf1.slice(matrix, [0, group * width], [rows, width])
 
-        def logits(group: int) -> Any:
-            seen = tf1.concat([share(inputs, group), share(output, group)], axis=1)
-            return split(
-                _linear(seen, 4 * units // self._groups, False, None, self._initializer, scope=f"group{group}"), 4
-            )
+        def logits(group: int) -> List[Tensor]:
+            values = tf1.concat([group_columns(inputs, group), group_columns(output, group)], axis=1)
+            width = 4 * units // self._groups
+            return split(_linear(values, width, False, None, self._initializer, scope=f"group{group}"), 4)
 
         if depth(inputs) % self._groups:
             raise ValueError(f"the input's size must be a multiple of number_of_groups, {self._groups}")
@@ -143,17 +136,17 @@ class GLSTMCell(LSTMState, RNNCell):
         return output, LSTMStateTuple(memory, output)
 
 
-class NASCell(base.OlderThanLayers, LSTMState, LayerRNNCell):
+class NASCell(base.PreLayerCell, LSTMState, ContribLayerCell):
     """The cell that Zoph and Le's architecture search found: a tree over eight leaves."""
 
-    _early_scope = "nas_rnn"
+    _scope_1_0 = "nas_rnn"
 
     def __init__(
         self,
         num_units: int,
         num_proj: Optional[int] = None,
         use_bias: bool = False,
-        reuse: Any = None,
+        reuse: Reuse = None,
         use_biases: bool = False,
         **kwargs: Any,
     ) -> None:
@@ -161,7 +154,7 @@ class NASCell(base.OlderThanLayers, LSTMState, LayerRNNCell):
         self._num_units, self._num_proj = num_units, num_proj
         self._use_bias = use_bias or use_biases  # The second is its name in earlier versions.
 
-    def build(self, inputs_shape: Any) -> None:
+    def build(self, inputs_shape: TensorShape) -> None:
         width = 8 * self._num_units
         self.recurrent_kernel = self.add_weight("recurrent_kernel", [self.output_size, width])
         self.kernel = self.add_weight("kernel", [inputs_shape[-1], width])
@@ -171,7 +164,7 @@ class NASCell(base.OlderThanLayers, LSTMState, LayerRNNCell):
             self.projection_weights = self.add_weight("projection_weights", [self._num_units, self._num_proj])
         self.built = True
 
-    def call(self, inputs: Any, state: Any) -> Step:
+    def call(self, inputs: Tensor, state: State) -> Step:
         sigmoid, tanh, relu = tf1.sigmoid, tf1.tanh, tf1.nn.relu
         memory, output = state
         recurrent = tf1.matmul(output, self.recurrent_kernel)
@@ -186,8 +179,8 @@ class NASCell(base.OlderThanLayers, LSTMState, LayerRNNCell):
         return output, LSTMStateTuple(memory, output)
 
 
-class PhasedLSTMCell(LSTMState, RNNCell):
-    """Takes (time, features). Each unit updates only during a short part of its own period."""
+class PhasedLSTMCell(LSTMState, ContribCell):
+    """An LSTM over (time, features), in which each unit updates only during a short part of its own period."""
 
     def __init__(
         self,
@@ -198,19 +191,19 @@ class PhasedLSTMCell(LSTMState, RNNCell):
         trainable_ratio_on: bool = True,
         period_init_min: float = 1.0,
         period_init_max: float = 1000.0,
-        reuse: Any = None,
+        reuse: Reuse = None,
     ) -> None:
         super().__init__(_reuse=reuse)
         self._num_units, self._use_peepholes, self._leak = num_units, use_peepholes, leak
         self._ratio_on, self._trainable_ratio_on = ratio_on, trainable_ratio_on
         self._periods = period_init_min, period_init_max
 
-    def call(self, inputs: Any, state: Any) -> Step:
+    def call(self, inputs: Tuple[Tensor, Tensor], state: State) -> Step:
         (time, features), (old_memory, old_output), units = inputs, state, self._num_units
 
-        def gates(scope: str, count: int, memory: Any) -> Any:
-            seen = [features, old_output, memory] if self._use_peepholes else [features, old_output]
-            return tf1.sigmoid(_linear(seen, count * units, True, scope=scope))
+        def gates(scope: str, count: int, memory: Tensor) -> Tensor:
+            values = [features, old_output, memory] if self._use_peepholes else [features, old_output]
+            return tf1.sigmoid(_linear(values, count * units, True, scope=scope))
 
         write, keep = split(gates("mask_gates", 2, old_memory), 2)
         candidate = tf1.tanh(_linear([features, old_output], units, True, scope="new_input"))
@@ -220,8 +213,8 @@ class PhasedLSTMCell(LSTMState, RNNCell):
         output = blend(openness, output, old_output)
         return output, LSTMStateTuple(blend(openness, memory, old_memory), output)
 
-    def _time_gate(self, time: Any) -> Any:
-        def log_uniform(shape: Any, dtype: Any, partition_info: Any = None) -> Any:
+    def _time_gate(self, time: Tensor) -> Tensor:
+        def log_uniform(shape: Shape, dtype: DType, partition_info: object = None) -> Tensor:
             return tf1.exp(tf1.random_uniform(shape, *map(tf1.log, self._periods), dtype=dtype))
 
         shape = [self._num_units]

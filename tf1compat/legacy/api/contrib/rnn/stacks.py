@@ -1,54 +1,47 @@
 """Layers of bidirectional RNNs, each of which reads both directions of the one below."""
 
-from typing import Any, Callable, List, Optional, Tuple
+from typing import Any, List, Optional, Tuple
 
+from tf1compat.aliases import Cell, DType, Function, Nested, Scope, State, Tensor, TensorLike
 from tf1compat.legacy.namespace import tf1
 
-__all__ = ["stack_bidirectional_dynamic_rnn", "stack_bidirectional_rnn"]
-
-Result = Tuple[Any, Any, Any]
+#: The outputs, the last forward states and the last backward states.
+Result = Tuple[Nested, State, State]
 
 
 def stack_bidirectional_rnn(
-    cells_fw: List[Any],
-    cells_bw: List[Any],
-    inputs: Any,
-    initial_states_fw: Any = None,
-    initial_states_bw: Any = None,
-    dtype: Any = None,
-    sequence_length: Any = None,
-    scope: Any = None,
+    cells_fw: List[Cell],
+    cells_bw: List[Cell],
+    inputs: List[Tensor],
+    initial_states_fw: State = None,
+    initial_states_bw: State = None,
+    dtype: Optional[DType] = None,
+    sequence_length: Optional[TensorLike] = None,
+    scope: Scope = None,
 ) -> Result:
-    def layer(*cells_and_inputs: Any, **states: Any) -> Result:
-        return tf1.nn.static_bidirectional_rnn(
-            *cells_and_inputs, dtype=dtype, sequence_length=sequence_length, scope=tf1.get_variable_scope(), **states
-        )
+    def layer(*cells_inputs_and_states: Any) -> Result:
+        own_scope = tf1.get_variable_scope()
+        return tf1.nn.static_bidirectional_rnn(*cells_inputs_and_states, dtype, sequence_length, own_scope)
 
     return _stack(layer, cells_fw, cells_bw, inputs, initial_states_fw, initial_states_bw, scope)
 
 
 def stack_bidirectional_dynamic_rnn(
-    cells_fw: List[Any],
-    cells_bw: List[Any],
-    inputs: Any,
-    initial_states_fw: Any = None,
-    initial_states_bw: Any = None,
-    dtype: Any = None,
-    sequence_length: Any = None,
+    cells_fw: List[Cell],
+    cells_bw: List[Cell],
+    inputs: Tensor,
+    initial_states_fw: State = None,
+    initial_states_bw: State = None,
+    dtype: Optional[DType] = None,
+    sequence_length: Optional[TensorLike] = None,
     parallel_iterations: Optional[int] = None,
     time_major: bool = False,
-    scope: Any = None,
+    scope: Scope = None,
     swap_memory: bool = False,
 ) -> Result:
-    def layer(*cells_and_inputs: Any, **states: Any) -> Result:
+    def layer(cell_fw: Cell, cell_bw: Cell, values: Tensor, *states: State) -> Result:
         outputs, (forward, backward) = tf1.nn.bidirectional_dynamic_rnn(
-            *cells_and_inputs,
-            dtype=dtype,
-            sequence_length=sequence_length,
-            parallel_iterations=parallel_iterations,
-            time_major=time_major,
-            swap_memory=swap_memory,
-            **states,
+            cell_fw, cell_bw, values, sequence_length, *states, dtype, parallel_iterations, swap_memory, time_major
         )
         return tf1.concat(outputs, axis=2), forward, backward
 
@@ -56,7 +49,13 @@ def stack_bidirectional_dynamic_rnn(
 
 
 def _stack(
-    layer: Callable[..., Result], cells_fw: Any, cells_bw: Any, values: Any, starts_fw: Any, starts_bw: Any, scope: Any
+    layer: Function,
+    cells_fw: List[Cell],
+    cells_bw: List[Cell],
+    values: Nested,
+    starts_fw: State,
+    starts_bw: State,
+    scope: Scope,
 ) -> Result:
     count = len(cells_fw)
     starts_fw, starts_bw = ([None] * count if starts is None else starts for starts in (starts_fw, starts_bw))
@@ -64,11 +63,9 @@ def _stack(
         raise ValueError("the lists of cells and of initial states must each have one entry per layer")
     ends = []
     with tf1.variable_scope(scope or "stack_bidirectional_rnn"):
-        for i in range(count):
-            with tf1.variable_scope(f"cell_{i}"):
-                values, *states = layer(
-                    cells_fw[i], cells_bw[i], values, initial_state_fw=starts_fw[i], initial_state_bw=starts_bw[i]
-                )
+        for index, (cell_fw, cell_bw, *starts) in enumerate(zip(cells_fw, cells_bw, starts_fw, starts_bw)):
+            with tf1.variable_scope(f"cell_{index}"):
+                values, *states = layer(cell_fw, cell_bw, values, *starts)
             ends.append(states)
     ends_fw, ends_bw = zip(*ends)
     return values, ends_fw, ends_bw

@@ -1,10 +1,11 @@
 """Cells that add an embedding, a projection, a highway or attention to another cell."""
 
 import math
-from typing import Any, Optional
+from typing import Optional
 
 from tf1compat._tf import contrib as private
-from tf1compat.legacy.api.contrib.rnn.base import Activation, OlderThanLayers, RNNCell, Step, Wrapper, cut
+from tf1compat.aliases import Activation, Cell, Initializer, Nested, Reuse, Scope, State, Step, Tensor
+from tf1compat.legacy.api.contrib.rnn.base import ContribCell, PreLayerCell, Wrapper, cut
 from tf1compat.legacy.api.contrib.rnn.linear import _linear
 from tf1compat.legacy.api.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
@@ -21,7 +22,12 @@ __all__ = [
 
 class EmbeddingWrapper(Wrapper):
     def __init__(
-        self, cell: Any, embedding_classes: int, embedding_size: int, initializer: Any = None, reuse: Any = None
+        self,
+        cell: Cell,
+        embedding_classes: int,
+        embedding_size: int,
+        initializer: Optional[Initializer] = None,
+        reuse: Reuse = None,
     ) -> None:
         super().__init__(cell, reuse)
         if min(embedding_classes, embedding_size) < 1:
@@ -29,7 +35,7 @@ class EmbeddingWrapper(Wrapper):
         self._table_shape = [embedding_classes, embedding_size]
         self._initializer = initializer
 
-    def call(self, inputs: Any, state: Any) -> Step:
+    def call(self, inputs: Tensor, state: State) -> Step:
         unit_variance = tf1.random_uniform_initializer(-math.sqrt(3), math.sqrt(3))
         initializer = self._initializer or tf1.get_variable_scope().initializer or unit_variance
         with tf1.device("/cpu:0"):
@@ -39,13 +45,13 @@ class EmbeddingWrapper(Wrapper):
 
 
 class _Projection(Wrapper):
-    def __init__(self, cell: Any, width: int, activation: Optional[Activation], reuse: Any) -> None:
+    def __init__(self, cell: Cell, width: int, activation: Optional[Activation], reuse: Reuse) -> None:
         super().__init__(cell, reuse)
         if width < 1:
             raise ValueError(f"{type(self).__name__} cannot project to size {width}")
         self._width, self._activation = width, activation
 
-    def _project(self, values: Any) -> Any:
+    def _project(self, values: Tensor) -> Tensor:
         projected = _linear(values, self._width, True)
         return self._activation(projected) if self._activation else projected
 
@@ -53,77 +59,79 @@ class _Projection(Wrapper):
 class InputProjectionWrapper(_Projection):
     def __init__(
         self,
-        cell: Any,
+        cell: Cell,
         num_proj: int,
         activation: Optional[Activation] = None,
-        input_size: Any = None,
-        reuse: Any = None,
+        input_size: Optional[int] = None,
+        reuse: Reuse = None,
     ) -> None:
         super().__init__(cell, num_proj, activation, reuse)
 
-    def call(self, inputs: Any, state: Any) -> Step:
+    def call(self, inputs: Tensor, state: State) -> Step:
         return self._cell(self._project(inputs), state)
 
 
 class OutputProjectionWrapper(_Projection):
-    def __init__(self, cell: Any, output_size: int, activation: Optional[Activation] = None, reuse: Any = None) -> None:
+    def __init__(
+        self, cell: Cell, output_size: int, activation: Optional[Activation] = None, reuse: Reuse = None
+    ) -> None:
         super().__init__(cell, output_size, activation, reuse)
 
     @property
     def output_size(self) -> int:
         return self._width
 
-    def call(self, inputs: Any, state: Any) -> Step:
+    def call(self, inputs: Tensor, state: State) -> Step:
         output, state = self._cell(inputs, state)
         return self._project(output), state
 
 
 class HighwayWrapper(Wrapper):
-    """It opens no scope of its own, so its variables lie beside the inner cell."""
+    """A cell that gates between another's input and output. Its variables lie beside those of that cell."""
 
-    def __init__(self, cell: Any, couple_carry_transform_gates: bool = True, carry_bias_init: float = 1.0) -> None:
+    def __init__(self, cell: Cell, couple_carry_transform_gates: bool = True, carry_bias_init: float = 1.0) -> None:
         super().__init__(cell)
         self._coupled, self._carry_bias = couple_carry_transform_gates, carry_bias_init
 
-    def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Step:
+    def __call__(self, inputs: Tensor, state: State, scope: Scope = None) -> Step:
         outputs, state = self._cell(inputs, state, scope=scope)
         return tf1.nest.map_structure(self._mix, inputs, outputs), state
 
-    def _mix(self, given: Any, computed: Any) -> Any:
-        given.shape.assert_is_compatible_with(computed.shape)
+    def _mix(self, inputs: Tensor, outputs: Tensor) -> Tensor:
+        inputs.shape.assert_is_compatible_with(outputs.shape)
 
-        def gate(name: str, bias: float) -> Any:
-            weights = tf1.get_variable(f"{name}_w", [depth(given)] * 2)
-            biases = tf1.get_variable(f"{name}_b", [depth(given)], initializer=tf1.constant_initializer(bias))
-            return tf1.sigmoid(tf1.nn.xw_plus_b(given, weights, biases))
+        def gate(name: str, bias: float) -> Tensor:
+            weights = tf1.get_variable(f"{name}_w", [depth(inputs)] * 2)
+            biases = tf1.get_variable(f"{name}_b", [depth(inputs)], initializer=tf1.constant_initializer(bias))
+            return tf1.sigmoid(tf1.nn.xw_plus_b(inputs, weights, biases))
 
         carry = gate("carry", self._carry_bias)
         transform = 1 - carry if self._coupled else gate("transform", -self._carry_bias)
-        return carry * given + transform * computed
+        return carry * inputs + transform * outputs
 
 
 class CompiledWrapper(Wrapper):
-    def __init__(self, cell: Any, compile_stateful: bool = False) -> None:
+    def __init__(self, cell: Cell, compile_stateful: bool = False) -> None:
         super().__init__(cell)
         self._compile_stateful = compile_stateful
 
-    def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Step:
+    def __call__(self, inputs: Tensor, state: State, scope: Scope = None) -> Step:
         with tf1.xla.experimental.jit_scope(lambda node: self._compile_stateful or not private.is_stateful(node.op)):
             return self._cell(inputs, state, scope=scope)
 
 
-class AttentionCellWrapper(OlderThanLayers, RNNCell):
-    """Attends to its own last `attn_length` outputs. The state is (inner state, last reading, those outputs)."""
+class AttentionCellWrapper(PreLayerCell, ContribCell):
+    """A cell that attends to its last `attn_length` outputs. Its state is (inner state, last reading, outputs)."""
 
     def __init__(
         self,
-        cell: Any,
+        cell: Cell,
         attn_length: int,
         attn_size: Optional[int] = None,
         attn_vec_size: Optional[int] = None,
         input_size: Optional[int] = None,
         state_is_tuple: bool = True,
-        reuse: Any = None,
+        reuse: Reuse = None,
     ) -> None:
         super().__init__(_reuse=reuse)
         private.assert_like_rnncell("cell", cell)
@@ -138,14 +146,14 @@ class AttentionCellWrapper(OlderThanLayers, RNNCell):
         self._part_sizes = (cell.state_size, self._attn_size, self._attn_size * attn_length)
 
     @property
-    def state_size(self) -> Any:
+    def state_size(self) -> Nested:
         return self._part_sizes if self._state_is_tuple else sum(self._part_sizes)
 
     @property
     def output_size(self) -> int:
         return self._attn_size
 
-    def call(self, inputs: Any, state: Any) -> Step:
+    def call(self, inputs: Tensor, state: State) -> Step:
         inner, reading, window = state if self._state_is_tuple else cut(state, self._part_sizes)
         window = tf1.reshape(window, [-1, self._attn_length, self._attn_size])
         output, inner = self._cell(_linear([inputs, reading], self._input_size or depth(inputs), True), inner)
@@ -166,15 +174,15 @@ class AttentionCellWrapper(OlderThanLayers, RNNCell):
 class AdditiveMemory:
     """Values [batch, time, depth] to attend to. They are held as images one pixel wide, for a 1x1 convolution."""
 
-    def __init__(self, values: Any) -> None:
+    def __init__(self, values: Tensor) -> None:
         self._times, self._depth = size(values, 1), depth(values)
         self._values = tf1.reshape(values, [-1, self._times, 1, self._depth])
 
-    def keys(self, kernel: Any) -> Any:
+    def keys(self, kernel: Tensor) -> Tensor:
         return tf1.nn.conv2d(self._values, kernel, [1, 1, 1, 1], "SAME")
 
-    def read(self, state: Any, keys: Any, direction: Any) -> Any:
-        """The mean of the values over time, weighted by the softmax of direction . tanh(key + linear(state))."""
+    def read(self, state: State, keys: Tensor, direction: Tensor) -> Tensor:
+        """Return the mean of the values, weighted over time by the softmax of direction . tanh(key + linear(state))."""
         query = tf1.reshape(_linear(state, depth(keys), True), [-1, 1, 1, depth(keys)])
         scores = tf1.reduce_sum(direction * tf1.tanh(keys + query), [2, 3])
         weights = tf1.cast(tf1.nn.softmax(tf1.to_float(scores)), scores.dtype)

@@ -1,1 +1,28 @@
 """`tf.contrib.seq2seq`: dynamic decoding, attention and beam search."""
+
+from tf1compat import changes
+from tf1compat.legacy.registry import register
+from tf1compat.name_tables import NameTable, submodules
+
+_NAMES = {
+    "python.ops.attention_wrapper._zero_state_tensors": "tf.python.ops.rnn_cell_impl._zero_state_tensors",
+    "python.ops.decoder._transpose_batch_time": "tensorflow.python.ops.rnn:_transpose_batch_time",
+    "python.ops.helper._transpose_batch_time": "tensorflow.python.ops.rnn:_transpose_batch_time",
+}
+_ATTENTION = [".attention", ".attention_wrapper", ".monotonic"]
+_MODULES = {
+    "": [*_ATTENTION, ".decoding", ".helpers", ".training_helpers", ".beams", ".beam_search", ".loss"],
+    "python.ops.attention_wrapper": _ATTENTION,
+    "python.ops.beam_search_decoder": [".beams", ".beam_search"],
+    "python.ops.beam_search_ops": [".beams"],
+    **submodules("python.ops", "basic_decoder decoder", ".decoding"),
+    "python.ops.helper": [".helpers", ".training_helpers"],
+    "python.ops.loss": [".loss"],
+}
+_PATHS_1_0 = ["", "python.ops.seq2seq", "python.ops.decoder_fn", "python.ops.attention_decoder_fn"]
+_MODULES_1_1 = dict.fromkeys(["", "python.ops.dynamic_attention_wrapper"], (".attention_1_1",))
+register(
+    NameTable("contrib.seq2seq", _NAMES, _MODULES),
+    NameTable("contrib.seq2seq", modules=dict.fromkeys(_PATHS_1_0, (".decoder_functions",)), on_tf1=True),
+    NameTable("contrib.seq2seq", modules=_MODULES_1_1, before=changes.ATTENTION_WRAPPER),
+)

@@ -4,10 +4,12 @@ Research code subclasses these and imports their underscore helpers, so those ke
 """
 
 import math
-from typing import Any, Optional
+from operator import attrgetter
+from typing import Optional, Union
 
 from tf1compat import changes
 from tf1compat._tf import contrib as private
+from tf1compat.aliases import DType, Function, Layer, Nested, State, Tensor, TensorLike
 from tf1compat.legacy.api.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
@@ -25,18 +27,21 @@ __all__ = [
 ]
 
 
-def hardmax(logits: Any, name: Optional[str] = None) -> Any:
+def hardmax(logits: Tensor, name: Optional[str] = None) -> Tensor:
     with tf1.name_scope(name, "Hardmax"):
         logits = tf1.convert_to_tensor(logits)
         return tf1.one_hot(tf1.argmax(logits, -1), size(logits, -1), dtype=logits.dtype)
 
 
 def _prepare_memory(
-    memory: Any, memory_sequence_length: Any = None, memory_mask: Any = None, check_inner_dims_defined: bool = True
-) -> Any:
-    """`memory` with zeros past the end of each sequence."""
+    memory: Nested,
+    memory_sequence_length: Optional[TensorLike] = None,
+    memory_mask: Optional[Tensor] = None,
+    check_inner_dims_defined: bool = True,
+) -> Nested:
+    """Return `memory` with zeros past the end of each sequence."""
     if isinstance(memory_mask, bool):  # The third argument before there were masks.
-        memory_mask, check_inner_dims_defined = None, memory_mask
+        check_inner_dims_defined, memory_mask = memory_mask, None
 
     memory = tf1.nest.map_structure(tf1.convert_to_tensor, memory)
     parts = tf1.nest.flatten(memory)
@@ -47,7 +52,7 @@ def _prepare_memory(
     if mask is None:
         return memory
 
-    def masked(values: Any) -> Any:
+    def masked(values: Tensor) -> Tensor:
         inner_axes = tf1.ones(values.shape.ndims - 2, tf1.int32)
         return values * tf1.reshape(mask, tf1.concat([tf1.shape(mask), inner_axes], axis=0))
 
@@ -55,8 +60,11 @@ def _prepare_memory(
 
 
 def _maybe_mask_score(
-    score: Any, memory_sequence_length: Any = None, memory_mask: Any = None, score_mask_value: Any = None
-) -> Any:
+    score: Tensor,
+    memory_sequence_length: Optional[TensorLike] = None,
+    memory_mask: Optional[Tensor] = None,
+    score_mask_value: Optional[TensorLike] = None,
+) -> Tensor:
     if score_mask_value is None:  # It was the third argument before there were masks.
         memory_mask, score_mask_value = None, memory_mask
     mask = _mask(memory_sequence_length, memory_mask, score, tf1.bool)
@@ -69,7 +77,7 @@ def _maybe_mask_score(
         return tf1.where(mask, score, score_mask_value * tf1.ones_like(score))
 
 
-def _mask(lengths: Any, mask: Any, sequences: Any, dtype: Any) -> Any:
+def _mask(lengths: Optional[Tensor], mask: Optional[Tensor], sequences: Tensor, dtype: DType) -> Optional[Tensor]:
     if lengths is None:
         return None if mask is None else tf1.cast(mask, dtype)
     if mask is not None:
@@ -77,8 +85,8 @@ def _mask(lengths: Any, mask: Any, sequences: Any, dtype: Any) -> Any:
     return tf1.sequence_mask(lengths, tf1.shape(sequences)[1], dtype)
 
 
-def _luong_score(query: Any, keys: Any, scale: Any) -> Any:
-    """`scale` is a factor or None; in older releases it said whether to make a variable for one."""
+def _luong_score(query: Tensor, keys: Tensor, scale: Union[Tensor, bool, None]) -> Tensor:
+    """Score by dot products. `scale` is a factor or None; in older releases it said whether to make one."""
     if depth(query) != depth(keys):
         raise ValueError(f"Luong attention needs num_units to be the query's size, {depth(query)}, not {depth(keys)}")
     if isinstance(scale, bool):
@@ -88,16 +96,16 @@ def _luong_score(query: Any, keys: Any, scale: Any) -> Any:
 
 
 def _bahdanau_score(
-    processed_query: Any,
-    keys: Any,
-    attention_v: Any = None,
-    attention_g: Any = None,
-    attention_b: Any = None,
+    processed_query: Tensor,
+    keys: Tensor,
+    attention_v: Optional[Tensor] = None,
+    attention_g: Optional[Tensor] = None,
+    attention_b: Optional[Tensor] = None,
     normalize: bool = False,
-) -> Any:
-    """Takes the variables or, as in older releases, `normalize` in their place, and then makes them."""
+) -> Tensor:
+    """Score additively. Without the variables, or with `normalize` in their place as in older releases, make them."""
     if isinstance(attention_v, bool):
-        attention_v, normalize = None, attention_v
+        normalize, attention_v = attention_v, None
     if attention_v is None:
         units, dtype = depth(keys), processed_query.dtype
         attention_v = tf1.get_variable("attention_v", [units], dtype)
@@ -111,30 +119,30 @@ def _bahdanau_score(
     return tf1.reduce_sum(attention_v * tf1.tanh(hidden), 2)
 
 
-def projection(units: int, name: str, dtype: Any) -> Any:
+def projection(units: int, name: str, dtype: Optional[DType]) -> Layer:
     return tf1.layers.Dense(units, use_bias=False, name=name, dtype=dtype or tf1.float32)
 
 
 class AttentionMechanism:
-    """A subclass is called with (query, state), and has `alignments_size` and `state_size`."""
+    """The base of all mechanisms, which take (query, state) and have `alignments_size` and `state_size`."""
 
 
-def _read_only(name: str) -> Any:
-    return property(lambda self: getattr(self, name))
+def _ignoring_state(probability_fn: Optional[Function]) -> Function:
+    return lambda score, _: (probability_fn or tf1.nn.softmax)(score)
 
 
 class _BaseAttentionMechanism(AttentionMechanism):
     @op_count_of_1_15
     def __init__(
         self,
-        query_layer: Any,
-        memory: Any,
-        probability_fn: Any,
-        memory_sequence_length: Any = None,
-        memory_layer: Any = None,
+        query_layer: Optional[Layer],
+        memory: Tensor,
+        probability_fn: Function,
+        memory_sequence_length: Optional[TensorLike] = None,
+        memory_layer: Optional[Layer] = None,
         check_inner_dims_defined: bool = True,
-        score_mask_value: Any = None,
-        custom_key_value_fn: Any = None,
+        score_mask_value: Optional[TensorLike] = None,
+        custom_key_value_fn: Optional[Function] = None,
         name: Optional[str] = None,
     ) -> None:
         self._query_layer, self._memory_layer, self._name = query_layer, memory_layer, name
@@ -149,18 +157,17 @@ class _BaseAttentionMechanism(AttentionMechanism):
             self._batch_size, self._alignments_size = size(self._keys, 0), size(self._keys, 1)
         self.dtype = keys.dtype.name
 
-    query_layer = _read_only("_query_layer")
-    memory_layer = _read_only("_memory_layer")
-    keys = _read_only("_keys")
-    values = _read_only("_values")
-    batch_size = _read_only("_batch_size")
-    alignments_size = _read_only("_alignments_size")
-    state_size = _read_only("_alignments_size")
+    query_layer = property(attrgetter("_query_layer"))
+    memory_layer = property(attrgetter("_memory_layer"))
+    keys = property(attrgetter("_keys"))
+    values = property(attrgetter("_values"))
+    batch_size = property(attrgetter("_batch_size"))
+    alignments_size = state_size = property(attrgetter("_alignments_size"))
 
-    def initial_alignments(self, batch_size: Any, dtype: Any) -> Any:
+    def initial_alignments(self, batch_size: TensorLike, dtype: DType) -> Tensor:
         return private.zero_state_tensors(self._alignments_size, batch_size, dtype)
 
-    def initial_state(self, batch_size: Any, dtype: Any) -> Any:
+    def initial_state(self, batch_size: TensorLike, dtype: DType) -> Tensor:
         return self.initial_alignments(batch_size, dtype)
 
 
@@ -169,10 +176,10 @@ class ScoredAttention(_BaseAttentionMechanism):
 
     SCOPE: str
 
-    def _score(self, query: Any) -> Any:
+    def _score(self, query: Tensor) -> Tensor:
         raise NotImplementedError
 
-    def __call__(self, query: Any, state: Any = None, previous_alignments: Any = None) -> Any:
+    def __call__(self, query: Tensor, state: State = None, previous_alignments: Optional[Tensor] = None) -> Nested:
         with tf1.variable_scope(None, self.SCOPE):
             score = self._score(query)
         alignments = self._probability_fn(score, previous_alignments if state is None else state)
@@ -189,29 +196,22 @@ class LuongAttention(ScoredAttention):
     def __init__(
         self,
         num_units: int,
-        memory: Any,
-        memory_sequence_length: Any = None,
+        memory: Tensor,
+        memory_sequence_length: Optional[TensorLike] = None,
         scale: bool = False,
-        probability_fn: Any = None,
-        score_mask_value: Any = None,
-        dtype: Any = None,
-        custom_key_value_fn: Any = None,
+        probability_fn: Optional[Function] = None,
+        score_mask_value: Optional[TensorLike] = None,
+        dtype: Optional[DType] = None,
+        custom_key_value_fn: Optional[Function] = None,
         name: str = "LuongAttention",
     ) -> None:
+        keys, weights = projection(num_units, "memory_layer", dtype), _ignoring_state(probability_fn)
         super().__init__(
-            None,
-            memory,
-            lambda score, _: (probability_fn or tf1.nn.softmax)(score),
-            memory_sequence_length,
-            projection(num_units, "memory_layer", dtype),
-            True,
-            score_mask_value,
-            custom_key_value_fn,
-            name,
+            None, memory, weights, memory_sequence_length, keys, True, score_mask_value, custom_key_value_fn, name
         )
         self._num_units, self._scale = num_units, scale
 
-    def _score(self, query: Any) -> Any:
+    def _score(self, query: Tensor) -> Tensor:
         return _luong_score(query, self._keys, bool(self._scale))
 
 
@@ -221,27 +221,21 @@ class BahdanauAttention(ScoredAttention):
     def __init__(
         self,
         num_units: int,
-        memory: Any,
-        memory_sequence_length: Any = None,
+        memory: Tensor,
+        memory_sequence_length: Optional[TensorLike] = None,
         normalize: bool = False,
-        probability_fn: Any = None,
-        score_mask_value: Any = None,
-        dtype: Any = None,
-        custom_key_value_fn: Any = None,
+        probability_fn: Optional[Function] = None,
+        score_mask_value: Optional[TensorLike] = None,
+        dtype: Optional[DType] = None,
+        custom_key_value_fn: Optional[Function] = None,
         name: str = "BahdanauAttention",
     ) -> None:
+        queries, keys = projection(num_units, "query_layer", dtype), projection(num_units, "memory_layer", dtype)
+        weights = _ignoring_state(probability_fn)
         super().__init__(
-            projection(num_units, "query_layer", dtype),
-            memory,
-            lambda score, _: (probability_fn or tf1.nn.softmax)(score),
-            memory_sequence_length,
-            projection(num_units, "memory_layer", dtype),
-            True,
-            score_mask_value,
-            custom_key_value_fn,
-            name,
+            queries, memory, weights, memory_sequence_length, keys, True, score_mask_value, custom_key_value_fn, name
         )
         self._num_units, self._normalize = num_units, normalize
 
-    def _score(self, query: Any) -> Any:
+    def _score(self, query: Tensor) -> Tensor:
         return _bahdanau_score(self.query_layer(query), self._keys, normalize=self._normalize)

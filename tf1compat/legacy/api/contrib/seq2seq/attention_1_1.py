@@ -3,16 +3,15 @@
 import math
 from typing import Any, NamedTuple, Optional
 
-from tf1compat.legacy.api.contrib.rnn.base import Step, Wrapper
+from tf1compat.aliases import Cell, DType, Function, Layer, Nested, Scope, State, Step, Tensor, TensorLike
+from tf1compat.legacy.api.contrib.rnn.base import Wrapper
 from tf1compat.legacy.api.contrib.seq2seq.attention import _bahdanau_score, _BaseAttentionMechanism, _luong_score
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import other_op_count
 
-__all__ = ["BahdanauAttention", "DynamicAttentionWrapper", "DynamicAttentionWrapperState", "LuongAttention"]
 
-
-def _dense(units: int, name: str, **options: Any) -> Any:
-    """In 1.1 a layer took its scope when it was made, not when it was first called."""
+def _dense(units: int, name: str, **options: Any) -> Layer:
+    """Make a dense layer that takes its scope now, as layers did in 1.1, not when it is first called."""
     with tf1.variable_scope(None, name) as scope:
         return tf1.layers.Dense(units, _scope=scope, **options)
 
@@ -22,21 +21,21 @@ class LuongAttention(_BaseAttentionMechanism):
     def __init__(
         self,
         num_units: int,
-        memory: Any,
-        memory_sequence_length: Any = None,
+        memory: Tensor,
+        memory_sequence_length: Optional[TensorLike] = None,
         normalize: bool = False,
-        attention_r_initializer: Any = None,
+        attention_r_initializer: Optional[float] = None,
         name: Optional[str] = None,
     ) -> None:
         keys = _dense(num_units, "memory_layer")
-        super().__init__(None, memory, None, memory_sequence_length, keys, name=name)
+        super().__init__(None, memory, tf1.nn.softmax, memory_sequence_length, keys, name=name)
         self._num_units, self._normalize, self._offset = num_units, normalize, float(attention_r_initializer or 0)
 
-    def _score(self, query: Any) -> Any:
+    def _score(self, query: Tensor) -> Tensor:
         gain = tf1.get_variable("attention_g", initializer=1 / math.sqrt(self._num_units)) if self._normalize else None
         return _luong_score(query, self.keys, gain)
 
-    def __call__(self, query: Any) -> Any:
+    def __call__(self, query: Tensor) -> Tensor:
         score = self._score(query)
         return score + tf1.get_variable("attention_r", initializer=self._offset) if self._normalize else score
 
@@ -46,24 +45,24 @@ class BahdanauAttention(LuongAttention):
         super().__init__(*args, **kwargs)
         self._query_layer = _dense(self._num_units, "query_layer")
 
-    def _score(self, query: Any) -> Any:
-        return _bahdanau_score(self._query_layer(query), self.keys, normalize=self._normalize)
+    def _score(self, query: Tensor) -> Tensor:
+        return _bahdanau_score(self.query_layer(query), self.keys, normalize=self._normalize)
 
 
 class DynamicAttentionWrapperState(NamedTuple):
-    cell_state: Any
-    attention: Any
+    cell_state: State
+    attention: Tensor
 
 
 class DynamicAttentionWrapper(Wrapper):
     @other_op_count
     def __init__(
         self,
-        cell: Any,
-        attention_mechanism: Any,
+        cell: Cell,
+        attention_mechanism: LuongAttention,
         attention_size: int,
-        cell_input_fn: Any = None,
-        probability_fn: Any = None,
+        cell_input_fn: Optional[Function] = None,
+        probability_fn: Optional[Function] = None,
         output_attention: bool = True,
         name: Optional[str] = None,
     ) -> None:
@@ -78,15 +77,14 @@ class DynamicAttentionWrapper(Wrapper):
         return self._size
 
     @property
-    def state_size(self) -> Any:
+    def state_size(self) -> Nested:
         return DynamicAttentionWrapperState(self._cell.state_size, self._size)
 
-    def zero_state(self, batch_size: Any, dtype: Any) -> Any:
-        return DynamicAttentionWrapperState(
-            super().zero_state(batch_size, dtype), tf1.zeros([batch_size, self._size], dtype)
-        )
+    def zero_state(self, batch_size: TensorLike, dtype: DType) -> State:
+        cell_state = super().zero_state(batch_size, dtype)
+        return DynamicAttentionWrapperState(cell_state, tf1.zeros([batch_size, self._size], dtype))
 
-    def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Step:
+    def __call__(self, inputs: Tensor, state: State, scope: Scope = None) -> Step:
         output, cell_state = self._cell(self._join(inputs, state.attention), state.cell_state)
         reading = tf1.reduce_sum(self._normalized(self._mechanism(output))[..., None] * self._mechanism.values, 1)
         attention = self._mixer(tf1.concat([output, reading], axis=1))

@@ -2,10 +2,11 @@
 
 import collections
 import inspect
-from typing import Any, Callable, Iterable, List, Optional, Tuple
+from typing import Any, Callable, Iterable, List, Optional, Sequence, Tuple, Union
 
 from tf1compat._tf import contrib as private
-from tf1compat.legacy.api.contrib.rnn.base import RNNCell, Step
+from tf1compat.aliases import Cell, DType, Function, Layer, Nested, Operation, State, Step, Tensor, TensorLike
+from tf1compat.legacy.api.contrib.rnn.base import ContribCell
 from tf1compat.legacy.api.contrib.seq2seq.attention import AttentionMechanism, projection
 from tf1compat.legacy.api.contrib.shapes import depth, size
 from tf1compat.legacy.layers.framework import with_same_shape
@@ -15,25 +16,28 @@ __all__ = ["AttentionWrapper", "AttentionWrapperState", "_compute_attention"]
 
 _State = collections.namedtuple("_State", "cell_state attention time alignments alignment_history attention_state")
 
+#: An `AttentionMechanism`, whose attributes and call signature vary among subclasses and releases.
+Mechanism = Any
+
 
 class AttentionWrapperState(_State):
     def __new__(
         cls,
-        cell_state: Any,
-        attention: Any,
-        time: Any,
-        alignments: Any,
-        alignment_history: Any,
-        attention_state: Any = ...,
+        cell_state: State,
+        attention: Tensor,
+        time: Tensor,
+        alignments: Nested,
+        alignment_history: Nested,
+        attention_state: State = ...,
     ) -> "AttentionWrapperState":
         # Code from before there was an attention_state leaves it out; the alignments played its part.
         attention_state = alignments if attention_state is ... else attention_state
         return super().__new__(cls, cell_state, attention, time, alignments, alignment_history, attention_state)
 
     def clone(self, **kwargs: Any) -> "AttentionWrapperState":
-        """A copy with some fields replaced by values of the same structure and shapes."""
+        """Return a copy with some fields replaced by values of the same structure and shapes."""
 
-        def replace(old: Any, new: Any) -> Any:
+        def replace(old: Nested, new: Nested) -> Nested:
             if isinstance(old, tf1.Tensor) and isinstance(new, tf1.Tensor):
                 return with_same_shape(old, new)
             return new
@@ -42,9 +46,9 @@ class AttentionWrapperState(_State):
 
 
 def _compute_attention(
-    attention_mechanism: Any, cell_output: Any, attention_state: Any, attention_layer: Any
-) -> Tuple[Any, Any, Any]:
-    """(attention, alignments, next state of the mechanism)"""
+    attention_mechanism: Mechanism, cell_output: Tensor, attention_state: State, attention_layer: Optional[Layer]
+) -> Tuple[Tensor, Tensor, State]:
+    """Return the attention, the alignments and the next state of the mechanism."""
     keyword = "state" if "state" in inspect.signature(attention_mechanism).parameters else "previous_alignments"
     result = attention_mechanism(cell_output, **{keyword: attention_state})
     alignments, state = result if isinstance(result, (tuple, list)) else (result, result)
@@ -54,26 +58,26 @@ def _compute_attention(
     return attention, alignments, state
 
 
-def _listed(value: Any) -> Tuple[Any, ...]:
+def _listed(value: Nested) -> tuple:
     return tuple(value) if isinstance(value, (list, tuple)) else (value,)
 
 
-class AttentionWrapper(RNNCell):
-    """Subclasses in the wild use the underscore attributes, so those keep their old names."""
+class AttentionWrapper(ContribCell):
+    """A cell with attention. Old subclasses use the underscore attributes, so those keep their names."""
 
     def __init__(
         self,
-        cell: Any,
-        attention_mechanism: Any,
-        attention_layer_size: Any = None,
+        cell: Cell,
+        attention_mechanism: Union[Mechanism, Sequence[Mechanism]],
+        attention_layer_size: Union[int, Sequence[int], None] = None,
         alignment_history: bool = False,
-        cell_input_fn: Any = None,
+        cell_input_fn: Optional[Function] = None,
         output_attention: bool = True,
-        initial_cell_state: Any = None,
+        initial_cell_state: State = None,
         name: Optional[str] = None,
-        attention_layer: Any = None,
-        attention_fn: Any = None,
-        dtype: Any = None,
+        attention_layer: Union[Layer, Sequence[Layer], None] = None,
+        attention_fn: Optional[Function] = None,
+        dtype: Optional[DType] = None,
     ) -> None:
         super().__init__(name=name, dtype=dtype)
         private.assert_like_rnncell("cell", cell)
@@ -91,31 +95,34 @@ class AttentionWrapper(RNNCell):
             rows = size(tf1.nest.flatten(initial_cell_state)[-1], 0)
             self._initial_cell_state = self._checked(initial_cell_state, rows)
 
-    def _layers_and_widths(self, sizes: Any, layers: Any) -> Tuple[Any, Iterable[int]]:
+    def _layers_and_widths(self, sizes: Nested, layers: Nested) -> Tuple[Optional[Sequence[Layer]], Iterable[int]]:
         memories = [mechanism.values for mechanism in self._attention_mechanisms]
         if sizes is None and layers is None:
             return None, map(depth, memories)
         if sizes is not None and layers is not None:
             raise ValueError("give attention_layer_size or attention_layer, not both")
-        given = _listed(sizes if layers is None else layers)
-        if len(given) != len(memories):
-            raise ValueError(f"{len(memories)} attention mechanisms need as many attention layers, not {len(given)}")
+        per_mechanism = _listed(sizes if layers is None else layers)
+        if len(per_mechanism) != len(memories):
+            raise ValueError(f"{len(memories)} attention mechanisms need as many layers, not {len(per_mechanism)}")
         if layers is None:
-            return tuple(projection(units, "attention_layer", it.dtype) for units, it in zip(given, memories)), given
+            pairs = zip(per_mechanism, memories)
+            return tuple(projection(units, "attention_layer", memory.dtype) for units, memory in pairs), per_mechanism
         shapes = ([None, self._cell.output_size + depth(memory)] for memory in memories)
-        return given, [int(layer.compute_output_shape(shape)[-1]) for layer, shape in zip(given, shapes)]
+        widths = [int(layer.compute_output_shape(shape)[-1]) for layer, shape in zip(per_mechanism, shapes)]
+        return per_mechanism, widths
 
-    def _item_or_tuple(self, seq: Iterable[Any]) -> Any:
+    def _item_or_tuple(self, seq: Iterable[Nested]) -> Nested:
         items = tuple(seq)
         return items if self._is_multi else items[0]
 
-    def _each(self, field: Callable[[Any], Any]) -> Any:
+    def _each(self, field: Callable[[Mechanism], Nested]) -> Nested:
         return self._item_or_tuple(map(field, self._attention_mechanisms))
 
-    def _batch_size_checks(self, batch_size: Any, error_message: str) -> List[Any]:
-        return [tf1.assert_equal(batch_size, it.batch_size, message=error_message) for it in self._attention_mechanisms]
+    def _batch_size_checks(self, batch_size: TensorLike, error_message: str) -> List[Operation]:
+        sizes = (mechanism.batch_size for mechanism in self._attention_mechanisms)
+        return [tf1.assert_equal(batch_size, rows, message=error_message) for rows in sizes]
 
-    def _checked(self, tensors: Any, batch_size: Any) -> Any:
+    def _checked(self, tensors: Nested, batch_size: TensorLike) -> Nested:
         message = (
             "The attention's memory and the decoder differ in batch size. For beam search, repeat the memory and the "
             "first state with tf.contrib.seq2seq.tile_batch, and give batch_size * beam_width to zero_state."
@@ -124,7 +131,7 @@ class AttentionWrapper(RNNCell):
             return tf1.nest.map_structure(tf1.identity, tensors)
 
     @property
-    def output_size(self) -> Any:
+    def output_size(self) -> Nested:
         return self._attention_layer_size if self._output_attention else self._cell.output_size
 
     @property
@@ -133,32 +140,34 @@ class AttentionWrapper(RNNCell):
             cell_state=self._cell.state_size,
             attention=self._attention_layer_size,
             time=tf1.TensorShape([]),
-            alignments=self._each(lambda it: it.alignments_size),
-            alignment_history=self._each(lambda it: it.alignments_size if self._alignment_history else ()),
-            attention_state=self._each(lambda it: it.state_size),
+            alignments=self._each(lambda mechanism: mechanism.alignments_size),
+            alignment_history=self._each(
+                lambda mechanism: mechanism.alignments_size if self._alignment_history else ()
+            ),
+            attention_state=self._each(lambda mechanism: mechanism.state_size),
         )
 
-    def zero_state(self, batch_size: Any, dtype: Any) -> AttentionWrapperState:
-        def history(first: Any) -> Any:
+    def zero_state(self, batch_size: TensorLike, dtype: DType) -> AttentionWrapperState:
+        def history(first: Tensor) -> Nested:
             if not self._alignment_history:
                 return ()
             return tf1.TensorArray(dtype, size=0, dynamic_size=True, element_shape=first.shape)
 
         with tf1.name_scope(f"{type(self).__name__}ZeroState"):
-            inner = self._initial_cell_state
-            alignments = [it.initial_alignments(batch_size, dtype) for it in self._attention_mechanisms]
+            alignments = [mechanism.initial_alignments(batch_size, dtype) for mechanism in self._attention_mechanisms]
+            cell_state = self._initial_cell_state
+            if cell_state is None:
+                cell_state = self._cell.zero_state(batch_size, dtype)
             return AttentionWrapperState(
-                cell_state=self._checked(
-                    self._cell.zero_state(batch_size, dtype) if inner is None else inner, batch_size
-                ),
+                cell_state=self._checked(cell_state, batch_size),
                 attention=private.zero_state_tensors(self._attention_layer_size, batch_size, dtype),
                 time=tf1.zeros([], tf1.int32),
                 alignments=self._item_or_tuple(alignments),
                 alignment_history=self._item_or_tuple(map(history, alignments)),
-                attention_state=self._each(lambda it: it.initial_state(batch_size, dtype)),
+                attention_state=self._each(lambda mechanism: mechanism.initial_state(batch_size, dtype)),
             )
 
-    def call(self, inputs: Any, state: Any) -> Step:
+    def call(self, inputs: Tensor, state: State) -> Step:
         if not isinstance(state, AttentionWrapperState):
             raise TypeError(
                 f"the state must be an AttentionWrapperState, not {type(state).__name__}; "
@@ -167,7 +176,7 @@ class AttentionWrapper(RNNCell):
         output, cell_state = self._cell(self._cell_input_fn(inputs, state.attention), state.cell_state)
         output = self._checked(output, size(output, 0))
 
-        def attend(mechanism: Any, layer: Any, previous: Any, history: Any) -> Tuple[Any, Any, Any, Any]:
+        def attend(mechanism: Mechanism, layer: Optional[Layer], previous: State, history: Nested) -> tuple:
             attention, alignments, following = self._attention_fn(mechanism, output, previous, layer)
             history = history.write(state.time, alignments) if self._alignment_history else ()
             return attention, alignments, history, following

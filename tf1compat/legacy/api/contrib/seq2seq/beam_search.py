@@ -1,38 +1,38 @@
 """Beam search, with the length and coverage penalties of Wu and others (2016)."""
 
 import math
-from typing import Any, NamedTuple, Optional, Tuple
+from operator import attrgetter
+from typing import NamedTuple, Optional, Sequence, Tuple
 
 from tf1compat import changes
+from tf1compat.aliases import Cell, DType, Layer, Nested, State, Tensor, TensorLike
 from tf1compat.errors import KnownDifferenceWarning
 from tf1compat.legacy.api.contrib.seq2seq.attention_wrapper import AttentionWrapperState
 from tf1compat.legacy.api.contrib.seq2seq.beams import Beams, gather_tree, gather_tree_from_array
-from tf1compat.legacy.api.contrib.seq2seq.decoding import CellDecoder
-from tf1compat.legacy.api.contrib.seq2seq.helpers import embedding_function
+from tf1compat.legacy.api.contrib.seq2seq.decoding import CellDecoder, DecoderStart, DecoderStep
+from tf1compat.legacy.api.contrib.seq2seq.helpers import Embedding, embedding_function
 from tf1compat.legacy.api.contrib.shapes import of_rank, size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
 from tf1compat.locations import warn
 
-__all__ = ["BeamSearchDecoder", "BeamSearchDecoderOutput", "BeamSearchDecoderState", "FinalBeamSearchDecoderOutput"]
-
 
 class BeamSearchDecoderState(NamedTuple):
-    cell_state: Any
-    log_probs: Any
-    finished: Any
-    lengths: Any
-    accumulated_attention_probs: Any = ()
+    cell_state: State
+    log_probs: Tensor
+    finished: Tensor
+    lengths: Tensor
+    accumulated_attention_probs: Nested = ()
 
 
 class BeamSearchDecoderOutput(NamedTuple):
-    scores: Any
-    predicted_ids: Any
-    parent_ids: Any
+    scores: Tensor
+    predicted_ids: Tensor
+    parent_ids: Tensor
 
 
 class FinalBeamSearchDecoderOutput(NamedTuple):
-    predicted_ids: Any
+    predicted_ids: Tensor
     beam_search_decoder_output: BeamSearchDecoderOutput
 
 
@@ -40,15 +40,15 @@ class BeamSearchDecoder(CellDecoder):
     @op_count_of_1_15
     def __init__(
         self,
-        cell: Any,
-        embedding: Any,
-        start_tokens: Any,
-        end_token: Any,
-        initial_state: Any,
+        cell: Cell,
+        embedding: Embedding,
+        start_tokens: TensorLike,
+        end_token: TensorLike,
+        initial_state: State,
         beam_width: int,
-        output_layer: Any = None,
-        length_penalty_weight: Any = 0.0,
-        coverage_penalty_weight: Any = 0.0,
+        output_layer: Optional[Layer] = None,
+        length_penalty_weight: TensorLike = 0.0,
+        coverage_penalty_weight: TensorLike = 0.0,
         reorder_tensor_arrays: bool = True,
     ) -> None:
         super().__init__(cell, output_layer)
@@ -72,46 +72,38 @@ class BeamSearchDecoder(CellDecoder):
         # All beams start alike, so all but the first are ruled out; otherwise they would stay alike.
         self._finished = self._by_beam(False, True, tf1.bool)
 
-    def _by_beam(self, first: Any, others: Any, dtype: Any) -> Any:
+    def _by_beam(self, first: TensorLike, others: TensorLike, dtype: DType) -> Tensor:
         return tf1.one_hot(tf1.zeros([self._batch_size], tf1.int32), self._beam_width, first, others, dtype=dtype)
 
-    @property
-    def batch_size(self) -> Any:
-        return self._batch_size
+    batch_size = property(attrgetter("_batch_size"))
+    tracks_own_finished = True
 
     @property
-    def tracks_own_finished(self) -> bool:
-        return True
-
-    @property
-    def output_size(self) -> Any:
+    def output_size(self) -> Nested:
         return BeamSearchDecoderOutput(*[tf1.TensorShape([self._beam_width])] * 3)
 
     @property
-    def output_dtype(self) -> Any:
+    def output_dtype(self) -> Nested:
         return BeamSearchDecoderOutput(self._dtype, tf1.int32, tf1.int32)
 
-    def initialize(self, name: Optional[str] = None) -> Tuple[Any, Any, Any]:
+    def initialize(self, name: Optional[str] = None) -> DecoderStart:
         log_probs = self._by_beam(tf1.constant(0, self._dtype), tf1.constant(-math.inf, self._dtype), self._dtype)
         lengths = tf1.zeros([self._batch_size, self._beam_width], tf1.int64)
         attended = _mean_alignments(self._initial_cell_state) if self._tracks_coverage else ()
         state = BeamSearchDecoderState(self._initial_cell_state, log_probs, self._finished, lengths, attended)
         return self._finished, self._start_inputs, state
 
-    def step(self, time: Any, inputs: Any, state: Any, name: Optional[str] = None) -> Tuple[Any, Any, Any, Any]:
+    def step(self, time: Tensor, inputs: Nested, state: State, name: Optional[str] = None) -> DecoderStep:
         with tf1.name_scope(name, "BeamSearchDecoderStep"):
             stepped = self._cell(self._beams.merge(inputs), self._beams.merge(state.cell_state))
             outputs, cell_state = self._beams.split(stepped)
             chosen, state = self._extend(state._replace(cell_state=cell_state), self._logits(outputs))
-            inputs = tf1.cond(
-                tf1.reduce_all(state.finished),
-                lambda: self._start_inputs,
-                lambda: self._embedding_fn(chosen.predicted_ids),
-            )
+            done = tf1.reduce_all(state.finished)
+            inputs = tf1.cond(done, lambda: self._start_inputs, lambda: self._embedding_fn(chosen.predicted_ids))
         return chosen, state, inputs, state.finished
 
-    def finalize(self, outputs: Any, final_state: Any, sequence_lengths: Any) -> Tuple[Any, Any]:
-        def in_final_order(value: Any) -> Any:
+    def finalize(self, outputs: Nested, final_state: State, sequence_lengths: Tensor) -> Tuple[Nested, State]:
+        def in_final_order(value: Nested) -> Nested:
             if not (self._reorder_tensor_arrays and isinstance(value, tf1.TensorArray) and self._is_per_beam(value)):
                 return value
             # TF1 checked one axis or two here. The reshaping fails on a wrong shape anyway.
@@ -123,8 +115,8 @@ class BeamSearchDecoder(CellDecoder):
         cell_state = tf1.nest.map_structure(in_final_order, final_state.cell_state)
         return FinalBeamSearchDecoderOutput(ids, outputs), final_state._replace(cell_state=cell_state)
 
-    def _is_per_beam(self, array: Any) -> bool:
-        """Whether TensorFlow sorted this array and so returned a tensor: only if some size was unknown."""
+    def _is_per_beam(self, array: "tf1.TensorArray") -> bool:
+        """Return whether TensorFlow sorted this array by beam, which it did only if some size was unknown."""
         if not array.element_shape.ndims:
             return False
         rows, *rest = array.element_shape.as_list()
@@ -135,7 +127,7 @@ class BeamSearchDecoder(CellDecoder):
     def _tracks_coverage(self) -> bool:
         return not _is_zero(self._coverage_penalty_weight)
 
-    def _extend(self, beams: BeamSearchDecoderState, logits: Any) -> Tuple[Any, BeamSearchDecoderState]:
+    def _extend(self, beams: BeamSearchDecoderState, logits: Tensor) -> Tuple[Nested, BeamSearchDecoderState]:
         """Try every word after every beam, and keep the best of those candidates."""
         words, width, running = size(logits, -1), self._beam_width, ~beams.finished
         log_probs = tf1.expand_dims(beams.log_probs, 2) + self._gains(logits, beams.finished)
@@ -163,21 +155,16 @@ class BeamSearchDecoder(CellDecoder):
             accumulated_attention_probs=self._beams.follow(attended, parents),
         )
 
-    def _gains(self, logits: Any, finished: Any) -> Any:
-        """The log-probability of each word. A finished beam can only repeat the end token, at no cost."""
+    def _gains(self, logits: Tensor, finished: Tensor) -> Tensor:
+        """Return the log-probability of each word. A finished beam can only repeat the end token, at no cost."""
         log_probs = tf1.nn.log_softmax(logits)
         words, free = tf1.shape(log_probs)[2], tf1.zeros([], logits.dtype)
-        after_end = tf1.reshape(
-            tf1.one_hot(self._end_token, words, free, logits.dtype.min, dtype=logits.dtype), [1, 1, -1]
-        )
-        return tf1.where(
-            tf1.tile(tf1.expand_dims(finished, 2), [1, 1, words]),
-            tf1.tile(after_end, tf1.concat([tf1.shape(finished), [1]], axis=0)),
-            log_probs,
-        )
+        after_end = tf1.one_hot(self._end_token, words, free, logits.dtype.min, dtype=logits.dtype)
+        after_end = tf1.tile(tf1.reshape(after_end, [1, 1, -1]), tf1.concat([tf1.shape(finished), [1]], axis=0))
+        return tf1.where(tf1.tile(tf1.expand_dims(finished, 2), [1, 1, words]), after_end, log_probs)
 
-    def _length_penalty(self, lengths: Any, running: Any, words: Any) -> Any:
-        """What divides the score of each candidate. The end token adds nothing to a length."""
+    def _length_penalty(self, lengths: Tensor, running: Tensor, words: TensorLike) -> TensorLike:
+        """Return what divides the score of each candidate. The end token adds nothing to a length."""
         ends = tf1.fill([self._batch_size, self._beam_width], self._end_token)
         added = tf1.one_hot(ends, words, 0, 1, dtype=tf1.int64) * tf1.expand_dims(tf1.to_int64(running), 2)
         lengths = tf1.expand_dims(lengths, 2) + added
@@ -185,22 +172,24 @@ class BeamSearchDecoder(CellDecoder):
         return 1.0 if tf1.get_static_value(weight) == 0 else (5.0 + tf1.to_float(lengths)) ** weight / 6.0**weight
 
 
-def _is_zero(weight: Any) -> bool:
+def _is_zero(weight: TensorLike) -> bool:
     return not tf1.is_tensor(weight) and weight == 0
 
 
-def _log_coverage(attended: Any) -> Any:
-    """Steps that got no attention at all are taken for padding, and cost nothing."""
+def _log_coverage(attended: Tensor) -> Tensor:
+    """Return the coverage penalty. Steps that got no attention at all are taken for padding, and cost nothing."""
     padded = tf1.where(tf1.equal(attended, 0), tf1.ones_like(attended), attended)
     return tf1.reduce_sum(tf1.log(tf1.minimum(padded, 1)), 2)
 
 
-def _mean_alignments(cell_state: Any) -> Any:
-    def mean(tensors: Any) -> Any:
+def _mean_alignments(cell_state: State) -> Tensor:
+    def mean(tensors: Sequence[Tensor]) -> Tensor:
         return tf1.reduce_mean(tf1.concat([tf1.expand_dims(tensor, -1) for tensor in tensors], axis=-1), -1)
 
-    layers = [cell_state] if isinstance(cell_state, AttentionWrapperState) else cell_state
-    found = [it for it in layers if isinstance(it, AttentionWrapperState)] if isinstance(layers, (list, tuple)) else []
+    layers = cell_state if isinstance(cell_state, (list, tuple)) else []
+    if isinstance(cell_state, AttentionWrapperState):
+        layers = [cell_state]
+    found = [state for state in layers if isinstance(state, AttentionWrapperState)]
     if not found:
         raise ValueError("coverage_penalty_weight needs a cell with an AttentionWrapper")
     means = [mean(state.alignments) if isinstance(state.alignments, tuple) else state.alignments for state in found]

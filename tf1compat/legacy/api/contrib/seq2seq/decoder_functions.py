@@ -4,38 +4,30 @@ A decoder function takes (time, state, input, output, context), where state and 
 returns (done, state, input, output, context). If done is None, `sequence_length` decides.
 """
 
-from typing import Any, Callable, Optional, Tuple
+from typing import Callable, Optional, Tuple
 
 from tf1compat._tf.contrib import transpose_batch_time
+from tf1compat.aliases import Cell, DType, Function, Initializer, Nested, Scope, State, Tensor, TensorLike, Variable
 from tf1compat.legacy.api.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import other_op_count
 
-__all__ = [
-    "attention_decoder_fn_inference",
-    "attention_decoder_fn_train",
-    "dynamic_rnn_decoder",
-    "prepare_attention",
-    "simple_decoder_fn_inference",
-    "simple_decoder_fn_train",
-]
-
-DecoderFunction = Callable[..., Tuple[Any, ...]]
+DecoderFunction = Callable[..., tuple]
 
 
 @other_op_count
 def dynamic_rnn_decoder(
-    cell: Any,
+    cell: Cell,
     decoder_fn: DecoderFunction,
-    inputs: Any = None,
-    sequence_length: Any = None,
+    inputs: Optional[Tensor] = None,
+    sequence_length: Optional[TensorLike] = None,
     parallel_iterations: Optional[int] = None,
     swap_memory: bool = False,
     time_major: bool = False,
-    scope: Any = None,
+    scope: Scope = None,
     name: Optional[str] = None,
-) -> Tuple[Any, Any, Any]:
-    """(outputs, final state, final context)"""
+) -> Tuple[Tensor, State, Nested]:
+    """Run `cell` as `decoder_fn` directs, and return the outputs, the final state and the final context."""
     in_time_order = (lambda values: values) if time_major else transpose_batch_time
     with tf1.name_scope(name, "dynamic_rnn_decoder"):
         steps = None
@@ -44,45 +36,45 @@ def dynamic_rnn_decoder(
             padded = tf1.pad(in_time_order(tf1.convert_to_tensor(inputs)), [[0, 1], [0, 0], [0, 0]])
             steps = tf1.TensorArray(padded.dtype, size(padded, 0), element_shape=padded.shape[1:]).unstack(padded)
 
-        def loop(time: Any, output: Any, state: Any, carried: Any) -> Tuple[Any, ...]:
-            given = None if steps is None else steps.read(time)
-            done, state, given, output, context = decoder_fn(time, state, given, output, _context(carried))
+        def loop(time: Tensor, output: Nested, state: State, carried: Nested) -> tuple:
+            step_input = None if steps is None else steps.read(time)
+            done, state, step_input, output, context = decoder_fn(time, state, step_input, output, _context(carried))
             done = time >= sequence_length if done is None else done
-            return done, given, state, output, [time] if context is None else [time, context]
+            return done, step_input, state, output, [time] if context is None else [time, context]
 
         outputs, state, carried = tf1.nn.raw_rnn(cell, loop, parallel_iterations, swap_memory, scope)
         return in_time_order(outputs.stack()), state, _context(carried)
 
 
-def _context(carried: Any) -> Any:
-    """A loop cannot carry None, so it carries the time and then the context, if there is one."""
+def _context(carried: Nested) -> Nested:
+    """Return the context from what the loop carries: the time, and then the context unless it is None."""
     return carried[1] if carried is not None and len(carried) > 1 else None
 
 
-def simple_decoder_fn_train(encoder_state: Any, name: Optional[str] = None) -> DecoderFunction:
-    def decide(time: Any, state: Any, given: Any, output: Any, context: Any) -> Tuple[Any, ...]:
-        return None, encoder_state if state is None else state, given, output, context
+def simple_decoder_fn_train(encoder_state: State, name: Optional[str] = None) -> DecoderFunction:
+    def decide(time: Tensor, state: State, step_input: Nested, output: Nested, context: Nested) -> tuple:
+        return None, encoder_state if state is None else state, step_input, output, context
 
     return decide
 
 
 @other_op_count
 def simple_decoder_fn_inference(
-    output_fn: Any,
-    encoder_state: Any,
-    embeddings: Any,
-    start_of_sequence_id: Any,
-    end_of_sequence_id: Any,
-    maximum_length: Any,
-    num_decoder_symbols: Any,
-    dtype: Any = tf1.int32,
+    output_fn: Optional[Function],
+    encoder_state: State,
+    embeddings: Tensor,
+    start_of_sequence_id: TensorLike,
+    end_of_sequence_id: TensorLike,
+    maximum_length: TensorLike,
+    num_decoder_symbols: TensorLike,
+    dtype: DType = tf1.int32,
     name: Optional[str] = None,
 ) -> DecoderFunction:
-    """Greedy decoding. As in TensorFlow, it takes up to `maximum_length + 1` steps."""
+    """Return a function that decodes greedily. As in TensorFlow, it takes up to `maximum_length + 1` steps."""
     rows = size(tf1.nest.flatten(encoder_state)[0], 0)
 
-    def decide(time: Any, state: Any, given: Any, output: Any, context: Any) -> Tuple[Any, ...]:
-        if given is not None:
+    def decide(time: Tensor, state: State, step_input: Nested, output: Nested, context: Nested) -> tuple:
+        if step_input is not None:
             raise ValueError("a decoder for inference makes its own inputs; give dynamic_rnn_decoder none")
         if output is None:
             ids, done = tf1.fill([rows], tf1.cast(start_of_sequence_id, dtype)), tf1.zeros([rows], tf1.bool)
@@ -96,73 +88,61 @@ def simple_decoder_fn_inference(
     return decide
 
 
-def _attending(plain: DecoderFunction, encoder_state: Any, attend: Callable[[Any], Any]) -> DecoderFunction:
+def _attending(plain: DecoderFunction, encoder_state: State, attend: Function, *memory: Tensor) -> DecoderFunction:
     """Replace the cell's output by its attention, and append that to the next input."""
 
-    def decide(time: Any, state: Any, given: Any, output: Any, context: Any) -> Tuple[Any, ...]:
+    def decide(time: Tensor, state: State, step_input: Nested, output: Nested, context: Nested) -> tuple:
         if output is None:
             attention = tf1.zeros_like(tf1.nest.flatten(encoder_state)[-1])
         else:
-            attention = output = attend(output)
-        done, state, given, output, context = plain(time, state, given, output, context)
-        return done, state, tf1.concat([given, attention], axis=1), output, context
+            attention = output = attend(output, *memory)
+        done, state, step_input, output, context = plain(time, state, step_input, output, context)
+        return done, state, tf1.concat([step_input, attention], axis=1), output, context
 
     return decide
 
 
 def attention_decoder_fn_train(
-    encoder_state: Any,
-    attention_keys: Any,
-    attention_values: Any,
-    attention_score_fn: Any,
-    attention_construct_fn: Any,
+    encoder_state: State,
+    attention_keys: Tensor,
+    attention_values: Tensor,
+    attention_score_fn: Function,
+    attention_construct_fn: Function,
     name: Optional[str] = None,
 ) -> DecoderFunction:
     plain = simple_decoder_fn_train(encoder_state)
-    return _attending(
-        plain, encoder_state, lambda query: attention_construct_fn(query, attention_keys, attention_values)
-    )
+    return _attending(plain, encoder_state, attention_construct_fn, attention_keys, attention_values)
 
 
 def attention_decoder_fn_inference(
-    output_fn: Any,
-    encoder_state: Any,
-    attention_keys: Any,
-    attention_values: Any,
-    attention_score_fn: Any,
-    attention_construct_fn: Any,
-    embeddings: Any,
-    start_of_sequence_id: Any,
-    end_of_sequence_id: Any,
-    maximum_length: Any,
-    num_decoder_symbols: Any,
-    dtype: Any = tf1.int32,
+    output_fn: Optional[Function],
+    encoder_state: State,
+    attention_keys: Tensor,
+    attention_values: Tensor,
+    attention_score_fn: Function,
+    attention_construct_fn: Function,
+    embeddings: Tensor,
+    start_of_sequence_id: TensorLike,
+    end_of_sequence_id: TensorLike,
+    maximum_length: TensorLike,
+    num_decoder_symbols: TensorLike,
+    dtype: DType = tf1.int32,
     name: Optional[str] = None,
 ) -> DecoderFunction:
-    plain = simple_decoder_fn_inference(
-        output_fn,
-        encoder_state,
-        embeddings,
-        start_of_sequence_id,
-        end_of_sequence_id,
-        maximum_length,
-        num_decoder_symbols,
-        dtype,
-    )
-    return _attending(
-        plain, encoder_state, lambda query: attention_construct_fn(query, attention_keys, attention_values)
-    )
+    symbols = start_of_sequence_id, end_of_sequence_id, maximum_length, num_decoder_symbols
+    plain = simple_decoder_fn_inference(output_fn, encoder_state, embeddings, *symbols, dtype)
+    return _attending(plain, encoder_state, attention_construct_fn, attention_keys, attention_values)
 
 
 @other_op_count
 def prepare_attention(
-    attention_states: Any, attention_option: str, num_units: int, reuse: bool = False
-) -> Tuple[Any, Any, Any, Any]:
-    """(keys, values, the function that reads them for a query, the one that also mixes the query in)"""
+    attention_states: Tensor, attention_option: str, num_units: int, reuse: bool = False
+) -> Tuple[Tensor, Tensor, Function, Function]:
+    """Return the keys, the values, the function that reads them for a query, and one that also mixes the query in."""
     if attention_option not in ("bahdanau", "luong"):
         raise ValueError(f"attention_option must be 'bahdanau' or 'luong', not {attention_option!r}")
 
-    def variable(name: str, *shape: int, initializer: Any = None) -> Any:
+    def variable(name: str, *shape: int, initializer: Optional[Initializer] = None) -> Variable:
         with tf1.variable_scope(tf1.get_variable_scope(), reuse=reuse):
             return tf1.get_variable(name, shape, initializer=initializer)
 
@@ -173,14 +153,14 @@ def prepare_attention(
         direction = variable("attention_score/attnV", num_units)
     mixer = variable("attention_construct/weights", 2 * num_units, num_units, initializer=glorot)
 
-    def read(query: Any, keys: Any, values: Any) -> Any:
+    def read(query: Tensor, keys: Tensor, values: Tensor) -> Tensor:
         if attention_option == "bahdanau":
             terms = direction * tf1.tanh(keys + tf1.matmul(query, query_kernel)[:, None])
         else:
             terms = keys * query[:, None]
         return tf1.reduce_sum(tf1.nn.softmax(tf1.reduce_sum(terms, 2))[..., None] * values, 1)
 
-    def construct(query: Any, keys: Any, values: Any) -> Any:
+    def construct(query: Tensor, keys: Tensor, values: Tensor) -> Tensor:
         return tf1.matmul(tf1.concat([query, read(query, keys, values)], axis=1), mixer)
 
     return keys, attention_states, read, construct

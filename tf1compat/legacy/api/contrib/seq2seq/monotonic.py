@@ -5,6 +5,7 @@ from typing import Any, Optional
 
 import numpy as np
 
+from tf1compat.aliases import DType, Function, Tensor, TensorLike
 from tf1compat.legacy.api.contrib.seq2seq.attention import ScoredAttention, _bahdanau_score, _luong_score, projection
 from tf1compat.legacy.api.contrib.shapes import size
 from tf1compat.legacy.namespace import tf1
@@ -20,16 +21,16 @@ __all__ = [
 ]
 
 
-def safe_cumprod(x: Any, *args: Any, **kwargs: Any) -> Any:
-    """A cumulative product of probabilities, through logarithms so that its gradient is finite at zero."""
+def safe_cumprod(x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
+    """Return a cumulative product of probabilities, through logarithms so that its gradient is finite at zero."""
     x = tf1.convert_to_tensor(x)
     logarithms = tf1.log(tf1.clip_by_value(x, np.finfo(x.dtype.as_numpy_dtype).tiny, 1))
     return tf1.exp(tf1.cumsum(logarithms, *args, **kwargs))
 
 
 @op_count_of_1_15
-def monotonic_attention(p_choose_i: Any, previous_attention: Any, mode: str) -> Any:
-    """The chance of stopping at each step: that of reaching it from the previous stop, times that of choosing it."""
+def monotonic_attention(p_choose_i: TensorLike, previous_attention: TensorLike, mode: str) -> Tensor:
+    """Return the chance of stopping at each step: that of reaching it from the last stop, times that of choosing it."""
     choose, previous = tf1.convert_to_tensor(p_choose_i), tf1.convert_to_tensor(previous_attention)
     if mode == "parallel":
         passed = safe_cumprod(1 - choose, axis=1, exclusive=True)
@@ -50,25 +51,25 @@ def monotonic_attention(p_choose_i: Any, previous_attention: Any, mode: str) -> 
 
 
 def _monotonic_probability_fn(
-    score: Any, previous_alignments: Any, sigmoid_noise: float, mode: str, seed: Optional[int] = None
-) -> Any:
+    score: Tensor, previous_alignments: Tensor, sigmoid_noise: float, mode: str, seed: Optional[int] = None
+) -> Tensor:
     if sigmoid_noise > 0:
         score += sigmoid_noise * tf1.random_normal(tf1.shape(score), dtype=score.dtype, seed=seed)
     choose = tf1.cast(score > 0, score.dtype) if mode == "hard" else tf1.sigmoid(score)
     return monotonic_attention(choose, previous_alignments, mode)
 
 
-def _probability_fn(noise: float, seed: Optional[int], mode: str) -> Any:
+def _probability_fn(noise: float, seed: Optional[int], mode: str) -> Function:
     return functools.partial(_monotonic_probability_fn, sigmoid_noise=noise, mode=mode, seed=seed)
 
 
-def _biased(score: Any, start: float) -> Any:
+def _biased(score: Tensor, start: float) -> Tensor:
     count_unbuilt(1)  # TF1 made a constant of `start` to learn its type.
     return score + tf1.get_variable("attention_score_bias", [], score.dtype, tf1.constant_initializer(start))
 
 
 class _BaseMonotonicAttentionMechanism(ScoredAttention):
-    def initial_alignments(self, batch_size: Any, dtype: Any) -> Any:
+    def initial_alignments(self, batch_size: TensorLike, dtype: DType) -> Tensor:
         return tf1.one_hot(tf1.zeros([batch_size], tf1.int32), self._alignments_size, dtype=dtype)
 
 
@@ -78,29 +79,23 @@ class BahdanauMonotonicAttention(_BaseMonotonicAttentionMechanism):
     def __init__(
         self,
         num_units: int,
-        memory: Any,
-        memory_sequence_length: Any = None,
+        memory: Tensor,
+        memory_sequence_length: Optional[TensorLike] = None,
         normalize: bool = False,
-        score_mask_value: Any = None,
+        score_mask_value: Optional[TensorLike] = None,
         sigmoid_noise: float = 0.0,
         sigmoid_noise_seed: Optional[int] = None,
         score_bias_init: float = 0.0,
         mode: str = "parallel",
-        dtype: Any = None,
+        dtype: Optional[DType] = None,
         name: str = "BahdanauMonotonicAttention",
     ) -> None:
-        super().__init__(
-            projection(num_units, "query_layer", dtype),
-            memory,
-            _probability_fn(sigmoid_noise, sigmoid_noise_seed, mode),
-            memory_sequence_length,
-            projection(num_units, "memory_layer", dtype),
-            score_mask_value=score_mask_value,
-            name=name,
-        )
+        queries, keys = projection(num_units, "query_layer", dtype), projection(num_units, "memory_layer", dtype)
+        weights = _probability_fn(sigmoid_noise, sigmoid_noise_seed, mode)
+        super().__init__(queries, memory, weights, memory_sequence_length, keys, True, score_mask_value, name=name)
         self._num_units, self._normalize, self._score_bias_init = num_units, normalize, score_bias_init
 
-    def _score(self, query: Any) -> Any:
+    def _score(self, query: Tensor) -> Tensor:
         score = _bahdanau_score(self.query_layer(query), self._keys, normalize=self._normalize)
         return _biased(score, self._score_bias_init)
 
@@ -111,27 +106,21 @@ class LuongMonotonicAttention(_BaseMonotonicAttentionMechanism):
     def __init__(
         self,
         num_units: int,
-        memory: Any,
-        memory_sequence_length: Any = None,
+        memory: Tensor,
+        memory_sequence_length: Optional[TensorLike] = None,
         scale: bool = False,
-        score_mask_value: Any = None,
+        score_mask_value: Optional[TensorLike] = None,
         sigmoid_noise: float = 0.0,
         sigmoid_noise_seed: Optional[int] = None,
         score_bias_init: float = 0.0,
         mode: str = "parallel",
-        dtype: Any = None,
+        dtype: Optional[DType] = None,
         name: str = "LuongMonotonicAttention",
     ) -> None:
-        super().__init__(
-            None,
-            memory,
-            _probability_fn(sigmoid_noise, sigmoid_noise_seed, mode),
-            memory_sequence_length,
-            projection(num_units, "memory_layer", dtype),
-            score_mask_value=score_mask_value,
-            name=name,
-        )
+        keys = projection(num_units, "memory_layer", dtype)
+        weights = _probability_fn(sigmoid_noise, sigmoid_noise_seed, mode)
+        super().__init__(None, memory, weights, memory_sequence_length, keys, True, score_mask_value, name=name)
         self._num_units, self._scale, self._score_bias_init = num_units, scale, score_bias_init
 
-    def _score(self, query: Any) -> Any:
+    def _score(self, query: Tensor) -> Tensor:
         return _biased(_luong_score(query, self._keys, bool(self._scale)), self._score_bias_init)

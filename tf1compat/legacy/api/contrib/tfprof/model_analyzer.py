@@ -1,8 +1,9 @@
-"""`tf.contrib.tfprof.model_analyzer`, the forerunner of `tf.profiler`."""
+"""`print_model_analysis` and its options."""
 
 from typing import Any
 
 from tf1compat.legacy.namespace import tf1
+from tf1compat.signatures import OldSignature, wrapped
 
 __all__ = ["FLOAT_OPS_OPTIONS", "PRINT_ALL_TIMING_MEMORY", "TRAINABLE_VARS_PARAMS_STAT_OPTIONS", "print_model_analysis"]
 
@@ -12,12 +13,7 @@ TRAINABLE_VARS_PARAMS_STAT_OPTIONS = _options.trainable_variables_parameter()
 FLOAT_OPS_OPTIONS = _options.float_operation()
 PRINT_ALL_TIMING_MEMORY = _options.time_and_memory()
 
-
-def print_model_analysis(
-    graph: Any,
-    run_meta: Any = None,
-    op_log: Any = None,
-    tfprof_cmd: str = "scope",
-    tfprof_options: Any = TRAINABLE_VARS_PARAMS_STAT_OPTIONS,
-) -> Any:
-    return tf1.profiler.profile(graph, run_meta, op_log, tfprof_cmd, tfprof_options)
+_SIGNATURE = OldSignature(
+    renamed={"tfprof_cmd": "cmd", "tfprof_options": "options"}, defaults={"options": TRAINABLE_VARS_PARAMS_STAT_OPTIONS}
+)
+print_model_analysis = wrapped(tf1.profiler.profile, _SIGNATURE)

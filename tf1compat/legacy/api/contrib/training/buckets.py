@@ -1,32 +1,34 @@
 """Queue-based batching of examples that are alike, such as sequences of similar length."""
 
 import functools
-from typing import Any, List, Optional, Sequence, Tuple
+from typing import List, Optional, Sequence, Tuple
 
 from tf1compat._tf import contrib as private
+from tf1compat.aliases import Nested, Operation, Shape, Tensor, TensorLike
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
-
-__all__ = ["bucket", "bucket_by_sequence_length"]
 
 
 @op_count_of_1_15
 def bucket(
-    tensors: Any,
-    which_bucket: Any,
-    batch_size: Any,
+    tensors: Nested,
+    which_bucket: TensorLike,
+    batch_size: TensorLike,
     num_buckets: int,
     num_threads: int = 1,
     capacity: int = 32,
     bucket_capacities: Optional[Sequence[int]] = None,
-    shapes: Any = None,
+    shapes: Optional[Sequence[Shape]] = None,
     dynamic_pad: bool = False,
     allow_smaller_final_batch: bool = False,
-    keep_input: Any = True,
+    keep_input: TensorLike = True,
     shared_name: Optional[str] = None,
     name: Optional[str] = None,
-) -> Tuple[Any, Any]:
-    """Examples wait in a queue per bucket, and full batches move on to one queue that the caller reads."""
+) -> Tuple[Tensor, Nested]:
+    """Queue examples by bucket, and return a bucket's number with one of its batches.
+
+    Full batches move on from the buckets to one queue, which the caller reads.
+    """
     one_size = not isinstance(batch_size, (list, tuple))
     sizes = [batch_size] * num_buckets if one_size else batch_size
     capacities = [capacity] * num_buckets if bucket_capacities is None else bucket_capacities
@@ -34,16 +36,14 @@ def bucket(
         raise ValueError(f"a list of batch sizes or capacities must have an entry for each of {num_buckets} buckets")
     with tf1.name_scope(name, "bucket"):
         keep_input = tf1.convert_to_tensor(keep_input)
-        given = [tf1.convert_to_tensor_or_sparse_tensor(it) for it in private.as_tensor_list(tensors)]
-        example, sparse_info = private.store_sparse_tensors(given, False, keep_input)
+        parts = [tf1.convert_to_tensor_or_sparse_tensor(part) for part in private.as_tensor_list(tensors)]
+        example, sparse_info = private.store_sparse_tensors(parts, False, keep_input)
         dtypes = [tensor.dtype for tensor in example]
         shapes = [tensor.shape for tensor in example] if shapes is None else shapes
         queue_class = tf1.PaddingFIFOQueue if dynamic_pad else tf1.FIFOQueue
         queues = [
-            queue_class(
-                room, dtypes, shapes, shared_name=shared_name and f"{shared_name}_{i}", name=f"bucket_queue_{i}"
-            )
-            for i, room in enumerate(capacities)
+            queue_class(size, dtypes, shapes, None, shared_name and f"{shared_name}_{i}", f"bucket_queue_{i}")
+            for i, size in enumerate(capacities)
         ]
         known_sizes = [tf1.get_static_value(tf1.convert_to_tensor(rows)) for rows in sizes]
         rows = known_sizes[0] if one_size and not allow_smaller_final_batch else None
@@ -54,7 +54,7 @@ def bucket(
 
         which = tf1.convert_to_tensor(which_bucket, tf1.int32)
 
-        def enqueue() -> Any:
+        def enqueue() -> Operation:
             offers = (functools.partial(queue.enqueue, example) for queue in queues)
             return tf1.group([tf1.cond(tf1.equal(which, i), offer, tf1.no_op) for i, offer in enumerate(offers)])
 
@@ -75,7 +75,7 @@ def bucket(
         return index, private.as_original_type(tensors, restored)
 
 
-def _run_in_threads(enqueues: List[Any], filling: List[Any]) -> None:
+def _run_in_threads(enqueues: List[Operation], filling: List["tf1.QueueBase"]) -> None:
     runner = tf1.train.QueueRunner(
         filling[0],
         enqueues,
@@ -87,38 +87,29 @@ def _run_in_threads(enqueues: List[Any], filling: List[Any]) -> None:
 
 
 def bucket_by_sequence_length(
-    input_length: Any,
-    tensors: Any,
-    batch_size: Any,
+    input_length: TensorLike,
+    tensors: Nested,
+    batch_size: TensorLike,
     bucket_boundaries: Sequence[int],
     num_threads: int = 1,
     capacity: int = 32,
     bucket_capacities: Optional[Sequence[int]] = None,
-    shapes: Any = None,
+    shapes: Optional[Sequence[Shape]] = None,
     dynamic_pad: bool = False,
     allow_smaller_final_batch: bool = False,
-    keep_input: Any = True,
+    keep_input: TensorLike = True,
     shared_name: Optional[str] = None,
     name: Optional[str] = None,
-) -> Tuple[Any, Any]:
+) -> Tuple[Tensor, Nested]:
     boundaries = list(bucket_boundaries)
     if not boundaries or boundaries != sorted(set(boundaries)):
         raise ValueError(f"bucket_boundaries must be a list of increasing lengths, not {bucket_boundaries}")
     with tf1.name_scope(name, "bucket_by_sequence_length"):
         length = tf1.convert_to_tensor(input_length, tf1.int32, name="input_length")
         count_unbuilt(4)  # TF1 compared the length with both ends of each bucket.
-        _, (lengths, *batch) = bucket(
-            [length, *private.as_tensor_list(tensors)],
-            tf1.reduce_sum(tf1.cast(length >= boundaries, tf1.int32)),
-            batch_size,
-            len(boundaries) + 1,
-            num_threads,
-            capacity,
-            bucket_capacities,
-            None if shapes is None else [[], *shapes],
-            dynamic_pad,
-            allow_smaller_final_batch,
-            keep_input,
-            shared_name,
-        )
+        example = [length, *private.as_tensor_list(tensors)]
+        which_bucket = tf1.reduce_sum(tf1.cast(length >= boundaries, tf1.int32))
+        shapes = None if shapes is None else [[], *shapes]
+        options = num_threads, capacity, bucket_capacities, shapes, dynamic_pad, allow_smaller_final_batch, keep_input
+        _, (lengths, *batch) = bucket(example, which_bucket, batch_size, len(boundaries) + 1, *options, shared_name)
         return lengths, private.as_original_type(tensors, batch)

@@ -1,29 +1,29 @@
-"""Drawing some examples more often than others."""
+"""Sampling some examples more often than others."""
 
-from typing import Any, List, Optional, Sequence, Tuple
+from typing import List, Optional, Sequence, Tuple
 
+from tf1compat.aliases import Function, Tensor, TensorLike
 from tf1compat.legacy.api.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import other_op_count
-
-__all__ = ["rejection_sample", "resample_at_rate", "stratified_sample"]
 
 # Each class starts with this count, so that early estimates of its frequency are not extreme.
 _PRIOR_COUNT = 10
 
 
-def _one_at_a_time(batches: Sequence[Any], threads: int, capacity: int) -> List[Any]:
-    return [it[0] for it in tf1.nest.flatten(tf1.train.batch(list(batches), 1, threads, capacity, enqueue_many=True))]
+def _one_at_a_time(batches: Sequence[Tensor], threads: int, capacity: int) -> List[Tensor]:
+    batches_of_one = tf1.train.batch(list(batches), 1, threads, capacity, enqueue_many=True)
+    return [batch[0] for batch in tf1.nest.flatten(batches_of_one)]
 
 
-def _batch_by_chance(example: Sequence[Any], chance: Any, batch_size: int, threads: int) -> List[Any]:
+def _batch_by_chance(example: Sequence[Tensor], chance: Tensor, batch_size: int, threads: int) -> List[Tensor]:
     return tf1.nest.flatten(tf1.train.maybe_batch(list(example), tf1.random_uniform([]) < chance, batch_size, threads))
 
 
 @other_op_count
 def rejection_sample(
-    tensors: Sequence[Any],
-    accept_prob_fn: Any,
+    tensors: Sequence[TensorLike],
+    accept_prob_fn: Function,
     batch_size: int,
     queue_threads: int = 1,
     enqueue_many: bool = False,
@@ -31,7 +31,7 @@ def rejection_sample(
     prebatch_threads: int = 1,
     runtime_checks: bool = False,
     name: Optional[str] = None,
-) -> List[Any]:
+) -> List[Tensor]:
     with tf1.variable_scope(name, "rejection_sample"):
         example = [tf1.convert_to_tensor(tensor) for tensor in tensors]
         if enqueue_many:
@@ -45,19 +45,20 @@ def rejection_sample(
 
 @other_op_count
 def stratified_sample(
-    tensors: Sequence[Any],
-    labels: Any,
-    target_probs: Any,
+    tensors: Sequence[TensorLike],
+    labels: TensorLike,
+    target_probs: TensorLike,
     batch_size: int,
-    init_probs: Any = None,
+    init_probs: Optional[TensorLike] = None,
     enqueue_many: bool = False,
     queue_capacity: int = 16,
     threads_per_queue: int = 1,
     name: Optional[str] = None,
-) -> Tuple[List[Any], Any]:
-    """Batches whose classes have the frequencies `target_probs`, made by discarding examples."""
+) -> Tuple[List[Tensor], Tensor]:
+    """Discard examples at random, so that the classes in the batches have the frequencies `target_probs`."""
     with tf1.name_scope(name, "stratified_sample"):
-        batches = [tf1.convert_to_tensor(it) if enqueue_many else tf1.expand_dims(it, 0) for it in (*tensors, labels)]
+        parts = [*tensors, labels]
+        batches = [tf1.convert_to_tensor(part) if enqueue_many else tf1.expand_dims(part, 0) for part in parts]
         target = tf1.convert_to_tensor(target_probs, tf1.float32)
         if init_probs is None:
             counts = tf1.Variable([_PRIOR_COUNT] * depth(target), trainable=False, name="class_count", dtype=tf1.int64)
@@ -76,8 +77,12 @@ def stratified_sample(
 
 @other_op_count
 def resample_at_rate(
-    inputs: Sequence[Any], rates: Any, scope: Optional[str] = None, seed: Optional[int] = None, back_prop: bool = False
-) -> List[Any]:
+    inputs: Sequence[TensorLike],
+    rates: TensorLike,
+    scope: Optional[str] = None,
+    seed: Optional[int] = None,
+    back_prop: bool = False,
+) -> List[Tensor]:
     """Repeat each row a Poisson-distributed number of times."""
     with tf1.name_scope(scope, "resample_at_rate"):
         rates = tf1.convert_to_tensor(rates)

@@ -1,0 +1,41 @@
+"""The dropout for SELU, and a softplus with a scale."""
+
+from typing import Optional
+
+from tf1compat.aliases import Shape, Tensor, TensorLike
+from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import op_count_of_1_15, other_op_count
+
+_SELU_FLOOR = -1.0507009873554805 * 1.6732632423543772
+
+
+@op_count_of_1_15
+def alpha_dropout(
+    x: TensorLike,
+    keep_prob: TensorLike,
+    noise_shape: Optional[Shape] = None,
+    seed: Optional[int] = None,
+    name: Optional[str] = None,
+) -> Tensor:
+    """Drop values to SELU's floor, then restore zero mean and unit variance."""
+    if not tf1.is_tensor(keep_prob) and not 0 < keep_prob <= 1:
+        raise ValueError(f"keep_prob must be above 0 and at most 1, not {keep_prob}")
+    with tf1.name_scope(name, "alpha_dropout"):
+        x = tf1.convert_to_tensor(x)
+        keep = tf1.convert_to_tensor(keep_prob, x.dtype)
+        if tf1.get_static_value(keep) == 1:
+            return x
+        noise = tf1.random_uniform(tf1.shape(x) if noise_shape is None else noise_shape, dtype=x.dtype, seed=seed)
+        kept = tf1.cast(noise >= 1 - keep, x.dtype)
+        dropped = x * kept + _SELU_FLOOR * (1 - kept)
+        scale = (keep + keep * (1 - keep) * _SELU_FLOOR**2) ** -0.5
+        return scale * dropped + -scale * _SELU_FLOOR * (1 - keep)
+
+
+@other_op_count
+def scaled_softplus(
+    x: TensorLike, alpha: TensorLike, clip: Optional[TensorLike] = None, name: Optional[str] = None
+) -> Tensor:
+    with tf1.name_scope(name, "scaled_softplus"):
+        y = alpha * tf1.nn.softplus(tf1.convert_to_tensor(x) / alpha)
+        return y if clip is None else tf1.minimum(y, clip)
