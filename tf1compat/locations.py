@@ -27,14 +27,14 @@ class Location(NamedTuple):
 
 
 def installed_package(file: str) -> Optional[str]:
-    """The top-level package that `file` belongs to, if an installer put it there."""
+    """Return the top-level package that `file` belongs to, if an installer put it there."""
     root = installed_root(file)
     return root.name.partition(".")[0] if root else None
 
 
 @functools.lru_cache(maxsize=None)
 def installed_root(file: str) -> Optional[Path]:
-    """The folder of the installed top-level package that holds `file`, or `file` if it is an installed module."""
+    """Return the installed top-level package that holds `file`, or `file` if it is an installed module."""
     path = Path(os.path.abspath(file))
     candidates = [path, *path.parents]
     for root in candidates:
@@ -70,13 +70,13 @@ def is_user_file(file: str) -> bool:
 
 
 def is_project_file(file: str) -> bool:
-    """Whether `file` is the user's own, and no part of an installed library."""
+    """Return whether `file` is the user's own, and no part of an installed library."""
     file = os.path.abspath(file)
     return is_user_file(file) and installed_package(file) is None
 
 
 def caller() -> Optional[Location]:
-    """The innermost line of user code on this thread's stack."""
+    """Return the innermost line of user code on this thread's stack."""
     frame: Any = sys._getframe(1)
     while frame is not None:
         if is_user_file(frame.f_code.co_filename):
@@ -86,7 +86,7 @@ def caller() -> Optional[Location]:
 
 
 def innermost(stack: Iterable[Any]) -> Optional[Location]:
-    """The innermost line of user code in a stored stack, outermost first, such as `op.traceback`."""
+    """Return the innermost line of user code in a stored stack, outermost first, such as `op.traceback`."""
     for frame in reversed(list(stack)):
         if is_user_file(frame[0]):
             return Location(frame[0], frame[1])

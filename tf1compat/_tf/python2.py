@@ -23,9 +23,9 @@ def accept_escaped_bytes() -> None:
     """Make the lone surrogates of `surrogateescape` stand for their bytes in a tensor. They were an error."""
     as_bytes = _compat.as_bytes
 
-    def as_bytes_with_escapes(value: str, *arguments: Any, **options: Any) -> bytes:
+    def as_bytes_with_escapes(value: str, *args: Any, **kwargs: Any) -> bytes:
         try:
-            return as_bytes(value, *arguments, **options)
+            return as_bytes(value, *args, **kwargs)
         except UnicodeEncodeError:
             return value.encode("utf-8", "surrogateescape")
 
@@ -50,8 +50,8 @@ def hide_from_autograph(is_hidden: Callable[[object], bool]) -> None:
     name = "is_allowlisted" if hasattr(_conversion, "is_allowlisted") else "is_whitelisted_for_graph"
     is_allowed = getattr(_conversion, name)
 
-    def is_left_alone(function: object, *arguments: Any, **options: Any) -> bool:
-        return is_hidden(function) or is_allowed(function, *arguments, **options)
+    def is_left_alone(function: object, *args: Any, **kwargs: Any) -> bool:
+        return is_hidden(function) or is_allowed(function, *args, **kwargs)
 
     when, why = "the function is Python 2 that needs translation", "AutoGraph would compile it again as Python 3."
     patching.patch(_conversion, name, is_left_alone, when=when, why=why)

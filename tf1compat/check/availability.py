@@ -38,7 +38,7 @@ class Availability:
         return Finding(use.place, "missing-name", use.path, reason)
 
     def _look_up_now(self, path: str) -> Tuple[object, Optional[str]]:
-        """The object, as far as modules and classes lead, or the reason why there is none."""
+        """Return the object at a path, as far as modules and classes lead, and the reason if there is none."""
         owner, _, name = path.rpartition(".")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -76,7 +76,7 @@ class Availability:
                 raise error from None
 
 
-def _refused_keyword(function: Any, use: Use, call: ast.Call) -> Optional[Finding]:
+def _refused_keyword(function: object, use: Use, call: ast.Call) -> Optional[Finding]:
     has_signature = inspect.isfunction(function) or inspect.isclass(function)
     accepted = _keywords_of(function) if has_signature else None
     for keyword in call.keywords:

@@ -4,15 +4,15 @@ import shlex
 from pathlib import Path
 from typing import List, Mapping, Optional, Sequence
 
-from tf1compat.source.modules import Module
+from tf1compat.source.modules import ModuleSummary
 from tf1compat.source.origins import ProgramOrigin
 from tf1compat.versions import DEFAULT, Version
 
 _NOT_PROGRAMS = ("setup", "conf", "conftest", "__init__")
 
 
-def scripts_among(modules: Sequence[Module]) -> List[Path]:
-    """The files that are meant to be run: those with a `__main__` block, and those that act and nobody imports."""
+def scripts_among(modules: Sequence[ModuleSummary]) -> List[Path]:
+    """Return the files that have a `__main__` block, or that do something and are imported by no other."""
     imported = {name for module in modules for statement in module.imports for name in statement.name.split(".")}
     return [
         module.path
@@ -25,7 +25,7 @@ def scripts_among(modules: Sequence[Module]) -> List[Path]:
 def commands(
     scripts: Mapping[Path, ProgramOrigin], has_notebooks: bool, overall: ProgramOrigin, emulate: Optional[Version]
 ) -> List[str]:
-    """One command for each script, or one with SCRIPT in its place; then the first cell for notebooks.
+    """Return one command for each script, or one with SCRIPT in its place, and the first cell for notebooks.
 
     `run` finds a script's version and dialect by itself. Where they are not the `overall` ones, a comment says so.
     """

@@ -13,7 +13,7 @@ from tf1compat.importer import installation
 from tf1compat.source.dialect_signs import Strength
 from tf1compat.source.files import find_files
 from tf1compat.source.findings import Finding
-from tf1compat.source.modules import Module, read_module
+from tf1compat.source.modules import ModuleSummary, read_module
 from tf1compat.source.origins import ProgramOrigin, origin_of
 from tf1compat.source.programs import ProgramSource
 from tf1compat.versions import Version
@@ -62,8 +62,8 @@ def _commonest(scripts: Mapping[Path, ProgramOrigin]) -> Optional[ProgramOrigin]
     )
 
 
-def _python2_cells(module: Module) -> Iterator[Finding]:
-    """A finding for the first cell of a notebook that only Python 2 accepts."""
+def _python2_cells(module: ModuleSummary) -> Iterator[Finding]:
+    """Report the first cell of a notebook that only Python 2 accepts."""
     places = [sign.finding.place for sign in module.signs if sign.strength is Strength.PYTHON2_SYNTAX]
     if places and places[0].cell:
         message = "notebook cells are not translated from Python 2; export a script with jupyter nbconvert --to script"

@@ -21,7 +21,7 @@ def inherited() -> Optional[Settings]:
 
 
 def plain_environment() -> Dict[str, str]:
-    """The environment for a child that must run without tf1compat."""
+    """Return the environment for a child that must run without tf1compat."""
     environment = dict(os.environ, PYTHONPATH=_users_path())
     environment.pop(_VARIABLE, None)
     # TensorFlow 2 sets this as it loads, and it would put a real TensorFlow 1 into TF2 mode.

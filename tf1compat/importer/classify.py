@@ -25,7 +25,7 @@ class ModuleClassifier:
         self._thread = threading.local()
 
     def is_old_frame(self, frame: Optional[FrameType]) -> bool:
-        """Whether the code that runs in `frame`, or on whose behalf it runs, is old."""
+        """Return whether the code that runs in `frame`, or on whose behalf it runs, is old."""
         while frame is not None:
             is_old = self.is_old_module(frame.f_globals)
             if is_old is not None:
@@ -46,7 +46,7 @@ class ModuleClassifier:
         return self._named.get(name)
 
     def is_old_module(self, namespace: Mapping[str, Any]) -> Optional[bool]:
-        """Whether the module with these globals is old. None means that it acts for its caller."""
+        """Return whether the module with these globals is old. None means that it acts for its caller."""
         # Under `-m`, the spec has the module's true name.
         name = getattr(namespace.get("__spec__"), "name", None) or namespace.get("__name__") or ""
         return self._is_old(name, namespace.get("__file__") or "")

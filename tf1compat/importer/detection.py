@@ -11,7 +11,7 @@ from tf1compat.source.programs import ProgramSource
 
 
 def completed(settings: Settings, program: ProgramSource) -> Settings:
-    """`settings` with what `program` shows. Where it shows nothing, what a parent process found still holds."""
+    """Add to `settings` what `program` shows. Where it shows nothing, what a parent process found still holds."""
     origin = origin_of(program)
     found = dataclasses.replace(
         settings,

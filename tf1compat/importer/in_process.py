@@ -68,12 +68,12 @@ def install(
 
 
 def load_ipython_extension(shell: object) -> None:
-    """`%load_ext tf1compat`."""
+    """Install tf1compat for `%load_ext tf1compat`."""
     install()
 
 
 def _run_again_as_python2(script: Path, caller: FrameType) -> None:
-    """Python has compiled the script as Python 3 already. If it has done nothing yet but import, start it anew."""
+    """Start the running script anew as Python 2 if it has only imported so far, and otherwise warn."""
     units, _ = reading.read(script)
     done = [statement for unit in units for statement in unit.tree.body if statement.lineno <= caller.f_lineno][:-1]
     if caller.f_locals is vars(sys.modules["__main__"]) and all(map(_can_be_repeated, done)):

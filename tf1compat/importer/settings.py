@@ -46,7 +46,7 @@ class Settings:
         return self.python2 is None and self.found_python2 is None
 
     def with_options(self, legacy: Iterable[str] = (), modern: Iterable[str] = (), **options: Any) -> "Settings":
-        """These settings, changed by the options that are not None. Packages are added to those named before."""
+        """Return these settings with the options that are not None. Packages are added to those named before."""
         legacy, modern = _names(legacy), _names(modern)
         return dataclasses.replace(
             self,

@@ -36,7 +36,7 @@ def print_traceback(error: BaseException) -> None:
 
 
 def _point_to_python2(entries: List[TracebackType]) -> None:
-    """Say so if the line that failed is Python 2, which other evidence had outweighed."""
+    """Suggest --python2 if the line that failed is Python 2, which other evidence had outweighed."""
     for entry in entries:
         idiom = dialects.idiom_in_line(read_module(Path(_file(entry))), entry.tb_lineno)
         if idiom is not None:

@@ -53,7 +53,7 @@ def _as_written(attributes: h5py.AttributeManager, name: str, value: Any) -> obj
 
 
 def _encoding(dtype: np.dtype) -> Optional[str]:
-    """The encoding of a string of variable length: "ascii" if it was written as bytes. None for any other dtype."""
+    """Return the encoding of variable-length strings ("ascii" if written as bytes), or None for another dtype."""
     string = h5py.check_string_dtype(dtype)
     return string.encoding if string and string.length is None else None
 

@@ -10,7 +10,7 @@ from typing import IO, Any, List, Optional, Tuple
 PY_SOURCE, PKG_DIRECTORY = 1, 5
 
 
-def load_source(name: str, pathname: str, file: Any = None) -> ModuleType:
+def load_source(name: str, pathname: str, file: Optional[IO[str]] = None) -> ModuleType:
     loader = importlib.machinery.SourceFileLoader(name, pathname)
     spec: Any = importlib.util.spec_from_file_location(name, pathname, loader=loader)
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
@@ -27,5 +27,5 @@ def find_module(name: str, path: Optional[List[str]] = None) -> Tuple[Optional[I
     return open(spec.origin), spec.origin, (".py", "r", PY_SOURCE)
 
 
-def load_module(name: str, file: Any, filename: str, details: Tuple[str, str, int]) -> ModuleType:
+def load_module(name: str, file: Optional[IO[str]], filename: str, details: Tuple[str, str, int]) -> ModuleType:
     return load_source(name, os.path.join(filename, "__init__.py") if details[2] == PKG_DIRECTORY else filename)

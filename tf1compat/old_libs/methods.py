@@ -86,7 +86,7 @@ def _fallback(owner: type, getters: Dict[str, Getter], is_old: IsOld) -> Functio
     """Build a `__getattr__` that has these attributes for old code. Unlike a descriptor, it adds none to `dir`."""
     own = vars(owner).get("__getattr__")
 
-    def __getattr__(self: Any, name: str) -> object:
+    def __getattr__(self: object, name: str) -> object:
         if name in getters and is_old(sys._getframe(1)):
             return getters[name](self)
         if own is not None:

@@ -19,8 +19,8 @@ class WrappedFunction:
         self._call = functools.reduce(lambda inner, wrapper: functools.partial(wrapper, inner), wrappers, real)
         self._reduced = reduced
 
-    def __call__(self, *arguments: object, **options: object) -> Any:
-        return self._call(*arguments, **options)
+    def __call__(self, *args: object, **kwargs: object) -> Any:
+        return self._call(*args, **kwargs)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.__wrapped__, name)

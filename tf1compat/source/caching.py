@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 
 def cached(slot: object, inputs: object, compute: Callable[[], Result]) -> Result:
-    """The result of `compute()`, from an earlier call with equal `slot` and `inputs` if there was one.
+    """Return the result of `compute()`, from an earlier call with equal `slot` and `inputs` if there was one.
 
     A slot holds one result, so that editing a file does not fill the folder. Both are compared by their `repr`.
     """

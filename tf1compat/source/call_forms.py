@@ -26,7 +26,7 @@ _CELL_VARIABLES = {
 _DATA_FORMAT = re.compile(r"N[CDHW]+")
 
 
-class Form(NamedTuple):
+class CallForm(NamedTuple):
     """A way of calling, and the first and last release that took it."""
 
     what: str
@@ -41,14 +41,14 @@ class Ambiguity(NamedTuple):
     earlier_reading: str
 
 
-def forms_of(path: str, call: ast.Call) -> Iterator[Form]:
-    """What is particular to some releases in a call of the function at `path` below `tensorflow`."""
+def forms_of(path: str, call: ast.Call) -> Iterator[CallForm]:
+    """Yield what is particular to some releases in a call of the function at `path` below `tensorflow`."""
     for keyword in call.keywords:
         span = keywords.versions_with(path, keyword.arg or "")
         if span is not None:
-            yield Form(f"tensorflow.{path} with {keyword.arg}=", *span)
+            yield CallForm(f"tensorflow.{path} with {keyword.arg}=", *span)
     if path.endswith("._parse_flags"):
-        yield Form("FLAGS._parse_flags()", last=Version(1, 4))
+        yield CallForm("FLAGS._parse_flags()", last=Version(1, 4))
     if call.args:
         forms = (_axis_order(path, call.args), _other_form_of_0x(path, call.args), _named_by_string(path, call.args))
         yield from filter(None, forms)
@@ -56,7 +56,7 @@ def forms_of(path: str, call: ast.Call) -> Iterator[Form]:
 
 
 def ambiguity_of(path: str, call: ast.Call) -> Optional[Ambiguity]:
-    """How earlier releases read a call whose positional arguments do not show which order is meant."""
+    """Return how earlier releases read a call whose positional arguments do not show which order is meant."""
     if path in _TARGETS_MOVED and len(call.args) >= 2 and not _labels_come_first(*call.args[:2]):
         return Ambiguity(_VERSION_1, "took the targets in second place, not in first")
     for until, position, parameter in _moved_arguments(path, call.args):
@@ -65,19 +65,19 @@ def ambiguity_of(path: str, call: ast.Call) -> Optional[Ambiguity]:
     return None
 
 
-def _axis_order(path: str, arguments: Sequence[ast.expr]) -> Optional[Form]:
-    """Where a call of `concat` or `split` has its axis, if it shows that."""
+def _axis_order(path: str, arguments: Sequence[ast.expr]) -> Optional[CallForm]:
+    """Return where a call of `concat` or `split` has its axis, if it shows that."""
     if path not in _TENSORS_IN_0X:
         return None
     if _is_integer(arguments[0]):
-        return Form(f"tensorflow.{path} with the axis first", last=_OLDEST)
+        return CallForm(f"tensorflow.{path} with the axis first", last=_OLDEST)
     number_for_tensors = any(map(_is_integer, arguments[_TENSORS_IN_0X[path] :][:1]))
     if number_for_tensors or isinstance(arguments[0], (ast.List, ast.ListComp, ast.Tuple)):
-        return Form(f"tensorflow.{path} with the tensors first", first=_VERSION_1)
+        return CallForm(f"tensorflow.{path} with the tensors first", first=_VERSION_1)
     return None
 
 
-def _other_form_of_0x(path: str, arguments: Sequence[ast.expr]) -> Optional[Form]:
+def _other_form_of_0x(path: str, arguments: Sequence[ast.expr]) -> Optional[CallForm]:
     first, second, *_ = *arguments, None
     pair = arguments[_LABELS_MOVED.get(path, len(arguments)) :][:2]
     if _CROSS_ENTROPY.fullmatch(path) and second is not None:
@@ -92,43 +92,43 @@ def _other_form_of_0x(path: str, arguments: Sequence[ast.expr]) -> Optional[Form
         what = "a shape"
     else:
         return None
-    return Form(f"tensorflow.{path} with {what}", last=_OLDEST)
+    return CallForm(f"tensorflow.{path} with {what}", last=_OLDEST)
 
 
 def _labels_come_first(first: ast.expr, second: ast.expr) -> Optional[bool]:
-    """What the names in two arguments say, or None if they say nothing."""
+    """Return whether the first of two arguments holds the labels, by the names in them, or None if unclear."""
     is_labels = [any(_LABELS.search(name_of(node)) for node in ast.walk(argument)) for argument in (first, second)]
     return is_labels[0] if is_labels[0] != is_labels[1] else None
 
 
 def _moved_arguments(path: str, arguments: Sequence[ast.expr]) -> Iterator[Tuple[Version, int, str]]:
-    """For each 1.x release that gave a positional argument another meaning: its position, and its parameter before."""
+    """Yield each 1.x release that gave a positional argument another meaning, its position and its old name."""
     for order in earlier_orders():
         if order.path == path and order.until is not None and len(arguments) > order.kept:
             yield order.until, order.kept, order.parameters[order.kept]
 
 
-def _places_of_name(path: str, arguments: Sequence[ast.expr]) -> Iterator[Form]:
-    """Where a release put a new parameter before `name`, the argument shows which of the two it is."""
+def _places_of_name(path: str, arguments: Sequence[ast.expr]) -> Iterator[CallForm]:
+    """Date a call by whether it passes `name` or the parameter that a release put before `name`."""
     for until, position, parameter in _moved_arguments(path, arguments):
         text = string(arguments[position])
         if parameter != "name":
             continue
         if name_of(arguments[position]) in ("name", "scope") or (text and not _DATA_FORMAT.fullmatch(text)):
-            yield Form(f"tensorflow.{path} with the name as argument {position + 1}", last=until.previous)
+            yield CallForm(f"tensorflow.{path} with the name as argument {position + 1}", last=until.previous)
         else:
-            yield Form(f"tensorflow.{path} with {position + 1} arguments before the name", first=until)
+            yield CallForm(f"tensorflow.{path} with {position + 1} arguments before the name", first=until)
 
 
-def _named_by_string(path: str, arguments: Sequence[ast.expr]) -> Optional[Form]:
+def _named_by_string(path: str, arguments: Sequence[ast.expr]) -> Optional[CallForm]:
     name = string(arguments[0])
     if path.rpartition(".")[2] == "RegisterGradient":
         since = taken_since(name)
         if since is not None and since > _OLDEST:
-            return Form(f"registering a gradient for {name}", last=since.previous)
+            return CallForm(f"registering a gradient for {name}", last=since.previous)
     for pattern, last in _CELL_VARIABLES.items() if path == "get_variable" else ():
         if re.search(pattern, name):
-            return Form(f"asking for a cell's variable as {name!r}", last=last)
+            return CallForm(f"asking for a cell's variable as {name!r}", last=last)
     return None
 
 

@@ -35,7 +35,7 @@ class Context(NamedTuple):
 
 
 def contexts_in(trees: Sequence[ast.Module], main_block: str) -> Dict[ast.AST, Context]:
-    """The context of every node, in the order of the source.
+    """Return the context of every node, in the order of the source.
 
     Code under `if __name__ == "__main__"` counts as inside a function that is named `main_block`.
     """
@@ -50,7 +50,7 @@ def contexts_in(trees: Sequence[ast.Module], main_block: str) -> Dict[ast.AST, C
 
 
 def main_block_of(path: Path) -> str:
-    """The name by which a `Context` refers to the `__main__` block of a file."""
+    """Return the name by which a `Context` refers to the `__main__` block of a file."""
     return f"__main__ of {os.path.abspath(path)}"
 
 
@@ -108,7 +108,7 @@ class _Walker:
         return context
 
     def _needs_naming(self, definition: Union[ast.FunctionDef, ast.ClassDef]) -> bool:
-        """Whether a function or class can run only if the program refers to it by name."""
+        """Return whether a function or class can run only if the program refers to it by name."""
         is_special = definition.name.startswith("__") and definition.name.endswith("__")
         is_test = re.search(r"^[Tt]est|Test(?:s|Case)?$", definition.name) is not None
         return not (is_special or is_test or definition.decorator_list or definition in self._called_by_others)

@@ -7,7 +7,7 @@ from typing import Iterator, List, NamedTuple, Optional, Sequence, Set, Tuple
 from tf1compat.history import names
 from tf1compat.source import call_forms, pins
 from tf1compat.source.findings import Finding
-from tf1compat.source.modules import Module
+from tf1compat.source.modules import ModuleSummary
 from tf1compat.source.programs import ProgramSource
 from tf1compat.source.uses import Use
 from tf1compat.versions import DEFAULT, VERSIONS, Version
@@ -22,14 +22,6 @@ _COMPAT_V1 = Version(1, 13)
 _EVIDENCE_SHOWN = 5
 
 
-class Dating(NamedTuple):
-    version: Version
-    #: What speaks for it most closely, the best first.
-    evidence: List[Finding]
-    #: Calls that an earlier version, which fits the evidence as well, read differently.
-    doubts: List[Finding]
-
-
 class _Clue(NamedTuple):
     first: Version
     last: Version
@@ -37,8 +29,8 @@ class _Clue(NamedTuple):
     in_branch: bool
 
 
-def date(program: ProgramSource, project: Sequence[Path]) -> Dating:
-    """The newest version that fits the code, and the project's pin if that fits the code too.
+def date(program: ProgramSource, project: Sequence[Path]) -> Tuple[Version, List[Finding], List[Finding]]:
+    """Return the newest version that fits the code and any pin that agrees with it, its evidence, and the doubts.
 
     Code cannot be older than its newest name, but a program that was upgraded keeps old names in branches that it
     never takes. So where clues disagree the newer ones count, and a pin outweighs an old name in a branch.
@@ -65,11 +57,11 @@ def date(program: ProgramSource, project: Sequence[Path]) -> Dating:
         evidence.insert(0 if fitting[-1] == pin.versions[-1] else len(evidence), pin.finding)
     distinct = {finding.message: finding for finding in reversed(evidence)}
     evidence = [finding for finding in evidence if distinct[finding.message] is finding]
-    return Dating(fitting[-1], evidence[:_EVIDENCE_SHOWN], list(_doubts(uses, fitting)))
+    return fitting[-1], evidence[:_EVIDENCE_SHOWN], list(_doubts(uses, fitting))
 
 
 def probed_names_of_0x(program: ProgramSource) -> Set[str]:
-    """The public names of 0.x that the program tests for, and never counts on."""
+    """Return the public names of 0.x that the program tests for, and never counts on."""
     probed, needed = set(), set()
     for path, use in (found for module in program.modules for found in _tensorflow_uses(module)):
         name = _name_of_0x(path)
@@ -80,8 +72,8 @@ def probed_names_of_0x(program: ProgramSource) -> Set[str]:
     return probed - needed
 
 
-def _tensorflow_uses(module: Module) -> Iterator[Tuple[str, Use]]:
-    """Each use of TensorFlow, with its path below `tensorflow`."""
+def _tensorflow_uses(module: ModuleSummary) -> Iterator[Tuple[str, Use]]:
+    """Yield each use of TensorFlow, with its path below `tensorflow`."""
     for use in module.uses:
         package, _, path = use.path.partition(".")
         if package == "tensorflow" or use.path == "._parse_flags":
@@ -106,7 +98,7 @@ def _span_of(path: str) -> Optional[names.Span]:
 
 
 def _name_of_0x(path: str) -> Optional[str]:
-    """The start of a public path that no release after 0.12 had, if there is one."""
+    """Return the start of a public path that no release after 0.12 had, if there is one."""
     parts = path.split(".")
     starts = (".".join(parts[:length]) for length in range(1, len(parts) + 1) if parts[0] not in ("contrib", "python"))
     return next((start for start in starts if _span_of(start) == (_OLDEST, _OLDEST)), None)

@@ -11,13 +11,13 @@ from tf1compat.source.contexts import Context, main_block_of
 from tf1compat.source.files import read_text
 from tf1compat.source.findings import Finding, Place
 from tf1compat.source.nodes import called_name, name_of
+from tf1compat.source.parsing import ParsedCode
 from tf1compat.source.python2.names import is_python2_name
-from tf1compat.source.reading import Unit
 from tf1compat.source.uses import Use
 
 
 class Strength(enum.Enum):
-    """The kinds of sign, strongest first. The strongest sign in a program decides its dialect.
+    """How much a sign counts, strongest first. The strongest sign in a program decides its dialect.
 
     What one Python cannot even import comes first. A program that was ported keeps some of Python 2's idioms in
     code that it never runs, so Python 3's features outweigh those, and anything outweighs an idiom in a branch.
@@ -53,14 +53,18 @@ class Sign(NamedTuple):
 
 
 def signs_in(
-    path: Path, units: Sequence[Unit], contexts: Mapping[ast.AST, Context], uses: Sequence[Use], bound: AbstractSet[str]
+    path: Path,
+    units: Sequence[ParsedCode],
+    contexts: Mapping[ast.AST, Context],
+    uses: Sequence[Use],
+    bound: AbstractSet[str],
 ) -> List[Sign]:
-    """The signs in a file whose code binds the names `bound`."""
+    """Return the signs in a file whose code binds the names `bound`."""
     signs = [*_signs_in_syntax(path, units), *_signs_in_names(uses), *_signs_in_code(path, units, contexts, bound)]
     return signs + list(_signs_in_text(path)) if units and path.suffix != ".ipynb" else signs
 
 
-def _signs_in_syntax(path: Path, units: Sequence[Unit]) -> Iterator[Sign]:
+def _signs_in_syntax(path: Path, units: Sequence[ParsedCode]) -> Iterator[Sign]:
     for unit in units:
         line = unit.python2_line or python3_features.line_of_python3_syntax(unit.tree)
         if line is not None:
@@ -84,7 +88,7 @@ def _signs_in_names(uses: Sequence[Use]) -> Iterator[Sign]:
 
 
 def _signs_in_code(
-    path: Path, units: Sequence[Unit], contexts: Mapping[ast.AST, Context], bound: AbstractSet[str]
+    path: Path, units: Sequence[ParsedCode], contexts: Mapping[ast.AST, Context], bound: AbstractSet[str]
 ) -> Iterator[Sign]:
     idioms = python2_idioms.Idioms(contexts, bound)
     cells = {id(unit.tree): unit.cell for unit in units}

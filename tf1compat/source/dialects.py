@@ -7,7 +7,7 @@ from tf1compat.source import pins
 from tf1compat.source.contexts import Context
 from tf1compat.source.dialect_signs import Sign, Strength
 from tf1compat.source.findings import Finding
-from tf1compat.source.modules import Module
+from tf1compat.source.modules import ModuleSummary
 from tf1compat.source.programs import ProgramSource, locate
 
 # A program that imports one of these was written with Python 3 in mind.
@@ -15,12 +15,12 @@ _MADE_FOR_BOTH = ("future", "print_function", "six")
 
 
 def strongest_sign(program: ProgramSource, project: Sequence[Path]) -> Optional[Sign]:
-    """The sign that decides the dialect, or None if the program could be either."""
+    """Return the sign that decides the dialect, or None if the program could be either."""
     return min(_signs(program, project), key=lambda sign: sign.strength.value, default=None)
 
 
-def own_sign(module: Module) -> Optional[Sign]:
-    """The sign that a module cannot even be imported in one of the Pythons, if it has one."""
+def own_sign(module: ModuleSummary) -> Optional[Sign]:
+    """Return the sign that a module cannot even be imported in one of the Pythons, if it has one."""
     signs = [
         sign
         for sign in module.signs
@@ -31,15 +31,15 @@ def own_sign(module: Module) -> Optional[Sign]:
     return min(signs, key=lambda sign: sign.strength.value, default=None)
 
 
-def idiom_in_line(module: Module, line: int) -> Optional[Finding]:
-    """What makes a line Python 2, if anything does."""
+def idiom_in_line(module: ModuleSummary, line: int) -> Optional[Finding]:
+    """Return what makes a line Python 2, if anything does."""
     return next(
         (sign.finding for sign in module.signs if sign.strength.is_python2 and sign.finding.place.line == line), None
     )
 
 
-def needs_builtins(module: Module, names: AbstractSet[str]) -> bool:
-    """Whether a module uses one of these builtins of Python 2, with no feature test and no definition of its own."""
+def needs_builtins(module: ModuleSummary, names: AbstractSet[str]) -> bool:
+    """Return whether a module uses one of these builtins of Python 2, with no feature test or definition of it."""
     return any(sign.finding.subject in names and not sign.context.guarded for sign in module.signs)
 
 

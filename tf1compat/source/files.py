@@ -47,7 +47,7 @@ def find_files(paths: Sequence[str]) -> List[Path]:
 
 
 def files_below(top: Path) -> Iterator[Path]:
-    """The scripts and notebooks in a folder and those below it."""
+    """Yield the scripts and notebooks in a folder and those below it."""
     for folder, folders, files in os.walk(top):
         folders[:] = sorted(name for name in folders if not _is_skipped(Path(folder, name)))
         yield from (Path(folder, name) for name in sorted(files) if name.endswith((".py", ".ipynb")))
@@ -62,13 +62,13 @@ def _is_skipped(folder: Path) -> bool:
 
 
 def shortened(path: Path) -> Path:
-    """The one path by which a file is known and shown: relative if it lies below the working directory."""
+    """Return the one path by which a file is known and shown: relative if it lies below the working directory."""
     absolute, here = os.path.abspath(path), os.path.join(os.getcwd(), "")
     return Path(absolute[len(here) :] if absolute.startswith(here) else absolute)
 
 
 def project_folders(folder: Path) -> List[Path]:
-    """`folder` and those above it, up to the top of its project.
+    """Return `folder` and those above it, up to the top of its project.
 
     The top is the repository's. Without a repository it is the nearest folder with a README, a licence or a
     setup.py, or else the working directory. A folder that holds unrelated things, such as the home, is never part.

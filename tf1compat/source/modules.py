@@ -14,6 +14,7 @@ from tf1compat.source.dialect_signs import Sign, signs_in
 from tf1compat.source.files import shortened
 from tf1compat.source.findings import Finding, Place
 from tf1compat.source.nodes import called_name, name_of, string
+from tf1compat.source.parsing import ParsedCode
 from tf1compat.source.uses import Use, uses_in
 
 
@@ -26,7 +27,7 @@ class Import(NamedTuple):
     context: Context
 
 
-class Module(NamedTuple):
+class ModuleSummary(NamedTuple):
     path: Path
     #: What could not be read or parsed.
     faults: List[Finding]
@@ -51,7 +52,7 @@ class Module(NamedTuple):
         return self.path.absolute().parent.name if self.path.stem == "__init__" else self.path.stem
 
 
-def read_module(path: Path) -> Module:
+def read_module(path: Path) -> ModuleSummary:
     """Read a file, or recall it if it has not changed since."""
     status = os.stat(path) if os.path.exists(path) else None
     state = status and (status.st_ctime_ns, status.st_mtime_ns, status.st_size)
@@ -59,11 +60,11 @@ def read_module(path: Path) -> Module:
 
 
 @functools.lru_cache(maxsize=None)
-def _recall(path: Path, absolute_path: str, state: object) -> Module:
+def _recall(path: Path, absolute_path: str, state: object) -> ModuleSummary:
     return cached(("module", path, absolute_path), state, lambda: _read(path))
 
 
-def _read(path: Path) -> Module:
+def _read(path: Path) -> ModuleSummary:
     units, faults = reading.read(path)
     try:
         return _summarize(path, units, faults)
@@ -72,12 +73,12 @@ def _read(path: Path) -> Module:
         return _summarize(path, [], [*faults, fault])
 
 
-def _summarize(path: Path, units: Sequence[reading.Unit], faults: List[Finding]) -> Module:
+def _summarize(path: Path, units: Sequence[ParsedCode], faults: List[Finding]) -> ModuleSummary:
     contexts = contexts_in([unit.tree for unit in units], main_block_of(path))
     uses = uses_in(str(path), units, contexts)
     bound = {name for node in contexts for name in _names_bound_by(node)}
     statements = [statement for unit in units for statement in unit.tree.body]
-    return Module(
+    return ModuleSummary(
         path=path,
         faults=faults,
         uses=uses,
@@ -124,7 +125,7 @@ def _names_bound_by(node: ast.AST) -> List[str]:
 
 
 def _folder_in(call: ast.Call) -> str:
-    """The literal parts of a path, as in `sys.path.append(os.path.join(HERE, "..", "utils"))`."""
+    """Return the literal parts of a path, as in `sys.path.append(os.path.join(HERE, "..", "utils"))`."""
     literals = sorted((node for node in ast.walk(call) if string(node)), key=_position)
     return "/".join(string(node).strip("/") for node in literals)
 

@@ -1,8 +1,11 @@
-"""Small questions about the nodes of a syntax tree, answered alike on every supported Python."""
+"""Reading the nodes of a syntax tree, alike on every supported Python."""
 
 import ast
 import sys
 from typing import Optional, Set
+
+#: Names that have become keywords, each with a spelling of the same length that stands for it while Python parses.
+STAND_IN_NAMES = {"async": "a5ync", "await": "aw4it", "nonlocal": "n0nlocal"}
 
 
 def name_of(node: Optional[ast.AST]) -> str:
@@ -45,3 +48,15 @@ def future_features(tree: ast.Module) -> Set[str]:
     """Return the names that a module imports from `__future__`."""
     imports = [node for node in tree.body if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
     return {alias.name for node in imports for alias in node.names}
+
+
+def restore_names(tree: ast.Module) -> ast.Module:
+    """Replace each of the `STAND_IN_NAMES` in a tree by its true name."""
+    true_names = {stand_in: name for name, stand_in in STAND_IN_NAMES.items()}
+    for node in ast.walk(tree):
+        for field in ("id", "attr", "arg", "name", "asname", "module"):
+            if getattr(node, field, None) in true_names:
+                setattr(node, field, true_names[getattr(node, field)])
+        if isinstance(node, ast.Global):
+            node.names = [true_names.get(name, name) for name in node.names]
+    return tree

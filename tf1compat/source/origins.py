@@ -39,7 +39,7 @@ def origin_of(program: ProgramSource) -> ProgramOrigin:
 
 
 def _project_of(program: ProgramSource) -> List[Path]:
-    """The folders whose pins count: the script's project, and then any other that it imports from."""
+    """Return the folders whose pins count: the script's project, and then any other that it imports from."""
     folders = [module.path.absolute().parent for module in program.modules] or [Path.cwd()]
     project = project_folders(folders[0])
     for folder in dict.fromkeys(folders):

@@ -8,31 +8,33 @@ import warnings
 from typing import Callable, Dict, NamedTuple, Optional, Tuple, TypeVar
 
 from tf1compat.source.files import SourceText
+from tf1compat.source.nodes import STAND_IN_NAMES, restore_names
 from tf1compat.source.python3_features import refuse_python3
 
 Result = TypeVar("Result")
 
 _PRINT = re.compile(r"^((?:[^\n#'\"]*[:;])?[ \t]*)print(?=[ \t]+[^\s(=.,)#]|['\"])[ \t]*(?:>>)?", re.MULTILINE)
 _EXCEPT = re.compile(r"^([ \t]*except +(?:[\w.]+|\(.*\))) *,", re.MULTILINE)
-# Names that Python 3.7 reserved, and a stand-in of the same length for each.
-_STAND_INS = {"async": "a5ync", "await": "aw4it"}
 
 
-class Parsed(NamedTuple):
+class ParsedCode(NamedTuple):
+    """A script, or one cell of a notebook."""
+
     tree: ast.Module
     #: If only Python 2 accepts the source, the line that Python 3 refuses.
     python2_line: Optional[int] = None
+    cell: Optional[int] = None
 
 
-def parse(source: SourceText, path: str) -> Parsed:
+def parse(source: SourceText, path: str) -> ParsedCode:
     """Parse source of either Python, for reading and not for running. Raise SyntaxError if it is neither."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
-            return Parsed(parse_python3(source.text, path))
+            return ParsedCode(parse_python3(source.text, path))
         except SyntaxError as as_python3:
             try:
-                return Parsed(_parse_python2(source, path), as_python3.lineno or 1)
+                return ParsedCode(_parse_python2(source, path), as_python3.lineno or 1)
             except SyntaxError as as_python2:
                 raise _further(as_python3, as_python2) from None
 
@@ -44,19 +46,13 @@ def parse_python3(text: str, path: str) -> ast.Module:
     except SyntaxError:
         if not re.search(r"\b(?:async|await)\b", text) or re.search(r"\basync\s+def\b", text):
             raise
-    tree = ast.parse(_with_stand_ins(text), path)
-    true_names = {stand_in: name for name, stand_in in _STAND_INS.items()}
-    for node in ast.walk(tree):
-        for field in ("id", "attr", "arg", "name", "asname"):
-            if getattr(node, field, None) in true_names:
-                setattr(node, field, true_names[getattr(node, field)])
-    return tree
+    return restore_names(ast.parse(_with_stand_ins(text), path))
 
 
 def read_as_either(
     as_python3: Callable[[], Result], as_python2: Callable[[], Result], prefer_python2: bool
 ) -> Tuple[Result, bool]:
-    """The result of the first reader that raises no SyntaxError, and whether it was Python 2's."""
+    """Return the result of the first reader that raises no SyntaxError, and whether it was Python 2's."""
     errors: Dict[bool, SyntaxError] = {}
     for is_python2 in (prefer_python2, not prefer_python2):
         try:
@@ -67,7 +63,7 @@ def read_as_either(
 
 
 def _further(as_python3: SyntaxError, as_python2: SyntaxError) -> SyntaxError:
-    """The error of the parser that got further. The other one stumbled over the dialect."""
+    """Return the error of the parser that got further, since the other one failed on the dialect."""
     return max(as_python3, as_python2, key=lambda error: error.lineno or 0)
 
 
@@ -78,9 +74,9 @@ def _with_stand_ins(text: str) -> str:
     except tokenize.TokenError:
         return text
     for token in tokens:
-        if token.string in _STAND_INS:
+        if token.string in ("async", "await"):
             (row, start), (_, end) = token.start, token.end
-            lines[row - 1] = lines[row - 1][:start] + _STAND_INS[token.string] + lines[row - 1][end:]
+            lines[row - 1] = lines[row - 1][:start] + STAND_IN_NAMES[token.string] + lines[row - 1][end:]
     return "".join(lines)
 
 

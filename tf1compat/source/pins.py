@@ -39,7 +39,7 @@ class PythonPin(NamedTuple):
 
 
 def tensorflow_pin(folders: Iterable[Path]) -> Optional[TensorFlowPin]:
-    """The first requirement that admits a TensorFlow before 2. A pin of 2.x was made after the code."""
+    """Return the first requirement that admits a TensorFlow before 2. A pin of 2.x was made after the code."""
     for place, line in _lines(folders):
         requirement, wheel = _REQUIREMENT.search(line), _WHEEL.search(line)
         match = wheel or requirement

@@ -8,7 +8,7 @@ from typing import Dict, Iterable, Iterator, List, Sequence, Set
 from tf1compat import locations
 from tf1compat.source.contexts import Context, main_block_of
 from tf1compat.source.files import project_folders, shortened
-from tf1compat.source.modules import Import, Module, read_module
+from tf1compat.source.modules import Import, ModuleSummary, read_module
 
 _IMPORTS_BY_NAME = {"import_module", "__import__"}
 
@@ -30,7 +30,7 @@ class ProgramSource:
         arguments: Iterable[str] = (),
         is_library: bool = False,
     ) -> None:
-        self._modules: Dict[Path, Module] = {}
+        self._modules: Dict[Path, ModuleSummary] = {}
         self._search_path = search_path
         self._is_library = is_library
         self._arguments = {word.rpartition("=")[2] for word in arguments}
@@ -55,26 +55,26 @@ class ProgramSource:
         self._optional = self._imported_only_in_try(scripts)
 
     @property
-    def modules(self) -> List[Module]:
-        """The scripts come first."""
+    def modules(self) -> List[ModuleSummary]:
+        """The modules that were read, with the scripts first."""
         return list(self._modules.values())
 
     def is_reached(self, context: Context) -> bool:
-        """Whether the program refers to every function and class that the code stands in."""
+        """Return whether the program refers to every function and class that the code stands in."""
         return self._is_library or self._mentioned.issuperset(context.inside)
 
-    def counts_on(self, module: Module, context: Context) -> bool:
-        """Whether the program can run a piece of a module's code, and is not prepared for it to fail."""
+    def counts_on(self, module: ModuleSummary, context: Context) -> bool:
+        """Return whether the program can run a piece of a module's code, and is not prepared for it to fail."""
         return self.is_reached(context) and not context.guarded and module.path not in self._optional
 
     def _imported_only_in_try(self, scripts: Sequence[Path]) -> Set[Path]:
-        """The modules that the program can do without. One that the handler imports in another way is needed."""
+        """Return the modules that the program can do without. One that the handler also imports is needed."""
         attempts: Set[Path] = set()
         fallbacks: Set[Path] = set()
         needed = set(map(shortened, scripts))
         for statement, files in self._imported.items():
-            in_try, in_handler = statement.context.in_try, statement.context.in_branch
-            (needed if not in_try else fallbacks if in_handler else attempts).update(map(shortened, files))
+            guarded = fallbacks if statement.context.in_branch else attempts
+            (guarded if statement.context.in_try else needed).update(map(shortened, files))
         return (attempts ^ fallbacks) - needed
 
     def _is_carried_out(self, statement: Import) -> bool:
@@ -98,7 +98,7 @@ class ProgramSource:
                         self._mentioned |= names
 
     def _imported_by_name(self) -> List[Path]:
-        """The modules that a string may name, in a program that calls `import_module(FLAGS.model)` or the like."""
+        """Return the modules that a string may name, if the program calls `import_module` or the like."""
         if self._mentioned.isdisjoint(_IMPORTS_BY_NAME):
             return []
         names = sorted(self._arguments.union(*(module.dotted_strings for module in self.modules)))
@@ -111,7 +111,7 @@ class ProgramSource:
                 ]
         return files
 
-    def _files_of(self, statement: Import, importer: Module) -> List[Path]:
+    def _files_of(self, statement: Import, importer: ModuleSummary) -> List[Path]:
         folder = importer.path.absolute().parent
         if statement.level:
             package = [folder, *folder.parents][statement.level - 1 :][:1]
@@ -127,8 +127,8 @@ class ProgramSource:
         return files or locate(statement.name, project_folders(folder))
 
 
-def _folders_added_by(modules: Iterable[Module]) -> Iterator[Path]:
-    """The folders that these modules may put on `sys.path`."""
+def _folders_added_by(modules: Iterable[ModuleSummary]) -> Iterator[Path]:
+    """Yield the folders that these modules may put on `sys.path`."""
     for module in modules:
         for added in module.added_folders:
             bases = [*project_folders(module.path.absolute().parent), Path.cwd()]
@@ -136,7 +136,7 @@ def _folders_added_by(modules: Iterable[Module]) -> Iterator[Path]:
 
 
 def locate(name: str, folders: Iterable[Path]) -> List[Path]:
-    """The source files that importing a dotted name runs, from the first folder that has any. It imports nothing."""
+    """Return the files that importing a dotted name would run, from the first folder that has any."""
     for folder in folders:
         path, files = str(folder), []
         for part in name.split("."):

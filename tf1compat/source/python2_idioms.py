@@ -23,7 +23,7 @@ _HAS_DICT_LOOKALIKES = "pandas"
 _Variable = Tuple[int, str]
 
 
-class _Value(enum.Enum):
+class _Result(enum.Enum):
     """What an expression gives, as far as the Pythons differ over it."""
 
     OTHER = "anything else"
@@ -35,8 +35,8 @@ class _Value(enum.Enum):
     PROBABLE_DICT_VIEW = "the result of keys() or items()"
 
 
-_LISTS_IN_PYTHON2 = {_Value.RANGE, _Value.ITERATOR, _Value.DICT_VIEW, _Value.PROBABLE_DICT_VIEW}
-_BUILTIN_RESULTS = {"range": _Value.RANGE, **dict.fromkeys(("filter", "map", "zip"), _Value.ITERATOR)}
+_LISTS_IN_PYTHON2 = {_Result.RANGE, _Result.ITERATOR, _Result.DICT_VIEW, _Result.PROBABLE_DICT_VIEW}
+_BUILTIN_RESULTS = {"range": _Result.RANGE, **dict.fromkeys(("filter", "map", "zip"), _Result.ITERATOR)}
 
 
 class Idiom(NamedTuple):
@@ -51,13 +51,13 @@ class Idioms:
     def __init__(self, contexts: Mapping[ast.AST, Context], bound: AbstractSet[str]) -> None:
         self._contexts = contexts
         self._bound = bound
-        self._assigned: Dict[_Variable, Set[_Value]] = collections.defaultdict(set)
+        self._assigned: Dict[_Variable, Set[_Result]] = collections.defaultdict(set)
         values: Dict[ast.AST, ast.expr] = {}
         for node, context in contexts.items():
             if isinstance(node, ast.Assign):
                 values.update(dict.fromkeys(node.targets, node.value))
             elif isinstance(node, ast.arg):
-                self._assigned[context.function, node.arg].add(_Value.OTHER)
+                self._assigned[context.function, node.arg].add(_Result.OTHER)
             elif isinstance(node, (ast.Name, ast.Attribute)) and isinstance(node.ctx, ast.Store):
                 value = self._value_of(values.get(node))
                 self._assigned[self._variable(node)].add(value)
@@ -90,13 +90,13 @@ class Idioms:
                 return self._used_as_integers(call.args)
         elif isinstance(call.func, ast.Attribute):
             if _DICT_METHODS.get(name) == len(call.args):
-                is_dict = self._value_of(call.func.value) is _Value.DICT
+                is_dict = self._value_of(call.func.value) is _Result.DICT
                 return Idiom(f"only Python 2's dicts have {name}()", () if is_dict else (name, _HAS_DICT_LOOKALIKES))
             if name in _LIST_METHODS and self._value_of(call.func.value) in _LISTS_IN_PYTHON2:
                 return self._used_as_list(call.func.value)
         if name in ("sort", "sorted") and any(keyword.arg == "cmp" for keyword in call.keywords):
             return Idiom("only Python 2 sorts by cmp")
-        if call.args and name in ("array", "asarray", "len") and self._value_of(call.args[0]) is _Value.ITERATOR:
+        if call.args and name in ("array", "asarray", "len") and self._value_of(call.args[0]) is _Result.ITERATOR:
             return self._used_as_list(call.args[0])
         if call.args and name == "reshape":
             return self._used_as_integers(getattr(call.args[-1], "elts", ()))
@@ -104,7 +104,7 @@ class Idioms:
 
     def _subscript(self, subscript: ast.Subscript) -> Optional[Idiom]:
         value = self._value_of(subscript.value)
-        reads_a_range = value is _Value.RANGE and isinstance(subscript.ctx, ast.Load)
+        reads_a_range = value is _Result.RANGE and isinstance(subscript.ctx, ast.Load)
         if value in _LISTS_IN_PYTHON2 and not reads_a_range:
             return self._used_as_list(subscript.value)
         if name_of(subscript.value) in _TAKE_FLOAT_SLICES:
@@ -123,44 +123,44 @@ class Idioms:
         value = self._value_of(node)
         if value not in _LISTS_IN_PYTHON2:
             return None
-        unless = (_HAS_DICT_LOOKALIKES,) if value is _Value.PROBABLE_DICT_VIEW else ()
+        unless = (_HAS_DICT_LOOKALIKES,) if value is _Result.PROBABLE_DICT_VIEW else ()
         return Idiom(f"{value.value} is used as a list", unless)
 
     def _used_as_integers(self, nodes: Iterable[Optional[ast.AST]]) -> Optional[Idiom]:
-        if any(self._value_of(node) is _Value.QUOTIENT for node in nodes):
+        if any(self._value_of(node) is _Result.QUOTIENT for node in nodes):
             return Idiom("the result of / is used as an integer")
         return None
 
-    def _value_of(self, node: Optional[ast.AST]) -> _Value:
+    def _value_of(self, node: Optional[ast.AST]) -> _Result:
         if isinstance(node, (ast.Name, ast.Attribute)):
             variable = self._variable(node)
             values = self._assigned.get(variable) or self._assigned.get((0, variable[1]), set())
-            return next(iter(values)) if len(values) == 1 else _Value.OTHER
+            return next(iter(values)) if len(values) == 1 else _Result.OTHER
         if isinstance(node, ast.BinOp) and self._is_quotient(node):
-            return _Value.QUOTIENT
+            return _Result.QUOTIENT
         if isinstance(node, (ast.Dict, ast.DictComp)) or called_name(node) in _DICT_MAKERS:
-            return _Value.DICT
-        return self._result_of(node) if isinstance(node, ast.Call) else _Value.OTHER
+            return _Result.DICT
+        return self._result_of(node) if isinstance(node, ast.Call) else _Result.OTHER
 
-    def _result_of(self, call: ast.Call) -> _Value:
+    def _result_of(self, call: ast.Call) -> _Result:
         name = called_name(call)
         if name in self._bound:
-            return _Value.OTHER
+            return _Result.OTHER
         if isinstance(call.func, ast.Name):
-            return _BUILTIN_RESULTS.get(name, _Value.OTHER)
+            return _BUILTIN_RESULTS.get(name, _Result.OTHER)
         if isinstance(call.func, ast.Attribute) and name in ("items", "keys", "values") and not call.args:
-            if self._value_of(call.func.value) is _Value.DICT:
-                return _Value.DICT_VIEW
+            if self._value_of(call.func.value) is _Result.DICT:
+                return _Result.DICT_VIEW
             if name != "values":  # Those of a tf.Operation are a tuple in either Python.
-                return _Value.PROBABLE_DICT_VIEW
-        return _Value.OTHER
+                return _Result.PROBABLE_DICT_VIEW
+        return _Result.OTHER
 
     def _is_quotient(self, operation: ast.BinOp) -> bool:
         if isinstance(operation.op, ast.Div):
             return "division" not in self._bound
         terms = (operation.left, operation.right)
         keeps_floats = isinstance(operation.op, (ast.Add, ast.Sub, ast.Mult))
-        return keeps_floats and any(self._value_of(term) is _Value.QUOTIENT for term in terms)
+        return keeps_floats and any(self._value_of(term) is _Result.QUOTIENT for term in terms)
 
     def _variable(self, node: ast.AST) -> _Variable:
         if isinstance(node, ast.Attribute):

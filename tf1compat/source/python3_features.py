@@ -22,7 +22,7 @@ _KEYWORDS = {"makedirs": "exist_ok", "glob": "recursive"}
 
 
 def line_of_python3_syntax(tree: ast.Module) -> Optional[int]:
-    """A line that Python 2 would refuse, if there is one."""
+    """Return a line that Python 2 would refuse, if there is one."""
     print_is_statement = "print_function" not in future_features(tree)
     for node in ast.walk(tree):
         if _is_python3_syntax(node) or (print_is_statement and _needs_print_function(node)):
@@ -51,7 +51,7 @@ def is_backported_module(path: str) -> bool:
 
 
 def is_python3_call(node: ast.AST, bound: AbstractSet[str]) -> bool:
-    """Whether this is a call of a builtin or of the standard library in a form that Python 2 refused."""
+    """Return whether this is a call of a builtin or of the standard library in a form that Python 2 refused."""
     if not isinstance(node, ast.Call):
         return False
     name, keywords = called_name(node), {keyword.arg for keyword in node.keywords}
@@ -61,7 +61,7 @@ def is_python3_call(node: ast.AST, bound: AbstractSet[str]) -> bool:
 
 
 def prints_several_values(node: ast.AST, bound: AbstractSet[str]) -> bool:
-    """Whether this is `print(a, b)`, which printed a tuple in Python 2."""
+    """Return whether this is `print(a, b)`, which printed a tuple in Python 2."""
     return isinstance(node, ast.Call) and _is_print(node) and len(node.args) > 1 and "print_function" not in bound
 
 

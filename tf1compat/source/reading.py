@@ -1,14 +1,13 @@
 """Reading a script or a notebook into syntax trees, with a finding for whatever cannot be read."""
 
-import ast
 import json
 import re
 from pathlib import Path
-from typing import Iterator, List, Match, NamedTuple, Optional, Tuple
+from typing import Iterator, List, Match, Optional, Tuple
 
 from tf1compat.source.files import SourceText, read_text
 from tf1compat.source.findings import Finding, Place
-from tf1compat.source.parsing import parse
+from tf1compat.source.parsing import ParsedCode, parse
 
 LARGEST_SCRIPT = 5 * 2**20
 LARGEST_NOTEBOOK = 100 * 2**20
@@ -17,16 +16,7 @@ _MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?(?:![ \t]*|%)[A-Za-z./%$\{](?:.*\\\n
 _PYTHON_CELL = re.compile(r"\s*(?:%%(?:time|timeit|capture|prun)\b|(?!\s|%%))|\s*$")
 
 
-class Unit(NamedTuple):
-    """A script, or one cell of a notebook."""
-
-    tree: ast.Module
-    #: If only Python 2 accepts it, the line that Python 3 refuses.
-    python2_line: Optional[int]
-    cell: Optional[int] = None
-
-
-def read(path: Path) -> Tuple[List[Unit], List[Finding]]:
+def read(path: Path) -> Tuple[List[ParsedCode], List[Finding]]:
     """Return the parts of a file that parse, and a finding for each that does not."""
     try:
         texts = list(_texts(path))
@@ -35,7 +25,7 @@ def read(path: Path) -> Tuple[List[Unit], List[Finding]]:
     units, findings = [], []
     for cell, text in texts:
         try:
-            units.append(Unit(*parse(text, str(path)), cell))
+            units.append(parse(text, str(path))._replace(cell=cell))
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             place = Place(str(path), getattr(error, "lineno", None) or 1, cell)
             reason = getattr(error, "msg", error)

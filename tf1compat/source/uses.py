@@ -1,12 +1,14 @@
 """Every use of an imported name in a file, followed through its aliases."""
 
 import ast
-from typing import Any, Dict, Iterable, List, Mapping, NamedTuple, Optional
+from typing import Any, Dict, Iterable, List, Mapping, NamedTuple, Optional, Union
 
 from tf1compat.source.contexts import Context
 from tf1compat.source.findings import Place
 from tf1compat.source.nodes import called_name, string
-from tf1compat.source.reading import Unit
+from tf1compat.source.parsing import ParsedCode
+
+_AnyFunction = Union[ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda]
 
 # What `from utils import *` commonly brings along.
 _CUSTOMARY = {"tf": "tensorflow", "np": "numpy"}
@@ -23,7 +25,7 @@ class Use(NamedTuple):
     is_probe: bool = False
 
 
-def uses_in(file: str, units: Iterable[Unit], contexts: Mapping[ast.AST, Context]) -> List[Use]:
+def uses_in(file: str, units: Iterable[ParsedCode], contexts: Mapping[ast.AST, Context]) -> List[Use]:
     collector = _Collector(file, contexts)
     for unit in units:
         collector.cell = unit.cell
@@ -35,7 +37,7 @@ def uses_in(file: str, units: Iterable[Unit], contexts: Mapping[ast.AST, Context
 class _Function(NamedTuple):
     """A function whose body is still to be visited. It runs later, when all the imports around it have been made."""
 
-    node: Any
+    node: _AnyFunction
     aliases: Dict[str, str]
     cell: Optional[int]
 
@@ -56,7 +58,7 @@ class _Collector(ast.NodeVisitor):
             self._aliases = {name: path for name, path in outer.items() if name not in parameters}
             self._visit_all(node.body if isinstance(node.body, list) else [node.body])
 
-    def visit_FunctionDef(self, node: Any) -> None:
+    def visit_FunctionDef(self, node: _AnyFunction) -> None:
         self._visit_all([node.args, *getattr(node, "decorator_list", ())])
         self._aliases.pop(getattr(node, "name", ""), None)
         self._functions.append(_Function(node, self._aliases, self.cell))
@@ -72,7 +74,7 @@ class _Collector(ast.NodeVisitor):
         self._aliases = outer
         self._aliases.pop(node.name, None)
 
-    def visit_ListComp(self, node: Any) -> None:
+    def visit_ListComp(self, node: Union[ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp]) -> None:
         outer, self._aliases = self._aliases, dict(self._aliases)
         results = [child for child in ast.iter_child_nodes(node) if child not in node.generators]
         self._visit_all([*node.generators, *results])
@@ -147,7 +149,7 @@ class _Collector(ast.NodeVisitor):
             return owner and f"{owner}.{node.attr}"
         return self._aliases.get(node.id) if isinstance(node, ast.Name) else None
 
-    def _add(self, path: str, node: Any, **details: Any) -> None:
+    def _add(self, path: str, node: Union[ast.expr, ast.stmt], **details: Any) -> None:
         self.uses.append(Use(path, Place(self._file, node.lineno, self.cell), self._contexts[node], **details))
 
     def _add_probe(self, owner: ast.expr, name: ast.expr) -> None:

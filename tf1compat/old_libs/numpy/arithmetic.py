@@ -60,9 +60,9 @@ def _switch_this_thread() -> None:
 
 def _switching_first(function: Function) -> Function:
     @functools.wraps(function)
-    def switched(*arguments: Any, **options: Any) -> Any:
+    def switched(*args: Any, **kwargs: Any) -> Any:
         _switch_this_thread()
-        return function(*arguments, **options)
+        return function(*args, **kwargs)
 
     return switched
 
@@ -75,8 +75,8 @@ def _switch_python_threads() -> None:
     start_new_thread = _thread.start_new_thread
 
     @functools.wraps(start_new_thread)
-    def start_switched(function: Function, *arguments: Any) -> int:
-        return start_new_thread(_switching_first(function), *arguments)
+    def start_switched(function: Function, *args: Any) -> int:
+        return start_new_thread(_switching_first(function), *args)
 
     patching.patch(_thread, "start_new_thread", start_switched, when=_WHEN, why=_WHY)
     # Not `run`, which subclasses override.
@@ -99,7 +99,7 @@ def _switch_python_threads() -> None:
 
 @functools.lru_cache(maxsize=None)
 def _switch_tensorflow_threads() -> None:
-    """Reach the threads that run `py_func`, and so `Dataset.from_generator`. Python does not start these."""
+    """Switch the threads that run `py_func` and `Dataset.from_generator`, which Python does not start."""
     from tf1compat._tf.callbacks import wrap_callbacks
 
     wrap_callbacks(_switching_first)

@@ -1,7 +1,7 @@
 """Functions that now refuse arguments that they took, or read them otherwise."""
 
 import sys
-from typing import Any, Callable, Optional, Tuple, Union
+from typing import Callable, Optional, Tuple, Union
 
 import numpy as np
 from numpy import ndarray
@@ -9,13 +9,13 @@ from numpy import ndarray
 Function = Callable[..., ndarray]
 
 
-def array(real: Function, object: object, dtype: object = None, copy: object = True, **options: object) -> ndarray:
-    """`copy=False` meant "only if needed"."""
-    return real(object, dtype, copy=copy or None, **options)
+def array(real: Function, object: object, dtype: object = None, copy: object = True, **kwargs: object) -> ndarray:
+    """Read `copy=False` as "only if needed"."""
+    return real(object, dtype, copy=copy or None, **kwargs)
 
 
-def delete(real: Function, arr: ndarray, obj: Any, axis: Optional[int] = None) -> ndarray:
-    """Indices were cast to integers, booleans too. In a list, negative ones and those past the end were ignored."""
+def delete(real: Function, arr: ndarray, obj: Union[int, slice, ndarray], axis: Optional[int] = None) -> ndarray:
+    """Cast indices to integers, booleans too. In a list, ignore negative ones and those past the end."""
     if isinstance(obj, slice):
         return real(arr, obj, axis)
     indices = np.asarray(obj).astype(np.intp)
@@ -26,20 +26,20 @@ def delete(real: Function, arr: ndarray, obj: Any, axis: Optional[int] = None) -
 
 
 def expand_dims(real: Function, a: ndarray, axis: Union[int, Tuple[int, ...]]) -> ndarray:
-    """An axis past the end meant the last."""
+    """Take an axis past the end for the last."""
     return real(a, min(axis, np.ndim(a)) if isinstance(axis, int) else axis)
 
 
 def histogram(
     real: Callable[..., Tuple[ndarray, ndarray]],
     a: ndarray,
-    bins: Any = 10,
+    bins: Union[int, str, ndarray] = 10,
     range: Optional[Tuple[float, float]] = None,
     normed: Optional[bool] = None,
     weights: Optional[ndarray] = None,
     density: Optional[bool] = None,
 ) -> Tuple[ndarray, ndarray]:
-    """`normed` differs from `density` where bins are unequal. Automatic bins of integers could be narrower than 1."""
+    """Take `normed`, which is not `density` for unequal bins. Let automatic bins of integers be narrower than 1."""
     if isinstance(bins, str) and np.asarray(a).dtype.kind in "iu":
         a = np.asarray(a, float)
     counts, edges = real(a, bins, range, weights=weights, density=density)
@@ -48,26 +48,26 @@ def histogram(
     return counts, edges
 
 
-def issubdtype(real: Callable[..., bool], arg1: Any, arg2: Any) -> bool:
-    """A second argument that is no NumPy class stood for its whole family: `float` took in float32."""
+def issubdtype(real: Callable[..., bool], arg1: Union[type, str, np.dtype], arg2: Union[type, str, np.dtype]) -> bool:
+    """Let a second argument that is no NumPy class stand for its whole family, so that `float` takes in float32."""
     is_numpy_class = isinstance(arg2, type) and issubclass(arg2, np.generic)
     if is_numpy_class or isinstance(arg2, np.dtype):
         return real(arg1, arg2)
     return real(arg1, np.dtype(arg2).type.__mro__[1])
 
 
-def reshape(real: Function, a: ndarray, newshape: object = None, order: str = "C", **options: object) -> ndarray:
-    return real(a, options.pop("shape", newshape), order=order, **options)
+def reshape(real: Function, a: ndarray, newshape: object = None, order: str = "C", **kwargs: object) -> ndarray:
+    return real(a, kwargs.pop("shape", newshape), order=order, **kwargs)
 
 
-def set_printoptions(real: Callable[..., None], *arguments: object, **options: object) -> None:
-    if str(options.get("threshold")) == "nan":  # The old way to say "print everything".
-        options["threshold"] = sys.maxsize
-    real(*arguments, **options)
+def set_printoptions(real: Callable[..., None], *args: object, **kwargs: object) -> None:
+    if str(kwargs.get("threshold")) == "nan":  # The old way to say "print everything".
+        kwargs["threshold"] = sys.maxsize
+    real(*args, **kwargs)
 
 
 def solve(real: Function, a: ndarray, b: ndarray) -> ndarray:
-    """A `b` with one dimension fewer than `a` was a stack of vectors."""
+    """Take a `b` with one dimension fewer than `a` for a stack of vectors."""
     if np.ndim(b) == np.ndim(a) - 1 > 1:
         return real(a, np.asarray(b)[..., None])[..., 0]
     return real(a, b)

@@ -1,28 +1,29 @@
 """`np.load`, which read pickled arrays without being asked until NumPy 1.16.3. Published weights have that form."""
 
 import os
-from typing import IO, Any, Callable, Optional, Union
+from typing import IO, Any, Optional, Union
 
 import numpy as np
 
+from tf1compat.aliases import Function
 from tf1compat.old_libs.numpy.unpickling import unpickle_data
 
 _PATHS = (str, bytes, os.PathLike)
 
 
 def load(
-    real: Callable[..., Any],
+    real: Function,
     file: Union[str, os.PathLike, IO[bytes]],
     mmap_mode: Optional[str] = None,
     allow_pickle: Optional[bool] = None,
     fix_imports: bool = True,
     encoding: str = "latin1",
-    **options: object,
+    **kwargs: object,
 ) -> Any:
     """Load as NumPy does. If the call does not say whether pickles are allowed, those that hold only data are."""
     start = 0 if isinstance(file, _PATHS) else file.tell()
     try:
-        loaded = real(file, mmap_mode, bool(allow_pickle), fix_imports=fix_imports, encoding=encoding, **options)
+        loaded = real(file, mmap_mode, bool(allow_pickle), fix_imports=fix_imports, encoding=encoding, **kwargs)
     except ValueError as error:
         if allow_pickle is not None or not _refuses_pickle(error):
             raise

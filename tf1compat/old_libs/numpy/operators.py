@@ -36,7 +36,7 @@ class _OldArray:
 
 
 def _old_index(index: object) -> object:
-    """A short list that holds more than numbers or names of fields stood for a tuple, with one entry for each axis."""
+    """Turn a short list that holds more than numbers or field names into a tuple, with one entry for each axis."""
     if isinstance(index, list) and len(index) < _MAX_DIMENSIONS:
         for_an_axis = (list, tuple, range, sys.modules["numpy"].ndarray, slice, type(None), type(...))
         if any(isinstance(entry, for_an_axis) for entry in index):

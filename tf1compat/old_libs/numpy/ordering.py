@@ -11,19 +11,19 @@ import numpy as np
 from numpy import ndarray
 
 
-def arg_ordering(real: Callable[..., ndarray], a: Any, *arguments: object, **options: object) -> ndarray:
-    """`argsort` and `argpartition`, as functions or as methods."""
-    return real(_widened(a), *arguments, **options)
+def arg_ordering(real: Callable[..., ndarray], a: ndarray, *args: object, **kwargs: object) -> ndarray:
+    """Call `argsort` or `argpartition`, as a function or as a method, on widened keys."""
+    return real(_widened(a), *args, **kwargs)
 
 
-def partition(real: Callable[..., ndarray], a: Any, *arguments: object, **options: object) -> ndarray:
+def partition(real: Callable[..., ndarray], a: ndarray, *args: object, **kwargs: object) -> ndarray:
     a = np.asanyarray(a)
-    return real(_widened(a), *arguments, **options).astype(a.dtype, copy=False)
+    return real(_widened(a), *args, **kwargs).astype(a.dtype, copy=False)
 
 
-def partition_in_place(real: Callable[..., None], a: ndarray, *arguments: object, **options: object) -> None:
+def partition_in_place(real: Callable[..., None], a: ndarray, *args: object, **kwargs: object) -> None:
     keys = _widened(a)
-    real(keys, *arguments, **options)
+    real(keys, *args, **kwargs)
     a[...] = keys
 
 

@@ -39,9 +39,9 @@ def itemset_of(array: ndarray) -> Function:
     return functools.partial(_itemset, array)
 
 
-def _itemset(a: ndarray, *arguments: Any) -> None:
+def _itemset(a: ndarray, *args: Any) -> None:
     """Set one item to the last argument. Before that comes a flat index, a tuple, or an index for each axis."""
-    *index, value = arguments
+    *index, value = args
     if len(index) > 1:
         a[tuple(index)] = value
     elif index and isinstance(index[0], tuple):

@@ -5,34 +5,41 @@ from typing import Any, Callable, Optional, Tuple, Union
 import numpy as np
 from numpy import ndarray
 
-Function = Callable[..., ndarray]
+from tf1compat.aliases import Function
 
 
-def in_double_precision(real: Function, a: ndarray, *arguments: object, **options: object) -> ndarray:
-    """The Fourier transforms widened single precision."""
+def in_double_precision(real: Function, a: ndarray, *args: object, **kwargs: object) -> ndarray:
+    """Widen single precision before a Fourier transform."""
     a = np.asarray(a)
     if a.dtype.kind in "fc":
         a = a.astype(np.promote_types(a.dtype, np.float64), copy=False)
-    return real(a, *arguments, **options)
+    return real(a, *args, **kwargs)
 
 
-def giving_floats(real: Function, x: Any, *arguments: object, **options: object) -> ndarray:
-    """`floor` and its like turned integers into the narrowest float that holds them."""
+def giving_floats(real: Function, x: Any, *args: object, **kwargs: object) -> ndarray:
+    """Turn integers into the narrowest float that holds them, before `floor` or its like."""
     if not hasattr(x, "dtype") and isinstance(x, (int, list, tuple, range)):
         x = np.asarray(x)
     dtype = getattr(x, "dtype", None)
     if isinstance(dtype, np.dtype) and dtype.kind in "biu":
         x = x.astype(np.promote_types(dtype, np.float16))
-    return real(x, *arguments, **options)
+    return real(x, *args, **kwargs)
 
 
-def spaced(real: Function, start: Any, stop: Any, num: float = 50, *arguments: object, **options: object) -> ndarray:
-    """The count could be a float, and float32 scalars as the ends gave float64."""
-    return real(np.asanyarray(start) * 1.0, np.asanyarray(stop) * 1.0, int(num), *arguments, **options)
+def spaced(
+    real: Function,
+    start: Union[float, ndarray],
+    stop: Union[float, ndarray],
+    num: float = 50,
+    *args: object,
+    **kwargs: object,
+) -> ndarray:
+    """Accept a float as the count, and give float64 for ends that are float32 scalars."""
+    return real(np.asanyarray(start) * 1.0, np.asanyarray(stop) * 1.0, int(num), *args, **kwargs)
 
 
 def linspace(
-    real: Callable[..., Any],
+    real: Function,
     start: ndarray,
     stop: ndarray,
     num: float = 50,
@@ -41,35 +48,35 @@ def linspace(
     dtype: Optional[type] = None,
     axis: int = 0,
 ) -> Union[ndarray, Tuple[ndarray, float]]:
-    """An integer dtype rounded towards zero, not down."""
+    """Round towards zero, not down, for an integer dtype."""
     samples, step = real(start, stop, num, endpoint, True, None, axis)
     if dtype is not None:
         samples = samples.astype(dtype)
     return (samples, step) if retstep else samples
 
 
-def percentile(real: Function, a: ndarray, *arguments: object, **options: object) -> ndarray:
-    """Interpolating between two narrow integers did not overflow, and booleans were accepted."""
+def percentile(real: Function, a: ndarray, *args: object, **kwargs: object) -> ndarray:
+    """Accept booleans, and interpolate between narrow integers without overflow."""
     values = np.asanyarray(a)
-    interpolates = options.get("interpolation", options.get("method", "linear")) == "linear"
+    interpolates = kwargs.get("interpolation", kwargs.get("method", "linear")) == "linear"
     if interpolates and values.dtype.kind in "bi":
         values = values.astype(np.float64)
-    return real(values, *arguments, **options)
+    return real(values, *args, **kwargs)
 
 
 def round_scalar(real: Callable[..., np.floating], number: np.floating, ndigits: Optional[int] = None) -> np.floating:
-    """The built-in `round` kept the type of a NumPy float."""
+    """Keep the type of a NumPy float in the built-in `round`."""
     return real(number, ndigits or 0)
 
 
 def unique(
-    real: Callable[..., Any],
+    real: Function,
     ar: ndarray,
     return_index: bool = False,
     return_inverse: bool = False,
     return_counts: bool = False,
     axis: Optional[int] = None,
 ) -> Union[ndarray, Tuple[ndarray, ...]]:
-    """Each NaN counted as a value of its own, and the inverse was flat."""
+    """Count each NaN as a value of its own, and return a flat inverse."""
     found = real(ar, return_index, return_inverse, return_counts, axis, equal_nan=False)
     return (found[0], *map(np.ravel, found[1:])) if return_inverse else found

@@ -39,7 +39,7 @@ def unpickle_data(stream: IO[bytes], name: str, encoding: str) -> object:
 
 
 class _NotData(Exception):
-    """The message names what was found."""
+    """A pickle holds something other than data. The message names it."""
 
 
 class _Unpickler(pickle.Unpickler):
@@ -70,7 +70,7 @@ class _DType:
 class _Array:
     """Stands for an array or a scalar, and allows only as many objects as its shape has room for."""
 
-    def __init__(self, *arguments: object) -> None:
+    def __init__(self, *args: object) -> None:
         pass
 
     def __setstate__(self, state: tuple) -> None:
@@ -87,8 +87,8 @@ def _new_dtype(code: object, *flags: object) -> np.dtype:
     return np.dtype(code, copy=True)  # A copy, since the pickle goes on to set its byte order.
 
 
-def _new_array(*arguments: object) -> np.ndarray:
-    """The pickle goes on to set the shape, the dtype and the contents."""
+def _new_array(*args: object) -> np.ndarray:
+    """Return an empty array, whose shape, dtype and contents the pickle goes on to set."""
     return np.empty(0)
 
 
@@ -103,12 +103,12 @@ def _array_from_buffer(data: bytes, dtype: np.dtype, shape: Tuple[int, ...], ord
 
 
 def _bytes_from_text(text: str, encoding: str) -> bytes:
-    """Protocol 2 has no bytes, so Python 3 writes them as Latin-1 text."""
+    """Rebuild bytes, which Python 3 writes as Latin-1 text in protocol 2."""
     return text.encode("latin-1")
 
 
 _CONSTRUCTORS: Dict[str, object] = {
-    **{f"builtins.{kind.__name__}": kind for kind in (bytearray, bytes, complex, frozenset, range, set, slice)},
+    **{f"builtins.{cls.__name__}": cls for cls in (bytearray, bytes, complex, frozenset, range, set, slice)},
     "builtins.xrange": range,
     "collections.OrderedDict": collections.OrderedDict,
     "_codecs.encode": _bytes_from_text,

@@ -7,6 +7,6 @@ Namespace = Dict[str, Any]
 
 
 def is_python2(namespace: Namespace) -> bool:
-    """Whether these are the globals of a module that runs as Python 2."""
+    """Return whether these are the globals of a module that runs as Python 2."""
     builtins = namespace.get("__builtins__")
     return isinstance(builtins, dict) and "__python2_divide__" in builtins

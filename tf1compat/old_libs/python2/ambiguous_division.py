@@ -9,11 +9,11 @@ from tf1compat.errors import KnownDifferenceWarning
 _warned = False
 
 
-def divide(dividend: Any, divisor: Any) -> Any:
+def divide(dividend: object, divisor: object) -> Any:
     return dividend / checked_divisor(dividend, divisor)
 
 
-def checked_divisor(dividend: Any, divisor: Any) -> Any:
+def checked_divisor(dividend: object, divisor: object) -> Any:
     """Return `divisor`, having warned if Python 2 would have rounded the quotient down."""
     global _warned
     if _warned or not (_holds_integers(dividend) and _holds_integers(divisor)):
@@ -29,8 +29,8 @@ def checked_divisor(dividend: Any, divisor: Any) -> Any:
     return divisor
 
 
-def _holds_integers(value: Any) -> bool:
-    """Whether this is an integer, or an array or a tensor of them."""
+def _holds_integers(value: object) -> bool:
+    """Return whether this is an integer, or an array or a tensor of them."""
     if isinstance(value, (int, float)):
         return isinstance(value, int)
     dtype = getattr(value, "dtype", None) if hasattr(type(value), "dtype") else None

@@ -6,6 +6,7 @@ import operator
 import weakref
 from typing import Any, Callable
 
+from tf1compat.aliases import Function
 from tf1compat.old_libs.python2.stand_ins import built_in
 from tf1compat.source.python2.text import as_text
 
@@ -15,8 +16,8 @@ DEFINED: "weakref.WeakSet[type]" = weakref.WeakSet()
 _COMPARISONS = ("__lt__", "__le__", "__eq__", "__ne__", "__gt__", "__ge__")
 
 
-def build_class(body: Callable[..., Any], name: str, *bases: Any, **keywords: Any) -> Any:
-    """Carries out a `class` statement."""
+def build_class(body: Function, name: str, *bases: Any, **keywords: Any) -> Any:
+    """Carry out a `class` statement."""
     if any(isinstance(base, type) and issubclass(base, collections.OrderedDict) for base in bases):
         bases = tuple(map(built_in, bases))  # As in `class OrderedCounter(Counter, OrderedDict)`.
     cls = builtins.__build_class__(body, name, *bases, **keywords)
@@ -55,7 +56,7 @@ def _inherited(cls: type, name: str) -> object:
 def _by_cmp(name: str) -> Callable[[Any, Any], Any]:
     operation = getattr(operator, name)
 
-    def compare(self: Any, other: Any) -> Any:
+    def compare(self: Any, other: object) -> Any:
         outcome = self.__cmp__(other)
         return outcome if outcome is NotImplemented else operation(outcome, 0)
 
@@ -63,7 +64,7 @@ def _by_cmp(name: str) -> Callable[[Any, Any], Any]:
 
 
 def _with_getslice(getitem: Any) -> Callable[[Any, Any], Any]:
-    def get(self: Any, index: Any) -> Any:
+    def get(self: Any, index: object) -> Any:
         if isinstance(index, slice) and index.step is None:
             bounds = (index.start or 0, 2**63 - 1 if index.stop is None else index.stop)
             return self.__getslice__(*(bound + len(self) if bound < 0 else bound for bound in bounds))

@@ -1,4 +1,4 @@
-"""Python 2 could order any two objects: None first, then numbers, then the rest by the names of their types."""
+"""Python 2's order of any two objects: None first, then numbers, then the rest by the names of their types."""
 
 import builtins
 import functools
@@ -6,6 +6,7 @@ import numbers
 import operator
 from typing import Any, Callable, Iterable, List, Optional
 
+from tf1compat.aliases import Function
 from tf1compat.old_libs.python2.iteration import as_iterable
 from tf1compat.source.python2.text import as_bytes, is_unicode
 
@@ -13,23 +14,25 @@ Key = Optional[Callable[[Any], Any]]
 Comparer = Optional[Callable[[Any, Any], int]]
 
 
-def cmp(left: Any, right: Any) -> int:
+def cmp(left: Any, right: object) -> int:
     if hasattr(type(left), "__cmp__"):
         outcome = left.__cmp__(right)
         if outcome is not NotImplemented:
             return int(outcome > 0) - int(outcome < 0)
     try:
-        return 0 if left is right or left == right else -1 if left < right else 1
+        if left is right or left == right:
+            return 0
+        return -1 if left < right else 1
     except TypeError as error:
         _raise_unless_unordered(error)
     return _compare_unordered(left, right)
 
 
 def _compare_unordered(left: Any, right: Any) -> int:
-    """Compares what Python 3 refuses to."""
+    """Compare what Python 3 refuses to."""
     if isinstance(left, (str, bytes)) and isinstance(right, (str, bytes)):
         return cmp(bytes(memoryview(as_bytes(left))), bytes(memoryview(as_bytes(right))))
-    if any(isinstance(left, kind) and isinstance(right, kind) for kind in (list, tuple)):
+    if any(isinstance(left, cls) and isinstance(right, cls) for cls in (list, tuple)):
         return next(filter(None, map(cmp, left, right)), 0) or cmp(len(left), len(right))
     if isinstance(left, dict) and isinstance(right, dict):
         return cmp(len(left), len(right)) or cmp(_first_difference(left, right), _first_difference(right, left))
@@ -39,7 +42,7 @@ def _compare_unordered(left: Any, right: Any) -> int:
 
 
 def _first_difference(mapping: dict, other: dict) -> tuple:
-    """The item with the smallest key among those that the other dict lacks."""
+    """Return the item with the smallest key among those that the other dict lacks."""
     differing = [key for key in mapping if key not in other or mapping[key] != other[key]]
     return (min_(differing), mapping[min_(differing)]) if differing else ()
 
@@ -60,7 +63,7 @@ def _raise_unless_unordered(error: TypeError) -> None:
 
 
 def _ordering(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-    def compare(left: Any, right: Any) -> Any:
+    def compare(left: object, right: object) -> Any:
         try:
             return operation(left, right)
         except TypeError as error:
@@ -77,7 +80,7 @@ greater, greater_or_equal = _ordering(operator.gt), _ordering(operator.ge)
 class Link:
     """An operand in a chain such as `a < b <= c`, which must still evaluate each operand once and stop early."""
 
-    def __init__(self, value: Any) -> None:
+    def __init__(self, value: object) -> None:
         self.value = value
 
     def __lt__(self, other: "Link") -> Any:
@@ -104,10 +107,10 @@ def sort(items: List[Any], cmp: Comparer = None, key: Key = None, reverse: bool 
     items[:] = sorted_(items, cmp, key, reverse)
 
 
-def _extreme(choose: Callable[..., Any]) -> Callable[..., Any]:
-    def extreme(*arguments: Any, key: Key = None, **options: Any) -> Any:
-        items = list(as_iterable(arguments[0])) if len(arguments) == 1 else arguments
-        return _in_any_order(functools.partial(choose, **options) if options else choose, items, key)
+def _extreme(choose: Function) -> Function:
+    def extreme(*args: Any, key: Key = None, **kwargs: Any) -> Any:
+        items = list(as_iterable(args[0])) if len(args) == 1 else args
+        return _in_any_order(functools.partial(choose, **kwargs) if kwargs else choose, items, key)
 
     return extreme
 
@@ -115,8 +118,8 @@ def _extreme(choose: Callable[..., Any]) -> Callable[..., Any]:
 min_, max_ = _extreme(builtins.min), _extreme(builtins.max)
 
 
-def _in_any_order(function: Callable[..., Any], items: Iterable[Any], key: Key) -> Any:
-    """Calls `sorted`, `min` or `max`, and again with Python 2's order if Python 3 has none for the items."""
+def _in_any_order(function: Function, items: Iterable[Any], key: Key) -> Any:
+    """Call `sorted`, `min` or `max`, and again with Python 2's order if Python 3 has none for the items."""
     try:
         return function(items) if key is None else function(items, key=key)
     except TypeError as error:

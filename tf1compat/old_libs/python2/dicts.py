@@ -11,10 +11,20 @@ import copyreg
 import itertools
 import reprlib
 import sys
-from typing import Any, Hashable, Iterable, Iterator, Mapping, Sequence, Tuple
+from typing import (
+    Any,
+    Callable,
+    Hashable,
+    Iterable,
+    Iterator,
+    Mapping,
+    Optional,
+    Sequence,
+    Tuple,
+)
 
 from tf1compat.old_libs.python2.iteration import as_iterable
-from tf1compat.old_libs.python2.ordering import UPDATING, HashTable
+from tf1compat.old_libs.python2.ordering import UPDATING, SlotTable
 from tf1compat.old_libs.python2.stand_ins import built_in, stands_for
 from tf1compat.source.python2.text import as_text
 
@@ -23,26 +33,26 @@ Pair = Tuple[Any, Any]
 _NO_DEFAULT = object()
 
 
-class _OldOrder(dict):
+class _DictBase(dict):
     """The methods of `Dict` and `DefaultDict`. It has no slot for the table, so that it mixes with `defaultdict`."""
 
     __slots__ = ()
 
-    def __init__(*arguments: Any, **keywords: Any) -> None:
-        _OldOrder.update(*arguments, **keywords)
+    def __init__(*args: Any, **keywords: Any) -> None:
+        _DictBase.update(*args, **keywords)
 
     def __init_subclass__(cls) -> None:
-        """A program's subclass of `dict` is copied the general way, by `__reduce__`, which keeps its attributes."""
+        """Let a program's subclass of `dict` be copied by `__reduce__`, which keeps its attributes."""
         if cls.__module__ != __name__:
             for name in ("__copy__", "__deepcopy__"):
-                if getattr(cls, name) is getattr(_OldOrder, name):
+                if getattr(cls, name) is getattr(_DictBase, name):
                     setattr(cls, name, None)
 
     def __iter__(self) -> Iterator[Any]:
         return iter(table_of(self))
 
     def __delitem__(self, key: Hashable) -> None:
-        _OldOrder.pop(self, key)
+        _DictBase.pop(self, key)
 
     @reprlib.recursive_repr("{...}")
     def __repr__(self) -> str:
@@ -88,8 +98,8 @@ class _OldOrder(dict):
     def has_key(self, key: Hashable) -> bool:
         return dict.__contains__(self, as_text(key))
 
-    def update(*arguments: Any, **keywords: Any) -> None:
-        self, *sources = arguments  # A keyword may be named "self".
+    def update(*args: Any, **keywords: Any) -> None:
+        self, *sources = args  # A keyword may be named "self".
         if len(sources) > 1:
             raise TypeError(f"update expected at most 1 argument, got {len(sources)}")
         for source in sources:
@@ -100,7 +110,7 @@ class _OldOrder(dict):
     def copy(self) -> "Dict":
         return Dict(self)
 
-    def pop(self, key: Hashable, default: Any = _NO_DEFAULT) -> Any:
+    def pop(self, key: Hashable, default: object = _NO_DEFAULT) -> Any:
         key = as_text(key)
         if dict.__contains__(self, key):
             with UPDATING:
@@ -114,7 +124,7 @@ class _OldOrder(dict):
         if not dict.__len__(self):
             raise KeyError("popitem(): dictionary is empty")
         key = table_of(self).next_to_pop()
-        return key, _OldOrder.pop(self, key)
+        return key, _DictBase.pop(self, key)
 
     def clear(self) -> None:
         dict.clear(self)
@@ -133,17 +143,17 @@ class _OldOrder(dict):
 
 
 @stands_for(dict)
-class Dict(_OldOrder):
+class Dict(_DictBase):
     __slots__ = ("__table__",)
 
 
 @stands_for(collections.defaultdict)
-class DefaultDict(_OldOrder, collections.defaultdict):
+class DefaultDict(_DictBase, collections.defaultdict):
     __slots__ = ("__table__",)
 
-    def __init__(self, default_factory: Any = None, *arguments: Any, **keywords: Any) -> None:
+    def __init__(self, default_factory: Optional[Callable[[], object]] = None, *args: Any, **keywords: Any) -> None:
         collections.defaultdict.__init__(self, default_factory)
-        _OldOrder.update(self, *arguments, **keywords)
+        _DictBase.update(self, *args, **keywords)
 
     def __missing__(self, key: Hashable) -> Any:
         return self[as_text(key)] if isinstance(key, bytes) else collections.defaultdict.__missing__(self, key)
@@ -163,10 +173,10 @@ class DefaultDict(_OldOrder, collections.defaultdict):
 
 @stands_for(collections.Counter)
 class Counter(collections.Counter, Dict):
-    """`most_common` breaks ties by the order of the items, so it needs no change."""
+    """Python 2's Counter. `most_common` breaks ties by the order of the items, so it needs no change."""
 
-    def __init__(*arguments: Any, **keywords: Any) -> None:
-        self, *sources = arguments
+    def __init__(*args: Any, **keywords: Any) -> None:
+        self, *sources = args
         self.update(*sources)
         if keywords:
             self.update(passed_on(keywords))
@@ -180,8 +190,8 @@ class Counter(collections.Counter, Dict):
     def __deepcopy__(self, memo: dict) -> "Counter":
         return type(self)(copy.deepcopy(Dict(self), memo))
 
-    def update(*arguments: Any, **keywords: Any) -> None:
-        self, *sources = arguments
+    def update(*args: Any, **keywords: Any) -> None:
+        self, *sources = args
         for source in (*sources, inserted(keywords.items())):
             if not isinstance(source, collections.abc.Mapping):
                 source = as_iterable(source)
@@ -205,28 +215,28 @@ class Counter(collections.Counter, Dict):
 
 
 class _Keys(collections.abc.KeysView):
-    _mapping: _OldOrder
+    _mapping: _DictBase
 
     def __iter__(self) -> Iterator[Any]:
         return iter(table_of(self._mapping))
 
 
 class _Values(collections.abc.ValuesView):
-    _mapping: _OldOrder
+    _mapping: _DictBase
 
     def __iter__(self) -> Iterator[Any]:
         return map(dict.get.__get__(self._mapping), table_of(self._mapping))
 
 
 class _Items(collections.abc.ItemsView):
-    _mapping: _OldOrder
+    _mapping: _DictBase
 
     def __iter__(self) -> Iterator[Pair]:
         return _pairs(self._mapping)
 
 
 def display(entries: Sequence[Pair]) -> Dict:
-    """`{key: value, ...}`, from pairs of value and key: Python 2 evaluated them in that order."""
+    """Build `{key: value, ...}` from pairs of value and key, since Python 2 evaluated them in that order."""
     result = comprehension(entries)
     if len(entries) > 5:
         _start_table(result).resize(min(len(entries), 0xFFFF))
@@ -234,29 +244,29 @@ def display(entries: Sequence[Pair]) -> Dict:
 
 
 def comprehension(entries: Iterable[Pair]) -> Dict:
-    """`{key: value for ...}`, from pairs of value and key."""
+    """Build `{key: value for ...}` from pairs of value and key."""
     return inserted({as_text(key): value for value, key in entries}.items())
 
 
 def inserted(pairs: Iterable[Pair]) -> Dict:
-    """The dict that results from setting these keys one by one."""
+    """Return the dict that results from setting these keys one by one."""
     result = Dict.__new__(Dict)
     dict.update(result, pairs)
     return result
 
 
 def of_call(keywords: Mapping[str, Any]) -> Dict:
-    """The dict in which keywords went to a class or a built-in function. It was filled from the last to the first."""
+    """Return the dict in which keywords went to a class or a builtin. It was filled from the last to the first."""
     return inserted(reversed(list(keywords.items())))
 
 
 def passed_on(keywords: Mapping[str, Any]) -> Dict:
-    """The dict in which keywords reached `update` from the constructor of a class that was written in Python."""
+    """Return the dict in which keywords reached `update` from the constructor of a class written in Python."""
     return inserted(inserted(of_call(keywords).items()).items())
 
 
-def table_of(mapping: dict) -> HashTable:
-    """The table of a dict, with the keys that were set since the last call. A library's dict gets a new one."""
+def table_of(mapping: dict) -> SlotTable:
+    """Return the table of a dict, with the keys that were set since the last call. A library's dict gets a new one."""
     with UPDATING:
         try:
             table = object.__getattribute__(mapping, "__table__")
@@ -269,9 +279,9 @@ def table_of(mapping: dict) -> HashTable:
         return table
 
 
-def _start_table(mapping: dict) -> HashTable:
-    table = HashTable()
-    if isinstance(mapping, _OldOrder):
+def _start_table(mapping: dict) -> SlotTable:
+    table = SlotTable()
+    if isinstance(mapping, _DictBase):
         object.__setattr__(mapping, "__table__", table)  # A subclass may turn attributes into items.
     return table
 
@@ -300,7 +310,7 @@ def _merge(target: dict, source: Any) -> None:
 
 
 def _state(mapping: Any) -> object:
-    """What a pickle or a copy keeps of a subclass's instance besides its items."""
+    """Return what a pickle or a copy keeps of a subclass's instance besides its items."""
     if hasattr(getattr(type(mapping), "__getstate__", None), "__code__"):
         return mapping.__getstate__()
     return vars(mapping) if type(mapping).__dictoffset__ and vars(mapping) else None

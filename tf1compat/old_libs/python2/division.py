@@ -7,7 +7,7 @@ from typing import Any
 _NUMBERS = (int, float)
 
 
-def divide(left: Any, right: Any) -> Any:
+def divide(left: object, right: Any) -> Any:
     if type(left) in _NUMBERS and type(right) in _NUMBERS:
         return left // right if type(left) is type(right) is int else left / right
     if _are_integers(left, right):
@@ -20,7 +20,7 @@ def divide(left: Any, right: Any) -> Any:
     return left / right
 
 
-def divide_in_place(left: Any, right: Any) -> Any:
+def divide_in_place(left: Any, right: object) -> Any:
     if _are_integers(left, right):
         left //= right
     elif hasattr(type(left), "__idiv__"):
@@ -32,17 +32,17 @@ def divide_in_place(left: Any, right: Any) -> Any:
     return left
 
 
-def numpy_divide(left: Any, right: Any, *arguments: Any, **options: Any) -> Any:
-    """`np.divide`, which was `/`."""
+def numpy_divide(left: Any, right: Any, *args: Any, **kwargs: Any) -> Any:
+    """Divide as `np.divide` did, which floored integers like `/`."""
     import numpy as np
 
     floors = _are_integers(*(value if hasattr(value, "dtype") else np.asarray(value) for value in (left, right)))
-    floors = floors and np.dtype(options.get("dtype") or int).kind in "biu"
-    return (np.floor_divide if floors else np.true_divide)(left, right, *arguments, **options)
+    floors = floors and np.dtype(kwargs.get("dtype") or int).kind in "biu"
+    return (np.floor_divide if floors else np.true_divide)(left, right, *args, **kwargs)
 
 
-def _are_integers(left: Any, right: Any) -> bool:
-    """Whether both are Python's or NumPy's integers. Tensors have `__div__`, and pandas never floored."""
+def _are_integers(left: object, right: object) -> bool:
+    """Return whether both are Python's or NumPy's integers. Tensors have `__div__`, and pandas never floored."""
     np = sys.modules.get("numpy")
     if np is None or not (isinstance(left, (np.ndarray, np.generic)) or isinstance(right, (np.ndarray, np.generic))):
         return isinstance(left, numbers.Integral) and isinstance(right, numbers.Integral)
@@ -58,19 +58,19 @@ def _are_integers(left: Any, right: Any) -> bool:
 class Dividing:
     """Stands for `owner` in `owner.name /= x` and `owner[key] /= x`, so that each part is evaluated once."""
 
-    def __init__(self, owner: Any) -> None:
+    def __init__(self, owner: object) -> None:
         object.__setattr__(self, "owner", owner)
 
     def __getattribute__(self, name: str) -> "_Dividend":
         return _Dividend(getattr(_owner(self), name))
 
-    def __setattr__(self, name: str, value: Any) -> None:
+    def __setattr__(self, name: str, value: object) -> None:
         setattr(_owner(self), name, value)
 
-    def __getitem__(self, key: Any) -> "_Dividend":
+    def __getitem__(self, key: object) -> "_Dividend":
         return _Dividend(_owner(self)[key])
 
-    def __setitem__(self, key: Any, value: Any) -> None:
+    def __setitem__(self, key: object, value: object) -> None:
         _owner(self)[key] = value
 
 
@@ -79,8 +79,8 @@ def _owner(dividing: Dividing) -> Any:
 
 
 class _Dividend:
-    def __init__(self, value: Any) -> None:
+    def __init__(self, value: object) -> None:
         self._value = value
 
-    def __itruediv__(self, divisor: Any) -> Any:
+    def __itruediv__(self, divisor: object) -> Any:
         return divide_in_place(self._value, divisor)

@@ -5,7 +5,7 @@ import __future__
 import builtins
 import sys
 from types import CodeType, FrameType, ModuleType
-from typing import Any, Optional
+from typing import Any, Optional, Union
 
 from tf1compat import locations
 from tf1compat.old_libs.python2 import Namespace, attributes, files, is_python2
@@ -14,7 +14,9 @@ from tf1compat.source.python2.scopes import EXEC_LOCALS
 from tf1compat.source.python2.text import Text, as_text, as_unicode
 
 
-def eval_(source: Any, globals: Optional[Namespace] = None, locals: Optional[Namespace] = None) -> Any:
+def eval_(
+    source: Union[Text, CodeType], globals: Optional[Namespace] = None, locals: Optional[Namespace] = None
+) -> Any:
     return _evaluate(source, globals, locals, sys._getframe(1))
 
 
@@ -22,9 +24,9 @@ def input_(prompt: Text = "") -> Any:
     return _evaluate(files.raw_input(prompt), None, None, sys._getframe(1))
 
 
-def compile_(source: Any, filename: str, mode: str, *arguments: Any, **options: Any) -> Any:
-    if arguments or options or mode == "single" or not isinstance(source, (str, bytes)):
-        return compile(source, filename, mode, *arguments, **options)
+def compile_(source: Any, filename: str, mode: str, *args: Any, **kwargs: Any) -> Any:
+    if args or kwargs or mode == "single" or not isinstance(source, (str, bytes)):
+        return compile(source, filename, mode, *args, **kwargs)
     return _compiled(source, mode, sys._getframe(1), filename)
 
 
@@ -53,7 +55,7 @@ def load_source(name: str, pathname: Text, file: object = None) -> ModuleType:
 
 
 def locals_() -> Namespace:
-    """Programs store or pass on their `locals()`, so the names that translation added are left out."""
+    """Return the caller's locals without the names that translation added, since programs store or pass them on."""
     frame = sys._getframe(1)
     names = _visible_locals(frame)
     if names is frame.f_globals or (type(names) is dict and not any(name.startswith("__python2_") for name in names)):
@@ -61,15 +63,17 @@ def locals_() -> Namespace:
     return {name: value for name, value in names.items() if not name.startswith("__python2_")}
 
 
-def _compiled(source: Any, mode: str, caller: FrameType, filename: str = "<string>") -> CodeType:
-    """The code inherits what the caller's module imported from `__future__`."""
+def _compiled(source: Union[Text, CodeType], mode: str, caller: FrameType, filename: str = "<string>") -> CodeType:
+    """Compile source, with the features that the caller's module imported from `__future__`."""
     if isinstance(source, CodeType):
         return source
     features = [name for name in __future__.all_feature_names if caller.f_globals.get(name) is vars(__future__)[name]]
     return compile_python2_string(as_unicode(source), filename, mode, attributes.NAMES, frozenset(features))
 
 
-def _evaluate(source: Any, globals: Optional[Namespace], locals: Optional[Namespace], caller: FrameType) -> Any:
+def _evaluate(
+    source: Union[Text, CodeType], globals: Optional[Namespace], locals: Optional[Namespace], caller: FrameType
+) -> Any:
     code = _compiled(source, "eval", caller)
     if globals is None:
         globals, locals = caller.f_globals, _visible_locals(caller) if locals is None else locals
@@ -80,7 +84,7 @@ def _evaluate(source: Any, globals: Optional[Namespace], locals: Optional[Namesp
 
 
 def _visible_locals(frame: Any) -> Namespace:
-    """A list comprehension had no frame of its own."""
+    """Return a frame's locals. A list comprehension had no frame of its own, so it sees those around it."""
     if frame.f_code.co_name == "<listcomp>":
         return {**_visible_locals(frame.f_back), **frame.f_locals}
     return frame.f_locals
@@ -102,7 +106,7 @@ def _execute(code: CodeType, globals: Optional[Namespace], locals: Optional[Name
 
 
 def _give_builtins(globals: Namespace) -> None:
-    """Translated code needs its helpers, even where the program has taken the other builtins away."""
+    """Put Python 2's builtins into `globals`, or only the helpers if the program has taken the builtins away."""
     if is_python2(globals):
         return
     from tf1compat.old_libs.python2.runtime import HELPERS, python2_builtins

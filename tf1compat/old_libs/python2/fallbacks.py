@@ -1,9 +1,10 @@
 """What becomes of Python 2 code in a program that is read as Python 3: it runs, with a warning."""
 
 import builtins
-from typing import Any, Callable, Dict
+from typing import Any, Dict
 
 from tf1compat import locations
+from tf1compat.aliases import Function
 from tf1compat.errors import KnownDifferenceWarning
 
 _FUNCTIONS = ("cmp", "execfile", "raw_input", "reduce", "xrange")
@@ -12,7 +13,7 @@ BUILTINS = frozenset({*_FUNCTIONS, *_TYPES})
 
 
 def fallback_builtins() -> Dict[str, Any]:
-    """Python 3's builtins, and those that only Python 2 has."""
+    """Return Python 3's builtins, and those that only Python 2 has."""
     from tf1compat.old_libs.python2.runtime import python2_builtins
 
     old = python2_builtins()
@@ -28,14 +29,14 @@ def warn_of_python2(what: str) -> None:
     )
 
 
-def _warning_first(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+def _warning_first(name: str, function: Function) -> Function:
     warned = False
 
-    def fallback(*arguments: Any) -> Any:
+    def fallback(*args: Any) -> Any:
         nonlocal warned
         if not warned:
             warned = True
             warn_of_python2(name)
-        return function(*arguments)
+        return function(*args)
 
     return fallback

@@ -4,7 +4,7 @@ import codecs
 import io
 import os
 import sys
-from typing import IO, Any, Iterable, Optional
+from typing import IO, Any, Iterable, Optional, Union
 
 from tf1compat.source.python2.text import (
     Text,
@@ -22,22 +22,22 @@ _BINARY_STREAMS = (io.BufferedIOBase, io.RawIOBase)
 
 class _TextFile(io.TextIOWrapper):
     def read(self, size: Optional[int] = -1) -> Any:
-        """An image or a graph comes as bytes, as libraries want it."""
+        """Read text, or bytes for binary data such as an image or a graph, as libraries want it."""
         text = super().read(size)
         return from_bytes(as_bytes(text)) if size is None or size < 0 else text
 
-    def write(self, data: Any) -> int:
+    def write(self, data: object) -> int:
         return super().write(as_byte_string(as_text(data)))
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        """A character is a byte here, so it can seek from anywhere."""
+        """Seek from anywhere, which is possible because each character is one byte."""
         return super().seek(offset + super().seek(0, whence) if whence else offset)
 
 
 class _TakesStrings:
     """Lets a binary file serve the libraries that write text, such as `json`, or loop over lines, such as `csv`."""
 
-    def write(self, data: Any) -> int:
+    def write(self, data: object) -> int:
         return super().write(as_bytes(data))  # type: ignore[misc]
 
     def __next__(self) -> Any:
@@ -61,16 +61,16 @@ class _Unbuffered(_TakesStrings, io.FileIO):
 
 
 class StringIO(_TakesStrings, io.BytesIO):
-    """It holds bytes, as for an encoded image. Once it is given a `unicode`, that is what it gives back."""
+    """A buffer of bytes, as for an encoded image. Once it is given a `unicode`, that is what it gives back."""
 
     holds_unicode = False
 
-    def __init__(self, initial: Any = b"") -> None:
+    def __init__(self, initial: Text = b"") -> None:
         super().__init__()
         self.write(initial)
         self.seek(0)
 
-    def write(self, data: Any) -> int:
+    def write(self, data: object) -> int:
         self.holds_unicode |= isinstance(data, str) and is_unicode(data)
         return super().write(data)
 
@@ -84,13 +84,13 @@ class StringIO(_TakesStrings, io.BytesIO):
 class File:
     """The type `file`: calling it opens one, and `type_tests` takes every real file for one."""
 
-    KINDS = (io.TextIOWrapper, io.BufferedReader, io.BufferedWriter, io.BufferedRandom, io.FileIO)
+    CLASSES = (io.TextIOWrapper, io.BufferedReader, io.BufferedWriter, io.BufferedRandom, io.FileIO)
 
-    def __new__(cls, *arguments: Any, **options: Any) -> Any:
-        return open_(*arguments, **options)
+    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+        return open_(*args, **kwargs)
 
 
-def open_(name: Any, mode: str = "r", buffering: int = -1, **python3_options: Any) -> IO[Any]:
+def open_(name: Union[Text, int], mode: str = "r", buffering: int = -1, **python3_options: Any) -> IO[Any]:
     if python3_options:  # Code for both versions may give an encoding.
         return open(name, mode, buffering, **python3_options)
     action = next((letter for letter in mode if letter in "rwa"), "r") + ("+" if "+" in mode else "")
@@ -107,8 +107,8 @@ def open_(name: Any, mode: str = "r", buffering: int = -1, **python3_options: An
     return file
 
 
-def binary_side(file: Any) -> Any:
-    """The stream of bytes below a file that was opened as text. Anything else passes."""
+def binary_stream(file: object) -> Any:
+    """Return the stream of bytes below a file that was opened as text. Anything else passes."""
     if not isinstance(file, io.TextIOWrapper):
         return file
     file.flush()
@@ -117,8 +117,8 @@ def binary_side(file: Any) -> Any:
     return file.buffer
 
 
-def as_read(stream: object, data: Any) -> Any:
-    """What Python 2 would have read from a stream that gave `data`, a string or a list of lines."""
+def as_read(stream: object, data: object) -> Any:
+    """Return what Python 2 would have read from a stream that gave `data`, a string or a list of lines."""
     if isinstance(data, list):
         return [as_read(stream, line) for line in data]
     if isinstance(stream, StringIO) and stream.holds_unicode:
@@ -126,8 +126,8 @@ def as_read(stream: object, data: Any) -> Any:
     return from_bytes(data) if isinstance(data, bytes) else data
 
 
-def write(file: Any, data: Any) -> Any:
-    """Writes either kind of string to any stream."""
+def write(file: Any, data: Text) -> Any:
+    """Write a `str`, a `unicode` or bytes to any stream."""
     if isinstance(file, io.IOBase) and getattr(file, "softspace", False):
         file.softspace = False  # type: ignore[attr-defined]
     if isinstance(file, (_TextFile, _TakesStrings)):
@@ -135,13 +135,13 @@ def write(file: Any, data: Any) -> Any:
     if isinstance(file, _BINARY_STREAMS) or _is_binary_temporary_file(file):
         return file.write(as_bytes(data))
     if isinstance(file, io.TextIOWrapper) and isinstance(data, (str, bytes)) and has_high_bytes(as_text(data)):
-        return binary_side(file).write(as_bytes(data))  # They may be no UTF-8, or only part of a character.
+        return binary_stream(file).write(as_bytes(data))  # They may be no UTF-8, or only part of a character.
     if isinstance(file, (io.TextIOBase, codecs.StreamWriter, codecs.StreamReaderWriter)):
         return file.write(as_unicode(data))
     return file.write(data)
 
 
-def writelines(file: Any, lines: Iterable[Any]) -> None:
+def writelines(file: object, lines: Iterable[Any]) -> None:
     for line in lines:
         write(file, line)
 
@@ -159,12 +159,12 @@ class Output:
         self.file.flush()
 
 
-def _is_binary_temporary_file(file: Any) -> bool:
+def _is_binary_temporary_file(file: IO[Any]) -> bool:
     return type(file).__module__ == "tempfile" and "b" in file.mode
 
 
 def is_stream(value: object) -> bool:
-    """Whether this is a file of the standard library's, of any kind."""
+    """Return whether this is one of the standard library's file objects."""
     return isinstance(value, (io.IOBase, codecs.StreamWriter, codecs.StreamReaderWriter)) or (
         type(value).__module__ == "tempfile"
     )

@@ -16,10 +16,10 @@ _ESCAPED_SURROGATE = re.compile(r"\\udc([89a-f][0-9a-f])")
 _SPEC_WITHOUT_TYPE = re.compile(r"(.?[<>=^])?[-+ ]?0?\d*,?")
 
 
-def str_(*arguments: Any, **options: Any) -> str:
-    if len(arguments) != 1 or options:  # Python 3's form, which code for both versions may use.
-        return unicode_(*arguments, **options)
-    (value,) = arguments
+def str_(*args: Any, **kwargs: Any) -> str:
+    if len(args) != 1 or kwargs:  # Python 3's form, which code for both versions may use.
+        return unicode_(*args, **kwargs)
+    (value,) = args
     if isinstance(value, (str, bytes)):
         return str(as_text(value))
     if isinstance(value, bytearray):
@@ -29,9 +29,9 @@ def str_(*arguments: Any, **options: Any) -> str:
     return _with_byte_escapes(str(value))
 
 
-def unicode_(value: Any = "", *arguments: Any, **options: Any) -> Any:
-    if arguments or options:
-        return decode(value, *arguments, **options)
+def unicode_(value: Any = "", *args: Any, **kwargs: Any) -> Any:
+    if args or kwargs:
+        return decode(value, *args, **kwargs)
     return as_unicode(value.__unicode__() if hasattr(type(value), "__unicode__") else str_(value))
 
 
@@ -46,7 +46,7 @@ def _twelve_digits(number: float) -> str:
 
 
 def _with_byte_escapes(text: str) -> str:
-    """Shows a byte above 127 as `\\xe9`, and not as the surrogate that holds it."""
+    """Show a byte above 127 as `\\xe9`, and not as the surrogate that holds it."""
     return _ESCAPED_SURROGATE.sub(r"\\x\1", text) if "\\udc" in text else text
 
 
@@ -76,7 +76,7 @@ class _Field:
     def __getattr__(self, name: str) -> Any:
         return _as_field(getattr(self.__value, name))
 
-    def __getitem__(self, key: Any) -> Any:
+    def __getitem__(self, key: object) -> Any:
         return _as_field(self.__value[key])  # type: ignore[index]
 
 
@@ -93,12 +93,12 @@ def format_(value: object, spec: str = "") -> str:
     return format(_as_field(value), spec)
 
 
-def format_method(*arguments: Any, **keywords: Any) -> str:
-    template, *values = arguments
+def format_method(*args: Any, **keywords: Any) -> str:
+    template, *values = args
     return as_text(template).format(*map(_as_field, values), **{name: _as_field(keywords[name]) for name in keywords})
 
 
-def _as_operand(value: Any) -> Any:
+def _as_operand(value: object) -> Any:
     return _Float(value) if type(value) is float else as_text(value)
 
 
@@ -115,8 +115,8 @@ class _Operands(dict):
         return repr(self._mapping)
 
 
-def modulo(left: Any, right: Any) -> Any:
-    """`left % right`."""
+def modulo(left: object, right: Any) -> Any:
+    """Return `left % right`."""
     if not isinstance(left, (str, bytes)):
         return left % right
     if isinstance(right, tuple):
@@ -126,13 +126,13 @@ def modulo(left: Any, right: Any) -> Any:
     return _with_byte_escapes(as_text(left) % right)
 
 
-def print_function(*values: Any, sep: Optional[Text] = None, end: Optional[Text] = None, **options: Any) -> None:
-    file = options.pop("file", None)
-    print(*map(str_, values), sep=as_text(sep), end=as_text(end), file=files.Output(file), **options)
+def print_function(*values: Any, sep: Optional[Text] = None, end: Optional[Text] = None, **kwargs: Any) -> None:
+    file = kwargs.pop("file", None)
+    print(*map(str_, values), sep=as_text(sep), end=as_text(end), file=files.Output(file), **kwargs)
 
 
-def print_statement(*values: Any, end: str = "\n", file: Any = None) -> None:
-    """`end` is a space after a trailing comma. That space was written only if more followed on the line."""
+def print_statement(*values: Any, end: str = "\n", file: object = None) -> None:
+    """Print as the statement did. After a trailing comma `end` is a space, written only if more follows."""
     output = files.Output(file)
     for value in values:
         text = str_(value)

@@ -7,17 +7,18 @@ import importlib
 import itertools
 import operator
 import sys
-from types import ModuleType
-from typing import Any, Callable, Iterable, Iterator, List, Optional
+from types import ModuleType, TracebackType
+from typing import Any, Callable, Iterable, Iterator, List, Optional, SupportsFloat
 
+from tf1compat.aliases import Function
 from tf1compat.old_libs.python2 import attributes, dicts, formatting, type_tests
 from tf1compat.old_libs.python2.iteration import as_iterable
-from tf1compat.old_libs.python2.library import frames
+from tf1compat.old_libs.python2.library import pandas
 from tf1compat.source.python2.text import as_bytes, as_text
 
 
 def callee(function: Any) -> Any:
-    """What to call in place of a class that keeps its identity, since programs compare with it or pass it on."""
+    """Return what to call in place of a class that must keep its identity, since programs compare with it."""
     if function is str:
         return formatting.str_
     if function is type:
@@ -26,24 +27,24 @@ def callee(function: Any) -> Any:
         return _bytearray
     if function is collections.OrderedDict:
         return _ordered_dict
-    return frames.with_sorted_keys(function) if frames.is_pandas_class(function) else function
+    return pandas.with_sorted_keys(function) if pandas.is_pandas_class(function) else function
 
 
-def _type(*arguments: Any) -> type:
-    return type_tests.type_(*arguments) if len(arguments) == 1 else type(*arguments)
+def _type(*args: Any) -> type:
+    return type_tests.type_(*args) if len(args) == 1 else type(*args)
 
 
-def _bytearray(source: Any = b"", *arguments: Any) -> bytearray:
-    return bytearray(source, *arguments) if arguments else bytearray(as_bytes(source))
+def _bytearray(source: Any = b"", *args: Any) -> bytearray:
+    return bytearray(source, *args) if args else bytearray(as_bytes(source))
 
 
-def _ordered_dict(*arguments: Any, **keywords: Any) -> collections.OrderedDict:
-    """Keywords arrived in a dict, which did not keep their order."""
-    return collections.OrderedDict(*arguments, **dicts.passed_on(keywords))
+def _ordered_dict(*args: Any, **keywords: Any) -> collections.OrderedDict:
+    """Build an OrderedDict, with keywords in the order of the Python 2 dict in which they arrived."""
+    return collections.OrderedDict(*args, **dicts.passed_on(keywords))
 
 
 def iter_(source: Any, *sentinel: Any) -> Iterator[Any]:
-    """A string as the sentinel must also end a loop that reads bytes, as in `iter(read_block, "")`."""
+    """Return an iterator. A string as the sentinel also ends a loop over bytes, as in `iter(read_block, "")`."""
     if not sentinel:
         return iter(as_iterable(source))
     if not isinstance(sentinel[0], (str, bytes)):
@@ -51,15 +52,15 @@ def iter_(source: Any, *sentinel: Any) -> Iterator[Any]:
     return itertools.takewhile(lambda item: as_text(item) != as_text(*sentinel), iter(source, object()))
 
 
-def range_(*arguments: int) -> List[int]:
-    return list(range(*arguments))
+def range_(*args: int) -> List[int]:
+    return list(range(*args))
 
 
 def zip_(*iterables: Iterable[Any]) -> List[tuple]:
     return list(zip(*map(as_iterable, iterables)))
 
 
-def map_(function: Optional[Callable[..., Any]], *iterables: Iterable[Any]) -> List[Any]:
+def map_(function: Optional[Function], *iterables: Iterable[Any]) -> List[Any]:
     if len(iterables) == 1:
         items = as_iterable(iterables[0])
         call = callee(function)
@@ -68,15 +69,15 @@ def map_(function: Optional[Callable[..., Any]], *iterables: Iterable[Any]) -> L
     return list(rows) if function is None else [function(*row) for row in rows]
 
 
-def filter_(function: Optional[Callable[[Any], Any]], iterable: Any) -> Any:
+def filter_(function: Optional[Callable[[Any], Any]], iterable: object) -> Any:
     kept = list(filter(function, as_iterable(iterable)))
     if isinstance(iterable, (str, bytes)):
         return "".join(kept)
     return tuple(kept) if isinstance(iterable, tuple) else kept
 
 
-def round_(number: Any, ndigits: int = 0) -> float:
-    """Always a float, and halves go away from zero."""
+def round_(number: SupportsFloat, ndigits: int = 0) -> float:
+    """Round to a float, with halves going away from zero."""
     exact = decimal.Decimal(float(number))
     if not exact.is_finite():
         return float(number)
@@ -84,7 +85,7 @@ def round_(number: Any, ndigits: int = 0) -> float:
     return float(exact.quantize(decimal.Decimal(1).scaleb(-operator.index(ndigits)), context=context))
 
 
-def _plain_sum(iterable: Iterable[Any], start: Any = 0) -> Any:
+def _plain_sum(iterable: Iterable[Any], start: object = 0) -> object:
     return functools.reduce(operator.add, iterable, start)
 
 
@@ -93,7 +94,7 @@ sum_ = _plain_sum if sys.version_info >= (3, 12) else sum
 
 
 def hasattr_(owner: object, name: str) -> bool:
-    """Any error meant no, such as the KeyError of a dict whose items are its attributes."""
+    """Test for an attribute. Any error means no, such as the KeyError of a dict whose items are its attributes."""
     name = as_text(name)
     if name == "__iter__" and isinstance(owner, (str, bytes)):  # That was how a list was told from a string.
         return False
@@ -103,12 +104,16 @@ def hasattr_(owner: object, name: str) -> bool:
         return False
 
 
-def exception(kind: Any, value: Any = None, traceback: Any = None) -> BaseException:
-    """What `raise kind, value, traceback` raised."""
-    if isinstance(kind, BaseException) or isinstance(value, kind):
-        error = kind if isinstance(kind, BaseException) else value
+def exception(error_type: Any, value: object = None, traceback: Optional[TracebackType] = None) -> BaseException:
+    """Return what `raise error_type, value, traceback` raised."""
+    if isinstance(error_type, BaseException):
+        error = error_type
+    elif isinstance(value, error_type):
+        error = value
+    elif isinstance(value, tuple):
+        error = error_type(*value)
     else:
-        error = kind() if value is None else kind(*value) if isinstance(value, tuple) else kind(value)
+        error = error_type() if value is None else error_type(value)
     return error if traceback is None else error.with_traceback(traceback)
 
 

@@ -17,7 +17,7 @@ _HASH_OF_NONE = 8769394893534
 
 
 def hash_(value: object) -> int:
-    """Python 2's `hash`."""
+    """Return what Python 2's `hash` gave."""
     native = hash(value)  # It also refuses what is unhashable.
     old = old_hash(value)
     if old is None:
@@ -26,7 +26,7 @@ def hash_(value: object) -> int:
 
 
 def old_hash(value: object) -> Optional[int]:
-    """The hash that a value had in Python 2, or None if it came from an address or is not known."""
+    """Return the hash that a value had in Python 2, or None if it came from an address or is not known."""
     if type(value) is str:
         return _hash_string(value)
     method = type(value).__hash__
@@ -54,7 +54,7 @@ def _is_numpy_bool(value: object) -> bool:
 
 
 def _finish(number: int) -> int:
-    """Cuts a number to a word. A hash is never -1, which stood for an error."""
+    """Cut a number to a word. A hash is never -1, which stood for an error."""
     number &= WORD
     return WORD - 1 if number == WORD else number
 

@@ -3,13 +3,19 @@
 import builtins
 import importlib.machinery
 import sys
-from typing import Any
+from typing import Any, Optional, Sequence
 
 from tf1compat.old_libs.python2 import Namespace
 from tf1compat.source.python2.names import RENAMED_MODULES
 
 
-def import_statement(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
+def import_statement(
+    name: str,
+    globals: Optional[Namespace] = None,
+    locals: Optional[Namespace] = None,
+    fromlist: Sequence[str] = (),
+    level: int = 0,
+) -> Any:
     """Import as Python 2's `__import__` did."""
     importer = globals or sys._getframe(1).f_globals
     if level <= 0:
@@ -26,9 +32,9 @@ def import_statement(name: str, globals: Any = None, locals: Any = None, fromlis
 
 
 def _adapt_library(package: str) -> None:
-    """Teaches a library that Python 2 code has just imported about that code's strings and dicts."""
+    """Teach a library that Python 2 code has just imported about that code's strings and dicts."""
     if package in ("keras", "tensorflow") and "tensorflow" in sys.modules:
-        from tf1compat.old_libs.python2.tensors import adapt_tensorflow
+        from tf1compat.old_libs.python2.library.tensorflow import adapt_tensorflow
 
         adapt_tensorflow()
     elif package == "yaml":
@@ -44,7 +50,7 @@ def new_name(old_name: str) -> str:
 
 
 def is_sibling(name: str, importer: Namespace) -> bool:
-    """Whether the package of the module with these globals has a module of this name."""
+    """Return whether the package of the module with these globals has a module of this name."""
     package = sys.modules.get(importer.get("__package__") or "")
     if package is None:
         return False

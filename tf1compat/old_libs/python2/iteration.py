@@ -4,7 +4,7 @@ import io
 from typing import Any
 
 from tf1compat.old_libs.python2.hashing import old_hash
-from tf1compat.old_libs.python2.ordering import HashTable
+from tf1compat.old_libs.python2.ordering import SlotTable
 from tf1compat.old_libs.python2.strings import as_comparable
 from tf1compat.source.python2.text import from_bytes
 
@@ -12,14 +12,14 @@ _UNCHANGED = frozenset({list, tuple, range, str, enumerate})
 
 
 def as_iterable(value: Any) -> Any:
-    """What to loop over in place of `value`: keys in the old order, and strings where there would be bytes."""
-    kind = type(value)
-    if kind in _UNCHANGED:
+    """Return what to loop over in place of `value`: keys in the old order, and strings where there would be bytes."""
+    cls = type(value)
+    if cls in _UNCHANGED:
         return value
-    if kind is dict or kind is set or kind is frozenset:
-        table = HashTable()
+    if cls is dict or cls is set or cls is frozenset:
+        table = SlotTable()
         # The history of a library's set is lost. Sorting gives at least the same order in every run.
-        table.insert(value if kind is dict else sorted(value, key=lambda key: old_hash(key) or 0))
+        table.insert(value if cls is dict else sorted(value, key=lambda key: old_hash(key) or 0))
         return list(table)
     if isinstance(value, io.BufferedIOBase):
         return (from_bytes(line) if isinstance(line, bytes) else line for line in value)

@@ -15,10 +15,10 @@ if hasattr(os, "register_at_fork"):
 _SMALLEST = 8
 
 
-class HashTable:
+class SlotTable:
     """Knows in which slot each key lay. The container itself answers lookups.
 
-    A slot is empty, live, or left by a deleted key. A search passes over the last kind, and an insertion reuses it.
+    A slot is empty, live, or left by a deleted key. A search passes over the third, and an insertion reuses it.
     """
 
     def __init__(self) -> None:
@@ -36,7 +36,7 @@ class HashTable:
         return itertools.compress(self._keys, self._live)
 
     def insert(self, keys: Iterable[Hashable], may_grow: bool = True) -> None:
-        """Adds keys that are not in the table, one by one. It grows when it is two thirds full."""
+        """Add keys that are not in the table, one by one. It grows when it is two thirds full."""
         for key in keys:
             known = old_hash(key)
             self._insertions += 1
@@ -50,7 +50,7 @@ class HashTable:
         self._keys[slot], self._live[slot] = None, False
 
     def next_to_pop(self) -> Hashable:
-        """The key that `popitem` or a set's `pop` took. Both went on from where they had last stopped."""
+        """Return the key that `popitem` or a set's `pop` took. Both went on from where they had last stopped."""
         if self._live[0]:
             self._finger = 1
             return self._keys[0]
@@ -61,12 +61,12 @@ class HashTable:
         return self._keys[slot]
 
     def reserve(self, count: int) -> None:
-        """Makes room for the keys of another dict or set, as a merge did before it began."""
+        """Make room for the keys of another dict or set, as a merge did before it began."""
         if self._is_crowded(count):
             self.resize(2 * (len(self) + count))
 
     def drop_deleted(self) -> None:
-        """Rebuilds the table if deleted keys hold a fifth of it, as a set did after `difference_update`."""
+        """Rebuild the table if deleted keys hold a fifth of it, as a set did after `difference_update`."""
         if 5 * (self._filled - len(self)) >= len(self._live) - 1:
             self.grow()
 
@@ -74,7 +74,7 @@ class HashTable:
         self.resize(len(self) * (2 if len(self) > 50000 else 4))
 
     def resize(self, minimum: int) -> None:
-        """Moves the keys, in their order, to the smallest table that has more than `minimum` slots."""
+        """Move the keys, in their order, to the smallest table that has more than `minimum` slots."""
         size = max(_SMALLEST, 1 << minimum.bit_length())
         if size == len(self._live) == _SMALLEST and self._filled == len(self):
             return

@@ -14,52 +14,52 @@ class Latin1(str):
     """A Python 2 `str` from a pickle, decoded as Latin-1 because NumPy wants the data of its arrays so."""
 
 
-def adopt(value: Any, copied_dicts: bool = False) -> Any:
-    """Returns `value` with Python 2's dicts and strings in it at any depth. What can change is changed in place.
+def as_python2(value: object, copied_dicts: bool = False) -> Any:
+    """Return `value` with Python 2's dicts and strings in it at any depth. What can change is changed in place.
 
     `copied_dicts` says that the library filled each dict by `update` from another, which gave it another order.
     """
-    return _Adoption(copied_dicts).visit(value)
+    return _Conversion(copied_dicts).visit(value)
 
 
 def _holds_numbers(value: object) -> bool:
-    """The commonest result of a session takes a shorter way."""
+    """Return whether this is an array or a scalar of numbers, the commonest result of a session."""
     return getattr(getattr(value, "dtype", None), "kind", "O") not in "OS"
 
 
-def _has_attributes_to_adopt(value: object) -> bool:
-    """Whether this is one of the program's own objects, or one that was unpickled with bytes for its names."""
+def _has_attributes_to_convert(value: object) -> bool:
+    """Return whether this is one of the program's own objects, or one that was unpickled with bytes for its names."""
     if isinstance(value, type) or not type(value).__dictoffset__:
         return False
     is_own = isinstance(value, argparse.Namespace) or type(value) in classes.DEFINED
     return is_own or any(isinstance(name, bytes) for name in vars(value))
 
 
-class _Adoption:
+class _Conversion:
     def __init__(self, copied_dicts: bool) -> None:
         self._copied_dicts = copied_dicts
         #: By id, each original (to keep its id taken) and its replacement, so that what was shared stays shared.
         self._seen: Dict[int, tuple] = {}
 
     def visit(self, value: Any) -> Any:
-        kind = type(value)
-        if kind in _WITHOUT_PARTS or (kind.__module__ == "numpy" and _holds_numbers(value)):
+        cls = type(value)
+        if cls in _WITHOUT_PARTS or (cls.__module__ == "numpy" and _holds_numbers(value)):
             return value
         if isinstance(value, (bytes, Latin1)):
             return from_bytes(value if isinstance(value, bytes) else value.encode("latin-1"))
         if id(value) in self._seen:
             return self._seen[id(value)][1]
-        result = dicts.Dict() if kind is dict else value
+        result = dicts.Dict() if cls is dict else value
         self._seen[id(value)] = value, result
-        if issubclass(kind, dict):
+        if issubclass(cls, dict):
             self._refill(result, value)
         elif isinstance(value, list):
             value[:] = self._visit_each(value)
         elif isinstance(value, (tuple, set, frozenset)):
             result = self._rebuild(value)
-        elif kind.__name__ == "ndarray":
+        elif cls.__name__ == "ndarray":
             result = self._visit_array(value)
-        if _has_attributes_to_adopt(value):
+        if _has_attributes_to_convert(value):
             self._refill(vars(value), vars(value))
         self._seen[id(value)] = value, result
         return result

@@ -52,7 +52,7 @@ HELPERS = {
     "__python2_less_or_equal__": comparison.less_or_equal,
     "__python2_link__": comparison.Link,
     "__python2_modulo__": formatting.modulo,
-    "__python2_needle__": strings.as_needle,
+    "__python2_lookup_key__": strings.as_lookup_key,
     "__python2_owner__": attributes.owner_of,
     "__python2_print__": formatting.print_statement,
     "__python2_set__": sets.Set,

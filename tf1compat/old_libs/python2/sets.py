@@ -10,30 +10,30 @@ from typing import AbstractSet, Any, Hashable, Iterable, Iterator, List
 
 from tf1compat.old_libs.python2 import dicts
 from tf1compat.old_libs.python2.iteration import as_iterable
-from tf1compat.old_libs.python2.ordering import UPDATING, HashTable
+from tf1compat.old_libs.python2.ordering import UPDATING, SlotTable
 from tf1compat.old_libs.python2.stand_ins import built_in, stands_for
 from tf1compat.source.python2.text import as_text
 
 
 def _operator(method_name: str, reflected: bool = False, in_place: bool = False) -> Any:
-    """The operator that does what a method does, but only between sets."""
+    """Return the operator that does what a method does, but only between sets."""
 
-    def operate(self: Any, other: Any) -> Any:
+    def operate(self: object, other: object) -> Any:
         if not isinstance(other, (set, frozenset)):
             return NotImplemented
         if reflected:  # The left operand is a library's set.
             self, other = (Set if isinstance(other, set) else FrozenSet)(other), self
-        result = getattr(Set if in_place else _OldOrder, method_name)(self, other)
+        result = getattr(Set if in_place else _SetBase, method_name)(self, other)
         return self if in_place else result
 
     return operate
 
 
-class _OldOrder:
+class _SetBase:
     """What `Set` and `FrozenSet` share."""
 
     __slots__ = ()
-    _table: HashTable
+    _table: SlotTable
     _waiting: List[Hashable]
 
     def __iter__(self) -> Iterator[Any]:
@@ -85,7 +85,7 @@ class _OldOrder:
     __sub__, __rsub__ = _operator("difference"), _operator("difference", reflected=True)
     __xor__, __rxor__ = _operator("symmetric_difference"), _operator("symmetric_difference", reflected=True)
 
-    def _current_table(self) -> HashTable:
+    def _current_table(self) -> SlotTable:
         with UPDATING:
             if self._waiting:
                 self._table.insert(self._waiting)
@@ -97,7 +97,7 @@ class _OldOrder:
             return self._table
 
     def _with_members_of(self, source: "Set") -> Any:
-        """A set of this one's class that takes over the members of `source`, and their order."""
+        """Return a set of this one's class that takes over the members of `source`, and their order."""
         if type(self) is Set:
             return source
         if isinstance(self, frozenset):
@@ -116,12 +116,12 @@ class _OldOrder:
 
 
 @stands_for(set)
-class Set(_OldOrder, set):
+class Set(_SetBase, set):
     __slots__ = ("_table", "_waiting")
 
-    def __new__(cls, *arguments: Any, **keywords: Any) -> "Set":
+    def __new__(cls, *args: Any, **keywords: Any) -> "Set":
         self = super().__new__(cls)
-        self._table, self._waiting = HashTable(), []
+        self._table, self._waiting = SlotTable(), []
         return self
 
     def __init__(self, members: Iterable[Hashable] = ()) -> None:
@@ -142,7 +142,7 @@ class Set(_OldOrder, set):
                     continue
                 self._current_table().reserve(len(other))  # type: ignore[arg-type]
             new = list(dict.fromkeys(as_iterable(other)))
-            if any(issubclass(kind, bytes) for kind in set(map(type, new))):
+            if any(issubclass(cls, bytes) for cls in set(map(type, new))):
                 new = list(dict.fromkeys(map(as_text, new)))
             if set.__len__(self):
                 new = [member for member in new if not set.__contains__(self, member)]
@@ -171,10 +171,10 @@ class Set(_OldOrder, set):
 
     def clear(self) -> None:
         set.clear(self)
-        self._table, self._waiting = HashTable(), []
+        self._table, self._waiting = SlotTable(), []
 
     def intersection_update(self, *others: Iterable[Hashable]) -> None:
-        result = _OldOrder.intersection(self, *others)
+        result = _SetBase.intersection(self, *others)
         set.clear(self)
         set.update(self, result)
         self._table, self._waiting = result._table, result._waiting
@@ -202,7 +202,7 @@ class Set(_OldOrder, set):
 
 
 @stands_for(frozenset)
-class FrozenSet(_OldOrder, frozenset):
+class FrozenSet(_SetBase, frozenset):
     __slots__ = ("_table", "_waiting")
 
     def __new__(cls, members: Iterable[Hashable] = ()) -> "FrozenSet":
@@ -215,18 +215,18 @@ class FrozenSet(_OldOrder, frozenset):
 
 
 def in_order_of_arrival(members: AbstractSet[Hashable]) -> List[Hashable]:
-    """The members of a set in an order that builds the same set again, if it has only just been made."""
-    if isinstance(members, _OldOrder) and len(members._waiting) == len(members):
+    """Return the members of a set in an order that builds the same set again, if it has only just been made."""
+    if isinstance(members, _SetBase) and len(members._waiting) == len(members):
         return list(members._waiting)
     return list(members)
 
 
 def _has_table(members: object) -> bool:
-    """Whether CPython took these members straight from their hash table."""
+    """Return whether CPython took these members straight from their hash table."""
     return isinstance(members, (set, frozenset)) or type(members) in (dict, dicts.Dict)
 
 
-def _intersection(left: AbstractSet[Hashable], right: Any) -> Set:
+def _intersection(left: AbstractSet[Hashable], right: object) -> Set:
     if right is left:
         return Set(left)
     if isinstance(right, (set, frozenset)) and len(right) > len(left):

@@ -1,4 +1,4 @@
-"""Python 2 code knows our subclasses, such as `Dict`, by the names of the classes that they stand for."""
+"""The subclasses, such as `Dict`, that Python 2 code knows by the names of the classes that they stand for."""
 
 from typing import Any, Callable, Dict, TypeVar
 
@@ -9,7 +9,7 @@ STAND_IN: Dict[type, type] = {}
 
 
 def stands_for(original: type) -> Callable[[Class], Class]:
-    """Registers the decorated class as the one that Python 2 code gets in place of `original`."""
+    """Register the decorated class as the one that Python 2 code gets in place of `original`."""
 
     def register(cls: Class) -> Class:
         _BUILT_IN[cls], STAND_IN[original] = original, cls
@@ -19,6 +19,6 @@ def stands_for(original: type) -> Callable[[Class], Class]:
     return register
 
 
-def built_in(cls: Any) -> Any:
-    """The class that one of ours stands for, which a pickle must name to load without tf1compat. Others pass."""
+def built_in(cls: object) -> Any:
+    """Return the class that one of ours stands for, so that a pickle loads without tf1compat. Others pass."""
     return _BUILT_IN.get(cls, cls) if isinstance(cls, type) else cls

@@ -25,8 +25,8 @@ def _let_streams_take_bytes() -> None:
             _reconfigure(stream, errors="surrogateescape")
     make_record = logging.getLogRecordFactory()
 
-    def make_readable_record(*arguments: Any, **options: Any) -> logging.LogRecord:
-        record = make_record(*arguments, **options)
+    def make_readable_record(*args: Any, **kwargs: Any) -> logging.LogRecord:
+        record = make_record(*args, **kwargs)
         record.msg = as_unicode(record.msg)
         if isinstance(record.args, tuple):
             record.args = tuple(as_unicode(value) if isinstance(value, str) else value for value in record.args)

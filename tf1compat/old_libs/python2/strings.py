@@ -7,7 +7,7 @@ from typing import Any, Iterable, List
 from tf1compat.source.python2.text import Text, as_bytes, as_text, from_bytes, has_high_bytes, is_unicode
 
 
-class _Needle(bytes):
+class _LookupKey(bytes):
     """Bytes that are being looked up. They find the same string whether it is held as `str` or as `bytes`."""
 
     def __hash__(self) -> int:
@@ -17,13 +17,13 @@ class _Needle(bytes):
         return as_text(self) == as_text(other)
 
 
-def as_needle(value: Any) -> Any:
-    """The first argument of a `get`, whose owner may be a dict with `str` keys or a database that wants bytes."""
-    return _Needle(value) if isinstance(value, bytes) else value
+def as_lookup_key(value: object) -> Any:
+    """Wrap the first argument of a `get`, whose owner may have `str` keys or be a database that wants bytes."""
+    return _LookupKey(value) if isinstance(value, bytes) else value
 
 
 def as_comparable(value: Any) -> Any:
-    """Like `as_text`, and it converts an array of bytes too."""
+    """Convert bytes as `as_text` does, and an array of bytes too."""
     if isinstance(value, bytes):
         return value.decode("ascii", "surrogateescape")
     if type(value).__name__ == "ndarray" and value.dtype.kind == "S":
@@ -33,33 +33,33 @@ def as_comparable(value: Any) -> Any:
     return value
 
 
-def is_in(item: Any, container: Any) -> bool:
-    """`item in container`."""
+def is_in(item: object, container: Any) -> bool:
+    """Return `item in container`."""
     if isinstance(container, (dict, set, list, tuple)):
-        return (_Needle(item) if isinstance(item, bytes) else item) in container
+        return (_LookupKey(item) if isinstance(item, bytes) else item) in container
     return as_text(item) in as_comparable(container) if isinstance(item, (str, bytes)) else item in container
 
 
-def add(left: Any, right: Any) -> Any:
-    """`left + right`, where one of them is likely to be a string."""
+def add(left: object, right: Any) -> Any:
+    """Return `left + right`, where one of them is likely to be a string."""
     if isinstance(left, (str, bytes)) and isinstance(right, (str, bytes)) and type(left) is not type(right):
         return join("", (left, right))
     return left + right
 
 
-def add_in_place(left: Any, right: Any) -> Any:
+def add_in_place(left: object, right: object) -> Any:
     return add(left, right) if isinstance(left, (str, bytes)) else operator.iadd(left, right)
 
 
 def character(code: int) -> str:
-    """Python 2's `chr`."""
+    """Return what Python 2's `chr` gave."""
     if not 0 <= code < 256:
         raise ValueError("chr() arg not in range(256)")
     return chr(code if code < 128 else 0xDC00 + int(code))
 
 
 def ordinal(char: Text) -> int:
-    """Python 2's `ord`."""
+    """Return what Python 2's `ord` gave."""
     if isinstance(char, int):  # An item of a library's bytes.
         return char
     code = ord(char)
@@ -67,7 +67,7 @@ def ordinal(char: Text) -> int:
 
 
 def encode(string: Text, encoding: str = "utf-8", errors: str = "strict") -> Text:
-    """`encode` of both kinds of string. A `str` is decoded first, as if UTF-8 had been made the default encoding."""
+    """Encode a `unicode` or a `str`. A `str` is decoded first, as if UTF-8 had been made the default encoding."""
     if _is_escape_codec(encoding):
         return as_text(codecs.escape_encode(as_bytes(string))[0])
     if _is_bytes_codec(encoding):
@@ -77,7 +77,7 @@ def encode(string: Text, encoding: str = "utf-8", errors: str = "strict") -> Tex
 
 
 def decode(string: Text, encoding: str = "utf-8", errors: str = "strict") -> Text:
-    """`decode` of both kinds of string."""
+    """Decode a `str` or a `unicode`."""
     if _is_escape_codec(encoding):
         return from_bytes(codecs.escape_decode(as_bytes(string))[0])
     decoded = codecs.decode(as_bytes(string), encoding, errors)
@@ -93,7 +93,7 @@ def _is_bytes_codec(encoding: str) -> bool:
 
 
 def join(separator: Text, parts: Iterable[Text]) -> Text:
-    """`join`, whose parts may be held as `str` or as bytes."""
+    """Join parts that may be held as `str` or as bytes."""
     separator, parts = as_text(separator), list(parts)
     try:
         return separator.join(parts)
@@ -103,14 +103,14 @@ def join(separator: Text, parts: Iterable[Text]) -> Text:
 
 
 def splitlines(string: Text, keepends: bool = False) -> List[str]:
-    """A form feed and its kin ended a line only in a `unicode`."""
+    """Split at line ends. A form feed and the like end a line only in a `unicode`."""
     if isinstance(string, str) and is_unicode(string):
         return string.splitlines(keepends)
     return [as_text(line) for line in as_bytes(string).splitlines(keepends)]
 
 
-def translate(string: Text, table: Any, deletechars: Text = "") -> str:
-    """`str.translate` took a string of 256 characters, or None. `unicode.translate` took a mapping."""
+def translate(string: Text, table: object, deletechars: Text = "") -> str:
+    """Translate a `str` by a string of 256 characters or None, or a `unicode` by a mapping."""
     if table is None or isinstance(table, (str, bytes)):
         return as_text(bytes.translate(as_bytes(string), as_bytes(table), as_bytes(deletechars)))
     return as_text(string).translate(table)

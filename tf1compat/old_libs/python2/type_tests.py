@@ -19,8 +19,8 @@ class BaseString(str):
 class Unicode(str):
     """The type `unicode`. Calling it gives Python 3's `str`."""
 
-    def __new__(cls, *arguments: Any, **options: Any) -> Any:
-        text = unicode_(*arguments, **options)
+    def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+        text = unicode_(*args, **kwargs)
         return text if cls is Unicode else super().__new__(cls, text)
 
 
@@ -29,7 +29,7 @@ _TESTS: Dict[type, Callable[[Any], bool]] = {
     Unicode: lambda value: isinstance(value, str) and not has_high_bytes(value),
     BaseString: lambda value: isinstance(value, (str, bytes)),
     int: lambda value: isinstance(value, int) or (type(value).__name__, type(value).__module__) == ("int64", "numpy"),
-    File: lambda value: isinstance(value, File.KINDS),
+    File: lambda value: isinstance(value, File.CLASSES),
 }
 
 
@@ -38,7 +38,7 @@ def type_(value: object) -> type:
         return str
     if type(value) is str and is_unicode(value):
         return Unicode
-    return File if isinstance(value, File.KINDS) else STAND_IN.get(type(value), type(value))
+    return File if isinstance(value, File.CLASSES) else STAND_IN.get(type(value), type(value))
 
 
 def isinstance_(value: object, classes: Any) -> bool:
@@ -48,7 +48,7 @@ def isinstance_(value: object, classes: Any) -> bool:
     return isinstance(value, built_in(classes)) if test is None else test(value)
 
 
-def issubclass_(cls: type, classes: Any) -> bool:
+def issubclass_(cls: type, classes: object) -> bool:
     if isinstance(classes, tuple):
         return any(issubclass_(cls, other) for other in classes)
     return issubclass(cls, str if classes is BaseString else built_in(classes))

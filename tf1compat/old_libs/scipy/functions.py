@@ -5,9 +5,11 @@ from typing import Any, Callable, Optional
 import numpy as np
 from numpy import ndarray
 
+from tf1compat.aliases import Function
+
 
 def simps(y: ndarray, x: Optional[ndarray] = None, dx: float = 1, axis: int = -1, even: str = "avg") -> ndarray:
-    """Simpson's rule. With an even number of points, the interval that is left over is a trapezoid.
+    """Integrate by Simpson's rule. With an even number of points, the interval left over is a trapezoid.
 
     `even` says whether Simpson's rule gets the "first" or the "last" points, or whether both are averaged.
     """
@@ -30,8 +32,8 @@ def simps(y: ndarray, x: Optional[ndarray] = None, dx: float = 1, axis: int = -1
     return results[even]
 
 
-def mode(real: Callable[..., Any], a: ndarray, axis: Optional[int] = 0, nan_policy: str = "propagate") -> tuple:
-    """The axis was kept, with length 1, and the values could be strings."""
+def mode(real: Function, a: ndarray, axis: Optional[int] = 0, nan_policy: str = "propagate") -> tuple:
+    """Keep the axis, with length 1, and accept strings as values."""
     a = np.atleast_1d(a)
     if axis is None:
         a, axis = a.ravel(), 0
@@ -42,10 +44,10 @@ def mode(real: Callable[..., Any], a: ndarray, axis: Optional[int] = 0, nan_poli
     return type(found)(values[found.mode], found.count)
 
 
-def rankdata(real: Callable[..., ndarray], a: ndarray, method: str = "average", **options: object) -> ndarray:
-    """Each NaN got a rank of its own after all numbers, and ranks that are always whole were integers."""
-    if options:  # Only later versions take these.
-        return real(a, method, **options)
+def rankdata(real: Callable[..., ndarray], a: ndarray, method: str = "average", **kwargs: object) -> ndarray:
+    """Give each NaN a rank of its own after all numbers, and return integers if ranks are always whole."""
+    if kwargs:  # Only later versions take these.
+        return real(a, method, **kwargs)
     ranks = real(a, method, nan_policy="omit")
     missing = np.isnan(ranks)
     last_rank = np.max(ranks[~missing], initial=0) if method == "dense" else np.sum(~missing)
@@ -53,15 +55,11 @@ def rankdata(real: Callable[..., ndarray], a: ndarray, method: str = "average", 
     return ranks if method == "average" else ranks.astype(int)
 
 
-def distance(real: Callable[..., float], u: ndarray, v: ndarray, *arguments: object, **options: object) -> float:
-    """A row, a column or a number passed for a vector."""
-    return real(
-        np.atleast_1d(np.squeeze(np.asarray(u))), np.atleast_1d(np.squeeze(np.asarray(v))), *arguments, **options
-    )
+def distance(real: Callable[..., float], u: ndarray, v: ndarray, *args: object, **kwargs: object) -> float:
+    """Accept a row, a column or a number as a vector."""
+    return real(np.atleast_1d(np.squeeze(np.asarray(u))), np.atleast_1d(np.squeeze(np.asarray(v))), *args, **kwargs)
 
 
-def minimize(
-    real: Callable[..., Any], fun: Callable[..., float], x0: ndarray, *arguments: object, **options: object
-) -> Any:
-    """The starting point was flattened."""
-    return real(fun, np.ravel(x0), *arguments, **options)
+def minimize(real: Function, fun: Callable[..., float], x0: ndarray, *args: object, **kwargs: object) -> Any:
+    """Flatten the starting point."""
+    return real(fun, np.ravel(x0), *args, **kwargs)

@@ -4,7 +4,7 @@ Their trait that matters for the numbers: anything but 8-bit data is stretched t
 """
 
 import numbers
-from typing import Any, Optional
+from typing import IO, Any, Optional, Union
 
 import numpy as np
 from PIL import Image, ImageFilter
@@ -16,7 +16,9 @@ _FILTERS = (
 )
 
 
-def bytescale(data: Any, cmin: Any = None, cmax: Any = None, high: int = 255, low: int = 0) -> Any:
+def bytescale(
+    data: np.ndarray, cmin: Optional[float] = None, cmax: Optional[float] = None, high: int = 255, low: int = 0
+) -> Any:
     if data.dtype == np.uint8:
         return data
     if not 0 <= low <= high <= 255:
@@ -30,12 +32,12 @@ def bytescale(data: Any, cmin: Any = None, cmax: Any = None, high: int = 255, lo
 
 
 def toimage(
-    arr: Any,
+    arr: np.ndarray,
     high: int = 255,
     low: int = 0,
-    cmin: Any = None,
-    cmax: Any = None,
-    pal: Any = None,
+    cmin: Optional[float] = None,
+    cmax: Optional[float] = None,
+    pal: Optional[np.ndarray] = None,
     mode: Optional[str] = None,
     channel_axis: Optional[int] = None,
 ) -> Image.Image:
@@ -54,7 +56,15 @@ def toimage(
     return Image.frombytes(mode, (columns, rows), pixels.tobytes())
 
 
-def _one_channel(data: Any, high: int, low: int, cmin: Any, cmax: Any, pal: Any, mode: Optional[str]) -> Image.Image:
+def _one_channel(
+    data: np.ndarray,
+    high: int,
+    low: int,
+    cmin: Optional[float],
+    cmax: Optional[float],
+    pal: Optional[np.ndarray],
+    mode: Optional[str],
+) -> Image.Image:
     if mode == "F":
         return Image.fromarray(data.astype(np.float32))
     if mode == "I":
@@ -83,17 +93,17 @@ def fromimage(im: Image.Image, flatten: bool = False, mode: Optional[str] = None
     return np.array(im)
 
 
-def imread(name: Any, flatten: bool = False, mode: Optional[str] = None) -> Any:
+def imread(name: Union[str, IO[bytes]], flatten: bool = False, mode: Optional[str] = None) -> Any:
     with Image.open(name) as image:
         return fromimage(image, flatten, mode)
 
 
-def imsave(name: Any, arr: Any, format: Optional[str] = None) -> None:
+def imsave(name: Union[str, IO[bytes]], arr: np.ndarray, format: Optional[str] = None) -> None:
     toimage(arr, channel_axis=2).save(name, format)
 
 
-def imresize(arr: Any, size: Any, interp: str = "bilinear", mode: Optional[str] = None) -> Any:
-    """`size` is (rows, columns), a fraction, or, if it is an integer, a percentage."""
+def imresize(arr: np.ndarray, size: Any, interp: str = "bilinear", mode: Optional[str] = None) -> Any:
+    """Resize an image. `size` is (rows, columns), a fraction, or, if it is an integer, a percentage."""
     image = toimage(arr, mode=mode)
     if isinstance(size, numbers.Real):
         factor = float(size) / 100 if isinstance(size, numbers.Integral) else float(size)
@@ -101,11 +111,11 @@ def imresize(arr: Any, size: Any, interp: str = "bilinear", mode: Optional[str] 
     return fromimage(image.resize((int(size[1]), int(size[0])), _RESAMPLING[interp]))
 
 
-def imrotate(arr: Any, angle: float, interp: str = "bilinear") -> Any:
+def imrotate(arr: np.ndarray, angle: float, interp: str = "bilinear") -> Any:
     return fromimage(toimage(arr).rotate(angle, Image.Resampling(_RESAMPLING[interp])))
 
 
-def imfilter(arr: Any, ftype: str) -> Any:
+def imfilter(arr: np.ndarray, ftype: str) -> Any:
     if ftype not in _FILTERS:
         raise ValueError(f"unknown filter {ftype!r}; choose from {', '.join(_FILTERS)}")
     return fromimage(toimage(arr).filter(getattr(ImageFilter, ftype.upper())))

@@ -17,7 +17,7 @@ def prefix_of(literal: str) -> str:
 
 
 def literal_value(literal: str, encoding: str, unicode_literals: bool) -> Union[str, bytes]:
-    """The value of one literal in a file of this encoding. It is bytes only if the literal has the prefix `b`.
+    """Return the value of a literal in a file of this encoding. It is bytes only with the prefix `b`.
 
     A broken escape raises ValueError or SyntaxError.
     """

@@ -57,7 +57,7 @@ def _parsed_at(source: str, place: ast.AST) -> List[Any]:
 
 
 def _in_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
-    """These nodes and all below them, but for the insides of what had a scope of its own in Python 2."""
+    """Yield these nodes and all below them, except the insides of what had a scope of its own in Python 2."""
     for node in nodes:
         yield node
         if not isinstance(node, _OWN_SCOPE):
@@ -77,7 +77,7 @@ def _bound_names(nodes: Sequence[ast.AST]) -> Set[str]:
 
 
 def _loop_variables_only(nodes: Sequence[ast.AST]) -> Set[str]:
-    """The names that list comprehensions bind, and nothing else does."""
+    """Return the names that list comprehensions bind, and nothing else does."""
     targets = [node.target for node in _in_scope(nodes) if isinstance(node, ast.comprehension)]
     in_targets = {id(part) for target in targets for part in ast.walk(target)}
     stores = [node for node in _in_scope(nodes) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
@@ -90,7 +90,7 @@ def _target_names(loops: List[ast.comprehension]) -> Set[str]:
 
 
 def _names_used(node: ast.AST) -> Set[str]:
-    """The names that are read in `node`, other than as the variable of a comprehension around them."""
+    """Return the names that are read in `node`, other than as the variable of a comprehension around them."""
     if isinstance(node, ast.Name):
         return set() if isinstance(node.ctx, ast.Store) else {node.id}
     used = set().union(*map(_names_used, ast.iter_child_nodes(node)))
@@ -106,7 +106,7 @@ def _declared_global(scope: Union[ast.Module, ast.FunctionDef]) -> Set[str]:
 
 
 def _leak_comprehension_variables(scope: Union[ast.Module, ast.FunctionDef]) -> List[ast.stmt]:
-    """Makes list comprehensions assign those of their variables that the scope around them reads.
+    """Make list comprehensions assign those of their variables that the scope around them reads.
 
     `[x for x in xs]` becomes `[x for item in xs if setter(item)]`. Returns the definitions of the setters.
     """
@@ -154,7 +154,7 @@ class _InClassBody(ast.NodeTransformer):
 
 
 def _binds_unknown_names(node: ast.AST) -> bool:
-    """Whether this is an `exec` or `execfile` without a namespace, or an `import *`."""
+    """Return whether this is an `exec` or `execfile` without a namespace, or an `import *`."""
     if isinstance(node, ast.ImportFrom):
         return node.names[0].name == "*"
     call = getattr(node, "value", None) if isinstance(node, ast.Expr) else None

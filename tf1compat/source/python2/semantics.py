@@ -52,7 +52,7 @@ def add_prologue(tree: ast.Module) -> ast.Module:
 
 
 def _through(helper: str, node: ast.expr) -> ast.expr:
-    """Passes a value through a helper that converts what libraries made, unless it cannot be such a value."""
+    """Pass a value through a helper that converts what libraries made, unless it cannot be such a value."""
     if isinstance(node, _MADE_HERE) or is_literal(node):
         return node
     return ast.copy_location(helper_call(helper, node), node)
@@ -68,14 +68,14 @@ def _spells_out_bytes(node: ast.AST) -> bool:
 
 
 def _asks_for_unicode_type(node: ast.Compare) -> bool:
-    """Whether this is `type(x) == unicode`, or the like with `is`, `!=` or `is not`."""
+    """Return whether this is `type(x) == unicode`, or the like with `is`, `!=` or `is not`."""
     is_type = isinstance(node.left, ast.Call) and getattr(node.left.func, "id", None) == "type"
     is_equality = len(node.ops) == 1 and isinstance(node.ops[0], (ast.Eq, ast.NotEq, ast.Is, ast.IsNot))
     return is_type and is_equality and getattr(node.comparators[0], "id", None) == "unicode"
 
 
 def _string_variables(tree: ast.AST) -> Set[str]:
-    """The names to which a string literal is assigned somewhere, as in `word = ""`."""
+    """Return the names to which a string literal is assigned somewhere, as in `word = ""`."""
     assignments = [node for node in ast.walk(tree) if isinstance(node, ast.Assign)]
     targets = [
         target for node in assignments if isinstance(constant(node.value), (str, bytes)) for target in node.targets
@@ -199,7 +199,7 @@ class _Expressions(ast.NodeTransformer):
         if name in _CALLEES:
             node.func = helper_call("callee", node.func)
         elif isinstance(function, ast.Attribute) and name in ("get", "setdefault") and node.args:
-            node.args[0] = _through("needle" if name == "get" else "text", node.args[0])
+            node.args[0] = _through("lookup_key" if name == "get" else "text", node.args[0])
         elif isinstance(function, ast.Name) and name in _LOOPING and node.args:
             node.args[0] = _through("iterable", node.args[0])
         elif isinstance(function, ast.Name) and name == "print" and "print_function" not in self._features:

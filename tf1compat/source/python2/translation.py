@@ -3,20 +3,18 @@
 import ast
 import functools
 import warnings
-from typing import Any, Dict, FrozenSet, Tuple
+from typing import Dict, FrozenSet, Tuple
 
 from fissix import fixer_util, pygram
 from fissix.pgen2 import token
 from fissix.pytree import Leaf
 
 from tf1compat.source.files import SourceText
+from tf1compat.source.nodes import STAND_IN_NAMES, restore_names
 from tf1compat.source.python2.literals import literal_value, prefix_of
 from tf1compat.source.python2.syntax import fix_syntax
 from tf1compat.source.python2.text import as_text, as_unicode
 from tf1compat.source.python3_features import refuse_python3
-
-#: Names that have become keywords, by the spelling that they have while Python 3 parses them.
-_NEW_KEYWORDS = {f"__python2_{name}__": name for name in ("async", "await", "nonlocal")}
 
 
 def translate(source: SourceText, path: str, features: FrozenSet[str] = frozenset()) -> ast.Module:
@@ -29,12 +27,13 @@ def translate(source: SourceText, path: str, features: FrozenSet[str] = frozense
     except SyntaxError as error:
         raise SyntaxError(error.msg, (path, original_lines.get(error.lineno or 1), None, None)) from None
 
-    has_new_keywords = any(spelling in text for spelling in _NEW_KEYWORDS)
     for node in ast.walk(tree):
         if hasattr(node, "lineno"):
-            _relocate(node, original_lines[node.lineno])
-        if has_new_keywords:
-            _restore_names(node)
+            line = original_lines[node.lineno]
+            # The columns are those of the translation, so a traceback must not underline them.
+            vars(node).update(lineno=line, end_lineno=line, col_offset=-1, end_col_offset=-1)
+    if any(stand_in in text for stand_in in STAND_IN_NAMES.values()):
+        restore_names(tree)
     return refuse_python3(tree, path, made_metaclasses="__metaclass__" in source.as_saved)
 
 
@@ -51,20 +50,6 @@ def translate_expression(source: str, path: str, features: FrozenSet[str]) -> as
     return ast.Expression(statements[0].value)
 
 
-def _relocate(node: Any, line: int) -> None:
-    # The columns are those of the translation, so a traceback must not underline them.
-    node.lineno = node.end_lineno = line
-    node.col_offset = node.end_col_offset = -1
-
-
-def _restore_names(node: ast.AST) -> None:
-    for field, value in ast.iter_fields(node):
-        if isinstance(value, str):
-            setattr(node, field, _NEW_KEYWORDS.get(value, value))
-        elif isinstance(node, ast.Global):
-            node.names = [_NEW_KEYWORDS.get(name, name) for name in node.names]
-
-
 @functools.lru_cache(maxsize=256)  # A file is translated to date it, and again to run it.
 def _respell(source: SourceText, path: str, features: FrozenSet[str]) -> Tuple[str, Dict[int, int]]:
     """Return the source in Python 3's spelling, and for each of its lines the line that it came from."""
@@ -79,13 +64,14 @@ def _respell(source: SourceText, path: str, features: FrozenSet[str]) -> Tuple[s
     first_seen: Dict[int, int] = {}
     line = 1
     for leaf in tree.leaves():
-        if leaf.type == token.NAME and leaf.value in _NEW_KEYWORDS.values():
-            leaf.value = f"__python2_{leaf.value}__"
+        if leaf.type == token.NAME and leaf.value in STAND_IN_NAMES:
+            leaf.value = STAND_IN_NAMES[leaf.value]
         elif leaf.type == token.STRING:
             _respell_literal(leaf, path, source.encoding, unicode_literals)
         line += leaf.prefix.count("\n")
-        for offset in range(leaf.value.rstrip("\n").count("\n") + 1 if leaf.lineno and leaf.value.strip() else 0):
-            first_seen.setdefault(line + offset, leaf.lineno + offset)
+        if leaf.lineno and leaf.value.strip():
+            for offset in range(leaf.value.rstrip("\n").count("\n") + 1):
+                first_seen.setdefault(line + offset, leaf.lineno + offset)
         line += leaf.value.count("\n")
 
     original_lines = {0: 1}

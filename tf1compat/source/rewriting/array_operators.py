@@ -48,7 +48,7 @@ class _ArrayOperators(Rewriter):
 
 
 def _names_of_lists(tree: ast.Module) -> Set[str]:
-    """The module's functions that return a list, and its variables and attributes that get one, in any scope."""
+    """Return the names of the functions that return a list, and of the variables that get one, in any scope."""
     names = set(_LIST_MAKERS)
     for function in ast.walk(tree):
         if isinstance(function, ast.FunctionDef):

@@ -12,9 +12,9 @@ def assign(name: str, value: ast.expr) -> ast.Assign:
     return ast.Assign([ast.Name(name, ast.Store())], value)
 
 
-def helper_call(helper: str, *arguments: ast.expr) -> ast.Call:
+def helper_call(helper: str, *args: ast.expr) -> ast.Call:
     """Build a call of a helper that Python 2 code has among its builtins; see `old_libs.python2.runtime`."""
-    return ast.Call(load(f"__python2_{helper}__"), list(arguments), [])
+    return ast.Call(load(f"__python2_{helper}__"), list(args), [])
 
 
 def insert_at_top(scope: Union[ast.Module, ast.FunctionDef], statements: List[ast.stmt]) -> None:
@@ -47,6 +47,6 @@ class Rewriter(ast.NodeTransformer):
             insert_at_top(tree, [ast.Global(list(self._aliases.values())), helpers])
         return ast.fix_missing_locations(tree)
 
-    def call(self, helper: str, *arguments: ast.expr, at: ast.AST) -> ast.Call:
+    def call(self, helper: str, *args: ast.expr, at: ast.AST) -> ast.Call:
         alias = self._aliases.setdefault(helper, f"__tf1compat_{helper}__")
-        return ast.copy_location(ast.Call(load(alias), list(arguments), []), at)
+        return ast.copy_location(ast.Call(load(alias), list(args), []), at)

@@ -31,14 +31,14 @@ class _Generators(Rewriter):
 
 
 def _yields(node: ast.AST) -> bool:
-    """Whether a statement yields in the function that it belongs to."""
+    """Return whether a statement yields in the function that it belongs to."""
     if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)):
         return False
     return isinstance(node, (ast.Yield, ast.YieldFrom)) or any(map(_yields, ast.iter_child_nodes(node)))
 
 
 def _may_raise_stop_iteration(expression: ast.GeneratorExp) -> bool:
-    """Whether a generator expression calls anything while it runs. An asynchronous one never had the old rule."""
+    """Return whether a generator expression calls anything as it runs. An async one never had the old rule."""
     first, *others = expression.generators
     inner = [node for part in (expression.elt, *first.ifs, *others) for node in ast.walk(part)]
     if any(loop.is_async for loop in expression.generators) or any(isinstance(node, ast.Await) for node in inner):

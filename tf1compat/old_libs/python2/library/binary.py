@@ -9,18 +9,19 @@ import io
 import struct
 import subprocess
 import zlib
-from typing import Any, Callable
+from typing import IO, Any, Callable, Optional
 
-from tf1compat.old_libs.python2.files import binary_side
-from tf1compat.old_libs.python2.results import adopt
+from tf1compat.aliases import Function
+from tf1compat.old_libs.python2.files import binary_stream
+from tf1compat.old_libs.python2.results import as_python2
 from tf1compat.source.python2.text import Text, as_bytes, as_text, from_bytes
 
 
-def taking_bytes(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Wraps a function so that it is given bytes for strings, and its bytes come back as strings."""
+def taking_bytes(function: Function) -> Function:
+    """Wrap a function so that it is given bytes for strings, and its bytes come back as strings."""
 
-    def call(*arguments: Any, **options: Any) -> Any:
-        return adopt(function(*map(as_bytes, arguments), **options))
+    def call(*args: Any, **kwargs: Any) -> Any:
+        return as_python2(function(*map(as_bytes, args), **kwargs))
 
     return call
 
@@ -71,31 +72,31 @@ class BytesIO(io.BytesIO):
     def __init__(self, initial_bytes: Text = b"") -> None:
         super().__init__(as_bytes(initial_bytes))
 
-    def write(self, data: Any) -> int:
+    def write(self, data: object) -> int:
         return super().write(as_bytes(data))
 
 
-def check_output(*arguments: Any, **options: Any) -> Any:
-    return adopt(subprocess.check_output(*arguments, **options))
+def check_output(*args: Any, **kwargs: Any) -> Any:
+    return as_python2(subprocess.check_output(*args, **kwargs))
 
 
 class Popen(subprocess.Popen):
-    def communicate(self, input: Any = None, timeout: Any = None) -> Any:
+    def communicate(self, input: Optional[Text] = None, timeout: Optional[float] = None) -> Any:
         has_text_pipes = self.universal_newlines
-        return adopt(super().communicate(as_text(input) if has_text_pipes else as_bytes(input), timeout))
+        return as_python2(super().communicate(as_text(input) if has_text_pipes else as_bytes(input), timeout))
 
 
-def getwriter(encoding: str) -> Callable[..., Any]:
+def getwriter(encoding: str) -> Function:
     return functools.partial(_around_bytes, codecs.getwriter(encoding))
 
 
-def getreader(encoding: str) -> Callable[..., Any]:
+def getreader(encoding: str) -> Function:
     return functools.partial(_around_bytes, codecs.getreader(encoding))
 
 
-def _around_bytes(codec_class: Callable[..., Any], stream: Any, errors: str = "strict") -> Any:
-    wrapper = codec_class(binary_side(stream), errors)
-    wrapper.text_side = stream  # It would close the bytes below it if it were collected.
+def _around_bytes(codec_class: Function, stream: IO[Any], errors: str = "strict") -> object:
+    wrapper = codec_class(binary_stream(stream), errors)
+    wrapper.text_stream = stream  # It would close the bytes below it if it were collected.
     return wrapper
 
 

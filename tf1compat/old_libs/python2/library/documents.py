@@ -6,42 +6,42 @@ import functools
 import json
 import numbers
 import pprint
-from typing import IO, Any, Iterable
+from typing import IO, Any, Iterable, Optional, Union
 
 from tf1compat import patching
 from tf1compat.old_libs.modules import PYTHON3
 from tf1compat.old_libs.python2 import files, sets
 from tf1compat.old_libs.python2.dicts import Dict, inserted
 from tf1compat.old_libs.python2.iteration import as_iterable
-from tf1compat.old_libs.python2.results import adopt
+from tf1compat.old_libs.python2.results import as_python2
 from tf1compat.old_libs.python2.strings import decode
 from tf1compat.source.python2.text import Text, as_byte_string, as_text, as_unicode
 
 
-def json_loads(s: Text, encoding: str = "utf-8", **options: Any) -> Any:
-    if not options.get("object_pairs_hook"):
-        hook = options.pop("object_hook", None)
-        options["object_pairs_hook"] = inserted if hook is None else lambda pairs: hook(inserted(pairs))
-    return json.loads(decode(s, encoding or "utf-8"), **options)
+def json_loads(s: Text, encoding: str = "utf-8", **kwargs: Any) -> Any:
+    if not kwargs.get("object_pairs_hook"):
+        hook = kwargs.pop("object_hook", None)
+        kwargs["object_pairs_hook"] = inserted if hook is None else lambda pairs: hook(inserted(pairs))
+    return json.loads(decode(s, encoding or "utf-8"), **kwargs)
 
 
-def json_load(fp: IO[Any], *arguments: Any, **options: Any) -> Any:
-    return json_loads(fp.read(), *arguments, **options)
+def json_load(fp: IO[Any], *args: Any, **kwargs: Any) -> Any:
+    return json_loads(fp.read(), *args, **kwargs)
 
 
-def json_dumps(obj: object, encoding: str = "utf-8", **options: Any) -> str:
-    options.setdefault("separators", (", ", ": "))  # With an indent too.
+def json_dumps(obj: object, encoding: str = "utf-8", **kwargs: Any) -> str:
+    kwargs.setdefault("separators", (", ", ": "))  # With an indent too.
     byte_strings: list = []
-    text = json.dumps(_for_json(obj, encoding, byte_strings), **options)
+    text = json.dumps(_for_json(obj, encoding, byte_strings), **kwargs)
     return as_byte_string(text) if byte_strings else text
 
 
-def json_dump(obj: object, fp: IO[Any], **options: Any) -> None:
-    files.write(fp, json_dumps(obj, **options))
+def json_dump(obj: object, fp: IO[Any], **kwargs: Any) -> None:
+    files.write(fp, json_dumps(obj, **kwargs))
 
 
-def _for_json(value: Any, encoding: str, byte_strings: list) -> Any:
-    """A copy with real text in it. Each `str` that is not ASCII is added to `byte_strings`."""
+def _for_json(value: object, encoding: str, byte_strings: list) -> Any:
+    """Return a copy with real text in it, and add each `str` that is not ASCII to `byte_strings`."""
     if isinstance(value, (str, bytes)):
         text = value if isinstance(value, str) and value.isascii() else decode(value, encoding)
         if text != as_text(value):
@@ -58,17 +58,17 @@ def _for_json(value: Any, encoding: str, byte_strings: list) -> Any:
     return int(value) if not isinstance(value, int) and isinstance(value, numbers.Integral) else value
 
 
-def yaml_load(stream: Any, *arguments: Any, **options: Any) -> Any:
-    return adopt(PYTHON3.unpatched("yaml.load")(_whole_text(stream), *arguments, **options), copied_dicts=True)
+def yaml_load(stream: Union[Text, IO[Any]], *args: Any, **kwargs: Any) -> Any:
+    return as_python2(PYTHON3.unpatched("yaml.load")(_whole_text(stream), *args, **kwargs), copied_dicts=True)
 
 
-def yaml_safe_load(stream: Any) -> Any:
+def yaml_safe_load(stream: Union[Text, IO[Any]]) -> Any:
     import yaml
 
-    return adopt(yaml.safe_load(_whole_text(stream)), copied_dicts=True)
+    return as_python2(yaml.safe_load(_whole_text(stream)), copied_dicts=True)
 
 
-def _whole_text(stream: Any) -> str:
+def _whole_text(stream: Union[Text, IO[Any]]) -> str:
     return as_unicode(stream.read() if hasattr(stream, "read") else stream)
 
 
@@ -84,21 +84,21 @@ def teach_yaml() -> None:
 
 
 class PrettyPrinter(pprint.PrettyPrinter):
-    """It sorts and wraps only dicts of the built-in class."""
+    """A printer that sorts and wraps our dicts too, and not only those of the built-in class."""
 
-    def pprint(self, object: Any) -> None:
+    def pprint(self, object: object) -> None:
         super().pprint(_with_built_in_dicts(object))
 
-    def pformat(self, object: Any) -> str:
+    def pformat(self, object: object) -> str:
         return super().pformat(_with_built_in_dicts(object))
 
 
-def pretty_print(object: Any, stream: Any = None, *arguments: Any, **options: Any) -> None:
-    print(pformat(object, *arguments, **options), file=files.Output(stream))
+def pretty_print(object: object, stream: Optional[IO[Any]] = None, *args: Any, **kwargs: Any) -> None:
+    print(pformat(object, *args, **kwargs), file=files.Output(stream))
 
 
-def pformat(object: Any, *arguments: Any, **options: Any) -> str:
-    return PrettyPrinter(*arguments, **options).pformat(object)
+def pformat(object: object, *args: Any, **kwargs: Any) -> str:
+    return PrettyPrinter(*args, **kwargs).pformat(object)
 
 
 def _with_built_in_dicts(value: Any, outer: tuple = ()) -> Any:
@@ -109,13 +109,13 @@ def _with_built_in_dicts(value: Any, outer: tuple = ()) -> Any:
     return {key: _with_built_in_dicts(item, (*outer, id(value))) for key, item in value.items()}
 
 
-def csv_reader(lines: Iterable[Text], *arguments: Any, **options: Any) -> Any:
-    return csv.reader(map(as_text, lines), *arguments, **options)
+def csv_reader(lines: Iterable[Text], *args: Any, **kwargs: Any) -> Any:
+    return csv.reader(map(as_text, lines), *args, **kwargs)
 
 
 class CsvWriter:
-    def __init__(self, file: IO[Any], *arguments: Any, **options: Any) -> None:
-        self._writer = csv.writer(files.Output(file), *arguments, **options)
+    def __init__(self, file: IO[Any], *args: Any, **kwargs: Any) -> None:
+        self._writer = csv.writer(files.Output(file), *args, **kwargs)
         self.dialect = self._writer.dialect
 
     def writerow(self, row: Iterable[Any]) -> None:
@@ -127,45 +127,45 @@ class CsvWriter:
 
 
 class DictWriter(csv.DictWriter):
-    def __init__(self, f: IO[Any], *arguments: Any, **options: Any) -> None:
-        super().__init__(f, *arguments, **options)
+    def __init__(self, f: IO[Any], *args: Any, **kwargs: Any) -> None:
+        super().__init__(f, *args, **kwargs)
         self.writer = CsvWriter(f, self.writer.dialect)  # type: ignore[assignment]
 
 
 class DictReader(csv.DictReader):
-    def __init__(self, f: Iterable[Text], *arguments: Any, **options: Any) -> None:
-        super().__init__(map(as_text, f), *arguments, **options)
+    def __init__(self, f: Iterable[Text], *args: Any, **kwargs: Any) -> None:
+        super().__init__(map(as_text, f), *args, **kwargs)
 
     def __next__(self) -> Dict:
         return inserted(super().__next__().items())
 
 
 class RawConfigParser(configparser.RawConfigParser):
-    """A `;` after a space begins a comment, and a section or an option may be given twice."""
+    """A parser in which a `;` after a space begins a comment, and a section or an option may be given twice."""
 
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **{"inline_comment_prefixes": (";",), "strict": False, **options})
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **{"inline_comment_prefixes": (";",), "strict": False, **kwargs})
 
-    def readfp(self, fp: Iterable[Text], filename: Any = None) -> None:
+    def readfp(self, fp: Iterable[Text], filename: Optional[str] = None) -> None:
         self.read_file(map(as_text, fp), filename)
 
 
 class _Interpolation(configparser.BasicInterpolation):
-    """A `%` is special only in a value that has a `%(name)s`."""
+    """An interpolation in which `%` is special only in a value that has a `%(name)s`."""
 
     def before_get(self, parser: Any, section: str, option: str, value: Any, defaults: Any) -> Any:
         refers = isinstance(value, str) and "%(" in value
         return super().before_get(parser, section, option, value, defaults) if refers else value
 
-    def before_set(self, parser: Any, section: str, option: str, value: Any) -> Any:
+    def before_set(self, parser: object, section: str, option: str, value: object) -> Any:
         return value
 
 
 class ConfigParser(RawConfigParser):
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **{"interpolation": _Interpolation(), **options})
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **{"interpolation": _Interpolation(), **kwargs})
 
 
 class SafeConfigParser(RawConfigParser):
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **{"interpolation": configparser.BasicInterpolation(), **options})
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **{"interpolation": configparser.BasicInterpolation(), **kwargs})

@@ -21,19 +21,19 @@ PY2, PY3, string_types = True, False, (BaseString,)
 
 
 def setdefaultencoding(encoding: str) -> None:
-    """There is nothing to set: strings are always converted as UTF-8."""
+    """Do nothing, since strings are always converted as UTF-8."""
 
 
 def join(words: Iterable[Text], sep: Text = " ") -> Text:
     return join_strings(sep, words)
 
 
-def floor(number: Any) -> float:
+def floor(number: float) -> float:
     number = float(number)
     return math.copysign(math.floor(number), number) if math.isfinite(number) else number
 
 
-def ceil(number: Any) -> float:
+def ceil(number: float) -> float:
     return -floor(-float(number))
 
 
@@ -41,8 +41,8 @@ def listdir(path: Text) -> List[str]:
     return [as_byte_string(name) for name in os.listdir(as_text(path))]
 
 
-def walk(top: Text, *arguments: Any, **options: Any) -> Iterator[tuple]:
-    for folder, folders, files in os.walk(as_text(top), *arguments, **options):
+def walk(top: Text, *args: Any, **kwargs: Any) -> Iterator[tuple]:
+    for folder, folders, files in os.walk(as_text(top), *args, **kwargs):
         folders[:] = map(as_byte_string, folders)  # The caller may prune this very list.
         yield as_byte_string(folder), folders, [as_byte_string(name) for name in files]
 

@@ -3,9 +3,13 @@
 import functools
 import re
 from string import ascii_letters
-from typing import Any, Callable, List, Pattern
+from typing import Any, List, Pattern, Union
 
+from tf1compat.aliases import Function
 from tf1compat.source.python2.text import Text, as_text, has_high_bytes
+
+_PatternOrText = Union[Text, Pattern[str]]
+_Replacement = Union[Text, Function]
 
 _INLINE_FLAGS = re.compile(r"\(\?[iLmsux]+\)")
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
@@ -14,7 +18,7 @@ _LETTERS_OF_PATTERNS, _LETTERS_OF_TEMPLATES = "AbBdDsSwWZafnrtvx", "abfgnrtv"
 
 
 @functools.lru_cache(maxsize=512)
-def compile(pattern: Any, flags: int = 0) -> Pattern[str]:
+def compile(pattern: _PatternOrText, flags: int = 0) -> Pattern[str]:
     if not isinstance(pattern, (str, bytes)):
         return pattern
     inline = _INLINE_FLAGS.findall(as_text(pattern))  # They could stand anywhere.
@@ -25,19 +29,19 @@ def compile(pattern: Any, flags: int = 0) -> Pattern[str]:
 
 
 def _is_unknown(escaped: str, known_letters: str) -> bool:
-    """Whether a backslash before this character is an error now."""
+    """Return whether a backslash before this character is an error now."""
     return escaped in ascii_letters and escaped not in known_letters
 
 
 def suited_to(string: Text, pattern: Pattern[str]) -> Pattern[str]:
-    """The pattern in which an escape such as `\\xe9` means a byte, if the string has such bytes."""
+    """Return the pattern in which an escape such as `\\xe9` means a byte, if the string has such bytes."""
     if "\\x" not in pattern.pattern or not has_high_bytes(as_text(string)):
         return pattern
     text = _HIGH_BYTE.sub(lambda escape: "\\udc" + escape[1] if escape[1] else escape[0], pattern.pattern)
     return re.compile(text, pattern.flags)
 
 
-def _replacement(repl: Any) -> Any:
+def _replacement(repl: _Replacement) -> Any:
     if callable(repl):
         return lambda found: as_text(repl(found))
     return _ESCAPE.sub(
@@ -45,8 +49,8 @@ def _replacement(repl: Any) -> Any:
     )
 
 
-def split(pattern: Any, string: Text, maxsplit: int = 0, flags: int = 0) -> List[Any]:
-    """An empty match does not split."""
+def split(pattern: _PatternOrText, string: Text, maxsplit: int = 0, flags: int = 0) -> List[Any]:
+    """Split a string, but not at an empty match."""
     text = as_text(string)
     matches = [found for found in suited_to(text, compile(pattern, flags)).finditer(text) if found.group()]
     pieces, start = [], 0
@@ -56,8 +60,8 @@ def split(pattern: Any, string: Text, maxsplit: int = 0, flags: int = 0) -> List
     return [*pieces, text[start:]]
 
 
-def subn(pattern: Any, repl: Any, string: Text, count: int = 0, flags: int = 0) -> tuple:
-    """An empty match right after another match is not replaced."""
+def subn(pattern: _PatternOrText, repl: _Replacement, string: Text, count: int = 0, flags: int = 0) -> tuple:
+    """Replace matches, but not an empty one right after another match."""
     compiled, text, repl = suited_to(string, compile(pattern, flags)), as_text(string), _replacement(repl)
     if not compiled.match(""):
         return compiled.subn(repl, text, count)
@@ -69,11 +73,11 @@ def subn(pattern: Any, repl: Any, string: Text, count: int = 0, flags: int = 0) 
     return "".join(pieces) + text[start:], replaced
 
 
-def sub(pattern: Any, repl: Any, string: Text, count: int = 0, flags: int = 0) -> str:
+def sub(pattern: _PatternOrText, repl: _Replacement, string: Text, count: int = 0, flags: int = 0) -> str:
     return subn(pattern, repl, string, count, flags)[0]
 
 
-def _searching(method: str) -> Callable[..., Any]:
+def _searching(method: str) -> Function:
     return lambda pattern, string, flags=0: getattr(suited_to(string, compile(pattern, flags)), method)(as_text(string))
 
 

@@ -5,14 +5,14 @@ import io
 import pickle
 from typing import IO, Any, Optional, Tuple
 
-from tf1compat.old_libs.python2.files import binary_side
-from tf1compat.old_libs.python2.results import Latin1, adopt
+from tf1compat.old_libs.python2.files import binary_stream
+from tf1compat.old_libs.python2.results import Latin1, as_python2
 from tf1compat.old_libs.python2.stand_ins import STAND_IN
 from tf1compat.source.python2.text import Text, as_bytes, as_text
 
 
 def _decode(data: Any, errors: str = "strict") -> Tuple[str, int]:
-    """Marks the strings that `adopt` must still convert. Python would drop the mark from a single character."""
+    """Mark the strings that `as_python2` must still convert. Python would drop the mark from a single character."""
     data = bytes(data)
     is_final = data.isascii() or (len(data) == 1 and errors == "strict")
     return as_text(data) if is_final else Latin1(data, "latin-1"), len(data)
@@ -24,7 +24,7 @@ codecs.register(lambda name: codecs.CodecInfo(codecs.latin_1_encode, _decode) if
 
 class Unpickler(pickle.Unpickler):
     def __init__(self, file: IO[Any], *, errors: str = "strict", **python3_options: Any) -> None:
-        self._file = binary_side(file)
+        self._file = binary_stream(file)
         super().__init__(self._file, encoding=_CODEC, errors=errors)
 
     def find_class(self, module: str, name: str) -> Any:
@@ -36,13 +36,13 @@ class Unpickler(pickle.Unpickler):
     def load(self) -> Any:
         start = self._file.tell() if getattr(self._file, "seekable", bool)() else None
         try:
-            return adopt(super().load())
+            return as_python2(super().load())
         except ValueError as error:
             if start is None or "latin1" not in str(error):
                 raise
         # One of the single characters was the data of an array.
         self._file.seek(start)
-        return adopt(pickle.Unpickler.load(Unpickler(self._file, errors="replace")))
+        return as_python2(pickle.Unpickler.load(Unpickler(self._file, errors="replace")))
 
 
 def load(file: IO[Any], **python3_options: Any) -> Any:
@@ -54,9 +54,9 @@ def loads(data: Text, **python3_options: Any) -> Any:
 
 
 def dump(obj: object, file: IO[Any], protocol: Optional[int] = None) -> None:
-    pickle.dump(obj, binary_side(file), protocol)
+    pickle.dump(obj, binary_stream(file), protocol)
 
 
 def __getattr__(name: str) -> Any:
-    """This module also stands for `six.moves.cPickle`."""
+    """Take all other names from `pickle`, since this module also stands for `six.moves.cPickle`."""
     return getattr(pickle, name)

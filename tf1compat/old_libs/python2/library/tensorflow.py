@@ -6,14 +6,14 @@ TensorFlow gave and took Python 2's `str` there. Now it gives bytes, which equal
 import collections.abc
 import functools
 import sys
-from types import GeneratorType, ModuleType
-from typing import Any, Callable, Iterator
+from types import CodeType, GeneratorType, ModuleType
+from typing import Any, Iterator
 
-from tf1compat.aliases import Nested
+from tf1compat.aliases import Function, Nested
 from tf1compat.old_libs.python2 import dicts, is_python2
-from tf1compat.old_libs.python2.results import adopt
+from tf1compat.old_libs.python2.results import as_python2
 from tf1compat.session import handlers
-from tf1compat.source.python2.text import as_byte_string, as_bytes, as_text, as_unicode, from_bytes
+from tf1compat.source.python2.text import Text, as_byte_string, as_bytes, as_text, as_unicode, from_bytes
 
 # AutoGraph compiles a function again from its source, as Python 3. That loses nothing if it used only these helpers.
 _HARMLESS_HELPERS = frozenset(
@@ -24,7 +24,7 @@ _HARMLESS_HELPERS = frozenset(
 
 @functools.lru_cache(maxsize=None)
 def adapt_tensorflow() -> None:
-    """Called once Python 2 code has imported TensorFlow."""
+    """Patch TensorFlow to take the strings, dicts and functions of Python 2 code, which has imported it."""
     from tf1compat._tf import python2
 
     python2.accept_escaped_bytes()
@@ -39,10 +39,10 @@ def _depends_on_translation(function: object) -> bool:
     return not _HARMLESS_HELPERS.issuperset(_helpers_used(function.__code__))  # type: ignore[attr-defined]
 
 
-def _helpers_used(code: Any) -> Iterator[str]:
+def _helpers_used(code: CodeType) -> Iterator[str]:
     yield from (name for name in code.co_names if name.startswith("__python2_"))
     for constant in code.co_consts:
-        if hasattr(constant, "co_names"):
+        if isinstance(constant, CodeType):
             yield from _helpers_used(constant)
 
 
@@ -60,7 +60,7 @@ def _is_tensorflow_module(owner: object) -> bool:
     return isinstance(owner, ModuleType) and owner.__name__.startswith(("tensorflow", "tf1compat"))
 
 
-def _as_bytes_throughout(value: Any) -> Any:
+def _as_bytes_throughout(value: object) -> Any:
     if isinstance(value, (list, tuple)):
         parts = [_as_bytes_throughout(part) for part in value]
         return value._make(parts) if hasattr(value, "_make") else type(value)(parts)
@@ -81,7 +81,7 @@ def _feed_strings_as_bytes(call: handlers.RunCall, proceed: handlers.Proceed) ->
     return proceed(call._replace(feed_dict=feed_dict))
 
 
-def _may_take_strings(key: Any, value: Any) -> bool:
+def _may_take_strings(key: object, value: Any) -> bool:
     if type(value).__name__ == "ndarray":
         return value.dtype.kind in "OU"
     if hasattr(key, "dtype"):
@@ -91,34 +91,34 @@ def _may_take_strings(key: Any, value: Any) -> bool:
     return isinstance(value, (str, bytes)) or getattr(getattr(value, "dtype", None), "kind", None) in ("O", "U")
 
 
-def _fetching_method(owner: Any, name: str) -> Any:
+def _fetching_method(owner: object, name: str) -> object:
     """Convert what `run`, `eval` and the like return. That is done at the call, since libraries still expect bytes."""
     method = getattr(owner, name) if _is_from_tensorflow(owner) else None
     if not callable(method) or is_python2(getattr(method, "__globals__", {})):  # A subclass may have its own.
         return NotImplemented
 
-    def fetch(*arguments: Any, **options: Any) -> Any:
-        result = method(*arguments, **options)
-        return map(adopt, result) if isinstance(result, GeneratorType) else adopt(result)
+    def fetch(*args: Any, **kwargs: Any) -> Any:
+        result = method(*args, **kwargs)
+        return map(as_python2, result) if isinstance(result, GeneratorType) else as_python2(result)
 
     return fetch
 
 
-def _py_func(owner: Any, name: str) -> Any:
+def _py_func(owner: object, name: str) -> object:
     if not _is_tensorflow_module(owner):
         return NotImplemented
 
-    def py_func(func: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    def py_func(func: Function, *args: Any, **kwargs: Any) -> Any:
         def call(*values: Any) -> Any:
-            results = func(*map(adopt, values))
+            results = func(*map(as_python2, values))
             return _as_bytes_throughout(results) if _holds_strings(results) else results
 
-        return getattr(owner, name)(call, *arguments, **options)
+        return getattr(owner, name)(call, *args, **kwargs)
 
     return py_func
 
 
-def _holds_strings(results: Any) -> bool:
+def _holds_strings(results: object) -> bool:
     parts = results if isinstance(results, (list, tuple)) else [results]
     return any(_may_take_strings(None, part) for part in parts)
 
@@ -126,28 +126,28 @@ def _holds_strings(results: Any) -> bool:
 @functools.lru_cache(maxsize=None)
 def _file_class(base: type) -> type:
     class GFile(base):
-        """It read and wrote `str` in every mode."""
+        """A file that reads and writes Python 2's `str` in every mode."""
 
-        def __init__(self, name: Any, mode: str = "r") -> None:
+        def __init__(self, name: Text, mode: str = "r") -> None:
             super().__init__(as_bytes(name), mode if "b" in mode else mode + "b")
 
         def readline(self) -> Any:
             return from_bytes(super().readline())
 
-        def write(self, file_content: Any) -> None:
+        def write(self, file_content: Text) -> None:
             super().write(as_bytes(file_content))
 
     return GFile
 
 
-def _gfile(owner: Any, name: str) -> Any:
+def _gfile(owner: object, name: str) -> object:
     return _file_class(getattr(owner, name)) if _is_tensorflow_module(owner) else NotImplemented
 
 
-def _gfile_read(owner: Any, name: str) -> Any:
+def _gfile_read(owner: Any, name: str) -> object:
     if not _is_from_tensorflow(owner) or not hasattr(owner, "readline"):
         return NotImplemented
-    return lambda *arguments, **options: adopt(owner.read(*arguments, **options))
+    return lambda *args, **kwargs: as_python2(owner.read(*args, **kwargs))
 
 
 _CONVERSIONS = {
@@ -157,29 +157,29 @@ _CONVERSIONS = {
 }
 
 
-def _conversion(owner: Any, name: str) -> Any:
+def _conversion(owner: object, name: str) -> object:
     return _CONVERSIONS[name] if _is_tensorflow_module(owner) else NotImplemented
 
 
-def _record_iterator(owner: Any, name: str) -> Any:
+def _record_iterator(owner: object, name: str) -> object:
     if not _is_tensorflow_module(owner):
         return NotImplemented
-    return lambda *arguments, **options: map(from_bytes, getattr(owner, name)(*arguments, **options))
+    return lambda *args, **kwargs: map(from_bytes, getattr(owner, name)(*args, **kwargs))
 
 
-def _record_write(owner: Any, name: str) -> Any:
+def _record_write(owner: Any, name: str) -> object:
     if "TFRecordWriter" not in type(owner).__name__:
         return NotImplemented
     return lambda record: owner.write(as_bytes(record))
 
 
-def _parsing_method(owner: Any, name: str) -> Any:
+def _parsing_method(owner: object, name: str) -> object:
     if not hasattr(owner, "DESCRIPTOR"):
         return NotImplemented
     return lambda serialized: getattr(owner, name)(as_bytes(serialized))
 
 
-def _bytes_list(owner: Any, name: str) -> Any:
+def _bytes_list(owner: object, name: str) -> object:
     if not isinstance(owner, ModuleType):
         return NotImplemented
     return lambda value=(): owner.BytesList(value=[as_bytes(string) for string in value])
@@ -195,7 +195,7 @@ class _Strings(collections.abc.MutableSequence):
         return len(self._field)
 
     def __getitem__(self, index: Any) -> Any:
-        return adopt(self._field[index])
+        return as_python2(self._field[index])
 
     def __setitem__(self, index: Any, value: Any) -> None:
         self._field[index] = _as_bytes_throughout(value)
@@ -209,11 +209,11 @@ class _Strings(collections.abc.MutableSequence):
     def __repr__(self) -> str:
         return repr(list(self))
 
-    def insert(self, index: int, value: Any) -> None:
+    def insert(self, index: int, value: Text) -> None:
         self._field.insert(index, as_bytes(value))
 
 
-def _bytes_list_value(owner: Any, name: str) -> Any:
+def _bytes_list_value(owner: Any, name: str) -> object:
     return _Strings(owner.value) if type(owner).__name__ == "BytesList" else NotImplemented
 
 

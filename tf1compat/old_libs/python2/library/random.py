@@ -4,6 +4,7 @@ import math
 import random as modern
 from typing import Any, Callable, List, MutableSequence, Optional, Sequence
 
+from tf1compat.aliases import Function
 from tf1compat.old_libs.python2.hashing import WORD, hash_
 from tf1compat.old_libs.python2.iteration import as_iterable
 from tf1compat.old_libs.python2.type_tests import isinstance_
@@ -18,7 +19,7 @@ class Random(modern.Random):
             a = int(a) if isinstance_(a, int) else hash_(a) & WORD
         modern.Random.seed(self, a)
 
-    def randrange(self, start: Any, stop: Any = None, step: Any = 1) -> int:
+    def randrange(self, start: float, stop: Optional[float] = None, step: float = 1) -> int:
         if any(bound is not None and bound != int(bound) for bound in (start, stop, step)):
             raise ValueError("non-integer argument for randrange()")
         start, stop, step = (0, int(start), 1) if stop is None else (int(start), int(stop), int(step))
@@ -29,16 +30,16 @@ class Random(modern.Random):
             raise ValueError(f"empty range for randrange() ({start}, {stop}, {step})")
         return start + step * (int(self.random() * count) if count < _WIDEST else _below(self, count))
 
-    def randint(self, a: Any, b: Any) -> int:
+    def randint(self, a: float, b: float) -> int:
         return Random.randrange(self, a, b + 1)
 
     def choice(self, seq: Any) -> Any:
         return seq[int(self.random() * len(seq))]
 
     def shuffle(self, x: MutableSequence[Any], random: Optional[Callable[[], float]] = None) -> None:
-        draw = random or self.random
+        uniform = random or self.random
         for position in range(len(x) - 1, 0, -1):
-            other = int(draw() * (position + 1))
+            other = int(uniform() * (position + 1))
             x[position], x[other] = x[other], x[position]
 
     def sample(self, population: Any, k: int) -> List[Any]:  # type: ignore[override]
@@ -56,7 +57,7 @@ class Random(modern.Random):
     def gammavariate(self, alpha: float, beta: float) -> float:
         if alpha != 1 or beta <= 0:
             return modern.Random.gammavariate(self, alpha, beta)
-        return -math.log(next(draw for draw in iter(self.random, None) if draw > 1e-7)) * beta
+        return -math.log(next(number for number in iter(self.random, None) if number > 1e-7)) * beta
 
     def betavariate(self, alpha: float, beta: float) -> float:
         first = Random.gammavariate(self, alpha, 1.0)
@@ -91,8 +92,8 @@ def _sample_by_rejection(generator: modern.Random, population: Sequence[Any], co
     return [population[position] for position in positions]
 
 
-def __getattr__(name: str) -> Callable[..., Any]:
-    """The module's functions. They draw from the one generator that all code in the process shares."""
+def __getattr__(name: str) -> Function:
+    """Return a function of the module. It uses the one generator that all code in the process shares."""
     if name.startswith("_") or name not in vars(Random):
         raise AttributeError(name)
     return vars(Random)[name].__get__(modern.random.__self__)  # type: ignore[attr-defined]
