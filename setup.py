@@ -13,26 +13,29 @@ setup(
     long_description_content_type="text/markdown",
     packages=find_namespace_packages(include=["tf1compat", "tf1compat.*"], exclude=["*.__pycache__"]),
     package_data={"": ["py.typed", "*.json", "*.txt", "*.tsv", "*.tsv.gz"]},
-    python_requires=">=3.7",
+    # No supported TensorFlow exists for Python 3.8: 1.15 ends at 3.7, and 2.15 begins at 3.9.
+    python_requires=">=3.7, !=3.8.*",
     install_requires=[
         # Python 3.7 is supported for real TensorFlow 1.15, which brings the old libraries itself.
-        'tensorflow>=2.15; python_version >= "3.8"',
+        'tensorflow>=2.15; python_version >= "3.9"',
         'tensorflow==1.15.*; python_version < "3.8"',
         'protobuf<3.21; python_version < "3.8"',
-        'tf-keras>=2.15; python_version >= "3.8"',
+        'tf-keras>=2.15; python_version >= "3.9"',
         "keras-applications>=1.0.8",
-        'tf-slim>=1.1; python_version >= "3.8"',
-        'tensorflow-estimator>=2.15; python_version >= "3.8"',
+        'tf-slim>=1.1; python_version >= "3.9"',
+        'tensorflow-estimator>=2.15; python_version >= "3.9"',
         'importlib-metadata>=4; python_version < "3.10"',
+        "absl-py",
         "fissix",
+        "h5py",
         # Old code's numbers need NumPy 1's arithmetic, which 2.1 is the last to offer. It stops at Python 3.13.
         # TensorFlow 2.15 needs NumPy 1, and 2.22 needs NumPy 2.
         'numpy<2.2; python_version < "3.14"',
         'numpy; python_version >= "3.14"',
         "packaging",
         "wrapt",
-        'pytest; python_version >= "3.8"',  # `port` tests and formats what it writes.
-        'ruff; python_version >= "3.8"',
+        'pytest; python_version >= "3.9"',  # `port` tests and formats what it writes.
+        'ruff; python_version >= "3.9"',
         "pillow>=9.1",
         "six",
         "tqdm",

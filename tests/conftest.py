@@ -1,3 +1,4 @@
+import collections
 import os
 import textwrap
 
@@ -9,6 +10,20 @@ from tests.support.processes import run_module
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
 os.environ.setdefault("MPLBACKEND", "Agg")
+# The tests' arrays are tiny, and more threads would only spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.hookimpl(tryfirst=True)  # Before -m and -k select.
+def pytest_collection_modifyitems(items):
+    """Mark as `quick` the first of every ten ordinary tests in each file, so that no part is left out."""
+    by_file = collections.defaultdict(list)
+    for item in items:
+        if not any(item.get_closest_marker(name) for name in ("slow", "pypi", "packaging")):
+            by_file[item.fspath].append(item)
+    for tests in by_file.values():
+        for item in tests[::10]:
+            item.add_marker("quick")
 
 
 def pytest_runtest_setup(item):

@@ -53,6 +53,7 @@ def test_a_legacy_example_keeps_its_gradients(ported, script):
         assert not re.search(r"tf1compat|compat\.v1|raw_ops", file.read_text("utf-8")), file
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("script", "file", "old", "new", "failing"),
     [

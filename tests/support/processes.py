@@ -1,7 +1,7 @@
 """Running a command in a process of its own without paying for TensorFlow's import each time.
 
 The emulation changes a process for good, so it is tested in children. They are forked from a server
-that has imported TensorFlow and nothing more.
+that has imported TensorFlow and the other slow imports in preloading.py.
 """
 
 import json
@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 _server = multiprocessing.get_context("forkserver")
-_server.set_forkserver_preload(["tf1compat._tf", __name__])
+_server.set_forkserver_preload(["tf1compat._tf", __name__, "tests.support.preloading"])
 
 
 class Finished(NamedTuple):
@@ -30,7 +30,7 @@ class Finished(NamedTuple):
 
 
 def run_module(module, *arguments, cwd, stdin="", env=None, timeout=180):
-    """Like `python -m module arguments`."""
+    """Run `python -m module arguments`, and return its status and output."""
     with tempfile.TemporaryDirectory() as folder:
         streams = [Path(folder, name) for name in ("stdin", "stdout", "stderr")]
         streams[0].write_text(stdin)
