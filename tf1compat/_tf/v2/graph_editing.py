@@ -41,10 +41,6 @@ def copy_op(op: Operation, graph: Graph, name: str, inputs: Sequence[Tensor]) ->
     return copy
 
 
-def creation_order(op: Operation) -> int:
-    return op._id
-
-
 def loops_around(ops: Iterable[Operation]) -> List[Tuple[List[Operation], List[Operation]]]:
     """Return the Enter ops and the Exit ops of each while loop that one of `ops` lies in."""
     contexts = dict.fromkeys(op._control_flow_context for op in ops)

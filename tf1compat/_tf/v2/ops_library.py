@@ -1,4 +1,4 @@
-"""The Python registry of op types, on which old generated op wrappers stand.
+"""The Python registry of op types, which old generated op wrappers use.
 
 Nothing needs registering today: Python reads the runtime's registry, which an op joins as its library loads.
 """
@@ -7,7 +7,6 @@ from typing import Any, Dict
 
 from tf1compat._tf import tf
 from tf1compat._tf.private import require
-from tf1compat.aliases import Tensor
 
 _apply_op = require("OpDefLibrary", "tensorflow.python.framework.op_def_library:apply_op")
 _op_def = require("get_registered_ops", "tensorflow.python.framework.op_def_registry:get")
@@ -18,8 +17,8 @@ def get_registered_ops() -> Dict[str, Any]:
     return {name: op_def for name, op_def in found.items() if op_def is not None}
 
 
-def register_op_list(op_list: Tensor) -> None:
-    pass
+def register_op_list(op_list: object) -> None:
+    """Do nothing, since the runtime has already registered these ops."""
 
 
 class OpDefLibrary:

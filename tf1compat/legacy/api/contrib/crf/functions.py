@@ -86,11 +86,10 @@ def crf_multitag_sequence_score(
     def allowed() -> Tensor:
         return tf1.where(tag_bitmap, inputs, tf1.fill(tf1.shape(inputs), tf1.constant(-np.inf, inputs.dtype)))
 
-    return _by_length(
-        inputs,
-        lambda: tf1.reduce_logsumexp(allowed(), [1, 2]),
-        lambda: crf_log_norm(allowed(), sequence_lengths, transition_params),
-    )
+    def several_steps() -> Tensor:
+        return crf_log_norm(allowed(), sequence_lengths, transition_params)
+
+    return _by_length(inputs, lambda: tf1.reduce_logsumexp(allowed(), [1, 2]), several_steps)
 
 
 @op_count_of_1_15

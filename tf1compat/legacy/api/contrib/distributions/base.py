@@ -44,32 +44,29 @@ class DerivedDistribution(MethodsOf1_0, _core.Distribution):
 
 
 class ShapedDistribution(MethodsOf1_0, _core.Distribution):
-    """A distribution whose samples are shaped like the tensor `like`. With `of_vectors`, its last axis is one event."""
+    """A distribution whose samples are shaped like the tensor `like`."""
+
+    #: Whether the last axis of `like` is one event.
+    OF_VECTORS = False
+    REPARAMETERIZATION = _core.NOT_REPARAMETERIZED
 
     @op_count_of_1_15
     def __init__(
-        self,
-        like: Tensor,
-        of_vectors: bool,
-        reparameterized: bool,
-        validate_args: bool,
-        allow_nan_stats: bool,
-        name: str,
-        dtype: Optional[DType] = None,
+        self, like: Tensor, validate_args: bool, allow_nan_stats: bool, name: str, dtype: Optional[DType] = None
     ) -> None:
         lose_count_if_validating(self, validate_args)
-        reparameterization = _core.FULLY_REPARAMETERIZED if reparameterized else _core.NOT_REPARAMETERIZED
-        super().__init__(dtype or like.dtype.base_dtype, reparameterization, validate_args, allow_nan_stats, name=name)
-        self._like, self._of_vectors = like, of_vectors
+        dtype = dtype or like.dtype.base_dtype
+        super().__init__(dtype, self.REPARAMETERIZATION, validate_args, allow_nan_stats, name=name)
+        self._like = like
 
     def _batch_shape(self) -> TensorShape:
-        return self._like.shape[:-1] if self._of_vectors else self._like.shape
+        return self._like.shape[:-1] if self.OF_VECTORS else self._like.shape
 
     def _batch_shape_tensor(self) -> Tensor:
-        return tf1.shape(self._like)[:-1] if self._of_vectors else tf1.shape(self._like)
+        return tf1.shape(self._like)[:-1] if self.OF_VECTORS else tf1.shape(self._like)
 
     def _event_shape(self) -> TensorShape:
-        return self._like.shape[-1:] if self._of_vectors else tf1.TensorShape([])
+        return self._like.shape[-1:] if self.OF_VECTORS else tf1.TensorShape([])
 
     def _event_shape_tensor(self) -> Tensor:
         return tf1.shape(self._like)[-1:]

@@ -4,13 +4,8 @@ from typing import Optional
 
 from tf1compat._tf.contrib import distribution_util
 from tf1compat.aliases import Tensor, TensorLike
-from tf1compat.legacy.api.contrib.distributions.affine import (
-    AffineLinearOperator,
-    LinearOperator,
-    TriangularScale,
-    diagonal_scale,
-    optional_tensor,
-)
+from tf1compat.legacy.api.contrib.distributions import affine
+from tf1compat.legacy.api.contrib.distributions.affine import LinearOperator, optional_tensor
 from tf1compat.legacy.api.contrib.distributions.transformed import TransformedDistribution
 from tf1compat.legacy.api.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
@@ -37,7 +32,7 @@ class _MultivariateNormal(TransformedDistribution):
         length = scale.range_dimension_tensor()
         known = tf1.get_static_value(length)
         noise = tf1.distributions.Normal(tf1.zeros([], scale.dtype), tf1.ones([], scale.dtype), False, allow_nan_stats)
-        bijector, batch_shape = AffineLinearOperator(self.loc, scale), _batch_shape(self.loc, scale)
+        bijector, batch_shape = affine.AffineLinearOperator(self.loc, scale), _batch_shape(self.loc, scale)
         super().__init__(noise, bijector, batch_shape, length[None] if known is None else [known], validate_args, name)
 
     def _mean(self) -> Tensor:
@@ -96,7 +91,7 @@ class MultivariateNormalDiag(_MultivariateNormal):
             count_unbuilt(1)  # TF1 made two constants of it.
         loc = optional_tensor(loc, None if diagonal is None else diagonal.dtype.base_dtype)
         if diagonal is not None:
-            scale = diagonal_scale(diagonal, multiplier)
+            scale = affine.diagonal_scale(diagonal, multiplier)
         elif loc is None:
             raise ValueError(f"{name} needs loc or scale_diag, to know the size of its vectors")
         elif multiplier is None:
@@ -129,7 +124,7 @@ class MultivariateNormalTriL(_MultivariateNormal):
     ) -> None:
         self.scale_tril = optional_tensor(scale_tril)
         if scale_tril is not None:
-            scale = TriangularScale(self.scale_tril)
+            scale = affine.TriangularScale(self.scale_tril)
         elif loc is None:
             raise ValueError(f"{name} needs loc or scale_tril, to know the size of its vectors")
         else:

@@ -13,6 +13,8 @@ from tf1compat.legacy.namespace import tf1
 class _OverClasses(ShapedDistribution):
     """A distribution over vectors with one entry for each class."""
 
+    OF_VECTORS = True
+
     def _set_classes(self, logits: Optional[TensorLike], probs: Optional[TensorLike], validate_args: bool) -> None:
         self.logits, self.probs = distribution_util.get_logits_and_probs(logits, probs, True, validate_args)
         self._class_axis, self.event_size = tf1.constant(-1), tf1.shape(self.logits)[-1]
@@ -43,7 +45,7 @@ class OneHotCategorical(_OverClasses):
         name: str = "OneHotCategorical",
     ) -> None:
         self._set_classes(logits, probs, validate_args)
-        super().__init__(self.logits, True, False, validate_args, allow_nan_stats, name, dtype)
+        super().__init__(self.logits, validate_args, allow_nan_stats, name, dtype)
 
     def _one_hot(self, indices: Tensor) -> Tensor:
         return tf1.one_hot(indices, self.event_size, dtype=self.dtype)
@@ -87,6 +89,8 @@ def _divergence(a: OneHotCategorical, b: OneHotCategorical, name: Optional[str] 
 class ExpRelaxedOneHotCategorical(_OverClasses):
     """The distribution of the logarithm of a relaxed one-hot vector."""
 
+    REPARAMETERIZATION = tf1.distributions.FULLY_REPARAMETERIZED
+
     def __init__(
         self,
         temperature: TensorLike,
@@ -101,7 +105,7 @@ class ExpRelaxedOneHotCategorical(_OverClasses):
         temperature = tf1.cast(temperature, self.logits.dtype)
         self.temperature = positive(temperature, "temperature", validate_args)
         self._row_temperatures = tf1.reshape(temperature, [-1, 1])
-        super().__init__(self.logits, True, True, validate_args, allow_nan_stats, name, dtype)
+        super().__init__(self.logits, validate_args, allow_nan_stats, name, dtype)
 
     def _sample_n(self, n: TensorLike, seed: Optional[int] = None) -> Tensor:
         shape = self._shape_of(n)

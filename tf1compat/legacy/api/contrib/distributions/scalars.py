@@ -13,6 +13,8 @@ from tf1compat.legacy.seeds.op_counts import count_unbuilt
 
 
 class Logistic(ShapedDistribution):
+    REPARAMETERIZATION = tf1.distributions.FULLY_REPARAMETERIZED
+
     def __init__(
         self,
         loc: TensorLike,
@@ -22,7 +24,7 @@ class Logistic(ShapedDistribution):
         name: str = "Logistic",
     ) -> None:
         self.loc, self.scale = tf1.identity(loc), positive(scale, "scale", validate_args)
-        super().__init__(self.scale, False, True, validate_args, allow_nan_stats, name)
+        super().__init__(self.scale, validate_args, allow_nan_stats, name)
 
     def _batch_shape(self) -> TensorShape:
         return tf1.broadcast_static_shape(self.loc.shape, self.scale.shape)
@@ -102,7 +104,7 @@ class Poisson(ShapedDistribution):
         else:
             rate = tf1.convert_to_tensor(rate)
             self.rate, self.log_rate = positive(rate, "rate", validate_args), tf1.log(rate)
-        super().__init__(self.rate, False, False, validate_args, allow_nan_stats, name)
+        super().__init__(self.rate, validate_args, allow_nan_stats, name)
 
     def _sample_n(self, n: TensorLike, seed: Optional[int] = None) -> Tensor:
         return tf1.random_poisson(self.rate, [n], self.dtype, seed)
@@ -136,7 +138,7 @@ class Deterministic(ShapedDistribution):
         self.atol = tf1.convert_to_tensor(0 if atol is None else atol, self.loc.dtype)
         self.rtol = tf1.convert_to_tensor(0 if rtol is None else rtol, self.loc.dtype)
         self._slack = self.atol if rtol is None else self.atol + self.rtol * tf1.abs(self.loc)
-        super().__init__(self.loc, False, False, validate_args, allow_nan_stats, name)
+        super().__init__(self.loc, validate_args, allow_nan_stats, name)
 
     def _sample_n(self, n: TensorLike, seed: Optional[int] = None) -> Tensor:
         count_unbuilt(0 if tf1.is_tensor(n) else 1)  # TF1 made a constant of the number, to read it back.

@@ -10,7 +10,7 @@ from tf1compat.legacy.seeds.op_counts import other_op_count
 
 @other_op_count
 def percentile(
-    x: Tensor,
+    x: TensorLike,
     q: TensorLike,
     axis: Optional[TensorLike] = None,
     interpolation: Optional[str] = None,

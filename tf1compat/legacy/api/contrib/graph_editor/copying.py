@@ -4,15 +4,11 @@ from typing import Callable, Dict, Mapping, Optional, Tuple
 
 from tf1compat._tf.v2 import graph_editing as private
 from tf1compat.aliases import Function, Graph, Nested, Operation, Tensor
-from tf1compat.legacy.api.contrib.graph_editor import selection
+from tf1compat.legacy.api.contrib.graph_editor import selection, views
 from tf1compat.legacy.api.contrib.graph_editor.rewiring import ViewLike
-from tf1compat.legacy.api.contrib.graph_editor.views import (
-    SubGraphView,
-    as_prefix,
-    make_placeholder_from_tensor,
-    make_view,
-)
+from tf1compat.legacy.api.contrib.graph_editor.views import SubGraphView, as_prefix, make_view
 from tf1compat.legacy.namespace import tf1
+from tf1compat.session.walks import serial
 
 
 class TransformerInfo:
@@ -46,38 +42,31 @@ def copy(
     reuse_dst_scope: bool = False,
 ) -> Copied:
     """Copy a subgraph. The copy reads new placeholders where the original reads its inputs."""
-    return _copy(make_view(sgv), None, dst_graph, dst_scope, src_scope, reuse_dst_scope)
+    return copy_with_input_replacements(sgv, None, dst_graph, dst_scope, src_scope, reuse_dst_scope)
 
 
 def copy_with_input_replacements(
     sgv: ViewLike,
-    replacement_ts: Mapping[Tensor, Tensor],
+    replacement_ts: Optional[Mapping[Tensor, Tensor]],
     dst_graph: Optional[Graph] = None,
     dst_scope: str = "",
     src_scope: str = "",
     reuse_dst_scope: bool = False,
 ) -> Copied:
-    """Copy a subgraph. The copy reads the original's inputs, apart from those in `replacement_ts`."""
-    return _copy(make_view(sgv), replacement_ts, dst_graph, dst_scope, src_scope, reuse_dst_scope)
+    """Copy a subgraph. The copy reads the original's inputs, apart from those in `replacement_ts`.
 
-
-def _copy(
-    view: SubGraphView,
-    replacements: Optional[Mapping[Tensor, Tensor]],
-    graph: Optional[Graph],
-    scope: str,
-    old_scope: str,
-    reuse: bool,
-) -> Copied:
-    graph = graph or view.graph
-    prefix = as_prefix(graph.unique_name(scope.rstrip("/")) if scope and not reuse else scope)
+    With None for that, it reads placeholders instead, as `copy` has it.
+    """
+    view = make_view(sgv)
+    graph = dst_graph or view.graph
+    prefix = as_prefix(graph.unique_name(dst_scope.rstrip("/")) if dst_scope and not reuse_dst_scope else dst_scope)
     info, inside, shown = TransformerInfo(), set(view.ops), set(view.inputs)
     ops, tensors = info._transformed_ops, info._transformed_ts
 
     def renamed(name: str) -> str:
-        if not name.startswith(as_prefix(old_scope)):
-            raise ValueError(f"{name} is not in src_scope {old_scope}")
-        return prefix + name[len(as_prefix(old_scope)) :]
+        if not name.startswith(as_prefix(src_scope)):
+            raise ValueError(f"{name} is not in src_scope {src_scope}")
+        return prefix + name[len(as_prefix(src_scope)) :]
 
     def input_for(op: Operation, tensor: Tensor) -> Tensor:
         if tensor in tensors:
@@ -85,14 +74,14 @@ def _copy(
         if tensor.op in inside:  # A loop's back edge: something stands in until its source has been copied.
             if op.type == "Merge" and op.inputs[0] in tensors:
                 return tensors[op.inputs[0]]
-        elif replacements is not None and tensor in shown and tensor in replacements:
-            return replacements[tensor]
-        elif graph is view.graph and (replacements is not None or tensor not in shown):
+        elif replacement_ts is not None and tensor in shown and tensor in replacement_ts:
+            return replacement_ts[tensor]
+        elif graph is view.graph and (replacement_ts is not None or tensor not in shown):
             return tensor
         with graph.as_default():
-            return make_placeholder_from_tensor(tensor, prefix)
+            return views.make_placeholder_from_tensor(tensor, prefix)
 
-    for op in sorted(inside, key=private.creation_order):
+    for op in sorted(inside, key=serial):
         inputs = [input_for(op, tensor) for tensor in op.inputs]
         ops[op] = private.copy_op(op, graph, graph.unique_name(renamed(op.name)), inputs)
         tensors.update(zip(op.outputs, ops[op].outputs))

@@ -2,17 +2,9 @@
 
 from typing import Any, Callable, Iterable, List, Optional, Tuple, Union
 
-from tf1compat._tf.v2.graph_editing import set_control_inputs, set_input
+from tf1compat._tf.v2.graph_editing import op_selector, set_control_inputs, set_input
 from tf1compat.aliases import Operation, Tensor
-from tf1compat.legacy.api.contrib.graph_editor.selection import (
-    ControlOutputs,
-    Ops,
-    Tensors,
-    check_cios,
-    get_consuming_ops,
-    make_list_of_op,
-    make_list_of_t,
-)
+from tf1compat.legacy.api.contrib.graph_editor.selection import ControlOutputs, Ops, Tensors, check_cios
 from tf1compat.legacy.api.contrib.graph_editor.views import SubGraphView, make_placeholder_from_tensor, make_view
 
 #: A view, or the ops and tensors to make one of.
@@ -25,18 +17,18 @@ def _rewire(
     ts0: Tensors, ts1: Tensors, swap: bool, can_modify: Optional[Ops] = None, cannot_modify: Optional[Ops] = None
 ) -> int:
     """Make the readers of `ts1` read `ts0`, and with `swap` the reverse too. Return how many inputs changed."""
-    firsts, seconds = make_list_of_t(ts0), make_list_of_t(ts1)
+    firsts, seconds = op_selector.make_list_of_t(ts0), op_selector.make_list_of_t(ts1)
     if len(firsts) != len(seconds):
         raise ValueError(f"cannot pair {len(firsts)} tensors with {len(seconds)}")
     for first, second in zip(firsts, seconds):
         if not (first.dtype.is_compatible_with(second.dtype) and first.shape.is_compatible_with(second.shape)):
             raise ValueError(f"{first} cannot stand for {second}: the types or shapes differ")
     instead = {**dict(zip(seconds, firsts)), **dict(zip(firsts, seconds) if swap else ())}
-    allowed = None if can_modify is None else set(make_list_of_op(can_modify))
-    barred = set(make_list_of_op(cannot_modify or ()))
+    allowed = None if can_modify is None else set(op_selector.make_list_of_op(can_modify))
+    barred = set(op_selector.make_list_of_op(cannot_modify or ()))
     changes = [
         (op, index, instead[tensor])
-        for op in get_consuming_ops(list(instead))
+        for op in op_selector.get_consuming_ops(list(instead))
         if op not in barred and (allowed is None or op in allowed)
         for index, tensor in enumerate(op.inputs)
         if instead.get(tensor, tensor) is not tensor
@@ -65,7 +57,7 @@ def _view_rewirer(swap: bool, inputs: bool = False, outputs: bool = False) -> Ca
         if outputs:
             _rewire(first.outputs, second.outputs, swap, cannot_modify=ops)
         if inputs:
-            readers = ops + get_consuming_ops(first.passthroughs + second.passthroughs)
+            readers = ops + op_selector.get_consuming_ops(first.passthroughs + second.passthroughs)
             first_inputs, second_inputs = first.inputs, second.inputs
             _rewire(first_inputs, second_inputs, swap, can_modify=readers)
             _set_inputs(second, first_inputs)
@@ -92,14 +84,14 @@ swap_ios = _view_rewirer(swap=True, inputs=True, outputs=True)
 
 
 def add_control_inputs(op: Operation, cops: Ops) -> None:
-    added = make_list_of_op(cops, allow_graph=False)
+    added = op_selector.make_list_of_op(cops, allow_graph=False)
     if set(added) & set(op.control_inputs):
         raise ValueError(f"{op.name} already waits for one of {[other.name for other in added]}")
     set_control_inputs(op, op.control_inputs + added)
 
 
 def remove_control_inputs(op: Operation, cops: Ops) -> None:
-    removed = make_list_of_op(cops, allow_graph=False)
+    removed = op_selector.make_list_of_op(cops, allow_graph=False)
     if set(removed) - set(op.control_inputs):
         raise ValueError(f"{op.name} does not wait for all of {[other.name for other in removed]}")
     set_control_inputs(op, [other for other in op.control_inputs if other not in removed])

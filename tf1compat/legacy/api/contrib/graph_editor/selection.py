@@ -9,33 +9,6 @@ from tf1compat._tf.v2.graph_editing import op_selector
 from tf1compat.aliases import Function, Graph, Operation, Tensor
 from tf1compat.legacy.namespace import tf1
 
-__all__ = [
-    "ControlOutputs",
-    "can_be_regex",
-    "check_cios",
-    "compute_boundary_ts",
-    "filter_ops",
-    "filter_ops_from_regex",
-    "filter_ts",
-    "filter_ts_from_regex",
-    "get_backward_walk_ops",
-    "get_consuming_ops",
-    "get_forward_walk_ops",
-    "get_generating_ops",
-    "get_name_scope_ops",
-    "get_ops_ios",
-    "get_tensors",
-    "get_walks_intersection_ops",
-    "get_walks_union_ops",
-    "get_within_boundary_ops",
-    "make_list_of_op",
-    "make_list_of_t",
-    "make_regex",
-    "select_ops",
-    "select_ops_and_ts",
-    "select_ts",
-]
-
 #: An op, several of them, or a graph for all its ops.
 Ops = Any
 #: A tensor, several of them, or a graph for all its tensors.
@@ -45,16 +18,10 @@ Filter = Any
 Regex = Union[str, Pattern[str]]
 Item = TypeVar("Item")
 
-get_backward_walk_ops = op_selector.get_backward_walk_ops
-get_consuming_ops = op_selector.get_consuming_ops
-get_generating_ops = op_selector.get_generating_ops
-get_tensors = op_selector.get_tensors
-make_list_of_op = op_selector.make_list_of_op
-make_list_of_t = op_selector.make_list_of_t
-make_regex = re.compile
+make_list_of_op, make_list_of_t = op_selector.make_list_of_op, op_selector.make_list_of_t
 
 
-def unique(items: Iterable[Item]) -> List[Item]:
+def _unique(items: Iterable[Item]) -> List[Item]:
     return list(dict.fromkeys(items))
 
 
@@ -70,7 +37,7 @@ class ControlOutputs:
         if self._version != self.graph.version:
             self._version, self._waiting = self.graph.version, {}
             for op in self.graph.get_operations():
-                for awaited in unique(op.control_inputs):
+                for awaited in _unique(op.control_inputs):
                     self._waiting.setdefault(awaited, []).append(op)
         return self
 
@@ -103,7 +70,7 @@ def filter_ops(ops: Ops, positive_filter: Filter) -> List[Operation]:
 
 def filter_ts(ops: Ops, positive_filter: Filter) -> List[Tensor]:
     inputs, outputs = _inputs_and_outputs(make_list_of_op(ops))
-    return [tensor for tensor in unique(inputs + outputs) if positive_filter is True or positive_filter(tensor)]
+    return [tensor for tensor in _unique(inputs + outputs) if positive_filter is True or positive_filter(tensor)]
 
 
 def filter_ops_from_regex(ops: Ops, regex: Regex) -> List[Operation]:
@@ -119,7 +86,7 @@ def get_name_scope_ops(ops: Ops, scope: str) -> List[Operation]:
 
 
 def _inputs_and_outputs(ops: List[Operation]) -> Tuple[List[Tensor], List[Tensor]]:
-    return unique(tensor for op in ops for tensor in op.inputs), [tensor for op in ops for tensor in op.outputs]
+    return _unique(tensor for op in ops for tensor in op.inputs), [tensor for op in ops for tensor in op.outputs]
 
 
 def compute_boundary_ts(ops: Ops) -> Tuple[List[Tensor], List[Tensor], List[Tensor]]:
@@ -145,7 +112,7 @@ def get_ops_ios(
     for op in make_list_of_op(ops):
         neighbours += [tensor.op for tensor in op.inputs] + _following(op, waiting)
         neighbours += op.control_inputs if control_inputs else []
-    return unique(neighbours)
+    return _unique(neighbours)
 
 
 def _following(op: Operation, waiting: Optional[ControlOutputs], stops: Collection[Tensor] = ()) -> List[Operation]:
@@ -154,6 +121,7 @@ def _following(op: Operation, waiting: Optional[ControlOutputs], stops: Collecti
 
 
 def _reach(seeds: List[Operation], neighbours: Callable[[Operation], Iterable[Operation]]) -> List[Operation]:
+    """Walk breadth first from `seeds`, which is the order in which the graph editor listed ops."""
     reached, pending = dict.fromkeys(seeds), collections.deque(seeds)
     while pending:
         for op in neighbours(pending.popleft()):
@@ -190,7 +158,7 @@ def get_forward_walk_ops(
 ) -> List[Operation]:
     """Return the ops that depend on `seed_ops`. A tensor among those stands for its consumers."""
     starts = list(seed_ops) if op_selector.is_iterable(seed_ops) else [seed_ops]
-    seeds = unique(op for seed in starts for op in (seed.consumers() if isinstance(seed, tf1.Tensor) else [seed]))
+    seeds = _unique(op for seed in starts for op in (seed.consumers() if isinstance(seed, tf1.Tensor) else [seed]))
     allowed = None if within_ops is None else set(make_list_of_op(within_ops, allow_graph=False))
     if allowed:
         seeds = [op for op in seeds if op in allowed]
@@ -217,16 +185,17 @@ def _both_walks(combine: Function) -> Callable[..., List[Operation]]:
     ) -> List[Operation]:
         control_inputs, waiting = check_cios(control_inputs, control_outputs, control_ios)
         within = {"within_ops": within_ops, "within_ops_fn": within_ops_fn}
+        backward = {"control_inputs": control_inputs, **within}
         return combine(
             get_forward_walk_ops(forward_seed_ops, forward_inclusive, control_outputs=waiting, **within),
-            get_backward_walk_ops(backward_seed_ops, backward_inclusive, control_inputs=control_inputs, **within),
+            op_selector.get_backward_walk_ops(backward_seed_ops, backward_inclusive, **backward),
         )
 
     return walk
 
 
 get_walks_intersection_ops = _both_walks(lambda forward, backward: filter_ops(forward, set(backward).__contains__))
-get_walks_union_ops = _both_walks(lambda forward, backward: unique(forward + backward))
+get_walks_union_ops = _both_walks(lambda forward, backward: _unique(forward + backward))
 
 
 def _selector(wanted: str, convert: Function, search: Function) -> Callable[..., list]:
@@ -249,7 +218,7 @@ def _selector(wanted: str, convert: Function, search: Function) -> Callable[...,
             mark = re.match(r"\(\?#(ops|ts)\)", re.compile(arg).pattern)
             if mark[1] == wanted if mark else not needs_mark:
                 found += search(graph, arg)
-        return [item for item in unique(found) if positive_filter is None or positive_filter(item)]
+        return [item for item in _unique(found) if positive_filter is None or positive_filter(item)]
 
     return select
 

@@ -3,9 +3,10 @@
 import copy
 from typing import Any, List, Optional, Sequence, Union
 
+from tf1compat._tf.v2.graph_editing import op_selector
 from tf1compat.aliases import DType, Graph, Operation, Shape, Tensor
 from tf1compat.legacy.api.contrib.graph_editor import selection
-from tf1compat.legacy.api.contrib.graph_editor.selection import Ops, Tensors, unique
+from tf1compat.legacy.api.contrib.graph_editor.selection import Ops, Tensors
 from tf1compat.legacy.namespace import tf1
 
 __all__ = [
@@ -74,7 +75,7 @@ class SubGraphView:
 
     def consumers(self) -> List[Operation]:
         inside = set(self.ops)
-        return [op for op in selection.get_consuming_ops(self.outputs) if op not in inside]
+        return [op for op in op_selector.get_consuming_ops(self.outputs) if op not in inside]
 
     def copy(self) -> "SubGraphView":
         return copy.copy(self)  # The lists are replaced, never changed, so copies can share them.
@@ -94,10 +95,10 @@ class SubGraphView:
         return self.remap(None, new_output_indices)
 
     def remap_outputs_make_unique(self) -> "SubGraphView":
-        return self.remap_outputs(unique(self.outputs))
+        return self.remap_outputs(list(dict.fromkeys(self.outputs)))
 
     def remap_outputs_to_consumers(self) -> "SubGraphView":
-        return self.remap_outputs([tensor for tensor in unique(self.outputs) for _ in tensor.consumers()])
+        return self.remap_outputs([tensor for tensor in dict.fromkeys(self.outputs) for _ in tensor.consumers()])
 
     def remap_default(self, remove_input_map: bool = True, remove_output_map: bool = True) -> "SubGraphView":
         view = SubGraphView(self.ops, self.passthroughs)

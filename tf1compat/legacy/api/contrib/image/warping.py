@@ -10,7 +10,7 @@ from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import other_op_count
 
 
-def _bilinear(images: TensorLike, rows: Tensor, columns: Tensor) -> Tensor:
+def _bilinear(images: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
     """Interpolate `images` [batch, height, width, channels] at points [batch, ...], repeating the edges."""
 
     def cell(points: Tensor, axis: int) -> Tuple[Tensor, Tensor]:
@@ -65,7 +65,7 @@ def _nearness(points: Tensor, pixels: Tensor) -> Tensor:
     return tf1.where(pixels > points, 1 - (pixels - points), 1 - (points - pixels))
 
 
-def _pixel_or_zero(images: TensorLike, rows: Tensor, columns: Tensor) -> Tensor:
+def _pixel_or_zero(images: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
     framed = tf1.pad(images, [[0, 0], [1, 1], [1, 1], [0, 0]])
     row = tf1.clip_by_value(tf1.to_int32(rows) + 1, 0, size(framed, 1) - 1)
     column = tf1.clip_by_value(tf1.to_int32(columns) + 1, 0, size(framed, 2) - 1)

@@ -30,7 +30,7 @@ class DenseAndSparseUpdates:
     _resource_apply_dense = _apply_dense
 
     @op_count_of_1_15
-    def _apply_sparse(self, grad: Tensor, var: Variable) -> Operation:
+    def _apply_sparse(self, grad: "tf1.IndexedSlices", var: Variable) -> Operation:
         return self._sparse(grad.values, var, grad.indices)
 
     @op_count_of_1_15

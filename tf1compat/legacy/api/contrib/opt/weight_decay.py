@@ -59,7 +59,7 @@ class DecoupledWeightDecayExtension(_Mixin):
         with self._after_decay(grad, var):
             return super()._resource_apply_dense(grad, var)
 
-    def _apply_sparse(self, grad: Tensor, var: Variable) -> Operation:
+    def _apply_sparse(self, grad: "tf1.IndexedSlices", var: Variable) -> Operation:
         with self._after_decay(grad.values, var, grad.indices):
             return super()._apply_sparse(grad, var)
 

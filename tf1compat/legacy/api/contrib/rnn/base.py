@@ -5,20 +5,7 @@ from typing import Any, List, Optional, Sequence, Union
 
 from tf1compat import changes
 from tf1compat._tf import contrib as private
-from tf1compat.aliases import (
-    Activation,
-    Cell,
-    DType,
-    Nested,
-    Reuse,
-    Scope,
-    Shape,
-    State,
-    Step,
-    Tensor,
-    TensorLike,
-    Variable,
-)
+from tf1compat.aliases import Activation, Cell, DType, Nested, Reuse, Scope, State, Step, Tensor, TensorLike, Variable
 from tf1compat.legacy.api.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
@@ -92,7 +79,7 @@ class PreLayerCell(_Mixin):
             self.build(inputs.shape)
             return self.call(inputs, state)
 
-    def add_weight(self, name: str, shape: Shape, **options: Any) -> Variable:
+    def add_weight(self, name: str, shape: Sequence[int], **options: Any) -> Variable:
         return (super().add_weight if changes.CELLS_ARE_LAYERS.happened else tf1.get_variable)(name, shape, **options)
 
 

@@ -37,16 +37,9 @@ class BlockLSTMWeights:
     def _kernel_arguments(self, dtype: DType) -> Dict[str, TensorLike]:
         """Return what both kernels take beside the input and the state."""
         write, forget, read = self._peepholes or [tf1.zeros([self._num_units], dtype)] * 3
-        return {
-            "w": self._kernel,
-            "b": self._bias,
-            "wci": write,
-            "wcf": forget,
-            "wco": read,
-            "forget_bias": self._forget_bias,
-            "cell_clip": self._cell_clip,
-            "use_peephole": self._use_peephole,
-        }
+        weights = {"w": self._kernel, "b": self._bias, "wci": write, "wcf": forget, "wco": read}
+        options = {"forget_bias": self._forget_bias, "cell_clip": self._cell_clip, "use_peephole": self._use_peephole}
+        return {**weights, **options}
 
 
 class LSTMBlockCell(BlockLSTMWeights, base.PreLayerCell, LSTMState, ContribLayerCell):
@@ -84,7 +77,7 @@ class LSTMBlockCell(BlockLSTMWeights, base.PreLayerCell, LSTMState, ContribLayer
         return step.h, LSTMStateTuple(step.cs, step.h)
 
 
-def _tensors_by_name(op: Operation, outputs: str) -> Dict[str, TensorLike]:
+def _tensors_by_name(op: Operation, outputs: str) -> Dict[str, Tensor]:
     """Return the inputs of `op` and its first outputs, under the names by which its gradient's kernel takes them."""
     names = [argument.name for argument in op.op_def.input_arg]
     return {**dict(zip(names, op.inputs)), **dict(zip(outputs.split(), op.outputs))}

@@ -3,21 +3,9 @@
 import collections
 from typing import Any, Dict, List, Optional, Sequence, Tuple, cast
 
-from tf1compat.aliases import (
-    Activation,
-    DType,
-    Function,
-    Initializer,
-    Nested,
-    Reuse,
-    State,
-    Step,
-    Tensor,
-    TensorLike,
-    Variable,
-)
+from tf1compat.aliases import Activation, DType, Function, Nested, Reuse, State, Step, Tensor, TensorLike, Variable
 from tf1compat.legacy.api.contrib.rnn import base
-from tf1compat.legacy.api.contrib.rnn.base import ContribCell, clip, columns, split
+from tf1compat.legacy.api.contrib.rnn.base import ContribCell, PlainState, clip, columns, split
 from tf1compat.legacy.api.contrib.rnn.linear import joined
 from tf1compat.legacy.api.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
@@ -31,7 +19,7 @@ class _FrequencyCell(base.PreLayerCell, ContribCell):
         num_units: int,
         use_peepholes: bool = False,
         cell_clip: Optional[float] = None,
-        initializer: Optional[Initializer] = None,
+        initializer: object = None,
         num_unit_shards: int = 1,
         forget_bias: float = 1.0,
         feature_size: Optional[int] = None,
@@ -62,16 +50,12 @@ class _FrequencyCell(base.PreLayerCell, ContribCell):
         return [columns(state, (2 * band + part) * self._num_units, self._num_units) for part in (0, 1)]
 
 
-class TimeFreqLSTMCell(_FrequencyCell):
+class TimeFreqLSTMCell(PlainState, _FrequencyCell):
     """An LSTM over the bands. As in TensorFlow, its sizes are those of one band, though it handles all of them."""
 
     @property
     def state_size(self) -> int:
         return 2 * self._num_units
-
-    @property
-    def output_size(self) -> int:
-        return self._num_units
 
     def call(self, inputs: Tensor, state: State) -> Step:
         bands, logits = self._bands(inputs, 0, depth(inputs)), self._gate_map("", 4, inputs.dtype)
@@ -99,7 +83,7 @@ class GridLSTMCell(_FrequencyCell):
         use_peepholes: bool = False,
         share_time_frequency_weights: bool = False,
         cell_clip: Optional[float] = None,
-        initializer: Optional[Initializer] = None,
+        initializer: object = None,
         num_unit_shards: int = 1,
         forget_bias: float = 1.0,
         feature_size: Optional[int] = None,

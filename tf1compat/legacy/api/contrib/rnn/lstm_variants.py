@@ -2,19 +2,7 @@
 
 from typing import Any, List, Optional, Sequence, Tuple
 
-from tf1compat.aliases import (
-    Activation,
-    DType,
-    Initializer,
-    Nested,
-    Reuse,
-    Scope,
-    Shape,
-    State,
-    Step,
-    Tensor,
-    TensorShape,
-)
+from tf1compat.aliases import Activation, DType, Initializer, Nested, Reuse, Scope, State, Step, Tensor, TensorShape
 from tf1compat.legacy.api.contrib.rnn import base
 from tf1compat.legacy.api.contrib.rnn.base import ContribCell, ContribLayerCell, LSTMState, LSTMStateTuple, blend, split
 from tf1compat.legacy.api.contrib.rnn.linear import _linear
@@ -214,7 +202,7 @@ class PhasedLSTMCell(LSTMState, ContribCell):
         return output, LSTMStateTuple(blend(openness, memory, old_memory), output)
 
     def _time_gate(self, time: Tensor) -> Tensor:
-        def log_uniform(shape: Shape, dtype: DType, partition_info: object = None) -> Tensor:
+        def log_uniform(shape: Sequence[int], dtype: DType, partition_info: object = None) -> Tensor:
             return tf1.exp(tf1.random_uniform(shape, *map(tf1.log, self._periods), dtype=dtype))
 
         shape = [self._num_units]

@@ -2,19 +2,7 @@
 
 from typing import List, Optional
 
-from tf1compat.aliases import (
-    Activation,
-    Cell,
-    DType,
-    Initializer,
-    Nested,
-    Reuse,
-    Scope,
-    State,
-    Step,
-    Tensor,
-    TensorLike,
-)
+from tf1compat.aliases import Activation, DType, Initializer, Nested, Reuse, Scope, State, Step, Tensor, TensorLike
 from tf1compat.legacy.api.contrib.rnn import base
 from tf1compat.legacy.api.contrib.rnn.base import ContribCell, LSTMState, LSTMStateTuple, blend, clip, split
 from tf1compat.legacy.api.contrib.rnn.linear import _linear, joined, variable_names
@@ -24,7 +12,7 @@ from tf1compat.legacy.namespace import tf1
 _GATE_SCOPES = ("input", "transform", "forget", "output")
 
 
-def _peephole_step(cell: Cell, logits: List[Tensor], memory: Tensor, normalize: Activation) -> LSTMStateTuple:
+def _peephole_step(cell: ContribCell, logits: List[Tensor], memory: Tensor, normalize: Activation) -> LSTMStateTuple:
     """Take an LSTM step with the peepholes, forget bias, activation and clipping that `cell` was given."""
     peepholes = base.peephole_variables(cell._use_peepholes, cell._num_units, logits[0].dtype)
     return base.lstm_step(

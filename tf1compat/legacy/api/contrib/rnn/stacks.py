@@ -20,8 +20,8 @@ def stack_bidirectional_rnn(
     scope: Scope = None,
 ) -> Result:
     def layer(*cells_inputs_and_states: Any) -> Result:
-        own_scope = tf1.get_variable_scope()
-        return tf1.nn.static_bidirectional_rnn(*cells_inputs_and_states, dtype, sequence_length, own_scope)
+        options = {"dtype": dtype, "sequence_length": sequence_length, "scope": tf1.get_variable_scope()}
+        return tf1.nn.static_bidirectional_rnn(*cells_inputs_and_states, **options)
 
     return _stack(layer, cells_fw, cells_bw, inputs, initial_states_fw, initial_states_bw, scope)
 

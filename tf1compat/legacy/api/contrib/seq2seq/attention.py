@@ -36,7 +36,7 @@ def hardmax(logits: Tensor, name: Optional[str] = None) -> Tensor:
 def _prepare_memory(
     memory: Nested,
     memory_sequence_length: Optional[TensorLike] = None,
-    memory_mask: Optional[Tensor] = None,
+    memory_mask: Union[Tensor, bool, None] = None,
     check_inner_dims_defined: bool = True,
 ) -> Nested:
     """Return `memory` with zeros past the end of each sequence."""
@@ -98,7 +98,7 @@ def _luong_score(query: Tensor, keys: Tensor, scale: Union[Tensor, bool, None]) 
 def _bahdanau_score(
     processed_query: Tensor,
     keys: Tensor,
-    attention_v: Optional[Tensor] = None,
+    attention_v: Union[Tensor, bool, None] = None,
     attention_g: Optional[Tensor] = None,
     attention_b: Optional[Tensor] = None,
     normalize: bool = False,
@@ -183,11 +183,8 @@ class ScoredAttention(_BaseAttentionMechanism):
         with tf1.variable_scope(None, self.SCOPE):
             score = self._score(query)
         alignments = self._probability_fn(score, previous_alignments if state is None else state)
-        return (
-            (alignments, alignments)
-            if changes.ATTENTION_HAS_STATE.happened and previous_alignments is None
-            else alignments
-        )
+        returns_state = changes.ATTENTION_HAS_STATE.happened and previous_alignments is None
+        return (alignments, alignments) if returns_state else alignments
 
 
 class LuongAttention(ScoredAttention):

@@ -4,7 +4,7 @@ A decoder function takes (time, state, input, output, context), where state and 
 returns (done, state, input, output, context). If done is None, `sequence_length` decides.
 """
 
-from typing import Callable, Optional, Tuple
+from typing import Any, Callable, Optional, Tuple
 
 from tf1compat._tf.contrib import transpose_batch_time
 from tf1compat.aliases import Cell, DType, Function, Initializer, Nested, Scope, State, Tensor, TensorLike, Variable
@@ -121,16 +121,11 @@ def attention_decoder_fn_inference(
     attention_values: Tensor,
     attention_score_fn: Function,
     attention_construct_fn: Function,
-    embeddings: Tensor,
-    start_of_sequence_id: TensorLike,
-    end_of_sequence_id: TensorLike,
-    maximum_length: TensorLike,
-    num_decoder_symbols: TensorLike,
-    dtype: DType = tf1.int32,
-    name: Optional[str] = None,
+    *args: Any,
+    **kwargs: Any,
 ) -> DecoderFunction:
-    symbols = start_of_sequence_id, end_of_sequence_id, maximum_length, num_decoder_symbols
-    plain = simple_decoder_fn_inference(output_fn, encoder_state, embeddings, *symbols, dtype)
+    """Return a function that decodes greedily. The other arguments are those of `simple_decoder_fn_inference`."""
+    plain = simple_decoder_fn_inference(output_fn, encoder_state, *args, **kwargs)
     return _attending(plain, encoder_state, attention_construct_fn, attention_keys, attention_values)
 
 

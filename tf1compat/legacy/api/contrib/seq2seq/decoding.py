@@ -129,7 +129,7 @@ class CellDecoder(Decoder):
             raise TypeError(f"output_layer must be a layer such as tf.layers.Dense, not {type(output_layer).__name__}")
         self._cell, self._output_layer = cell, output_layer
 
-    def _logits(self, outputs: Nested) -> Tensor:
+    def _logits(self, outputs: Nested) -> Nested:
         return outputs if self._output_layer is None else self._output_layer(outputs)
 
     def _rnn_output_size(self) -> Nested:

@@ -5,15 +5,8 @@ from typing import Callable, Optional
 
 from tf1compat._tf.contrib import transpose_batch_time
 from tf1compat.aliases import Function, Nested, State, Tensor, TensorLike
-from tf1compat.legacy.api.contrib.seq2seq.helpers import (
-    Embedding,
-    Helper,
-    Name,
-    Next,
-    Start,
-    embedding_function,
-    sample_token_ids,
-)
+from tf1compat.legacy.api.contrib.seq2seq import helpers
+from tf1compat.legacy.api.contrib.seq2seq.helpers import Embedding, Helper, Name, Next, Start
 from tf1compat.legacy.api.contrib.shapes import of_rank
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
@@ -99,11 +92,12 @@ class ScheduledEmbeddingTrainingHelper(_ScheduledHelper):
         name: Name = None,
     ) -> None:
         super().__init__(inputs, sequence_length, sampling_probability, time_major, name)
-        self._embedding_fn, self._seed, self._scheduling_seed = embedding_function(embedding), seed, scheduling_seed
+        self._embedding_fn = helpers.embedding_function(embedding)
+        self._seed, self._scheduling_seed = seed, scheduling_seed
 
     def sample(self, time: Tensor, outputs: Nested, state: State = None, name: Name = None) -> Tensor:
         chosen = self._choose_rows(self._scheduling_seed)
-        return tf1.where(chosen, sample_token_ids(outputs, self._seed), tf1.fill([self.batch_size], -1))
+        return tf1.where(chosen, helpers.sample_token_ids(outputs, self._seed), tf1.fill([self.batch_size], -1))
 
     def next_inputs(
         self, time: Tensor, outputs: Nested, state: State, sample_ids: Nested = None, name: Name = None
