@@ -5,27 +5,40 @@ Only `pickle` imports this. Each name leads to what old code gets for it today.
 
 import sys
 from types import ModuleType
+from typing import Sequence
 
-from tf1compat.old_libs.modules import unpickle
-
-#: For each module, the libraries whose functions it held.
-_LIBRARIES = {
-    "arrays": ["numpy"],
-    "images": ["scipy.misc"],
-    "imp_functions": ["imp"],
-    "modules": [],
-    "standard": ["random", "fractions", "inspect"],
-}
+from tf1compat import targets
+from tf1compat.old_libs.modules import PYTHON2, PYTHON3, unpickle
+from tf1compat.old_libs.python2.runtime import python2_builtins
 
 
 class _PickledModule(ModuleType):
+    """A module of 0.1.0, whose functions are now in `sources`: the views of libraries, or modules of ours."""
+
+    def __init__(self, name: str, sources: Sequence[str] = (), **names: object) -> None:
+        super().__init__(f"{__name__}.{name}")
+        vars(self).update(names)
+        self._sources = sources
+
     def __getattr__(self, name: str) -> object:
-        if name == "_unpickle":
-            return unpickle
-        for library in _LIBRARIES[self.__name__.rpartition(".")[2]]:
-            if not name.startswith("_") and hasattr(unpickle(library), name):
-                return getattr(unpickle(library), name)
+        views = PYTHON2 if "python2" in self.__name__ else PYTHON3
+        for source in () if name.startswith("_") else self._sources:
+            module = targets.load(source, __package__) if source.startswith(".") else views.module(source)
+            if hasattr(module, name):
+                return getattr(module, name)
         raise AttributeError(name)
 
 
-sys.modules.update({f"{__name__}.{name}": _PickledModule(f"{__name__}.{name}") for name in _LIBRARIES})
+for _module in (
+    _PickledModule("arrays", ["numpy"]),
+    _PickledModule("images", ["scipy.misc"]),
+    _PickledModule("imp_functions", ["imp"]),
+    _PickledModule("modules", _unpickle=unpickle),
+    _PickledModule("standard", ["random", "fractions", "inspect"]),
+    _PickledModule("python2"),
+    _PickledModule("python2.division", [".old_libs.python2.division"]),
+    _PickledModule("python2.files", [".old_libs.python2.files"]),
+    _PickledModule("python2.library", ["pickle", "string", "StringIO"]),
+    _PickledModule("python2.runtime", **{f"_{name}": value for name, value in python2_builtins().items()}),
+):
+    sys.modules[_module.__name__] = _module

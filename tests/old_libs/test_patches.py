@@ -80,6 +80,11 @@ def test_pickles_of_release_0_1_load(cli, write):
     assert cli("run", write("script.py", source)).answer == [True] * 5
 
 
+def test_python_2_functions_in_pickles_of_release_0_1_keep_their_meaning():
+    assert pickle.loads(b"ctf1compat.environment.python2.runtime\n_round\n.")(2.5) == 3
+    assert pickle.loads(b"ctf1compat.environment.python2.division\ndivide\n.")(7, 2) == 3
+
+
 @pytest.mark.tf2_only
 def test_the_results_of_wrapped_functions_pickle_without_naming_tf1compat(cli, write, tmp_path):
     source = """

@@ -1,6 +1,8 @@
-"""Compiling old source so that it keeps its meaning. That is slow, so the code of a file is cached."""
+"""Compiling old source so that it keeps its meaning.
 
-import ast
+That is slow, so the code of a file is cached, and the rewrites are imported only when a file is not in the cache.
+"""
+
 import functools
 import marshal
 import sys
@@ -11,36 +13,37 @@ from typing import Callable, FrozenSet
 from tf1compat.source.caching import cached
 from tf1compat.source.files import SourceText, decode
 from tf1compat.source.parsing import parse_python3
-from tf1compat.source.rewriting.array_operators import keep_old_array_operators
-from tf1compat.source.rewriting.division import watch_divisions
-from tf1compat.source.rewriting.generators import end_generators_on_stop_iteration
 
 
 def compile_python3(source: bytes, path: str, may_be_python2: bool) -> CodeType:
     """Compile a file with the meaning that it had in Python 3.6, on the NumPy of that time."""
 
-    def rewrite() -> ast.Module:
-        tree = keep_old_array_operators(end_generators_on_stop_iteration(parse_python3(decode(source).text, path)))
-        return watch_divisions(tree) if may_be_python2 else tree
+    def compile_now() -> CodeType:
+        from tf1compat.source.rewriting.array_operators import keep_old_array_operators
+        from tf1compat.source.rewriting.division import watch_divisions
+        from tf1compat.source.rewriting.generators import end_generators_on_stop_iteration
 
-    try:
-        return _compile_cached("python3", path, (source, may_be_python2), rewrite)
-    except (RecursionError, UnicodeDecodeError):
-        # Python's own compiler takes longer expressions, and has the usual message for a wrong encoding.
-        return compile(source, path, "exec", dont_inherit=True)
+        try:
+            tree = keep_old_array_operators(end_generators_on_stop_iteration(parse_python3(decode(source).text, path)))
+            return compile(watch_divisions(tree) if may_be_python2 else tree, path, "exec", dont_inherit=True)
+        except (RecursionError, UnicodeDecodeError):
+            # Python's own compiler takes longer expressions, and has the usual message for a wrong encoding.
+            return compile(source, path, "exec", dont_inherit=True)
+
+    return _cached_code(("python3", path), (source, may_be_python2), compile_now)
 
 
 def compile_python2(source: bytes, path: str, attributes: FrozenSet[str]) -> CodeType:
     """Compile a file for Python 2's runtime, which has rules for `attributes`. Raise SyntaxError for other source."""
 
-    def rewrite() -> ast.Module:
-        # Imported late, since a cached file needs neither, and fissix is slow to load.
+    def compile_now() -> CodeType:
         from tf1compat.source.python2.semantics import add_prologue, keep_python2_meaning
         from tf1compat.source.python2.translation import translate
 
-        return add_prologue(keep_python2_meaning(translate(decode(source), path), attributes))
+        tree = add_prologue(keep_python2_meaning(translate(decode(source), path), attributes))
+        return compile(tree, path, "exec", dont_inherit=True)
 
-    return _compile_cached("python2", path, (source, sorted(attributes)), rewrite)
+    return _cached_code(("python2", path), (source, sorted(attributes)), compile_now)
 
 
 @functools.lru_cache(maxsize=256)
@@ -58,10 +61,10 @@ def compile_python2_string(
     return compile(statements, filename, mode, dont_inherit=True)
 
 
-def _compile_cached(dialect: str, path: str, inputs: object, rewrite: Callable[[], ast.Module]) -> CodeType:
-    def compile_tree() -> bytes:
+def _cached_code(slot: object, inputs: object, compile_now: Callable[[], CodeType]) -> CodeType:
+    def compile_quietly() -> bytes:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Old Pythons had no objection to "\d" or to `x is "text"`.
-            return marshal.dumps(compile(rewrite(), path, "exec", dont_inherit=True))
+            return marshal.dumps(compile_now())
 
-    return marshal.loads(cached((dialect, path), (inputs, sys.flags.optimize), compile_tree))
+    return marshal.loads(cached(slot, (inputs, sys.flags.optimize), compile_quietly))

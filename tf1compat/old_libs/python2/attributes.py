@@ -18,7 +18,7 @@ from tf1compat.old_libs.python2 import comparison, dicts, files, formatting, str
 from tf1compat.old_libs.python2.iteration import as_iterable
 from tf1compat.old_libs.python2.library import pandas, tensorflow
 from tf1compat.old_libs.python2.library import re as old_re
-from tf1compat.source.python2.semantics import STRING_METHODS
+from tf1compat.source.python2 import STRING_METHODS
 from tf1compat.source.python2.text import as_text
 
 #: Takes the owner and the name. Returns the attribute, or NotImplemented if the owner's own is right.

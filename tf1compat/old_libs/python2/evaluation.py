@@ -10,7 +10,7 @@ from typing import Any, Optional, Union
 from tf1compat import locations
 from tf1compat.old_libs.python2 import Namespace, attributes, files, is_python2
 from tf1compat.source.compiling import compile_python2, compile_python2_string
-from tf1compat.source.python2.scopes import EXEC_LOCALS
+from tf1compat.source.python2 import EXEC_LOCALS
 from tf1compat.source.python2.text import Text, as_text, as_unicode
 
 

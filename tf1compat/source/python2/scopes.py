@@ -4,10 +4,8 @@ import ast
 import builtins
 from typing import Any, Iterable, Iterator, List, Sequence, Set, Union
 
+from tf1compat.source.python2 import EXEC_LOCALS
 from tf1compat.source.rewriting.building import assign, helper_call, insert_at_top, load
-
-#: The local variable in which a function that has an `exec` keeps the names that it binds.
-EXEC_LOCALS = "__python2_exec_locals__"
 
 _OWN_SCOPE = (ast.FunctionDef, ast.ClassDef, ast.Lambda, ast.GeneratorExp, ast.SetComp, ast.DictComp)
 _COMPREHENSIONS = (ast.ListComp, ast.GeneratorExp, ast.SetComp, ast.DictComp)

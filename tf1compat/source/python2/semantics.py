@@ -5,6 +5,7 @@ import sys
 from typing import AbstractSet, Any, List, Set, TypeVar, Union
 
 from tf1compat.source.nodes import constant, future_features, index_of, is_literal, name_of
+from tf1compat.source.python2 import STRING_METHODS
 from tf1compat.source.python2.scopes import Scopes
 from tf1compat.source.python2.text import from_bytes
 from tf1compat.source.rewriting.array_operators import keep_old_array_operators
@@ -13,11 +14,6 @@ from tf1compat.source.rewriting.generators import end_generators_on_stop_iterati
 
 Tree = TypeVar("Tree", ast.Module, ast.Expression)
 
-#: The methods of a string that did the same in Python 2, once their owner and their arguments are held as `str`.
-STRING_METHODS = frozenset(
-    {"count", "endswith", "find", "index", "lower", "lstrip", "partition", "replace", "rfind", "rindex"}
-    | {"rpartition", "rsplit", "rstrip", "split", "startswith", "strip", "upper"}
-)
 _ORDERINGS = {ast.Lt: "less", ast.LtE: "less_or_equal", ast.Gt: "greater", ast.GtE: "greater_or_equal"}
 _STRING_ASSIGNMENTS = {ast.Add: "add_in_place", ast.Mod: "modulo"}
 #: Classes that keep their identity, but whose calls go through the helper `callee`.
