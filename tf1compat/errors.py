@@ -35,3 +35,9 @@ class IneffectiveOverrideWarning(Tf1compatWarning):
 
 class KnownDifferenceWarning(Tf1compatWarning):
     """A result may differ from the one that the emulated version gave."""
+
+
+def first_line(error: BaseException) -> str:
+    """Return the first line of an error's message, without the node that TensorFlow names in front of it."""
+    lines = str(getattr(error, "message", error)).strip().splitlines()
+    return lines[0].rpartition("}} ")[2][:300] if lines else type(error).__name__

@@ -45,6 +45,19 @@ def test_block_cells_become_ops_that_have_gradients(ported):
     assert port.summary["raw_ops"] == {}
 
 
+@pytest.mark.parametrize(
+    ("name", "steps"),
+    [
+        ("monitored", ["train_step", "reset_padding_step"]),
+        pytest.param("keras_fit", ["train_step"], marks=pytest.mark.slow),
+        pytest.param("estimator", ["train_step"], marks=pytest.mark.slow),
+    ],
+)
+def test_each_way_to_change_variables_becomes_a_step(ported, name, steps):
+    methods = ported(PROGRAMS / f"{name}.py").summary["methods"]
+    assert [method for method in methods if method.endswith("_step")] == steps
+
+
 @pytest.mark.parametrize("script", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.stem)
 def test_a_legacy_example_keeps_its_gradients(ported, script):
     port = ported(script)

@@ -3,10 +3,12 @@
 import contextlib
 import inspect
 import threading
-from typing import Any, Iterator, List, Sequence
+from typing import Any, ContextManager, Iterator, List, Optional, Sequence
 
+from tf1compat import patching
 from tf1compat._tf import IS_TF1, tf
 from tf1compat._tf.private import require
+from tf1compat.aliases import Function, Graph, Message, Operation, Tensor
 
 _execute = require("verify", "tensorflow.python.eager.execute:quick_execute")
 _context = require("verify", "tensorflow.python.eager.context:context")
@@ -18,12 +20,12 @@ _to_graph = require("verify", "tensorflow.python.framework.function_def_to_graph
 off_the_tape = _record.stop_recording
 
 
-def execute(op_type: str, inputs: Sequence[Any], attrs: Sequence[Any], outputs: int) -> List[Any]:
+def execute(op_type: str, inputs: Sequence[Tensor], attrs: Sequence[object], outputs: int) -> List[Tensor]:
     """Run one kernel, unseen by tapes. `attrs` is flat: name, value, name, value."""
     return list(_execute(op_type.encode(), outputs, list(inputs), tuple(attrs), _context()) or ())
 
 
-def record_op(op_type: str, inputs: Sequence[Any], attrs: Sequence[Any], outputs: Sequence[Any]) -> None:
+def record_op(op_type: str, inputs: Sequence[Tensor], attrs: Sequence[object], outputs: Sequence[Tensor]) -> None:
     """Tell open tapes of an op, as every eager call does, so that they use its registered gradient."""
     if IS_TF1:
         _backprop._record_gradient(op_type, list(inputs), tuple(attrs), list(outputs), None)
@@ -31,26 +33,26 @@ def record_op(op_type: str, inputs: Sequence[Any], attrs: Sequence[Any], outputs
         _backprop.record_gradient(op_type, list(inputs), tuple(attrs), list(outputs))
 
 
-def op_count(graph: Any) -> int:
+def op_count(graph: Graph) -> int:
     return len(graph._nodes_by_id) if IS_TF1 else graph.num_operations()
 
 
-def is_function(graph: Any, op_type: str) -> bool:
+def is_function(graph: Graph, op_type: str) -> bool:
     return graph._is_function(op_type)
 
 
-def body_of(definition: Any) -> Any:
-    """A FunctionDef as a graph with `inputs`, `outputs` and `control_outputs`. The default graph has its callees."""
+def body_of(definition: Message) -> Graph:
+    """Return a FunctionDef as a graph with `inputs` and `outputs`. Its callees must be in the default graph."""
     return _to_graph(definition)
 
 
-def passes_gradients(exit_op: Any) -> bool:
-    """False for the Exit of a `while_loop(back_prop=False)`."""
+def passes_gradients(exit_op: Operation) -> bool:
+    """Return False for the Exit of a `while_loop(back_prop=False)`."""
     return getattr(exit_op._get_control_flow_context(), "back_prop", True)
 
 
-def inner_gradient(function: Any) -> Any:
-    """The `grad_fn` that TensorFlow's own `custom_gradient` has wrapped in `function`; else `function` itself."""
+def inner_gradient(function: Optional[Function]) -> Any:
+    """Return the `grad_fn` that TensorFlow's `custom_gradient` has wrapped in `function`, or else `function`."""
     for name in ("tape_grad_fn", "grad_fn"):
         if inspect.isfunction(function) and function.__module__ == "tensorflow.python.ops.custom_gradient":
             function = inspect.getclosurevars(function).nonlocals.get(name, function)
@@ -58,23 +60,20 @@ def inner_gradient(function: Any) -> Any:
 
 
 @contextlib.contextmanager
-def sealed(graph: Any) -> Iterator[None]:
+def sealed(graph: Graph) -> Iterator[None]:
     """Stop this thread from adding to `graph`: one more op would change the seed of every later random op."""
     owner = threading.get_ident()
-    originals = {name: getattr(tf.Graph, name) for name in ("unique_name", "_check_not_finalized")}
 
-    def guarded(method: Any) -> Any:
-        def call(self: Any, *args: Any, **kwargs: Any) -> Any:
+    def refusing(name: str) -> ContextManager[None]:
+        method = getattr(tf.Graph, name)
+
+        def call(self: Graph, *args: Any, **kwargs: Any) -> object:
             if self is graph and threading.get_ident() == owner:
                 raise RuntimeError("it adds ops to the script's graph")
             return method(self, *args, **kwargs)
 
-        return call
+        when = "verify is calling a gradient function again, in this thread and for this graph"
+        return patching.patched(tf.Graph, name, call, when=when, why="a new op would move the seeds of random ops")
 
-    for name, method in originals.items():
-        setattr(tf.Graph, name, guarded(method))
-    try:
+    with refusing("unique_name"), refusing("_check_not_finalized"):
         yield
-    finally:
-        for name, method in originals.items():
-            setattr(tf.Graph, name, method)

@@ -1,7 +1,7 @@
-"""Which ops of a run read and write which variables, and which of them nothing puts in order."""
+"""Finding which ops of a run read and write which variables, and which of them race."""
 
 import collections
-from typing import Callable, Dict, FrozenSet, Iterable, List, NamedTuple, Sequence, Set
+from typing import Dict, FrozenSet, Iterable, List, NamedTuple, Sequence, Set
 
 from tf1compat._tf import tf
 from tf1compat.graph import effects
@@ -10,15 +10,8 @@ from tf1compat.graph.subgraph import Subgraph
 from tf1compat.session import op_types
 
 _PASS_ON = op_types.FORWARDING | {"Switch", "Merge", "IdentityN"}
-_IGNORE_VALUES = op_types.INITIALIZED_TESTS | {
-    "Shape",
-    "ShapeN",
-    "Size",
-    "Rank",
-    "ZerosLike",
-    "OnesLike",
-    "VariableShape",
-}
+_SHAPE_ONLY = frozenset({"Shape", "ShapeN", "Size", "Rank", "ZerosLike", "OnesLike", "VariableShape"})
+_IGNORE_VALUES = op_types.INITIALIZED_TESTS | _SHAPE_ONLY
 
 
 class Race(NamedTuple):
@@ -34,7 +27,7 @@ class Accesses:
         self._run = run
         #: For each tensor that is a variable's handle or shares its memory, the variables that it can be.
         self.aliases: Dict[str, FrozenSet[str]] = {}
-        #: By variable. A writer also counts as a reader.
+        #: The ops that read and write each variable. A writer also counts as a reader.
         self.readers: Dict[str, List[OpNode]] = collections.defaultdict(list)
         self.writers: Dict[str, List[OpNode]] = collections.defaultdict(list)
         for node in run:
@@ -47,7 +40,7 @@ class Accesses:
         self._after = _spread(self._bits, [(child, parent) for parent, child in reversed(edges)])
 
     def races(self, fetched: Iterable[str]) -> List[Race]:
-        """The pairs of a read and a write whose order is left to the scheduler."""
+        """Return the pairs of a read and a write whose order is left to the scheduler."""
         bits, before, after = self._bits, self._before, self._after
         found = [
             Race(variable, self._run.nodes.of(tensor), writer, is_fetch=True)
@@ -67,7 +60,7 @@ class Accesses:
         return found
 
     def downstream(self, op_names: Iterable[str]) -> Set[str]:
-        """The ops whose results can depend on these, also by way of a variable that is written on the way."""
+        """Return the ops whose results can depend on these, also by way of a variable that is written on the way."""
         reached: Set[str] = set()
         new = set(op_names)
         while new:
@@ -103,26 +96,28 @@ class Accesses:
     def _written_inputs(self, node: OpNode) -> Sequence[int]:
         if node.is_write:
             return effects.written_inputs(node)
-        if node.action in op_types.CALLS and any(
-            inner.is_write for inner in effects.inside(node, self._run.nodes.library)
-        ):
+        inner_ops = effects.inside(node, self._run.nodes.library) if node.action in op_types.CALLS else []
+        if any(inner.is_write for inner in inner_ops):
             return [index for index, tensor in enumerate(node.op.inputs) if tensor.dtype == tf.resource]
         return ()
 
     def _iterations_overlap(self, one: OpNode, other: OpNode) -> bool:
-        """In one loop, each op must wait for the other: one within an iteration, one for the iteration before."""
+        """Return whether two ops of a loop can run in either order in different iterations.
+
+        They cannot if one waits for the other within an iteration, and the other for the iteration before.
+        """
         run = self._run
         if not run.frames[one.name] or run.frames[one.name][:1] != run.frames[other.name][:1]:
             return False
         loop = run.frames[one.name][0]
-        entry = next(it for it in run if it.action == "Enter" and it.attr["frame_name"].s == loop)
-        carried = {it.outputs[0] for it in run if it.action == "NextIteration" and len(run.frames[it.name]) == 1}
-
-        def waits(join: Callable, known: FrozenSet[str]) -> bool:
-            return join(a.name in run.ancestors([b.name], known) for a, b in ((one, other), (other, one)))
-
-        is_serial = entry.attr["parallel_iterations"].i == 1
-        return not (waits(any, frozenset(carried)) and (is_serial or waits(all, frozenset())))
+        enter = next(node for node in run if node.action == "Enter" and node.attr["frame_name"].s == loop)
+        ends = (node for node in run if node.action == "NextIteration" and len(run.frames[node.name]) == 1)
+        carried = {node.outputs[0] for node in ends}
+        pairs = (one.name, other.name), (other.name, one.name)
+        if not any(first in run.ancestors([second], carried) for first, second in pairs):
+            return True
+        is_serial = enter.attr["parallel_iterations"].i == 1
+        return not (is_serial or all(first in run.ancestors([second]) for first, second in pairs))
 
 
 def _spread(bits: Dict[str, int], edges: Sequence[Sequence[str]]) -> Dict[str, int]:

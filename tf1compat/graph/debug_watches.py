@@ -8,40 +8,41 @@ import collections
 import os
 import re
 import tempfile
-from typing import Any, Dict, Iterable, List
+from typing import Dict, Iterable, List, Optional
 
 import numpy as np
 
 from tf1compat._tf import tf, v1
+from tf1compat.aliases import Message
 
 _DUMP = re.compile(r".*_DebugIdentity_(\d+)(?:-(\d+))?")
 
 
 class DebugWatches:
-    """The same watches on another run reuse what the session has prepared for them."""
+    """Watches on some tensors. Using them for another run reuses what the session has prepared for them."""
 
     def __init__(self, tensors: Iterable[str]) -> None:
         self._tensors = sorted(set(tensors))
         self._folder = tempfile.TemporaryDirectory(prefix="tf1compat-") if self._tensors else None
 
-    def added_to(self, options: Any) -> Any:
-        """A copy of the RunOptions (or None) with the watches."""
+    def added_to(self, options: Optional[Message]) -> Optional[Message]:
+        """Return a copy of the RunOptions (or None) with the watches."""
         if self._folder is None:
             return options
-        tapped = v1.RunOptions()
-        tapped.MergeFrom(options or v1.RunOptions())
+        watching = v1.RunOptions()
+        watching.MergeFrom(options or v1.RunOptions())
         for tensor in self._tensors:
             name, _, slot = tensor.rpartition(":")
-            tapped.debug_options.debug_tensor_watch_opts.add(
+            watching.debug_options.debug_tensor_watch_opts.add(
                 node_name=name,
                 output_slot=int(slot),
                 debug_ops=["DebugIdentity"],
                 debug_urls=[f"file://{self._folder.name}"],
             )
-        return tapped
+        return watching
 
     def take(self) -> Dict[str, List[np.ndarray]]:
-        """The values of each tensor since the last call, in order. One that was not computed has none."""
+        """Return the values of each tensor since the last call, in order. One that was not computed has none."""
         dumps = []
         for folder, _, files in os.walk(self._folder.name) if self._folder else ():
             for file in files:

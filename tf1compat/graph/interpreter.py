@@ -1,17 +1,17 @@
 """Running a subgraph eagerly, one op at a time."""
 
 import collections
-from typing import AbstractSet, Any, Dict, Iterator, List, Mapping, NamedTuple, Optional, Sequence, Set
+from typing import AbstractSet, Dict, Iterator, List, Mapping, NamedTuple, Optional, Sequence, Set
 
 import numpy as np
 
-from tf1compat.errors import UnsupportedError
+from tf1compat.aliases import Tensor
 from tf1compat.graph import effects, kernels
 from tf1compat.graph.nodes import OpNode, OpNodes
 from tf1compat.graph.rules import variables
-from tf1compat.graph.rules.registry import RULES
-from tf1compat.graph.subgraph import Loop, Step, Subgraph, function_subgraph
-from tf1compat.graph.values import DEAD, Frame, Unknown, VariableState, known, stand_in, to_tensor
+from tf1compat.graph.rules.registry import RULES, RuleContext
+from tf1compat.graph.subgraph import Loop, NodeOrLoop, Subgraph, function_subgraph
+from tf1compat.graph.values import DEAD, Frame, Unknown, Value, VariableState, known, stand_in, to_tensor
 from tf1compat.session import op_types
 
 
@@ -27,11 +27,11 @@ class RunInputs(NamedTuple):
 
 class Execution(NamedTuple):
     node: OpNode
-    outputs: List[Any]
+    outputs: List[Value]
 
 
-class Interpreter:
-    """One replay. It must be made and used in eager mode.
+class Interpreter(RuleContext):
+    """Replays one run. It must be made and used in eager mode.
 
     An op that cannot be run gives `Unknown` outputs, so that the results which do not need it can still be checked.
     """
@@ -48,24 +48,23 @@ class Interpreter:
         self._is_effect: Dict[OpNode, bool] = {}
         self._bodies: Dict[str, Subgraph] = {}
 
-    def run(self, subgraph: Subgraph, given: Mapping[str, Any], only: Optional[AbstractSet[str]] = None) -> Frame:
+    def run(self, subgraph: Subgraph, given: Mapping[str, Value], only: Optional[AbstractSet[str]] = None) -> Frame:
         """Run the subgraph, or `only` these of its ops, from the values of its given tensors."""
-        scope = Frame()
-        scope.update(given)
-        self._run_steps(subgraph.steps if only is None else _pruned(subgraph.steps, only), scope, set(given))
-        return scope
+        frame = Frame()
+        frame.update(given)
+        self._run_steps(subgraph.steps if only is None else _pruned(subgraph.steps, only), frame, set(given))
+        return frame
 
-    def call(self, name: str, inputs: Sequence[Any], prefix: str = "") -> List[Any]:
-        """Run a function of the library. The results of its effects are recorded under names with `prefix`."""
+    def call(self, name: str, inputs: Sequence[Value], prefix: str = "") -> List[Value]:
         function = self.library[name]
         if name not in self._bodies:
             self._bodies[name] = function_subgraph(function)
         outer, self._prefix = self._prefix, self._prefix + prefix
         try:
-            scope = self.run(self._bodies[name], dict(zip(function.inputs, inputs)))
+            frame = self.run(self._bodies[name], dict(zip(function.inputs, inputs)))
         finally:
             self._prefix = outer
-        return [scope[output] for output in function.outputs]
+        return [frame[output] for output in function.outputs]
 
     def is_effect(self, node: OpNode) -> bool:
         if node not in self._is_effect:
@@ -73,18 +72,18 @@ class Interpreter:
         return self._is_effect[node]
 
     def is_own(self, node: OpNode) -> bool:
-        """Whether the op is in the graph itself, not in a function."""
+        """Return whether the op is in the graph itself, not in a function."""
         return self.nodes.get(node.name) is node
 
-    def evaluate(self, node: OpNode, inputs: List[Any], scope: Frame) -> List[Any]:
-        """The outputs of an op whose inputs are all alive."""
+    def evaluate(self, node: OpNode, inputs: List[Value], frame: Frame) -> List[Value]:
+        """Return the outputs of an op whose inputs are all alive."""
         if node.action == "Switch":
             return [DEAD, inputs[0]] if known(inputs[1]).numpy() else [inputs[0], DEAD]
         if self.is_effect(node) or node.type in op_types.PLACEHOLDERS:
             return [self._recorded(tensor) for tensor in node.op.outputs]
         try:
             if node.is_write:
-                return variables.write(self, node, inputs)
+                return variables.write(node, inputs)
             unknown = next((value for value in inputs if isinstance(value, Unknown)), None)
             if unknown is not None and node.action not in op_types.CALLS:
                 return [unknown] * len(node.outputs)
@@ -93,76 +92,67 @@ class Interpreter:
             fed = [self.feeds.get(name) if self.is_own(node) else None for name in node.outputs]
             return kernels.run(node.type, inputs, kernels.attributes(node), fed)
         except Exception as error:
-            return [Unknown(self.explain(node, error))] * len(node.outputs)
+            return [kernels.failure(node, error)] * len(node.outputs)
 
-    def explain(self, node: OpNode, error: Exception) -> str:
-        if isinstance(error, UnsupportedError):
-            return str(error)
-        return f"{node} cannot run eagerly: {first_line(error)}"
-
-    def _recorded(self, tensor: Any) -> Any:
+    def _recorded(self, tensor: Tensor) -> Value:
+        """Return the next value that an effect's output had in the real run."""
         if effects.is_handle(tensor):
             return Unknown(f"{tensor.op.name} ({tensor.op.type}) makes an object that lives in the session")
         array = next(self._effects[self._prefix + tensor.name], None)
         return to_tensor(stand_in(tensor) if array is None else array, tensor.dtype)
 
-    def _run_steps(self, steps: Sequence[Step], scope: Frame, given: Set[str]) -> None:
+    def _run_steps(self, steps: Sequence[NodeOrLoop], frame: Frame, given: Set[str]) -> None:
         for step in steps:
             if isinstance(step, Loop):
-                self._run_loop(step, scope)
+                self._run_loop(step, frame)
             else:
-                self._run_node(step, scope, scope, given)
+                self._run_node(step, frame, frame, given)
 
-    def _run_node(self, node: OpNode, source: Frame, scope: Frame, given: AbstractSet[str] = frozenset()) -> None:
+    def _run_node(self, node: OpNode, source: Frame, frame: Frame, given: AbstractSet[str] = frozenset()) -> None:
         outputs = self.outputs(node, source)
         if outputs is None:
-            scope[f"^{node.name}"] = DEAD
+            frame[f"^{node.name}"] = DEAD
             outputs = [DEAD] * len(node.outputs)
         elif self.is_own(node):
             self.trace.append(Execution(node, outputs))
-        scope.update((name, value) for name, value in zip(node.outputs, outputs) if name not in given)
+        frame.update((name, value) for name, value in zip(node.outputs, outputs) if name not in given)
 
-    def outputs(self, node: OpNode, scope: Frame) -> Optional[List[Any]]:
-        """The outputs of an op, or None if it is dead."""
+    def outputs(self, node: OpNode, frame: Frame) -> Optional[List[Value]]:
+        """Return the outputs of an op, or None if it is dead."""
         if node.action == "Merge":
-            alive = [(index, name) for index, name in enumerate(node.inputs) if scope.get(name, DEAD) is not DEAD]
-            return [scope[alive[0][1]], to_tensor(np.int32(alive[0][0]))] if alive else None
-        inputs = [scope[name] for name in node.inputs]
-        is_dead = any(value is DEAD for value in inputs) or any(f"^{name}" in scope for name in node.controls)
-        return None if is_dead and node.type != "ControlTrigger" else self.evaluate(node, inputs, scope)
+            alive = [(index, name) for index, name in enumerate(node.inputs) if frame.get(name, DEAD) is not DEAD]
+            return [frame[alive[0][1]], to_tensor(np.int32(alive[0][0]))] if alive else None
+        inputs = [frame[name] for name in node.inputs]
+        is_dead = any(value is DEAD for value in inputs) or any(f"^{name}" in frame for name in node.controls)
+        return None if is_dead and node.type != "ControlTrigger" else self.evaluate(node, inputs, frame)
 
     def _run_loop(self, loop: Loop, outer: Frame) -> None:
-        """Each iteration runs the whole body. In the last one the Exits are alive and nothing else is."""
+        """Run the whole body for each iteration. In the last one the Exits are alive and nothing else is."""
         nodes = [step for step in loop.body if isinstance(step, OpNode)]
         exits = [node for node in nodes if node.action == "Exit"]
         carried = [node.outputs[0] for node in nodes if node.action == "NextIteration"]
-        constants, scope = Frame(), Frame(outer)
+        constants, frame = Frame(), Frame(outer)
         constants.update((gate.outputs[0], Unknown(f"{gate} waits for its own loop")) for gate in loop.gates)
         for enter in loop.enters:
-            self._run_node(enter, outer, constants if enter.attr["is_constant"].b else scope)
-        left: Dict[str, Any] = {}
+            self._run_node(enter, outer, constants if enter.attr["is_constant"].b else frame)
+        exited: Dict[str, Value] = {}
         while True:
-            scope.update(constants)
-            self._run_steps(loop.body, scope, set())
-            left.update((it.name, scope[it.outputs[0]]) for it in exits if scope[it.outputs[0]] is not DEAD)
-            following = {name: scope[name] for name in carried if scope[name] is not DEAD}
+            frame.update(constants)
+            self._run_steps(loop.body, frame, set())
+            exited.update((node.name, frame[node.outputs[0]]) for node in exits if frame[node.outputs[0]] is not DEAD)
+            following = {name: frame[name] for name in carried if frame[name] is not DEAD}
             if not following:
                 break
-            scope = Frame(outer)
-            scope.update(following)
+            frame = Frame(outer)
+            frame.update(following)
         for node in exits:
-            outer[node.outputs[0]] = left.get(node.name, DEAD)
-            if node.name not in left:
+            outer[node.outputs[0]] = exited.get(node.name, DEAD)
+            if node.name not in exited:
                 outer[f"^{node.name}"] = DEAD
 
 
-def first_line(error: BaseException) -> str:
-    lines = str(getattr(error, "message", error)).strip().splitlines()
-    return lines[0].rpartition("}} ")[2][:300] if lines else type(error).__name__
-
-
-def _pruned(steps: Sequence[Step], only: AbstractSet[str]) -> List[Step]:
-    kept: List[Step] = []
+def _pruned(steps: Sequence[NodeOrLoop], only: AbstractSet[str]) -> List[NodeOrLoop]:
+    kept: List[NodeOrLoop] = []
     for step in steps:
         if isinstance(step, Loop):
             enters = [enter for enter in step.enters if enter.name in only]

@@ -3,6 +3,7 @@
 from typing import AbstractSet, Any, Dict, List, Mapping
 
 from tf1compat._tf import tf, v1
+from tf1compat.aliases import Message, Tensor
 from tf1compat.graph import effects
 from tf1compat.graph.nodes import OpNode, producer
 from tf1compat.graph.private_copy import OWN_SCOPE
@@ -11,7 +12,10 @@ from tf1compat.session import op_types
 
 
 class RunCopyDef:
-    """`token` names a py_func from a tensor's name to its next value. The effects in `live` are copied as they are."""
+    """The GraphDef for a copy of `run`, as `definition`.
+
+    `token` names a py_func from a tensor's name to its next value. The effects in `live` are copied as they are.
+    """
 
     def __init__(self, run: Subgraph, token: bytes, live: AbstractSet[str]) -> None:
         self.token, self.live = token, live
@@ -19,29 +23,31 @@ class RunCopyDef:
         #: For each fed tensor, the placeholder that stands for it.
         self.placeholders = {name: f"{OWN_SCOPE}/feed_{index}:0" for index, name in enumerate(sorted(run.given))}
         #: The original of each tensor that the py_func can be asked for.
-        self.recorded_tensors: Dict[str, Any] = {}
+        self.recorded_tensors: Dict[str, Tensor] = {}
         for name, placeholder in self.placeholders.items():
             tensor = run.nodes.tensor(name)
-            self.add(producer(placeholder), "Placeholder", [], dtype=tensor).attr["shape"].shape.CopyFrom(
-                tensor.shape.as_proto()
-            )
-        _Copy(self, run, "", self.placeholders, [])
+            node = self.add(producer(placeholder), "Placeholder", [], dtype=tensor)
+            node.attr["shape"].shape.CopyFrom(tensor.shape.as_proto())
+        _OpCopier(self, run, "", self.placeholders, [])
         if any(node.action in op_types.CALLS for node in run):
             self.definition.library.CopyFrom(run.nodes.library.definitions())
 
-    def add(self, name: str, op_type: str, inputs: List[str], **types_of: Any) -> Any:
+    def add(self, name: str, op_type: str, inputs: List[str], **types_of: Any) -> Message:
         """Add a NodeDef. Each keyword sets an attribute to the dtype of a tensor, or to those of a list of them."""
         node = self.definition.node.add(name=name, op=op_type, input=inputs)
         for attr, tensors in types_of.items():
             if isinstance(tensors, list):
-                node.attr[attr].list.type.extend(it.dtype.base_dtype.as_datatype_enum for it in tensors)
+                node.attr[attr].list.type.extend(tensor.dtype.base_dtype.as_datatype_enum for tensor in tensors)
             else:
                 node.attr[attr].type = tensors.dtype.base_dtype.as_datatype_enum
         return node
 
 
-class _Copy:
-    """Adds the ops of the run itself, or of a function that has effects, which is inlined under `prefix`."""
+class _OpCopier:
+    """Adds the ops of the run itself, or of a function that has effects, which is inlined under `prefix`.
+
+    `given` has the tensors that replace its inputs, and `start` the control inputs for the ops that wait for no other.
+    """
 
     def __init__(
         self, graph: RunCopyDef, ops: Subgraph, prefix: str, given: Mapping[str, str], start: List[str]
@@ -49,7 +55,7 @@ class _Copy:
         self._graph, self._ops, self._prefix, self._given = graph, ops, prefix, given
         library = ops.nodes.library
         for node in ops:
-            controls = [f"^{self.name(it)}" for it in node.controls if it in ops.parents[node.name]]
+            controls = [f"^{self.name(name)}" for name in node.controls if name in ops.parents[node.name]]
             controls = controls if ops.parents[node.name] else start
             if node.type in op_types.PLACEHOLDERS or (effects.is_effect(node, library) and node.name not in graph.live):
                 self._add_recording(node, self._after_inputs(node, controls))
@@ -59,7 +65,7 @@ class _Copy:
                 self._add_copy(node, controls)
 
     def name(self, original: str) -> str:
-        """The name of the copy of an op or a tensor."""
+        """Return the name of the copy of an op or a tensor."""
         return self._given.get(original, f"{OWN_SCOPE}/{self._prefix}{original}" if self._prefix else original)
 
     def _helper_name(self, node: OpNode, role: str) -> str:
@@ -81,22 +87,21 @@ class _Copy:
             copy.attr["parallel_iterations"].i = 1  # Recorded values are handed out in order.
 
     def _after_inputs(self, node: OpNode, controls: List[str]) -> List[str]:
-        """Control inputs that keep an op's replacement in its loop and its branch."""
+        """Return the control inputs that keep an op's replacement in its loop and its branch."""
         found = set(controls)
         for index, (name, tensor) in enumerate(zip(node.inputs, node.op.inputs)):
             maker = producer(self.name(name))
             if name not in self._given and self._ops.nodes.of(name).action == "Switch":  # It is alive in both branches.
-                maker = self._graph.add(
-                    self._helper_name(node, f"in_{index}"), "Identity", [self.name(name)], T=tensor
-                ).name
+                maker = self._helper_name(node, f"in_{index}")
+                self._graph.add(maker, "Identity", [self.name(name)], T=tensor)
             found.add(f"^{maker}")
         return sorted(found)
 
     def _add_inlined(self, call: OpNode, controls: List[str]) -> None:
         function = self._ops.nodes.library[call.callees[0]]
         given = dict(zip(function.inputs, map(self.name, call.inputs)))
-        body = _Copy(self._graph, function_subgraph(function), f"{self._prefix}{call.name}/", given, controls)
-        ends = [*map(body.name, function.outputs), *(f"^{body.name(it)}" for it in function.targets)]
+        body = _OpCopier(self._graph, function_subgraph(function), f"{self._prefix}{call.name}/", given, controls)
+        ends = [*map(body.name, function.outputs), *(f"^{body.name(target)}" for target in function.targets)]
         self._join(call, ends)
 
     def _add_recording(self, node: OpNode, controls: List[str]) -> None:
@@ -108,13 +113,14 @@ class _Copy:
             self._join(node, [self._add_output(node, tensor, controls) for tensor in outputs] or controls)
 
     def _join(self, node: OpNode, inputs: List[str]) -> None:
-        """An op of the original's name, with its outputs."""
+        """Add an op with the name of the original, whose outputs are `inputs`."""
         if node.outputs:
             self._graph.add(self.name(node.name), "IdentityN", inputs, T=list(node.op.outputs))
         else:
             self._graph.add(self.name(node.name), "NoOp", inputs)
 
-    def _add_output(self, node: OpNode, tensor: Any, controls: List[str]) -> str:
+    def _add_output(self, node: OpNode, tensor: Tensor, controls: List[str]) -> str:
+        """Add an op that gives the recorded values of an output, or a dummy for a handle, and return its name."""
         name, add = self._helper_name(node, f"out_{tensor.value_index}"), self._graph.add
         if tensor.dtype == tf.variant:
             add(name, "OptionalNone", controls)

@@ -2,22 +2,37 @@
 
 import collections
 import heapq
-from typing import AbstractSet, Any, Callable, Dict, FrozenSet, Iterable, Iterator, List, NamedTuple, Set, Tuple, Union
+from typing import (
+    AbstractSet,
+    Callable,
+    Dict,
+    FrozenSet,
+    Iterable,
+    Iterator,
+    List,
+    Mapping,
+    NamedTuple,
+    Set,
+    Tuple,
+    Union,
+)
 
 from tf1compat.errors import UnsupportedError
 from tf1compat.graph.nodes import FunctionBody, OpNode, OpNodes, producer
 from tf1compat.session import op_types
+from tf1compat.session.walks import Item, reachable
 
 
 class Loop(NamedTuple):
     """The ops of one `while_loop`, from its Enters to its Exits."""
 
     enters: List[OpNode]
+    #: See `Subgraph.gates`.
     gates: List[OpNode]
-    body: List[Any]  # OpNodes and inner Loops.
+    body: List["NodeOrLoop"]
 
 
-Step = Union[OpNode, Loop]
+NodeOrLoop = Union[OpNode, Loop]
 
 
 class Subgraph:
@@ -37,23 +52,25 @@ class Subgraph:
         self.nodes, self.given = nodes, given
         #: For each op, the ops that it waits for.
         self.parents: Dict[str, List[str]] = {}
-        pending = self._makers(wanted)
-        while pending:
-            name = pending.pop()
-            if name not in self.parents:
-                node = nodes[name]
-                controls = [it for it in node.controls if follows_control(nodes[it]) and not self._is_fed(nodes[it])]
-                self.parents[name] = self._makers(node.inputs) + controls
-                pending += self.parents[name]
-        #: Parents first, but for the edges that close a loop.
-        self.order: List[OpNode] = _sorted({nodes[name]: self._earlier(name) for name in self.parents}, _priority)
+
+        def note_parents(name: str) -> List[str]:
+            controls = (nodes[control] for control in nodes[name].controls)
+            followed = [node.name for node in controls if follows_control(node) and not self._is_fed(node)]
+            self.parents[name] = self._producers(nodes[name].inputs) + followed
+            return self.parents[name]
+
+        reachable(self._producers(wanted), note_parents)
+        #: The ops, each after its parents, not counting the edges that close a loop.
+        self.order: List[OpNode] = _sorted(
+            {nodes[name]: self._forward_parents(name) for name in self.parents}, _priority
+        )
         #: For each op, the names of the loops around it, outermost first.
         self.frames = self._find_frames()
         #: The Enters that only make a loop wait for its own results. They have no parents here.
         self.gates: Set[str] = set()
         #: Whether a loop's start waits for its own end, so that a session has to let its iterations overlap.
         self.is_tangled = self._untangle_loops()
-        self._steps: List[Step] = []
+        self._steps: List[NodeOrLoop] = []
 
     def __contains__(self, op_name: str) -> bool:
         return op_name in self.parents
@@ -65,62 +82,58 @@ class Subgraph:
         return tensor not in self.given and producer(tensor) in self
 
     def ancestors(self, wanted: Iterable[str], known: AbstractSet[str] = frozenset()) -> Set[str]:
-        """The ops here that `wanted` depend on, their own included, when the tensors in `known` need no computing."""
-        found: Set[str] = set()
-        pending = self._makers(name for name in wanted if name not in known)
-        while pending:
-            name = pending.pop()
-            if name not in found and name in self:
-                found.add(name)
-                node = self.nodes[name]
-                spared = {producer(it) for it in node.inputs if it in known}
-                spared -= {*node.controls, *(producer(it) for it in node.inputs if it not in known)}
-                pending += (parent for parent in self.parents[name] if parent not in spared)
-        return found
+        """Return the ops here that `wanted` need, their own included, when the tensors in `known` are not computed."""
+
+        def needed_parents(name: str) -> List[str]:
+            node = self.nodes[name]
+            needed = {*node.controls, *(producer(tensor) for tensor in node.inputs if tensor not in known)}
+            return [parent for parent in self.parents[name] if parent in needed]
+
+        roots = self._producers(name for name in wanted if name not in known)
+        return set(reachable((name for name in roots if name in self), needed_parents))
 
     def descendants(self, op_names: Iterable[str]) -> Set[str]:
-        """The ops here that use what these make, at any remove, and these themselves."""
+        """Return the ops here that use what these make, directly or not, and these themselves."""
         users = collections.defaultdict(list)
         for node in self:
-            for parent in self._makers(node.inputs):
+            for parent in self._producers(node.inputs):
                 users[parent].append(node.name)
-        found: Set[str] = set()
-        pending = list(op_names)
-        while pending:
-            name = pending.pop()
-            if name not in found:
-                found.add(name)
-                pending += users[name]
-        return found
+        return set(reachable(op_names, users.__getitem__))
 
     @property
-    def steps(self) -> List[Step]:
-        """The order of execution, with each loop as one step. Variables are written as late as can be."""
+    def steps(self) -> List[NodeOrLoop]:
+        """Return the order of execution, with each loop as one step. Variables are written as late as possible."""
         if not self._steps:
             self._steps = self._arrange(self.order, 0)
         return self._steps
 
-    def _makers(self, names: Iterable[str]) -> List[str]:
+    def _producers(self, names: Iterable[str]) -> List[str]:
+        """Return the op for each name of a tensor or an op, leaving out the given tensors."""
         return [producer(name) or name for name in names if name not in self.given]
 
     def _is_fed(self, node: OpNode) -> bool:
         return node.type in op_types.PLACEHOLDERS and node.outputs[0] in self.given
 
-    def _earlier(self, name: str) -> List[OpNode]:
+    def _forward_parents(self, name: str) -> List[OpNode]:
+        """Return the ops that an op waits for, except those that close a loop."""
         parents = (self.nodes[parent] for parent in self.parents[name])
         return [parent for parent in parents if parent.action != "NextIteration" or self.nodes[name].action != "Merge"]
 
     def _untangle_loops(self) -> bool:
-        """Drop the edges by which a loop waits for its own end. None of them carries a value.
+        """Drop the edges by which a loop waits for its own end, and return whether there were any.
 
         `tf.gradients` adds ops to each forward loop. Under `control_dependencies(UPDATE_OPS)` these wait for
-        updates that need the loop's result. A session gets away with it for up to 32 iterations.
+        updates that need the loop's result. A session gets away with it for up to 32 iterations. None of these edges
+        carries a value.
         """
+        # For each op, the loops whose end it waits for.
         ended: Dict[str, FrozenSet[bytes]] = {}
         for node in self:
             own = self.frames[node.name][-1:] if node.action == "Exit" else ()
-            ended[node.name] = frozenset(own).union(*(ended[it.name] for it in self._earlier(node.name)))
-        late = [it for it in self if it.action == "Enter" and self.frames[it.name][-1] in ended[it.name]]
+            ended[node.name] = frozenset(own).union(
+                *(ended[parent.name] for parent in self._forward_parents(node.name))
+            )
+        late = [node for node in self if node.action == "Enter" and self.frames[node.name][-1] in ended[node.name]]
         for enter in late:
             users = enter.op.outputs[0].consumers()
             if all(user.type == "Identity" and not user.outputs[0].consumers() for user in users):
@@ -129,32 +142,36 @@ class Subgraph:
             pending, loop = [enter], self.frames[enter.name][-1]
             while pending:
                 node = pending.pop()
-                waiting = [it for it in self._earlier(node.name) if loop in ended[it.name]]
-                self.parents[node.name] = [
-                    it for it in self.parents[node.name] if it not in node.controls or self.nodes[it] not in waiting
-                ]
-                pending += (it for it in waiting if it.name not in node.controls and loop not in self.frames[it.name])
+                after_end = [parent for parent in self._forward_parents(node.name) if loop in ended[parent.name]]
+                dropped = {parent.name for parent in after_end if parent.name in node.controls}
+                self.parents[node.name] = [name for name in self.parents[node.name] if name not in dropped]
+                inputs = (parent for parent in after_end if parent.name not in dropped)
+                pending += (parent for parent in inputs if loop not in self.frames[parent.name])
         return bool(late)
 
     def _find_frames(self) -> Dict[str, Tuple[bytes, ...]]:
         frames: Dict[str, Tuple[bytes, ...]] = {}
+
+        def frame_of_outputs(node: OpNode) -> Tuple[bytes, ...]:
+            return frames[node.name][:-1] if node.action == "Exit" else frames[node.name]
+
         for node in self:
-            parents = self._earlier(node.name)
-            frame = max((frames[it.name][: -1 if it.action == "Exit" else None] for it in parents), default=(), key=len)
+            frame = max(map(frame_of_outputs, self._forward_parents(node.name)), default=(), key=len)
             frames[node.name] = (*frame, node.attr["frame_name"].s) if node.action == "Enter" else frame
         return frames
 
-    def _arrange(self, nodes: List[OpNode], depth: int) -> List[Step]:
-        members: Dict[Any, List[OpNode]] = collections.defaultdict(list)
-        group_of = {}
+    def _arrange(self, nodes: List[OpNode], depth: int) -> List[NodeOrLoop]:
+        """Order the ops that lie in `depth` loops or more. Each further loop is one group, under its name."""
+        members: Dict[Union[OpNode, bytes], List[OpNode]] = collections.defaultdict(list)
+        group_of: Dict[OpNode, Union[OpNode, bytes]] = {}
         for node in nodes:
             frame = self.frames[node.name]
             group_of[node] = frame[depth] if len(frame) > depth else node
             members[group_of[node]].append(node)
-        waits = {
-            group: {group_of[it] for node in inside for it in self._earlier(node.name) if it in group_of} - {group}
-            for group, inside in members.items()
-        }
+        waits = {}
+        for group, inside in members.items():
+            parents = (parent for node in inside for parent in self._forward_parents(node.name))
+            waits[group] = {group_of[parent] for parent in parents if parent in group_of} - {group}
         groups = _sorted(waits, lambda group: max(map(_priority, members[group])))
         return [group if isinstance(group, OpNode) else self._loop(members[group], depth + 1) for group in groups]
 
@@ -174,8 +191,8 @@ def _priority(node: OpNode) -> Tuple[bool, int]:
     return node.is_write, node.serial
 
 
-def _sorted(waits: Dict[Any, Any], priority: Callable[[Any], Tuple[bool, int]]) -> List[Any]:
-    """The keys of `waits`, each after those it waits for, and otherwise by priority, which no two share."""
+def _sorted(waits: Mapping[Item, Iterable[Item]], priority: Callable[[Item], Tuple[bool, int]]) -> List[Item]:
+    """Return the keys of `waits`, each after those it waits for, and otherwise by priority, which no two share."""
     blocked = {item: len(set(parents)) for item, parents in waits.items()}
     children = collections.defaultdict(list)
     for item, parents in waits.items():

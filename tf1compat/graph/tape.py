@@ -5,37 +5,40 @@ Replaying the backward graph would only repeat whatever went into it.
 
 import collections
 import functools
-from typing import AbstractSet, Any, Callable, Dict, List, NamedTuple, Optional, Sequence, Tuple
+from typing import AbstractSet, Dict, List, NamedTuple, Optional, Sequence, Tuple
 
 from tf1compat._tf import interpreting, tapes, tf
-from tf1compat.errors import UnsupportedError
+from tf1compat.aliases import Function, Operation, Tensor
+from tf1compat.errors import UnsupportedError, first_line
 from tf1compat.gradients.evaluation import is_differentiable, standing_in
 from tf1compat.gradients.recorded import OpWithValues
 from tf1compat.gradients.sites import Site, custom_gradient_of
-from tf1compat.graph import effects, side_effects
-from tf1compat.graph.backward import GradientCall
+from tf1compat.graph import effects, isolation
+from tf1compat.graph.backward import Gradient, GradientCall
 from tf1compat.graph.gradient_bodies import GradientBody
-from tf1compat.graph.interpreter import Interpreter, RunInputs, first_line
+from tf1compat.graph.interpreter import Interpreter, RunInputs
 from tf1compat.graph.nodes import OpNode, producer
 from tf1compat.graph.subgraph import Subgraph
-from tf1compat.graph.values import DEAD, Frame, detached, known, read, relinked, standing_for
+from tf1compat.graph.values import DEAD, Frame, Value, detached, known, map_tensor, read, standing_for
 from tf1compat.session import op_types
 
 
-def site_of(op: Any) -> Optional[Site]:
-    """The op's custom gradient. TensorFlow uses the same means for the ordinary gradient of a `tf.function`."""
+def site_of(op: Operation) -> Optional[Site]:
+    """Return the op's custom gradient. A call has none, though TensorFlow registers one for each `tf.function`."""
     return None if op.type in op_types.CALLS else custom_gradient_of(op)
 
 
 class TapePlan:
-    """What it takes to derive again those results of `call` that `run` computes, or that are None."""
+    """The forward pass and the custom gradients behind those results of `call` that `run` computes or that are None."""
 
     def __init__(self, run: Subgraph, call: GradientCall) -> None:
         if any(len(parts) != 1 for parts in call.ys + call.cotangents):
             raise UnsupportedError("tf.gradients was given IndexedSlices as ys or grad_ys")
         nodes = run.nodes
         self.call = call
-        self.seeds = [(y, it) for (y,), (it,) in zip(call.ys, call.cotangents) if is_differentiable(nodes.tensor(y))]
+        pairs = zip(call.ys, call.cotangents)
+        #: Each of the ys that has a gradient, with its cotangent.
+        self.seeds = [(y, cotangent) for (y,), (cotangent,) in pairs if is_differentiable(nodes.tensor(y))]
         self.results = {x: parts for x, parts in call.results.items() if not parts or run.computes(parts[0])}
         wanted = [name for seed in self.seeds for name in seed]
         whole = Subgraph(nodes, wanted)
@@ -47,11 +50,11 @@ class TapePlan:
             is_special = site is not None or effects.holds_effects(nodes[name], nodes.library)
             if is_special or nodes[name].action in op_types.CALLS:
                 body = GradientBody(run, call, nodes[name], bool(whole.frames[name]))
-                if is_special or any(effects.holds_effects(it, nodes.library) for it in body.effects):
+                if is_special or any(effects.holds_effects(node, nodes.library) for node in body.effects):
                     self.bodies[name] = body
         wanted += (origin for body in self.bodies.values() for origin in body.origins.values())
         # Feeding a tensor changes its value, but gradients still flow through the op that would have made it.
-        passed = {name for name in run.given if any(producer(it) in reached for it in nodes.of(name).inputs)}
+        passed = {name for name in run.given if not reached.isdisjoint(map(producer, nodes.of(name).inputs))}
         self.forward = Subgraph(nodes, wanted, run.given - passed)
         self.stopped = {*call.stopped_ops, *self._without_back_prop()}
 
@@ -75,107 +78,112 @@ class Variation(NamedTuple):
 
 
 class Derivation(Interpreter):
-    """One pass forward under a tape, and one back. A gradient is a tensor, an IndexedSlices or None."""
+    """Creating one replays the forward pass under a tape, and then differentiates it."""
 
     def __init__(self, plan: TapePlan, run_inputs: RunInputs, variation: Variation = Variation()) -> None:  # noqa: B008
         super().__init__(plan.forward.nodes, run_inputs)
         self._plan, self._variation = plan, variation
         self._tape = tf.GradientTape(persistent=True, watch_accessed_variables=False)
-        self._noted: Dict[str, List[Any]] = {name: [] for pair in plan.seeds for name in pair}
+        # Each value that the ys, their cotangents and the xs had.
+        self._noted: Dict[str, List[Value]] = {name: [] for pair in plan.seeds for name in pair}
         self._noted.update((x, []) for x in plan.results)
-        self._probes: List[Tuple[OpNode, int, Any]] = []
+        self._probes: List[Tuple[OpNode, int, Tensor]] = []
         self._defuns_entered = 0
         #: For each x, its gradient each time that the ys were computed: more than once if they are in a loop.
-        self.gradients: Dict[str, List[Any]] = {x: [] for x in plan.results}
+        self.gradients: Dict[str, List[Gradient]] = {x: [] for x in plan.results}
         #: The ops with a custom gradient that the tape came to.
         self.reached: Dict[str, None] = {}
         #: For each op whose gradient had to be replayed, why, and the upstream gradients that reached it each time.
         self.replayed: Dict[str, str] = {}
-        self.upstreams: Dict[str, List[List[Any]]] = collections.defaultdict(list)
+        self.upstreams: Dict[str, List[List[Gradient]]] = collections.defaultdict(list)
         #: With `probing`: an op, the position of an input and its gradient, in the order of the backward pass.
-        self.flow: List[Tuple[OpNode, int, Any]] = []
+        self.flow: List[Tuple[OpNode, int, Gradient]] = []
         with self._tape:
             self.run(plan.forward, {name: self._note(name, self.feeds[name]) for name in plan.forward.given})
-        for turn in range(max((len(self._noted[y]) for y, _ in plan.seeds), default=0)):
-            self._differentiate(turn)
+        for iteration in range(max((len(self._noted[y]) for y, _ in plan.seeds), default=0)):
+            self._differentiate(iteration)
 
-    def outputs(self, node: OpNode, scope: Frame) -> Optional[List[Any]]:
-        outputs = super().outputs(node, scope)
+    def outputs(self, node: OpNode, frame: Frame) -> Optional[List[Value]]:
+        outputs = super().outputs(node, frame)
         if outputs is None or not self.is_own(node):
             return outputs
         if node.name in self._plan.stopped:
-            outputs = [relinked(value, detached) for value in outputs]
+            outputs = [map_tensor(detached, value) for value in outputs]
         return [self._note(name, self._as_fed(name, value)) for name, value in zip(node.outputs, outputs)]
 
-    def evaluate(self, node: OpNode, inputs: List[Any], scope: Frame) -> List[Any]:
+    def evaluate(self, node: OpNode, inputs: List[Value], frame: Frame) -> List[Value]:
         if self._variation.probing and self.is_own(node) and self._shows_gradients(node):
-            inputs = [relinked(it, functools.partial(self._probe, node, index)) for index, it in enumerate(inputs)]
-        backward = self._backward(node, scope)
+            inputs = [
+                map_tensor(functools.partial(self._probe, node, index), value) for index, value in enumerate(inputs)
+            ]
+        backward = self._backward(node, frame)
         if backward is None:
             self._defuns_entered += node.is_defun
-            outputs = super().evaluate(node, inputs, scope)
+            outputs = super().evaluate(node, inputs, frame)
             self._defuns_entered -= node.is_defun
             return outputs
         seen = [read(value) for value in inputs]
         with interpreting.off_the_tape():
-            outputs = [relinked(value, detached) for value in super().evaluate(node, inputs, scope)]
+            outputs = [map_tensor(detached, value) for value in super().evaluate(node, inputs, frame)]
         _record(OpWithValues(node.op, seen, [read(value) for value in outputs]), backward)
         return outputs
 
-    def _as_fed(self, name: str, value: Any) -> Any:
+    def _as_fed(self, name: str, value: Value) -> Value:
         fed = self.feeds.get(name, value)
         if fed is value:
             return value
         return standing_for(read(value), fed) if tf.is_tensor(read(value)) else fed
 
-    def _note(self, name: str, value: Any) -> Any:
+    def _note(self, name: str, value: Value) -> Value:
         if name in self._plan.results:
-            value = relinked(value, self._watched)
+            value = map_tensor(self._watched, value)
         if name in self._noted and value is not DEAD:
             self._noted[name].append(read(value))
         return value
 
-    def _watched(self, tensor: Any) -> Any:
+    def _watched(self, tensor: Tensor) -> Tensor:
         if is_differentiable(tensor):
             tensor = standing_for(tensor, tensor)
             self._tape.watch(tensor)
         return tensor
 
     def _shows_gradients(self, node: OpNode) -> bool:
-        """The gradients of control flow and of TensorArrays exist in a graph only."""
+        """Return whether to probe the op's inputs. Control flow and TensorArrays have gradients only in a graph."""
         is_plumbing = node.action in ("Switch", "Enter", "Exit", "NextIteration") or node.type.startswith("TensorArray")
         return node.name in self._plan.sites and not is_plumbing
 
-    def _probe(self, node: OpNode, index: int, tensor: Any) -> Any:
+    def _probe(self, node: OpNode, index: int, tensor: Tensor) -> Tensor:
         self._probes.append((node, index, self._watched(tensor)))
         return self._probes[-1][2]
 
-    def _differentiate(self, turn: int) -> None:
-        def at(name: str) -> Any:
+    def _differentiate(self, iteration: int) -> None:
+        def at(name: str) -> Value:
             values = self._noted[name]
-            return known(values[min(turn, len(values) - 1)]) if values else None
+            return known(values[min(iteration, len(values) - 1)]) if values else None
 
         seeds = [(at(y), at(cotangent)) for y, cotangent in self._plan.seeds if self._noted[y]]
         xs = {x: at(x) for x in self._plan.results}
-        sources = [it for it in (*xs.values(), *(probe[2] for probe in self._probes)) if _can_vary(it)]
-        scale = self._variation.scale
-        found = self._tape.gradient([y for y, _ in seeds], sources, [it * scale for _, it in seeds]) if sources else []
+        sources = list(filter(_can_vary, [*xs.values(), *(tensor for _, _, tensor in self._probes)]))
+        found = []
+        if sources:
+            cotangents = [cotangent * self._variation.scale for _, cotangent in seeds]
+            found = self._tape.gradient([y for y, _ in seeds], sources, cotangents)
         by_id = {id(source): gradient for source, gradient in zip(sources, found)}
         for x, tensor in xs.items():
             self.gradients[x].append(by_id.get(id(tensor)))
         self.flow += ((node, index, by_id.get(id(tensor))) for node, index, tensor in reversed(self._probes))
 
-    def _backward(self, node: OpNode, scope: Frame) -> Optional[Callable]:
-        """The function `(op, *grads)` that takes the place of the op's registered gradient, if one does."""
+    def _backward(self, node: OpNode, frame: Frame) -> Optional[Function]:
+        """Return the function `(op, *grads)` that takes the place of the op's registered gradient, if one does."""
         if not self.is_own(node):
-            return self._backward_in_function(node, scope)
+            return self._backward_in_function(node, frame)
         if node.name in self._variation.lost:
             if node.type == "StopGradient":
                 return lambda op, gradient: [gradient]
             return (lambda op, *_: [None] * len(op.inputs)) if self.is_effect(node) else None
-        return functools.partial(self._custom, node, scope) if node.name in self._plan.bodies else None
+        return functools.partial(self._custom, node, frame) if node.name in self._plan.bodies else None
 
-    def _backward_in_function(self, node: OpNode, scope: Frame) -> Optional[Callable]:
+    def _backward_in_function(self, node: OpNode, frame: Frame) -> Optional[Function]:
         grad_func = self.library.gradient_of(node.type) if node.is_defun else None
         if grad_func is not None:
             return lambda op, *grads: [
@@ -183,9 +191,10 @@ class Derivation(Interpreter):
             ]
         # No old TensorFlow let an override reach into the body of a Defun.
         site = None if self._defuns_entered or node.is_defun else site_of(node.op)
-        return site and functools.partial(self._call_eagerly, site, scope)
+        return site and functools.partial(self._call_eagerly, site, frame)
 
-    def _custom(self, node: OpNode, scope: Frame, op: Any, *grads: Any) -> List[Any]:
+    def _custom(self, node: OpNode, frame: Frame, op: OpWithValues, *grads: Gradient) -> List[Gradient]:
+        """Call the op's gradient function, or replay the ops that it built if that cannot be done again."""
         site, body = self._plan.sites[node.name], self._plan.bodies[node.name]
         self.reached[node.name] = None
         upstream = [_in_form(parts, gradient) for parts, gradient in zip(body.step.upstream, grads)]
@@ -194,50 +203,52 @@ class Derivation(Interpreter):
             self.upstreams[node.name].append(upstream)
         elif not self._variation.lost:
             try:
-                results = self._call_eagerly(site, scope, op, *upstream)
+                results = self._call_eagerly(site, frame, op, *upstream)
                 return [
                     result if wanted or not built else None
                     for result, wanted, built in zip(results, body.results, body.step.results)
                 ]
             except Exception as error:
                 self.replayed[node.name] = first_line(error)
-        results = body.run(self, scope, upstream)
+        results = body.run(self, frame, upstream)
         return [_with_shape(result, tensor) for result, tensor in zip(results, op.inputs)]
 
-    def _call_eagerly(self, site: Site, scope: Frame, op: Any, *grads: Any) -> List[Any]:
-        def value_of(tensor: Any) -> Any:
+    def _call_eagerly(self, site: Site, frame: Frame, op: OpWithValues, *grads: Gradient) -> List[Gradient]:
+        def value_of(tensor: Tensor) -> Tensor:
             try:
-                return known(scope[tensor.name])
+                return known(frame[tensor.name])
             except KeyError:
                 raise UnsupportedError(f"it uses {tensor.name}, which the run does not compute") from None
 
-        with side_effects.isolated(site.source, self.nodes.graph), standing_in(value_of):
+        with isolation.isolated(site.source, self.nodes.graph), standing_in(value_of):
             results = site.function(op, *grads)
             results = list(results) if isinstance(results, (list, tuple)) else [results]
-            return [
-                it if it is None or isinstance(it, tf.IndexedSlices) or tapes.is_eager([it]) else value_of(it)
-                for it in results
-            ]
+            return [value_of(result) if _is_symbolic(result) else result for result in results]
 
 
-def _can_vary(value: Any) -> bool:
+def _is_symbolic(gradient: Gradient) -> bool:
+    return not (gradient is None or isinstance(gradient, tf.IndexedSlices) or tapes.is_eager([gradient]))
+
+
+def _can_vary(value: Value) -> bool:
     return tf.is_tensor(value) and is_differentiable(value)
 
 
-def _record(op: Any, backward: Callable) -> None:
+def _record(op: OpWithValues, backward: Function) -> None:
     """Put `op` on the tape. Its inputs and outputs may include things that are not tensors."""
-    inputs, outputs = ([index for index, it in enumerate(part) if tf.is_tensor(it)] for part in (op.inputs, op.outputs))
+    inputs = {index: value for index, value in enumerate(op.inputs) if tf.is_tensor(value)}
+    outputs = {index: value for index, value in enumerate(op.outputs) if tf.is_tensor(value)}
 
-    def on_tensors(*grads: Any) -> List[Any]:
+    def on_tensors(*grads: Gradient) -> List[Gradient]:
         given = dict(zip(outputs, grads))
         results = backward(op, *(given.get(index) for index in range(len(op.outputs))))
-        return [results[index] if _can_vary(op.inputs[index]) else None for index in inputs]
+        return [results[index] if _can_vary(tensor) else None for index, tensor in inputs.items()]
 
-    tapes.record("Custom", [op.outputs[it] for it in outputs], [op.inputs[it] for it in inputs], on_tensors)
+    tapes.record("Custom", list(outputs.values()), list(inputs.values()), on_tensors)
 
 
-def _in_form(parts: Sequence[str], gradient: Any) -> Any:
-    """The tape's gradient, made absent, dense or sparse as the graph's was."""
+def _in_form(parts: Sequence[str], gradient: Gradient) -> Gradient:
+    """Return the tape's gradient, made absent, dense or sparse as the graph's was."""
     if not parts or gradient is None:
         return None
     if len(parts) == 1:
@@ -247,7 +258,7 @@ def _in_form(parts: Sequence[str], gradient: Any) -> Any:
     return tf.IndexedSlices(gradient, tf.range(len(gradient)), tf.shape(gradient))
 
 
-def _with_shape(gradient: Any, tensor: Any) -> Any:
+def _with_shape(gradient: Gradient, tensor: Tensor) -> Gradient:
     if isinstance(gradient, tf.IndexedSlices):
         return tf.IndexedSlices(gradient.values, gradient.indices, tf.shape(tensor))
     return gradient

@@ -5,7 +5,7 @@ from typing import Dict, List
 import numpy as np
 
 from tf1compat._tf import behaviour, tf
-from tf1compat.graph.interpreter import first_line
+from tf1compat.errors import first_line
 from tf1compat.graph.nodes import producer
 from tf1compat.graph.run_copy import RunCopy
 from tf1compat.verify.analysis import RunAnalysis

@@ -7,9 +7,10 @@ from typing import Any, Dict, List, MutableMapping, Optional, Set
 import numpy as np
 
 from tf1compat._tf import interpreting
+from tf1compat.errors import first_line
 from tf1compat.gradients.checks import name_of
 from tf1compat.gradients.sites import Site
-from tf1compat.graph.interpreter import RunInputs, first_line
+from tf1compat.graph.interpreter import RunInputs
 from tf1compat.graph.tape import Derivation, TapePlan, Variation, site_of
 from tf1compat.locations import is_user_file
 from tf1compat.verify.analysis import RunAnalysis

@@ -1,13 +1,14 @@
 """Making one real run, and keeping all that is needed to replay it."""
 
-from typing import Any, Callable, Dict, Mapping, NamedTuple, Set
+from typing import Dict, Mapping, NamedTuple, Set
 
 import numpy as np
 
+from tf1compat.aliases import Nested
 from tf1compat.graph.debug_watches import DebugWatches
 from tf1compat.graph.interpreter import RunInputs
 from tf1compat.session.arguments import fed_arrays, fetched_array
-from tf1compat.session.handlers import RunCall
+from tf1compat.session.handlers import Proceed, RunCall
 from tf1compat.session.variables import read_variables
 from tf1compat.verify.analysis import RunAnalysis
 
@@ -22,17 +23,18 @@ class Observation(NamedTuple):
 
 
 class Observer:
-    """It adds no op, and fetches no computed value, so the session optimizes and computes just what it would have."""
+    """Makes one real run. It adds no op and fetches no other computed value, which could change the results."""
 
-    def __init__(self, analysis: RunAnalysis, call: RunCall, feeds: Mapping[str, Any], watches: DebugWatches) -> None:
+    def __init__(
+        self, analysis: RunAnalysis, call: RunCall, feeds: Mapping[str, object], watches: DebugWatches
+    ) -> None:
         self._analysis, self._call, self._watches = analysis, call, watches
         self._feeds = {name: array.copy() for name, array in fed_arrays(call.session.graph, feeds).items()}
         self._before = read_variables(call.session, (node.op for node in analysis.variables))
 
-    def run(self, proceed: Callable[[RunCall], Any]) -> Any:
-        """What the script's own call returns, or raises."""
-        call = self._call
-        analysis = self._analysis
+    def run(self, proceed: Proceed) -> Nested:
+        """Return what the script's own call returns, or raise what it raises."""
+        call, analysis = self._call, self._analysis
         names = analysis.fetched + analysis.capture.fetched
         fetches = [call.fetches, {name: analysis.nodes.tensor(name) for name in names}]
         try:

@@ -14,7 +14,7 @@ class ConcurrentRuns:
 
     @contextlib.contextmanager
     def running(self, written: Collection[str]) -> Iterator[Set[str]]:
-        """Yields a set that collects the variables which overlapping runs write."""
+        """Yield a set that collects the variables which overlapping runs write."""
         others: Set[str] = set()
         own = (written, others)
         with self._lock:
@@ -26,4 +26,4 @@ class ConcurrentRuns:
             yield others
         finally:
             with self._lock:
-                self._running = [it for it in self._running if it is not own]
+                self._running = [other for other in self._running if other is not own]

@@ -148,7 +148,7 @@ class ValuesCheck:
     def _races_in_branches_taken(self, replayed: Set[str]) -> List[Race]:
         ran = {execution.node for execution in self._replay.trace}
         cells = {
-            (name, value.cell)
+            (name, value.state)
             for node, outputs in self._replay.trace
             for name, value in zip(node.outputs, outputs)
             if isinstance(value, VariableReference)

@@ -9,9 +9,9 @@ from typing import Any, Callable, Dict, Iterator, List, Mapping, MutableMapping,
 import numpy as np
 
 from tf1compat import locations
+from tf1compat.errors import first_line
 from tf1compat.graph.backward import GradientLog
 from tf1compat.graph.debug_watches import DebugWatches
-from tf1compat.graph.interpreter import first_line
 from tf1compat.importer.program import StopProgram
 from tf1compat.session import arguments, handlers
 from tf1compat.session.handlers import RunCall

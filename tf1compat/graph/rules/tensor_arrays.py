@@ -3,29 +3,30 @@
 Both hold eager tensors in Python containers, so a tape follows a value through them as it would through a list.
 """
 
-from typing import Any, Dict, Iterable, List, Optional
+from typing import Dict, Iterable, List, Optional
 
 from tf1compat._tf import tf
+from tf1compat.aliases import DType, Shape, Tensor
 from tf1compat.graph import kernels
 from tf1compat.graph.nodes import OpNode
-from tf1compat.graph.rules.registry import rule
-from tf1compat.graph.values import known
+from tf1compat.graph.rules.registry import RuleContext, rule
+from tf1compat.graph.values import Value, known
 
 
-class Array:
-    """`forward` is the array whose gradients this one collects: here writes to one index add up."""
+class EagerArray:
+    """A TensorArray. One that collects the gradients of the array `forward` adds up the writes to an index."""
 
-    def __init__(self, size: int, dtype: Any, shape: Any, forward: Optional["Array"] = None) -> None:
+    def __init__(self, size: int, dtype: DType, shape: Shape, forward: Optional["EagerArray"] = None) -> None:
         self.size, self.dtype, self.shape, self.forward = size, dtype, shape, forward
-        self.elements: Dict[int, Any] = {}
-        self.gradients: Dict[bytes, Array] = {}
+        self.elements: Dict[int, Tensor] = {}
+        self.gradients: Dict[bytes, EagerArray] = {}
 
-    def write(self, indices: Iterable[int], values: Iterable[Any]) -> None:
+    def write(self, indices: Iterable[int], values: Iterable[Tensor]) -> None:
         for index, value in zip(map(int, indices), values):
             self.elements[index] = self.elements[index] + value if index in self.elements else value
             self.size = max(self.size, index + 1)
 
-    def read(self, index: int) -> Any:
+    def read(self, index: int) -> Tensor:
         if index in self.elements:
             return self.elements[index]
         if self.forward is not None:
@@ -33,42 +34,42 @@ class Array:
         return tf.zeros(next(iter(self.elements.values())).shape if self.elements else self.shape, self.dtype)
 
 
-def _flow() -> Any:
-    """The scalar by which a graph orders the ops on an array."""
+def _flow() -> Tensor:
+    """Return the scalar by which a graph orders the ops on an array."""
     return tf.constant(0.0)
 
 
 @rule("TensorArrayV3")
-def create(interpreter: Any, node: OpNode, inputs: List[Any]) -> List[Any]:
+def create(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
     attrs = kernels.attributes(node)
-    return [Array(int(known(inputs[0])), tf.as_dtype(attrs["dtype"]), attrs["element_shape"]), _flow()]
+    return [EagerArray(int(known(inputs[0])), tf.as_dtype(attrs["dtype"]), attrs["element_shape"]), _flow()]
 
 
 @rule("TensorArrayGradV3")
-def gradient(interpreter: Any, node: OpNode, inputs: List[Any]) -> List[Any]:
+def gradient(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
     array = inputs[0]
-    fresh = Array(array.size, array.dtype, array.shape, array)
+    fresh = EagerArray(array.size, array.dtype, array.shape, array)
     return [array.gradients.setdefault(node.attr["source"].s, fresh), _flow()]
 
 
 @rule("TensorArraySizeV3")
-def size(interpreter: Any, node: OpNode, inputs: List[Any]) -> List[Any]:
+def size(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
     return [tf.constant(inputs[0].size)]
 
 
 @rule("TensorArrayReadV3")
-def read(interpreter: Any, node: OpNode, inputs: List[Any]) -> List[Any]:
+def read(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
     return [inputs[0].read(int(known(inputs[1])))]
 
 
 @rule("TensorArrayWriteV3")
-def write(interpreter: Any, node: OpNode, inputs: List[Any]) -> List[Any]:
+def write(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
     inputs[0].write([known(inputs[1])], [known(inputs[2])])
     return [_flow()]
 
 
 @rule("TensorArrayGatherV3")
-def gather(interpreter: Any, node: OpNode, inputs: List[Any]) -> List[Any]:
+def gather(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
     array, indices = inputs[0], known(inputs[1]).numpy().tolist()
     if not indices:
         return [tf.zeros([0, *(kernels.attributes(node)["element_shape"] or array.shape or ())], array.dtype)]
@@ -76,40 +77,40 @@ def gather(interpreter: Any, node: OpNode, inputs: List[Any]) -> List[Any]:
 
 
 @rule("TensorArrayScatterV3")
-def scatter(interpreter: Any, node: OpNode, inputs: List[Any]) -> List[Any]:
+def scatter(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
     inputs[0].write(known(inputs[1]).numpy(), tf.unstack(known(inputs[2])))
     return [_flow()]
 
 
 @rule("TensorArrayConcatV3")
-def concat(interpreter: Any, node: OpNode, inputs: List[Any]) -> List[Any]:
+def concat(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
     parts = [inputs[0].read(index) for index in range(inputs[0].size)]
     return [tf.concat(parts, 0), tf.constant([len(part) for part in parts], tf.int64)]
 
 
 @rule("TensorArraySplitV3")
-def split(interpreter: Any, node: OpNode, inputs: List[Any]) -> List[Any]:
+def split(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
     lengths = known(inputs[2]).numpy().tolist()
     inputs[0].write(range(len(lengths)), tf.split(known(inputs[1]), lengths))
     return [_flow()]
 
 
 @rule("TensorArrayCloseV3", "StackCloseV2")
-def close(interpreter: Any, node: OpNode, inputs: List[Any]) -> List[Any]:
+def close(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
     return []
 
 
 @rule("StackV2")
-def stack(interpreter: Any, node: OpNode, inputs: List[Any]) -> List[Any]:
+def stack(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
     return [[]]
 
 
 @rule("StackPushV2")
-def push(interpreter: Any, node: OpNode, inputs: List[Any]) -> List[Any]:
+def push(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
     inputs[0].append(known(inputs[1]))
     return inputs[0][-1:]
 
 
 @rule("StackPopV2")
-def pop(interpreter: Any, node: OpNode, inputs: List[Any]) -> List[Any]:
+def pop(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
     return [inputs[0].pop()]
