@@ -68,8 +68,10 @@ def private_names():
 @pytest.mark.parametrize(("file", "arguments"), private_names())
 def test_each_private_name_that_we_rely_on_exists(file, arguments):
     from tf1compat._tf.private import require
+    from tf1compat.legacy.namespace import tf1
 
-    # Some exist only once their own module has bridged a library.
+    if "v2" in file.parts:
+        assert tf1.estimator.Estimator  # This loads Keras, and bridges the package of the estimators.
     __import__(".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts))
     assert require(*arguments) is not None
 

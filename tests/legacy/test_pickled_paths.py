@@ -6,6 +6,7 @@ import pytest
 
 import tf1compat.v1 as tf
 from tf1compat.legacy import pickled_paths
+from tf1compat.targets import attribute_at
 
 pytestmark = pytest.mark.tf2_only  # On 1.15 these classes are TensorFlow's own.
 
@@ -34,6 +35,20 @@ def test_pickled_hparams_load_with_their_types():
 def test_a_pickled_class_or_function_is_the_public_one(module, name):
     public = getattr(getattr(tf.contrib, module.split(".")[1]), name)
     assert pickle.loads(f"ctf1compat.legacy.{module}\n{name}\n.".encode()) is public
+
+
+@pytest.mark.parametrize(
+    ("pickled", "public"),
+    [
+        ("learn.datasets\nDatasets", "contrib.learn.datasets.base.Datasets"),
+        ("learn.mnist\nDataSet", "contrib.learn.datasets.mnist.DataSet"),
+        ("learn.preprocessing\nVocabularyProcessor", "contrib.learn.preprocessing.VocabularyProcessor"),
+        ("learn.specs\nRunConfig", "contrib.learn.RunConfig"),
+        ("layers.keras_extras\nl2", "keras.regularizers.l2"),
+    ],
+)
+def test_a_pickled_part_of_a_library_is_the_public_one(pickled, public):
+    assert pickle.loads(f"ctf1compat.legacy.{pickled}\n.".encode()) is attribute_at(tf, public)
 
 
 def test_every_row_leads_to_a_module():

@@ -23,6 +23,10 @@ _PATHS = {
     "contrib.rnn.light_cells": "api.contrib.rnn.ugrnn_sru_indy",
     "contrib.seq2seq.first_attention": "api.contrib.seq2seq.attention_1_1",
     "flags": "api.flags",
+    "layers": "api.contrib.layers",
+    "layers.early_cells": "api.nn.rnn_cell.scoped_cells",
+    "layers.keras_extras": "api.keras.regularizers",
+    "learn": "api.contrib.learn",
 }
 
 

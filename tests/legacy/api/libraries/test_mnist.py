@@ -8,7 +8,7 @@ import pytest
 
 from tests.legacy.api.libraries.programs.learn import mnist_files
 from tf1compat.errors import UsageError
-from tf1compat.legacy.learn import mnist
+from tf1compat.legacy.api.contrib.learn import mnist
 
 FILES = dict(mnist_files())
 FIRST = "train-images-idx3-ubyte.gz"

@@ -6,10 +6,10 @@ from typing import Any, Callable, Iterable, List, Optional, Sequence, Tuple, Uni
 
 from tf1compat._tf import contrib as private
 from tf1compat.aliases import Cell, DType, Function, Layer, Nested, Operation, State, Step, Tensor, TensorLike
+from tf1compat.legacy.api.contrib.framework.functions import with_same_shape
 from tf1compat.legacy.api.contrib.rnn.base import ContribCell
 from tf1compat.legacy.api.contrib.seq2seq.attention import AttentionMechanism, projection
 from tf1compat.legacy.api.contrib.shapes import depth, size
-from tf1compat.legacy.layers.framework import with_same_shape
 from tf1compat.legacy.namespace import tf1
 
 __all__ = ["AttentionWrapper", "AttentionWrapperState", "_compute_attention"]

@@ -1,0 +1,94 @@
+"""`tf.keras` and its private paths, from tf-keras.
+
+Most files here undo what changed between 1.15 and tf-keras, and are loaded when old code first uses Keras. They build
+the ops that 1.15 built even where the values are the same, since the seeds of random ops depend on how many there are.
+"""
+
+import importlib
+from typing import Any
+
+from tf1compat import changes
+from tf1compat._tf.behaviour import is_tf1
+from tf1compat._tf.swapping import add_condition
+from tf1compat.aliases import Function
+from tf1compat.legacy.api.keras import applications  # noqa: F401
+from tf1compat.legacy.registry import adapts, import_after, import_all, register
+from tf1compat.name_tables import NameTable, moved
+
+_SOURCE = "tf_keras.src"
+_SCHEDULES = f"{_SOURCE}.optimizers.schedules.learning_rate_schedule"
+_LAYER_MODULES = (
+    *("advanced_activations", "convolutional_recurrent", "core", "cudnn_recurrent", "dense_attention"),
+    *("embeddings", "local", "noise", "normalization", "pooling", "wrappers"),
+)
+
+
+def repair() -> None:
+    """Load tf-keras, and put the behaviour of 1.15 in place. `tf.layers`, slim and estimators need it too."""
+    importlib.import_module("tf_keras")
+    import_all(__name__)
+
+
+@adapts("enable_eager_execution")
+def enable_eager_execution(original: Function, *args: Any, **kwargs: Any) -> None:
+    """Keep the old behaviour on in eager code, since the program still expects the old Keras."""
+    original(*args, **kwargs)
+    add_condition(is_tf1)
+
+
+import_after("tf_keras", ".old_ops")
+import_after("tf_keras", ".known_differences")
+register(
+    NameTable(
+        under="keras",
+        on_first_use=".:repair",
+        modules={"": ["tf_keras.api._v1.keras"]},
+        names={
+            **moved("experimental", _SCHEDULES, "LinearCosineDecay NoisyLinearCosineDecay"),
+            "experimental.PeepholeLSTMCell": ".experimental:PeepholeLSTMCell",
+            "metrics.cosine_similarity": "tf.keras.metrics.cosine_proximity",
+            "models.save_model": f"{_SOURCE}.saving.legacy.save:save_model",
+            **moved("regularizers", ".regularizers", "l1 l2"),
+            **moved(
+                "utils", f"{_SOURCE}.saving.legacy.serialization", "deserialize_keras_object serialize_keras_object"
+            ),
+        },
+    ),
+    NameTable(
+        under="keras.optimizers",
+        before=changes.KERAS_OPTIMIZERS_REWRITTEN,
+        on_first_use=".:repair",
+        names=moved(
+            "", f"{_SOURCE}.optimizers.optimizer_v1", "Adadelta Adagrad Adam Adamax Nadam Optimizer RMSprop SGD"
+        ),
+    ),
+    # TensorFlow still has most of these modules, but as a frozen copy whose layers do not mix with those of `tf.keras`.
+    NameTable(
+        under="python.keras",
+        on_first_use=".:repair",
+        modules={
+            "": ["tf.keras", _SOURCE],
+            **{f"layers.{name}": ["tf.keras.layers"] for name in _LAYER_MODULES},
+            "layers.convolutional": ["tf.keras.layers", f"{_SOURCE}.layers.convolutional.base_conv"],
+            "layers.merge": ["tf.keras.layers", f"{_SOURCE}.layers.merging.base_merge"],
+            "layers.recurrent": ["tf.keras.layers", f"{_SOURCE}.layers.rnn.dropout_rnn_cell_mixin"],
+            "layers.recurrent_v2": [f"{_SOURCE}.layers.rnn.lstm", f"{_SOURCE}.layers.rnn.gru"],
+            "engine": [f"{_SOURCE}.engine"],
+            "engine.network": [f"{_SOURCE}.engine.functional"],
+            "engine.saving": ["tf.keras.models", f"{_SOURCE}.saving.legacy.hdf5_format"],
+            "optimizers": [f"{_SOURCE}.optimizers.optimizer_v1", f"{_SOURCE}.optimizers"],
+            "optimizer_v2": [f"{_SOURCE}.optimizers.legacy"],
+            "saving": [f"{_SOURCE}.saving.legacy"],
+            "utils.generic_utils": ["tf.keras.utils", f"{_SOURCE}.utils.generic_utils"],
+        },
+        names={
+            **moved("engine", "tf.keras.layers", "Layer InputSpec InputLayer"),
+            "engine.Input": "tf.keras.Input",
+            "engine.base_layer.InputSpec": "tf.keras.layers.InputSpec",
+            "engine.network.Network": "tf.keras.Model",
+            "optimizer_v2.learning_rate_schedule": _SCHEDULES,
+        },
+    ),
+    # Where Keras lived until 1.8.
+    NameTable(names={"python.keras._impl.keras": "tf.python.keras"}, on_tf1=True),
+)

@@ -1,0 +1,102 @@
+"""The ops of the dense, flatten and convolution layers, which `tf.layers`, `tf.keras` and slim share."""
+
+import weakref
+from typing import Any
+
+from tf_keras import layers
+
+from tf1compat import changes
+from tf1compat._tf import tf, v1
+from tf1compat._tf.internals import nn_ops
+from tf1compat._tf.swapping import replaces, wraps_calls
+from tf1compat._tf.v2.keras_ops import backend, deconv_output_length
+from tf1compat.aliases import Function, Layer, Shape, Tensor, Variable
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, unknown_op_count
+
+_convolutions: "weakref.WeakKeyDictionary[Layer, Any]" = weakref.WeakKeyDictionary()
+
+for _layer in (layers.Dense, layers.Conv2D, layers.Conv2DTranspose):
+    unknown_op_count(_layer.build, before=changes.SLIM_ON_LAYERS, cause="contrib's layers")
+unknown_op_count(layers.Flatten.call, before=changes.FLATTEN_LAYER, cause="flatten")
+
+
+def _channels_first(layer: Layer) -> bool:
+    return layer.data_format == "channels_first"
+
+
+def _data_format(layer: Layer) -> str:
+    spatial = "DHW"[-layer.rank :]
+    return f"NC{spatial}" if _channels_first(layer) else f"N{spatial}C"
+
+
+@wraps_calls(layers.Conv2D.build)
+def build_convolution(original: Function, layer: Layer, input_shape: Shape) -> None:
+    """Prepare the convolution when the layer is built, where tf-keras does so at each call."""
+    original(layer, input_shape)
+    # The kernel's shape was a constant too.
+    count_unbuilt(0 if changes.CONVOLUTION_NAMED_CONV2D.happened else 1)
+    shape, causal = tf.TensorShape(input_shape), layer.padding == "causal"
+    if layer.groups == 1 and shape.ndims == layer.rank + 2:
+        if causal:
+            batch, steps, channels = shape.as_list()
+            padding = layer.dilation_rate[0] * (layer.kernel_size[0] - 1)
+            shape = tf.TensorShape([batch, steps and steps + padding, channels])
+        _convolutions[layer] = nn_ops.Convolution(
+            shape,
+            layer.kernel.shape,
+            "VALID" if causal else layer.padding.upper(),
+            layer.strides,
+            layer.dilation_rate,
+            None if changes.CONVOLUTION_NAMED_CONV2D.happened else "convolution",
+            _data_format(layer),
+        )
+
+
+@replaces(layers.Conv2D.convolution_op)
+def convolve(layer: Layer, inputs: Tensor, kernel: Variable) -> Tensor:
+    """Use the convolution that was prepared when the layer was built."""
+    convolution = _convolutions.get(layer)
+    if convolution is None or not convolution.input_shape[1:].is_compatible_with(inputs.shape[1:]):
+        return NotImplemented
+    return convolution(inputs, kernel)
+
+
+@replaces(layers.Conv2DTranspose.call)
+def convolve_transposed(layer: Layer, inputs: Tensor) -> Tensor:
+    """Compute the size of the output in the graph, even when it is known."""
+    shape = v1.shape(inputs)
+    batch, *sizes = (shape[axis] for axis in ((0, 2, 3) if _channels_first(layer) else (0, 1, 2)))
+    extras = layer.output_padding or (None, None)
+    sizes = [
+        deconv_output_length(size, window, layer.padding, extra, stride, dilation)
+        for size, window, extra, stride, dilation in zip(
+            sizes, layer.kernel_size, extras, layer.strides, layer.dilation_rate
+        )
+    ]
+    shape = v1.stack([batch, layer.filters, *sizes] if _channels_first(layer) else [batch, *sizes, layer.filters])
+    # Without a GPU, only the backend's function takes channels first: it transposes them.
+    if changes.TRANSPOSED_LAYER_THROUGH_BACKEND.happened or tuple(layer.dilation_rate) != (1, 1):
+        outputs = backend.conv2d_transpose(
+            inputs, layer.kernel, shape, layer.strides, layer.padding, layer.data_format, layer.dilation_rate
+        )
+    else:
+        strides, padding = list(layer.strides), layer.padding.upper()
+        outputs = v1.nn.conv2d_transpose(inputs, layer.kernel, shape, strides, padding, _data_format(layer))
+    outputs.set_shape(layer.compute_output_shape(inputs.shape))
+    if layer.use_bias:
+        outputs = v1.nn.bias_add(outputs, layer.bias, _data_format(layer))
+    return outputs if layer.activation is None else layer.activation(outputs)
+
+
+@replaces(layers.Flatten.call)
+def flatten(layer: Layer, inputs: Tensor) -> Tensor:
+    """Reshape to the batch size and -1, where tf-keras computes the width."""
+    rank = inputs.shape.ndims
+    if not rank:
+        return NotImplemented
+    if _channels_first(layer) and rank > 1:
+        inputs = v1.transpose(inputs, [0, *range(2, rank), 1])
+    known = inputs.shape.as_list()[0] if changes.FLATTEN_STATIC_BATCH.happened else None
+    outputs = v1.reshape(inputs, (known or v1.shape(inputs)[0], -1))
+    outputs.set_shape(layer.compute_output_shape(inputs.shape))
+    return outputs

@@ -1,1 +1,0 @@
-"""What `tf.contrib` added to `tf.estimator`."""

@@ -1,1 +1,0 @@
-"""What tf-keras and tf-slim lack of `tf.layers`, the RNN cells and `tf.contrib.layers`."""

@@ -1,1 +1,0 @@
-"""`tf.contrib.learn` and the MNIST reader of the tutorials."""
