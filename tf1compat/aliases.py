@@ -25,6 +25,10 @@ Nested = Any
 TensorOrOp = Any
 #: A protocol buffer, such as a `GraphDef`, a `ConfigProto` or `RunOptions`.
 Message = Any
+#: The gradient of one tensor: a tensor, an `IndexedSlices`, or None where there is none.
+Grad = Any
+#: One trace of a `tf.function`.
+ConcreteFunction = Any
 FeedDict = Mapping[Any, Any]
 
 Function = Callable[..., Any]

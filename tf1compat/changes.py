@@ -120,6 +120,7 @@ WEIGHTED_IDS_UNIQUE = Change("1.9", "embedding_lookup_sparse looks up weighted i
 BATCH_DROPS_REMAINDER = Change("1.10", "Dataset.batch and padded_batch have a constant for drop_remainder")
 DECODE_IMAGE_CONVERTS = Change("1.10", "decode_image converts to a dtype, and reads the PNG signature again")
 GAMMA_GRADIENTS = Change("1.10", "igamma, igammac and random_gamma have a gradient for their shape parameter")
+GRADIENTS_LOCK_GRAPH = Change("1.10", "tf.gradients locks the graph, so a gradient function cannot run it")
 SCHEDULES_CALLABLE = Change("1.10", "learning rate schedules can be called again in eager code")
 TRUNCATION_CORRECTED = Change("1.10", "variance scaling makes up for the variance that truncation takes")
 

@@ -1,7 +1,7 @@
 """The only package that touches `tensorflow.python` or TensorFlow's underscore attributes.
 
 Importing it imports TensorFlow. `tf` is the real module and `v1` the real `tensorflow.compat.v1`.
-Modules under `v2/` are loaded on TensorFlow 2 only.
+Modules under `v2/` can be loaded on TensorFlow 2 only.
 """
 
 from tf1compat._tf.loading import load_tensorflow

@@ -3,10 +3,12 @@
 import contextlib
 import functools
 import inspect
-from typing import Any, Callable, Iterator, Sequence
+from typing import Any, Callable, ContextManager, Iterator, List, Sequence
 
+from tf1compat import patching
 from tf1compat._tf.interpreting import op_count
 from tf1compat._tf.private import require
+from tf1compat.aliases import Grad, Operation, Tensor
 
 _gradients = require("verify", "tensorflow.python.ops.gradients_util")
 require("verify", "tensorflow.python.ops.gradients_util:_GradientsHelper")
@@ -17,10 +19,10 @@ require("verify", "tensorflow.python.ops.gradients_util:_GetGrad")
 
 @contextlib.contextmanager
 def listening(
-    around: Callable[[Sequence[Any]], Any],
-    seeded: Callable[[Sequence[Any], Sequence[Any], int], None],
-    stepped: Callable[[Any, Sequence[Any], Sequence[Any]], None],
-    found: Callable[[Any, Any], None],
+    around: Callable[[Sequence[Tensor]], ContextManager[None]],
+    seeded: Callable[[Sequence[Tensor], Sequence[Tensor], int], None],
+    stepped: Callable[[Operation, Sequence[Grad], Sequence[Grad]], None],
+    found: Callable[[Tensor, Grad], None],
 ) -> Iterator[None]:
     """Report each call, without adding an op.
 
@@ -31,31 +33,31 @@ def listening(
         found: Gets each of the `xs`, as a tensor, and its gradient.
     """
     names = ("_GradientsHelper", "_DefaultGradYs", "_LogOpGradients", "_GetGrad")
-    originals = helper, default_grad_ys, log, get_grad = [getattr(_gradients, name) for name in names]
+    helper, default_grad_ys, log, get_grad = [getattr(_gradients, name) for name in names]
 
     @functools.wraps(helper)
-    def whole(*args: Any, **kwargs: Any) -> Any:
+    def whole(*args: Any, **kwargs: Any) -> List[Grad]:
         stops = inspect.signature(helper).bind(*args, **kwargs).arguments.get("stop_gradients")
         with around([] if stops is None else _gradients._AsList(stops)):
             return helper(*args, **kwargs)
 
-    def seed(grad_ys: Any, ys: Any, *args: Any) -> Any:
+    def seed(grad_ys: Sequence[Grad], ys: Sequence[Tensor], *args: Any) -> List[Tensor]:
         start = op_count(ys[0].graph) if ys else 0
         cotangents = default_grad_ys(grad_ys, ys, *args)
         seeded(ys, cotangents, start)
         return cotangents
 
-    def step(op: Any, out_grads: Any, in_grads: Any) -> None:
+    def step(op: Operation, out_grads: Sequence[Grad], in_grads: Sequence[Grad]) -> None:
         log(op, out_grads, in_grads)
         stepped(op, out_grads, in_grads)
 
-    def result(grads: Any, x: Any, *args: Any) -> Any:
+    def result(grads: dict, x: Tensor, *args: Any) -> Grad:
         gradient = get_grad(grads, x, *args)
         found(x, gradient)
         return gradient
 
-    vars(_gradients).update(zip(names, (whole, seed, step, result)))
-    try:
+    when, why = "`verify` runs the program", "It notes which ops make up each backward pass."
+    with contextlib.ExitStack() as stack:
+        for name, listener in zip(names, (whole, seed, step, result)):
+            stack.enter_context(patching.patched(_gradients, name, listener, when=when, why=why))
         yield
-    finally:
-        vars(_gradients).update(zip(names, originals))

@@ -1,10 +1,13 @@
 """TensorFlow's process-wide switches between 1.x and 2.x behaviour."""
 
 import contextlib
-from typing import Any, Iterator
+import functools
+from typing import Iterator
 
+from tf1compat import patching
 from tf1compat._tf import IS_TF1, tf, v1
 from tf1compat._tf.private import require
+from tf1compat.aliases import Graph
 
 _tf2 = require("TF1 behaviour", "tensorflow.python.tf2")
 _deprecation = require("Hiding deprecation notices", "tensorflow.python.util.deprecation")
@@ -26,17 +29,17 @@ _SWITCHES = (
 
 
 def is_tf1() -> bool:
-    """Whether TF1 behaviour is on: after `switch_to_tf1()`, inside `tf1_graph()`, or on real 1.15."""
+    """Return whether TF1 behaviour is on: after `switch_to_tf1()`, inside `tf1_graph()`, or on real 1.15."""
     return not _tf2.enabled()
 
 
 def building_tf1_graph() -> bool:
-    """Whether ops made now go into a graph for a session, under TF1 behaviour."""
+    """Return whether ops made now go into a graph for a session, under TF1 behaviour."""
     return is_tf1() and not _eager_outside_functions()
 
 
 def switch_to_tf1() -> None:
-    """Graph mode, ref variables, v1 control flow and v1 shapes, for the rest of the process."""
+    """Turn on graph mode, ref variables, v1 control flow and v1 shapes, for the rest of the process."""
     if not is_tf1():
         with _deprecation.silence():
             v1.disable_v2_behavior()
@@ -50,25 +53,27 @@ def multiply_in_full_precision() -> None:
 
 @contextlib.contextmanager
 def switched(to_tf1: bool) -> Iterator[None]:
-    """Throw every switch but the execution mode one way, and the other way when the block ends."""
+    """Set every switch but the execution mode to TF1 or to TF2, and to the other when the block ends."""
     with contextlib.ExitStack() as stack:
         with _deprecation.silence():
             for pair in _SWITCHES:
-                throw, restore = pair if to_tf1 else reversed(pair)
-                throw()
+                switch, restore = pair if to_tf1 else reversed(pair)
+                switch()
                 stack.callback(restore)
         yield
 
 
 @contextlib.contextmanager
-def tf1_graph() -> Iterator[Any]:
-    """A fresh default graph, with TF1 behaviour until the block ends. Other threads see the switches too."""
+def tf1_graph() -> Iterator[Graph]:
+    """Yield a fresh default graph, with TF1 behaviour until the block ends. Other threads see the switches too."""
     with contextlib.ExitStack() as stack:
         if not is_tf1():
             stack.enter_context(switched(to_tf1=True))
         yield stack.enter_context(tf.Graph().as_default())
 
 
+@functools.lru_cache(maxsize=None)
 def hide_deprecation_notices() -> None:
-    _deprecation._PRINT_DEPRECATION_WARNINGS = False
-    _module_wrapper._PER_MODULE_WARNING_LIMIT = 0
+    when, why = "a program runs without --verbose", "Nearly all of the old API is deprecated, and would say so."
+    patching.patch(_deprecation, "_PRINT_DEPRECATION_WARNINGS", False, when=when, why=why)
+    patching.patch(_module_wrapper, "_PER_MODULE_WARNING_LIMIT", 0, when=when, why=why)

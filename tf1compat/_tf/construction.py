@@ -2,43 +2,45 @@
 
 import contextlib
 import inspect
-from typing import Any, Callable, Iterator, Optional
+from typing import Any, Callable, ContextManager, Iterator, Optional
 
+from tf1compat import patching
 from tf1compat._tf import tf
 from tf1compat._tf.private import require
+from tf1compat.aliases import Function, Graph, Operation
 
 _py_funcs = require("Porting py_func", "tensorflow.python.ops.script_ops:_py_funcs")
 _autograph = require("Porting", "tensorflow.python.autograph.core.ag_ctx")
 require("Porting", "tensorflow.python.framework.ops:Graph._create_op_helper")
 
+#: The CondContext or WhileContext of a branch or loop in a TF1 graph, or None outside any.
+FlowContext = Any
+
 
 @contextlib.contextmanager
-def watching_ops(callback: Callable[[Any], None]) -> Iterator[None]:
+def watching_ops(callback: Callable[[Operation], None]) -> Iterator[None]:
     """Call `callback` with each op that is added to any graph."""
     previous = tf.Graph._create_op_helper
 
-    def create(graph: Any, op: Any, *args: Any, **kwargs: Any) -> None:
+    def create(graph: Graph, op: Operation, *args: Any, **kwargs: Any) -> None:
         previous(graph, op, *args, **kwargs)
         callback(op)
 
-    tf.Graph._create_op_helper = create
-    try:
+    when, why = "`port` runs the program", "It notes where each op is made."
+    with patching.patched(tf.Graph, "_create_op_helper", create, when=when, why=why):
         yield
-    finally:
-        tf.Graph._create_op_helper = previous
 
 
-def without_autograph() -> Any:
-    """A context in which `map_fn` and Keras call the user's functions as written, as they did in TF1 graphs."""
+def without_autograph() -> ContextManager[None]:
+    """Return a context in which `map_fn` and Keras call the user's functions as written, as they did in TF1 graphs."""
     return _autograph.ControlStatusCtx(_autograph.Status.DISABLED)
 
 
-def context_of(op: Any) -> Any:
-    """The CondContext or WhileContext that `op` was made in, or None."""
+def context_of(op: Operation) -> FlowContext:
     return op._get_control_flow_context()
 
 
-def is_within(op: Any, context: Any) -> bool:
+def is_within(op: Operation, context: FlowContext) -> bool:
     own = context_of(op)
     while own is not None and own is not context:
         own = own.outer_context
@@ -46,7 +48,7 @@ def is_within(op: Any, context: Any) -> bool:
 
 
 @contextlib.contextmanager
-def extending(graph: Any, context: Any = None) -> Iterator[None]:
+def extending(graph: Graph, context: FlowContext = None) -> Iterator[None]:
     """Add ops to `graph`, inside a control-flow context if one is given, even if the graph is finalized."""
     graph._unsafe_unfinalize()
     with graph.as_default(), graph.name_scope(None), graph.control_dependencies(None):
@@ -54,13 +56,13 @@ def extending(graph: Any, context: Any = None) -> Iterator[None]:
         yield
 
 
-def function_called_by(op: Any) -> Optional[Any]:
-    """The Defun or `tf.function` definition that `op` calls by name."""
+def function_called_by(op: Operation) -> Optional[Any]:
+    """Return the Defun or `tf.function` definition that `op` calls by name."""
     return op.graph._get_function(op.type)
 
 
-def python_function_of(op: Any) -> Callable[..., Any]:
-    """What a PyFunc, PyFuncStateless or EagerPyFunc op runs."""
+def python_function_of(op: Operation) -> Function:
+    """Return the function that a PyFunc, PyFuncStateless or EagerPyFunc op runs."""
     function = _py_funcs._funcs[op.get_attr("token").decode()]
     if op.type == "EagerPyFunc":
         function = function._func
@@ -70,6 +72,6 @@ def python_function_of(op: Any) -> Callable[..., Any]:
     return function
 
 
-def setting_of(owner: Any, name: str, default: Any = None) -> Any:
-    """A constructor argument or variable that an optimizer, cell or layer keeps under a private name."""
+def setting_of(owner: object, name: str, default: object = None) -> Any:
+    """Return a constructor argument or variable that an optimizer, cell or layer keeps under a private name."""
     return getattr(owner, f"_{name}", default)

@@ -5,12 +5,13 @@ import weakref
 from typing import Any, Callable, List, MutableMapping, Optional, Sequence
 
 from tf1compat._tf import tf, v1
-from tf1compat._tf.op_hooks import is_branch, unwatched
+from tf1compat._tf.op_hooks import is_branch, without_listener
 from tf1compat._tf.private import require
+from tf1compat.aliases import DType, Graph, Message, Operation, Tensor
 
 _function = require("Defun", "tensorflow.python.framework.function")
-_gradients = require("Defun", "tensorflow.python.ops.gradients_util")
-_symbolic_gradient = require("Defun", "tensorflow.python.ops.gradients_util:_SymGrad")
+gradients_module = require("Defun", "tensorflow.python.ops.gradients_util")
+symbolic_gradient = require("Defun", "tensorflow.python.ops.gradients_util:_SymGrad")
 _to_graph_def = require("Defun", "tensorflow.python.framework.function_def_to_graph:function_def_to_graph_def")
 _FuncGraph = require("Defun", "tensorflow.python.framework.func_graph:FuncGraph")
 _execute = require("Defun", "tensorflow.python.eager.execute:quick_execute")
@@ -18,49 +19,42 @@ _context = require("Defun", "tensorflow.python.eager.context:context")
 
 #: A function with fixed input types. It traces its body once, when it is first needed.
 Defined = require("Defun", "tensorflow.python.framework.function:_DefinedFunction")
+#: An instance of it, in annotations.
+GraphFunction = Any
 
 
-def called_by(op: Any) -> Optional[Any]:
-    """The function that `op` calls, if it is the call of a Defun."""
+def called_by(op: Operation) -> Optional[GraphFunction]:
+    """Return the function that `op` calls, if it is the call of a Defun."""
     function = getattr(op, "__defun", None) or op.graph._get_function(op.type)
     return function if isinstance(function, Defined) else None
 
 
-def grad_func_of(function: Any) -> Any:
-    """The function object given as `grad_func`, or None."""
+def grad_func_of(function: GraphFunction) -> Optional[GraphFunction]:
+    """Return the function object given as `grad_func`, or None."""
     return function._grad_func
 
 
-def calls_functions(function: Any) -> bool:
+def calls_functions(function: GraphFunction) -> bool:
     return bool(function._sub_functions)
 
 
-def body_of(function: Any) -> Optional[Callable]:
-    """The Python function that was traced; None if `function` was imported from a graph file."""
+def body_of(function: GraphFunction) -> Optional[Callable]:
+    """Return the Python function that was traced, or None if `function` was imported from a graph file."""
     return function._func
 
 
-def output_types(function: Any) -> List[Any]:
+def output_types(function: GraphFunction) -> List[DType]:
     return [tf.as_dtype(output.type) for output in function._signature.output_arg]
 
 
-def forget_python_gradient(op: Any) -> None:
-    plain: Any = copy.copy(called_by(op))
+def forget_python_gradient(op: Operation) -> None:
+    """Make this one call of a Defun ignore its `python_grad_func`."""
+    plain: GraphFunction = copy.copy(called_by(op))
     plain._python_grad_func = None
     setattr(op, "__defun", plain)
 
 
-def replace_symbolic_gradient(gradient: Callable) -> None:
-    """Have `gradient(function, op, grads)` differentiate the Defuns that TensorFlow would hand to its C++ gradients."""
-
-    def choose(op: Any, grads: Any) -> Any:
-        function = called_by(op)
-        return _symbolic_gradient(op, grads) if function is None else gradient(function, op, grads)
-
-    _gradients._SymGrad = choose
-
-
-def run_eagerly(function: Any, inputs: Sequence[Any]) -> List[Any]:
+def run_eagerly(function: GraphFunction, inputs: Sequence[Tensor]) -> List[Tensor]:
     if function._function_deleter is None:
         for part in (*function._sub_functions.values(), function):
             if isinstance(part, Defined):
@@ -68,7 +62,12 @@ def run_eagerly(function: Any, inputs: Sequence[Any]) -> List[Any]:
     return _execute(function.name.encode(), len(function._signature.output_arg), list(inputs), None, _context())
 
 
-def inline(function: Any, inputs: Sequence[Any], source: Any, edit: Callable = lambda node: None) -> List[Any]:
+def inline(
+    function: GraphFunction,
+    inputs: Sequence[Tensor],
+    source: Graph,
+    edit: Callable[[Message], None] = lambda node: None,
+) -> List[Tensor]:
     """Copy the ops of `function` to the default graph, each NodeDef through `edit`, and return its outputs.
 
     `source` is the graph where it was called; an imported function finds its callees only there.
@@ -89,14 +88,16 @@ def inline(function: Any, inputs: Sequence[Any], source: Any, edit: Callable = l
     used = {name for node in body.node for name in node.input}
     wanted = [names[definition.ret[output.name]] for output in definition.signature.output_arg]
     inner = [name for name in wanted if name not in tensors]
-    with unwatched():  # These ops were made before, and an override block that is open now has no say.
+    with (
+        without_listener()
+    ):  # These ops were made before, and an override block that is open now does not apply to them.
         made = tf.import_graph_def(body, {name: tensors[name] for name in used & set(tensors)}, inner, name="body")
     tensors.update(zip(inner, made or ()))
     return [tensors[name] for name in wanted]
 
 
-def output_shapes(function: Any, op: Any) -> List[Any]:
-    """The shapes that the body of `function` gives for the inputs of its call `op`."""
+def output_shapes(function: GraphFunction, op: Operation) -> List[tf.TensorShape]:
+    """Return the shapes that the body of `function` gives for the inputs of its call `op`."""
     scratch = _FuncGraph("shapes")
     with scratch.as_default():
         inputs = [scratch.capture(tensor) for tensor in op.inputs]
@@ -104,7 +105,7 @@ def output_shapes(function: Any, op: Any) -> List[Any]:
 
 
 def definitions() -> MutableMapping:
-    """A place for the functions traced for the default graph, which lives no longer than the graph."""
+    """Return the cache of the functions traced for the default graph, which lives no longer than the graph."""
     graph = v1.get_default_graph()
     while isinstance(graph, _function._FuncGraph) or is_branch(graph):
         graph = graph.outer_graph if is_branch(graph) else graph._outer_graph

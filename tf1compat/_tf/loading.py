@@ -17,7 +17,7 @@ class _WithoutKeras:
     """
 
     @staticmethod
-    def find_spec(name: str, path: Any = None, target: Any = None) -> None:
+    def find_spec(name: str, path: object = None, target: object = None) -> None:
         if name in ("keras.src", "tf_keras.src", "keras", "tf_keras") and _imported_by_tensorflow_root():
             raise ImportError(f"{name} is loaded on first use")
 

@@ -1,9 +1,10 @@
 """Putting a gradient of our own on the gradient tapes of this thread."""
 
-from typing import Any, Callable, Sequence
+from typing import Callable, Sequence
 
 from tf1compat._tf import IS_TF1, tf
 from tf1compat._tf.private import require
+from tf1compat.aliases import Tensor
 from tf1compat.errors import UnsupportedError
 
 _record = require("Custom gradients under a tape", "tensorflow.python.eager.record", "tensorflow.python.eager.tape")
@@ -26,7 +27,7 @@ variable_accessed = require(
 )
 
 
-def _refuse_forward_mode(*tangents: Any) -> None:
+def _refuse_forward_mode(*tangents: Tensor) -> None:
     raise UnsupportedError("tf.autodiff.ForwardAccumulator cannot follow a gradient override. Use tf.GradientTape.")
 
 
@@ -34,7 +35,7 @@ def _refuse_forward_mode(*tangents: Any) -> None:
 _FORWARD_MODE = () if IS_TF1 else (_refuse_forward_mode,)
 
 
-def record_again(op_type: str, outputs: Sequence[Any], inputs: Sequence[Any], backward: Callable) -> None:
+def record_again(op_type: str, outputs: Sequence[Tensor], inputs: Sequence[Tensor], backward: Callable) -> None:
     """Replace the gradient of an op that has just run."""
     # `tf.stop_gradient` pauses the tapes while it runs its op.
     if op_type == "StopGradient" and _native.TFE_Py_TapeSetIsStopped():
@@ -45,11 +46,11 @@ def record_again(op_type: str, outputs: Sequence[Any], inputs: Sequence[Any], ba
         record("Override", outputs, inputs, backward, *_FORWARD_MODE)
 
 
-def attr_value(op_type: str, name: str, given: Any) -> Any:
-    """An attribute as an eager op was given it, in the form that `Operation.get_attr` returns."""
+def attr_value(op_type: str, name: str, given: object) -> object:
+    """Convert an attribute that an eager op was given to the form that `Operation.get_attr` returns."""
     value = _make_attr(_attr_type(op_type, name), list(given) if isinstance(given, tuple) else given)
     return tf.nest.map_structure(lambda item: item.encode() if isinstance(item, str) else item, value)
 
 
-def is_eager(tensors: Sequence[Any]) -> bool:
+def is_eager(tensors: Sequence[Tensor]) -> bool:
     return isinstance(tensors[0], EagerTensor)

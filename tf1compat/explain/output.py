@@ -40,5 +40,5 @@ def _part_lines(part: Part) -> List[str]:
 
 
 def _paragraph(text: str, prefix: str) -> str:
-    indents = {"initial_indent": prefix, "subsequent_indent": " " * len(prefix)}
-    return textwrap.fill(text, 100, break_long_words=False, break_on_hyphens=False, **indents)
+    indent = " " * len(prefix)
+    return textwrap.fill(text, 100, initial_indent=prefix, subsequent_indent=indent, break_long_words=False)

@@ -2,19 +2,20 @@
 
 import functools
 import inspect
-from typing import Any, Callable, List, Optional
+from typing import Callable, List, Optional
 
 from tf1compat import locations
 from tf1compat._tf import tf
+from tf1compat.aliases import Grad, Operation
 from tf1compat.errors import GradientError, Tf1compatWarning
 from tf1compat.gradients import evaluation
 from tf1compat.session.eval_in_gradients import has_evaluated
 
 
-class Checked:
+class CheckedGradient:
     """A gradient function `(op, *grads)` that may use `.eval()`, and whose results are checked.
 
-    `source` is what the user wrote, if `function` only adapts it.
+    `source` is what the user wrote, if `function` only adapts it. `kind` is for `sites.Site`.
     """
 
     def __init__(self, function: Callable, source: Optional[Callable] = None, kind: Optional[str] = None) -> None:
@@ -22,21 +23,21 @@ class Checked:
             raise GradientError(f"a gradient function must be callable, but got {function!r}")
         self.function, self.source, self.kind = function, source or function, kind
 
-    def __call__(self, op: Any, *grads: Any) -> List[Any]:
+    def __call__(self, op: Operation, *grads: Grad) -> List[Grad]:
         try:
             return evaluation.call_gradient(self._call, self.source, op, grads)
         except GradientError as error:
-            raise error from None  # 1.15 calls us while it handles an exception that is nobody's business.
+            raise error from None  # 1.15 calls this while it handles an unrelated exception.
 
     def __str__(self) -> str:
         where = defined_at(self.source)
         return f"the gradient function {name_of(self.source)}" + (f" ({where})" if where else "")
 
-    def _call(self, op: Any, *grads: Any) -> List[Any]:
+    def _call(self, op: Operation, *grads: Grad) -> List[Grad]:
         try:
             returned = self.function(op, *grads)
         except TypeError as error:
-            # Only a call that never began is ours to explain.
+            # Explain only an error in passing the arguments, not one inside the function.
             if error.__traceback__ is None or error.__traceback__.tb_next is not None:
                 raise
             raise GradientError(
@@ -50,9 +51,9 @@ class Checked:
                 f"{self} returned {len(results)} values, but {op.type} has {len(op.inputs)} inputs. "
                 "Return one gradient for each input, captured ones included, and None for an input that has none."
             )
-        return [self._checked(result, index, op) for index, result in enumerate(results)]
+        return [self._checked_result(result, index, op) for index, result in enumerate(results)]
 
-    def _checked(self, result: Any, index: int, op: Any) -> Any:
+    def _checked_result(self, result: Grad, index: int, op: Operation) -> Grad:
         tensor = op.inputs[index]
         if isinstance(result, tf.Variable):
             result = tf.convert_to_tensor(result)

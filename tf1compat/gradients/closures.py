@@ -4,25 +4,29 @@ import contextlib
 import functools
 import inspect
 from types import CodeType
-from typing import Any, Iterator, List, Set
+from typing import Any, Iterator, List, Set, Tuple
 
 from tf1compat import locations
 from tf1compat._tf import tf
+from tf1compat.aliases import Function, Tensor, TensorLike, Variable
 
 
-def tensors_named_by(function: Any) -> List[Any]:
-    """Those in its closure, globals and defaults, in attributes of these that it names, and likewise in its callees."""
-    found: List[Any] = []
+def tensors_named_by(function: Function) -> List[TensorLike]:
+    """Return the tensors and variables in the closure, globals and defaults of `function`.
+
+    The search goes on through the attributes that its code names, and through the user's functions that it calls.
+    """
+    found: List[TensorLike] = []
     _visit(function, set(), found, set())
     return found
 
 
-def faces_of(variable: Any) -> List[Any]:
-    """The tensors through which ops read a session's variable."""
+def tensors_of(variable: Variable) -> List[Tensor]:
+    """Return the tensors through which ops read a session's variable."""
     return [variable.handle] if hasattr(variable, "handle") else [variable.value(), variable.op.outputs[0]]
 
 
-def _visit(value: Any, names: Set[str], found: List[Any], seen: Set[Any]) -> None:
+def _visit(value: object, names: Set[str], found: List[TensorLike], seen: Set[Tuple[int, int]]) -> None:
     if (id(value), id(names)) in seen:
         return
     seen.add((id(value), id(names)))
@@ -34,18 +38,19 @@ def _visit(value: Any, names: Set[str], found: List[Any], seen: Set[Any]) -> Non
     elif inspect.isroutine(value):
         code = getattr(value, "__code__", None)
         if code is not None and locations.is_user_file(code.co_filename):
-            for part in _surroundings(value, _names_in(code)):
+            for part in _values_in_scope(value, _names_in(code)):
                 _visit(part, _names_in(code), found, seen)
     elif not inspect.ismodule(value):
         for name in sorted(names):
-            member = inspect.getattr_static(value, name, None)
+            member: Any = inspect.getattr_static(value, name, None)
             is_method = inspect.isfunction(member) and not inspect.isclass(value)
             _visit(member, names, found, seen)
             if is_method:
                 _visit(value, _names_in(member.__code__), found, seen)
 
 
-def _surroundings(function: Any, names: Set[str]) -> Iterator[Any]:
+def _values_in_scope(function: Any, names: Set[str]) -> Iterator[object]:
+    """Yield what a function or method can reach besides its arguments. Of its globals, only `names` count."""
     yield getattr(function, "__self__", None)
     yield from function.__defaults__ or ()
     yield from (function.__globals__[name] for name in sorted(names) if name in function.__globals__)

@@ -7,14 +7,17 @@ sees the same graph whether its op then joins a graph or runs eagerly.
 import functools
 import inspect
 import re
-from typing import Any, Callable, Dict, List, Optional, Sequence
+from typing import Any, Callable, Dict, Iterable, List, Optional, Sequence
 
-from tf1compat import versions
-from tf1compat._tf import IS_TF1, behaviour, functions, op_hooks, tapes, tf, v1
+from tf1compat import patching, versions
+from tf1compat._tf import behaviour, functions, op_hooks, tapes, tf, v1
+from tf1compat._tf.functions import GraphFunction
+from tf1compat.aliases import DType, Grad, Nested, Operation, Tensor, Variable
 from tf1compat.errors import GradientError, UsageError
-from tf1compat.gradients import op_by_op
-from tf1compat.gradients.checks import Checked, name_of
-from tf1compat.gradients.evaluation import is_differentiable
+from tf1compat.gradients import op_by_op, saving
+from tf1compat.gradients.callers import called_by_tf2_code
+from tf1compat.gradients.checks import CheckedGradient, name_of
+from tf1compat.gradients.evaluation import none_for_integers
 from tf1compat.gradients.recorded import OpWithValues, RecordedOp
 
 
@@ -32,7 +35,7 @@ class Defun:
     Tensors and variables that the body captures follow the parameters in `op.inputs`, in order of first use.
     """
 
-    def __init__(self, *input_types: Any, **options: Any) -> None:
+    def __init__(self, *input_types: DType, **options: Any) -> None:
         self._positional = input_types
         self._named = {name: value for name, value in options.items() if isinstance(value, tf.DType)}
         self._options = {name: value for name, value in options.items() if name not in self._named}
@@ -41,71 +44,73 @@ class Defun:
         if options.get("grad_func") and options.get("python_grad_func"):
             raise GradientError("Gradient defined twice: give Defun a grad_func or a python_grad_func, not both")
 
-    def __call__(self, func: Callable) -> "Function":
+    def __call__(self, func: Callable) -> "DefunFunction":
         if not callable(func):
             raise UsageError(f"Defun needs a function, but got {func!r}")
         parameters = inspect.signature(func, follow_wrapped=False).parameters.values()
-        if any(it.default is not it.empty or it.kind in (it.KEYWORD_ONLY, it.VAR_KEYWORD) for it in parameters):
+        if not all(map(_is_plain_positional, parameters)):
             raise UsageError(f"Defun cannot take {name_of(func)}, which has defaults or keyword parameters")
-        names = [it.name for it in parameters if it.kind is not it.VAR_POSITIONAL]
+        names = [parameter.name for parameter in parameters if parameter.kind is not parameter.VAR_POSITIONAL]
         if self._named and set(self._named) != set(names):
             raise UsageError(f"Defun has types for {sorted(self._named)}, but {name_of(func)} takes {names}")
-        types = [tf.as_dtype(it) for it in self._positional] or [self._named[it] for it in names if self._named]
-        if types and (len(types) < len(names) or len(types) > len(names) == len(parameters)):
+        types = [self._named[name] for name in names] if self._named else list(map(tf.as_dtype, self._positional))
+        takes_any_number = len(names) < len(parameters)
+        if types and (len(types) < len(names) or (len(types) > len(names) and not takes_any_number)):
             raise UsageError(f"Defun has {len(types)} input types, but {name_of(func)} takes {names}")
-        return Function(func, names, types if types or not parameters else None, self._options)
+        return DefunFunction(func, names, types if types or not parameters else None, self._options)
 
 
-class Function:
-    """What `Defun` returns. Call it with tensors."""
+class DefunFunction:
+    """What `Defun` returns. Call it with tensors. `types` is None if they are inferred at each call."""
 
-    def __init__(self, body: Callable, names: List[str], types: Optional[List[Any]], options: Dict[str, Any]) -> None:
+    def __init__(self, body: Callable, names: List[str], types: Optional[List[DType]], options: Dict[str, Any]) -> None:
         functools.update_wrapper(self, body, updated=())
         self._body, self._names, self._types, self._options = body, names, types, dict(options)
         self._grad_func = self._options.pop("grad_func", None)
         if inspect.isroutine(self._grad_func):
             self._grad_func = Defun()(self._grad_func)
 
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+    def __call__(self, *args: Any, **kwargs: Any) -> Nested:
         types = self._types
         if types is not None and len(args) != len(types):
             raise UsageError(f"{name_of(self._body)} takes {len(types)} arguments, but got {len(args)}")
         inputs = [tf.convert_to_tensor(arg, types[index] if types else None) for index, arg in enumerate(args)]
-        return _call(self.instantiate([tensor.dtype.base_dtype for tensor in inputs]), inputs, kwargs)
+        return _call(self.instantiate(_types_of(inputs)), inputs, kwargs)
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
-        """TensorFlow's functional ops ask whether they were given one of its function objects."""
-        return Function if self._types is None else functions.Defined
+        """Pass for one of TensorFlow's function objects, since its functional ops test for that class."""
+        return DefunFunction if self._types is None else functions.Defined
 
     def __getattr__(self, name: str) -> Any:
-        """`name`, `definition`, `captured_inputs`, `add_to_graph` and the rest of TensorFlow's function object."""
+        """Look up `name`, `definition`, `captured_inputs` and the like in TensorFlow's function object."""
         if not hasattr(functions.Defined, name) or name.startswith("__") or self._types is None:
             raise AttributeError(f"this Defun has no attribute {name!r}")
         return getattr(self.instantiate(self._types), name)
 
-    def set_grad_func(self, grad_func: "Function") -> None:
+    def set_grad_func(self, grad_func: "DefunFunction") -> None:
         self._grad_func = grad_func
         functions.definitions().pop(self, None)
 
-    def instantiate(self, input_types: Sequence[Any]) -> Any:
-        """TensorFlow's function object for these types, traced once for each graph."""
+    def instantiate(self, input_types: Sequence[DType]) -> GraphFunction:
+        """Return TensorFlow's function object for these types, traced once for each graph."""
         traces = functions.definitions().setdefault(self, {})
         key = (*input_types, op_hooks.outside_sessions(), versions.current())
         if key in traces:
             return traces[key]
         function = self._trace(list(input_types))
-        # An eager tensor is a value, not a recipe: by the next call the body's name for it may hold a newer one.
-        if not any(isinstance(it, tapes.EagerTensor) and it.dtype != tf.resource for it in function.captured_inputs):
+        # A captured eager tensor is a fixed value, and by the next call the body's name for it may hold a newer one.
+        captured = [tensor for tensor in function.captured_inputs if tensor.dtype != tf.resource]
+        if not any(isinstance(tensor, tapes.EagerTensor) for tensor in captured):
             traces[key] = function
         return function
 
-    def _trace(self, types: List[Any]) -> Any:
+    def _trace(self, types: List[DType]) -> GraphFunction:
         options, body = dict(self._options), self._body
-        variables: List[Any] = []
+        variables: List[Variable] = []
 
         @functools.wraps(body)
-        def watched(*inputs: Any) -> Any:
+        def watched(*inputs: Tensor) -> Nested:
             v1.get_default_graph().watch_variable = variables.append
             return body(*inputs)
 
@@ -113,43 +118,44 @@ class Function:
         if self._types is None and options.get("func_name"):
             options["func_name"] += "".join(f"_{dtype.name}" for dtype in types)
         if options.get("python_grad_func") is not None:
-            checked = Checked(options["python_grad_func"])
+            checked = CheckedGradient(options["python_grad_func"])
             options["python_grad_func"] = functools.wraps(checked.source)(
                 lambda op, *grads: checked(_with_values(function, op), *grads)
             )
         backward = self._grad_func
-        if isinstance(backward, Function):
+        if isinstance(backward, DefunFunction):
             backward = None if backward._types is None else backward.instantiate(backward._types)
         function = functions.Defined(watched, self._names, types, grad_func=backward, **options)
         function.variables = variables
         captured = {**dict(enumerate(function.captured_inputs)), **_captured_variables(function)}
         if self._grad_func is not None and backward is None:  # Its types are inferred, and known only now.
-            inputs = [*types, *(it.dtype.base_dtype for it in captured.values())]
+            inputs = [*types, *_types_of(captured.values())]
             function.set_grad_func(self._grad_func.instantiate([*inputs, *functions.output_types(function)]))
         return function
 
 
-def gradient(function: Any, op: Any, grads: Sequence[Any]) -> List[Any]:
-    """The gradient of `op`, a call of `function`, whichever of the three kinds it has."""
+def gradient(function: GraphFunction, op: Operation, grads: Sequence[Grad]) -> List[Grad]:
+    """Differentiate `op`, a call of `function`, by its `python_grad_func`, its `grad_func` or else op by op."""
     if function.python_grad_func is not None:
-        return function.python_grad_func(op, *(g if is_differentiable(y) else None for y, g in zip(op.outputs, grads)))
+        return function.python_grad_func(op, *none_for_integers(op.outputs, grads))
     inputs, upstream = list(op.inputs), [tf.convert_to_tensor(grad) for grad in grads]
     backward, kept = functions.grad_func_of(function), list(range(len(inputs)))
     if backward is None:
-        backward, kept = op_by_op.derive(function, [it.dtype.base_dtype for it in inputs], op.graph)
+        backward, kept = op_by_op.derive(function, _types_of(inputs), op.graph)
     else:
         inputs = list(_with_values(function, op).inputs)
-        _check_grad_func(function, [it.dtype.base_dtype for it in inputs])
+        _check_grad_func(function, backward, _types_of(inputs))
     results = dict(zip(kept, _call_backward(backward, inputs + upstream)))
     return [results.get(index) for index in range(len(inputs))]
 
 
-def _call(function: Any, inputs: List[Any], kwargs: Dict[str, Any]) -> Any:
+def _call(function: GraphFunction, inputs: List[Tensor], kwargs: Dict[str, object]) -> Nested:
+    """Run `function` or add its call to the graph, and tell the open tapes how to differentiate that."""
     for variable in getattr(function, "variables", ()):
         tapes.variable_accessed(variable)
     all_inputs = [*inputs, *function.captured_inputs]
     if tf.executing_eagerly():
-        op: Any = RecordedOp(function.name, all_inputs, functions.run_eagerly(function, all_inputs) or ())
+        op: Operation = RecordedOp(function.name, all_inputs, functions.run_eagerly(function, all_inputs) or ())
         result = op.outputs[0] if len(op.outputs) == 1 else tuple(op.outputs) or None
     else:
         result = function(*inputs, **kwargs)
@@ -162,33 +168,46 @@ def _call(function: Any, inputs: List[Any], kwargs: Dict[str, Any]) -> Any:
     return result
 
 
-def _call_backward(function: Any, inputs: List[Any]) -> List[Any]:
+def _call_backward(function: GraphFunction, inputs: List[Tensor]) -> List[Tensor]:
     graph = v1.get_default_graph()
     if _has_own_gradient(function) or not (op_hooks.outside_sessions() and op_hooks.is_traced(graph)):
         return tf.nest.flatten(_call(function, inputs, {}))
     # A Jacobian vectorises the backward ops, and cannot do that to the call of a Defun.
     inputs = [*inputs, *function.captured_inputs]
-    outputs = tf.identity_n(functions.inline(function, [graph.capture(it) for it in inputs], graph))
+    outputs = tf.identity_n(functions.inline(function, list(map(graph.capture, inputs)), graph))
     op = RecordedOp(function.name, inputs, outputs)
     tapes.record("Defun", outputs, inputs, lambda *grads: gradient(function, op, grads))
     return outputs
 
 
-def _has_own_gradient(function: Any) -> bool:
+def _is_plain_positional(parameter: inspect.Parameter) -> bool:
+    return parameter.default is parameter.empty and parameter.kind not in (
+        parameter.KEYWORD_ONLY,
+        parameter.VAR_KEYWORD,
+    )
+
+
+def _types_of(tensors: Iterable[Tensor]) -> List[DType]:
+    return [tensor.dtype.base_dtype for tensor in tensors]
+
+
+def _has_own_gradient(function: GraphFunction) -> bool:
     return function.python_grad_func is not None or functions.grad_func_of(function) is not None
 
 
-def _captured_variables(function: Any) -> Dict[int, Any]:
-    """The variables captured by their handles, by position among the captured inputs.
+def _captured_variables(function: GraphFunction) -> Dict[int, Variable]:
+    """Return the variables captured by their handles, by position among the captured inputs.
 
     Old code's variables were captured by value, so that is what its gradient functions get in TF2 too.
     """
     variables = () if behaviour.building_tf1_graph() else getattr(function, "variables", ())
     by_handle = {id(variable.handle): variable for variable in variables}
-    return {index: by_handle[id(it)] for index, it in enumerate(function.captured_inputs) if id(it) in by_handle}
+    captured = enumerate(map(id, function.captured_inputs))
+    return {index: by_handle[handle] for index, handle in captured if handle in by_handle}
 
 
-def _with_values(function: Any, op: Any) -> Any:
+def _with_values(function: GraphFunction, op: Operation) -> Operation:
+    """Return `op` with the value of each captured variable in place of its handle."""
     variables = _captured_variables(function)
     inputs = list(op.inputs)
     for index, variable in variables.items():
@@ -196,8 +215,7 @@ def _with_values(function: Any, op: Any) -> Any:
     return OpWithValues(op, inputs, op.outputs) if variables else op
 
 
-def _check_grad_func(function: Any, input_types: List[Any]) -> None:
-    backward = functions.grad_func_of(function)
+def _check_grad_func(function: GraphFunction, backward: GraphFunction, input_types: List[DType]) -> None:
     given = [*input_types, *functions.output_types(function)]
     takes, returns = list(backward.declared_input_types), functions.output_types(backward)
     mistyped = any(got != wanted and wanted.is_floating for got, wanted in zip(returns, input_types))
@@ -209,19 +227,30 @@ def _check_grad_func(function: Any, input_types: List[Any]) -> None:
         )
 
 
-def _listed(types: Sequence[Any]) -> str:
+def _listed(types: Sequence[DType]) -> str:
     return f"({', '.join(dtype.name for dtype in types)})"
 
 
-def _gradient_to_save(op: Any) -> Optional[Callable[[Sequence[Any]], List[Any]]]:
+def _gradient_to_save(op: Operation) -> Optional[saving.Backward]:
     function = functions.called_by(op)
     if function is None or not (_has_own_gradient(function) or functions.calls_functions(function)):
         return None
     return lambda grads: tf.nest.flatten(gradient(function, op, grads))
 
 
-functions.replace_symbolic_gradient(gradient)
-if not IS_TF1:
-    from tf1compat._tf.v2.saved_gradients import keep_gradients
+def _symbolic_gradient(op: Operation, grads: Sequence[Grad]) -> List[Grad]:
+    function = functions.called_by(op)
+    is_ours = hasattr(function, "variables")
+    if function is None or (not is_ours and called_by_tf2_code()):
+        return functions.symbolic_gradient(op, grads)
+    return gradient(function, op, grads)
 
-    keep_gradients(_gradient_to_save)
+
+patching.patch(
+    functions.gradients_module,
+    "_SymGrad",
+    _symbolic_gradient,
+    when="a Defun of ours is differentiated, or old code differentiates any Defun",
+    why="TensorFlow would use its gradients in C++, which cover few op types and have no second derivative.",
+)
+saving.keep_gradients(_gradient_to_save)

@@ -2,10 +2,11 @@
 
 import difflib
 import weakref
-from typing import AbstractSet, Any, Iterable, MutableMapping, Optional, Set, Tuple
+from typing import AbstractSet, Iterable, MutableMapping, Optional, Set, Tuple
 
 from tf1compat import locations
 from tf1compat._tf import autograph, gradient_registry, v1
+from tf1compat.aliases import ConcreteFunction
 from tf1compat.errors import IneffectiveOverrideWarning
 
 _RECIPE = (
@@ -13,17 +14,18 @@ _RECIPE = (
     "or end it with tf.identity in a block that overrides 'Identity'."
 )
 
-_op_types: MutableMapping[Any, Tuple[Set[str], Set[str]]] = weakref.WeakKeyDictionary()
+_op_types: MutableMapping[ConcreteFunction, Tuple[Set[str], Set[str]]] = weakref.WeakKeyDictionary()
 
 
 def user_line() -> Optional[locations.Location]:
+    """Return the innermost line of user code, as it was before AutoGraph converted it."""
     if v1.get_default_graph().building_function:
         return locations.innermost(autograph.original_stack())
     return locations.caller()
 
 
 def report_ineffective(keys: Iterable[str], seen: Set[str], location: Optional[locations.Location]) -> None:
-    """Warn of keys that can never match; failing that, of a block in which none did."""
+    """Warn of `keys` that are no op types, or else if none of them is among the op types that a block has `seen`."""
     missed = [key for key in keys if key not in seen]
     unknown = [key for key in missed if gradient_registry.op_def(key) is None]
     if unknown:
@@ -48,7 +50,7 @@ def report_ineffective(keys: Iterable[str], seen: Set[str], location: Optional[l
     locations.warn(IneffectiveOverrideWarning(text + _RECIPE), location)
 
 
-def report_unreached(function: Any, op_types: AbstractSet[str]) -> None:
+def report_unreached(function: ConcreteFunction, op_types: AbstractSet[str]) -> None:
     """Warn that a traced function holds ops that the open blocks name but have not reached."""
     # Every function returns through Identity ops, and a backward function's ops have no gradient to lose.
     op_types = op_types - {"Identity"}
@@ -60,14 +62,14 @@ def report_unreached(function: Any, op_types: AbstractSet[str]) -> None:
         locations.warn(IneffectiveOverrideWarning(text), user_line())
 
 
-def op_types_in(function: Any) -> Tuple[Set[str], Set[str]]:
-    """The types of the ops in a traced function and its callees: those with no override, and those with one."""
+def op_types_in(function: ConcreteFunction) -> Tuple[Set[str], Set[str]]:
+    """Return the op types in a traced function and its callees: those with no override, and those with one."""
     if function not in _op_types:
         graph_def = function.graph.as_graph_def()
-        found = _op_types[function] = (set(), set())
+        plain, overridden = _op_types[function] = (set(), set())
         for nodes in (graph_def.node, *(callee.node_def for callee in graph_def.library.function)):
             for node in nodes:
-                found[gradient_registry.OVERRIDE in node.attr].add(node.op)
+                (overridden if gradient_registry.OVERRIDE in node.attr else plain).add(node.op)
     return _op_types[function]
 
 

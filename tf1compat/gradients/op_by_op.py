@@ -6,24 +6,34 @@ the body and differentiates it with the ordinary gradient functions.
 """
 
 import weakref
-from typing import Any, List, MutableMapping, Sequence, Set, Tuple
+from typing import List, MutableMapping, Sequence, Set, Tuple
 
 from tf1compat import locations
 from tf1compat._tf import functions, gradient_registry, tf, v1
+from tf1compat._tf.functions import GraphFunction
+from tf1compat.aliases import DType, Graph, Message, Operation, Tensor
 from tf1compat.errors import IneffectiveOverrideWarning, KnownDifferenceWarning
 from tf1compat.gradients.evaluation import is_differentiable
 
-_derived: MutableMapping[Any, Tuple[Any, List[int]]] = weakref.WeakKeyDictionary()
+_CAST_WARNING = (
+    "a Defun casts floats to integers and back. Its gradient stops there, but in 1.x it went on, truncated. "
+    "Give the Defun a gradient function."
+)
+
+_derived: MutableMapping[GraphFunction, Tuple[GraphFunction, List[int]]] = weakref.WeakKeyDictionary()
 
 
-def derive(function: Any, input_types: Sequence[Any], source: Any) -> Tuple[Any, List[int]]:
-    """A function from inputs and output gradients to input gradients, and the inputs for which it gives one."""
+def derive(function: GraphFunction, input_types: Sequence[DType], graph: Graph) -> Tuple[GraphFunction, List[int]]:
+    """Build the gradient function of `function`, which was called in `graph`.
+
+    Return a function from its inputs and output gradients to input gradients, and the positions of those inputs.
+    """
     if function not in _derived:
         kept: List[int] = []
         # The result must not keep `function` alive.
-        arguments = (weakref.proxy(function), weakref.proxy(source), len(input_types), kept)
+        arguments = (weakref.proxy(function), weakref.proxy(graph), len(input_types), kept)
 
-        def backward(*tensors: Any) -> List[Any]:
+        def backward(*tensors: Tensor) -> List[Tensor]:
             return _differentiate(*arguments, tensors)
 
         derived = functions.Defined(backward, [], [*input_types, *functions.output_types(function)])
@@ -32,29 +42,29 @@ def derive(function: Any, input_types: Sequence[Any], source: Any) -> Tuple[Any,
     return _derived[function]
 
 
-def _differentiate(function: Any, source: Any, count: int, kept: List[int], tensors: Sequence[Any]) -> List[Any]:
+def _differentiate(
+    function: GraphFunction, graph: Graph, count: int, kept: List[int], tensors: Sequence[Tensor]
+) -> List[Tensor]:
+    """Repeat the body on the first `count` tensors and differentiate it. `kept` gets the positions of the results."""
     inputs, upstream = tensors[:count], tensors[count:]
-    outputs = functions.inline(function, inputs, source, _drop_override)
+    outputs = functions.inline(function, inputs, graph, _drop_override)
     for op in v1.get_default_graph().get_operations():
         callee = functions.called_by(op)
         if callee is not None and callee.python_grad_func is not None:
             _warn_ignored("the python_grad_func of a Defun")
             functions.forget_python_gradient(op)
         if op.type == "Cast" and op.inputs[0].dtype.is_floating and _returns_to_floats(op.outputs[0]):
-            text = (
-                "a Defun casts floats to integers and back. Its gradient stops there, but in 1.x it went on, truncated."
-            )
-            locations.warn(KnownDifferenceWarning(f"{text} Give the Defun a gradient function."))
+            locations.warn(KnownDifferenceWarning(_CAST_WARNING))
     pairs = [(output, grad) for output, grad in zip(outputs, upstream) if is_differentiable(output)]
     grads = v1.gradients([output for output, _ in pairs], list(inputs), [grad for _, grad in pairs])
     kept += [index for index, tensor in enumerate(inputs) if grads[index] is not None or tensor.dtype != tf.resource]
     return [tf.zeros_like(inputs[index]) if grads[index] is None else grads[index] for index in kept]
 
 
-def _returns_to_floats(tensor: Any) -> bool:
-    """Whether `tensor` is an integer from which a cast makes a float, directly or after more integer ops."""
+def _returns_to_floats(tensor: Tensor) -> bool:
+    """Return whether `tensor` is an integer from which a cast makes a float, directly or after more integer ops."""
     pending = [tensor]
-    seen: Set[Any] = set()
+    seen: Set[Operation] = set()
     while pending:
         current = pending.pop()
         for op in set(current.consumers()) - seen if current.dtype.is_integer else ():
@@ -65,7 +75,7 @@ def _returns_to_floats(tensor: Any) -> bool:
     return False
 
 
-def _drop_override(node: Any) -> None:
+def _drop_override(node: Message) -> None:
     # 1.x had no gradient at all for these two types, so there is no old number to keep.
     if gradient_registry.OVERRIDE in node.attr and not node.op.startswith(("IdentityN", "PyFunc")):
         _warn_ignored(f"the gradient override of {node.op!r}")

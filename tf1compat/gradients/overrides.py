@@ -7,17 +7,23 @@ is put on the tapes a second time, with the overriding gradient; a tape believes
 import contextlib
 import functools
 import sys
-from typing import Any, Callable, ContextManager, Dict, Iterator, List, Mapping, Optional, Sequence, Set, Tuple, Union
+from typing import Callable, ContextManager, Dict, Iterator, List, Mapping, Optional, Sequence, Set, Tuple, Union
 
-from tf1compat._tf import IS_TF1, gradient_registry, op_hooks, tapes, tf, v1
-from tf1compat.gradients import diagnostics
-from tf1compat.gradients.evaluation import is_differentiable
+from tf1compat import patching
+from tf1compat._tf import gradient_registry, op_hooks, tapes, tf, v1
+from tf1compat.aliases import ConcreteFunction, Grad, Graph, Nested, Operation, Tensor
+from tf1compat.gradients import diagnostics, saving
+from tf1compat.gradients.callers import called_by_tf2_code
+from tf1compat.gradients.checks import CheckedGradient
+from tf1compat.gradients.evaluation import none_for_integers
 from tf1compat.gradients.recorded import RecordedOp
 from tf1compat.gradients.registration import function_for, name_for
 
 Gradient = Union[str, Callable]
 
-_stock_map = tf.Graph.gradient_override_map
+_original_method = tf.Graph.gradient_override_map
+#: The names of registered gradients that our override maps have given to ops.
+_names_in_use: Set[str] = set()
 
 
 def gradient_override_map(op_type_map: Mapping[str, Gradient]) -> ContextManager[None]:
@@ -31,53 +37,56 @@ def gradient_override_map(op_type_map: Mapping[str, Gradient]) -> ContextManager
 
 
 def overriding() -> bool:
-    """Whether this thread is inside an override block, where the types of the ops it runs matter."""
-    return op_hooks.watcher() is not None
+    """Return whether this thread is inside an override block, where the types of the ops it runs matter."""
+    return op_hooks.listener() is not None
 
 
 def overrides_outside_sessions(op_type: str) -> bool:
-    """Whether an open block gives ops of this type another gradient, eagerly or in a `tf.function`."""
-    return overriding() and any(op_type == key for key, _ in op_hooks.watcher().trace_key)
+    """Return whether an open block gives ops of this type another gradient, eagerly or in a `tf.function`."""
+    return overriding() and any(op_type == key for key, _ in op_hooks.listener().trace_key)
 
 
 def take_over_graph_method() -> None:
-    """Make `Graph.gradient_override_map` ours, for every caller but TensorFlow itself."""
+    """Make `Graph.gradient_override_map` ours, for every caller but TensorFlow itself and TF2 code."""
 
-    @functools.wraps(_stock_map)
-    def method(self: Any, op_type_map: Any) -> Any:
-        if sys._getframe(1).f_globals.get("__name__", "").partition(".")[0] in ("tensorflow", "tensorflow_core"):
-            return _stock_map(self, op_type_map)
+    @functools.wraps(_original_method)
+    def method(self: Graph, op_type_map: Mapping[str, Gradient]) -> ContextManager[None]:
+        package = sys._getframe(1).f_globals.get("__name__", "").partition(".")[0]
+        names_ours = isinstance(op_type_map, Mapping) and any(map(_is_ours, op_type_map.values()))
+        if package in ("tensorflow", "tensorflow_core") or (not names_ours and called_by_tf2_code()):
+            return _original_method(self, op_type_map)
         return _reported(self, op_type_map)
 
-    tf.Graph.gradient_override_map = method
+    when, why = "old code calls it", "The override reaches eager ops and tf.function too, and warns if it does nothing."
+    patching.patch(tf.Graph, "gradient_override_map", method, when=when, why=why)
 
 
-def record(gradient: Gradient, op: Any, inputs: Sequence[Any]) -> None:
+def record(gradient: Gradient, op: Operation, inputs: Sequence[Tensor]) -> None:
     """Have the open tapes differentiate `op` with `gradient`."""
     tapes.record_again(op.type, op.outputs, inputs, functools.partial(backward, gradient, op))
 
 
-def with_override(op_type: str, gradient: Callable, make: Callable[[], Any]) -> Any:
-    """The result of `make()`, whose op of type `op_type` gets `gradient`."""
-    with _opened(Block(v1.get_default_graph(), {op_type: gradient})):
+def with_override(op_type: str, gradient: Callable, make: Callable[[], Nested]) -> Nested:
+    """Return the result of `make()`, whose op of type `op_type` gets `gradient`."""
+    with _opened(OverrideScope(v1.get_default_graph(), {op_type: gradient})):
         return make()
 
 
-class Block:
-    """One `with` statement: its map, and the types of the ops that it has covered."""
+class OverrideScope:
+    """One `with gradient_override_map` block: its map, and the types of the ops that it has covered."""
 
-    def __init__(self, graph: Any, gradients: Mapping[str, Gradient]) -> None:
+    def __init__(self, graph: Graph, gradients: Mapping[str, Gradient]) -> None:
         self.graph, self.gradients = graph, dict(gradients)
         self.seen: Set[str] = set()
         is_default = graph is v1.get_default_graph()
         self.is_eager = is_default and tf.executing_eagerly()
-        # In TF2 the default graph only lends its method: ops run eagerly or go into a function's graph.
+        # In TF2 the default graph is only the owner of the method: ops run eagerly or go into a function's graph.
         self.in_session = not op_hooks.outside_sessions() or not (
             is_default or op_hooks.is_traced(v1.get_default_graph())
         )
 
-    def covers(self, graph: Any) -> bool:
-        """In a session, as in 1.15, a block does not reach into the body of a function."""
+    def covers(self, graph: Graph) -> bool:
+        """Return whether this applies to the ops of `graph`. In a session, as in 1.15, it stops at a function."""
         while graph is not self.graph:
             if not (op_hooks.is_branch(graph) or (op_hooks.is_traced(graph) and not self.in_session)):
                 return False
@@ -85,112 +94,129 @@ class Block:
         return True
 
 
-class Overrides:
-    """The open blocks of a thread, outermost first. `op_hooks` tells it of every op."""
+class OpenScopes:
+    """The open scopes of a thread, outermost first. It is an `op_hooks.Listener`."""
 
-    def __init__(self, blocks: Tuple[Block, ...]) -> None:
-        self.blocks = blocks
-        self.eager = _merged([block for block in blocks if block.is_eager])
+    def __init__(self, scopes: Tuple[OverrideScope, ...]) -> None:
+        self.scopes = scopes
+        self.eager = _merged([scope for scope in scopes if scope.is_eager])
         self.ran_types: Set[str] = set()
         #: A `tf.function` is traced anew for each different value of this.
-        self.trace_key = frozenset(_merged([block for block in blocks if not block.in_session]).items())
+        self.trace_key = frozenset(_merged([scope for scope in scopes if not scope.in_session]).items())
 
-    def ran(self, op_type: str, inputs: Any, attrs: Any, outputs: Any, op_name: Any = None, graph: Any = None) -> None:
-        """Runs after every eager op in a block, so it does as little as it can."""
+    def on_eager_op(
+        self,
+        op_type: str,
+        inputs: Sequence[Tensor],
+        attrs: tuple,
+        outputs: Sequence[Tensor],
+        op_name: object = None,
+        graph: Optional[Graph] = None,
+    ) -> None:
+        """Put an overridden op on the tapes again. This runs after every eager op, so it does as little as it can."""
         if graph is None:
             self.ran_types.add(op_type)
             if op_type in self.eager:
                 function = functools.partial(_eager_backward, self.eager[op_type], op_type, inputs, (*outputs,), attrs)
                 tapes.record_again(op_type, outputs, inputs, function)
 
-    def offered(self, op_type: str, inputs: Any, attrs: Any, outputs: Any) -> None:
-        """An op that did not take the fast path has been offered to the tapes."""
+    def on_recorded_op(self, op_type: str, inputs: Sequence[Tensor], attrs: tuple, outputs: Sequence[Tensor]) -> None:
+        """Do the same for an op that Python has offered to the tapes, which did not take the fast path."""
         if tapes.is_eager(outputs):
-            self.ran(op_type, inputs, attrs, outputs)
+            self.on_eager_op(op_type, inputs, attrs, outputs)
         else:
             name = gradient_registry.override_of(outputs[0].op)
             if name is not None:
                 record(name, outputs[0].op, inputs)
 
-    def made(self, op: Any) -> None:
+    def on_graph_op(self, op: Operation) -> None:
+        """Write the name of its gradient on a new op of a graph."""
         gradient = _merged(self._covering(op.graph, {op.type})).get(op.type)
         if gradient is not None:
             gradient_registry.set_override(op, name_for(gradient))
 
-    def called(self, function: Any) -> None:
-        """A traced function is about to be called. If it was traced earlier, its ops are not made again."""
+    def on_function_call(self, function: ConcreteFunction) -> None:
+        """Warn if a function that is about to be called was traced without the overrides."""
         plain, overridden = diagnostics.op_types_in(function)
         graph = v1.get_default_graph()
         gradients = _merged(self._covering(graph, plain | overridden))
         diagnostics.report_unreached(function, plain.intersection(gradients))
 
-    def _covering(self, graph: Any, op_types: Set[str]) -> List[Block]:
-        blocks = [block for block in self.blocks if block.covers(graph)]
-        for block in blocks:
-            block.seen |= op_types
-        return blocks
+    def _covering(self, graph: Graph, op_types: Set[str]) -> List[OverrideScope]:
+        """Return the scopes that apply to `graph`, and note in them that they have seen `op_types`."""
+        scopes = [scope for scope in self.scopes if scope.covers(graph)]
+        for scope in scopes:
+            scope.seen |= op_types
+        return scopes
 
 
-def _merged(blocks: Sequence[Block]) -> Dict[str, Gradient]:
-    return {op_type: gradient for block in blocks for op_type, gradient in block.gradients.items()}
+def _merged(scopes: Sequence[OverrideScope]) -> Dict[str, Gradient]:
+    return {op_type: gradient for scope in scopes for op_type, gradient in scope.gradients.items()}
 
 
 @contextlib.contextmanager
-def _reported(graph: Any, gradients: Any) -> Iterator[None]:
+def _reported(graph: Graph, gradients: Mapping[str, Gradient]) -> Iterator[None]:
+    """Open a scope that the user wrote, and warn at its end if it did nothing."""
     if not isinstance(gradients, Mapping) or not all(
         isinstance(key, str) and (isinstance(value, str) or callable(value)) for key, value in gradients.items()
     ):
         raise TypeError("op_type_map must be a dictionary that maps op types to gradient names or functions")
-    block, location = Block(graph, gradients), diagnostics.user_line()
-    with _opened(block):
+    scope, location = OverrideScope(graph, gradients), diagnostics.user_line()
+    with _opened(scope):
         yield
-    diagnostics.report_ineffective(block.gradients, block.seen, location)
+    diagnostics.report_ineffective(scope.gradients, scope.seen, location)
 
 
 @contextlib.contextmanager
-def _opened(block: Block) -> Iterator[None]:
-    _switch(lambda blocks: (*blocks, block))
+def _opened(scope: OverrideScope) -> Iterator[None]:
+    _names_in_use.update(name for name in scope.gradients.values() if isinstance(name, str))
+    _change_scopes(lambda scopes: (*scopes, scope))
     try:
-        if block.in_session:
-            with _stock_map(block.graph, {key: name_for(value) for key, value in block.gradients.items()}):
+        if scope.in_session:
+            with _original_method(scope.graph, {key: name_for(value) for key, value in scope.gradients.items()}):
                 yield
         else:
             yield
     finally:
-        _switch(lambda blocks: tuple(it for it in blocks if it is not block))
+        _change_scopes(lambda scopes: tuple(other for other in scopes if other is not scope))
 
 
-def _switch(change: Callable[[Tuple[Block, ...]], Tuple[Block, ...]]) -> None:
-    current: Overrides = op_hooks.watcher() or Overrides(())
-    for block in current.blocks:
-        if block.is_eager:
-            block.seen |= current.ran_types
-    blocks = change(current.blocks)
-    op_hooks.watch(Overrides(blocks) if blocks else None)
+def _change_scopes(change: Callable[[Tuple[OverrideScope, ...]], Tuple[OverrideScope, ...]]) -> None:
+    current: OpenScopes = op_hooks.listener() or OpenScopes(())
+    for scope in current.scopes:
+        if scope.is_eager:
+            scope.seen |= current.ran_types
+    scopes = change(current.scopes)
+    op_hooks.listen(OpenScopes(scopes) if scopes else None)
 
 
-def _eager_backward(gradient: Gradient, op_type: str, inputs: Any, outputs: Any, attrs: Any, *grads: Any) -> List[Any]:
+def _eager_backward(
+    gradient: Gradient, op_type: str, inputs: Sequence[Tensor], outputs: Sequence[Tensor], attrs: tuple, *grads: Grad
+) -> List[Grad]:
     return backward(gradient, RecordedOp(op_type, inputs, outputs, attrs), *grads)
 
 
-def backward(gradient: Gradient, op: Any, *grads: Any) -> List[Optional[Any]]:
-    """The gradients of the inputs of `op`, by `gradient`."""
+def backward(gradient: Gradient, op: Operation, *grads: Grad) -> List[Grad]:
+    """Return the gradients of the inputs of `op`, by `gradient`."""
     function = function_for(gradient)
     if function is None:
         return [None] * len(op.inputs)
-    # A tape offers zeros for an integer output, where a graph offers None.
-    return function(op, *(grad if is_differentiable(output) else None for output, grad in zip(op.outputs, grads)))
+    return function(op, *none_for_integers(op.outputs, grads))
 
 
-def _gradient_to_save(op: Any) -> Optional[Callable[[Sequence[Any]], List[Any]]]:
+def _is_ours(gradient: Gradient) -> bool:
+    """Return whether `gradient` is a function, or a name that was registered through tf1compat."""
+    if callable(gradient):
+        return True
+    return gradient_registry.contains(gradient) and isinstance(gradient_registry.lookup(gradient), CheckedGradient)
+
+
+def _gradient_to_save(op: Operation) -> Optional[saving.Backward]:
     name = gradient_registry.override_of(op)
     # TensorFlow marks its own custom gradients and function calls in the same way, and saves those itself.
-    if name is None or name.startswith(("CustomGradient-", "PartitionedCall")) or not gradient_registry.contains(name):
+    if name is None or not gradient_registry.contains(name) or not (name in _names_in_use or _is_ours(name)):
         return None
     return lambda grads: tf.nest.flatten(backward(name, op, *grads))
 
 
-if not IS_TF1:
-    from tf1compat._tf.v2.saved_gradients import keep_gradients
-
-    keep_gradients(_gradient_to_save)
+saving.keep_gradients(_gradient_to_save)

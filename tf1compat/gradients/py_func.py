@@ -1,39 +1,45 @@
 """`py_func`: the old call, made to behave eagerly as it does in a graph, and a form with a NumPy gradient."""
 
 import functools
-from typing import Any, Callable, List, Optional, Sequence
+from typing import Callable, List, Optional, Sequence, Union
 
 import numpy as np
 
 from tf1compat._tf import behaviour, tf, v1
 from tf1compat._tf.evaluation import run_py_func
+from tf1compat.aliases import DType, Grad, Nested, Operation, Shape, Tensor, TensorLike
 from tf1compat.errors import GradientError
 from tf1compat.gradients import overrides
-from tf1compat.gradients.checks import Checked, name_of
+from tf1compat.gradients.checks import CheckedGradient, name_of
 from tf1compat.gradients.evaluation import is_differentiable
 
+#: One dtype for one output, or a list of them for a list of outputs.
+Types = Union[DType, Sequence[DType]]
 
-def legacy_py_func(func: Callable, inp: Sequence[Any], Tout: Any, stateful: bool = True, name: Any = None) -> Any:
-    """Wraps a Python function of NumPy arrays as an op; a list of types in `Tout` gives a list of tensors."""
+
+def legacy_py_func(
+    func: Callable, inp: Sequence[TensorLike], Tout: Types, stateful: bool = True, name: Optional[str] = None
+) -> Nested:
+    """Wrap a Python function of NumPy arrays as an op. A list of types in `Tout` gives a list of tensors."""
     if isinstance(func, np.ufunc):  # 1.15 refuses these, as they take no weak reference; earlier versions did not.
         func = functools.partial(func)
     # TensorFlow's eager py_func runs no op, so nothing can override its gradient, and it ignores `Tout`.
     # Eager programs of 1.x are written for that.
     if tf.executing_eagerly() and (not behaviour.is_tf1() or overrides.overriding()):
-        return _shaped_like(Tout, _op(func, inp, _as_list(Tout), stateful, name))
+        return _shaped_like(Tout, _py_func_op(func, inp, _as_list(Tout), stateful, name))
     return v1.py_func(func, inp, Tout, stateful, name)
 
 
 def py_func(
     func: Callable,
-    inp: Sequence[Any],
-    Tout: Any,
+    inp: Sequence[TensorLike],
+    Tout: Types,
     *,
     grad: Callable,
-    shape: Any = None,
+    shape: Optional[Shape] = None,
     name: Optional[str] = None,
-) -> Any:
-    """An op whose value and gradient are both computed in NumPy.
+) -> Nested:
+    """Build an op whose value and gradient are both computed in NumPy.
 
     Args:
         func: Takes one array for each of `inp`, and returns one for each of `Tout`.
@@ -45,29 +51,30 @@ def py_func(
     """
     types = [tf.as_dtype(dtype) for dtype in _as_list(Tout)]
 
-    def forward(*arrays: Any) -> List[Any]:
+    def forward(*arrays: np.ndarray) -> List[np.ndarray]:
         results = func(*arrays)
         results = _as_list(results) if isinstance(Tout, (list, tuple)) else [results]
         if len(results) != len(types):
             raise ValueError(f"{name_of(func)} returned {len(results)} values, but Tout has {len(types)}")
         return list(map(_converted, results, types))
 
-    backward = Checked(lambda op, *grads: _numpy_gradient(grad, op, grads), grad, "py_func")
-    inputs = [tf.convert_to_tensor(it) for it in inp]
-    outputs = overrides.with_override("PyFunc", backward, lambda: _op(forward, inputs, types, True, name))
+    backward = CheckedGradient(lambda op, *grads: _numpy_gradient(grad, op, grads), grad, "py_func")
+    inputs = list(map(tf.convert_to_tensor, inp))
+    outputs = overrides.with_override("PyFunc", backward, lambda: _py_func_op(forward, inputs, types, True, name))
     if shape is not None:
         for output, known in zip(outputs, shape if isinstance(Tout, (list, tuple)) else [shape]):
             output.set_shape(known)
     return _shaped_like(Tout, outputs)
 
 
-def _numpy_gradient(grad: Callable, op: Any, grads: Sequence[Any]) -> List[Any]:
+def _numpy_gradient(grad: Callable, op: Operation, grads: Sequence[Grad]) -> List[Grad]:
+    """Build the op that calls `grad` on the inputs of `op` and its outputs' gradients."""
     inputs = list(op.inputs)
-    types = {index: it.dtype.base_dtype for index, it in enumerate(inputs) if is_differentiable(it)}
-    upstream = [tf.zeros_like(output) if it is None else it for output, it in zip(op.outputs, grads)]
+    types = {index: tensor.dtype.base_dtype for index, tensor in enumerate(inputs) if is_differentiable(tensor)}
+    upstream = [tf.zeros_like(output) if given is None else given for output, given in zip(op.outputs, grads)]
     count = len(inputs)
 
-    def backward(*arrays: Any) -> List[Any]:
+    def backward(*arrays: np.ndarray) -> List[np.ndarray]:
         results = _as_list(grad(*arrays))
         if len(results) != count:
             raise GradientError(f"{name_of(grad)} returned {len(results)} gradients for {count} inputs")
@@ -81,7 +88,9 @@ def _numpy_gradient(grad: Callable, op: Any, grads: Sequence[Any]) -> List[Any]:
         return list(map(_converted, dense.values(), types.values()))
 
     made = overrides.with_override(
-        "PyFunc", _NO_SECOND_DERIVATIVE, lambda: _op(backward, inputs + upstream, list(types.values()), True, None)
+        "PyFunc",
+        _NO_SECOND_DERIVATIVE,
+        lambda: _py_func_op(backward, inputs + upstream, list(types.values()), True, None),
     )
     gradients = dict(zip(types, made))
     for index, gradient in gradients.items():
@@ -89,26 +98,28 @@ def _numpy_gradient(grad: Callable, op: Any, grads: Sequence[Any]) -> List[Any]:
     return [gradients.get(index) for index in range(count)]
 
 
-def _refuse_second_derivative(op: Any, *grads: Any) -> None:
+def _refuse_second_derivative(op: Operation, *grads: Grad) -> None:
     raise GradientError("a NumPy gradient has no derivative of its own. Write it with TensorFlow ops: with_gradient.")
 
 
-_NO_SECOND_DERIVATIVE = Checked(_refuse_second_derivative, kind="internal")
+_NO_SECOND_DERIVATIVE = CheckedGradient(_refuse_second_derivative, kind="internal")
 
 
-def _op(func: Callable, inputs: Sequence[Any], types: List[Any], stateful: bool, name: Optional[str]) -> Any:
+def _py_func_op(
+    func: Callable, inputs: Sequence[TensorLike], types: List[DType], stateful: bool, name: Optional[str]
+) -> List[Tensor]:
     if tf.executing_eagerly():
-        return run_py_func(func, [tf.convert_to_tensor(it) for it in inputs], types, stateful)
+        return run_py_func(func, list(map(tf.convert_to_tensor, inputs)), types, stateful)
     return v1.py_func(func, inputs, types, stateful, name)
 
 
-def _converted(array: Any, dtype: Any) -> Any:
+def _converted(array: np.ndarray, dtype: DType) -> np.ndarray:
     return array if dtype == tf.string else np.asarray(array).astype(dtype.as_numpy_dtype, casting="same_kind")
 
 
-def _as_list(value: Any) -> List[Any]:
+def _as_list(value: Nested) -> list:
     return list(value) if isinstance(value, (list, tuple)) else [value]
 
 
-def _shaped_like(Tout: Any, outputs: Any) -> Any:
+def _shaped_like(Tout: Types, outputs: List[Tensor]) -> Nested:
     return outputs if isinstance(Tout, (list, tuple)) else outputs[0]

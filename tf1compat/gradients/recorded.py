@@ -1,12 +1,13 @@
 """The `op` that a gradient function gets where no graph holds one."""
 
-from typing import Any, Iterable, Sequence
+from typing import Any, Iterable, Optional, Sequence
 
 from tf1compat._tf import gradient_registry, tapes, v1
+from tf1compat.aliases import Graph, Message, Operation, Tensor, Variable
 
 
 class RecordedOp:
-    """What a gradient function may ask of a `tf.Operation`. `attrs` is flat: name, value, name, value."""
+    """Stands for a `tf.Operation` that ran eagerly. `attrs` is flat: name, value, name, value."""
 
     control_inputs = ()
     device = ""
@@ -14,27 +15,27 @@ class RecordedOp:
     def __init__(
         self,
         op_type: str,
-        inputs: Iterable[Any],
-        outputs: Iterable[Any],
-        attrs: Any = (),
-        variables: Iterable[Any] = (),
+        inputs: Iterable[Tensor],
+        outputs: Iterable[Tensor],
+        attrs: Sequence[object] = (),
+        variables: Iterable[Variable] = (),
     ) -> None:
         self.type = self.name = op_type
         self.inputs, self.outputs, self.variables = list(inputs), list(outputs), list(variables)
         self._attrs = attrs
 
     @property
-    def graph(self) -> Any:
+    def graph(self) -> Graph:
         return v1.get_default_graph()
 
     @property
-    def op_def(self) -> Any:
+    def op_def(self) -> Optional[Message]:
         return gradient_registry.op_def(self.type)
 
-    def values(self) -> Sequence[Any]:
+    def values(self) -> Sequence[Tensor]:
         return tuple(self.outputs)
 
-    def get_attr(self, name: str) -> Any:
+    def get_attr(self, name: str) -> object:
         given = dict(zip(self._attrs[::2], self._attrs[1::2])).get(name)
         if given is not None:
             return tapes.attr_value(self.type, name, given)
@@ -44,23 +45,23 @@ class RecordedOp:
         raise ValueError(f"Operation '{self.name}' has no attr named '{name}'.")
 
     def _get_control_flow_context(self) -> None:
-        """TensorFlow's own gradient functions ask for this."""
+        """Return None. TensorFlow's own gradient functions ask for this."""
 
 
 class OpWithValues:
-    """`op`, with other tensors for its inputs and outputs."""
+    """Stands for `op`, with other tensors for its inputs and outputs."""
 
-    def __init__(self, op: Any, inputs: Sequence[Any], outputs: Sequence[Any]) -> None:
+    def __init__(self, op: Operation, inputs: Sequence[Tensor], outputs: Sequence[Tensor]) -> None:
         self._op, self.inputs, self.outputs = op, list(inputs), list(outputs)
 
-    def values(self) -> Sequence[Any]:
+    def values(self) -> Sequence[Tensor]:
         return tuple(self.outputs)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._op, name)
 
 
-def _unpacked(attr_value: Any) -> Any:
+def _unpacked(attr_value: Message) -> object:
     field = attr_value.WhichOneof("value")
     if field != "list":
         return getattr(attr_value, field)

@@ -1,13 +1,14 @@
-"""`RegisterGradient`, judged by the names that the emulated version had taken rather than today's."""
+"""`RegisterGradient`, which refuses the names that the emulated version had taken, not those that are taken today."""
 
 import sys
 from types import CodeType
-from typing import Any, Callable, Dict, NamedTuple, Optional, Union
+from typing import Callable, Dict, NamedTuple, Optional, Union
 
 from tf1compat import locations, versions
 from tf1compat._tf import gradient_registry
+from tf1compat.aliases import Function
 from tf1compat.errors import KnownDifferenceWarning
-from tf1compat.gradients.checks import Checked
+from tf1compat.gradients.checks import CheckedGradient
 from tf1compat.history.gradients import taken_since
 
 
@@ -22,7 +23,7 @@ class _Statement(NamedTuple):
         return f"{self.code.co_filename}:{self.line}"
 
     def repeats(self, earlier: "_Statement") -> bool:
-        """Whether this is `earlier` run again, or a new edition of its cell or module, rather than a rival."""
+        """Return whether this is `earlier` run again, or comes from an edited version of its cell or module."""
         if self.code is earlier.code:
             return self.line == earlier.line
         same_place = (self.code.co_filename, self.code.co_name) == (earlier.code.co_filename, earlier.code.co_name)
@@ -44,9 +45,9 @@ class RegisterGradient:
             raise TypeError("op_type must be a string")
         self._op_type = op_type
 
-    def __call__(self, f: Any) -> Any:
+    def __call__(self, f: Optional[Function]) -> Optional[Function]:
         name, statement = self._op_type, _current_statement()
-        function = f if f is None else Checked(f)
+        function = f if f is None else CheckedGradient(f)
         if name in _statements:
             _check_repeat(name, statement, f)
         elif gradient_registry.contains(name):
@@ -68,12 +69,12 @@ class RegisterShape:
         if not isinstance(op_type, str):
             raise TypeError("op_type must be a string")
 
-    def __call__(self, f: Any) -> Any:
+    def __call__(self, f: Optional[Function]) -> Optional[Function]:
         return f
 
 
 def name_for(gradient: Union[str, Callable]) -> str:
-    """The name by which a graph refers to `gradient`; a function is given one on first use."""
+    """Return the name by which a graph refers to `gradient`; a function is given one on first use."""
     if isinstance(gradient, str):
         return gradient
     if gradient not in _names:
@@ -83,12 +84,13 @@ def name_for(gradient: Union[str, Callable]) -> str:
 
 
 def function_for(gradient: Union[str, Callable]) -> Optional[Callable]:
-    """The checked function behind a name or a function; None if the name stands for "not differentiable"."""
+    """Return the checked function behind a name or a function, or None if the name stands for "not differentiable"."""
     function = gradient_registry.lookup(gradient) if isinstance(gradient, str) else gradient
-    return function if function is None or isinstance(function, Checked) else Checked(function)
+    return function if function is None or isinstance(function, CheckedGradient) else CheckedGradient(function)
 
 
-def _check_repeat(name: str, statement: _Statement, function: Any) -> None:
+def _check_repeat(name: str, statement: _Statement, function: Optional[Function]) -> None:
+    """Refuse a second statement that registers `name`, and warn if the first one runs again with a new closure."""
     earlier = _statements[name]
     if not statement.repeats(earlier):
         raise KeyError(f"Registering two gradient with name '{name}'! (Previous registration was at {earlier})")
@@ -102,6 +104,7 @@ def _check_repeat(name: str, statement: _Statement, function: Any) -> None:
 
 
 def _check_takeover(name: str) -> None:
+    """Refuse to replace the gradient that TensorFlow has under `name`, unless the emulated version had none."""
     function = gradient_registry.lookup(name)
     code = getattr(function, "__code__", None)
     since = taken_since(name)
@@ -113,8 +116,8 @@ def _check_takeover(name: str) -> None:
 
 
 def _current_statement() -> _Statement:
-    frame: Any = sys._getframe(1)
-    while frame.f_code.co_filename == __file__:
+    frame = sys._getframe(1)
+    while frame.f_code.co_filename == __file__ and frame.f_back:
         frame = frame.f_back
     in_cell = frame.f_code.co_filename.startswith("<") or "__file__" not in frame.f_globals
     return _Statement(frame.f_code, frame.f_lineno, in_cell)

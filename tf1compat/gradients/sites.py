@@ -1,12 +1,13 @@
 """Which ops of a graph carry a custom gradient, and where it came from."""
 
 import functools
-from typing import Any, Callable, NamedTuple, Optional
+from typing import Callable, List, NamedTuple, Optional
 
 from tf1compat import locations
 from tf1compat._tf import functions, gradient_registry
+from tf1compat.aliases import Grad, Operation
 from tf1compat.gradients import checks, defun, overrides
-from tf1compat.gradients.checks import Checked
+from tf1compat.gradients.checks import CheckedGradient
 
 
 class Site(NamedTuple):
@@ -30,19 +31,23 @@ class Site(NamedTuple):
         return None if self.source is None else checks.defined_at(self.source)
 
 
-def custom_gradient_of(op: Any) -> Optional[Site]:
-    """The custom gradient of an op in a graph, or None if it has the standard one."""
+def custom_gradient_of(op: Operation) -> Optional[Site]:
+    """Return the custom gradient of an op in a graph, or None if it has the standard one."""
     override = gradient_registry.override_of(op)
     if override is not None:
         return _overridden(op, override)
     if gradient_registry.contains(op.type):
         function = gradient_registry.lookup(op.type)
-        return _site(op, "registered", op.type, function, function.source) if isinstance(function, Checked) else None
+        return (
+            _site(op, "registered", op.type, function, function.source)
+            if isinstance(function, CheckedGradient)
+            else None
+        )
     called = functions.called_by(op)
     if called is None:
         return None
 
-    def gradient(op: Any, *grads: Any) -> Any:
+    def gradient(op: Operation, *grads: Grad) -> List[Grad]:
         return defun.gradient(called, op, grads)
 
     if called.python_grad_func is not None:
@@ -55,7 +60,7 @@ def custom_gradient_of(op: Any) -> Optional[Site]:
     return None
 
 
-def _overridden(op: Any, name: str) -> Site:
+def _overridden(op: Operation, name: str) -> Site:
     function = gradient_registry.lookup(name) if gradient_registry.contains(name) else None
     source = getattr(function, "source", function)
     kind = getattr(function, "kind", None) or ("py_func" if op.type.startswith("PyFunc") else "override")
@@ -68,5 +73,5 @@ def _overridden(op: Any, name: str) -> Site:
     return _site(op, kind, label, functools.partial(overrides.backward, name), source)
 
 
-def _site(op: Any, kind: str, name: str, function: Callable, source: Optional[Callable]) -> Site:
+def _site(op: Operation, kind: str, name: str, function: Callable, source: Optional[Callable]) -> Site:
     return Site(kind, name, locations.innermost(op.traceback or ()), function, source)

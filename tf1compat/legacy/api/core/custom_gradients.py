@@ -1,7 +1,7 @@
 """The old names of the idioms in `tf1compat.gradients`. Real 1.15 needs them too, for forms that it lacks."""
 
 import functools
-from typing import Any, List
+from typing import Any, Dict, List
 
 from tf1compat._tf import tf
 from tf1compat._tf.swapping import add_condition
@@ -14,7 +14,7 @@ from tf1compat.gradients.registration import NotDifferentiable, RegisterGradient
 from tf1compat.legacy.registry import adapts, provides, register
 from tf1compat.name_tables import NameTable
 
-_REGISTRATION = {
+_REGISTRATION: Dict[str, object] = {
     "RegisterGradient": RegisterGradient,
     "RegisterShape": RegisterShape,
     "NotDifferentiable": NotDifferentiable,
