@@ -35,7 +35,7 @@ def test_python3_text_keeps_comments_and_line_ends(line_end):
         ("raise KeyError, 'gone'", "raise KeyError('gone')"),
     ]
     old, new = ("".join(line + line_end for line in column) for column in zip(*lines))
-    assert python3_text(old, "old.py") == new
+    assert python3_text(old) == new
     ast.parse(new)
 
 
@@ -54,9 +54,11 @@ def test_every_name_that_python2_code_is_given_shows_the_dialect():
     assert [path for path in REMOVED if not is_python2_name(path)] == []
 
 
-def test_a_file_goes_through_fissix_once(write, monkeypatch):
+def test_a_file_goes_through_fissix_once(write, monkeypatch, tmp_path):
+    """It is dated by its relative path, and compiled by its absolute one."""
+    monkeypatch.chdir(tmp_path)
     path = write("script.py", "class A:\n    __metaclass__ = type\nprint `1`")
-    assert reading.read(path)[0][0].python2_line == 3
+    assert reading.read(files.shortened(path))[0][0].python2_line == 3
     monkeypatch.delattr(translation, "fix_syntax")
     assert "A" in compile_python2(path.read_bytes(), str(path), NO_ATTRIBUTES).co_names
 

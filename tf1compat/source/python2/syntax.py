@@ -13,26 +13,26 @@ from tf1compat.source.python2.literals import literal_value, prefix_of
 _FIXERS = ("except", "exec", "metaclass", "ne", "numliterals", "print", "repr", "tuple_params")
 
 
-def python3_text(text: str, path: str) -> str:
+def python3_text(text: str) -> str:
     """Return Python 2 source as text that Python 3 parses, for people to read and edit.
 
     Only the syntax changes: `/`, `xrange` and the like are left as they are.
     """
-    tree = fix_syntax(text, path, fixers=(*_FIXERS, "raise"))
+    tree = fix_syntax(text, fixers=(*_FIXERS, "raise"))
     for leaf in tree.leaves():
         if leaf.type == token.STRING and prefix_of(leaf.value) == "ur":
             leaf.value = repr(literal_value(leaf.value, "utf-8", unicode_literals=True))
     return str(tree)[:-1]
 
 
-def fix_syntax(text: str, path: str, print_function: bool = False, fixers: Tuple[str, ...] = _FIXERS) -> Node:
+def fix_syntax(text: str, print_function: bool = False, fixers: Tuple[str, ...] = _FIXERS) -> Node:
     """Return fissix's tree of the source, with one more line end. Raise SyntaxError unless it is Python 2."""
     try:
-        tree = _tool(fixers, print_function).refactor_string(text + "\n", path)
+        tree = _tool(fixers, print_function).refactor_string(text + "\n", "<source>")
     except parse.ParseError as error:
-        raise SyntaxError("invalid syntax", (path, error.context[1][0], None, None)) from None
+        raise SyntaxError("invalid syntax", (None, error.context[1][0], None, None)) from None
     except tokenize.TokenError as error:
-        raise SyntaxError(error.args[0], (path, error.args[1][0], None, None)) from None
+        raise SyntaxError(error.args[0], (None, error.args[1][0], None, None)) from None
 
     for node in list(tree.pre_order()):
         if node.type == pygram.python_symbols.testlist_safe:  # `[x for x in a, b]`

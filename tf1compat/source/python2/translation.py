@@ -19,7 +19,10 @@ from tf1compat.source.python3_features import refuse_python3
 
 def translate(source: SourceText, path: str, features: FrozenSet[str] = frozenset()) -> ast.Module:
     """Parse Python 2, under these features of `__future__` besides its own. Raise SyntaxError for other source."""
-    text, original_lines = _respell(source, path, features)
+    try:
+        text, original_lines = _respell(source, features)
+    except SyntaxError as error:
+        raise SyntaxError(error.msg, (path, error.lineno, None, None)) from None
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -51,9 +54,9 @@ def translate_expression(source: str, path: str, features: FrozenSet[str]) -> as
 
 
 @functools.lru_cache(maxsize=256)  # A file is translated to date it, and again to run it.
-def _respell(source: SourceText, path: str, features: FrozenSet[str]) -> Tuple[str, Dict[int, int]]:
+def _respell(source: SourceText, features: FrozenSet[str]) -> Tuple[str, Dict[int, int]]:
     """Return the source in Python 3's spelling, and for each of its lines the line that it came from."""
-    tree = fix_syntax(source.text, path, print_function="print_function" in features)
+    tree = fix_syntax(source.text, print_function="print_function" in features)
     unicode_literals = "unicode_literals" in features or "unicode_literals" in tree.future_features
     for node in list(tree.pre_order()):
         if node.type == pygram.python_symbols.raise_stmt and any(child.type == token.COMMA for child in node.children):
@@ -67,7 +70,7 @@ def _respell(source: SourceText, path: str, features: FrozenSet[str]) -> Tuple[s
         if leaf.type == token.NAME and leaf.value in STAND_IN_NAMES:
             leaf.value = STAND_IN_NAMES[leaf.value]
         elif leaf.type == token.STRING:
-            _respell_literal(leaf, path, source.encoding, unicode_literals)
+            _respell_literal(leaf, source.encoding, unicode_literals)
         line += leaf.prefix.count("\n")
         if leaf.lineno and leaf.value.strip():
             for offset in range(leaf.value.rstrip("\n").count("\n") + 1):
@@ -80,13 +83,13 @@ def _respell(source: SourceText, path: str, features: FrozenSet[str]) -> Tuple[s
     return str(tree), original_lines
 
 
-def _respell_literal(leaf: Leaf, path: str, encoding: str, unicode_literals: bool) -> None:
+def _respell_literal(leaf: Leaf, encoding: str, unicode_literals: bool) -> None:
     if "f" in prefix_of(leaf.value):  # It is refused later, as Python 3.
         return
     try:
         value = literal_value(leaf.value, encoding, unicode_literals)
     except (SyntaxError, ValueError):
-        raise SyntaxError("invalid escape in a string", (path, leaf.lineno, None, None)) from None
+        raise SyntaxError("invalid escape in a string", (None, leaf.lineno, None, None)) from None
     neighbours = [other for other in (leaf.prev_sibling, leaf.next_sibling) if other and other.type == token.STRING]
     if leaf.parent.type == pygram.python_symbols.simple_stmt:  # Python 3 needs real text for a docstring.
         value = as_unicode(value).encode("utf-8", "replace").decode("utf-8")
