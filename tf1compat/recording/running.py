@@ -6,7 +6,7 @@ import os
 import shutil
 import subprocess
 from pathlib import Path
-from typing import Any, Dict, NoReturn
+from typing import Dict, NoReturn
 
 from tf1compat import versions
 from tf1compat.errors import UsageError
@@ -23,7 +23,7 @@ def stop() -> NoReturn:
     raise StopProgram
 
 
-def run_watched(program: Program, settings: Settings, watcher: StepWatcher, about: Dict[str, Any]) -> int:
+def run_watched(program: Program, settings: Settings, watcher: StepWatcher, about: Dict[str, object]) -> int:
     """Run `program` under the emulation, and put the versions that it ran on into `about`."""
     with contextlib.ExitStack() as stack:
 
@@ -45,7 +45,7 @@ def record_here(program: Program, settings: Settings, request: Request) -> int:
 
 
 def record_in(python: str, program: Program, request: Request) -> NoReturn:
-    """Become `python`, so that signals, streams and the exit status are the script's own."""
+    """Replace this process by a recorder in `python`, so that signals, streams and the status are the script's."""
     executable = shutil.which(python)
     if executable is None:
         raise UsageError(f"cannot run {python}: --python needs the path of a Python interpreter")

@@ -20,11 +20,11 @@ class RecordedStep:
     error: Optional[str]
     #: The variables that it used.
     variables: List[Description]
-    #: The op type behind each draw.
+    #: The op type behind each injected random value.
     draws: Dict[str, str]
     seeds: List[List[int]]
     uncontrolled: List[str]
-    #: By role, then by name.
+    #: The stored arrays, by role and then by name.
     arrays: Dict[str, Dict[str, np.ndarray]]
 
 
@@ -33,7 +33,7 @@ _END_FIELDS = ("steps", "complete", "unseen", "seed", "seeds", "python", "tensor
 
 
 class Recording:
-    """Opening reads the whole file once, so that damage shows before the script starts."""
+    """A recording file. Opening it reads all of it once, so that damage shows before the script starts."""
 
     def __init__(self, path: str) -> None:
         self.path = path

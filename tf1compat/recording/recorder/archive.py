@@ -1,4 +1,4 @@
-"""The recording file, read and written one record at a time. docs/record-and-compare.md describes it."""
+"""Reading and writing the recording file, one record at a time. The manual's reference page describes the format."""
 
 import gzip
 import hashlib
@@ -34,7 +34,7 @@ class ArchiveWriter:
     def __init__(self, file: IO[bytes]) -> None:
         file.write(_SIGNATURE % VERSION)
         self._stream = gzip.GzipFile("", "wb", 1, file, mtime=0)
-        self._digests: Dict[Tuple[str, str], Any] = {}
+        self._digests: Dict[Tuple[str, str], tuple] = {}
 
     def write(self, fields: Dict[str, Any], entries: List[Entry]) -> None:
         described, payloads = [], []
@@ -78,7 +78,7 @@ def storable(value: object) -> np.ndarray:
     return np.array(array, np.float32 if array.dtype.name == "bfloat16" else None)
 
 
-def damaged(path: str, reason: Any) -> UsageError:
+def damaged(path: str, reason: object) -> UsageError:
     return UsageError(f"{path} is truncated or damaged ({reason}): record it again")
 
 
@@ -93,7 +93,7 @@ def _check_signature(path: str, line: bytes) -> None:
         )
 
 
-def _records(stream: Any) -> Iterator[Record]:
+def _records(stream: gzip.GzipFile) -> Iterator[Record]:
     latest: Dict[Tuple[str, str], np.ndarray] = {}
     for line in stream:
         fields, entries = json.loads(line.decode()), []
@@ -106,7 +106,7 @@ def _records(stream: Any) -> Iterator[Record]:
 
 
 def _slot(role: str, name: str) -> Tuple[str, str]:
-    """An array that equals the last one in its slot is not stored again."""
+    """Return the key under which an array is remembered. One that equals the last with its key is not stored."""
     return ("variable" if role in ("initial", "before", "after") else role), name
 
 

@@ -8,17 +8,17 @@ import sys
 from typing import Any, Dict
 
 
-class _Full(BaseException):
-    """Stops the program, passing its `except Exception`."""
+class _EnoughSteps(BaseException):
+    """Stops the program. Its `except Exception` does not catch this."""
 
 
 def _stop() -> None:
-    raise _Full
+    raise _EnoughSteps
 
 
 def _load_package() -> None:
     """Make tf1compat importable without putting its neighbours, another Python's packages, on the path."""
-    folder = os.path.abspath(os.path.join(__file__, *[os.pardir] * 3))
+    folder = os.path.abspath(os.path.join(__file__, os.pardir, os.pardir, os.pardir))
     spec: Any = importlib.util.spec_from_file_location("tf1compat", os.path.join(folder, "__init__.py"))
     sys.modules["tf1compat"] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(sys.modules["tf1compat"])
@@ -30,7 +30,7 @@ def _run_program(task: Dict[str, Any]) -> int:
             runpy.run_module(task["target"], run_name="__main__", alter_sys=True)
         else:
             runpy.run_path(task["target"], run_name="__main__")
-    except _Full:
+    except _EnoughSteps:
         pass
     except SystemExit as stop:
         if stop.code is not None and not isinstance(stop.code, int):

@@ -7,9 +7,10 @@ import platform
 import random
 import sys
 import weakref
-from typing import Any, Callable, Dict, Iterable, List, NamedTuple, Optional, Set
+from typing import Callable, Dict, Iterable, List, MutableMapping, NamedTuple, Optional, Set
 
 from tf1compat import locations
+from tf1compat.aliases import Nested, Operation, Session
 from tf1compat.errors import UsageError
 from tf1compat.files import output_path
 from tf1compat.recording.recorder import variables
@@ -32,17 +33,17 @@ class Request(NamedTuple):
 
 
 class Recorder(StepWatcher):
-    """Use it in a `with` block. The file gets its name when it is full, or on `finish()`."""
+    """Records steps inside a `with` block. The file gets its name when it has enough of them, or on `finish()`."""
 
     def __init__(self, request: Request, stop: Callable[[], None]) -> None:
         self._seed = random.SystemRandom().randrange(1, 2**31)
         super().__init__(Seeder(self._seed, {}))
         #: What the recording says about its origin.
-        self.about: Dict[str, Any] = {"python": platform.python_version()}
+        self.about: Dict[str, object] = {"python": platform.python_version()}
         self._request, self._stop = request, stop
         self._count = 0
         # For each session, the size of each variable whose initial value is stored.
-        self._sizes: Any = weakref.WeakKeyDictionary()
+        self._sizes: MutableMapping[Session, Dict[str, int]] = weakref.WeakKeyDictionary()
         self._files = contextlib.ExitStack()
 
     def __enter__(self) -> "Recorder":
@@ -52,13 +53,13 @@ class Recorder(StepWatcher):
         seed_python(self._seed)
         return self
 
-    def __exit__(self, *_: Any) -> None:
+    def __exit__(self, *_: object) -> None:
         if self.is_on():
             self._ended = True
             self._files.__exit__(UsageError, UsageError("the recording is unfinished"), None)
 
     def finish(self, status: int) -> int:
-        """The script has ended with `status`: keep the recording if that is success."""
+        """Keep the recording if the script's exit status means success, and return that status."""
         if not self.is_on():
             return status
         if status != 0:
@@ -70,20 +71,21 @@ class Recorder(StepWatcher):
             self._close(complete=True)
         return status
 
-    def loaded(self, session: Any, variables: Set[Any]) -> None:
+    def loaded(self, session: Session, variables: Set[Operation]) -> None:
         for variable in variables:
             self._sizes.get(session, {}).pop(variable.name, None)
 
-    def step(self, step: Step) -> Any:
+    def step(self, step: Step) -> Nested:
         plan, sizes = step.plan, self._sizes.setdefault(step.session, {})
-        entries = _state("initial", step.session, (it for it in plan.variables if it.name not in sizes))
+        entries = _variable_entries("initial", step.session, (op for op in plan.variables if op.name not in sizes))
         sizes.update((entry.name, entry.value.nbytes) for entry in entries)
         entries += [Entry("feed", tensor.name, storable(step.feeds[tensor.name])) for tensor in plan.feeds]
-        in_full = self._stores_variables(plan.count, sum(sizes.get(it.name, 0) for it in plan.variables))
+        in_full = self._stores_variables(plan.count, sum(sizes.get(op.name, 0) for op in plan.variables))
         if in_full:
-            entries += _state("before", step.session, plan.variables)
+            entries += _variable_entries("before", step.session, plan.variables)
 
-        tensors = [*((("draw", tensor.name), tensor) for tensor in plan.random_values), *plan.observed(in_full).items()]
+        tensors = [(("draw", tensor.name), tensor) for tensor in plan.random_values]
+        tensors += plan.observed(with_gradients=in_full).items()
         try:
             result, values = step.run(step.feeds, [tensor for _, tensor in tensors])
         except Exception as error:
@@ -92,7 +94,7 @@ class Recorder(StepWatcher):
             raise
         entries += [Entry(role, name, storable(value)) for ((role, name), _), value in zip(tensors, values)]
         if in_full:
-            entries += _state("after", step.session, (it for it in plan.variables if it in plan.written))
+            entries += _variable_entries("after", step.session, (op for op in plan.variables if op in plan.written))
         self._write(step, entries, in_full, None)
         return result
 
@@ -108,7 +110,7 @@ class Recorder(StepWatcher):
             "line": where and f"{os.path.basename(where.file)}:{where.line}",
             "in_full": in_full,
             "error": error,
-            "variables": [variables.describe(it) for it in step.plan.variables],
+            "variables": list(map(variables.describe, step.plan.variables)),
             "draws": {tensor.name: tensor.op.type for tensor in step.plan.random_values},
             "seeds": step.plan.seeds(),
             "uncontrolled": step.plan.uncontrolled,
@@ -127,8 +129,8 @@ class Recorder(StepWatcher):
         limit = "" if complete else ", the limit that --steps sets"
         print(f"tf1compat: recorded {self._count} steps in {self._request.output}{limit}", file=sys.stderr)
         for way in sorted(self.unseen):
-            print(f"tf1compat: the script used {way}, so `compare` will not be able to vouch for it", file=sys.stderr)
+            print(f"tf1compat: the script used {way}, so `compare` will not be able to give a verdict", file=sys.stderr)
 
 
-def _state(role: str, session: Any, wanted: Iterable[Any]) -> List[Entry]:
+def _variable_entries(role: str, session: Session, wanted: Iterable[Operation]) -> List[Entry]:
     return [Entry(role, variable.name, value) for variable, value in variables.read(session, wanted).items()]
