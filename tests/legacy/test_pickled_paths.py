@@ -1,5 +1,7 @@
 """Pickles that name a module by a path that it had in a release still load."""
 
+import importlib
+import inspect
 import pickle
 
 import pytest
@@ -40,6 +42,8 @@ def test_a_pickled_class_or_function_is_the_public_one(module, name):
 @pytest.mark.parametrize(
     ("pickled", "public"),
     [
+        ("contrib.distributions.compound\nMixture", "contrib.distributions.Mixture"),
+        ("contrib.moved.nn\nscaled_softplus", "contrib.nn.scaled_softplus"),
         ("learn.datasets\nDatasets", "contrib.learn.datasets.base.Datasets"),
         ("learn.mnist\nDataSet", "contrib.learn.datasets.mnist.DataSet"),
         ("learn.preprocessing\nVocabularyProcessor", "contrib.learn.preprocessing.VocabularyProcessor"),
@@ -52,5 +56,5 @@ def test_a_pickled_part_of_a_library_is_the_public_one(pickled, public):
 
 
 def test_every_row_leads_to_a_module():
-    for path in pickled_paths._PATHS.values():
-        assert __import__(f"tf1compat.legacy.{path}", fromlist=["__name__"]).__file__
+    for path in pickled_paths._PATHS:
+        assert inspect.ismodule(importlib.import_module(pickled_paths._path_today(f"tf1compat.legacy.{path}")))

@@ -13,11 +13,20 @@ from typing import Optional
 _PACKAGE = f"{__package__}."
 
 #: For each module or package that a pickle may name, its path today. Both are below `tf1compat.legacy`.
+#: The contents of a module that was split up are found in the legacy namespace, at a path that starts with "tf.".
 _PATHS = {
     "contrib": "api.contrib",
     "contrib.crf": "api.contrib.crf.functions",
     "contrib.crf_cells": "api.contrib.crf.cells",
+    "contrib.distributions.bijectors": "tf.contrib.distributions.bijectors",
+    "contrib.distributions.compound": "tf.contrib.distributions",
     "contrib.distributions.early_names": "api.contrib.distributions.names_1_0",
+    "contrib.gan_metrics": "api.contrib.gan.classifier_metrics",
+    "contrib.moved.data": "tf.contrib.data",
+    "contrib.moved.devices": "tf.contrib.distribute",
+    "contrib.moved.eager": "tf.contrib.eager",
+    "contrib.moved.lookup": "tf.contrib.lookup",
+    "contrib.moved.nn": "tf.contrib.nn",
     "contrib.opt.loss_scaling": "api.contrib.mixed_precision.loss_scaling",
     "contrib.rnn.cudnn": "api.contrib.cudnn_rnn.layers",
     "contrib.rnn.light_cells": "api.contrib.rnn.ugrnn_sru_indy",
@@ -36,7 +45,7 @@ def _path_today(name: str) -> Optional[str]:
     if not rows:
         return None
     path = max(rows, key=len)
-    return name.replace(_PACKAGE + path, _PACKAGE + _PATHS[path], 1)
+    return name.replace(_PACKAGE + path, _PACKAGE + _PATHS[path], 1).replace(f"{_PACKAGE}tf.", "tf1compat.v1.")
 
 
 class PickledPathFinder(Loader):

@@ -2,8 +2,8 @@
 
 from tf1compat.aliases import Scope, Tensor, TensorLike
 from tf1compat.legacy.api.contrib.rnn.base import ContribCell, PlainState, Step
-from tf1compat.legacy.api.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.shapes import depth
 
 
 class _ForwardCell(PlainState, ContribCell):

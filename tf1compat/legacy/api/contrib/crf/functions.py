@@ -9,9 +9,9 @@ import numpy as np
 
 from tf1compat.aliases import DType, Nested, Tensor, TensorLike
 from tf1compat.legacy.api.contrib.crf.cells import CrfDecodeBackwardRnnCell, CrfDecodeForwardRnnCell, CrfForwardRnnCell
-from tf1compat.legacy.api.contrib.shapes import depth, size, static_size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
+from tf1compat.legacy.shapes import depth, size, static_size
 
 
 def _by_length(scores: Tensor, one_step: Callable[[], Nested], several_steps: Callable[[], Nested]) -> Nested:

@@ -5,9 +5,9 @@ from typing import Any, List, Optional
 from tf1compat._tf.contrib import distribution_util
 from tf1compat.aliases import Tensor, TensorLike, TensorShape
 from tf1compat.legacy.api.contrib.distributions.base import Distribution, MethodsOf1_0, lose_count_if_validating
-from tf1compat.legacy.api.contrib.shapes import size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15, other_op_count
+from tf1compat.legacy.shapes import size
 
 _core: Any = tf1.distributions
 

@@ -7,9 +7,9 @@ from tf1compat.aliases import Tensor, TensorLike
 from tf1compat.legacy.api.contrib.distributions import affine
 from tf1compat.legacy.api.contrib.distributions.affine import LinearOperator, optional_tensor
 from tf1compat.legacy.api.contrib.distributions.transformed import TransformedDistribution
-from tf1compat.legacy.api.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt
+from tf1compat.legacy.shapes import depth, size
 
 _linalg = tf1.linalg
 _DIAGONAL = (_linalg.LinearOperatorDiag, _linalg.LinearOperatorIdentity, _linalg.LinearOperatorScaledIdentity)

@@ -3,9 +3,9 @@
 from typing import Optional
 
 from tf1compat.aliases import Tensor, TensorLike
-from tf1compat.legacy.api.contrib.shapes import size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import other_op_count
+from tf1compat.legacy.shapes import size
 
 
 @other_op_count

@@ -7,9 +7,9 @@ from tf1compat.aliases import Shape, Tensor, TensorShape
 from tf1compat.errors import UnsupportedError
 from tf1compat.legacy.api.contrib.distributions.base import DerivedDistribution, Distribution
 from tf1compat.legacy.api.contrib.distributions.bijectors import Bijector, Identity
-from tf1compat.legacy.api.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt
+from tf1compat.legacy.shapes import depth
 
 
 class TransformedDistribution(DerivedDistribution):

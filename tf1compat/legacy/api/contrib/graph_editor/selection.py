@@ -172,6 +172,8 @@ def get_forward_walk_ops(
 
 
 def _both_walks(combine: Function) -> Callable[..., List[Operation]]:
+    """Make a function that walks forward and backward, and returns `combine` of the two lists of ops."""
+
     def walk(
         forward_seed_ops: Ops,
         backward_seed_ops: Ops,
@@ -216,7 +218,8 @@ def _selector(wanted: str, convert: Function, search: Function) -> Callable[...,
             if graph is None:
                 raise ValueError("to select by a regular expression, pass graph=")
             mark = re.match(r"\(\?#(ops|ts)\)", re.compile(arg).pattern)
-            if mark[1] == wanted if mark else not needs_mark:
+            applies = mark[1] == wanted if mark else not needs_mark
+            if applies:
                 found += search(graph, arg)
         return [item for item in _unique(found) if positive_filter is None or positive_filter(item)]
 

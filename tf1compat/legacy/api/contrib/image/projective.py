@@ -4,9 +4,9 @@ import functools
 from typing import Callable, Optional
 
 from tf1compat.aliases import Shape, Tensor, TensorLike
-from tf1compat.legacy.api.contrib.shapes import of_rank
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
+from tf1compat.legacy.shapes import of_rank
 
 # For images that are no batch with channels: the index that makes them one, and the one that undoes it.
 _ALL = slice(None)

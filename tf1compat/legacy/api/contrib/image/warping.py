@@ -5,9 +5,9 @@ from typing import Optional, Tuple
 import numpy as np
 
 from tf1compat.aliases import Tensor, TensorLike
-from tf1compat.legacy.api.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import other_op_count
+from tf1compat.legacy.shapes import depth, size
 
 
 def _bilinear(images: Tensor, rows: Tensor, columns: Tensor) -> Tensor:

@@ -9,8 +9,8 @@ from tf1compat import changes
 from tf1compat.aliases import Cell, DType, Scope, State, Tensor
 from tf1compat.legacy.api.contrib.legacy_seq2seq import decoders
 from tf1compat.legacy.api.contrib.legacy_seq2seq.decoders import Decoded, LoopFunction, Projection
-from tf1compat.legacy.api.contrib.shapes import size
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.shapes import size
 
 _unused_copies: "weakref.WeakKeyDictionary[Cell, Cell]" = weakref.WeakKeyDictionary()
 

@@ -6,9 +6,9 @@ from typing import Any, List, Optional, Sequence, Union
 from tf1compat import changes
 from tf1compat._tf import contrib as private
 from tf1compat.aliases import Activation, Cell, DType, Nested, Reuse, Scope, State, Step, Tensor, TensorLike, Variable
-from tf1compat.legacy.api.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
+from tf1compat.legacy.shapes import depth
 
 _RNNCell: Any = tf1.nn.rnn_cell.RNNCell
 _LayerRNNCell: Any = tf1.python.ops.rnn_cell_impl.LayerRNNCell

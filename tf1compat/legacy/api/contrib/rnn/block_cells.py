@@ -11,8 +11,8 @@ from tf1compat.aliases import DType, Function, Operation, Reuse, State, Step, Te
 from tf1compat.legacy.api.contrib.rnn import base
 from tf1compat.legacy.api.contrib.rnn.base import ContribLayerCell, LSTMState, LSTMStateTuple, PlainState
 from tf1compat.legacy.api.contrib.rnn.linear import variable_names
-from tf1compat.legacy.api.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.shapes import depth
 
 __all__ = ["GRUBlockCell", "GRUBlockCellV2", "LSTMBlockCell"]
 

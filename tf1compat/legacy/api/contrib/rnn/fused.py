@@ -6,9 +6,9 @@ from typing import Any, List, Optional, Union
 from tf1compat.aliases import Cell, DType, Nested, Reuse, Scope, State, Step, Tensor, TensorLike
 from tf1compat.legacy.api.contrib.rnn.base import LSTMStateTuple
 from tf1compat.legacy.api.contrib.rnn.block_cells import BlockLSTMWeights
-from tf1compat.legacy.api.contrib.shapes import size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
+from tf1compat.legacy.shapes import size
 
 _Layer: Any = tf1.layers.Layer
 

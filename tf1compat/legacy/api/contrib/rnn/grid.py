@@ -7,8 +7,8 @@ from tf1compat.aliases import Activation, DType, Function, Nested, Reuse, State,
 from tf1compat.legacy.api.contrib.rnn import base
 from tf1compat.legacy.api.contrib.rnn.base import ContribCell, PlainState, clip, columns, split
 from tf1compat.legacy.api.contrib.rnn.linear import joined
-from tf1compat.legacy.api.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.shapes import depth, size
 
 
 class _FrequencyCell(base.PreLayerCell, ContribCell):

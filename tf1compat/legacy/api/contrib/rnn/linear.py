@@ -5,8 +5,8 @@ from typing import List, Optional, Tuple
 
 from tf1compat import changes
 from tf1compat.aliases import DType, Initializer, Nested, Scope, Tensor, Variable
-from tf1compat.legacy.api.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.shapes import depth
 
 __all__ = ["_Linear", "_linear"]
 

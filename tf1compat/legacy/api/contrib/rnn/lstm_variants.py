@@ -6,8 +6,8 @@ from tf1compat.aliases import Activation, DType, Initializer, Nested, Reuse, Sco
 from tf1compat.legacy.api.contrib.rnn import base
 from tf1compat.legacy.api.contrib.rnn.base import ContribCell, ContribLayerCell, LSTMState, LSTMStateTuple, blend, split
 from tf1compat.legacy.api.contrib.rnn.linear import _linear
-from tf1compat.legacy.api.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.shapes import depth, size
 
 
 class ConvLSTMCell(ContribCell):

@@ -6,8 +6,8 @@ from tf1compat.aliases import Activation, DType, Initializer, Nested, Reuse, Sco
 from tf1compat.legacy.api.contrib.rnn import base
 from tf1compat.legacy.api.contrib.rnn.base import ContribCell, LSTMState, LSTMStateTuple, blend, clip, split
 from tf1compat.legacy.api.contrib.rnn.linear import _linear, joined, variable_names
-from tf1compat.legacy.api.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.shapes import depth
 
 _GATE_SCOPES = ("input", "transform", "forget", "output")
 

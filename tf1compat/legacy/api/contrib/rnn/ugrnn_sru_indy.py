@@ -6,8 +6,8 @@ from tf1compat.aliases import Activation, DType, Function, Initializer, Reuse, S
 from tf1compat.legacy.api.contrib.rnn import base
 from tf1compat.legacy.api.contrib.rnn.base import ContribCell, ContribLayerCell, LSTMState, PlainState, blend, split
 from tf1compat.legacy.api.contrib.rnn.linear import _linear
-from tf1compat.legacy.api.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.shapes import depth
 
 
 class UGRNNCell(PlainState, ContribCell):

@@ -7,8 +7,8 @@ from tf1compat._tf import contrib as private
 from tf1compat.aliases import Activation, Cell, Initializer, Nested, Reuse, Scope, State, Step, Tensor
 from tf1compat.legacy.api.contrib.rnn.base import ContribCell, PreLayerCell, Wrapper, cut
 from tf1compat.legacy.api.contrib.rnn.linear import _linear
-from tf1compat.legacy.api.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.shapes import depth, size
 
 __all__ = [
     "AttentionCellWrapper",

@@ -10,9 +10,9 @@ from typing import Optional, Union
 from tf1compat import changes
 from tf1compat._tf import contrib as private
 from tf1compat.aliases import DType, Function, Layer, Nested, State, Tensor, TensorLike
-from tf1compat.legacy.api.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
+from tf1compat.legacy.shapes import depth, size
 
 __all__ = [
     "AttentionMechanism",

@@ -9,8 +9,8 @@ from tf1compat.aliases import Cell, DType, Function, Layer, Nested, Operation, S
 from tf1compat.legacy.api.contrib.framework.functions import with_same_shape
 from tf1compat.legacy.api.contrib.rnn.base import ContribCell
 from tf1compat.legacy.api.contrib.seq2seq.attention import AttentionMechanism, projection
-from tf1compat.legacy.api.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.shapes import depth, size
 
 __all__ = ["AttentionWrapper", "AttentionWrapperState", "_compute_attention"]
 

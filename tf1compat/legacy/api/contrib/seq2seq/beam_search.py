@@ -11,9 +11,9 @@ from tf1compat.legacy.api.contrib.seq2seq.attention_wrapper import AttentionWrap
 from tf1compat.legacy.api.contrib.seq2seq.beams import Beams, gather_tree, gather_tree_from_array
 from tf1compat.legacy.api.contrib.seq2seq.decoding import CellDecoder, DecoderStart, DecoderStep
 from tf1compat.legacy.api.contrib.seq2seq.helpers import Embedding, embedding_function
-from tf1compat.legacy.api.contrib.shapes import of_rank, size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
+from tf1compat.legacy.shapes import of_rank, size
 from tf1compat.locations import warn
 
 

@@ -3,9 +3,9 @@
 from typing import Callable, Optional, Sequence
 
 from tf1compat.aliases import Nested, Tensor, TensorLike
-from tf1compat.legacy.api.contrib.shapes import size, static_size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as, op_count_of_1_15
+from tf1compat.legacy.shapes import size, static_size
 
 __all__ = ["gather_tree", "gather_tree_from_array", "tile_batch"]
 

@@ -8,9 +8,9 @@ from typing import Any, Callable, Optional, Tuple
 
 from tf1compat._tf.contrib import transpose_batch_time
 from tf1compat.aliases import Cell, DType, Function, Initializer, Nested, Scope, State, Tensor, TensorLike, Variable
-from tf1compat.legacy.api.contrib.shapes import depth, size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import other_op_count
+from tf1compat.legacy.shapes import depth, size
 
 DecoderFunction = Callable[..., tuple]
 

@@ -8,9 +8,9 @@ from tf1compat import changes
 from tf1compat._tf import contrib as private
 from tf1compat.aliases import Cell, DType, Layer, Nested, Scope, Shape, State, Tensor, TensorLike
 from tf1compat.legacy.api.contrib.seq2seq.helpers import Helper
-from tf1compat.legacy.api.contrib.shapes import of_rank
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
+from tf1compat.legacy.shapes import of_rank
 
 __all__ = ["BasicDecoder", "BasicDecoderOutput", "Decoder", "dynamic_decode"]
 

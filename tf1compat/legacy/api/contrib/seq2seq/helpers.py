@@ -8,9 +8,9 @@ from operator import attrgetter
 from typing import Callable, Optional, Tuple, Union
 
 from tf1compat.aliases import DType, Function, Nested, Shape, State, Tensor, TensorLike
-from tf1compat.legacy.api.contrib.shapes import of_rank
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
+from tf1compat.legacy.shapes import of_rank
 
 __all__ = ["CustomHelper", "GreedyEmbeddingHelper", "Helper", "InferenceHelper", "SampleEmbeddingHelper"]
 

@@ -5,9 +5,9 @@ from typing import List, Optional, Union
 
 from tf1compat.aliases import Function, Tensor
 from tf1compat.legacy.ambiguity import means_0x
-from tf1compat.legacy.api.contrib.shapes import of_rank
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
+from tf1compat.legacy.shapes import of_rank
 
 __all__ = ["sequence_loss"]
 
@@ -45,7 +45,8 @@ def sequence_loss(
 ) -> Tensor:
     """Return the weighted loss. An average divides by the sum of the weights, and a "sum" by how many are not zero."""
     if callable(sum_over_timesteps):  # The place of softmax_loss_function up to 1.13.
-        sum_over_timesteps, softmax_loss_function = False, sum_over_timesteps
+        softmax_loss_function = sum_over_timesteps
+        sum_over_timesteps = False
     logits = of_rank(logits, "logits", 3)
     targets, weights = of_rank(targets, "targets", 2), of_rank(weights, "weights", 2)
     averaged = [axis for axis, wanted in enumerate((average_across_batch, average_across_timesteps)) if wanted]

@@ -7,9 +7,9 @@ import numpy as np
 
 from tf1compat.aliases import DType, Function, Tensor, TensorLike
 from tf1compat.legacy.api.contrib.seq2seq.attention import ScoredAttention, _bahdanau_score, _luong_score, projection
-from tf1compat.legacy.api.contrib.shapes import size
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
+from tf1compat.legacy.shapes import size
 
 __all__ = [
     "BahdanauMonotonicAttention",

@@ -7,9 +7,9 @@ from tf1compat._tf.contrib import transpose_batch_time
 from tf1compat.aliases import Function, Nested, State, Tensor, TensorLike
 from tf1compat.legacy.api.contrib.seq2seq import helpers
 from tf1compat.legacy.api.contrib.seq2seq.helpers import Embedding, Helper, Name, Next, Start
-from tf1compat.legacy.api.contrib.shapes import of_rank
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
+from tf1compat.legacy.shapes import of_rank
 
 __all__ = ["ScheduledEmbeddingTrainingHelper", "ScheduledOutputTrainingHelper", "TrainingHelper", "_unstack_ta"]
 

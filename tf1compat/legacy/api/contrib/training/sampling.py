@@ -3,9 +3,9 @@
 from typing import List, Optional, Sequence, Tuple
 
 from tf1compat.aliases import Function, Tensor, TensorLike
-from tf1compat.legacy.api.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import other_op_count
+from tf1compat.legacy.shapes import depth
 
 # Each class starts with this count, so that early estimates of its frequency are not extreme.
 _PRIOR_COUNT = 10

@@ -36,8 +36,8 @@ from tf1compat.legacy.api.contrib.rnn.base import (
     zero_bias,
 )
 from tf1compat.legacy.api.contrib.rnn.linear import _linear
-from tf1compat.legacy.api.contrib.shapes import depth
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.shapes import depth
 
 RNNCell: Any = tf1.nn.rnn_cell.RNNCell
 
