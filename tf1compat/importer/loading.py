@@ -31,7 +31,7 @@ class OldSourceLoader(SourceFileLoader):
             lambda: self._as_python3(source), lambda: self._as_python2(source), prefer_python2
         )
         if is_python2:
-            from tf1compat.old_libs.python2.runtime import python2_builtins
+            from tf1compat.old_libs.python2.evaluation import python2_builtins
 
             vars(module)["__builtins__"] = python2_builtins()
             if not self._settings.is_python2:

@@ -1,4 +1,4 @@
-"""`eval`, `exec`, `execfile`, `input` and `imp.load_source`, whose source is Python 2 as well."""
+"""Running Python 2 code: the builtins that it gets, and `eval`, `exec` and the like, which run more of it."""
 
 import __future__
 
@@ -9,9 +9,16 @@ from typing import Any, Optional, Union
 
 from tf1compat import locations
 from tf1compat.old_libs.python2 import Namespace, attributes, files, is_python2
+from tf1compat.old_libs.python2.runtime import BUILTINS, HELPERS
 from tf1compat.source.compiling import compile_python2, compile_python2_string
 from tf1compat.source.python2 import EXEC_LOCALS
 from tf1compat.source.python2.text import Text, as_text, as_unicode
+
+
+def python2_builtins() -> Namespace:
+    """Return the builtins for Python 2 code. Each module gets its own copy, so that no other code sees them."""
+    evaluating = {"compile": compile_, "eval": eval_, "exec": exec_, "execfile": execfile, "input": input_}
+    return {**vars(builtins), **BUILTINS, **HELPERS, **evaluating, "locals": locals_}
 
 
 def eval_(
@@ -109,8 +116,6 @@ def _give_builtins(globals: Namespace) -> None:
     """Put Python 2's builtins into `globals`, or only the helpers if the program has taken the builtins away."""
     if is_python2(globals):
         return
-    from tf1compat.old_libs.python2.runtime import HELPERS, python2_builtins
-
     given = globals.get("__builtins__", builtins)
     is_restricted = given is None or (isinstance(given, dict) and "__import__" not in given)
     globals["__builtins__"] = {**(given or {}), **HELPERS} if is_restricted else python2_builtins()

@@ -14,7 +14,7 @@ BUILTINS = frozenset({*_FUNCTIONS, *_TYPES})
 
 def fallback_builtins() -> Dict[str, Any]:
     """Return Python 3's builtins, and those that only Python 2 has."""
-    from tf1compat.old_libs.python2.runtime import python2_builtins
+    from tf1compat.old_libs.python2.evaluation import python2_builtins
 
     old = python2_builtins()
     return {**vars(builtins), **_TYPES, **{name: _warning_first(name, old[name]) for name in _FUNCTIONS}}

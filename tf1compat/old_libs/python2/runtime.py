@@ -1,9 +1,7 @@
-"""The builtins of a Python 2 module. Each such module gets its own copy, so no other code sees them."""
+"""The tables of Python 2's builtins, and of the helpers that translated code calls."""
 
-import builtins
 import functools
 import sys
-from typing import Any, Dict
 
 from tf1compat.old_libs.python2 import (
     attributes,
@@ -11,7 +9,6 @@ from tf1compat.old_libs.python2 import (
     comparison,
     dicts,
     division,
-    evaluation,
     files,
     formatting,
     functions,
@@ -25,12 +22,7 @@ from tf1compat.old_libs.python2 import (
 )
 from tf1compat.source.python2.text import as_bytes, as_text
 
-
-def python2_builtins() -> Dict[str, Any]:
-    return {**vars(builtins), **_BUILTINS, **HELPERS}
-
-
-#: What `semantics` and `scopes` make translated code call.
+#: What `source.python2` makes translated code call.
 HELPERS = {
     "__python2_add__": strings.add,
     "__python2_add_in_place__": strings.add_in_place,
@@ -60,7 +52,8 @@ HELPERS = {
     "__python2_text__": as_text,
 }
 
-_BUILTINS = {
+#: All but those that run source, which `evaluation` adds.
+BUILTINS = {
     "__build_class__": classes.build_class,
     "__import__": imports.import_statement,
     "StandardError": Exception,
@@ -70,23 +63,17 @@ _BUILTINS = {
     "bytes": str,
     "chr": strings.character,
     "cmp": comparison.cmp,
-    "compile": evaluation.compile_,
     "dict": dicts.Dict,
-    "eval": evaluation.eval_,
-    "exec": evaluation.exec_,
-    "execfile": evaluation.execfile,
     "file": files.File,
     "filter": functions.filter_,
     "format": formatting.format_,
     "frozenset": sets.FrozenSet,
     "hasattr": functions.hasattr_,
     "hash": hashing.hash_,
-    "input": evaluation.input_,
     "intern": lambda string: sys.intern(as_text(string)),
     "isinstance": type_tests.isinstance_,
     "issubclass": type_tests.issubclass_,
     "iter": functions.iter_,
-    "locals": evaluation.locals_,
     "long": int,
     "map": functions.map_,
     "max": comparison.max_,
