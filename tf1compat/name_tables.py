@@ -42,7 +42,6 @@ class NameTable:
     subclasses: Mapping[str, Target] = field(default_factory=dict)
     #: A module to import, or a function to call once, before any of these rows is used.
     on_first_use: Optional[str] = None
-    on_import: Optional[str] = None
     #: Apply only when the emulated version lacks this change. Of two rows for a name, the earlier change wins.
     before: Optional[Change] = None
     #: Apply on real TensorFlow 1.15 too, because it lacks these names as well.
@@ -64,8 +63,7 @@ class Row(NamedTuple):
 
     def load(self) -> Any:
         """Return the object that the target stands for."""
-        package = self.table.origin.package.replace("legacy.tables", "legacy")
-        return targets.load(self.target, package) if isinstance(self.target, str) else self.target
+        return targets.load(self.target, self.table.origin.package) if isinstance(self.target, str) else self.target
 
 
 class RowIndex:

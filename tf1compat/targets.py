@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import importlib.util
 from typing import Any, Optional
 
 
@@ -9,6 +10,12 @@ def load(target: str, package: Optional[str] = None) -> Any:
     """Return the object at "module" or "module:attribute.attribute". A leading dot is relative to `package`."""
     module, _, attributes = target.partition(":")
     return attribute_at(importlib.import_module(module, package), attributes)
+
+
+def absolute(target: str, package: str) -> str:
+    """Return `target` with the full name of its module."""
+    module, colon, attributes = target.partition(":")
+    return importlib.util.resolve_name(module, package) + colon + attributes
 
 
 def attribute_at(owner: object, path: str) -> Any:

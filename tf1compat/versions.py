@@ -49,7 +49,7 @@ _listeners: List[Callable[[], None]] = []
 
 
 def current() -> Version:
-    """The emulated version: the one selected, else the environment variable's, else 1.15."""
+    """Return the emulated version: the one selected, else the environment variable's, else 1.15."""
     global _current
     if _current is None:
         _current = Version.parse(os.environ.get(VARIABLE) or str(DEFAULT))

@@ -47,12 +47,16 @@ def signature_of(value: Any) -> Optional[List[str]]:
         parameters = inspect.signature(value).parameters.values()
     except (TypeError, ValueError):
         return None
-    return [str(it.replace(annotation=it.empty)).partition(" at 0x")[0] for it in parameters if it.name != "self"]
+    return [
+        str(parameter.replace(annotation=parameter.empty)).partition(" at 0x")[0]
+        for parameter in parameters
+        if parameter.name != "self"
+    ]
 
 
 def members_of(cls: type) -> Dict[str, Optional[List[str]]]:
     found = {name: getattr(cls, name, None) for name in dir(cls) if not name.startswith("__")}
-    return {name: signature_of(it) if inspect.isroutine(it) else None for name, it in found.items()}
+    return {name: signature_of(member) if inspect.isroutine(member) else None for name, member in found.items()}
 
 
 def describe(module: ModuleType, is_public: bool) -> Dict[str, Record]:
@@ -78,7 +82,7 @@ def describe(module: ModuleType, is_public: bool) -> Dict[str, Record]:
 
 
 def is_meant(path: str, real: str) -> bool:
-    """Old releases publish a private module under a public name, and leak others beside it."""
+    """Return whether the private module `real` was meant to be public at `path`. Old releases leak others too."""
     parts = path.split(".")
     if real.endswith("_pb2") or parts[0] in ("platform", "sdca", "resources", "pywrap_tensorflow", "tools"):
         return len(parts) == 1
@@ -103,15 +107,15 @@ def public_modules(module: ModuleType, path: str, aliases: int) -> Iterator[Tupl
 def source_files() -> Iterator[Tuple[str, str]]:
     root = os.path.dirname(os.path.dirname(os.path.dirname(inspect.getfile(tf.Graph))))
     for folder, subfolders, files in os.walk(root):
-        subfolders[:] = [it for it in subfolders if it not in _UNINTERESTING_PARTS]
+        subfolders[:] = [subfolder for subfolder in subfolders if subfolder not in _UNINTERESTING_PARTS]
         for file in files:
             if file.endswith(".py") and not file.endswith("_test.py"):
                 parts = os.path.relpath(os.path.join(folder, file[:-3]), root).split(os.sep)
-                yield ".".join(it for it in parts if it != "__init__"), os.path.join(folder, file)
+                yield ".".join(part for part in parts if part != "__init__"), os.path.join(folder, file)
 
 
 def defined_in(file: str, path: str) -> Dict[str, Record]:
-    """The names of a module that nothing imported. Importing it might run a program."""
+    """Read the names of a module that nothing imported. Importing it might run a program."""
     with open(file, "rb") as source:
         try:
             statements = ast.parse(source.read()).body
@@ -120,13 +124,15 @@ def defined_in(file: str, path: str) -> Dict[str, Record]:
     records: Dict[str, Record] = {}
     for node in statements:
         if isinstance(node, ast.FunctionDef):
-            records[node.name] = {"home": path, "signature": [it.arg for it in node.args.args]}
+            records[node.name] = {"home": path, "signature": [argument.arg for argument in node.args.args]}
         elif isinstance(node, ast.ClassDef):
             records[node.name] = {"home": path, "signature": None}
         elif isinstance(node, ast.Assign):
-            records.update((it.id, {}) for it in node.targets if isinstance(it, ast.Name))
+            records.update((target.id, {}) for target in node.targets if isinstance(target, ast.Name))
         elif isinstance(node, ast.ImportFrom) and path_of(node.module or ""):
-            records.update((it.asname or it.name, {"imported": True}) for it in node.names if it.name != "*")
+            records.update(
+                (alias.asname or alias.name, {"imported": True}) for alias in node.names if alias.name != "*"
+            )
     return {name: record for name, record in records.items() if not name.startswith("__")}
 
 

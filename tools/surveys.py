@@ -14,7 +14,7 @@ PACKAGE = Path(__file__).parent.parent / "tf1compat"
 
 
 def read_old(folder: Path) -> Dict[str, Survey]:
-    """Every release that can be emulated, oldest first."""
+    """Return the survey of every release that can be emulated, oldest first."""
     return {version: json.loads((folder / f"{version}.json").read_text()) for version in OLD_VERSIONS}
 
 

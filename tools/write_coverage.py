@@ -69,7 +69,7 @@ def measure(module: str) -> Module:
 
 
 def total_row(title: str, modules: List[Module]) -> str:
-    provided, total = sum(it.provided for it in modules), sum(it.total for it in modules)
+    provided, total = sum(module.provided for module in modules), sum(module.total for module in modules)
     return f"| {title} | {provided} | {total} | {provided / total:.1%} |\n"
 
 
@@ -79,8 +79,10 @@ def row(module: Module) -> str:
 
 
 def section(title: str, modules: List[Module]) -> str:
-    rows = [row(it) for it in modules if it.provided]
-    absent = ", ".join(f"`tf.{it.path}` ({it.total})" for it in modules if it.total and not it.provided)
+    rows = [row(module) for module in modules if module.provided]
+    absent = ", ".join(
+        f"`tf.{module.path}` ({module.total})" for module in modules if module.total and not module.provided
+    )
     table = f"\n## {title}\n\n| Module | Provided | Of | Gaps |\n|---|---:|---:|---|\n{''.join(rows)}"
     return table + (f"\nNot provided at all, with the number of names in each: {absent}.\n" if absent else "")
 

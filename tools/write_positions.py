@@ -1,7 +1,7 @@
 """Write tf1compat/history/positions.tsv from the surveys in a folder: python -m tools.write_positions FOLDER
 
 A public function or class gets a row if a later release put new optional parameters before old ones. Those
-whose required parameters changed places are in tf1compat/legacy/early/, where the arguments decide.
+whose required parameters changed places are in tf1compat/legacy/api/, where the arguments decide.
 """
 
 import sys
@@ -26,11 +26,15 @@ _RENAMED = {
 
 
 def parameters(record: Optional[Dict[str, Any]]) -> List[str]:
-    return [it.partition("=")[0] for it in (record or {}).get("signature") or () if not it.startswith("*")]
+    return [
+        parameter.partition("=")[0]
+        for parameter in (record or {}).get("signature") or ()
+        if not parameter.startswith("*")
+    ]
 
 
 def order_of(old: Dict[str, Any], hosts: Sequence[List[str]]) -> Optional[str]:
-    """The old parameters, with "_" for those that are still in place, or None if no row is needed or possible."""
+    """Return the old parameters, with "_" for those that are still in place, or None if no row is needed or possible."""
     names = parameters(old)
     for place, name in enumerate(names):
         if not all(host[place : place + 1] in ([name], [_RENAMED.get(name)]) for host in hosts):
@@ -44,7 +48,7 @@ def rows(releases: Dict[str, Survey], hosts: Sequence[Survey]) -> Iterator[Tuple
     for module in _MODULES:
         for name in sorted(set(hosts[0][module]) - set(_SKIPPED)):
             today = [parameters(host[module].get(name)) for host in hosts]
-            orders = [order_of(releases[it].get(module, {}).get(name, {}), today) for it in OLD_VERSIONS]
+            orders = [order_of(releases[version].get(module, {}).get(name, {}), today) for version in OLD_VERSIONS]
             for order, next_order, next_version in zip(orders, [*orders[1:], None], [*OLD_VERSIONS[1:], ""]):
                 if order and order != next_order:
                     yield f"{module}.{name}".lstrip("."), next_version, order

@@ -8,7 +8,7 @@ The folder needs a survey of every old release and of each TensorFlow 2 that is 
 - it is gone from its module, and every TensorFlow 2 has one definition of that name with the same parameters; or
 - it is a module that another one used to import.
 
-With `--left` it lists the functions and classes that found no heir instead.
+With `--left` it lists the functions and classes that found no successor instead.
 """
 
 import re
@@ -21,7 +21,7 @@ from tools.surveys import PACKAGE, Survey, read_current, read_old
 
 _HEADER = "# applies on, old module, new module, names. Written by tools/write_private_names.py.\n"
 
-# These live on in other distributions, and have tables of their own.
+# These live on in other distributions, and have tables of tsuccessor own.
 _LIBRARIES = (
     *("keras", "layers", "estimator", "nn.rnn_cell"),
     *("python.keras", "python.layers", "python.estimator", "python.ops.rnn_cell", "python.ops.seq2seq"),
@@ -51,11 +51,15 @@ class OldName(NamedTuple):
 
 
 def parameters(record: Dict[str, Any]) -> List[str]:
-    return [it.partition("=")[0] for it in record.get("signature") or () if not it.startswith(("*", "name="))]
+    return [
+        parameter.partition("=")[0]
+        for parameter in record.get("signature") or ()
+        if not parameter.startswith(("*", "name="))
+    ]
 
 
 def accepts(new: Dict[str, Any], old: Dict[str, Any]) -> bool:
-    kept = [it for it in parameters(old) if it != "name"]
+    kept = [parameter for parameter in parameters(old) if parameter != "name"]
     return parameters(new)[: len(kept)] == kept
 
 
@@ -76,11 +80,11 @@ def old_names(releases: Dict[str, Survey]) -> List[OldName]:
     return list(found.values())
 
 
-def public_heir(old: OldName, last: Survey, hosts: Sequence[Survey]) -> Optional[str]:
-    """A name that stopped being the public one still counts if the public one takes the same calls."""
-    # Not so a generated function, which stands for one op type.
+def public_successor(old: OldName, last: Survey, hosts: Sequence[Survey]) -> Optional[str]:
+    """Return the public name for `old`. One that it no longer had counts too, if it takes the same calls."""
+    # That does not hold for a generated function, which stands for one op type.
     candidates = old.public if ".gen_" in old.module else old.once_public
-    for path in sorted(candidates, key=lambda it: not f".{it}".endswith(f".{old.name}")):
+    for path in sorted(candidates, key=lambda candidate: not f".{candidate}".endswith(f".{old.name}")):
         module, _, name = path.rpartition(".")
         if all(name in host.get(module, ()) for host in hosts):
             if old.public or (name == old.name and accepts(last[module][name], old.record)):
@@ -88,7 +92,7 @@ def public_heir(old: OldName, last: Survey, hosts: Sequence[Survey]) -> Optional
     return None
 
 
-class Heirs:
+class Successors:
     """Where the given releases, all of them, define each name."""
 
     def __init__(self, hosts: Sequence[Survey]) -> None:
@@ -110,36 +114,36 @@ class Heirs:
         is_op = ".gen_" in old.record["home"]
         # Hidden ops had an underscore until 1.7, and other functions have gained or lost one in place.
         for name in dict.fromkeys([old.name, old.name.lstrip("_"), f"_{old.name}"]):
-            homes = [it for it in self.homes.get(name, ()) if (".gen_" in it) == is_op]
-            homes = [it for it in homes if is_op or accepts(self.hosts[-1][it][name], old.record)]
+            homes = [home for home in self.homes.get(name, ()) if (".gen_" in home) == is_op]
+            homes = [home for home in homes if is_op or accepts(self.hosts[-1][home][name], old.record)]
             if old.record["home"] in homes:
                 return f"tensorflow.{old.record['home']}.{name}"
             if name.startswith("_") and not is_op:  # Helpers in distant packages share a name by chance.
-                homes = [it for it in homes if it.split(".")[:2] == old.record["home"].split(".")[:2]]
+                homes = [home for home in homes if home.split(".")[:2] == old.record["home"].split(".")[:2]]
             if len(homes) == 1 and (is_op or name == old.name):
                 return f"tensorflow.{homes[0]}.{name}"
         return None
 
 
 def targets(names: List[OldName], last: Survey, hosts: Sequence[Survey]) -> Iterator[Tuple[OldName, Optional[str]]]:
-    heirs = Heirs(hosts)
+    successors = Successors(hosts)
     moved_to = defaultdict(set)
     constants = []
     for old in names:
-        public = public_heir(old, last, [last, *hosts])
+        public = public_successor(old, last, [last, *hosts])
         if public:
             yield old, public
-        elif heirs.have(old.module, old.name) or heirs.have_module(f"{old.module}.{old.name}"):
+        elif successors.have(old.module, old.name) or successors.have_module(f"{old.module}.{old.name}"):
             continue
         elif "module" in old.record:
             real = old.record["module"].partition(".")[2]
-            if _LEAKING.fullmatch(old.module) and real.startswith("python.") and heirs.have_module(real):
+            if _LEAKING.fullmatch(old.module) and real.startswith("python.") and successors.have_module(real):
                 if not old.name.startswith("_") and not real.startswith(_NOT_API):
                     yield old, f"tf.{real}"
         elif old.name.endswith("_eager_fallback") or old.module in _STAR_IMPORTERS:
             continue
         elif old.record.get("home"):
-            target = heirs.of(old)
+            target = successors.of(old)
             if target and old.record["home"] == old.module:
                 moved_to[old.module].add(target.partition(".")[2].rpartition(".")[0])
             yield old, target
@@ -147,7 +151,7 @@ def targets(names: List[OldName], last: Survey, hosts: Sequence[Survey]) -> Iter
             constants.append(old)
     # A constant has no signature to know it by, so it is looked for only where its neighbours went.
     for old in constants:
-        homes = [it for it in sorted(moved_to[old.module]) if heirs.have(it, old.name)]
+        homes = [home for home in sorted(moved_to[old.module]) if successors.have(home, old.name)]
         if homes:
             yield old, f"tensorflow.{homes[0]}.{old.name}"
 
@@ -163,7 +167,7 @@ def main(folder: Path, list_left: bool) -> None:
     rows = defaultdict(list)
     for (module, name, target), labels in applies.items():
         home, _, new_name = (target or f".{name}").rpartition(".")
-        # A name that has no heir in TensorFlow 2 gets no row for real 1.15 either, so that the two agree.
+        # A name that has no successor in TensorFlow 2 gets no row for real 1.15 either, so that the two agree.
         if (target is None) == list_left and "2" in labels:
             rows[",".join(labels), module, home].append(name if name == new_name else f"{name}={new_name}")
     text = "".join("\t".join([*key, " ".join(sorted(rows[key]))]) + "\n" for key in sorted(rows))

@@ -76,7 +76,7 @@ def test_a_library_is_known_by_its_distribution_in_any_folder(cli, write):
 
 
 @pytest.mark.tf2_only
-def test_the_real_module_is_left_as_it_was(cli, write):
+def test_old_code_has_a_module_of_its_own_for_its_names_and_assignments(cli, write):
     source = """
         import json, sys, tensorflow as tf
         tf.placeholder, tf.contrib

@@ -5,7 +5,7 @@ import re
 from types import ModuleType
 from typing import Iterator, Optional
 
-from tf1compat import signatures
+from tf1compat import signatures, targets
 from tf1compat.explain.parts import Part, definition_of
 from tf1compat.legacy import namespace
 from tf1compat.locations import Location
@@ -65,10 +65,7 @@ def _module_row(row: Row, path: str) -> Part:
 
 def _absolute(row: Row) -> str:
     target = str(getattr(row.target, "__name__", row.target))
-    if target.startswith("."):
-        module, _, attribute = target.partition(":")
-        target = f"{Row(row.table, module).load().__name__}:{attribute}".rstrip(":")
-    return target.replace(":", ".")
+    return targets.absolute(target, row.table.origin.package).replace(":", ".")
 
 
 def _part(row: Row, path: str, role: str, code: object = None) -> Part:

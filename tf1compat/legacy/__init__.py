@@ -6,11 +6,10 @@ The namespace is published as `tf1compat.v1`. Importing any part of this package
 import sys
 
 from tf1compat import patching
-from tf1compat.legacy import api, namespace, op_gradients, saved_files  # noqa: F401
+from tf1compat.legacy import api, op_gradients, saved_files  # noqa: F401
 from tf1compat.legacy.pickled_paths import PickledPathFinder
 from tf1compat.legacy.seeds import get_seed  # noqa: F401
 
-namespace.run_on_import()
 patching.add_finder(
     PickledPathFinder(),
     position=len(sys.meta_path),

@@ -211,22 +211,16 @@ def load(row: Row) -> Any:
 
 def _prepare(table: NameTable) -> None:
     """Import or call the table's `on_first_use`, unless that has been done or is under way."""
-    key = f"{table.origin.package} {table.on_first_use}"
-    if table.on_first_use and key not in _prepared:
-        _prepared.add(key)
+    target = table.on_first_use and targets.absolute(table.on_first_use, table.origin.package)
+    if target and target not in _prepared:
+        _prepared.add(target)
         try:
-            preparation = Row(table, table.on_first_use).load()
+            preparation = targets.load(target)
             if callable(preparation):
                 preparation()
         except BaseException:
-            _prepared.discard(key)
+            _prepared.discard(target)
             raise
-
-
-def run_on_import() -> None:
-    for table in registry.tables:
-        if table.on_import:
-            Row(table, table.on_import).load()()
 
 
 def _is_ours(module: ModuleType) -> bool:
