@@ -53,7 +53,9 @@ class OldSignature:
         return {self.renamed.get(name, name): value for name, value in given.items() if name not in ignored}
 
     def __str__(self) -> str:
-        parts = [f"the positional parameters ({', '.join(self.order.split())})"] if self.order else []
+        order = self.order.split()
+        in_place = order.count(_IN_PLACE)
+        parts = [f"({', '.join(order[in_place:])}) by position, from argument {in_place + 1} on"] if order else []
         parts += [f"{old} for {new}" for old, new in self.renamed.items()]
         parts += [f"{name}, which is ignored" for name in self.ignored.split()]
         parts += [f"the default {name}={default!r}" for name, default in self.defaults.items()]

@@ -34,7 +34,7 @@ def parameters(record: Optional[Dict[str, Any]]) -> List[str]:
 
 
 def order_of(old: Dict[str, Any], hosts: Sequence[List[str]]) -> Optional[str]:
-    """Return the old parameters, with "_" for those that are still in place, or None if no row is needed or possible."""
+    """Return the old parameters, with "_" for those that are still in place, or None if there is to be no row."""
     names = parameters(old)
     for place, name in enumerate(names):
         if not all(host[place : place + 1] in ([name], [_RENAMED.get(name)]) for host in hosts):

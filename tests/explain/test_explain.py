@@ -59,6 +59,7 @@ def test_a_class_has_the_patches_of_its_methods_and_the_class_of_older_releases(
 @pytest.mark.tf2_only
 def test_private_helpers_and_gradients_count_as_parts():
     assert any(version == "1.6" and "zeros" in what for version, what in differences("tf.zeros"))
+    assert any(version == "1.0" and "Glorot" in what for version, what in differences("tf.get_variable"))
     assert "replaces the gradient of Mul" in [part.role for part in explain("tf.multiply").parts]
 
 

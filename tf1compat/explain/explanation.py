@@ -110,7 +110,7 @@ def _similar_paths(path: str) -> List[str]:
 
 
 def _releases(path: str) -> str:
-    span = names.versions_of(path)
+    span = names.versions_of(path) if path else (VERSIONS[0], VERSIONS[-1])
     if span is None:
         return "No release from 0.12 to 1.15 had it."
     owner = _recorded_part(path)
@@ -120,8 +120,9 @@ def _releases(path: str) -> str:
 
 def _today(value: object) -> str:
     innermost = layers_of(value)[-1]
-    module = innermost.__name__ if inspect.ismodule(innermost) else getattr(innermost, "__module__", None) or ""
-    library = _LIBRARIES.get(module.partition(".")[0])
+    library = _LIBRARIES.get(str(getattr(innermost, "__module__", "")).partition(".")[0])
+    if inspect.ismodule(value):
+        return "It is a module. Explain one of the names in it to see that name's shim."
     if IS_TF1:
         return "The installed TensorFlow is 1.15, so the parts that only TensorFlow 2 needs are not listed."
     if library:
@@ -130,8 +131,8 @@ def _today(value: object) -> str:
         return "tf1compat has its own code for it."
     successors = next(filter(None, map(modern_names, layers_of(value))), None)
     if successors:
-        return f"TensorFlow {tf.__version__} has it as {' and '.join(f'tf.{name}' for name in successors)}."
-    return f"tf1compat takes it from TensorFlow {tf.__version__}."
+        return f"TensorFlow {tf.__version__} has it as {' or '.join(f'tf.{name}' for name in successors)}."
+    return "tf1compat provides it."
 
 
 def _keyword_differences(path: str) -> Iterator[Tuple[Version, str]]:

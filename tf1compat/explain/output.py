@@ -29,14 +29,13 @@ def as_text(explanation: Explanation) -> str:
 
 
 def _part_lines(part: Part) -> List[str]:
-    role = part.role[0].upper() + part.role[1:]
-    reason = part.reason
+    role, reason = part.role, part.reason
     if part.before:
         role += f", for releases before {part.before.since}"
         if part.is_borrowed and not reason:
             reason = f"Since then, {part.before.what}."
     place = f"  {os.path.relpath(part.location.file, _ROOT)}:{part.location.line}"
-    return [place, _paragraph(f"{role}. {reason}", " " * 6)]
+    return [place, _paragraph(f"{role[0].upper()}{role[1:]}. {reason}", " " * 6)]
 
 
 def _paragraph(text: str, prefix: str) -> str:

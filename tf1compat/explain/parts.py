@@ -48,5 +48,5 @@ def definition_of(value: object) -> Optional[Location]:
 def without_repeats(parts: Sequence[Part]) -> List[Part]:
     first_of_each: Dict[tuple, Part] = {}
     for part in parts:
-        first_of_each.setdefault((part.location, part.role, part.before), part)
+        first_of_each.setdefault((part.location, part.before, id(part.code) if part.code else part.role), part)
     return list(first_of_each.values())

@@ -22,15 +22,14 @@ def patches_of(value: object, name: str) -> List[Part]:
     if inspect.ismodule(value):
         return []
     parts = list(_own_patches(value, name))
-    if inspect.isclass(value):
-        return parts
     callees = [callee for code in (value, *(part.code for part in parts)) for callee in _callees(code)]
     for callee in callees:
         label = f"{callee.__module__.rpartition('.')[2]}.{callee.__qualname__}"
-        for part in _own_patches(callee, label):
-            is_borrowed = part.is_borrowed or not is_beside(callee, layers_of(value)[-1])
-            parts.append(part._replace(subject=label, is_borrowed=is_borrowed))
-    for op_type in sorted(set(_op_types([value, *callees]))):
+        is_helper = is_beside(callee, layers_of(value)[-1]) or callee.__name__.startswith("_")
+        # The methods of a class call too much of the API for that to say anything about the class.
+        for part in _own_patches(callee, label) if is_helper or not inspect.isclass(value) else ():
+            parts.append(part._replace(subject=label, is_borrowed=part.is_borrowed or not is_helper))
+    for op_type in [] if inspect.isclass(value) else sorted(set(_op_types([value, *callees]))):
         label = f"the gradient of {op_type}"
         parts += [part._replace(subject=label) for part in _own_patches(gradient_registry.lookup(op_type), label)]
     return parts
@@ -74,10 +73,7 @@ def _swaps(value: object, name: str) -> Iterator[Part]:
 
 def _callees(code: object) -> List[Function]:
     """Return the functions of TensorFlow and its libraries that `code` calls, and the classes of its own module."""
-    functions = functions_of(code)
-    if not functions or inspect.isclass(code):
-        return []
-    named: List[Any] = reachable(functions[-1])
+    named: List[Any] = reachable(code)
     called = [
         value for value in named if inspect.isfunction(value) or (inspect.isclass(value) and is_beside(value, code))
     ]

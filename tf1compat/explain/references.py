@@ -4,7 +4,7 @@ import dis
 import functools
 import inspect
 from types import CodeType, FunctionType
-from typing import Dict, Iterator, List
+from typing import Dict, Iterator, List, Set
 
 from tf1compat._tf import swapping
 
@@ -32,7 +32,10 @@ def functions_of(value: object) -> List[FunctionType]:
 
 
 def reachable(start: object) -> List[object]:
-    """Return the objects that the code of `start` names, directly or through other functions of its module."""
+    """Return the objects that the code of `start` names, directly or through helpers.
+
+    A helper is a private function, or one in the same module as the code that names it.
+    """
     found: Dict[int, object] = {}
     pending = [start]
     while pending:
@@ -40,7 +43,7 @@ def reachable(start: object) -> List[object]:
             for value in _named_by(function):
                 if id(value) not in found:
                     found[id(value)] = value
-                    if inspect.isfunction(value) and is_beside(value, start):
+                    if inspect.isfunction(value) and (is_beside(value, function) or value.__name__.startswith("_")):
                         pending.append(value)
     return list(found.values())
 
@@ -49,8 +52,13 @@ def is_beside(value: object, other: object) -> bool:
     return getattr(value, "__module__", None) == getattr(other, "__module__", "")
 
 
-def _named_by(function: FunctionType) -> Iterator[object]:
+@functools.lru_cache(maxsize=None)
+def _named_by(function: FunctionType) -> List[object]:
     function = swapping.originals.get(function, function)
+    return [*_values_named_by(function), *_methods_named_by(function)]
+
+
+def _values_named_by(function: FunctionType) -> Iterator[object]:
     scope = dict(function.__globals__)
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
         try:
@@ -66,6 +74,22 @@ def _named_by(function: FunctionType) -> Iterator[object]:
             yield value
 
 
+def _methods_named_by(function: FunctionType) -> Iterator[FunctionType]:
+    """Yield the methods that `function` may call, of any class in its module. The class of an object is not known."""
+    used = _all_names(function.__code__)
+    for owner in list(function.__globals__.values()):
+        if issubclass(type(owner), type) and is_beside(owner, function):
+            yield from (member for name, member in vars(owner).items() if name in used and inspect.isfunction(member))
+
+
+def _all_names(code: CodeType) -> Set[str]:
+    return set(code.co_names).union(*map(_all_names, _inner_functions(code)))
+
+
+def _inner_functions(code: CodeType) -> List[CodeType]:
+    return [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+
+
 def _dotted_names(code: CodeType) -> List[List[str]]:
     """Return each `a.b.c` in `code` and the functions inside it, where `a` is a global or comes from a closure."""
     names: List[List[str]] = []
@@ -78,5 +102,4 @@ def _dotted_names(code: CodeType) -> List[List[str]]:
             names[-1].append(instruction.argval)
         elif instruction.opname != "EXTENDED_ARG":
             is_in_name = False
-    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
-    return names + [name for function in inner for name in _dotted_names(function)]
+    return names + [name for function in _inner_functions(code) for name in _dotted_names(function)]

@@ -77,6 +77,8 @@ def _part(row: Row, path: str, role: str, code: object = None) -> Part:
 def _line_of(row: Row, path: str) -> Location:
     """Return the line of the table's file that spells the longest end of `path`, or else the table's own line."""
     origin = row.table.origin.location
+    if row.table.generated:
+        return origin
     lines = list(enumerate(linecache.getlines(origin.file), 1))
     # The rows follow the start of their table, unless they are in a constant above it.
     lines = lines[origin.line - 1 :] + lines[1 : origin.line - 1][::-1]

@@ -1,22 +1,24 @@
 """Names under `tensorflow.python` that have moved, or that stand for a public name."""
 
 from pathlib import Path
-from typing import Dict
+from typing import Dict, Iterator
 
 from tf1compat.legacy.registry import register
-from tf1compat.name_tables import NameTable, moved
+from tf1compat.locations import Location
+from tf1compat.name_tables import NameTable, Origin, moved
 from tf1compat.signatures import OldSignature
 
 _GENERATED_ROWS = Path(__file__).parents[2] / "data" / "private_names.tsv"
 
 
-def _generated() -> Dict[str, Dict[str, str]]:
-    """Return the generated rows, by the major versions of the real TensorFlow that they apply on."""
-    rows: Dict[str, Dict[str, str]] = {"1,2": {}, "2": {}}
-    for line in _GENERATED_ROWS.read_text("utf-8").splitlines()[1:]:
+def _generated() -> Iterator[NameTable]:
+    """Yield a table for each line of the generated file. Its first column lists the major versions that need it."""
+    for number, line in enumerate(_GENERATED_ROWS.read_text("utf-8").splitlines()[1:], 2):
         applies_on, old_module, new_module, names = line.split("\t")
-        rows[applies_on].update(moved(old_module, new_module, names))
-    return rows
+        origin = Origin(__package__, Location(str(_GENERATED_ROWS), number))
+        yield NameTable(
+            names=moved(old_module, new_module, names), on_tf1="1" in applies_on, generated=True, origin=origin
+        )
 
 
 def _reordered(ops: str, order: str) -> Dict[str, OldSignature]:
@@ -24,13 +26,11 @@ def _reordered(ops: str, order: str) -> Dict[str, OldSignature]:
     return {f"python.ops.gen_nn_ops.{name}": OldSignature(order) for name in ops.split()}
 
 
-_GENERATED = _generated()
 _PYTHON = "tensorflow.python"
 _OPS_LIBRARY = "tf1compat._tf.v2.ops_library"
 
 register(
-    NameTable(names=_GENERATED["1,2"], generated=True, on_tf1=True),
-    NameTable(names=_GENERATED["2"], generated=True),
+    *_generated(),
     NameTable(
         modules={
             "python.ops.standard_ops": ["tf"],
