@@ -1,5 +1,6 @@
 """Whole programs. The expected numbers come from the old graph, through the generated test."""
 
+import inspect
 import json
 import re
 import shutil
@@ -8,6 +9,7 @@ import pytest
 
 from tests.port.conftest import EXAMPLES, PROGRAMS
 from tests.support.processes import run_module
+from tf1compat.numerics import closeness
 
 pytestmark = pytest.mark.tf2_only
 
@@ -64,6 +66,7 @@ def test_a_legacy_example_keeps_its_gradients(ported, script):
     assert port.summary["custom_gradients"] >= 1
     for file in port.folder.glob("*.py"):
         assert not re.search(r"tf1compat|compat\.v1|raw_ops", file.read_text("utf-8")), file
+    assert (port.folder / "closeness.py").read_text("utf-8") == inspect.getsource(closeness)
 
 
 @pytest.mark.slow
@@ -100,7 +103,8 @@ def test_a_checkpoint_of_the_old_script_loads(ported, write, cli, tmp_path):
     script = write(
         "train.py",
         """
-        import json
+        import inspect
+import json
         import tensorflow as tf
         x = tf.placeholder(tf.float32, [None, 2])
         y = tf.layers.dense(x, 1, name="out")

@@ -10,7 +10,7 @@ import tf1compat.v1 as tf
 from tf1compat._tf.behaviour import tf1_graph
 from tf1compat.errors import UsageError
 from tf1compat.importer.program import StopProgram
-from tf1compat.recording.expectation import Limits
+from tf1compat.recording.expectation import Tolerance
 from tf1compat.recording.recorder.recorder import Recorder, Request
 from tf1compat.recording.replay import Replay
 from tf1compat.recording.running import stop
@@ -44,7 +44,7 @@ def compare(record):
     """Records the first program, and compares the second, or the same one, with it."""
 
     def compare(program, other=None, rtol=None, **options):
-        with contextlib.closing(Replay(record(program, **options), Limits(rtol))) as replay:
+        with contextlib.closing(Replay(record(program, **options), Tolerance(rtol))) as replay:
             watch(replay, other or program)
             return replay.finish(0)
 
@@ -385,7 +385,7 @@ def adding(*draws):
 )
 def test_what_cannot_be_compared_is_said(compare, recorded, here, reason):
     report = compare(recorded, here)
-    assert report.status == 2 and reason in report.obstacle
+    assert report.exit_status == 2 and reason in report.obstacle
 
 
 def test_a_run_without_steps_leaves_no_file(record, tmp_path):

@@ -66,6 +66,21 @@ def test_a_small_output_is_not_hidden_by_a_large_one():
     assert not check_equivalent(lambda x: x, lambda x: x * [1, 2], [[1e6, 1e-3]], gradients=False)
 
 
+def test_a_small_gradient_is_not_hidden_by_a_large_one():
+    report = check_equivalent(tf.math.log, lambda x: tf.math.log(scaled_gradient(x, [1, 1.01])), [[1e-7, 1.0]])
+    assert list(report.failures) == ["gradient of input 0"]
+
+
+def test_a_result_that_cancels_to_zero_agrees():
+    assert_equivalent(lambda x: (x, tf.reduce_sum(x + 0.1) - 1.2), lambda x: (x, tf.reduce_sum(x) * 0.1 * 10), [X / 4])
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
+def test_another_formula_agrees_and_one_percent_does_not(dtype):
+    assert_equivalent(tf.tanh, lambda x: 2 * tf.sigmoid(2 * x) - 1, [X.astype(dtype)])
+    assert len(check_equivalent(tf.tanh, lambda x: 1.01 * tf.tanh(x), [X.astype(dtype)]).failures) == 2
+
+
 def test_the_suggested_tolerance_passes():
     def port(x):
         return tf.exp(x) * 1.002
@@ -102,7 +117,7 @@ def test_a_sparse_gradient_with_repeats_equals_a_dense_one():
 
 
 def test_nan_on_both_sides_agrees_and_is_mentioned():
-    assert "output is NaN on both sides in 6 of 12" in str(assert_equivalent(tf.sqrt, tf.sqrt, [X]))
+    assert "output is NaN in both at 6 of 12" in str(assert_equivalent(tf.sqrt, tf.sqrt, [X]))
 
 
 @pytest.mark.parametrize("function", [lambda x: None, lambda x: [], lambda x: x * np.nan])

@@ -74,7 +74,7 @@ def test_variables_are_checked_and_restored():
 
 
 def test_a_large_input_is_sampled():
-    assert "5 of 600 elements were drawn" in str(assert_gradient(tf.tanh, [np.tile(X, 100)], max_elements=5))
+    assert "5 of 600 elements were sampled" in str(assert_gradient(tf.tanh, [np.tile(X, 100)], max_elements=5))
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import numpy as np
 
 import tf1compat.v1 as tf
 from tf1compat._tf.behaviour import tf1_graph
-from tf1compat.verify.as_text import Text
-from tf1compat.verify.options import Options
+from tf1compat.verify.as_text import TextReport
+from tf1compat.verify.options import VerifyOptions
 from tf1compat.verify.report import CLAIMS, Verdict, VerifyReport
 from tf1compat.verify.verifier import Verifier
 
@@ -21,12 +21,12 @@ def run(program):
 def verify(program, **options):
     """The report, and what the program returned."""
     report = VerifyReport()
-    with Verifier(Options(**{"runs": 2, **options}), report).watching():
+    with Verifier(VerifyOptions(**{"runs": 2, **options}), report).watching():
         return report, run(program)
 
 
 def text(report):
-    return str(Text(report, ""))
+    return str(TextReport(report, ""))
 
 
 def agreed(report):

@@ -15,9 +15,9 @@ from tf1compat.verify.report import Verdict
 def differences(report):
     assert (report.verdict, report.exit_status) == ("differ", 1), text(report)
     return {
-        (it.claim, it.subject, it.stage, it.culprit.name, it.culprit.location.line)
+        (it.claim, it.subject, it.differs_in, it.first_op.name, it.first_op.location.line)
         for it in report.having(Verdict.DIFFER)
-        if it.culprit.location.file == __file__
+        if it.first_op.location.file == __file__
     }
 
 

@@ -190,7 +190,7 @@ def test_an_imported_backward_graph_is_replayed_and_said_to_be():
     assert [what for what, _ in skipped(report)] == ["the gradients under gradients/"]
 
 
-def test_partial_runs_and_kinds_past_the_limit_are_said_to_be_skipped():
+def test_partial_runs_and_signatures_past_the_limit_are_said_to_be_skipped():
     def function():
         x = tf.placeholder(tf.float32)
         y = x * 2
@@ -198,11 +198,11 @@ def test_partial_runs_and_kinds_past_the_limit_are_said_to_be_skipped():
             session.partial_run(session.partial_run_setup(y, x), y, {x: 1})
             return [session.run(y + step, {x: 1}) for step in range(4)]
 
-    report, results = verify(function, kinds=2)
+    report, results = verify(function, signatures=2)
     assert (results, agreed(report)) == ([2, 3, 4, 5], (2, 0, 0))
     assert [what for what, _ in skipped(report)] == [
         "the runs made by Session.partial_run",
-        "every kind of run after the first 2",
+        "every run signature after the first 2",
     ]
 
 

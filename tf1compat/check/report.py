@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Dict, List
 
 from tf1compat.source.findings import Finding, printable
-
-_COMMANDS_SHOWN = 10
+from tf1compat.wording import counted, first_lines
 
 
 @dataclass
@@ -26,9 +25,6 @@ class CheckReport:
 
 
 def as_text(report: CheckReport) -> str:
-    commands = report.commands[:_COMMANDS_SHOWN]
-    if len(report.commands) > len(commands):
-        commands.append(f"and {len(report.commands) - len(commands)} more, which --json lists")
     written_for = f"Written for TensorFlow {report.version}{' and Python 2' if report.python2 else ''}"
     sections = {
         "Blockers": _lines(report.blockers),
@@ -36,10 +32,10 @@ def as_text(report: CheckReport) -> str:
         "Custom gradients": _lines(report.custom_gradients),
         written_for: _lines(report.evidence) or ["nothing points to an older version"],
         "In doubt": _lines(report.doubts),
-        "To run it": commands,
+        "To run it": first_lines(report.commands),
     }
     shown = ["\n  ".join([f"{title}:", *map(printable, lines)]) for title, lines in sections.items() if lines]
-    return "\n\n".join([*shown, f"{_count(len(report.blockers), 'blocker')} in {_count(report.files, 'file')}."])
+    return "\n\n".join([*shown, f"{counted(len(report.blockers), 'blocker')} in {counted(report.files, 'file')}."])
 
 
 def as_json(report: CheckReport) -> str:
@@ -54,7 +50,3 @@ def as_json(report: CheckReport) -> str:
 
 def _lines(findings: List[Finding]) -> List[str]:
     return list(map(str, findings))
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,19 +1,16 @@
 """Run a script here, and check it against a run stored by `tf1compat record`.
 
-The recorded feeds, initial values and random draws are injected, so the script needs no seed. Unless
+The recorded feeds, initial values and random values are injected, so the script needs no seed. Unless
 --emulate says otherwise, the recorded version is emulated. Exit status: 0 same, 1 differ, 2 could not compare.
 """
 
 import argparse
 import contextlib
-import json
-import math
 import os
 from typing import Any, Dict
 
-from tf1compat.cli.options import add_program_arguments, program_from, settings_from
+from tf1compat.cli.options import add_program_arguments, optional_output, program_from, settings_from, tolerance
 from tf1compat.errors import UsageError
-from tf1compat.files import output_path
 from tf1compat.importer.settings import Settings
 
 
@@ -24,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--json", metavar="FILE", help="write the whole report to this file")
+    add("--json", metavar="FILE", help="also write the report to FILE")
     add("--plot", metavar="FILE", help="draw the loss curves and the error per step (.png, .svg or .pdf)")
     add("--rtol", type=tolerance, help="the relative error allowed in one step (default: 1e-4 for float32)")
     add("--atol", type=tolerance, default=0.0, help="an absolute error allowed besides (default: 0)")
@@ -33,7 +30,8 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> int:
     from tf1compat.recording import output, running
-    from tf1compat.recording.expectation import Limits
+    from tf1compat.recording.expectation import Tolerance
+    from tf1compat.recording.plot import PLOT_MARK, Plot
     from tf1compat.recording.replay import Replay
     from tf1compat.recording.stored_run import Recording
 
@@ -44,40 +42,29 @@ def execute(options: argparse.Namespace) -> int:
         raise UsageError("the recording, the script, --json and --plot must each name a file of its own")
     recording = Recording(options.recording)
     settings = _as_recorded(settings, recording.about)
-    plot = options.plot and output.Plot(options.plot)
+    plot = options.plot and Plot(options.plot)
 
-    with contextlib.ExitStack() as stack:
-        json_path = options.json and stack.enter_context(
-            output_path(options.json, "a report of compare", output.JSON_MARK)
-        )
-        plot_path = options.plot and stack.enter_context(
-            output_path(options.plot, "a plot of compare", output.PLOT_MARK)
-        )
-        replay = stack.enter_context(contextlib.closing(Replay(recording, Limits(options.rtol, options.atol))))
-        report = replay.finish(running.run_watched(program, settings, replay, replay.report.here))
+    json_output = optional_output(options.json, "a report of compare", output.JSON_MARK)
+    with json_output as json_path, optional_output(options.plot, "a plot of compare", PLOT_MARK) as plot_path:
+        with contextlib.closing(Replay(recording, Tolerance(options.rtol, options.atol))) as replay:
+            report = replay.finish(running.run_watched(program, settings, replay, replay.report.here))
         print(output.as_text(report))
         if json_path:
-            json_path.write_text(json.dumps(output.as_json(report), indent=1) + "\n", encoding="utf-8")
+            json_path.write_text(output.as_json(report), encoding="utf-8")
         if plot_path:
             plot.save(report, plot_path)
-    return report.status
-
-
-def tolerance(text: str) -> float:
-    if not 0 <= float(text) < math.inf:
-        raise ValueError(text)
-    return float(text)
+    return report.exit_status
 
 
 def _take_options_after_file(options: argparse.Namespace) -> None:
-    """argparse gives all that follows FILE to the script, even options that stand before the script's name."""
+    """Parse the options between FILE and the script's name, which argparse has left to the script."""
     parser = argparse.ArgumentParser(prog="tf1compat compare", allow_abbrev=False)
     _add_options(parser)
     parser.parse_args(options.program, options)
 
 
 def _as_recorded(settings: Settings, about: Dict[str, Any]) -> Settings:
-    """What the recording ran on is better evidence than the source, but the user's options still come first."""
+    """Return the settings with the recorded versions of TensorFlow and Python, unless the user chose others."""
     on_old_tensorflow = not about["emulated"] and about["tensorflow"].startswith(("0.12.", "1."))
     if not settings.given_version:
         settings = settings.with_options(emulate=about["tensorflow"] if on_old_tensorflow else about["emulated"])

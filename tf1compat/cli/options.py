@@ -1,14 +1,20 @@
-"""The options of every command that runs a program."""
+"""The options and the types of option that several commands share."""
 
 import argparse
+import contextlib
+import math
+from pathlib import Path
+from typing import ContextManager, Optional
 
 from tf1compat.errors import UsageError
+from tf1compat.files import output_path
 from tf1compat.importer import installation
 from tf1compat.importer.program import Program
 from tf1compat.importer.settings import Settings
 
 
 def add_program_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the script, its arguments, and the options that say how it runs."""
     group = parser.add_argument_group("how the program runs")
     add = group.add_argument
     add("--emulate", metavar="VERSION", help="behave like this TensorFlow, 0.12 to 1.15 (default: as the source shows)")
@@ -29,6 +35,7 @@ def add_program_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def program_from(options: argparse.Namespace) -> Program:
+    """Return the program that the command line names."""
     words = options.program[1:] if options.program[:1] == ["--"] else options.program
     if not words:
         raise UsageError(f"name the script: tf1compat {options.command} [OPTIONS] SCRIPT [ARGS]")
@@ -36,7 +43,7 @@ def program_from(options: argparse.Namespace) -> Program:
 
 
 def settings_from(options: argparse.Namespace) -> Settings:
-    """The options that were given, on top of those that this process inherited."""
+    """Return the settings that the options give, on top of those that this process inherited."""
     switches = {name: True for name in ("strict", "any_numpy", "fast", "verbose") if getattr(options, name)}
     return installation.current_settings().with_options(
         options.legacy,
@@ -46,3 +53,20 @@ def settings_from(options: argparse.Namespace) -> Settings:
         cache_runs=False if options.no_run_cache else None,
         **switches,
     )
+
+
+def optional_output(path: Optional[str], description: str, mark: bytes) -> ContextManager[Optional[Path]]:
+    """Return an `output_path` for an option that was given, or else a context that yields None."""
+    return output_path(path, description, mark) if path else contextlib.nullcontext()
+
+
+def positive_integer(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of at least 1")
+    return int(text)
+
+
+def tolerance(text: str) -> float:
+    if not 0 <= float(text) < math.inf:
+        raise argparse.ArgumentTypeError(f"invalid tolerance {text!r}: give 0, or a finite number above 0")
+    return float(text)

@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tf1compat.cli.options import add_program_arguments, program_from, settings_from
+from tf1compat.cli.options import add_program_arguments, positive_integer, program_from, settings_from
 from tf1compat.errors import UnsupportedError, UsageError
 
 # Every port has this file, and --force replaces nothing else.
@@ -25,9 +25,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--max-runs",
         metavar="N",
-        type=int,
+        type=positive_integer,
         default=100,
-        help="stop the script after N runs of its model (default: 100)",
+        help="stop the script after N runs of its model (default: %(default)s)",
     )
     add("--keep-failed", action="store_true", help="write DIR even if its test fails, to mend it by hand")
     add_program_arguments(parser)
@@ -35,8 +35,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> int:
     program, target = program_from(options), Path(options.output).resolve()
-    if options.max_runs < 1:
-        raise UsageError("--max-runs must be at least 1")
     # Only TensorFlow 1.15 has this package.
     if importlib.util.find_spec("tensorflow_core"):
         raise UnsupportedError("port writes TensorFlow 2 code and tests it: run it with TensorFlow 2.15 or later")
@@ -66,18 +64,21 @@ def execute(options: argparse.Namespace) -> int:
         print(f"{test.stdout}\ntf1compat: the ported model fails its test, so {outcome}", file=sys.stderr)
         return 1
     fallbacks = ", ".join(f"{name} ({count})" for name, count in sorted(port.raw_ops.items()))
+    raw_ops = f"{sum(port.raw_ops.values())}: {fallbacks}" if fallbacks else "0"
+    passed = test.stdout.splitlines()[-1].partition(" in ")[0].partition(",")[0]
     print(
         f"Ported {program.target} to {options.output}\n"
         f"  methods:           {', '.join(port.methods)}\n"
         f"  variables:         {port.variables}\n"
         f"  custom gradients:  {port.custom_gradients}\n"
-        f"  raw ops:           {sum(port.raw_ops.values())}{': ' * bool(fallbacks)}{fallbacks}\n"
-        f"  test_model.py:     {test.stdout.splitlines()[-1].partition(' in ')[0].partition(',')[0]}"
+        f"  raw ops:           {raw_ops}\n"
+        f"  test_model.py:     {passed}"
     )
     return 0
 
 
 def _check_target(target: Path, options: argparse.Namespace) -> None:
+    """Refuse a folder that is neither new, nor empty, nor an earlier port that --force may replace."""
     if not target.exists() or (target.is_dir() and not any(target.iterdir())):
         return
     if not (target / _MARK).is_file():

@@ -1,12 +1,12 @@
 """Store a run of a script, for `tf1compat compare`.
 
-The file holds each step's feeds, fetches and random draws, the initial values, and the variables and
+The file holds each step's feeds, fetches and random values, the initial values, and the variables and
 gradients at chosen steps. A step is a Session.run call that computes something. The exit status is the script's.
 """
 
 import argparse
 
-from tf1compat.cli.options import add_program_arguments, program_from, settings_from
+from tf1compat.cli.options import add_program_arguments, positive_integer, program_from, settings_from
 from tf1compat.errors import UsageError
 from tf1compat.importer import installation
 
@@ -15,12 +15,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("-o", "--output", metavar="FILE", required=True, help="the recording to write")
     add("--python", metavar="OLD_PYTHON", help="run in this interpreter (3.6 or later), on its own TensorFlow")
-    add("--steps", metavar="N", type=positive, default=200, help="record the first N steps (default: %(default)s)")
+    add(
+        "--steps",
+        metavar="N",
+        type=positive_integer,
+        default=200,
+        help="record the first N steps (default: %(default)s)",
+    )
     add(
         "--variables-every",
         metavar="N",
-        type=positive,
-        help="store the variables at the first two steps of each kind and at every Nth "
+        type=positive_integer,
+        help="store the variables at the first two steps with the same fetches and feeds, and at every Nth "
         "(default: 1 for each MiB of variables, at most 20)",
     )
     add("--stop", action="store_true", help="stop the script once the steps are recorded")
@@ -38,9 +44,3 @@ def execute(options: argparse.Namespace) -> int:
     if settings != installation.current_settings():
         raise UsageError("--python runs the script on a real TensorFlow, so the emulation's options do not apply")
     running.record_in(options.python, program, request)
-
-
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
-    return int(text)

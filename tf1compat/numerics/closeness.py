@@ -1,138 +1,208 @@
-"""Whether two arrays hold the same numbers, and if not, where and by how much they differ."""
+"""The rule that decides whether two arrays hold the same numbers. This file needs nothing but NumPy.
+
+Two arrays agree if they have the same shape and dtype, and every element agrees. Integers, booleans, text, NaN and
+infinity must be equal. A floating element agrees if
+
+    abs(actual - expected) <= rtol * max(abs(expected), typical) + noise
+
+`typical` is the typical magnitude of the expected array, so that an element which happens to lie near zero need not
+be more exact than its neighbours. `noise` is the error that the caller knows rounding alone to cause.
+"""
 
 from dataclasses import dataclass
-from typing import Any, Optional, Tuple
+from typing import Optional, Tuple, Union
 
 import numpy as np
 
+#: An absolute error: one for a whole array, or one for each element.
+Noise = Union[float, np.ndarray]
 
-@dataclass(frozen=True)
-class Tolerance:
-    """Elements agree when |actual - expected| <= atol + rtol * |expected|."""
-
-    rtol: float
-    atol: float
-
-    @classmethod
-    def of(cls, dtype: Any, rtol: Optional[float] = None, atol: Optional[float] = None) -> "Tolerance":
-        """The default for a NumPy dtype, with either part replaced. Whatever is not floating is exact."""
-        default = _DEFAULTS.get(np.dtype(dtype).name, EXACT)
-        return cls(default.rtol if rtol is None else rtol, default.atol if atol is None else atol)
-
-
-EXACT = Tolerance(0.0, 0.0)
-_DEFAULTS = {
-    "bfloat16": Tolerance(2e-2, 1e-2),
-    "float16": Tolerance(2e-3, 1e-3),
-    "float32": Tolerance(1e-4, 1e-6),
-    "complex64": Tolerance(1e-4, 1e-6),
-    "float64": Tolerance(1e-9, 1e-12),
-    "complex128": Tolerance(1e-9, 1e-12),
+# By dtype: the default rtol, the error that is left when numbers near 1 cancel, and the machine epsilon.
+_PRECISIONS = {
+    "bfloat16": (2e-2, 1e-2, 2.0**-7),
+    "float16": (2e-3, 1e-3, 2.0**-10),
+    "float32": (1e-4, 1e-6, 2.0**-23),
+    "complex64": (1e-4, 1e-6, 2.0**-23),
+    "float64": (1e-9, 1e-12, 2.0**-52),
+    "complex128": (1e-9, 1e-12, 2.0**-52),
 }
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """The outcome for one pair of arrays."""
+    """The result of comparing two arrays."""
 
     agrees: bool
-    #: What no tolerance can mend: other shapes or dtypes, unequal text, a NaN on one side only.
+    #: The largest relative error beyond the noise, which is the smallest rtol that would pass.
+    error: float = 0.0
+    #: Why the arrays cannot be compared element by element, such as another shape.
     mismatch: Optional[str] = None
-    #: The element that exceeds the tolerance most, and its two values.
-    index: Tuple[int, ...] = ()
-    actual: Any = None
-    expected: Any = None
-    #: How many elements are outside the tolerance, of how many.
+    #: How many elements disagree, and how many there are.
     failing: int = 0
     size: int = 0
-    max_error: float = 0.0
-    #: The smallest rtol that passes with the given atol, and the smallest atol with the given rtol.
-    needed_rtol: float = 0.0
+    #: The index of the worst element, and its two values.
+    index: Tuple[int, ...] = ()
+    actual: object = None
+    expected: object = None
+    #: The largest absolute difference, and the smallest atol that would pass. Both are infinite if none would.
+    max_difference: float = 0.0
     needed_atol: float = 0.0
 
-    def __str__(self) -> str:
+    @classmethod
+    def mismatched(cls, reason: str) -> "Comparison":
+        """Return a failure that no tolerance can mend."""
+        return cls(False, np.inf, reason, max_difference=np.inf, needed_atol=np.inf)
+
+    def describe(self, wording: str = "it is {}, expected {}") -> str:
+        """Say where the arrays differ. `wording` takes the actual and the expected value of the worst element."""
         if self.mismatch:
             return self.mismatch
         if self.agrees:
-            return f"agrees (largest error {self.max_error:.2g})"
+            return f"agrees (largest error {self.max_difference:.2g})"
+        values = wording.format(str(self.actual), str(self.expected))
+        if not self.index:
+            return values
+        return f"{self.failing} of {self.size} elements differ; at {list(self.index)} {values}"
+
+    def __str__(self) -> str:
+        if self.agrees or np.isinf(self.needed_atol):
+            return self.describe()
         passing = f"atol={_rounded_up(self.needed_atol)}"
-        if np.isfinite(self.needed_rtol):
-            passing = f"rtol={_rounded_up(self.needed_rtol)} or {passing}"
-        return (
-            f"{self.failing} of {self.size} elements differ, by up to {self.max_error:.3g}; "
-            f"at {list(self.index)} it is {self.actual!s}, expected {self.expected!s}; {passing} would pass"
-        )
+        if np.isfinite(self.error):
+            passing = f"rtol={_rounded_up(self.error)} or {passing}"
+        return f"{self.describe()}; off by up to {self.max_difference:.3g}, so {passing} would pass"
 
 
-def compare(actual: Any, expected: Any, rtol: Optional[float] = None, atol: Optional[float] = None) -> Comparison:
-    """Compare two arrays. NaNs and infinities agree when both sides have the same one in the same place."""
+def compare(
+    actual: object, expected: object, rtol: Optional[float] = None, atol: Optional[float] = None, noise: Noise = 0.0
+) -> Comparison:
+    """Compare two arrays by the rule above.
+
+    `rtol` replaces the dtype's default. `atol` replaces both `typical` and `noise`, which gives NumPy's
+    `atol + rtol * abs(expected)`. Integers are given a tolerance only by these two arguments.
+    """
     actual, expected = np.asarray(actual), np.asarray(expected)
     if actual.shape != expected.shape:
-        return Comparison(False, f"shape is {list(actual.shape)}, expected {list(expected.shape)}")
+        return Comparison.mismatched(f"shape is {list(actual.shape)}, expected {list(expected.shape)}")
     if actual.dtype.kind in "OSU" and expected.dtype.kind in "OSU":
-        return _first_mismatch(actual, expected, actual.astype(object) != expected.astype(object))
+        return _exact_comparison(actual, expected, actual.astype(object) != expected.astype(object))
     if actual.dtype != expected.dtype:
-        return Comparison(False, f"dtype is {actual.dtype}, expected {expected.dtype}")
-    tolerance = Tolerance.of(expected.dtype, rtol, atol)
-    if expected.dtype.name not in _DEFAULTS and tolerance == EXACT:
-        return _first_mismatch(actual, expected, actual != expected)
-    return _compare_numbers(actual, expected, tolerance)
+        return Comparison.mismatched(f"dtype is {actual.dtype}, expected {expected.dtype}")
+    unequal = actual != expected
+    if not np.any(unequal) or not (is_floating(expected) or rtol or atol):
+        return _exact_comparison(actual, expected, unequal)
+
+    if not is_floating(expected):
+        atol = atol or 0.0
+    ours, theirs = widened(actual), widened(expected)
+    finite = np.isfinite(ours) & np.isfinite(theirs)
+    unmatched = ~finite & unequal & ~(np.isnan(ours) & np.isnan(theirs))
+    if unmatched.any():
+        return _exact_comparison(actual, expected, unmatched)
+
+    rtol = rtol_for(expected) if rtol is None else rtol
+    magnitude = np.abs(np.where(finite, theirs, 0))
+    scale = np.maximum(magnitude, typical_magnitude(expected)) if atol is None else magnitude
+    with np.errstate(all="ignore"):
+        difference = np.abs(np.where(finite, ours - theirs, 0))
+        unexplained = difference - (noise if atol is None else atol)
+        errors = np.where(unexplained > 0, unexplained / scale, 0.0)
+    failing = int(np.count_nonzero(errors > rtol))
+    index = _index_of_largest(np.where(errors > rtol, unexplained, 0))
+    return Comparison(
+        agrees=not failing,
+        error=float(errors.max()),
+        failing=failing,
+        size=expected.size,
+        index=index,
+        actual=actual[index],
+        expected=expected[index],
+        max_difference=float(difference.max()),
+        needed_atol=max(float((difference - rtol * magnitude).max()), 0.0),
+    )
 
 
-def _first_mismatch(actual: np.ndarray, expected: np.ndarray, unequal: Any) -> Comparison:
-    if not np.any(unequal):
-        return Comparison(True, size=expected.size)
-    index = _position(np.argmax(unequal), expected)
+def is_floating(array: np.ndarray) -> bool:
+    """Return whether the array holds real or complex floating-point numbers."""
+    return array.dtype.name in _PRECISIONS
+
+
+def rtol_for(array: np.ndarray, rtol: Optional[float] = None) -> float:
+    """Return `rtol`, or else the dtype's default, for a floating array, and 0 for any other."""
+    if not is_floating(array):
+        return 0.0
+    return _PRECISIONS[array.dtype.name][0] if rtol is None else rtol
+
+
+def typical_magnitude(array: np.ndarray) -> float:
+    """Return the root mean square of the finite elements other than zero, but at most three times their median.
+
+    Rounding errors follow the root mean square. The limit keeps a few large elements from hiding wrong small ones.
+    """
+    magnitudes = _magnitudes(array)
+    if not magnitudes.size:
+        return 0.0
+    middle = (magnitudes.size - 1) // 2
+    median = np.partition(magnitudes, middle)[middle]
+    with np.errstate(over="ignore"):
+        return float(median * min(np.sqrt(np.mean((magnitudes / median) ** 2)), 3))
+
+
+def largest_magnitude(array: np.ndarray) -> float:
+    """Return the largest finite magnitude in a floating array, and 0 for any other."""
+    return float(_magnitudes(array).max(initial=0))
+
+
+def cancellation_noise(array: np.ndarray, magnitude: float) -> float:
+    """Return the error to expect in `array` where numbers of that `magnitude` have cancelled."""
+    return _PRECISIONS[array.dtype.name][1] * magnitude if is_floating(array) else 0.0
+
+
+def storage_noise(variable: np.ndarray) -> Noise:
+    """Return the error to expect in an update from rounding the variable's new value: its last two or three bits."""
+    if not is_floating(variable):
+        return 0.0
+    magnitudes = np.abs(widened(variable))
+    return 4 * _PRECISIONS[variable.dtype.name][2] * np.where(np.isfinite(magnitudes), magnitudes, 0)
+
+
+def update_between(before: Optional[np.ndarray], after: np.ndarray) -> np.ndarray:
+    """Return what a step added to a floating variable, or else the variable's new value.
+
+    Updates are compared in this form, since a wrong one would be lost beside the much larger variable.
+    """
+    if not is_floating(after) or before is None or before.shape != after.shape:
+        return after
+    with np.errstate(over="ignore"):
+        return np.asarray(after - np.where(np.isfinite(before), before, 0), after.dtype)
+
+
+def widened(array: np.ndarray) -> np.ndarray:
+    """Return the array in double precision."""
+    return array.astype(np.complex128 if array.dtype.kind == "c" else np.float64)
+
+
+def _magnitudes(array: np.ndarray) -> np.ndarray:
+    """Return the magnitudes of the finite floating elements other than zero, as a vector."""
+    magnitudes = np.abs(widened(array).ravel()) if is_floating(array) else np.zeros(0)
+    return magnitudes[np.isfinite(magnitudes) & (magnitudes > 0)]
+
+
+def _exact_comparison(actual: np.ndarray, expected: np.ndarray, unequal: np.ndarray) -> Comparison:
     failing = int(np.count_nonzero(unequal))
+    if not failing:
+        return Comparison(True, size=expected.size)
+    index = _index_of_largest(unequal)
     return Comparison(
-        False,
-        f"{failing} of {expected.size} elements differ; "
-        f"at {list(index)} it is {actual[index]!s}, expected {expected[index]!s}",
-        index,
-        actual[index],
-        expected[index],
-        failing,
-        expected.size,
-        max_error=float("inf"),
-        needed_rtol=float("inf"),
-        needed_atol=float("inf"),
+        False, np.inf, None, failing, expected.size, index, actual[index], expected[index], np.inf, np.inf
     )
 
 
-def _compare_numbers(actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> Comparison:
-    wide = np.complex128 if expected.dtype.kind == "c" else np.float64
-    got, want = actual.astype(wide), expected.astype(wide)
-    finite = np.isfinite(got) & np.isfinite(want)
-    irreconcilable = ~finite & (got != want) & ~(np.isnan(got) & np.isnan(want))
-    if irreconcilable.any() or not finite.any():
-        return _first_mismatch(actual, expected, irreconcilable)
-
-    got, want = np.where(finite, got, 0), np.where(finite, want, 0)
-    error, scale = np.abs(got - want), np.abs(want)
-    excess = error - tolerance.atol - tolerance.rtol * scale
-    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-        needed_rtol = np.where(error > tolerance.atol, (error - tolerance.atol) / scale, 0.0)
-    index = _position(np.argmax(excess), expected)
-    failing = int(np.count_nonzero(excess > 0))
-    return Comparison(
-        failing == 0,
-        None,
-        index,
-        actual[index],
-        expected[index],
-        failing,
-        expected.size,
-        max_error=float(error.max()),
-        needed_rtol=float(needed_rtol.max()),
-        needed_atol=max(float((error - tolerance.rtol * scale).max()), 0.0),
-    )
-
-
-def _position(flat_index: Any, array: np.ndarray) -> Tuple[int, ...]:
-    return tuple(int(axis) for axis in np.unravel_index(flat_index, array.shape)) if array.ndim else ()
+def _index_of_largest(array: np.ndarray) -> Tuple[int, ...]:
+    return tuple(map(int, np.unravel_index(np.argmax(array), np.shape(array)))) if np.ndim(array) else ()
 
 
 def _rounded_up(value: float) -> str:
-    """Two digits, never below `value`, so that the printed tolerance does pass."""
+    """Format `value` with two digits, rounding up, so that the printed tolerance does pass."""
     step = 10.0 ** (np.floor(np.log10(value)) - 1)
     return f"{(np.floor(value / step) + 1) * step:.2g}"

@@ -1,5 +1,6 @@
 """Writing the files of a port, and running their test."""
 
+import inspect
 import json
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import numpy as np
 from tf1compat._tf import tf
 from tf1compat._tf.behaviour import eager_mode
 from tf1compat.importer.children import plain_environment
+from tf1compat.numerics import closeness
 from tf1compat.port import library
 from tf1compat.port.module import CONSTANTS_FILE, Module
 from tf1compat.port.reference import Reference
@@ -23,6 +25,7 @@ def write(folder: Path, module: Module, reference: Reference) -> None:
     used = list(library.names_in(module.source))
     sources = {"model": module.source, **{name: library.excerpt(name, used) for name in library.FILES}}
     sources.update({name: library.template(name) for name in ("checkpoints", "test_model")})
+    sources["closeness"] = inspect.getsource(closeness)
     for name, source in sources.items():
         if source:
             (folder / f"{name}.py").write_text(source, "utf-8")

@@ -11,6 +11,7 @@ import numpy as np
 from tf1compat._tf import tf, v1
 from tf1compat._tf.construction import extending
 from tf1compat.graph.private_copy import PrivateCopy
+from tf1compat.numerics.closeness import is_floating, largest_magnitude
 from tf1compat.port import ir
 from tf1compat.port.methods import Method, Plan
 from tf1compat.port.module import Module
@@ -22,9 +23,13 @@ from tf1compat.session.walks import descendants, op_of
 
 FORMAT = 1
 
-# How many times the effect of rounding the weights otherwise a result may be off.
-_MARGIN = 20
-_ROUNDING = 2e-7
+# Noise is measured from weights that are moved by their last bits. They move further and more often
+# than a port's rounding would move them, so that a ReLU which flips in the port has probably flipped here too.
+_ROUNDING = 8e-7
+_REPEATS = 4
+_MARGIN = 5
+# This matters only for an output that is all but zero.
+_OUTPUT_NOISE = 1e-7
 
 Arrays = Dict[str, np.ndarray]
 
@@ -64,7 +69,7 @@ class Reference:
     def _outputs(self, method: Method, inputs: Dict[Any, np.ndarray]) -> dict:
         self._load()
         outputs = self._run(method.outputs, inputs)
-        return self._case(method, inputs, outputs=[self._expect(it, _floor(it)) for it in outputs])
+        return self._case(method, inputs, outputs=[self._expect(it, _OUTPUT_NOISE) for it in outputs])
 
     def _gradient_tensors(self, method: Method) -> Dict[str, Dict[str, Any]]:
         outputs = [it for it in method.outputs if it.dtype.is_floating]
@@ -93,11 +98,20 @@ class Reference:
 
     def _gradients(self, method: Method, tensors: Dict[str, Dict[str, Any]]) -> dict:
         inputs = self._plan.inputs_for(method) or {}
-        self._load()
-        values = self._run(tensors, inputs)
+        runs = []
+        for seed in range(1 + _REPEATS):
+            self._load(seed)
+            runs.append(self._run(tensors, inputs))
         # A gradient that is zero in theory, such as that of a bias before a batch norm, is the others' rounding.
-        slack = 1e-5 * max(_norm(it) for it in tf.nest.flatten(values))
-        expected = {kind: {name: self._expect(it, slack) for name, it in part.items()} for kind, part in values.items()}
+        leftover = 1e-5 * max(np.linalg.norm(array[np.isfinite(array)]) for array in tf.nest.flatten(runs[0]))
+
+        def expect(exact: np.ndarray, *rounded: np.ndarray) -> list:
+            # However noisy a gradient is, it must not pass when it is 1% off.
+            measured = min(_noise(exact, rounded), 0.005 * largest_magnitude(exact))
+            # Spread over many elements, the largest share of the leftover is about four times the average.
+            return self._expect(exact, measured + leftover * 4 / np.sqrt(max(exact.size, 16)))
+
+        expected = tf.nest.map_structure(expect, *runs)
         return self._case(method, inputs, of=expected)
 
     def _training(self) -> dict:
@@ -106,11 +120,10 @@ class Reference:
         first = self._plan.forward[0] if self._plan.forward else None
         if first is not None and all(it.dtype.is_floating for it in first.outputs):
             calls += [(first, it) for it in self._both_modes(first)]
-        exact, *rounded = (self._train(calls, seed) for seed in (0, 1, 2))
+        exact, *rounded = (self._train(calls, seed) for seed in range(1 + _REPEATS))
 
         def expect(value: np.ndarray, *others: np.ndarray) -> list:
-            spread = max(_norm(it - value) for it in others) if value.dtype.kind in "fc" else 0.0
-            return self._expect(value, _MARGIN * spread)
+            return self._expect(value, _noise(value, others))
 
         results, changes = tf.nest.map_structure(lambda *values: _Leaf(expect(*values)), exact, *rounded)
         return {
@@ -152,8 +165,8 @@ class Reference:
         keys = ir.map_nest(lambda it: self._store(inputs[it]), method.inputs)
         return {"method": method.name, "inputs": dict(zip(self._module.arguments[method], keys)), **rest}
 
-    def _expect(self, array: np.ndarray, slack: float) -> list:
-        return [self._store(array), float(slack)]
+    def _expect(self, array: np.ndarray, noise: float) -> list:
+        return [self._store(array), float(noise)]
 
     def _store(self, array: Any) -> str:
         array = np.asarray(array)
@@ -200,10 +213,8 @@ def _is_data(tensor: Any, method: Method) -> bool:
     return method.name == "__call__" and tensor.dtype.is_floating and bool(tensor.shape.rank)
 
 
-def _norm(array: np.ndarray) -> float:
-    return float(np.linalg.norm(array[np.isfinite(array)]))
-
-
-def _floor(array: np.ndarray) -> float:
-    """The slack for an output, which matters only if it is all but zero."""
-    return 1e-7 * float(np.sqrt(array.size))
+def _noise(exact: np.ndarray, rounded: Sequence[np.ndarray]) -> float:
+    """Return the error to allow in a value, given what it became from weights that were rounded otherwise."""
+    if not is_floating(exact):
+        return 0.0
+    return _MARGIN * max(largest_magnitude(np.asarray(other - exact)) for other in rounded)

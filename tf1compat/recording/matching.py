@@ -12,6 +12,7 @@ from tf1compat.recording.recorder.plan import Key
 from tf1compat.recording.recorder.watcher import Step
 from tf1compat.recording.stored_run import RecordedStep
 from tf1compat.session.seeds import is_random
+from tf1compat.wording import abridged
 
 
 class Mismatch(Exception):
@@ -102,11 +103,7 @@ def _pair_all(what: str, recorded: Sequence[Candidate], here: Sequence[Candidate
 
 
 def _listed(candidates: Sequence[Candidate], items: List[Any]) -> str:
-    return some_of([f"{it.name} ({it.kind})" for it in candidates if any(it.item is item for item in items)])
-
-
-def some_of(names: List[str]) -> str:
-    return ", ".join(names[:4]) + (f" and {len(names) - 4} more" if len(names) > 4 else "")
+    return abridged([f"{it.name} ({it.key})" for it in candidates if any(it.item is item for item in items)])
 
 
 def _places(paths: Any) -> str:

@@ -1,86 +1,48 @@
-"""An report as a table, as JSON and as a plot."""
+"""The report of `compare` as text and as JSON."""
 
 import dataclasses
+import json
 import math
-from pathlib import Path
 from typing import Any, Dict, List, Sequence
 
-from tf1compat.errors import InstallationError, UsageError
+from tf1compat.aliases import Nested
 from tf1compat.recording.report import CompareReport
+from tf1compat.wording import first_lines
 
-_ROWS_SHOWN = 20
-_CURVES_SHOWN = 4
-#: These find an earlier report and an earlier plot.
+#: Recognises an earlier report by its start.
 JSON_MARK = rb'\A\{\s*"version": \d+,\s*"verdict": "[^"]*",\s*"reason"'
-PLOT_MARK = b"Drawn by tf1compat compare"
-# The types of plot that have a title, and so can bear the mark.
-_PLOT_TYPES = (".png", ".svg", ".pdf")
+_ROWS_SHOWN = 20
 
 
 def as_text(report: CompareReport) -> str:
     lines = [f"Recorded on {_origin(report.recording)}; run here on {_origin(report.here)}.", *_table(report)]
-    lines += [f"note: {_at(steps)}{text}" for text, steps in report.notes.items()]
+    lines += [f"note: {_in_steps(steps)}{text}" for text, steps in report.notes.items()]
     if report.drift_steps:
         lines.append(
-            f"drift: {_at(report.drift_steps)}rounding errors of earlier steps had added up to more than the "
+            f"drift: {_in_steps(report.drift_steps)}rounding errors of earlier steps had added up to more than the "
             "tolerance, which is no difference in the computation"
         )
     return "\n".join([*lines, _conclusion(report)])
 
 
-def as_json(report: CompareReport) -> Dict[str, Any]:
+def as_json(report: CompareReport) -> str:
     origin = ("tensorflow", "emulated", "arguments")
-    return _finite(
-        {
-            "version": 1,
-            "verdict": report.verdict,
-            "reason": None if report.differences else report.obstacle,
-            "recorded": {name: report.recording[name] for name in (*origin, "steps")},
-            "here": {**{name: report.here.get(name) for name in origin}, "steps": report.steps},
-            "differences": [difference._asdict() for difference in report.differences],
-            "drift_steps": report.drift_steps,
-            "values": [{"value": label, **dataclasses.asdict(row)} for label, row in report.rows.items()],
-            "steps": [
-                {"step": step, "error": error, "drift": report.drift.get(step)} for step, error in report.errors.items()
-            ],
-            "curves": report.curves,
-            "notes": [{"note": text, "steps": steps} for text, steps in report.notes.items()],
-        }
-    )
-
-
-class Plot:
-    """Made before the script runs, so that a missing library or an unknown file type shows at once."""
-
-    def __init__(self, name: str) -> None:
-        try:
-            from matplotlib.figure import Figure
-        except ImportError:
-            raise InstallationError("--plot needs matplotlib: pip install 'tf1compat[plot]'") from None
-        self._figure = Figure(figsize=(8, 7), constrained_layout=True)
-        known = self._figure.canvas.get_supported_filetypes()
-        if Path(name).suffix[1:].lower() not in known:
-            raise UsageError(f"cannot plot to {name}: end the name in one of .{', .'.join(known)}")
-
-    def save(self, report: CompareReport, path: Path) -> None:
-        curves, errors = self._figure.subplots(2, 1, sharex=True)
-        longest = sorted(report.curves.items(), key=lambda item: -len(item[1]))[:_CURVES_SHOWN]
-        for index, (label, points) in enumerate(longest):
-            steps, recorded, here = zip(*points)
-            curves.plot(steps, recorded, f"C{index}", linewidth=4, alpha=0.3, label=f"{label}, recorded")
-            curves.plot(steps, here, f"C{index}.-", linewidth=1, markersize=2, label=f"{label}, here")
-        curves.set(title=f"tf1compat compare: {report.verdict}", ylabel="scalar fetches")
-        for series, label in ((report.errors, "largest error in the step"), (report.drift, "drift of the variables")):
-            errors.plot(list(series), list(series.values()), ".-", linewidth=1, markersize=3, label=label)
-        if report.differences:
-            errors.axvline(report.differences[0].step, color="red", linestyle="--", label="first difference")
-        errors.set_yscale("symlog", linthresh=1e-9)
-        errors.set(xlabel="step", ylabel="relative error", ylim=(0, None))
-        for axes in (curves, errors) if longest else (errors,):
-            axes.legend(fontsize="small")
-        self._figure.savefig(
-            path, metadata={"Title": PLOT_MARK.decode()} if path.suffix.lower() in _PLOT_TYPES else None
-        )
+    document = {
+        "version": 1,
+        "verdict": report.verdict,
+        "reason": None if report.differences else report.obstacle,
+        "recorded": {name: report.recording[name] for name in (*origin, "steps")},
+        "here": {**{name: report.here.get(name) for name in origin}, "steps": report.steps},
+        "differences": [difference._asdict() for difference in report.differences],
+        "drift_steps": report.drift_steps,
+        "values": [{"value": label, **dataclasses.asdict(row)} for label, row in report.rows.items()],
+        "steps": [
+            {"step": step, "error": error, "drift": report.drift.get(step)} for step, error in report.errors.items()
+        ],
+        "curves": report.curves,
+        "notes": [{"note": text, "steps": steps} for text, steps in report.notes.items()],
+    }
+    return json.dumps(_finite(document), indent=1) + "\n"
 
 
 def _origin(about: Dict[str, Any]) -> str:
@@ -93,18 +55,17 @@ def _table(report: CompareReport) -> List[str]:
     if not report.rows:
         return []
     differing = {difference.value for difference in report.differences}
-    rows = sorted(
-        report.rows.items(),
-        key=lambda it: (it[0] not in differing, not it[0].startswith("fetch"), -it[1].largest_error),
+    labels = sorted(
+        report.rows,
+        key=lambda label: (label not in differing, not label.startswith("fetch"), -report.rows[label].largest_error),
     )
-    width = max(len(label) for label, _ in rows[:_ROWS_SHOWN])
-    lines = [f"{'value':{width}}  steps  largest error  at step"]
-    for label, row in rows[:_ROWS_SHOWN]:
+    width = max(map(len, labels[:_ROWS_SHOWN]))
+    lines = []
+    for label in labels:
+        row = report.rows[label]
         numbers = f"{row.steps:5}  {row.largest_error:13.2g}  {row.at_step or '':>7}"
         lines.append(f"{label:{width}}  {numbers}  {'DIFFERS' if label in differing else ''}".rstrip())
-    if len(rows) > _ROWS_SHOWN:
-        lines.append(f"and {len(rows) - _ROWS_SHOWN} more, which --json lists")
-    return ["", *lines, ""]
+    return ["", f"{'value':{width}}  steps  largest error  at step", *first_lines(lines, _ROWS_SHOWN), ""]
 
 
 def _conclusion(report: CompareReport) -> str:
@@ -117,15 +78,17 @@ def _conclusion(report: CompareReport) -> str:
     return f"SAME: {len(report.rows)} values agree over {report.steps} steps"
 
 
-def _at(steps: Sequence[int]) -> str:
+def _in_steps(steps: Sequence[int]) -> str:
+    """Return the start of a sentence about these steps, such as "in steps 3, 26, "."""
     distinct = sorted(set(steps))
     if len(distinct) > 3:
         return f"in {len(distinct)} steps from step {distinct[0]}, "
-    return f"in step{'s' * (len(distinct) > 1)} {', '.join(map(str, distinct))}, " if distinct else ""
+    noun = "step" if len(distinct) == 1 else "steps"
+    return f"in {noun} {', '.join(map(str, distinct))}, " if distinct else ""
 
 
-def _finite(value: Any) -> Any:
-    """JSON has no NaN or infinity, so they become null."""
+def _finite(value: Nested) -> Nested:
+    """Replace each NaN and infinity by None, since JSON has neither."""
     if isinstance(value, dict):
         return {key: _finite(item) for key, item in value.items()}
     if isinstance(value, list):

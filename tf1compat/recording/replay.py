@@ -6,8 +6,8 @@ from typing import Any, NoReturn, Optional, Set
 import numpy as np
 
 from tf1compat.numerics.measures import unequal
-from tf1compat.recording.expectation import Limits
-from tf1compat.recording.matching import Mismatch, match, some_of
+from tf1compat.recording.expectation import Tolerance
+from tf1compat.recording.matching import Mismatch, match
 from tf1compat.recording.recorder.archive import storable
 from tf1compat.recording.recorder.seeding import Seeder, seed_python
 from tf1compat.recording.recorder.variables import starts_at_random
@@ -18,17 +18,18 @@ from tf1compat.recording.step_checker import StepChecker, current_line
 from tf1compat.recording.step_runner import StepRunner
 from tf1compat.recording.stored_run import RecordedStep, Recording
 from tf1compat.session import op_types
+from tf1compat.wording import abridged
 
 
 class Replay(StepWatcher):
-    def __init__(self, recording: Recording, limits: Limits) -> None:
+    def __init__(self, recording: Recording, tolerance: Tolerance) -> None:
         self._about = recording.about
         super().__init__(Seeder(self._about["seed"], self._about["seeds"]))
         self.report = CompareReport(self._about)
-        self._steps, self._limits = recording.steps(), limits
+        self._steps, self._tolerance = recording.steps(), tolerance
         # Opened now, since the script may change the working directory.
         self._next: Optional[RecordedStep] = next(self._steps, None)
-        self._checker = StepChecker(self.report, limits)
+        self._checker = StepChecker(self.report, tolerance)
         self._uncontrolled: Optional[str] = None
         self._stopped = False
         # For each session, the variables that were initialized or restored since a step last used them.
@@ -54,10 +55,10 @@ class Replay(StepWatcher):
         if not self.report.differences:
             self._uncontrolled = self._uncontrolled or next(iter(recorded.uncontrolled + step.plan.uncontrolled), None)
 
-        runner = StepRunner(step, recorded, found, self._limits)
+        runner = StepRunner(step, recorded, found, self._tolerance)
         self._inject(runner, step)
         try:
-            result = runner.run({}).result if recorded.error else self._checker.run(runner)
+            result = runner.run({}).returned if recorded.error else self._checker.run(runner)
         except Exception as error:
             if not is_tensorflow_error(error):
                 raise
@@ -104,12 +105,12 @@ class Replay(StepWatcher):
         if replaced != fixed:
             self.report.note("random initial values were replaced by the recorded ones", recorded.number)
         if fixed:
-            names = some_of([variable.name for variable in fixed])
+            names = abridged([variable.name for variable in fixed])
             self.report.note(f"initial values that are not random differed and were replaced: {names}", recorded.number)
         own_feeds = {name: storable(step.feeds[tensor.name]) for name, tensor in found.feeds.items()}
         fed = [found.feeds[name].name for name in unequal(own_feeds, recorded.arrays["feed"])]
         if fed:
-            self.report.note(f"feeds differed and were replaced: {some_of(fed)}", recorded.number)
+            self.report.note(f"feeds differed and were replaced: {abridged(fed)}", recorded.number)
         if any(tensor.op.type in op_types.PIPELINE_READS for tensor in found.draws.values()):
             self.report.note("an input pipeline's elements were injected, not compared", recorded.number)
 

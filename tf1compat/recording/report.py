@@ -1,4 +1,4 @@
-"""What a comparison found."""
+"""What `compare` found."""
 
 from dataclasses import dataclass, field
 from typing import Any, Dict, List, NamedTuple, Optional
@@ -7,6 +7,8 @@ _STATUSES = {"same": 0, "differ": 1, "could not compare": 2}
 
 
 class Difference(NamedTuple):
+    """A value that differs in one step."""
+
     step: int
     line: Optional[str]
     value: str
@@ -15,8 +17,8 @@ class Difference(NamedTuple):
 
 
 @dataclass
-class Row:
-    """One value, over all the steps that have it."""
+class ValueErrors:
+    """The errors of one value, over all the steps that have it."""
 
     steps: int = 0
     largest_error: float = 0.0
@@ -30,11 +32,15 @@ class Row:
 
 @dataclass
 class CompareReport:
+    """The results for a whole program."""
+
+    #: The recording's closing record, with its versions and arguments.
     recording: Dict[str, Any]
     #: The versions and arguments of this run.
     here: Dict[str, Any] = field(default_factory=dict)
     steps: int = 0
-    rows: Dict[str, Row] = field(default_factory=dict)
+    #: By the label of each value that was compared.
+    rows: Dict[str, ValueErrors] = field(default_factory=dict)
     #: All that differs in the first step that does.
     differences: List[Difference] = field(default_factory=list)
     #: Why the runs could not be compared.
@@ -51,14 +57,20 @@ class CompareReport:
 
     @property
     def verdict(self) -> str:
-        return "differ" if self.differences else "could not compare" if self.obstacle else "same"
+        if self.differences:
+            return "differ"
+        return "could not compare" if self.obstacle else "same"
 
     @property
-    def status(self) -> int:
+    def exit_status(self) -> int:
         return _STATUSES[self.verdict]
 
     def obstruct(self, reason: str) -> None:
+        """Record that the runs cannot be compared. The first reason stands."""
         self.obstacle = self.obstacle or reason
 
     def note(self, text: str, step: Optional[int] = None) -> None:
-        self.notes.setdefault(text, []).extend([] if step is None else [step])
+        """Add a remark, or one more step to a remark."""
+        steps = self.notes.setdefault(text, [])
+        if step is not None:
+            steps.append(step)

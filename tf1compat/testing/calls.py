@@ -10,8 +10,10 @@ import numpy as np
 
 from tf1compat._tf import behaviour, tf
 from tf1compat._tf.eager_code import keras_classes_kept, tf2_eager, variables_used
+from tf1compat.aliases import Function, Nested, Tensor, TensorLike, Variable
 from tf1compat.errors import UsageError
 from tf1compat.legacy.namespace import tf1
+from tf1compat.numerics.closeness import is_floating
 from tf1compat.session.walks import ancestors
 from tf1compat.testing.nesting import leaves, map_leaves
 
@@ -19,54 +21,57 @@ Arrays = Dict[str, np.ndarray]
 
 
 class FunctionCall(abc.ABC):
-    """`function(*inputs)`, ready to be evaluated repeatedly. Outputs go by paths such as "output[0]"."""
+    """The call `function(*inputs)`, ready to be evaluated repeatedly. Outputs go by paths such as "output[0]"."""
 
     #: The variables that the function uses, oldest first.
-    variables: List[Any]
+    variables: List[Variable]
     #: What it returned, with each output's path in place of the output.
-    layout: Any
+    layout: Nested
 
-    def __init__(self, function: Callable[..., Any], inputs: Sequence[Any]) -> None:
+    def __init__(self, function: Function, inputs: Sequence[TensorLike]) -> None:
         if not isinstance(inputs, (list, tuple)):
             raise UsageError(f"inputs must be a list with one array for each argument, not {type(inputs).__name__}")
         self.function = function
         self.inputs = [_as_array(value) for value in inputs]
 
     @abc.abstractmethod
-    def outputs(self) -> Arrays: ...
+    def outputs(self) -> Arrays:
+        """Evaluate the outputs."""
 
     @abc.abstractmethod
     def gradients(self, cotangents: Mapping[str, np.ndarray]) -> List[Optional[np.ndarray]]:
-        """The dense gradient of sum(output * cotangent) for each input and then each variable."""
+        """Return the dense gradient of sum(output * cotangent) for each input and then each variable."""
 
     @abc.abstractmethod
-    def read(self, variable: Any) -> np.ndarray: ...
+    def read(self, variable: Variable) -> np.ndarray:
+        """Return a variable's value."""
 
     @abc.abstractmethod
-    def assign(self, variable: Any, value: np.ndarray) -> None: ...
+    def assign(self, variable: Variable, value: np.ndarray) -> None:
+        """Set a variable."""
 
-    def _call(self, *arguments: Any) -> Dict[str, Any]:
+    def _call(self, *arguments: Tensor) -> Dict[str, Tensor]:
         result = map_leaves(_as_tensors, self.function(*arguments), "output")
         self.layout = map_leaves(lambda path, leaf: None if leaf is None else path, result, "output")
         return {path: leaf for path, leaf in leaves(result, "output").items() if leaf is not None}
 
 
 class SessionCall(FunctionCall):
-    """In the default graph and session."""
+    """A call that is built in the default graph and evaluated in the default session."""
 
-    def __init__(self, function: Callable[..., Any], inputs: Sequence[Any]) -> None:
+    def __init__(self, function: Function, inputs: Sequence[TensorLike]) -> None:
         super().__init__(function, inputs)
         self._session = tf1.get_default_session()
         # They have a value even unfed, for gradient functions that call `eval()`.
         self._arguments = [
-            tf1.placeholder_with_default(value, value.shape) if is_differentiable(value) else tf.constant(value)
+            tf1.placeholder_with_default(value, value.shape) if is_floating(value) else tf.constant(value)
             for value in self.inputs
         ]
         self._outputs = self._call(*self._arguments)
         self.ops = ancestors(self._outputs.values())
         every = tf1.global_variables() + tf1.local_variables()
         self.variables = [variable for variable in every if variable.op in self.ops]
-        for variable, ready in zip(every, self._session.run([tf1.is_variable_initialized(it) for it in every])):
+        for variable, ready in zip(every, self._session.run(list(map(tf1.is_variable_initialized, every)))):
             if not ready:
                 self._session.run(variable.initializer, self._feeds())
         self._session.run(tf1.tables_initializer())
@@ -80,29 +85,29 @@ class SessionCall(FunctionCall):
             return [None] * len(sources)
         targets = [self._outputs[path] for path in cotangents]
         found = tf1.gradients(targets, sources, [tf.constant(value) for value in cotangents.values()])
-        values = self._run({index: tf.convert_to_tensor(it) for index, it in enumerate(found) if it is not None})
+        values = self._run({index: tf.convert_to_tensor(grad) for index, grad in enumerate(found) if grad is not None})
         return [values.get(index) for index in range(len(sources))]
 
-    def read(self, variable: Any) -> np.ndarray:
+    def read(self, variable: Variable) -> np.ndarray:
         return np.array(self._session.run(variable))
 
-    def assign(self, variable: Any, value: np.ndarray) -> None:
+    def assign(self, variable: Variable, value: np.ndarray) -> None:
         self._session.run(variable.initializer, {variable.initializer.inputs[1]: value.copy()})
 
-    def _feeds(self) -> Dict[Any, np.ndarray]:
-        return {tensor: value for tensor, value in zip(self._arguments, self.inputs) if is_differentiable(value)}
+    def _feeds(self) -> Dict[Tensor, np.ndarray]:
+        return {tensor: value for tensor, value in zip(self._arguments, self.inputs) if is_floating(value)}
 
     def _run(self, tensors: Dict[Any, Any]) -> Dict[Any, np.ndarray]:
         return {key: np.array(value) for key, value in self._session.run(tensors, self._feeds()).items()}
 
 
 class TapeCall(FunctionCall):
-    """Eagerly under a tape. Subclasses add `tf.function`."""
+    """A call that runs eagerly and is differentiated by a tape."""
 
-    def __init__(self, function: Callable[..., Any], inputs: Sequence[Any]) -> None:
+    def __init__(self, function: Function, inputs: Sequence[TensorLike]) -> None:
         super().__init__(function, inputs)
-        self._made: List[Any] = []
-        self._to_reuse: List[Any] = []
+        self._made: List[Variable] = []
+        self._to_reuse: List[Variable] = []
         self._find_variables()
         if self._made:
             # A model builds itself on its first call. What a second call makes too, every call does.
@@ -110,19 +115,19 @@ class TapeCall(FunctionCall):
             self._find_variables()
 
     def outputs(self) -> Arrays:
-        return {path: np.array(it.numpy()) for path, it in self._forward(*self._arguments()).items()}
+        return _as_arrays(self._forward(*self._arguments()))
 
     def gradients(self, cotangents: Mapping[str, np.ndarray]) -> List[Optional[np.ndarray]]:
-        found = self._backward(self._arguments(), {path: tf.constant(it) for path, it in cotangents.items()})
-        return [None if it is None else np.array(tf.convert_to_tensor(it).numpy()) for it in found]
+        found = self._backward(self._arguments(), {path: tf.constant(value) for path, value in cotangents.items()})
+        return [None if gradient is None else _as_array(gradient) for gradient in found]
 
-    def read(self, variable: Any) -> np.ndarray:
+    def read(self, variable: Variable) -> np.ndarray:
         return np.array(variable.numpy())
 
-    def assign(self, variable: Any, value: np.ndarray) -> None:
+    def assign(self, variable: Variable, value: np.ndarray) -> None:
         variable.assign(value)
 
-    def _arguments(self) -> List[Any]:
+    def _arguments(self) -> List[Tensor]:
         return [tf.constant(value) for value in self.inputs]
 
     def _find_variables(self) -> None:
@@ -137,40 +142,44 @@ class TapeCall(FunctionCall):
                 "port's variables and models inside the function, or in `with tf1compat.testing.eager_mode():`"
             ) from error
 
-    def _forward(self, *arguments: Any) -> Dict[str, Any]:
+    def _forward(self, *arguments: Tensor) -> Dict[str, Tensor]:
         self._to_reuse = list(self._made)
         with tf.variable_creator_scope(self._make_variable):
             return self._call(*arguments)
 
-    def _make_variable(self, make: Callable[..., Any], **options: Any) -> Any:
+    def _make_variable(self, make: Function, **options: Any) -> Variable:
         """Give a function that makes its variables anew the same ones each time, so that they can be set."""
         if self._to_reuse:
             return self._to_reuse.pop(0)
         self._made.append(make(**options))
         return self._made[-1]
 
-    def _backward(self, arguments: List[Any], cotangents: Dict[str, Any]) -> List[Any]:
+    def _backward(self, arguments: List[Tensor], cotangents: Dict[str, Tensor]) -> List[Optional[Tensor]]:
         sources = arguments + self.variables
-        wanted = {index: it for index, it in enumerate(sources) if it.dtype.is_floating or it.dtype.is_complex}
+        wanted = {index: x for index, x in enumerate(sources) if x.dtype.is_floating or x.dtype.is_complex}
         if not (cotangents and wanted):
             return [None] * len(sources)
         with tf.GradientTape() as tape:
-            tape.watch([it for index, it in wanted.items() if index < len(arguments)])
+            tape.watch([x for index, x in wanted.items() if index < len(arguments)])
             outputs = self._forward(*arguments)
         found = tape.gradient([outputs[path] for path in cotangents], wanted, list(cotangents.values()))
         return [found.get(index) for index in range(len(sources))]
 
 
 class TapeAroundFunctionCall(TapeCall):
-    def _forward(self, *arguments: Any) -> Dict[str, Any]:
+    """A call through `tf.function`, with the tape outside."""
+
+    def _forward(self, *arguments: Tensor) -> Dict[str, Tensor]:
         return tf.function(super()._forward)(*arguments)
 
 
 class TapeInFunctionCall(TapeCall):
-    def outputs(self) -> Arrays:
-        return {path: np.array(it.numpy()) for path, it in tf.function(self._forward)(*self._arguments()).items()}
+    """A call through `tf.function`, with the tape inside."""
 
-    def _backward(self, arguments: List[Any], cotangents: Dict[str, Any]) -> List[Any]:
+    def outputs(self) -> Arrays:
+        return _as_arrays(tf.function(self._forward)(*self._arguments()))
+
+    def _backward(self, arguments: List[Tensor], cotangents: Dict[str, Tensor]) -> List[Optional[Tensor]]:
         return tf.function(super()._backward)(arguments, cotangents)
 
 
@@ -196,37 +205,34 @@ def in_mode(mode: str) -> Iterator[Callable[..., FunctionCall]]:
 
 
 def eager_mode() -> ContextManager[None]:
-    """A block with eager execution and TF2 behaviour, in which to make a port's variables after `install()`."""
+    """Open a block with eager execution and TF2 behaviour, in which to make a port's variables after `install()`."""
     return tf2_eager()
 
 
-def is_differentiable(value: np.ndarray) -> bool:
-    return value.dtype.kind in "fc" or value.dtype.name == "bfloat16"
-
-
-def name_of(variable: Any) -> str:
-    return variable.name.rpartition(":")[0]
-
-
 def random_cotangents(outputs: Arrays, seed: int) -> Arrays:
-    """Weights of either sign and never near zero, so that no element's gradient cancels or hides."""
+    """Return a weight for each output element, of either sign and never near zero, so that no gradient hides."""
     cotangents = {}
     for path, value in outputs.items():
-        if is_differentiable(value):
+        if is_floating(value):
             random = np.random.RandomState([seed, zlib.crc32(path.encode())])
             real, imaginary = random.uniform(0.5, 1.5, (2, *value.shape)) * random.choice([-1, 1], (2, *value.shape))
             cotangents[path] = np.asarray(real + 1j * imaginary if value.dtype.kind == "c" else real, value.dtype)
     return cotangents
 
 
-def _as_array(value: Any) -> np.ndarray:
-    """Python numbers get TensorFlow's default dtypes, not NumPy's."""
+def _as_array(value: TensorLike) -> np.ndarray:
+    """Convert a value to an array. Python numbers get TensorFlow's default dtypes, not NumPy's."""
     with behaviour.eager_mode():
         tensor = tf.convert_to_tensor(value)
         return np.array(tensor.numpy(), tensor.dtype.as_numpy_dtype)
 
 
-def _as_tensors(path: str, leaf: Any) -> Any:
+def _as_arrays(tensors: Dict[str, Tensor]) -> Arrays:
+    return {path: np.array(tensor.numpy()) for path, tensor in tensors.items()}
+
+
+def _as_tensors(path: str, leaf: object) -> Nested:
+    """Convert one output to a tensor or, if it is sparse or ragged, to the list of its parts."""
     if leaf is None:
         return None
     if isinstance(leaf, (tf.SparseTensor, tf.RaggedTensor)):

@@ -6,32 +6,35 @@ from typing import Any, Callable, Dict, NamedTuple, Optional, Sequence
 
 import numpy as np
 
+from tf1compat.aliases import Function, TensorLike
 from tf1compat.errors import UsageError
-from tf1compat.numerics.closeness import compare
-from tf1compat.testing.calls import Arrays, in_mode, is_differentiable, random_cotangents
-from tf1compat.testing.report import NothingCompared, Report, insist
+from tf1compat.numerics.closeness import compare, is_floating
+from tf1compat.testing.calls import Arrays, in_mode, random_cotangents
+from tf1compat.testing.report import NothingCompared, Report, assert_agrees
 from tf1compat.testing.weights import weights_of, without_zeros
 
 _RTOL = {"float32": 2e-3, "float64": 1e-6}
 
 
 class _Slope(NamedTuple):
+    """A derivative, as estimated from differences."""
+
     value: float
     #: How far rounding, curvature or a kink may have moved it.
-    doubt: float
+    uncertainty: float
     #: Whether the outputs did not move at all.
     flat: bool = False
 
 
-def assert_gradient(fn: Callable[..., Any], inputs: Sequence[Any], **options: Any) -> Report:
-    """`check_gradient`, raising an AssertionError that says which gradient is wrong, where and by how much."""
+def assert_gradient(fn: Function, inputs: Sequence[TensorLike], **options: Any) -> Report:
+    """Call `check_gradient`, and raise an AssertionError that says which gradient is wrong, where and by how much."""
     __tracebackhide__ = True
-    return insist(check_gradient(fn, inputs, **options))
+    return assert_agrees(check_gradient(fn, inputs, **options))
 
 
 def check_gradient(
-    fn: Callable[..., Any],
-    inputs: Sequence[Any],
+    fn: Function,
+    inputs: Sequence[TensorLike],
     *,
     mode: str = "session",
     rtol: Optional[float] = None,
@@ -46,8 +49,8 @@ def check_gradient(
         inputs: One array for each argument. float64 gives a much finer check than float32.
         mode: "session", "eager", "tape_around_function" or "tape_in_function".
         rtol, atol: Allowed beyond the estimated error of each slope.
-        max_elements: Of a larger input or variable, this many elements are drawn and checked.
-        seed: Seeds the cotangents and that draw.
+        max_elements: Of a larger input or variable, this many elements are chosen at random and checked.
+        seed: Seeds the cotangents and that choice.
     """
     report = Report("the gradient against finite differences")
     random = np.random.RandomState(seed)
@@ -75,10 +78,12 @@ def check_gradient(
             move_to({})
             gradients = call.gradients(cotangents)
             for position, name in names.items():
-                if cotangents and is_differentiable(point[position]):
-                    surface = _Surface(functools.partial(outputs_at, position), point[position], outputs, cotangents)
+                if cotangents and is_floating(point[position]):
+                    weighted_sum = _WeightedSum(
+                        functools.partial(outputs_at, position), point[position], outputs, cotangents
+                    )
                     elements = random.permutation(point[position].size)[:max_elements]
-                    _check(report, f"gradient of {name}", gradients[position], surface, elements, rtol, atol)
+                    _check(report, f"gradient of {name}", gradients[position], weighted_sum, elements, rtol, atol)
         finally:
             for weight in own:
                 call.assign(weight.variable, weight.value)
@@ -89,8 +94,8 @@ def check_gradient(
     return report
 
 
-class _Surface:
-    """sum(output * cotangent), as a function of one array near `center`."""
+class _WeightedSum:
+    """The sum of output * cotangent, as a function of one array near `center`."""
 
     def __init__(
         self, evaluate: Callable[[np.ndarray], Arrays], center: np.ndarray, outputs: Arrays, cotangents: Arrays
@@ -107,31 +112,33 @@ class _Surface:
             raise UsageError("fn gives other values on each call; pass its random numbers in as inputs")
 
     def slope(self, element: int, claimed: float) -> _Slope:
-        """A slope that contradicts `claimed` is measured twice, since rounding inside the function can hide."""
+        """Estimate one derivative, twice if it contradicts `claimed`, since the function's own rounding can hide."""
         first = self._estimate(element, 1.0)
-        if not abs(first.value - claimed) > first.doubt + _RTOL[self.precision] * abs(claimed):
+        if not abs(first.value - claimed) > first.uncertainty + _RTOL[self.precision] * abs(claimed):
             return first
         second = self._estimate(element, 5.3)
-        return first._replace(doubt=first.doubt + 2 * abs(first.value - second.value))
+        return first._replace(uncertainty=first.uncertainty + 2 * abs(first.value - second.value))
 
     def _estimate(self, element: int, stretch: float) -> _Slope:
-        """The least doubtful of the central differences at several step sizes."""
+        """Return the most certain of the central differences at several step sizes."""
         step = stretch * self._epsilon ** (1 / 3) * max(abs(float(self.center.flat[element])), 1.0)
         best = _Slope(np.nan, np.inf)
         for scale in (1, 8, 1 / 8, 1 / 64, 1 / 4096):
-            far, near = ([self._secant(element, side * step * size) for side in (-1, 1)] for size in (scale, scale / 2))
+            far = [self._secant(element, sign * step * scale) for sign in (-1, 1)]
+            near = [self._secant(element, sign * step * scale / 2) for sign in (-1, 1)]
             value = (near[0].value + near[1].value) / 2
             curvature = abs((far[0].value + far[1].value) / 2 - value)
-            # The gap between the two sides halves with the step, unless there is a kink.
+            # The gap between the left and the right secant halves with the step, unless there is a kink.
             kink = abs(2 * (near[1].value - near[0].value) - (far[1].value - far[0].value)) / 2
-            doubt = curvature + kink + near[0].doubt + near[1].doubt
-            if doubt < best.doubt:
-                best = _Slope(value, doubt, not any(it.value for it in far + near))
-            if best.flat or best.doubt <= _RTOL[self.precision] * abs(best.value):
+            uncertainty = curvature + kink + near[0].uncertainty + near[1].uncertainty
+            if uncertainty < best.uncertainty:
+                best = _Slope(value, uncertainty, not any(secant.value for secant in far + near))
+            if best.flat or best.uncertainty <= _RTOL[self.precision] * abs(best.value):
                 break
         return best
 
     def _secant(self, element: int, step: float) -> _Slope:
+        """Return the slope over one step, with the uncertainty that the rounding of the outputs gives it."""
         moved = self.center.copy()
         moved.flat[element] += step
         run = float(moved.flat[element]) - float(self.center.flat[element])
@@ -152,31 +159,34 @@ def _check(
     report: Report,
     name: str,
     gradient: Optional[np.ndarray],
-    surface: _Surface,
+    weighted_sum: _WeightedSum,
     elements: np.ndarray,
     rtol: Optional[float],
     atol: float,
 ) -> None:
+    """Compare the chosen elements of one gradient with their slopes, and add the result to `report`."""
     if gradient is None:
         report.notes.append(f"{name} is None, which counts as zeros")
-        gradient = np.zeros_like(surface.center)
-    if gradient.shape != surface.center.shape:
-        report.comparisons[name] = compare(gradient, surface.center)
+        gradient = np.zeros_like(weighted_sum.center)
+    if gradient.shape != weighted_sum.center.shape:
+        report.comparisons[name] = compare(gradient, weighted_sum.center)
         return
-    slopes = {element: surface.slope(element, float(gradient.flat[element])) for element in elements}
-    scale = max((abs(it.value) for it in slopes.values() if it.doubt < abs(it.value) / 10), default=0.0)
+    slopes = {element: weighted_sum.slope(element, float(gradient.flat[element])) for element in elements}
+    clear = (slope for slope in slopes.values() if slope.uncertainty < abs(slope.value) / 10)
+    scale = max((abs(slope.value) for slope in clear), default=0.0)
     actual = gradient.astype(np.float64)
+    # An element that lies within its slope's uncertainty counts as equal to it.
     expected, decided = actual.copy(), 0
     for element, slope in slopes.items():
-        if np.isfinite(slope.doubt) and not abs(actual.flat[element] - slope.value) <= 1.001 * slope.doubt:
+        if np.isfinite(slope.uncertainty) and not abs(actual.flat[element] - slope.value) <= 1.001 * slope.uncertainty:
             expected.flat[element] = slope.value
             decided += 1
-        else:
-            decided += bool(slope.flat or slope.doubt <= scale / 10)
+        elif slope.flat or slope.uncertainty <= scale / 10:
+            decided += 1
     if decided:
-        comparison = compare(actual, expected, _RTOL[surface.precision] if rtol is None else rtol, atol)
+        comparison = compare(actual, expected, _RTOL[weighted_sum.precision] if rtol is None else rtol, atol)
         report.comparisons[name] = dataclasses.replace(comparison, size=decided)
     if decided < len(slopes):
         report.notes.append(f"{name}: {len(slopes) - decided} elements have no clear slope, as at a kink or a jump")
     if len(slopes) < gradient.size:
-        report.notes.append(f"{name}: {len(slopes)} of {gradient.size} elements were drawn; max_elements sets that")
+        report.notes.append(f"{name}: {len(slopes)} of {gradient.size} elements were sampled; max_elements sets that")

@@ -3,9 +3,11 @@
 import dataclasses
 from typing import Any, Callable, Dict, Mapping
 
+from tf1compat.aliases import Nested
 
-def map_leaves(function: Callable[[str, Any], Any], nest: Any, path: str) -> Any:
-    """`nest` with `function(path, leaf)` for each leaf. Lists and all kinds of tuple give the same paths."""
+
+def map_leaves(function: Callable[[str, Any], Any], nest: Nested, path: str) -> Nested:
+    """Return `nest` with `function(path, leaf)` for each leaf. Lists, tuples and named tuples have the same paths."""
     if dataclasses.is_dataclass(nest):
         nest = {field.name: getattr(nest, field.name) for field in dataclasses.fields(nest)}
     if isinstance(nest, Mapping):
@@ -18,7 +20,8 @@ def map_leaves(function: Callable[[str, Any], Any], nest: Any, path: str) -> Any
     return type(nest)(*items) if hasattr(nest, "_fields") else tuple(items)
 
 
-def leaves(nest: Any, path: str) -> Dict[str, Any]:
+def leaves(nest: Nested, path: str) -> Dict[str, Any]:
+    """Return the leaves by their paths, each of which starts with `path`."""
     found: Dict[str, Any] = {}
     map_leaves(found.__setitem__, nest, path)
     return found

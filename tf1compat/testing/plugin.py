@@ -1,5 +1,7 @@
 """The pytest plugin. pytest loads it on every run, so it imports nothing until a flag or fixture is used."""
 
+import argparse
+import functools
 import re
 import zlib
 from pathlib import Path
@@ -8,12 +10,13 @@ from typing import Any, Iterator, Optional
 import pytest
 
 
-def pytest_addoption(parser: Any) -> None:
+def pytest_addoption(parser: "pytest.Parser") -> None:
     add = parser.getgroup("tf1compat", "old TensorFlow code (tf1compat)").addoption
     add("--tf1compat", action="store_true", help="give the tests the old TensorFlow API, in graph mode")
     add("--tf1compat-emulate", metavar="VERSION", help="the same, behaving like this version, 0.12 to 1.15")
-    add("--tf1compat-python2", action="store_true", help="the same, reading tests and code as Python 2")
-    add("--tf1compat-python3", action="store_true", help="the same, reading tests and code as Python 3")
+    dialect = functools.partial(add, action="store_const", dest="tf1compat_python2")
+    dialect("--tf1compat-python2", const=True, help="the same, reading tests and code as Python 2")
+    dialect("--tf1compat-python3", const=False, help="the same, reading tests and code as Python 3")
     add("--tf1compat-any-numpy", action="store_true", help="go on even if NumPy lacks NumPy 1's arithmetic")
     add("--tf1compat-store", action="store_true", help="make tf1compat_values store its values, not check them")
     parser.addini("tf1compat_legacy", "with --tf1compat, packages that get the old API", type="args")
@@ -21,7 +24,7 @@ def pytest_addoption(parser: Any) -> None:
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_load_initial_conftests(early_config: Any) -> None:
+def pytest_load_initial_conftests(early_config: "pytest.Config") -> None:
     """Install this early, because a conftest.py may import TensorFlow."""
     options = early_config.known_args_namespace
     if _is_wanted(options):
@@ -34,7 +37,7 @@ def pytest_load_initial_conftests(early_config: Any) -> None:
             raise pytest.UsageError(str(error)) from None
 
 
-def pytest_report_header(config: Any) -> Optional[str]:
+def pytest_report_header(config: "pytest.Config") -> Optional[str]:
     if not _is_wanted(config.option):
         return None
     from tf1compat.importer.installation import current_settings
@@ -43,14 +46,13 @@ def pytest_report_header(config: Any) -> Optional[str]:
     return f"tf1compat: emulating TensorFlow {settings.version}{' on Python 2' if settings.is_python2 else ''}"
 
 
-def _is_wanted(options: Any) -> bool:
-    dialect_is_given = options.tf1compat_python2 or options.tf1compat_python3
-    return options.tf1compat or dialect_is_given or options.tf1compat_emulate is not None
+def _is_wanted(options: argparse.Namespace) -> bool:
+    return options.tf1compat or options.tf1compat_python2 is not None or options.tf1compat_emulate is not None
 
 
 @pytest.fixture(params=["session", "eager", "tape_around_function", "tape_in_function"])
-def tf1compat_mode(request: Any) -> Iterator[Any]:
-    """Runs the test once in each mode; `tf1compat_mode.run(fn, inputs)` gives outputs and gradients."""
+def tf1compat_mode(request: "pytest.FixtureRequest") -> Iterator[object]:
+    """Run the test once in each mode; `tf1compat_mode.run(fn, inputs)` gives outputs and gradients."""
     from tf1compat._tf import IS_TF1
     from tf1compat.testing.calls import in_mode
     from tf1compat.testing.modes import Mode
@@ -62,8 +64,8 @@ def tf1compat_mode(request: Any) -> Iterator[Any]:
 
 
 @pytest.fixture
-def tf1compat_values(request: Any) -> Iterator[Any]:
-    """`tf1compat_values.check(name, value)` compares with what a run with --tf1compat-store stored."""
+def tf1compat_values(request: "pytest.FixtureRequest") -> Iterator[object]:
+    """Give the test `check(name, value)`, which compares with what a run with --tf1compat-store stored."""
     from tf1compat.testing.stored import StoredValues
 
     module = Path(str(request.node.fspath))
@@ -79,12 +81,12 @@ def pytest_exception_interact(node: Any) -> None:
     node.tf1compat_failed = True
 
 
-def _mode_of(test: Any) -> Optional[str]:
+def _mode_of(test: "pytest.Item") -> Optional[str]:
     return test.callspec.params.get("tf1compat_mode") if hasattr(test, "callspec") else None
 
 
-def _file_name(test: Any) -> str:
-    """The test's name. Its modes share one file, so that a session's values check the other modes."""
+def _file_name(test: "pytest.Item") -> str:
+    """Return the name of a test's file. Its modes share one, so that a session's values check the other modes."""
     name = test.nodeid.partition("::")[2]
     mode = _mode_of(test)
     if mode is not None:

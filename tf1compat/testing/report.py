@@ -1,4 +1,4 @@
-"""The outcome of a check."""
+"""The report of a check in `tf1compat.testing`."""
 
 from dataclasses import dataclass, field
 from typing import Dict, List
@@ -45,7 +45,8 @@ class Report:
         )
 
 
-def insist(report: Report) -> Report:
+def assert_agrees(report: Report) -> Report:
+    """Return the report if everything agrees, and raise it as an AssertionError if not."""
     __tracebackhide__ = True
     if not report.agrees:
         raise AssertionError(str(report))

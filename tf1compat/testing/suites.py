@@ -4,7 +4,9 @@ import contextlib
 import sys
 from importlib.machinery import ModuleSpec
 from pathlib import Path
-from typing import Any, List
+from typing import List
+
+import pytest
 
 from tf1compat import locations
 from tf1compat.importer import detection, installation
@@ -13,14 +15,14 @@ from tf1compat.source.files import files_below
 from tf1compat.source.programs import ProgramSource
 
 
-def install_for_suite(config: Any) -> None:
+def install_for_suite(config: "pytest.Config") -> None:
     """Install with pytest's options, and with the version and the dialect that the tests and their imports show."""
     options = config.known_args_namespace
     settings = installation.current_settings().with_options(
         config.getini("tf1compat_legacy"),
         config.getini("tf1compat_modern"),
         emulate=options.tf1compat_emulate,
-        python2=True if options.tf1compat_python2 else False if options.tf1compat_python3 else None,
+        python2=options.tf1compat_python2,
         any_numpy=options.tf1compat_any_numpy or None,
     )
     tests = _test_files(config)
@@ -35,8 +37,8 @@ def install_for_suite(config: Any) -> None:
         finder.attach(when="pytest imports a test module that is Python 2")
 
 
-def _test_files(config: Any) -> List[Path]:
-    """The test modules and conftest files below the paths that pytest was given."""
+def _test_files(config: "pytest.Config") -> List[Path]:
+    """Return the test modules and conftest files below the paths that pytest was given."""
     given = [word.partition("::")[0] for word in config.known_args_namespace.file_or_dir]
     paths = [Path(word) for word in given or config.getini("testpaths") or ["."] if Path(word).exists()]
     patterns = ["conftest.py", *config.getini("python_files")]

@@ -1,11 +1,10 @@
-"""Comparing two sets of named arrays, with tolerances that suit their size."""
+"""Comparing two sets of named arrays."""
 
 from typing import Mapping, Optional
 
 import numpy as np
 
-from tf1compat.numerics.closeness import Comparison, Tolerance, compare
-from tf1compat.numerics.measures import typical_size
+from tf1compat.numerics.closeness import Comparison, cancellation_noise, compare, typical_magnitude
 from tf1compat.testing.report import NothingCompared, Report
 
 
@@ -17,21 +16,21 @@ def compare_all(
     atol: Optional[float],
 ) -> None:
     """Add a comparison of each array to `report`. It is an error if none could have failed."""
-    sizes = {name: typical_size(value) for name, value in expected.items()}
-    # Rounding errors grow with the numbers that were added up, so the default atol follows each array's
-    # size. Its floor is for results that are zero but for rounding, and sinks if all values are tiny.
-    floor = min(max(sizes.values(), default=0.0), 1.0) or 1.0
+    # The noise cannot be measured here. An array may be zero but for rounding, so the numbers that cancelled in it
+    # are taken to be a few times its own, and at least those of the other arrays, up to 1.
+    magnitudes = {name: typical_magnitude(value) for name, value in expected.items()}
+    least = min(max(magnitudes.values(), default=0.0), 1.0) or 1.0
     for name, value in expected.items():
         if name not in actual:
-            report.comparisons[name] = Comparison(False, "is missing")
+            report.comparisons[name] = Comparison.mismatched("is missing")
             continue
-        scaled = Tolerance.of(value.dtype).atol * max(5 * sizes[name], floor)
-        report.comparisons[name] = compare(actual[name], value, rtol, scaled if atol is None else atol)
+        noise = cancellation_noise(value, max(3 * magnitudes[name], least))
+        report.comparisons[name] = compare(actual[name], value, rtol, atol, noise)
         if report.comparisons[name].agrees and _count_nans(value):
-            report.notes.append(f"{name} is NaN on both sides in {_count_nans(value)} of {value.size} elements")
+            report.notes.append(f"{name} is NaN in both at {_count_nans(value)} of {value.size} elements")
     for name in actual:
         if name not in expected:
-            report.comparisons[name] = Comparison(False, "is not expected")
+            report.comparisons[name] = Comparison.mismatched("is not expected")
     if report.agrees and not any(value.size > _count_nans(value) for value in expected.values()):
         raise NothingCompared(
             f"{report.subject}: nothing to compare, as there are no values, or only empty or NaN ones"

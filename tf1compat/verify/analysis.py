@@ -1,9 +1,10 @@
-"""One kind of run (the same fetches and feed keys): what it computes, and which of that there is to check."""
+"""What the runs with one signature (the same fetches and feed keys) compute, and which of that can be checked."""
 
 import functools
-from typing import AbstractSet, Any, Dict, List, Optional, Sequence
+from typing import AbstractSet, Dict, List, Optional, Sequence
 
 from tf1compat._tf import sessions, tf
+from tf1compat.aliases import Session
 from tf1compat.errors import UnsupportedError
 from tf1compat.graph import effects
 from tf1compat.graph.accesses import Accesses
@@ -21,10 +22,10 @@ _COPIES = op_types.FORWARDING | {"IdentityN", "ReadVariableOp"}
 
 
 class RunAnalysis:
-    """`wanted` has the names of the fetched tensors and ops."""
+    """The part of a graph that computes the tensors and ops named in `wanted` when those in `fed` are fed."""
 
     def __init__(
-        self, session: Any, wanted: Sequence[str], fed: AbstractSet[str], calls: Sequence[GradientCall]
+        self, session: Session, wanted: Sequence[str], fed: AbstractSet[str], calls: Sequence[GradientCall]
     ) -> None:
         self.nodes = OpNodes(session.graph)
         self.config = sessions.config_of(session)
@@ -36,30 +37,33 @@ class RunAnalysis:
         self.written = list(self.accesses.writers)
         self.writers = [node.name for nodes in self.accesses.writers.values() for node in nodes]
         self._all_calls = list(calls)
-        self.calls = [call for call in calls if any(self._computes(call, it) for it in call.results.values())]
+        #: The calls of `tf.gradients` whose results the run computes.
+        self.calls = [call for call in calls if any(self._computes(call, parts) for parts in call.results.values())]
         xs = {parts[0]: x for call in self.calls for x, parts in call.results.items() if self._computes(call, parts)}
         #: For each fetched gradient, what it is the gradient for.
         self.fetched_gradients = {name: self.subject(xs[name]) for name in self.fetched if name in xs}
         #: The forward values to compare: fetched ones, and those that only go into a summary or a py_func.
         self.results = [name for name in self.fetched if self._is_computed(name) and not self._is_summary(name)]
         self.arguments = [name for name in self._arguments() if self._is_computed(name) and name not in self.results]
-        #: What cannot be checked in this kind of run, and why.
+        #: What cannot be checked in these runs, and why.
         self.omissions: Dict[str, str] = {}
+        #: Why there is nothing to check, or None if there is something.
         self.why_empty = self._why_empty()
         if self.why_empty is None:
             self._prepare()
 
     @property
     def copy(self) -> RunCopy:
+        """The run in a private graph, which is built on first use."""
         return self._copy()
 
     def subject(self, tensor: str) -> str:
-        """What to call a tensor in a report: a variable goes by its own name."""
+        """Return what the report calls a tensor: its name, or that of the variable that it is."""
         node = self.nodes.of(tensor)
         return node.name if node.action in op_types.VARIABLES else tensor
 
     def hidden_by_functions(self, run_inputs: RunInputs, trace: Sequence[Execution]) -> Dict[str, str]:
-        """The ops that depend on an effect in a function which no tap reached, each with that said in words."""
+        """Return the ops that depend on a side effect that could not be watched in a function, with the reason."""
         ran = {execution.node.name for execution in trace}
         return {
             name: f"the function called by {call} holds an op whose results could not be taken from the real run"
@@ -71,6 +75,7 @@ class RunAnalysis:
         }
 
     def _prepare(self) -> None:
+        """Work out how to observe the run and to derive its gradients, and find its races."""
         self.capture = EffectCapture(self.run, self.fetched, not self.config.graph_options.ByteSize())
         self._note_omissions()
         self.plans: List[TapePlan] = []
@@ -84,14 +89,15 @@ class RunAnalysis:
                 "it draws random numbers or calls Python, so its ops were replayed, not derived again"
             )
         subgraphs = [self.run, *(plan.forward for plan in self.plans)]
-        self.variables = list({node: None for it in subgraphs for node in it if node.action in op_types.VARIABLES})
+        variables = (node for subgraph in subgraphs for node in subgraph if node.action in op_types.VARIABLES)
+        self.variables = list(dict.fromkeys(variables))
         self.races = self.accesses.races(self.fetched)
         gradients = [name for plan in self.plans for parts in plan.results.values() for name in parts]
         whole = Subgraph(self.nodes, self.wanted + gradients, self.run.given)
         self._copy = functools.lru_cache(maxsize=None)(lambda: RunCopy(whole))
 
     def _computes(self, call: GradientCall, parts: Sequence[str]) -> bool:
-        """A gradient function may return a forward tensor, which alone does not make this a run of the gradient."""
+        """Return whether the run computes a gradient, and not just a forward tensor that also serves as one."""
         return (
             bool(parts)
             and self.run.computes(parts[0])
@@ -99,7 +105,7 @@ class RunAnalysis:
         )
 
     def _source(self, tensor: str) -> Optional[OpNode]:
-        """The op that a tensor's value comes from, through ops that only copy it; None if it is fed."""
+        """Return the op that a tensor's value comes from, through ops that only copy it, or None if it is fed."""
         while tensor not in self.run.given:
             node = self.nodes.of(tensor)
             if node.action not in _COPIES:
@@ -108,6 +114,7 @@ class RunAnalysis:
         return None
 
     def _is_computed(self, tensor: str) -> bool:
+        """Return whether the replay computes the tensor, and is not simply given its value."""
         source = self._source(tensor)
         if source is None or source in self.effects or self.nodes.tensor(tensor).dtype in (tf.resource, tf.variant):
             return False
@@ -118,9 +125,11 @@ class RunAnalysis:
             return False
         return any(self.nodes[name].type in op_types.SUMMARIES for name in self.run.ancestors([tensor]))
 
-    def _arguments(self) -> Dict[str, None]:
+    def _arguments(self) -> List[str]:
+        """Return the tensors that the forward pass gives to summaries and to Python functions."""
         users = (node for node in self.run if node.type in op_types.SUMMARIES or node.type in op_types.PY_FUNCS)
-        return {name: None for node in users if not any(it.built(node) for it in self.calls) for name in node.inputs}
+        forward = (node for node in users if not any(call.built(node) for call in self.calls))
+        return list(dict.fromkeys(name for node in forward for name in node.inputs))
 
     def _why_empty(self) -> Optional[str]:
         if not self.accesses.readers and any(node.action in op_types.INITIALIZED_TESTS for node in self.run):
@@ -141,7 +150,7 @@ class RunAnalysis:
     def _note_omissions(self) -> None:
         for node in map(self.nodes.of, self.capture.redrawn[:1]):
             self.omissions["the script's own numbers"] = (
-                f"watching {node} could change them, so graph and eager were compared on other draws"
+                f"watching {node} could change them, so graph and eager were compared on other random values"
             )
         built = [node for node in self.run if "_grad/" in node.name and "gradients" in node.name]
         foreign = next((node for node in built if not any(call.built(node) for call in self._all_calls)), None)
@@ -150,12 +159,10 @@ class RunAnalysis:
                 "they were imported, not built by tf.gradients here, so their ops are replayed, not derived again"
             )
         for node in self.effects:
-            if node.action not in op_types.CALLS and any(
-                self._takes_variable(node, it) for it in range(len(node.inputs))
-            ):
+            if node.action not in op_types.CALLS and self._takes_variable_by_reference(node):
                 self.omissions[f"what {node} does to variables"] = "it has no eager counterpart"
 
-    def _takes_variable(self, node: OpNode, index: int) -> bool:
-        arguments = node.op.op_def.input_arg
-        by_reference = index < len(arguments) and index in effects.written_inputs(node)
-        return by_reference and node.inputs[index] in self.accesses.aliases
+    def _takes_variable_by_reference(self, node: OpNode) -> bool:
+        declared = node.inputs[: len(node.op.op_def.input_arg)]
+        written = effects.written_inputs(node)
+        return any(index in written and name in self.accesses.aliases for index, name in enumerate(declared))

@@ -2,32 +2,34 @@
 
 import json
 import math
-from typing import Any, Dict, Optional
+from typing import Any, Dict, Optional, Union
 
 from tf1compat.locations import Location
 from tf1compat.verify.report import CLAIMS, CustomGradient, Op, RunReport, ValueResult, Verdict, VerifyReport
 
-FORMAT = 1
-#: Finds a report of any format by its start.
-MARK = rb'\A\{\s*"format": \d+,\s*"verdict": "[^"]*",\s*"exit_status"'
+_FORMAT = 1
+#: Recognises an earlier report of any format by its start.
+JSON_MARK = rb'\A\{\s*"format": \d+,\s*"verdict": "[^"]*",\s*"exit_status"'
 
 
 def as_json(report: VerifyReport) -> str:
     runs = list(enumerate(report.runs))
     document = {
-        "format": FORMAT,
+        "format": _FORMAT,
         "verdict": report.verdict,
         "exit_status": report.exit_status,
         "script": {"exit_status": report.script_status, "stopped": report.was_stopped},
         "claims": _claims(report),
         "runs": [_run(run) for run in report.runs],
-        "differences": [{"run": index, **_finding(it)} for index, run in runs for it in run.having(Verdict.DIFFER)],
+        "differences": [
+            {"run": index, **_result(result)} for index, run in runs for result in run.having(Verdict.DIFFER)
+        ],
         "races": [
             {"run": index, "variable": race.variable, "reader": _op(race.reader), "writer": _op(race.writer)}
             for index, run in runs
             for race in run.races
         ],
-        "custom_gradients": [_custom_gradient(it) for it in report.custom_gradients.values()],
+        "custom_gradients": list(map(_custom_gradient, report.custom_gradients.values())),
         "skipped": [
             *({"run": index, "what": what, "reason": why} for index, run in runs for what, why in run.skipped()),
             *({"run": None, "what": what, "reason": why} for what, why in report.omissions.items()),
@@ -37,7 +39,10 @@ def as_json(report: VerifyReport) -> str:
 
 
 def _claims(report: VerifyReport) -> Dict[str, Dict[str, int]]:
-    return {claim: {it.name.lower(): len(report.having(it, claim=claim)) for it in Verdict} for claim in CLAIMS}
+    return {
+        claim: {verdict.name.lower(): len(report.having(verdict, claim=claim)) for verdict in Verdict}
+        for claim in CLAIMS
+    }
 
 
 def _run(run: RunReport) -> Dict[str, Any]:
@@ -48,24 +53,24 @@ def _run(run: RunReport) -> Dict[str, Any]:
         "calls": run.calls,
         "checked": run.checked,
         "nothing_to_check": run.why_empty,
-        "values": [_finding(it) for it in run.findings.values()],
+        "values": list(map(_result, run.results.values())),
     }
 
 
-def _finding(finding: ValueResult) -> Dict[str, Any]:
+def _result(result: ValueResult) -> Dict[str, Any]:
     return {
-        "claim": finding.claim,
-        "subject": finding.subject,
-        "verdict": finding.verdict.name.lower(),
-        "error": _number(finding.error),
-        "detail": finding.detail or None,
-        "first_op": finding.culprit and {**(_op(finding.culprit) or {}), "differs_in": finding.stage},
+        "claim": result.claim,
+        "subject": result.subject,
+        "verdict": result.verdict.name.lower(),
+        "error": _number(result.error),
+        "detail": result.detail or None,
+        "first_op": result.first_op and {**(_op(result.first_op) or {}), "differs_in": result.differs_in},
     }
 
 
 def _custom_gradient(entry: CustomGradient) -> Dict[str, Any]:
     return {
-        "kind": entry.kind,
+        "kind": entry.idiom,
         "name": entry.name,
         **_place(entry.location),
         "function": entry.defined_at and _place(entry.defined_at),
@@ -83,6 +88,6 @@ def _place(location: Optional[Location]) -> Dict[str, Any]:
     return location._asdict() if location else {"file": None, "line": None}
 
 
-def _number(value: Optional[float]) -> Any:
-    """JSON has no infinity."""
+def _number(value: Optional[float]) -> Union[float, str, None]:
+    """Return the number, or "inf", since JSON has no infinity."""
     return value if value is None or math.isfinite(value) else "inf"

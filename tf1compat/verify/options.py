@@ -3,11 +3,12 @@
 from typing import NamedTuple, Optional
 
 
-class Options(NamedTuple):
-    #: How many calls of each kind of run to check.
+class VerifyOptions(NamedTuple):
+    #: How many calls to check of each signature, which is one set of fetches and feed keys in one session.
     runs: int = 3
-    #: How many kinds of run to check. A script that adds ops on each step has no end of them.
-    kinds: int = 100
+    #: How many signatures to check. A script that adds ops on each step has no end of them.
+    signatures: int = 100
+    #: Replaces the default for each floating dtype.
     rtol: Optional[float] = None
     #: Whether to end the script once it only repeats what has been checked.
     stop: bool = False

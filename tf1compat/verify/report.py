@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from typing import Dict, Iterator, List, NamedTuple, Optional, Tuple
 
 from tf1compat.locations import Location
+from tf1compat.wording import abridged
 
 FORWARD, GRADIENTS, UPDATES = CLAIMS = ("forward", "gradients", "updates")
 
 
 class Verdict(enum.IntEnum):
-    """Of the verdicts that one value gets in several runs, the greatest stands."""
+    """The verdict on one value. Of those that it gets in several calls, the greatest stands."""
 
     AGREE = 0
     #: Eager execution agrees with the graph as written, but TensorFlow's graph optimizer moves the session's value.
@@ -22,6 +23,8 @@ class Verdict(enum.IntEnum):
 
 
 class Op(NamedTuple):
+    """An op, as the report names it."""
+
     name: str
     type: str
     #: The user's line that made it.
@@ -29,19 +32,24 @@ class Op(NamedTuple):
 
 
 class ValueResult(NamedTuple):
+    """The result of checking one forward value, gradient or update."""
+
+    #: One of CLAIMS.
     claim: str
     #: The tensor, or the variable that is updated or that the gradient is for.
     subject: str
     verdict: Verdict
-    #: The largest error, relative to the largest value.
+    #: The largest relative error.
     error: float = 0.0
     detail: str = ""
     #: The first op that differs, and whether in its "output" or its "gradient".
-    culprit: Optional[Op] = None
-    stage: str = ""
+    first_op: Optional[Op] = None
+    differs_in: str = ""
 
 
 class RaceFound(NamedTuple):
+    """A read and a write of one variable that nothing puts in order."""
+
     variable: str
     #: None where the script fetches the variable itself, or the writer is in another thread's run.
     reader: Optional[Op]
@@ -50,11 +58,11 @@ class RaceFound(NamedTuple):
 
 @dataclass
 class RunReport:
-    """One kind of run."""
+    """The results for the calls of `Session.run` that have one signature."""
 
     fetches: List[str]
     feeds: List[str]
-    #: Where the script first made it.
+    #: Where the script first made such a call.
     location: Optional[Location]
     #: For each fetched gradient, what it is the gradient for.
     gradients: Dict[str, str] = field(default_factory=dict)
@@ -62,27 +70,30 @@ class RunReport:
     checked: int = 0
     #: Why it holds nothing to check, if so.
     why_empty: Optional[str] = None
-    findings: Dict[Tuple[str, str], ValueResult] = field(default_factory=dict)
+    results: Dict[Tuple[str, str], ValueResult] = field(default_factory=dict)
     races: Dict[RaceFound, None] = field(default_factory=dict)
     #: What was left out, other than single values, and why.
     omissions: Dict[str, str] = field(default_factory=dict)
 
-    def add(self, finding: ValueResult) -> None:
-        key = finding.claim, finding.subject
-        earlier = self.findings.setdefault(key, finding)
+    def add(self, result: ValueResult) -> None:
+        """Enter a result, unless an earlier call gave a worse one for the same value."""
+        key = result.claim, result.subject
+        earlier = self.results.setdefault(key, result)
         # The first difference is the one that was located.
-        if earlier.verdict != Verdict.DIFFER and (finding.verdict, finding.error) > (earlier.verdict, earlier.error):
-            self.findings[key] = finding
+        if earlier.verdict != Verdict.DIFFER and (result.verdict, result.error) > (earlier.verdict, earlier.error):
+            self.results[key] = result
 
     def having(self, *verdicts: Verdict, claim: Optional[str] = None) -> List[ValueResult]:
-        return [it for it in self.findings.values() if it.verdict in verdicts and claim in (None, it.claim)]
+        return [
+            result for result in self.results.values() if result.verdict in verdicts and claim in (None, result.claim)
+        ]
 
     def skipped(self) -> Iterator[Tuple[str, str]]:
-        """What was not checked and why, with the values that share a reason put together."""
+        """Yield what was not checked and why, with the values that share a reason put together."""
         yield from self.omissions.items()
         subjects = collections.defaultdict(list)
-        for finding in self.having(Verdict.SKIPPED):
-            subjects[finding.claim, finding.detail].append(finding.subject)
+        for result in self.having(Verdict.SKIPPED):
+            subjects[result.claim, result.detail].append(result.subject)
         for (claim, reason), names in subjects.items():
             yield f"{claim}: {abridged(names)}", reason
 
@@ -91,7 +102,8 @@ class RunReport:
 class CustomGradient:
     """The ops that one line of the script gave one custom gradient."""
 
-    kind: str
+    #: How it was defined, such as "override" or "py_func".
+    idiom: str
     name: str
     location: Optional[Location]
     defined_at: Optional[Location]
@@ -108,18 +120,18 @@ class CustomGradient:
 
 @dataclass
 class VerifyReport:
+    """The results for a whole program."""
+
     runs: List[RunReport] = field(default_factory=list)
-    custom_gradients: Dict[Tuple[str, Optional[Location], Optional[Location]], CustomGradient] = field(
-        default_factory=dict
-    )
-    #: What was left out apart from any one kind of run, and why.
+    custom_gradients: Dict[tuple, CustomGradient] = field(default_factory=dict)
+    #: What was left out apart from any one signature, and why.
     omissions: Dict[str, str] = field(default_factory=dict)
     script_status: int = 0
     was_stopped: bool = False
     races_fail: bool = False
 
     def having(self, *verdicts: Verdict, claim: Optional[str] = None) -> List[ValueResult]:
-        return [finding for run in self.runs for finding in run.having(*verdicts, claim=claim)]
+        return [result for run in self.runs for result in run.having(*verdicts, claim=claim)]
 
     @property
     def verdict(self) -> str:
@@ -134,7 +146,3 @@ class VerifyReport:
     @property
     def exit_status(self) -> int:
         return {"agree": 0, "differ": 1, "race": 1}.get(self.verdict, 2)
-
-
-def abridged(names: List[str], shown: int = 3) -> str:
-    return ", ".join(names[:shown]) + (f" and {len(names) - shown} more" if len(names) > shown else "")

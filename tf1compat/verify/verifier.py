@@ -1,26 +1,26 @@
-"""Watching a program's `Session.run` calls, and checking the first few of each kind."""
+"""Watching a program's `Session.run` calls, and checking the first few of each signature."""
 
 import contextlib
 import os
 import threading
 import weakref
-from typing import Any, Callable, Dict, Iterator, List, Mapping, MutableMapping, Optional, Tuple
+from typing import Any, Callable, Dict, Iterator, List, Mapping, MutableMapping, Optional, Set, Tuple
 
 import numpy as np
 
 from tf1compat import locations
+from tf1compat.aliases import Graph, Nested, Session
 from tf1compat.errors import first_line
 from tf1compat.graph.backward import GradientLog
 from tf1compat.graph.debug_watches import DebugWatches
 from tf1compat.importer.program import StopProgram
 from tf1compat.session import arguments, handlers
-from tf1compat.session.handlers import RunCall
+from tf1compat.session.handlers import Proceed, RunCall
 from tf1compat.verify.analysis import RunAnalysis
 from tf1compat.verify.checks import check
-from tf1compat.verify.closeness import Closeness
-from tf1compat.verify.custom_gradients import Inventory
+from tf1compat.verify.custom_gradients import CustomGradientList
 from tf1compat.verify.observation import Observer
-from tf1compat.verify.options import Options
+from tf1compat.verify.options import VerifyOptions
 from tf1compat.verify.report import RunReport, VerifyReport
 from tf1compat.verify.threads import ConcurrentRuns
 
@@ -29,51 +29,57 @@ from tf1compat.verify.threads import ConcurrentRuns
 _PATIENCE, _PATIENCE_BEFORE_GRADIENTS = 10, 5000
 
 
-class _Progress:
-    """How far one kind of run has been checked. The analysis is dropped when there is no more to do."""
+class _SignatureProgress:
+    """How far one signature has been checked. The analysis is dropped when there is no more to do."""
 
-    def __init__(self, report: RunReport, kind: Optional[RunAnalysis]) -> None:
+    def __init__(self, report: RunReport, analysis: Optional[RunAnalysis]) -> None:
         self.report = report
-        self.written = kind.written if kind else []
-        self.kind = kind if kind and kind.why_empty is None else None
-        self.watches = DebugWatches(self.kind.capture.watched if self.kind else ())
+        self.written = analysis.written if analysis else []
+        self.analysis = analysis if analysis and analysis.why_empty is None else None
+        self.watches = DebugWatches(self.analysis.capture.watched if self.analysis else ())
         self.lock = threading.Lock()
 
     def close(self) -> None:
-        self.kind = None
+        self.analysis = None
         self.watches.close()
 
 
-class _Session:
+class _SessionState:
+    """The signatures that one session has run, and its runs that are under way."""
+
     def __init__(self) -> None:
-        self.kinds: Dict[Tuple, _Progress] = {}
-        self.traffic = ConcurrentRuns()
+        self.progress: Dict[Tuple, _SignatureProgress] = {}
+        self.runs = ConcurrentRuns()
 
 
 class Verifier:
-    def __init__(self, options: Options, report: VerifyReport) -> None:
+    """Checks a program's runs as it makes them, and enters the results in `report`."""
+
+    def __init__(self, options: VerifyOptions, report: VerifyReport) -> None:
         self._options, self._report = options, report
-        self._log, self._inventory = GradientLog(), Inventory(report)
-        self._sessions: MutableMapping[Any, _Session] = weakref.WeakKeyDictionary()
+        self._log, self._custom_gradients = GradientLog(), CustomGradientList(report)
+        self._sessions: MutableMapping[Session, _SessionState] = weakref.WeakKeyDictionary()
         self._lock = threading.RLock()
         self._process = os.getpid()
-        self._kinds_taken = self._repeats = 0
+        self._signatures_taken = self._repeats = 0
         self._has_run_gradients = False
 
     @contextlib.contextmanager
     def watching(self) -> Iterator[None]:
+        """Check the runs of every session until the block ends."""
         with self._log.recording(), handlers.watching(self._handle, self._note_bypass):
             try:
                 yield
             finally:
                 with self._lock:
-                    for progress in (it for session in self._sessions.values() for it in session.kinds.values()):
-                        progress.watches.close()
+                    for state in self._sessions.values():
+                        for progress in state.progress.values():
+                            progress.watches.close()
 
     def _note_bypass(self, way: str) -> None:
         self._report.omissions[f"the runs made by {way}"] = "they do not go through Session.run"
 
-    def _handle(self, call: RunCall, proceed: Callable[[RunCall], Any]) -> Any:
+    def _handle(self, call: RunCall, proceed: Proceed) -> Nested:
         if os.getpid() != self._process:
             return proceed(call)
         try:
@@ -82,66 +88,75 @@ class Verifier:
             feeds = arguments.flat_feeds(call.session.graph, call.feed_dict)
         except Exception:
             return proceed(call)  # TensorFlow has its own words for what is wrong with them.
-        session, progress = self._progress(call.session, wanted, feeds)
+        state, progress = self._progress_of(call.session, wanted, feeds)
         if progress.report.why_empty is None:
             self._stop_if_enough(progress, call.session.graph)
         progress.report.calls += 1
-        with session.traffic.running(progress.written) as disturbed:
-            # One thread at a time can tap a kind of run.
-            if progress.kind is None or not progress.lock.acquire(blocking=False):
+        with state.runs.running(progress.written) as disturbed:
+            # Only one thread at a time can observe a signature.
+            if progress.analysis is None or not progress.lock.acquire(blocking=False):
                 return proceed(call)
             try:
-                result, check_it = self._observe(progress, call, feeds, proceed, disturbed)
+                result, check_run = self._observe(progress, call, feeds, proceed, disturbed)
             finally:
                 progress.lock.release()
-        check_it()
+        check_run()
         return result
 
-    def _progress(self, owner: Any, wanted: List[str], feeds: Mapping[str, Any]) -> Tuple[_Session, _Progress]:
-        # A flag such as `is_training` makes another kind of run out of the same fetches.
+    def _progress_of(
+        self, session: Session, wanted: List[str], feeds: Mapping[str, Any]
+    ) -> Tuple[_SessionState, _SignatureProgress]:
+        # A flag such as `is_training` makes another signature out of the same fetches.
         flags = {name: f"{name}={value}" for name, value in feeds.items() if isinstance(value, (bool, np.bool_))}
         fed = sorted(flags.get(name, name) for name in feeds)
-        key = (frozenset(wanted), tuple(fed))
-        session = self._sessions.get(owner)
-        if session is None or key not in session.kinds:
+        signature = (frozenset(wanted), tuple(fed))
+        state = self._sessions.get(session)
+        if state is None or signature not in state.progress:
             with self._lock:
-                session = self._sessions.setdefault(owner, _Session())
-                if key not in session.kinds:
-                    session.kinds[key] = self._begin(owner, RunReport(wanted, fed, locations.caller()), feeds)
-        return session, session.kinds[key]
+                state = self._sessions.setdefault(session, _SessionState())
+                if signature not in state.progress:
+                    state.progress[signature] = self._begin(session, RunReport(wanted, fed, locations.caller()), feeds)
+        return state, state.progress[signature]
 
-    def _begin(self, session: Any, report: RunReport, feeds: Mapping[str, Any]) -> _Progress:
-        limit = self._options.kinds
-        if self._kinds_taken >= limit:
-            self._report.omissions[f"every kind of run after the first {limit}"] = "raise --kinds to check them"
-            return _Progress(report, None)
+    def _begin(self, session: Session, report: RunReport, feeds: Mapping[str, Any]) -> _SignatureProgress:
+        """Analyse a signature at its first call."""
+        limit = self._options.signatures
+        if self._signatures_taken >= limit:
+            self._report.omissions[f"every run signature after the first {limit}"] = "raise --signatures to check them"
+            return _SignatureProgress(report, None)
         self._report.runs.append(report)
         try:
-            self._inventory.read(session.graph)
-            kind = RunAnalysis(session, report.fetches, frozenset(feeds), self._log[session.graph])
+            self._custom_gradients.read(session.graph)
+            analysis = RunAnalysis(session, report.fetches, frozenset(feeds), self._log[session.graph])
         except Exception as error:
             report.omissions["the whole run"] = first_line(error)
-            return _Progress(report, None)
-        report.why_empty, report.gradients = kind.why_empty, kind.fetched_gradients
-        report.omissions.update(kind.omissions)
-        self._kinds_taken += kind.why_empty is None
-        return _Progress(report, kind)
+            return _SignatureProgress(report, None)
+        report.why_empty, report.gradients = analysis.why_empty, analysis.fetched_gradients
+        report.omissions.update(analysis.omissions)
+        if analysis.why_empty is None:
+            self._signatures_taken += 1
+        return _SignatureProgress(report, analysis)
 
     def _observe(
-        self, progress: _Progress, call: RunCall, feeds: Mapping[str, Any], proceed: Callable, disturbed: set
-    ) -> Tuple[Any, Callable[[], None]]:
-        """Make the run, and return its result and what checks it. Only the script's own errors get out."""
-        kind, report = progress.kind, progress.report
+        self,
+        progress: _SignatureProgress,
+        call: RunCall,
+        feeds: Mapping[str, Any],
+        proceed: Proceed,
+        disturbed: Set[str],
+    ) -> Tuple[Nested, Callable[[], None]]:
+        """Make the run, and return its result and a function that checks it. Only the script's errors get out."""
+        analysis, report = progress.analysis, progress.report
         try:
-            observer = None if kind is None else Observer(kind, call, feeds, progress.watches)
+            observer = None if analysis is None else Observer(analysis, call, feeds, progress.watches)
         except Exception as error:
             report.omissions["a call"] = first_line(error)
             observer = None
-        if kind is None or observer is None:
+        if analysis is None or observer is None:
             return proceed(call), lambda: None
         result = observer.run(proceed)
         try:
-            seen = observer.finish(disturbed)
+            observation = observer.finish(disturbed)
         except Exception as error:  # Another thread may have closed the session.
             report.omissions["a call"] = first_line(error)
             return result, lambda: None
@@ -149,16 +164,18 @@ class Verifier:
         if report.checked >= self._options.runs:
             progress.close()
         self._repeats = 0
-        self._has_run_gradients |= bool(kind.calls)
+        self._has_run_gradients |= bool(analysis.calls)
 
-        def check_it() -> None:
+        def check_run() -> None:
             with self._lock:
-                check(kind, seen, Closeness(self._options.rtol), self._inventory, report)
+                check(analysis, observation, self._options.rtol, self._custom_gradients, report)
 
-        return result, check_it
+        return result, check_run
 
-    def _stop_if_enough(self, progress: _Progress, graph: Any) -> None:
-        self._repeats += progress.kind is None
+    def _stop_if_enough(self, progress: _SignatureProgress, graph: Graph) -> None:
+        """With `stop`, end the script once enough calls in a row have repeated what is checked."""
+        if progress.analysis is None:
+            self._repeats += 1
         awaits_gradients = self._log[graph] and not self._has_run_gradients
         if self._options.stop and self._repeats > (_PATIENCE_BEFORE_GRADIENTS if awaits_gradients else _PATIENCE):
             self._report.was_stopped = True

@@ -14,6 +14,7 @@ import numpy as np
 import pytest
 import tensorflow as tf
 from checkpoints import load_legacy_checkpoint, load_weights
+from closeness import compare, is_floating, rtol_for, storage_noise
 from model import Model
 
 EXPECTED = Path(__file__).with_name("expected")
@@ -76,25 +77,21 @@ def variables_of(model):
     return {variable.name[:-2]: variable for variable in model.variables}
 
 
-def assert_close(label, actual, expected, rtol, slack=0.0):
-    """The error, as a vector, may be `rtol` times as long as the expected value, plus `slack`."""
+def assert_close(label, actual, expected, rtol, noise):
+    """closeness.py states the rule. `rtol` is for floating values, unless their dtype needs a larger one."""
     actual = np.asarray(tf.convert_to_tensor(actual))
-    assert actual.shape == expected.shape, f"{label} has another shape"
-    if expected.dtype.kind not in "fc":
-        np.testing.assert_array_equal(actual.astype(expected.dtype), expected, label)
-        return
-    assert actual.dtype == expected.dtype, f"{label} has another dtype"
-    finite = np.isfinite(expected)
-    np.testing.assert_array_equal(actual[~finite], expected[~finite], label)
-    error, size = np.linalg.norm(actual[finite] - expected[finite]), np.linalg.norm(expected[finite])
-    assert error <= rtol * size + slack, f"{label} is off by {error:.3g}, and its norm should be {size:.3g}"
+    if is_floating(expected):
+        comparison = compare(actual, expected, max(rtol, rtol_for(expected)), noise=noise)
+    else:
+        comparison = compare(actual.astype(expected.dtype), expected)
+    assert comparison.agrees, f"{label}: {comparison.describe()}"
 
 
 def assert_outputs(case, result):
     outputs = [] if result is None else tf.nest.flatten(result)
     assert len(outputs) == len(case["outputs"]), f"{case['method']} returns another number of values"
-    for index, (actual, (key, slack)) in enumerate(zip(outputs, case["outputs"])):
-        assert_close(f"result {index} of {case['method']}", actual, ARRAYS[key], 1e-4, slack)
+    for index, (actual, (key, noise)) in enumerate(zip(outputs, case["outputs"])):
+        assert_close(f"result {index} of {case['method']}", actual, ARRAYS[key], 1e-4, noise)
 
 
 def test_weights_are_the_old_ones(model):
@@ -126,17 +123,18 @@ def test_gradients(model, case, run):
         return tape.gradient(totals, sources, unconnected_gradients="zero")
 
     for kind, actual in run(gradients)(inputs_of(case)).items():
-        for name, (key, slack) in case["of"][kind].items():
-            assert_close(f"the gradient for {name}", actual[name], ARRAYS[key], 1e-3, slack)
+        for name, (key, noise) in case["of"][kind].items():
+            assert_close(f"the gradient for {name}", actual[name], ARRAYS[key], 1e-3, noise)
 
 
 @in_both_modes
 @for_each("training")
 def test_training(model, case, run):
-    """The slack in it is measured: it is what rounding the weights otherwise did to the old graph's results."""
+    """The noise in it is measured: it is what rounding the weights otherwise did to the old graph's results."""
     before = {name: variable.numpy() for name, variable in variables_of(model).items()}
     methods = {call["method"]: run(getattr(model, call["method"])) for call in case["calls"]}
     for call in case["calls"]:
         assert_outputs(call, methods[call["method"]](**inputs_of(call)))
-    for name, (key, slack) in case["changes"].items():
-        assert_close(f"the change in {name}", variables_of(model)[name] - before[name], ARRAYS[key], 1e-3, slack)
+    for name, (key, noise) in case["changes"].items():
+        after = variables_of(model)[name].numpy()
+        assert_close(f"the change in {name}", after - before[name], ARRAYS[key], 1e-3, noise + storage_noise(after))
