@@ -6,14 +6,13 @@ then "rnn/gru_cell/gates/kernel". Their contents kept the same layout.
 
 import functools
 import re
-from typing import Dict, Iterator, List, Optional
+from typing import Dict, List, Optional
 
 import numpy as np
 
 from tf1compat._tf import tf, v1
-from tf1compat.aliases import Graph, Operation, Session, Tensor
+from tf1compat.aliases import Graph, Session, Tensor
 from tf1compat.patching import patch
-from tf1compat.session import op_types
 from tf1compat.session.walks import ancestors
 
 _SYNONYMS = {
@@ -56,7 +55,9 @@ def _renaming_feeds(saver_def: v1.train.SaverDef, graph: Graph, path: str) -> Op
     Feeding leaves the graph alone, which may be finalized by now.
     """
     stored = set(v1.train.NewCheckpointReader(path).get_variable_to_shape_map())
-    asked = {op.outputs[0]: tf.make_ndarray(op.get_attr("value")) for op in _key_ops(graph, saver_def.restore_op_name)}
+    restoring = ancestors([graph.get_operation_by_name(saver_def.restore_op_name)])
+    key_constants = [op.inputs[1] for op in restoring if op.type in ("RestoreV2", "RestoreSlice", "Restore")]
+    asked = {tensor: tf.make_ndarray(tensor.op.get_attr("value")) for tensor in key_constants}
     wanted = {key.decode() for keys in asked.values() for key in keys.flat}
     spare: Dict[str, List[str]] = {}
     for key in stored - wanted:
@@ -66,12 +67,6 @@ def _renaming_feeds(saver_def: v1.train.SaverDef, graph: Graph, path: str) -> Op
         return None
     stored_key = np.vectorize(lambda key: renamed.get(key.decode(), [key])[0], otypes=[object])
     return {tensor: stored_key(keys) for tensor, keys in asked.items()}
-
-
-def _key_ops(graph: Graph, restore_op_name: str) -> Iterator[Operation]:
-    """Yield the constants that hold the keys which the restore op asks for."""
-    needed = ancestors([graph.get_operation_by_name(restore_op_name)])
-    return (op.inputs[1].op for op in needed if op.type in op_types.RESTORES)
 
 
 def _in_any_release(key: str) -> str:

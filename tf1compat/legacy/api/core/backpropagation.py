@@ -1,7 +1,7 @@
 """What `tf.gradients` builds around the gradient functions of the ops, which are in `legacy/op_gradients`."""
 
 import threading
-from typing import Any, Dict, List, Optional, Sequence, Set, Tuple, Union
+from typing import Any, Dict, List, Optional, Sequence, Tuple, Union
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
@@ -11,6 +11,7 @@ from tf1compat._tf.swapping import replaces, wraps_calls
 from tf1compat.aliases import DType, Function, Nested, Operation, Tensor
 from tf1compat.legacy.known_differences import warn_of_difference
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, is_first_in_graph, lose_count, unknown_op_count
+from tf1compat.session.walks import reachable
 
 _thread = threading.local()
 
@@ -51,13 +52,11 @@ def _is_read(y: Tensor, upstream: Optional[Tensor]) -> bool:
 
 
 def _one_depends_on_another(ys: Sequence[Tensor]) -> bool:
-    ancestors: Set[Operation] = set()
-    waiting = [y.op for y in ys]
-    while waiting:
-        sources = {tensor.op for tensor in waiting.pop().inputs} - ancestors
-        ancestors |= sources
-        waiting += sources
-    return any(y.op in ancestors for y in ys)
+    def sources(op: Operation) -> List[Operation]:
+        return [tensor.op for tensor in op.inputs]
+
+    earlier = set(reachable((source for y in ys for source in sources(y.op)), sources))
+    return any(y.op in earlier for y in ys)
 
 
 @wraps_calls(gradients_util._PendingCount, before=changes.GRADIENTS_STOP_AT_INTEGERS)
