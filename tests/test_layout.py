@@ -1,6 +1,7 @@
 """The direction of imports between the parts of the package, and the one room for private names."""
 
 import ast
+import functools
 from pathlib import Path
 
 import pytest
@@ -32,7 +33,12 @@ ROWS = [
 RANK = {part: rank for rank, row in enumerate(ROWS) for part in row}
 
 
+@functools.lru_cache(maxsize=None)
 def imports():
+    return list(_imports())
+
+
+def _imports():
     """(part, imported dotted name, place) for every import statement in the package."""
     for file in FILES:
         part = Path(file.relative_to(PACKAGE).parts[0]).stem
@@ -49,6 +55,29 @@ def test_parts_import_only_from_the_rows_above():
         if package == "tf1compat" and imported in RANK and imported != part and RANK[imported] >= RANK[part]:
             upward.append(place)
     assert upward == []
+
+
+def module_name(file):
+    return ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts).replace(".__init__", "")
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    """Imports inside functions and under TYPE_CHECKING count too."""
+    modules = {module_name(file) for file in FILES}
+    needs = {name: set() for name in modules if not name.startswith("tf1compat.port")}
+    for _, name, place in imports():
+        importer = module_name(Path(place.rpartition(":")[0]))
+        imported = name if name in modules else name.rpartition(".")[0]
+        if importer in needs and imported in needs and imported != importer:
+            needs[importer].add(imported)
+    # What remains, once the modules that need none of the rest or that none of the rest needs are gone, is circles.
+    while True:
+        needed = set().union(*needs.values())
+        remaining = {name: needs[name] & needs.keys() for name in needs if needs[name] and name in needed}
+        if remaining == needs:
+            break
+        needs = remaining
+    assert needs == {}
 
 
 def test_only_one_part_imports_the_insides_of_tensorflow():
@@ -72,7 +101,7 @@ def test_each_private_name_that_we_rely_on_exists(file, arguments):
 
     if "v2" in file.parts:
         assert tf1.estimator.Estimator  # This loads Keras, and bridges the package of the estimators.
-    __import__(".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts))
+    __import__(module_name(file))
     assert require(*arguments) is not None
 
 

@@ -1,5 +1,6 @@
 """Prints how the loaded modules, classes and functions change as tf1compat is used, beside what it has recorded."""
 
+import collections.abc
 import contextlib
 import gc
 import importlib
@@ -53,6 +54,7 @@ def is_same(name, old, new):
 def is_bookkeeping(name, old, new):
     """Whether Python makes this change by itself, as a submodule is imported or a class is inspected."""
     is_cache = name in ("__warningregistry__", "__slotnames__", "__annotations__")
+    is_cache = is_cache or new is getattr(collections.abc, name, None)  # Python 3.7 copies these to `collections`.
     return old is ABSENT and (type(new) is ModuleType or is_cache)
 
 

@@ -25,6 +25,8 @@ from tf1compat.versions import Change
 
 _unwrap = require("Old ops", "tensorflow.python.util.tf_decorator:unwrap")
 
+_WHEN = "ops are made in a TF1 graph, in a gradient override block, or after old code's enable_eager_execution"
+
 NewCode = TypeVar("NewCode", bound=Function)
 
 
@@ -136,7 +138,7 @@ def _swap(
         # What introspection finds stays as it was. The last mark keeps AutoGraph from converting code without source.
         vars(target).update(__signature__=inspect.signature(target), autograph_info__=None)
         vars(target).setdefault("__wrapped__", originals[target])
-    when = "TF1 code builds ops" + (f" as a release before {before.since}" if before else "")
+    when = f"{_WHEN}, as a release before {before.since}" if before else _WHEN
     reason = why or signatures.describe(new_code)
     why = reason or (f"Since {before.since}, {before.what}." if before else "")
     code = _forwarding_code(len(target.__closure__ or ()))

@@ -7,7 +7,7 @@ from tf1compat import patching
 from tf1compat._tf import gradient_registry, swapping
 from tf1compat.aliases import Function
 from tf1compat.explain.parts import Part, definition_of
-from tf1compat.explain.references import functions_of, is_beside, layers_of, reachable
+from tf1compat.explain.references import functions_of, is_beside, is_generated, layers_of, reachable
 from tf1compat.locations import Location
 
 _VERBS = {
@@ -83,6 +83,6 @@ def _callees(code: object) -> List[Function]:
 def _op_types(functions: Iterable[object]) -> Iterator[str]:
     """Yield the op type that each generated function among `functions` builds, if it has a gradient."""
     for function in (layer for value in functions for layer in layers_of(value) if inspect.isfunction(layer)):
-        if ".gen_" in function.__module__:
+        if is_generated(function):
             constants = swapping.originals.get(function, function).__code__.co_consts
             yield from (text for text in constants if isinstance(text, str) and gradient_registry.contains(text))

@@ -48,12 +48,20 @@ def reachable(start: object) -> List[object]:
     return list(found.values())
 
 
+def is_generated(function: FunctionType) -> bool:
+    """Return whether `function` is one of those that TensorFlow generates for each op type."""
+    return ".gen_" in str(function.__module__)
+
+
 def is_beside(value: object, other: object) -> bool:
+    """Return whether two functions or classes are defined in one module."""
     return getattr(value, "__module__", None) == getattr(other, "__module__", "")
 
 
 @functools.lru_cache(maxsize=None)
 def _named_by(function: FunctionType) -> List[object]:
+    if is_generated(function):  # It calls only the machinery that all ops share.
+        return []
     function = swapping.originals.get(function, function)
     return [*_values_named_by(function), *_methods_named_by(function)]
 
