@@ -14,5 +14,5 @@ register(
             "python.training.tpu_cluster_resolver": ["tf.contrib.cluster_resolver"],
         },
         names=moved("", _RESOLVERS, "GceClusterResolver=GCEClusterResolver UnionClusterResolver=UnionResolver"),
-    ),
+    )
 )

@@ -15,5 +15,5 @@ register(
             "python.metric_learning.metric_loss_ops": ["tf_slim.losses.metric_learning"],
         },
         names={"sum_of_squares": "tf.contrib.losses.mean_squared_error"},
-    ),
+    )
 )

@@ -21,5 +21,5 @@ register(
             "python.estimator": [_ESTIMATOR],
         },
         names={"python.estimator.keras": f"{_ESTIMATOR}.keras_lib"},
-    ),
+    )
 )

@@ -1,7 +1,8 @@
 """`tf.keras` and its private paths, from tf-keras.
 
-Most files here undo what changed between 1.15 and tf-keras, and are loaded when old code first uses Keras. They build
-the ops that 1.15 built even where the values are the same, since the seeds of random ops depend on how many there are.
+The files here undo what changed between 1.15 and tf-keras. They build the ops that 1.15 built even where the values are
+the same, since the seeds of random ops depend on how many there are. They are loaded when old code first uses Keras,
+but for `old_ops.py`, which is loaded as soon as anyone imports tf-keras.
 """
 
 import importlib
@@ -13,14 +14,12 @@ from tf1compat._tf.swapping import add_condition
 from tf1compat.aliases import Function
 from tf1compat.legacy.api.keras import applications  # noqa: F401
 from tf1compat.legacy.registry import adapts, import_after, import_all, register
-from tf1compat.name_tables import NameTable, moved
+from tf1compat.name_tables import NameTable, moved, submodules
 
 _SOURCE = "tf_keras.src"
 _SCHEDULES = f"{_SOURCE}.optimizers.schedules.learning_rate_schedule"
-_LAYER_MODULES = (
-    *("advanced_activations", "convolutional_recurrent", "core", "cudnn_recurrent", "dense_attention"),
-    *("embeddings", "local", "noise", "normalization", "pooling", "wrappers"),
-)
+_SERIALIZATION = f"{_SOURCE}.saving.legacy.serialization"
+_FIRST_OPTIMIZERS = f"{_SOURCE}.optimizers.optimizer_v1"
 
 
 def repair() -> None:
@@ -37,7 +36,6 @@ def enable_eager_execution(original: Function, *args: Any, **kwargs: Any) -> Non
 
 
 import_after("tf_keras", ".old_ops")
-import_after("tf_keras", ".known_differences")
 register(
     NameTable(
         under="keras",
@@ -49,18 +47,14 @@ register(
             "metrics.cosine_similarity": "tf.keras.metrics.cosine_proximity",
             "models.save_model": f"{_SOURCE}.saving.legacy.save:save_model",
             **moved("regularizers", ".regularizers", "l1 l2"),
-            **moved(
-                "utils", f"{_SOURCE}.saving.legacy.serialization", "deserialize_keras_object serialize_keras_object"
-            ),
+            **moved("utils", _SERIALIZATION, "deserialize_keras_object serialize_keras_object"),
         },
     ),
     NameTable(
         under="keras.optimizers",
         before=changes.KERAS_OPTIMIZERS_REWRITTEN,
         on_first_use=".:repair",
-        names=moved(
-            "", f"{_SOURCE}.optimizers.optimizer_v1", "Adadelta Adagrad Adam Adamax Nadam Optimizer RMSprop SGD"
-        ),
+        names=moved("", _FIRST_OPTIMIZERS, "Adadelta Adagrad Adam Adamax Nadam Optimizer RMSprop SGD"),
     ),
     # TensorFlow still has most of these modules, but as a frozen copy whose layers do not mix with those of `tf.keras`.
     NameTable(
@@ -68,7 +62,9 @@ register(
         on_first_use=".:repair",
         modules={
             "": ["tf.keras", _SOURCE],
-            **{f"layers.{name}": ["tf.keras.layers"] for name in _LAYER_MODULES},
+            **submodules("layers", "advanced_activations convolutional_recurrent core", "tf.keras.layers"),
+            **submodules("layers", "dense_attention embeddings local noise normalization pooling", "tf.keras.layers"),
+            **submodules("layers", "cudnn_recurrent wrappers", "tf.keras.layers"),
             "layers.convolutional": ["tf.keras.layers", f"{_SOURCE}.layers.convolutional.base_conv"],
             "layers.merge": ["tf.keras.layers", f"{_SOURCE}.layers.merging.base_merge"],
             "layers.recurrent": ["tf.keras.layers", f"{_SOURCE}.layers.rnn.dropout_rnn_cell_mixin"],
@@ -76,7 +72,7 @@ register(
             "engine": [f"{_SOURCE}.engine"],
             "engine.network": [f"{_SOURCE}.engine.functional"],
             "engine.saving": ["tf.keras.models", f"{_SOURCE}.saving.legacy.hdf5_format"],
-            "optimizers": [f"{_SOURCE}.optimizers.optimizer_v1", f"{_SOURCE}.optimizers"],
+            "optimizers": [_FIRST_OPTIMIZERS, f"{_SOURCE}.optimizers"],
             "optimizer_v2": [f"{_SOURCE}.optimizers.legacy"],
             "saving": [f"{_SOURCE}.saving.legacy"],
             "utils.generic_utils": ["tf.keras.utils", f"{_SOURCE}.utils.generic_utils"],

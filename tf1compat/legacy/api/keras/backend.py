@@ -12,12 +12,8 @@ from tf1compat.aliases import Function, Tensor
 @replaces(backend._get_logits)
 def get_logits(output: Tensor, from_logits: bool, op_type: str, loss_name: str) -> Tuple[Tensor, bool]:
     """Go back to the logits only from the direct output of a Softmax or Sigmoid op. Other probabilities are clipped."""
-    if (
-        changes.KERAS_LOGITS_TRACED.happened
-        and not from_logits
-        and tf.is_symbolic_tensor(output)
-        and output.op.type == op_type
-    ):
+    has_logits = tf.is_symbolic_tensor(output) and output.op.type == op_type
+    if has_logits and not from_logits and changes.KERAS_LOGITS_TRACED.happened:
         return output.op.inputs[0], True
     return output, from_logits
 
@@ -58,7 +54,8 @@ def sqrt(x: Tensor) -> Tensor:
 def batch_dot(x: Tensor, y: Tensor, axes: Union[int, Sequence[int], None] = None) -> Tensor:
     """Multiply with every leading dimension as a batch. From rank 4 on, tf-keras forms their outer product."""
     x_rank, y_rank = x.shape.ndims, y.shape.ndims
-    x_axis, y_axis = (x_rank - 1, y_rank - 2) if axes is None else (axes, axes) if isinstance(axes, int) else axes
+    axes = (axes, axes) if isinstance(axes, int) else axes
+    x_axis, y_axis = (x_rank - 1, y_rank - 2) if axes is None else axes
     rank, added = max(x_rank, y_rank), abs(x_rank - y_rank)
     x, y = _with_rank(x, rank), _with_rank(y, rank)
     if rank > 2:

@@ -64,11 +64,7 @@ def categorical_hinge(y_true: Tensor, y_pred: Tensor) -> Tensor:
 
 @replaces(losses.categorical_crossentropy)
 def categorical_crossentropy(
-    y_true: Tensor,
-    y_pred: Tensor,
-    from_logits: bool = False,
-    label_smoothing: Union[float, Tensor] = 0,
-    axis: int = -1,
+    y_true: Tensor, y_pred: Tensor, from_logits: bool = False, label_smoothing: Union[float, Tensor] = 0, axis: int = -1
 ) -> Tensor:
     """Smooth the labels with the size of the second dimension as the number of classes, even for sequences."""
     y_pred = tf.convert_to_tensor(y_pred)

@@ -44,7 +44,7 @@ restore_order(metrics.SensitivityAtSpecificity.__init__, metrics.SpecificityAtSe
 
 @wraps_calls(training_utils_v1.get_metric_name)
 def get_metric_name(original: Function, metric: object, weighted: bool = False) -> str:
-    """Name a function that has been renamed since 1.15 as it was named then."""
+    """Put a function that has been renamed since 1.15 into the history under its old name."""
     name = original(metric, False)
     if isinstance(metric, str) or getattr(metric, "__module__", None) == "tf_keras.src.losses":
         name = _OLD_NAMES.get(name, name)
@@ -63,26 +63,26 @@ def name_metric_in_eager_training(
 
 @replaces(metrics.categorical_accuracy)
 def categorical_accuracy(y_true: Tensor, y_pred: Tensor) -> Tensor:
-    """Return one value for each example, with the ops that 1.15 built."""
+    """Compute each example's accuracy directly, where tf-keras builds further ops around it."""
     return tf.cast(tf.equal(tf.argmax(y_true, -1), tf.argmax(y_pred, -1)), backend.floatx())
 
 
 @replaces(metrics.sparse_categorical_accuracy)
 def sparse_categorical_accuracy(y_true: Tensor, y_pred: Tensor) -> Tensor:
-    """Return one value for each example, with the ops that 1.15 built."""
+    """Compute each example's accuracy directly, where tf-keras builds further ops around it."""
     labels = _without_class_axis(y_true, y_pred)
     return tf.cast(tf.equal(labels, tf.cast(tf.argmax(y_pred, -1), labels.dtype)), backend.floatx())
 
 
 @replaces(metrics.top_k_categorical_accuracy)
 def top_k_categorical_accuracy(y_true: Tensor, y_pred: Tensor, k: int = 5) -> Tensor:
-    """Return one value for each example, with the ops that 1.15 built."""
+    """Compute each example's accuracy directly, where tf-keras builds further ops around it."""
     return tf.cast(v1.nn.in_top_k(y_pred, tf.argmax(y_true, -1), k), backend.floatx())
 
 
 @replaces(metrics.sparse_top_k_categorical_accuracy)
 def sparse_top_k_categorical_accuracy(y_true: Tensor, y_pred: Tensor, k: int = 5) -> Tensor:
-    """Return one value for each example, with the ops that 1.15 built."""
+    """Compute each example's accuracy directly, where tf-keras builds further ops around it."""
     labels = tf.cast(_without_class_axis(y_true, y_pred), tf.int32)
     return tf.cast(v1.nn.in_top_k(y_pred, labels, k), backend.floatx())
 

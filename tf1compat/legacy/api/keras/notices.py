@@ -1,4 +1,4 @@
-"""Hides tf-keras's notices that the old API is deprecated, if TensorFlow's own are hidden. It ignores that switch."""
+"""Hides tf-keras's notices that the old API is deprecated, if TensorFlow's own are hidden."""
 
 import warnings
 

@@ -1,33 +1,30 @@
-"""The ops that tf-keras's backend, layers, optimizers and metrics build differently from 1.15, which moves seeds."""
+"""The ops that tf-keras's backend, layers, optimizers and metrics build differently from 1.15.
+
+Where releases before 1.14 trained differently, and that is not reproduced, a warning says so.
+"""
 
 import inspect
 import itertools
 from typing import Any, List, Optional, Tuple
 
 from tf_keras import layers, metrics
-from tf_keras.optimizers import schedules
+from tf_keras.optimizers import legacy, schedules
 
 from tf1compat import changes, patching
 from tf1compat._tf import tf, v1
 from tf1compat._tf.behaviour import is_tf1
 from tf1compat._tf.swapping import replaces, wraps_calls
-from tf1compat._tf.v2.keras_ops import (
-    GraphLayer,
-    ScopedLayer,
-    backend,
-    ftrl_apply_dense,
-    ftrl_apply_sparse,
-    ftrl_prepare,
-    get_shape_tuple,
-)
+from tf1compat._tf.v2 import keras_ops
+from tf1compat._tf.v2.keras_ops import GraphLayer, ScopedLayer, backend
 from tf1compat.aliases import DType, Function, Layer, Nested, State, Step, Tensor
+from tf1compat.legacy.known_differences import warn_of_difference
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as, extra_ops, lose_count
 from tf1compat.proxies import overlay
 
 # Ftrl has gained `beta`. That takes a constant and an Identity, and four ops to add it to each variable's penalty.
-extra_ops(ftrl_prepare, -2)
-extra_ops(ftrl_apply_dense, -4)
-extra_ops(ftrl_apply_sparse, -4)
+extra_ops(keras_ops.ftrl_prepare, -2)
+extra_ops(keras_ops.ftrl_apply_dense, -4)
+extra_ops(keras_ops.ftrl_apply_sparse, -4)
 # The mean now picks its classes out of two vectors.
 extra_ops(metrics.MeanIoU.result, -6)
 
@@ -93,7 +90,7 @@ def mask_of_each_step(layer: Layer, inputs: Tensor, mask: Optional[Tensor] = Non
         return mask
 
     def reshape(tensor: Tensor, prefix: tuple, first_kept_axis: int) -> Tensor:
-        return tf.reshape(tensor, get_shape_tuple(layer, prefix, tensor, first_kept_axis))
+        return tf.reshape(tensor, keras_ops.get_shape_tuple(layer, prefix, tensor, first_kept_axis))
 
     inner_mask = None if mask is None else reshape(mask, (-1,), 2)
     # The tensor that `call` had made was used again.
@@ -113,3 +110,19 @@ def call_layer(original: Function, layer: Layer, *args: Any, **kwargs: Any) -> N
     if not isinstance(layer, ScopedLayer):
         lose_count("tf.keras layers")
     return original(layer, *args, **kwargs)
+
+
+@wraps_calls(keras_ops.apply_mask, before=changes.KERAS_TRAINING_AS_IN_1_15)
+def warn_of_weighted_loss(original: Function, *args: Any, **kwargs: Any) -> Optional[Tensor]:
+    """Warn that a weighted or masked loss was divided by another total."""
+    weights = original(*args, **kwargs)
+    if weights is not None:
+        warn_of_difference("tf.keras divides a weighted or masked loss by another total")
+    return weights
+
+
+@wraps_calls(legacy.Optimizer.__init__, before=changes.KERAS_TRAINING_AS_IN_1_15)
+def warn_of_optimizer(original: Function, *args: Any, **kwargs: Any) -> None:
+    """Warn that the optimizers had other defaults and took other steps."""
+    warn_of_difference("this tf.keras optimizer may have other defaults and take other steps")
+    original(*args, **kwargs)

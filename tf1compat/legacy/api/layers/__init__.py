@@ -4,6 +4,7 @@ from tf1compat.legacy.registry import import_after, register
 from tf1compat.name_tables import NameTable
 
 _LAYERS = "tf_keras.src.legacy_tf_layers"
+_MODULES = ("base", "convolutional", "core", "normalization", "pooling")
 
 import_after("tf_keras", ".core")
 import_after("tf_keras", ".normalization")
@@ -13,10 +14,7 @@ register(
         modules={
             "layers": ["tf_keras.api._v1.keras.__internal__.legacy.layers"],
             "python.layers.layers": ["tf.layers"],
-            **{
-                f"python.layers.{name}": [f"{_LAYERS}.{name}"]
-                for name in ("base", "convolutional", "core", "normalization", "pooling")
-            },
+            **{f"python.layers.{name}": [f"{_LAYERS}.{name}"] for name in _MODULES},
         },
         names={"python.layers.base.InputSpec": "tf.layers.InputSpec"},
     ),

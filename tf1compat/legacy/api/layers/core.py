@@ -67,12 +67,8 @@ def convolve_transposed(layer: Layer, inputs: Tensor) -> Tensor:
     shape = v1.shape(inputs)
     batch, *sizes = (shape[axis] for axis in ((0, 2, 3) if _channels_first(layer) else (0, 1, 2)))
     extras = layer.output_padding or (None, None)
-    sizes = [
-        deconv_output_length(size, window, layer.padding, extra, stride, dilation)
-        for size, window, extra, stride, dilation in zip(
-            sizes, layer.kernel_size, extras, layer.strides, layer.dilation_rate
-        )
-    ]
+    per_axis = zip(sizes, layer.kernel_size, extras, layer.strides, layer.dilation_rate)
+    sizes = [deconv_output_length(size, window, layer.padding, *spacing) for size, window, *spacing in per_axis]
     shape = v1.stack([batch, layer.filters, *sizes] if _channels_first(layer) else [batch, *sizes, layer.filters])
     # Without a GPU, only the backend's function takes channels first: it transposes them.
     if changes.TRANSPOSED_LAYER_THROUGH_BACKEND.happened or tuple(layer.dilation_rate) != (1, 1):

@@ -1,10 +1,10 @@
 """`tf.contrib.estimator`: what it added to `tf.estimator`."""
 
 from tf1compat.legacy.registry import register
-from tf1compat.name_tables import NameTable, moved
+from tf1compat.name_tables import NameTable, moved, submodules
 
 _ESTIMATOR = "tensorflow_estimator.python.estimator"
-_ALIASES = ("dnn", "dnn_linear_combined", "early_stopping", "export", "extenders", "hooks", "linear")
+_MODULES = "dnn dnn_linear_combined early_stopping export extenders hooks linear"
 
 register(
     NameTable(
@@ -14,7 +14,7 @@ register(
             "": [".extenders", ".heads", "tf.estimator.experimental"],
             "python.estimator.head": [".heads"],
             "python.estimator.replicate_model_fn": [".extenders"],
-            **{f"python.estimator.{module}": ["tf.contrib.estimator"] for module in _ALIASES},
+            **submodules("python.estimator", _MODULES, "tf.contrib.estimator"),
         },
         names={
             **moved("", "tf.estimator", "add_metrics DNNEstimator DNNLinearCombinedEstimator LinearEstimator"),
@@ -22,5 +22,5 @@ register(
             **moved("", f"{_ESTIMATOR}.early_stopping", "read_eval_metrics"),
             **moved("", f"{_ESTIMATOR}.export.export", "build_supervised_input_receiver_fn_from_input_fn"),
         },
-    ),
+    )
 )

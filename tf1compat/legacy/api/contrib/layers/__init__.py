@@ -18,5 +18,5 @@ register(
             "python.layers.feature_column": [".columns"],
             "python.layers.feature_column_ops": [".column_inputs"],
         },
-    ),
+    )
 )

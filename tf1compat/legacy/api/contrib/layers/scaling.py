@@ -7,8 +7,7 @@ __all__ = ["scale_gradient"]
 
 
 @Defun(
-    python_grad_func=lambda op, upstream: [upstream * op.inputs[1], None],
-    shape_func=lambda op: [op.inputs[0].shape],
+    python_grad_func=lambda op, upstream: [upstream * op.inputs[1], None], shape_func=lambda op: [op.inputs[0].shape]
 )
 def scale_gradient(inputs: Tensor, gradient_multiplier: Tensor) -> Tensor:
     """Return `inputs`, with a gradient that is multiplied by `gradient_multiplier`."""

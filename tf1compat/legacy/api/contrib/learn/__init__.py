@@ -1,22 +1,22 @@
 """`tf.contrib.learn`: its estimators, data sets and preprocessing."""
 
 from tf1compat.legacy.registry import register
-from tf1compat.name_tables import NameTable
+from tf1compat.name_tables import NameTable, submodules
 
 _ESTIMATORS = [".specs", ".inputs", ".estimator", ".canned"]
 _MODULES = {
     "": [*_ESTIMATORS, ".batches"],
-    **dict.fromkeys(("datasets", "datasets.base"), (".datasets", ".downloads")),
+    **submodules("", "datasets datasets.base", ".datasets", ".downloads"),
     "datasets.mnist": [".mnist"],
     "estimators": _ESTIMATORS,
-    **{f"estimators.{name}": [".specs"] for name in ("model_fn", "prediction_key", "run_config")},
-    **{f"estimators.{name}": [".canned"] for name in ("dnn", "dnn_linear_combined", "linear")},
+    **submodules("estimators", "model_fn prediction_key run_config", ".specs"),
+    **submodules("estimators", "dnn dnn_linear_combined linear", ".canned"),
     "estimators.estimator": [".inputs", ".estimator"],
-    **dict.fromkeys(("io", "learn_io"), (".inputs", ".batches")),
+    **submodules("", "io learn_io", ".inputs", ".batches"),
     "learn_io.graph_io": [".batches"],
     "metric_spec": [".specs"],
     "preprocessing": [".preprocessing"],
-    **{f"preprocessing.{name}": [".preprocessing"] for name in ("categorical", "categorical_vocabulary", "text")},
+    **submodules("preprocessing", "categorical categorical_vocabulary text", ".preprocessing"),
 }
 _NAMES = {
     "Experiment": ".experiments:Experiment",

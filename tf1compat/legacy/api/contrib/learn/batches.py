@@ -55,18 +55,8 @@ def read_batch_features(
     read_batch_size: Optional[int] = None,
 ) -> Dict[str, Tensor]:
     """Read and parse batches. They are parsed on demand, so the options of their second queue have no effect."""
-    examples = read_batch_examples(
-        file_pattern,
-        batch_size,
-        reader,
-        randomize_input,
-        num_epochs,
-        queue_capacity,
-        reader_num_threads,
-        read_batch_size or batch_size,
-        parse_fn,
-        name,
-    )
+    reading = (randomize_input, num_epochs, queue_capacity, reader_num_threads, read_batch_size or batch_size)
+    examples = read_batch_examples(file_pattern, batch_size, reader, *reading, parse_fn, name)
     return tf1.parse_example(examples, features)
 
 

@@ -103,10 +103,6 @@ class RunConfig(_RunConfig):
         )
         if options.get("save_checkpoints_steps"):
             options.pop("save_checkpoints_secs", None)
-        super().__init__(
-            tf_random_seed=tf_random_seed,
-            save_summary_steps=save_summary_steps,
-            session_config=session_config or self.tf_config,
-            **options,
-        )
+        options.update(tf_random_seed=tf_random_seed, save_summary_steps=save_summary_steps)
+        super().__init__(session_config=session_config or self.tf_config, **options)
         self._master, self._evaluation_master = master or self.master, evaluation_master

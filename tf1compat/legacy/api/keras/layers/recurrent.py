@@ -8,15 +8,7 @@ from tf1compat._tf import tf
 from tf1compat._tf.behaviour import is_tf1
 from tf1compat._tf.swapping import replaces, wraps_calls
 from tf1compat._tf.v2.keras import GRUCell, LSTMCell, backend, base_rnn, layers, stacked_rnn_cells
-from tf1compat.aliases import (
-    Cell,
-    Function,
-    Layer,
-    Nested,
-    State,
-    Step,
-    Tensor,
-)
+from tf1compat.aliases import Cell, Function, Layer, Nested, State, Step, Tensor
 from tf1compat.legacy.api.keras.members import restore_order
 from tf1compat.proxies import overlay
 
@@ -41,21 +33,11 @@ def _loop_of_layer(*args: Any, input_length: object = None, **kwargs: Any) -> ob
     return backend.rnn(*args, input_length=None if is_tf1() else input_length, **kwargs)
 
 
+_WHEN = "TF1 behaviour is on"
+_old_backend = overlay(backend, name_scope=_scope_of_cell, rnn=_loop_of_layer)
 for _module in (base_rnn, stacked_rnn_cells):
-    patching.patch(
-        _module,
-        "backend",
-        overlay(backend, name_scope=_scope_of_cell, rnn=_loop_of_layer),
-        when="TF1 behaviour is on",
-        why="A recurrent layer opened no scope for its cell, and set its loop no limit.",
-    )
-    patching.patch(
-        _module,
-        "callable",
-        _is_called_as_layer,
-        when="TF1 behaviour is on",
-        why="A recurrent layer went straight to its cell's `call`.",
-    )
+    patching.patch(_module, "backend", _old_backend, when=_WHEN, why="A cell had no scope, and its loop no limit.")
+    patching.patch(_module, "callable", _is_called_as_layer, when=_WHEN, why="A layer ran its cell's `call` directly.")
 
 
 @wraps_calls(layers.StackedRNNCells.call)
@@ -124,16 +106,16 @@ def gru_with_one_mask(cell: GRUCell, inputs: Tensor, states: State, training: ob
         product = backend.dot(values, kernel)
         return product if bias is None else backend.bias_add(product, bias)
 
-    given = project(_dropped(inputs, cell.dropout, input_masks), cell.kernel, input_bias)
-    given_update, given_reset, given_candidate = (given[:, part] for part in (update, reset, candidate))
+    from_input = project(_dropped(inputs, cell.dropout, input_masks), cell.kernel, input_bias)
+    input_update, input_reset, input_candidate = (from_input[:, part] for part in (update, reset, candidate))
     state = _dropped(state, cell.recurrent_dropout, state_masks)
     kernel = cell.recurrent_kernel
-    recalled = project(state, kernel if cell.reset_after else kernel[:, : 2 * units], state_bias)
-    recalled_update, recalled_reset = recalled[:, update], recalled[:, reset]
-    keep = cell.recurrent_activation(given_update + recalled_update)
-    read = cell.recurrent_activation(given_reset + recalled_reset)
-    past = read * recalled[:, candidate] if cell.reset_after else backend.dot(read * state, kernel[:, candidate])
-    proposal = cell.activation(given_candidate + past)
+    from_state = project(state, kernel if cell.reset_after else kernel[:, : 2 * units], state_bias)
+    state_update, state_reset = from_state[:, update], from_state[:, reset]
+    keep = cell.recurrent_activation(input_update + state_update)
+    read = cell.recurrent_activation(input_reset + state_reset)
+    past = read * from_state[:, candidate] if cell.reset_after else backend.dot(read * state, kernel[:, candidate])
+    proposal = cell.activation(input_candidate + past)
     state = keep * state + (1 - keep) * proposal
     return state, [state]
 

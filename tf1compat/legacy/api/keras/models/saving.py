@@ -9,9 +9,7 @@ import h5py
 from tf1compat._tf import tf, v1
 from tf1compat._tf.swapping import replaces, wraps_calls
 from tf1compat._tf.v2.keras import GraphModel, compile_arguments, hdf5_format, legacy_save_model, save_model
-from tf1compat.aliases import (
-    Function,
-)
+from tf1compat.aliases import Function
 
 replaces(save_model, why="Write HDF5 to a .keras file, where tf-keras writes a zip archive.")(legacy_save_model)
 

@@ -8,20 +8,9 @@ from tf1compat._tf import tf, v1
 from tf1compat._tf.graph_state import is_building_loop
 from tf1compat._tf.swapping import wraps_calls
 from tf1compat._tf.v2.keras_ops import legacy_cells, wrapper_dropout
-from tf1compat.aliases import (
-    Cell,
-    Function,
-    Nested,
-    Step,
-    TensorLike,
-    Variable,
-)
+from tf1compat.aliases import Cell, Function, Nested, Step, TensorLike, Variable
 from tf1compat.legacy.api.nn.dropout import keeping
-from tf1compat.legacy.seeds.op_counts import (
-    counted_later,
-    lose_count,
-    unknown_op_count,
-)
+from tf1compat.legacy.seeds.op_counts import counted_later, lose_count, unknown_op_count
 
 unknown_op_count(legacy_cells.RNNCell.__init__, before=changes.CELLS_ARE_LAYERS, cause="RNN cells")
 

@@ -21,20 +21,8 @@ from tf1compat.aliases import (
     Tensor,
     TensorLike,
 )
-from tf1compat.legacy.api.contrib.rnn import wrappers
-from tf1compat.legacy.api.contrib.rnn.base import (
-    LSTMState,
-    LSTMStateTuple,
-    PlainState,
-    Wrapper,
-    blend,
-    clip,
-    lstm_step,
-    peephole_variables,
-    sharded_matrix,
-    split,
-    zero_bias,
-)
+from tf1compat.legacy.api.contrib.rnn import base, wrappers
+from tf1compat.legacy.api.contrib.rnn.base import LSTMState, LSTMStateTuple, PlainState, Wrapper, lstm_step, split
 from tf1compat.legacy.api.contrib.rnn.linear import _linear
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.shapes import depth
@@ -100,7 +88,7 @@ class GRUCell(_SingleStateCell):
             reset, keep = map(tf1.sigmoid, split(_linear([inputs, state], 2 * self._num_units, True, 1.0), 2))
         with tf1.variable_scope(_name("candidate", "Candidate")):
             candidate = self._activation(_linear([inputs, reset * state], self._num_units, True))
-        output = blend(keep, state, candidate)
+        output = base.blend(keep, state, candidate)
         return output, output
 
 
@@ -165,23 +153,30 @@ class LSTMCell(BasicLSTMCell):
     def _step(self, inputs: Tensor, memory: Tensor, output: Tensor) -> State:
         width = 4 * self._num_units
         product = _product(tf1.concat([inputs, output], axis=1), _name("weights", "W"), width, self._num_unit_shards)
-        logits = split(tf1.nn.bias_add(product, zero_bias(_name("biases", "B"), width, inputs.dtype)), 4)
+        logits = split(tf1.nn.bias_add(product, base.zero_bias(_name("biases", "B"), width, inputs.dtype)), 4)
         names = [_name(f"w_{gate}_diag", f"W_{gate.upper()}_diag") for gate in "ifo"]
-        peepholes = peephole_variables(self._use_peepholes, self._num_units, inputs.dtype, names)
+        peepholes = base.peephole_variables(self._use_peepholes, self._num_units, inputs.dtype, names)
         memory, output = lstm_step(
-            logits, memory, self._forget_bias, self._activation, peepholes, lambda values: clip(values, self._cell_clip)
+            logits,
+            memory,
+            self._forget_bias,
+            self._activation,
+            peepholes,
+            lambda values: base.clip(values, self._cell_clip),
         )
         if self._num_proj:
             name = _name("projection/weights", "W_P")
             # From 1.0 on, sharding was a setting of the scope, which the projection inherited.
             inherited = self._num_unit_shards if changes.CELL_NAMES_LOWER_CASE.happened else None
-            output = clip(_product(output, name, self._num_proj, self._num_proj_shards or inherited), self._proj_clip)
+            output = base.clip(
+                _product(output, name, self._num_proj, self._num_proj_shards or inherited), self._proj_clip
+            )
         return LSTMStateTuple(memory, output)
 
 
 def _product(values: Tensor, name: str, width: int, shards: Optional[int]) -> Tensor:
     if not changes.CELL_NAMES_LOWER_CASE.happened:
-        return tf1.matmul(values, sharded_matrix(name, depth(values), width, values.dtype, shards or 1))
+        return tf1.matmul(values, base.sharded_matrix(name, depth(values), width, values.dtype, shards or 1))
     partitioner = tf1.fixed_size_partitioner(shards) if shards else None
     return tf1.matmul(values, tf1.get_variable(name, [depth(values), width], values.dtype, partitioner=partitioner))
 
