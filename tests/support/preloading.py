@@ -8,7 +8,7 @@ import gc
 import matplotlib.figure
 import PIL.Image
 import pytest
+import scipy.linalg
 import scipy.ndimage
-import scipy.signal
 
 gc.freeze()  # A child's collections would otherwise visit, and so copy, all of this.

@@ -33,11 +33,10 @@ OTHER_COUNTS = {
 }
 
 
-def only_known_sizes(shapes, old_shapes):
-    """Blank out of `shapes` what the old ones left unknown: knowing more does no harm."""
-    if isinstance(shapes, list) and isinstance(old_shapes, list) and len(shapes) == len(old_shapes):
-        return [only_known_sizes(*pair) for pair in zip(shapes, old_shapes)]
-    return None if old_shapes is None else shapes
+def known_sizes(shapes):
+    """Return (tensor's index, axis, size) for each size that the static shapes hold."""
+    sizes = {(index, axis, size) for index, shape in enumerate(shapes) for axis, size in enumerate(shape or [])}
+    return {(index, axis, size) for index, axis, size in sizes if size is not None}
 
 
 @pytest.mark.parametrize(("suite", "name"), [(suite, name) for suite in SCENARIOS for name in suite.functions], ids=str)
@@ -52,5 +51,6 @@ def test_scenario_gives_the_old_answer(graph, suite, name):
     else:
         assert f"another number for tf.contrib's {cause}." in about_seeds[0]
         del observed["seeds"], expected["seeds"]
-    observed["static_shapes"] = only_known_sizes(observed["static_shapes"], expected["static_shapes"])
+    # Knowing more of a shape does no harm.
+    assert known_sizes(observed.pop("static_shapes")) >= known_sizes(expected.pop("static_shapes"))
     assert_agrees(observed, expected, within(2e-4, 2e-5))
