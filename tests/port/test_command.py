@@ -10,6 +10,11 @@ from tests.support.processes import run_module
 from tf1compat._tf import IS_TF1
 
 GUIDE = Path(__file__).parents[2] / "docs" / "porting.md"
+PARTIAL_RUN = """
+    import tensorflow as tf
+    y, sess = tf.exp(1.0), tf.Session()
+    sess.partial_run(sess.partial_run_setup([y], []), y)
+    """
 
 
 @pytest.mark.tf2_only
@@ -85,6 +90,7 @@ def test_a_port_that_fails_its_test_replaces_nothing(cli, write, tmp_path):
         ("out/legacy_names.json", [], "", 2, "replace it with --force"),
         ("out/thesis.tex", ["--force"], "", 2, "holds no earlier port"),
         ("other", [], "import tensorflow", 2, "ran no model"),
+        ("other", [], PARTIAL_RUN, 2, "only through Session.partial_run"),
         ("other", [], "raise ValueError('no data')", 1, "failed, so nothing was ported"),
     ],
 )

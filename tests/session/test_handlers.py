@@ -53,7 +53,7 @@ def test_a_partial_run_is_reported(seen, sess):
     assert seen == ["Session.partial_run"]
 
 
-def test_a_command_does_not_see_its_own_runs_nor_those_that_an_earlier_stage_answers(sess):
+def test_a_command_does_not_see_its_own_runs_nor_those_that_an_earlier_handler_answers(sess):
     one, calls = tf.constant(1), []
 
     def add_one(call, proceed):

@@ -8,7 +8,7 @@ import pytest
 import tf1compat
 import tf1compat.v1 as tf
 from tests.verify.support import agreed, next_line, numbers, races, steps, text, train, verify
-from tf1compat.graph.rules.registry import RULES
+from tf1compat.graph.rules import RULES
 from tf1compat.verify.report import Verdict
 
 
@@ -97,7 +97,7 @@ def test_a_wrong_gradient_on_its_way_into_a_py_func():
 
 @pytest.mark.parametrize("in_loop", [False, True])
 def test_a_wrong_forward_op(monkeypatch, in_loop):
-    monkeypatch.setitem(RULES, "Erf", lambda interpreter, node, inputs: [tf.tanh(inputs[0])])
+    monkeypatch.setitem(RULES, "Erf", lambda node, inputs: [tf.tanh(inputs[0])])
 
     def step(x):
         return tf.cos(tf.erf(x, name="wrong") * 2)
@@ -110,7 +110,7 @@ def test_a_wrong_forward_op(monkeypatch, in_loop):
 
 
 def test_a_wrong_update_is_seen_although_the_step_is_tiny(monkeypatch):
-    monkeypatch.setattr("tf1compat.graph.rules.variables._RESOURCE_FORMS", {"AssignAdd": "AssignSubVariableOp"})
+    monkeypatch.setattr("tf1compat.graph.variables._RESOURCE_FORMS", {"AssignAdd": "AssignSubVariableOp"})
     line = next_line()
     report, _ = verify(lambda: steps(tf.assign_add(tf.Variable(100.0, name="v"), 0.001, name="step").op))
     assert differences(report) == {("updates", "v", "output", "step", line)}

@@ -9,7 +9,7 @@ import pytest
 import tf1compat
 import tf1compat.v1 as tf
 from tests.verify.support import agreed, numbers, run, skipped, steps, text, train, verify
-from tf1compat.graph.rules.registry import RULES
+from tf1compat.graph.rules import RULES
 from tf1compat.importer.program import StopProgram
 
 

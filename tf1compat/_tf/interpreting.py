@@ -1,20 +1,24 @@
-"""Reading a session's graph without changing it, and running its ops one by one."""
+"""Reading a session's graph without changing it, and running its ops and gradient functions eagerly."""
 
 import contextlib
+import functools
 import inspect
 import threading
-from typing import Any, ContextManager, Iterator, List, Optional, Sequence
+from typing import Any, Callable, ContextManager, Iterator, List, Optional, Sequence
 
 from tf1compat import patching
 from tf1compat._tf import IS_TF1, tf
 from tf1compat._tf.private import require
-from tf1compat.aliases import Function, Graph, Message, Operation, Tensor
+from tf1compat._tf.tapes import EagerTensor
+from tf1compat.aliases import DType, Function, Graph, Message, Operation, Tensor, TensorLike
 
 _execute = require("verify", "tensorflow.python.eager.execute:quick_execute")
 _context = require("verify", "tensorflow.python.eager.context:context")
 _backprop = require("verify", "tensorflow.python.eager.backprop")
 _record = require("verify", "tensorflow.python.eager.record", "tensorflow.python.eager.tape")
 _to_graph = require("verify", "tensorflow.python.framework.function_def_to_graph:function_def_to_graph")
+_eager_ops = require("eval() in a gradient function", "tensorflow.python.eager.execute")
+_python_functions = require("py_func", "tensorflow.python.ops.script_ops:_py_funcs")
 
 #: A context in which no tape of this thread records.
 off_the_tape = _record.stop_recording
@@ -77,3 +81,56 @@ def sealed(graph: Graph) -> Iterator[None]:
 
     with refusing("unique_name"), refusing("_check_not_finalized"):
         yield
+
+
+class _Substitution(threading.local):
+    value_of: Optional[Callable[[Tensor], Tensor]] = None
+
+
+_thread = _Substitution()
+
+
+@contextlib.contextmanager
+def substituting(value_of: Callable[[Tensor], Tensor]) -> Iterator[None]:
+    """Let eager ops take a graph's tensors, each as `value_of(tensor)`. For a handle that is its variable's value."""
+    _patch_eager_ops()
+    previous, _thread.value_of = _thread.value_of, value_of
+    try:
+        yield
+    finally:
+        _thread.value_of = previous
+
+
+def run_py_func(
+    function: Function, inputs: Sequence[TensorLike], types: Sequence[DType], stateful: bool
+) -> List[Tensor]:
+    """Run eagerly the very op that `py_func` adds to a graph."""
+    # The table holds functions weakly, so this call's entry goes when `call` does.
+    call = functools.partial(function)
+    op = tf.raw_ops.PyFunc if stateful else tf.raw_ops.PyFuncStateless
+    return op(input=inputs, token=_python_functions.insert(call), Tout=types)
+
+
+def is_stateful(op: Operation) -> bool:
+    return op._is_stateful
+
+
+@functools.lru_cache(maxsize=None)
+def _patch_eager_ops() -> None:
+    original = _eager_ops.execute
+
+    def execute(op_name: bytes, num_outputs: int, inputs: List[Tensor], *args: Any, **kwargs: Any) -> List[Tensor]:
+        value_of = _thread.value_of
+        if value_of is not None:
+            inputs = [tensor if isinstance(tensor, EagerTensor) else value_of(tensor) for tensor in inputs]
+            if op_name == b"ReadVariableOp" and inputs[0].dtype != tf.resource:
+                return inputs
+        return original(op_name, num_outputs, inputs, *args, **kwargs)
+
+    patching.patch(
+        _eager_ops,
+        "execute",
+        execute,
+        when="this thread is calling a graph's gradient function eagerly",
+        why="the function may use tensors of the graph, which eager ops refuse",
+    )

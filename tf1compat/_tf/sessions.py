@@ -1,5 +1,6 @@
 """The private side of `tf.Session`: its configuration, its lock and its callables."""
 
+import functools
 import weakref
 from typing import List, Optional, Sequence, Tuple
 
@@ -23,57 +24,34 @@ ResourceVariable = require(
     "eval() in a gradient function", "tensorflow.python.ops.resource_variable_ops:BaseResourceVariable"
 )
 
-_c = require("The cached Session.run", "tensorflow.python.client.session:tf_session")
+_Callable = require("The cached Session.run", "tensorflow.python.client.session:BaseSession._Callable")
 _run = require("The cached Session.run", "tensorflow.python.client.session:tf_session.TF_SessionRunCallable")
-_make = require("The cached Session.run", "tensorflow.python.client.session:tf_session.TF_SessionMakeCallable")
-_release = require("The cached Session.run", "tensorflow.python.client.session:tf_session.TF_SessionReleaseCallable")
 _with_op_in_errors = require("The cached Session.run", "tensorflow.python.client.session:BaseSession._do_call")
 _CallableOptions = require("The cached Session.run", "tensorflow.core.protobuf.config_pb2:CallableOptions")
 #: Sends the ops that were added to the graph since the last run to the runtime.
 extend_graph = require("The cached Session.run", "tensorflow.python.client.session:BaseSession._extend_graph")
 
 
-class SessionCallable:
-    """A fixed set of feeds and fetches, run with no Python in between.
+class SessionCallable(_Callable):
+    """A fixed set of feeds and fetches. It does not keep its session alive: old code relies on dropped ones closing."""
 
-    TensorFlow's own class for this keeps its session alive, and old code relies on dropped sessions closing.
-    """
-
-    def __init__(
-        self,
-        session: Session,
-        feeds: Sequence[str],
-        fetches: Sequence[str],
-        targets: Sequence[str],
-        on_callers_thread: bool = False,
-    ) -> None:
-        self._handle = None
-        self._session = weakref.ref(session)
-        options = _CallableOptions(feed=feeds, fetch=fetches, target=targets)
+    def __init__(self, session: Session, on_callers_thread: bool, **names: Sequence[str]) -> None:
+        options = _CallableOptions(**names)
         if on_callers_thread:
             options.run_options.inter_op_thread_pool = -1
-        buffer = _c.TF_NewBufferFromString(options.SerializeToString())
-        try:
-            self._handle = _make(session._session, buffer)
-        finally:
-            _c.TF_DeleteBuffer(buffer)
+        super().__init__(weakref.proxy(session), options)
 
     def run(self, session: Session, values: Sequence[np.ndarray], run_metadata: Optional[Message]) -> List[np.ndarray]:
         """Return the fetched values. They may share memory with a variable."""
         if run_metadata is None:
             return _with_op_in_errors(session, _run, session._session, self._handle, values, None)
-        buffer = _c.TF_NewBuffer()
-        try:
-            results = _with_op_in_errors(session, _run, session._session, self._handle, values, buffer)
-            run_metadata.ParseFromString(_c.TF_GetBuffer(buffer))
-        finally:
-            _c.TF_DeleteBuffer(buffer)
-        return results
+        return _with_op_in_errors(session, functools.partial(self, *values, run_metadata=run_metadata))
 
     def __del__(self) -> None:
-        session = self._session()
-        if self._handle is not None and session is not None and not session._closed:
-            _release(session._session, self._handle)
+        try:  # noqa: SIM105 (contextlib may be gone when Python exits)
+            super().__del__()
+        except ReferenceError:
+            pass
 
 
 def is_open(session: Session) -> bool:

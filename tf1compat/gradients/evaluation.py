@@ -11,8 +11,7 @@ from typing import Callable, Dict, Iterable, Iterator, List, Optional, Sequence
 import numpy as np
 
 from tf1compat import changes, locations
-from tf1compat._tf import behaviour, gradient_registry, op_hooks, tapes, tf, v1
-from tf1compat._tf import evaluation as hooks
+from tf1compat._tf import behaviour, gradient_registry, interpreting, op_hooks, tapes, tf, v1
 from tf1compat.aliases import FeedDict, Grad, Nested, Operation, Session, Tensor, TensorLike
 from tf1compat.errors import GradientError, KnownDifferenceWarning
 from tf1compat.gradients.closures import tensors_named_by, tensors_of
@@ -58,7 +57,7 @@ def none_for_integers(outputs: Sequence[Tensor], grads: Sequence[Grad]) -> List[
 @contextlib.contextmanager
 def standing_in(value_of: Callable[[Tensor], Tensor]) -> Iterator[None]:
     """Run eagerly, with `value_of(tensor)` in place of each tensor of a graph that the code uses."""
-    with behaviour.eager_mode(), hooks.substituting(value_of):
+    with behaviour.eager_mode(), interpreting.substituting(value_of):
         yield
 
 
@@ -131,7 +130,7 @@ def _sources(fetches: Sequence[Tensor], feeds: Iterable[Tensor]) -> List[str]:
     graph = v1.get_default_graph()
     fed = {graph.as_graph_element(feed).op for feed in feeds}
     needed = ancestors(fetches, lambda tensor: tensor.op in fed) - fed
-    changing = (op for op in needed if hooks.is_stateful(op) or op.type.startswith(("Placeholder", "Switch")))
+    changing = (op for op in needed if interpreting.is_stateful(op) or op.type.startswith(("Placeholder", "Switch")))
     return [op.type for op in changing if op.type not in ("PyFunc", "Print", "PrintV2", "Assert")]
 
 

@@ -6,7 +6,7 @@ from typing import Callable, List, Optional, Sequence, Union
 import numpy as np
 
 from tf1compat._tf import behaviour, tf, v1
-from tf1compat._tf.evaluation import run_py_func
+from tf1compat._tf.interpreting import run_py_func
 from tf1compat.aliases import DType, Grad, Nested, Operation, Shape, Tensor, TensorLike
 from tf1compat.errors import GradientError
 from tf1compat.gradients import overrides

@@ -6,12 +6,22 @@ from typing import AbstractSet, Dict, Iterator, List, Mapping, NamedTuple, Optio
 import numpy as np
 
 from tf1compat.aliases import Tensor
-from tf1compat.graph import effects, kernels
+from tf1compat.graph import effects, kernels, variables
+from tf1compat.graph.calls import run_call
 from tf1compat.graph.nodes import OpNode, OpNodes
-from tf1compat.graph.rules import variables
-from tf1compat.graph.rules.registry import RULES, RuleContext
+from tf1compat.graph.rules import RULES
 from tf1compat.graph.subgraph import Loop, NodeOrLoop, Subgraph, function_subgraph
-from tf1compat.graph.values import DEAD, Frame, Unknown, Value, VariableState, known, stand_in, to_tensor
+from tf1compat.graph.values import (
+    DEAD,
+    Frame,
+    Unknown,
+    Value,
+    VariableReference,
+    VariableState,
+    known,
+    stand_in,
+    to_tensor,
+)
 from tf1compat.session import op_types
 
 
@@ -30,7 +40,7 @@ class Execution(NamedTuple):
     outputs: List[Value]
 
 
-class Interpreter(RuleContext):
+class Interpreter:
     """Replays one run. It must be made and used in eager mode.
 
     An op that cannot be run gives `Unknown` outputs, so that the results which do not need it can still be checked.
@@ -56,6 +66,7 @@ class Interpreter(RuleContext):
         return frame
 
     def call(self, name: str, inputs: Sequence[Value], prefix: str = "") -> List[Value]:
+        """Run a function of the library. The results of its effects are recorded under names with `prefix`."""
         function = self.library[name]
         if name not in self._bodies:
             self._bodies[name] = function_subgraph(function)
@@ -84,11 +95,15 @@ class Interpreter(RuleContext):
         try:
             if node.is_write:
                 return variables.write(node, inputs)
+            if node.action in op_types.VARIABLES:
+                return [VariableReference(self.variables.setdefault(node.name, VariableState()))]
+            if node.action in op_types.CALLS:
+                return run_call(node, inputs, self.library, self.call)
             unknown = next((value for value in inputs if isinstance(value, Unknown)), None)
-            if unknown is not None and node.action not in op_types.CALLS:
+            if unknown is not None:
                 return [unknown] * len(node.outputs)
             if node.action in RULES:
-                return RULES[node.action](self, node, inputs)
+                return RULES[node.action](node, inputs)
             fed = [self.feeds.get(name) if self.is_own(node) else None for name in node.outputs]
             return kernels.run(node.type, inputs, kernels.attributes(node), fed)
         except Exception as error:

@@ -1,7 +1,6 @@
 """The part of a graph that some results need, and an order in which to run it."""
 
 import collections
-import heapq
 from typing import (
     AbstractSet,
     Callable,
@@ -10,17 +9,15 @@ from typing import (
     Iterable,
     Iterator,
     List,
-    Mapping,
     NamedTuple,
     Set,
     Tuple,
     Union,
 )
 
-from tf1compat.errors import UnsupportedError
 from tf1compat.graph.nodes import FunctionBody, OpNode, OpNodes, producer
 from tf1compat.session import op_types
-from tf1compat.session.walks import Item, reachable
+from tf1compat.session.walks import reachable, topological_order
 
 
 class Loop(NamedTuple):
@@ -61,7 +58,7 @@ class Subgraph:
 
         reachable(self._producers(wanted), note_parents)
         #: The ops, each after its parents, not counting the edges that close a loop.
-        self.order: List[OpNode] = _sorted(
+        self.order: List[OpNode] = topological_order(
             {nodes[name]: self._forward_parents(name) for name in self.parents}, _priority
         )
         #: For each op, the names of the loops around it, outermost first.
@@ -172,7 +169,7 @@ class Subgraph:
         for group, inside in members.items():
             parents = (parent for node in inside for parent in self._forward_parents(node.name))
             waits[group] = {group_of[parent] for parent in parents if parent in group_of} - {group}
-        groups = _sorted(waits, lambda group: max(map(_priority, members[group])))
+        groups = topological_order(waits, lambda group: max(map(_priority, members[group])))
         return [group if isinstance(group, OpNode) else self._loop(members[group], depth + 1) for group in groups]
 
     def _loop(self, nodes: List[OpNode], depth: int) -> Loop:
@@ -189,23 +186,3 @@ def function_subgraph(function: FunctionBody) -> Subgraph:
 
 def _priority(node: OpNode) -> Tuple[bool, int]:
     return node.is_write, node.serial
-
-
-def _sorted(waits: Mapping[Item, Iterable[Item]], priority: Callable[[Item], Tuple[bool, int]]) -> List[Item]:
-    """Return the keys of `waits`, each after those it waits for, and otherwise by priority, which no two share."""
-    blocked = {item: len(set(parents)) for item, parents in waits.items()}
-    children = collections.defaultdict(list)
-    for item, parents in waits.items():
-        for parent in set(parents):
-            children[parent].append(item)
-    ready = sorted((priority(item), item) for item, count in blocked.items() if not count)
-    order = []
-    while ready:
-        order.append(heapq.heappop(ready)[1])
-        for child in children[order[-1]]:
-            blocked[child] -= 1
-            if not blocked[child]:
-                heapq.heappush(ready, (priority(child), child))
-    if len(order) < len(waits):
-        raise UnsupportedError("the graph has a cycle that is not a while_loop")
-    return order

@@ -97,9 +97,9 @@ def start_tensorflow() -> None:
         from tf1compat.session import arguments, handlers
         from tf1compat.session.cache.run_cache import caching_handler
 
-        handlers.add(handlers.Stage.MIXED_LISTS, arguments.accept_mixed_lists)
+        handlers.add(handlers.Priority.MIXED_LISTS, arguments.accept_mixed_lists)
         if _settings.cache_runs:
-            handlers.add(handlers.Stage.CACHE, caching_handler(_settings.fast))
+            handlers.add(handlers.Priority.CACHE, caching_handler(_settings.fast))
         _configure_namespace()
         _started = True
         while _waiting:

@@ -4,13 +4,13 @@ A node is a Python expression in which each value stands as a token. Tokens are 
 which `repr` escapes, so no string from the user's graph can be mistaken for one.
 """
 
-import heapq
 import re
 from dataclasses import dataclass, field
 from typing import Any, Callable, Dict, Iterable, Iterator, List, Optional, Sequence, Set, Tuple, Union
 
 from tf1compat.locations import Location
-from tf1compat.port.tracing import Call, Origin
+from tf1compat.port.tracing import Call, OpOrigin
+from tf1compat.session.walks import reachable, topological_order
 
 _TOKEN = re.compile("\0([0-9]+)\0")
 _values: List["Value"] = []
@@ -44,7 +44,7 @@ class Member:
     """An attribute of the model: a variable, or an object such as a cell or optimizer that holds variables."""
 
     hint: str
-    origin: Origin
+    origin: OpOrigin
     #: The source that makes it, given the attribute's name.
     construct: Callable[[str], str]
     #: For a variable that an object holds: that object. `hint` is then its attribute there.
@@ -61,7 +61,7 @@ class Node:
     text: str
     #: A value, or lists and tuples of values in the shape of the expression's result.
     outputs: Any = ()
-    origin: Origin = field(default_factory=lambda: Origin(0, {}))
+    origin: OpOrigin = field(default_factory=lambda: OpOrigin(0, {}))
     #: Values that must be computed first, though the expression does not use them.
     after: List[Value] = field(default_factory=list)
     #: Whether it changes variables.
@@ -169,13 +169,9 @@ def producers(nodes: Iterable[Node]) -> Dict[Value, Node]:
 
 def ancestors(values: Iterable[Value], nodes: Iterable[Node]) -> Set[Node]:
     """Those of `nodes` that `values` depend on."""
-    producer, found, pending = producers(nodes), set(), list(values)
-    while pending:
-        node = producer.get(pending.pop())
-        if node is not None and node not in found:
-            found.add(node)
-            pending += node.needs
-    return found
+    producer = producers(nodes)
+    needed = reachable(values, lambda value: producer[value].needs if value in producer else ())
+    return {producer[value] for value in needed if value in producer}
 
 
 def in_order(nodes: Iterable[Node]) -> List[Node]:
@@ -183,22 +179,8 @@ def in_order(nodes: Iterable[Node]) -> List[Node]:
     nodes = list(nodes)
     producer = producers(nodes)
     waiting = {node: {producer[it] for it in node.needs if it in producer} - {node} for node in nodes}
-    users: Dict[Node, List[Node]] = {node: [] for node in nodes}
-    for node, needed in waiting.items():
-        for other in needed:
-            users[other].append(node)
     rank = {node: (node.effect, node.origin.position, index) for index, node in enumerate(nodes)}
-    ready = sorted(rank[node] for node in nodes if not waiting[node])
-    ordered = []
-    while ready:
-        node = nodes[heapq.heappop(ready)[-1]]
-        ordered.append(node)
-        for user in users[node]:
-            waiting[user].remove(node)
-            if not waiting[user]:
-                heapq.heappush(ready, rank[user])
-    assert len(ordered) == len(nodes), "nodes wait for each other"
-    return ordered
+    return topological_order(waiting, rank.__getitem__)
 
 
 def nested_nodes(nodes: Iterable[Node], result: str = "") -> Iterator[Node]:

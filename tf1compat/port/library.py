@@ -5,6 +5,8 @@ import functools
 import pkgutil
 from typing import Dict, Iterable, Iterator, List, Set
 
+from tf1compat.session.walks import reachable
+
 FILES = ("layers", "optimizers")
 
 
@@ -35,12 +37,7 @@ def imports(used: Set[str]) -> List[str]:
 def excerpt(file: str, used: Iterable[str]) -> str:
     """The template `file` with just the definitions in `used` and those that they need; empty if there are none."""
     definitions = _definitions(file)
-    needed, pending = set(), list(used)
-    while pending:
-        name = pending.pop()
-        if name in definitions and name not in needed:
-            needed.add(name)
-            pending += names_in(definitions[name])
+    needed = set(definitions).intersection(reachable(used, lambda name: names_in(definitions.get(name, ""))))
     source = template(file)
     header = source[: source.index(next(iter(definitions.values())))]
     return header + "\n\n\n".join(text for name, text in definitions.items() if name in needed) + "\n" if needed else ""

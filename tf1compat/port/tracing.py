@@ -42,7 +42,7 @@ class Call:
     has_returned: bool = False
 
 
-class Origin(NamedTuple):
+class OpOrigin(NamedTuple):
     position: int
     #: The calls under way, outermost first, each with the line that it had reached.
     lines: Dict[Call, int]
@@ -61,7 +61,7 @@ class Trace:
         self.is_stopped = False
         self._outermost: Any = None
         self._running: Dict[Any, Call] = {}
-        self._origins: Dict[Any, Origin] = {}
+        self._origins: Dict[Any, OpOrigin] = {}
         self._names: Dict[Any, Dict[Call, str]] = {}
         #: The library calls that made ops, in the order in which they returned.
         self.calls: List[Call] = []
@@ -77,8 +77,8 @@ class Trace:
             finally:
                 sys.settrace(previous)
 
-    def origin(self, op: Any) -> Origin:
-        return self._origins.get(op) or Origin(0, {})
+    def origin(self, op: Any) -> OpOrigin:
+        return self._origins.get(op) or OpOrigin(0, {})
 
     def names(self, value: Any) -> Dict[Call, str]:
         """What each of the user's functions called a tensor, op or variable, or a nest of them."""
@@ -132,7 +132,7 @@ class Trace:
                 call.idle_lines, frame.f_trace_lines = 0, call.is_users
                 lines.append((call, frame.f_lineno))
             frame = frame.f_back
-        self._origins[op] = Origin(len(self._origins), dict(reversed(lines)))
+        self._origins[op] = OpOrigin(len(self._origins), dict(reversed(lines)))
 
     def _follow(self, frame: Any) -> Call:
         """A user's function is followed only from its first op on, so that loading data stays fast."""

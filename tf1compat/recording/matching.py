@@ -1,10 +1,11 @@
-"""Finding, for each feed, draw and variable of a recorded step, its counterpart in the running program."""
+"""Finding, for each feed, random value and variable of a recorded step, its counterpart in the running program."""
 
 import re
-from typing import Any, Dict, List, NamedTuple, Sequence
+from typing import Dict, Iterable, List, NamedTuple, Sequence
 
 import numpy as np
 
+from tf1compat.aliases import Operation, Tensor, TensorOrOp
 from tf1compat.numerics.pairing import Candidate, pair
 from tf1compat.recording.recorder import variables
 from tf1compat.recording.recorder.archive import storable
@@ -20,28 +21,28 @@ class Mismatch(Exception):
 
 
 class Match(NamedTuple):
-    """By their recorded names: the tensors here for feeds and draws, and the ops for variables."""
+    """The tensors and ops of the running program, by the names that the recording has for them."""
 
-    feeds: Dict[str, Any]
-    draws: Dict[str, Any]
-    variables: Dict[str, Any]
+    feeds: Dict[str, Tensor]
+    draws: Dict[str, Tensor]
+    variables: Dict[str, Operation]
     #: The tensor here for each recorded argument, fetch and gradient that has one.
-    observed: Dict[Key, Any]
+    observed: Dict[Key, Tensor]
 
 
 def match(recorded: RecordedStep, step: Step) -> Match:
     plan = step.plan
     feeds = _pair_all(
         "feed",
-        [Candidate(name, _kind(value), name) for name, value in recorded.arrays["feed"].items()],
-        [Candidate(tensor.name, _kind(storable(step.feeds[tensor.name])), tensor) for tensor in plan.feeds],
+        [Candidate(name, _dtype_and_rank(value), name) for name, value in recorded.arrays["feed"].items()],
+        [Candidate(tensor.name, _dtype_and_rank(storable(step.feeds[tensor.name])), tensor) for tensor in plan.feeds],
     )
     ours = _pair_all(
         "variable",
         [_variable(description, description[0]) for description in recorded.variables],
         [_variable(variables.describe(op), op) for op in plan.variables],
     )
-    draws = {} if recorded.error else _match_draws(recorded, step)
+    draws = {} if recorded.error else _match_random_values(recorded, step)
     for role, tensors in (("feed", feeds), ("draw", draws)):
         for name, tensor in tensors.items():
             shape = recorded.arrays[role][name].shape
@@ -60,20 +61,22 @@ def match(recorded: RecordedStep, step: Step) -> Match:
     return Match(feeds, draws, ours, {} if recorded.error else _match_observed(recorded, step, draws, ours))
 
 
-def _match_draws(recorded: RecordedStep, step: Step) -> Dict[str, Any]:
-    # Whether a pipeline counts as a draw was decided when it was recorded.
-    types = {_family(kind) for kind in recorded.draws.values()}
-    here = [it for it in step.plan.sources if is_random(it.op) or _family(it.op.type) in types]
+def _match_random_values(recorded: RecordedStep, step: Step) -> Dict[str, Tensor]:
+    # Whether a pipeline counts as random was decided when it was recorded.
+    types = set(map(_family, recorded.draws.values()))
+    here = [tensor for tensor in step.plan.sources if is_random(tensor.op) or _family(tensor.op.type) in types]
     if len(here) != len(recorded.draws):
         here = step.plan.random_values
     return _pair_all(
         "draw",
-        [_draw(name, kind, name) for name, kind in recorded.draws.items()],
-        [_draw(tensor.name, tensor.op.type, tensor) for tensor in here],
+        [_random_value(name, op_type, name) for name, op_type in recorded.draws.items()],
+        [_random_value(tensor.name, tensor.op.type, tensor) for tensor in here],
     )
 
 
-def _match_observed(recorded: RecordedStep, step: Step, draws: Dict[str, Any], ours: Dict[str, Any]) -> Dict[Key, Any]:
+def _match_observed(
+    recorded: RecordedStep, step: Step, draws: Dict[str, Tensor], ours: Dict[str, Operation]
+) -> Dict[Key, Tensor]:
     theirs, here = set(recorded.arrays["fetch"]), set(step.plan.fetches)
     if theirs != here:
         raise Mismatch(f"it fetches {_places(here)}, and the recorded step fetched {_places(theirs)}")
@@ -93,35 +96,37 @@ def _match_observed(recorded: RecordedStep, step: Step, draws: Dict[str, Any], o
     return observed
 
 
-def _pair_all(what: str, recorded: Sequence[Candidate], here: Sequence[Candidate]) -> Dict[str, Any]:
+def _pair_all(what: str, recorded: Sequence[Candidate], here: Sequence[Candidate]) -> Dict[str, TensorOrOp]:
     pairing = pair(recorded, here)
     if pairing.only_left or pairing.only_right:
-        sides = ("the recording", recorded, pairing.only_left), ("this run", here, pairing.only_right)
-        lists = [f"only {side} has {_listed(candidates, left)}" for side, candidates, left in sides if left]
+        runs = ("the recording", recorded, pairing.only_left), ("this run", here, pairing.only_right)
+        lists = [f"only {run} has {_listed(candidates, unpaired)}" for run, candidates, unpaired in runs if unpaired]
         raise Mismatch(f"its {what}s cannot be paired with the recorded ones: {'; '.join(lists)}")
     return dict(pairing.pairs)
 
 
-def _listed(candidates: Sequence[Candidate], items: List[Any]) -> str:
-    return abridged([f"{it.name} ({it.key})" for it in candidates if any(it.item is item for item in items)])
+def _listed(candidates: Sequence[Candidate], items: List[object]) -> str:
+    ids = set(map(id, items))
+    return abridged([f"{candidate.name} ({candidate.key})" for candidate in candidates if id(candidate.item) in ids])
 
 
-def _places(paths: Any) -> str:
-    return ", ".join(f"result{path}" for path in sorted(paths)) or "no value"
+def _places(places: Iterable[str]) -> str:
+    return ", ".join(f"result{place}" for place in sorted(places)) or "no value"
 
 
-def _kind(value: np.ndarray) -> str:
+def _dtype_and_rank(value: np.ndarray) -> str:
     return f"{value.dtype}, rank {value.ndim}"
 
 
-def _variable(description: variables.Description, item: Any) -> Candidate:
+def _variable(description: variables.Description, item: object) -> Candidate:
     name, dtype, shape = description
     return Candidate(name, f"{dtype}{shape}", item)
 
 
-def _draw(name: str, op_type: str, item: Any) -> Candidate:
+def _random_value(name: str, op_type: str, item: object) -> Candidate:
     return Candidate(name, f"output {name.rpartition(':')[2]} of {_family(op_type)}", item)
 
 
 def _family(op_type: str) -> str:
+    """Return the type without the suffix that differs between releases."""
     return re.sub(r"(V\d|Sync)$", "", op_type)

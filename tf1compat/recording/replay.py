@@ -1,10 +1,12 @@
 """Taking a running program through a recording, step by step."""
 
 import weakref
-from typing import Any, NoReturn, Optional, Set
+from typing import MutableMapping, NoReturn, Optional, Set
 
 import numpy as np
 
+from tf1compat.aliases import Nested, Operation, Session
+from tf1compat.errors import first_line
 from tf1compat.numerics.measures import unequal
 from tf1compat.recording.expectation import Tolerance
 from tf1compat.recording.matching import Mismatch, match
@@ -33,16 +35,16 @@ class Replay(StepWatcher):
         self._uncontrolled: Optional[str] = None
         self._stopped = False
         # For each session, the variables that were initialized or restored since a step last used them.
-        self._fresh: Any = weakref.WeakKeyDictionary()
+        self._fresh: MutableMapping[Session, Set[Operation]] = weakref.WeakKeyDictionary()
         seed_python(self._about["seed"])
 
     def close(self) -> None:
         self._steps.close()
 
-    def loaded(self, session: Any, variables: Set[Any]) -> None:
+    def loaded(self, session: Session, variables: Set[Operation]) -> None:
         self._fresh.setdefault(session, set()).update(variables)
 
-    def step(self, step: Step) -> Any:
+    def step(self, step: Step) -> Nested:
         recorded = self._next
         if self._stopped:  # The script caught the first request to stop.
             stop()
@@ -63,7 +65,7 @@ class Replay(StepWatcher):
             if not is_tensorflow_error(error):
                 raise
             if type(error).__name__ != recorded.error:
-                message = error.message.strip().partition("\n")[0]  # type: ignore[attr-defined]
+                message = first_line(error)
                 self._give_up(f"step {recorded.number} ({current_line()}) raised {type(error).__name__}: {message}")
             self._advance()
             raise
@@ -74,7 +76,7 @@ class Replay(StepWatcher):
         return result
 
     def finish(self, status: int) -> CompareReport:
-        """The script has ended with `status`."""
+        """Return the report, given the status with which the script has ended."""
         report, total = self.report, self._about["steps"]
         unseen = sorted({*self.unseen, *self._about["unseen"]})
         if status != 0 and not self._stopped:
@@ -84,9 +86,9 @@ class Replay(StepWatcher):
         if not report.rows:
             report.obstruct("the steps gave no value other than those that were injected")
         if unseen:
-            self._disbelieve(f"the script uses {unseen[0]}, which cannot be recorded")
+            self._withhold_verdict(f"the script uses {unseen[0]}, which cannot be recorded")
         elif report.differences and self._uncontrolled:
-            self._disbelieve(f"{self._uncontrolled} gives random values that cannot be injected")
+            self._withhold_verdict(f"{self._uncontrolled} gives random values that cannot be injected")
         if report.here.get("arguments") != self._about["arguments"]:
             report.note(f"the recorded run had other arguments: {self._about['arguments']}")
         return report
@@ -126,8 +128,8 @@ class Replay(StepWatcher):
         self._stopped = True
         stop()
 
-    def _disbelieve(self, reason: str) -> None:
-        """Neither agreement nor a difference means anything."""
+    def _withhold_verdict(self, reason: str) -> None:
+        """Report that neither agreement nor a difference means anything, and why."""
         if self.report.differences:
             first = self.report.differences[0]
             reason = f"{first.value} differs at step {first.step}, but {reason}"

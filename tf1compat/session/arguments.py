@@ -1,12 +1,13 @@
 """Reducing the fetches and feeds of `Session.run` to single tensors, ops and arrays."""
 
+import functools
 import re
-from typing import Any, Dict, Iterator, List, Mapping, NamedTuple, Optional, Tuple
+from typing import Dict, Iterator, List, Mapping, NamedTuple, Optional, Tuple
 
 import numpy as np
 
 from tf1compat import targets
-from tf1compat.aliases import FeedDict, Graph, Nested, Tensor, TensorOrOp
+from tf1compat.aliases import FeedDict, Function, Graph, Nested, Tensor, TensorOrOp
 from tf1compat.session.handlers import Proceed, RunCall
 
 #: What the functions here raise for wrong arguments. A handler passes such a call on, so that TensorFlow reports it.
@@ -95,14 +96,18 @@ class _Expansion(NamedTuple):
     """A row of TensorFlow's table of the objects that stand for several tensors. The last row is for `object`."""
 
     cls: type
-    split_fetch: Any
-    split_feed: Any
-    split_feed_key: Any
+    split_fetch: Function
+    split_feed: Function
+    split_feed_key: Function
 
 
 def _expansion_for(value: object) -> _Expansion:
-    table = targets.load("tensorflow.python.client.session:_REGISTERED_EXPANSIONS")
-    return next(_Expansion(*row) for row in table if isinstance(value, row[0]))
+    return next(_Expansion(*row) for row in _expansions() if isinstance(value, row[0]))
+
+
+@functools.lru_cache(maxsize=None)
+def _expansions() -> List[tuple]:
+    return targets.load("tensorflow.python.client.session:_REGISTERED_EXPANSIONS")
 
 
 def _parts_of_fetch(fetch: Nested) -> Optional[List[Nested]]:

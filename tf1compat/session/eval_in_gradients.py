@@ -74,7 +74,7 @@ def _patch_tensorflow() -> None:
     def run_lock(graph: Graph) -> ContextManager:
         return contextlib.nullcontext() if _thread.skips_graph_lock else sessions.run_lock(graph)
 
-    handlers.add(handlers.Stage.EVAL_IN_GRADIENT, _handle_run)
+    handlers.add(handlers.Priority.EVAL_IN_GRADIENT, _handle_run)
     when = "this thread is calling a custom gradient function"
     why = "until 1.9 a gradient function could call eval() and Session.run"
     patching.patch(tf.Graph, "_session_run_lock", run_lock, when=when, why=why)

@@ -29,7 +29,7 @@ Proceed = Callable[[RunCall], Nested]
 Handler = Callable[[RunCall, Proceed], Nested]
 
 
-class Stage(enum.IntEnum):
+class Priority(enum.IntEnum):
     """The order of the handlers. A call meets them from top to bottom, and then TensorFlow's own `run`."""
 
     EVAL_IN_GRADIENT = enum.auto()
@@ -39,9 +39,15 @@ class Stage(enum.IntEnum):
     MIXED_LISTS = enum.auto()
 
 
-def add(stage: Stage, handler: Handler) -> None:
+_handlers: List[Tuple[Priority, Handler]] = []
+_first_handler: Proceed
+
+
+def add(priority: Priority, handler: Handler) -> None:
     """Send every later `Session.run` of the process through `handler`."""
-    _the_chain().add(stage, handler)
+    _handlers.append((priority, handler))
+    _handlers.sort(key=lambda entry: entry[0])
+    _link_handlers()
 
 
 @contextlib.contextmanager
@@ -62,64 +68,52 @@ def watching(handler: Handler, on_bypass: Callable[[str], None]) -> Iterator[Non
         finally:
             thread.in_handler = False
 
-    add(Stage.COMMAND, outermost_only)
+    add(Priority.COMMAND, outermost_only)
     try:
         with _callables_through_run(on_bypass):
             yield
     finally:
-        _the_chain().remove(outermost_only)
+        _handlers.remove((Priority.COMMAND, outermost_only))
+        _link_handlers()
 
 
-class _Chain:
-    """The handlers, linked in the order of their stages. Creating it patches `Session.run`."""
+def _link_handlers() -> None:
+    """Compose the handlers once for each change of the list, so that a run pays only for calling them."""
+    global _first_handler
 
-    def __init__(self, base_session: Any) -> None:
-        self._handlers: List[Tuple[Stage, Handler]] = []
-        self._tensorflows_run = base_session.run
-        self._link()
+    def in_front(handler: Handler, proceed: Proceed) -> Proceed:
+        return lambda call: handler(call, proceed)
 
-        @functools.wraps(base_session.run)
-        def run(
-            session: Session,
-            fetches: Nested,
-            feed_dict: Optional[FeedDict] = None,
-            options: Optional[Message] = None,
-            run_metadata: Optional[Message] = None,
-        ) -> Nested:
-            return self._first(RunCall(session, fetches, feed_dict, options, run_metadata))
-
-        patching.patch(
-            base_session,
-            "run",
-            run,
-            when="old code is running, a command is watching, or a custom gradient function is being called",
-            why="to cache runs, accept old feeds, let commands watch runs, and answer eval() in gradient functions",
-        )
-
-    def add(self, stage: Stage, handler: Handler) -> None:
-        self._handlers = sorted([*self._handlers, (stage, handler)], key=lambda entry: entry[0])
-        self._link()
-
-    def remove(self, handler: Handler) -> None:
-        self._handlers = [(stage, other) for stage, other in self._handlers if other is not handler]
-        self._link()
-
-    def _link(self) -> None:
-        def in_front(handler: Handler, proceed: Proceed) -> Proceed:
-            return lambda call: handler(call, proceed)
-
-        def last(call: RunCall) -> Nested:
-            return self._tensorflows_run(*call)
-
-        first: Proceed = last
-        for _, handler in reversed(self._handlers):
-            first = in_front(handler, first)
-        self._first = first
+    proceed = _patch_run()
+    for _, handler in reversed(_handlers):
+        proceed = in_front(handler, proceed)
+    _first_handler = proceed
 
 
 @functools.lru_cache(maxsize=None)
-def _the_chain() -> _Chain:
-    return _Chain(_base_session())
+def _patch_run() -> Proceed:
+    """Make `Session.run` start with the first handler, and return the function that calls TensorFlow's own."""
+    global _first_handler
+    original = _base_session().run
+
+    @functools.wraps(original)
+    def run(
+        self: Session,
+        fetches: Nested,
+        feed_dict: Optional[FeedDict] = None,
+        options: Optional[Message] = None,
+        run_metadata: Optional[Message] = None,
+    ) -> Nested:
+        return _first_handler(RunCall(self, fetches, feed_dict, options, run_metadata))
+
+    def call_original(call: RunCall) -> Nested:
+        return original(*call)
+
+    _first_handler = call_original
+    when = "old code is running, a command is watching, or a custom gradient function is being called"
+    why = "to cache runs, accept old feeds, let commands watch runs, and answer eval() in gradient functions"
+    patching.patch(_base_session(), "run", run, when=when, why=why)
+    return call_original
 
 
 def _base_session() -> Any:

@@ -1,9 +1,11 @@
 """Walking a graph: the ops that an op depends on, and the ops that depend on it."""
 
 import collections
-from typing import Callable, Container, Iterable, List, Set, TypeVar
+import heapq
+from typing import Callable, Container, Iterable, List, Mapping, Set, TypeVar
 
 from tf1compat.aliases import Graph, Operation, Tensor, TensorOrOp
+from tf1compat.errors import UnsupportedError
 
 Item = TypeVar("Item")
 
@@ -25,6 +27,26 @@ def reachable(roots: Iterable[Item], neighbours: Callable[[Item], Iterable[Item]
             unvisited.pop()
             if path:
                 order.append(path.pop())
+    return order
+
+
+def topological_order(waits: Mapping[Item, Iterable[Item]], priority: Callable[[Item], tuple]) -> List[Item]:
+    """Return the keys of `waits`, each after those it waits for, and otherwise by priority, which no two share."""
+    blocked = {item: len(set(parents)) for item, parents in waits.items()}
+    children = collections.defaultdict(list)
+    for item, parents in waits.items():
+        for parent in set(parents):
+            children[parent].append(item)
+    ready = sorted((priority(item), item) for item, count in blocked.items() if not count)
+    order = []
+    while ready:
+        order.append(heapq.heappop(ready)[1])
+        for child in children[order[-1]]:
+            blocked[child] -= 1
+            if not blocked[child]:
+                heapq.heappush(ready, (priority(child), child))
+    if len(order) < len(waits):
+        raise UnsupportedError("the graph has a cycle that is not a while_loop")
     return order
 
 

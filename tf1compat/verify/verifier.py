@@ -19,10 +19,9 @@ from tf1compat.session.handlers import Proceed, RunCall
 from tf1compat.verify.analysis import RunAnalysis
 from tf1compat.verify.checks import check
 from tf1compat.verify.custom_gradients import CustomGradientList
-from tf1compat.verify.observation import Observer
+from tf1compat.verify.observation import ConcurrentRuns, Observer
 from tf1compat.verify.options import VerifyOptions
 from tf1compat.verify.report import RunReport, VerifyReport
-from tf1compat.verify.threads import ConcurrentRuns
 
 # With `stop`: how many calls in a row may repeat what is checked. A script whose graph has gradients
 # that have not run yet may be collecting its first batch, as in reinforcement learning.

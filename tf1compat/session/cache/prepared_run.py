@@ -17,11 +17,11 @@ class Uncacheable(Exception):
 
 
 class RunSignature(NamedTuple):
-    """The sorted names by which TensorFlow itself tells one run from another."""
+    """The sorted names by which TensorFlow itself tells one run from another, as in its `CallableOptions`."""
 
-    feeds: Tuple[str, ...]
-    fetches: Tuple[str, ...]
-    targets: Tuple[str, ...]
+    feed: Tuple[str, ...]
+    fetch: Tuple[str, ...]
+    target: Tuple[str, ...]
 
 
 class PreparedRun:
@@ -44,13 +44,13 @@ class PreparedRun:
             self.fetched
             and all(graph.is_fetchable(op_of(fetch)) for fetch in self.fetched)
             and all(not isinstance(tensor, tf.Operation) and graph.is_feedable(tensor) for tensor in fed)
-            and len(self.signature.feeds) == len(fed)
-            and set(self.signature.feeds).isdisjoint(self.signature.fetches)
+            and len(self.signature.feed) == len(fed)
+            and set(self.signature.feed).isdisjoint(self.signature.fetch)
         ):
             raise Uncacheable
         feeds = {tensor.name: (position, _FedTensor(tensor)) for position, tensor in enumerate(fed)}
-        self._feeds = [feeds[name] for name in self.signature.feeds]
-        positions = {name: position for position, name in enumerate(self.signature.fetches)}
+        self._feeds = [feeds[name] for name in self.signature.feed]
+        positions = {name: position for position, name in enumerate(self.signature.fetch)}
         self._positions: List[Optional[int]] = [positions.get(fetch.name) for fetch in self.fetched]
 
     def arguments(self, values: Sequence[object]) -> List[np.ndarray]:

@@ -9,9 +9,8 @@ from tf1compat._tf import sessions, tf
 from tf1compat._tf.sessions import SessionCallable
 from tf1compat.aliases import FeedDict, Message, Nested, Session
 from tf1compat.session.arguments import ARGUMENT_ERRORS, split_feeds
-from tf1compat.session.cache.liveness import Liveness
 from tf1compat.session.cache.prepared_run import PreparedRun, RunSignature, Uncacheable
-from tf1compat.session.cache.scheduling import suits_callers_thread
+from tf1compat.session.cache.suitability import Liveness, suits_callers_thread
 from tf1compat.session.handlers import Handler, Proceed, RunCall
 
 #: How many signatures each session keeps.
@@ -23,7 +22,7 @@ CacheEntry = Tuple[PreparedRun, SessionCallable]
 
 
 def caching_handler(fast: bool = False) -> Handler:
-    """Return a handler that gives the results and errors of TensorFlow's own `run`. See `scheduling` for `fast`."""
+    """Return a handler that gives the results and errors of TensorFlow's own `run`. `fast` is the `--fast` option."""
 
     def handle(call: RunCall, proceed: Proceed) -> Nested:
         session, fetches, feed_dict, options, run_metadata = call
@@ -108,7 +107,7 @@ class RunCache:
         may_choose_thread = self._fast and not sessions.config_of(session).inter_op_parallelism_threads
         on_callers_thread = may_choose_thread and suits_callers_thread(prepared.fetched)
         try:
-            made = SessionCallable(session, *prepared.signature, on_callers_thread=on_callers_thread)
+            made = SessionCallable(session, on_callers_thread, **prepared.signature._asdict())
         except tf.errors.OpError:
             raise Uncacheable from None
         if len(self._callables) >= CAPACITY:
@@ -144,6 +143,7 @@ def _without_tuple_keys(feed_dict: FeedDict) -> FeedDict:
         pairs = list(split_feeds(feed_dict))
     except ARGUMENT_ERRORS:
         raise Uncacheable from None
-    if len(dict(pairs)) < len(pairs):
+    flat = dict(pairs)
+    if len(flat) < len(pairs):  # TensorFlow refuses a key that occurs twice.
         raise Uncacheable
-    return dict(pairs)
+    return flat

@@ -28,7 +28,7 @@ def adapt_tensorflow() -> None:
     from tf1compat._tf import python2
 
     python2.accept_escaped_bytes()
-    handlers.add(handlers.Stage.PYTHON2_STRINGS, _feed_strings_as_bytes)
+    handlers.add(handlers.Priority.PYTHON2_STRINGS, _feed_strings_as_bytes)
     python2.track_as_dict(dicts.Dict)
     python2.hide_from_autograph(_depends_on_translation)
 

@@ -1,14 +1,29 @@
-"""Finding whether a tensor may be dead, that is, have no value because it lies in a branch that is not taken."""
+"""Finding from the ops of a run whether it suits a callable, and whether it suits the caller's thread."""
 
-from typing import Dict, List
+from typing import Dict, List, Sequence
 
-from tf1compat.aliases import Operation
+from tf1compat.aliases import Operation, TensorOrOp
 from tf1compat.session.op_types import plain_type
-from tf1compat.session.walks import parents, reachable
+from tf1compat.session.walks import ancestors, parents, reachable
+
+# These can wait for another op of the same run, which would never start on a single thread.
+_MAY_BLOCK = ("PyFunc", "Queue", "Stage", "Unstage", "Barrier", "Iterator", "Reader", "Accumulator", "Mutex")
+# Loops and convolutions were measured to gain more from running side by side than the pool costs.
+_GAIN_FROM_POOL = ("NextIteration", "Conv")
+
+
+def suits_callers_thread(fetched: Sequence[TensorOrOp]) -> bool:
+    """Return whether `--fast` may skip the thread pool, which costs more than a small op does."""
+    return not any(map(_needs_pool, ancestors(fetched)))
+
+
+def _needs_pool(op: Operation) -> bool:
+    calls_function = op.op_def.name != op.type or any(attr.type in ("func", "list(func)") for attr in op.op_def.attr)
+    return calls_function or any(word in op.type for word in _MAY_BLOCK + _GAIN_FROM_POOL)
 
 
 class Liveness:
-    """Answers for the ops of one graph, and remembers the answers."""
+    """Finds which tensors of one graph may be dead, that is, lie in a branch and have no value if it is not taken."""
 
     def __init__(self) -> None:
         #: For each op, how many branches it lies in.

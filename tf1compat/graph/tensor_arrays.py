@@ -9,7 +9,6 @@ from tf1compat._tf import tf
 from tf1compat.aliases import DType, Shape, Tensor
 from tf1compat.graph import kernels
 from tf1compat.graph.nodes import OpNode
-from tf1compat.graph.rules.registry import RuleContext, rule
 from tf1compat.graph.values import Value, known
 
 
@@ -21,10 +20,11 @@ class EagerArray:
         self.elements: Dict[int, Tensor] = {}
         self.gradients: Dict[bytes, EagerArray] = {}
 
-    def write(self, indices: Iterable[int], values: Iterable[Tensor]) -> None:
+    def write(self, indices: Iterable[int], values: Iterable[Tensor]) -> Tensor:
         for index, value in zip(map(int, indices), values):
             self.elements[index] = self.elements[index] + value if index in self.elements else value
             self.size = max(self.size, index + 1)
+        return _flow()
 
     def read(self, index: int) -> Tensor:
         if index in self.elements:
@@ -39,78 +39,38 @@ def _flow() -> Tensor:
     return tf.constant(0.0)
 
 
-@rule("TensorArrayV3")
-def create(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
+def create(node: OpNode, inputs: List[Value]) -> List[Value]:
     attrs = kernels.attributes(node)
     return [EagerArray(int(known(inputs[0])), tf.as_dtype(attrs["dtype"]), attrs["element_shape"]), _flow()]
 
 
-@rule("TensorArrayGradV3")
-def gradient(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
+def gradient(node: OpNode, inputs: List[Value]) -> List[Value]:
     array = inputs[0]
     fresh = EagerArray(array.size, array.dtype, array.shape, array)
     return [array.gradients.setdefault(node.attr["source"].s, fresh), _flow()]
 
 
-@rule("TensorArraySizeV3")
-def size(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
-    return [tf.constant(inputs[0].size)]
-
-
-@rule("TensorArrayReadV3")
-def read(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
-    return [inputs[0].read(int(known(inputs[1])))]
-
-
-@rule("TensorArrayWriteV3")
-def write(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
-    inputs[0].write([known(inputs[1])], [known(inputs[2])])
-    return [_flow()]
-
-
-@rule("TensorArrayGatherV3")
-def gather(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
+def gather(node: OpNode, inputs: List[Value]) -> List[Value]:
     array, indices = inputs[0], known(inputs[1]).numpy().tolist()
     if not indices:
         return [tf.zeros([0, *(kernels.attributes(node)["element_shape"] or array.shape or ())], array.dtype)]
     return [tf.stack([array.read(index) for index in indices])]
 
 
-@rule("TensorArrayScatterV3")
-def scatter(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
-    inputs[0].write(known(inputs[1]).numpy(), tf.unstack(known(inputs[2])))
-    return [_flow()]
+def scatter(node: OpNode, inputs: List[Value]) -> List[Value]:
+    return [inputs[0].write(known(inputs[1]).numpy(), tf.unstack(known(inputs[2])))]
 
 
-@rule("TensorArrayConcatV3")
-def concat(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
+def concat(node: OpNode, inputs: List[Value]) -> List[Value]:
     parts = [inputs[0].read(index) for index in range(inputs[0].size)]
     return [tf.concat(parts, 0), tf.constant([len(part) for part in parts], tf.int64)]
 
 
-@rule("TensorArraySplitV3")
-def split(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
+def split(node: OpNode, inputs: List[Value]) -> List[Value]:
     lengths = known(inputs[2]).numpy().tolist()
-    inputs[0].write(range(len(lengths)), tf.split(known(inputs[1]), lengths))
-    return [_flow()]
+    return [inputs[0].write(range(len(lengths)), tf.split(known(inputs[1]), lengths))]
 
 
-@rule("TensorArrayCloseV3", "StackCloseV2")
-def close(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
-    return []
-
-
-@rule("StackV2")
-def stack(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
-    return [[]]
-
-
-@rule("StackPushV2")
-def push(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
+def push(node: OpNode, inputs: List[Value]) -> List[Value]:
     inputs[0].append(known(inputs[1]))
     return inputs[0][-1:]
-
-
-@rule("StackPopV2")
-def pop(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
-    return [inputs[0].pop()]

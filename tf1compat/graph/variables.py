@@ -6,7 +6,6 @@ from typing import Dict, List, Tuple
 from tf1compat._tf import interpreting, tf
 from tf1compat.graph import effects, kernels
 from tf1compat.graph.nodes import OpNode
-from tf1compat.graph.rules.registry import RuleContext, rule
 from tf1compat.graph.values import Value, VariableReference, VariableState, detached, known
 from tf1compat.session import op_types
 
@@ -15,40 +14,9 @@ _RESOURCE_FORMS = {"AssignAdd": "AssignAddVariableOp", "AssignSub": "AssignSubVa
 _RENAMES_TYPE = re.compile(r"Assign(Add|Sub)|Scatter(?!Nd)\w+")
 
 
-@rule(*op_types.VARIABLES)
-def variable(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
-    return [VariableReference(context.variables.setdefault(node.name, VariableState()))]
-
-
-@rule("TemporaryVariable")
-def temporary(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
-    return [VariableReference(VariableState())]
-
-
-@rule("ReadVariableOp", "DestroyTemporaryVariable")
-def read(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
-    return [known(inputs[0])]
-
-
-@rule(*op_types.INITIALIZED_TESTS)
-def is_initialized(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
-    return [tf.constant(inputs[0].state.value is not None)]
-
-
-@rule("VariableShape")
-def shape(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
-    return [tf.shape(known(inputs[0]), out_type=node.op.outputs[0].dtype)]
-
-
-@rule("ResourceGather")
-def gather(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
+def gather(node: OpNode, inputs: List[Value]) -> List[Value]:
     batch_dims = kernels.attributes(node).get("batch_dims", 0)
     return [tf.gather(known(inputs[0]), known(inputs[1]), axis=batch_dims, batch_dims=batch_dims)]
-
-
-@rule("ResourceGatherNd")
-def gather_nd(context: RuleContext, node: OpNode, inputs: List[Value]) -> List[Value]:
-    return [tf.gather_nd(known(inputs[0]), known(inputs[1]))]
 
 
 def write(node: OpNode, inputs: List[Value]) -> List[Value]:
