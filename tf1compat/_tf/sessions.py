@@ -2,7 +2,7 @@
 
 import functools
 import weakref
-from typing import List, Optional, Sequence, Tuple
+from typing import Any, List, Optional, Sequence, Tuple
 
 import numpy as np
 
@@ -24,7 +24,7 @@ ResourceVariable = require(
     "eval() in a gradient function", "tensorflow.python.ops.resource_variable_ops:BaseResourceVariable"
 )
 
-_Callable = require("The cached Session.run", "tensorflow.python.client.session:BaseSession._Callable")
+_Callable: Any = require("The cached Session.run", "tensorflow.python.client.session:BaseSession._Callable")
 _run = require("The cached Session.run", "tensorflow.python.client.session:tf_session.TF_SessionRunCallable")
 _with_op_in_errors = require("The cached Session.run", "tensorflow.python.client.session:BaseSession._do_call")
 _CallableOptions = require("The cached Session.run", "tensorflow.core.protobuf.config_pb2:CallableOptions")

@@ -125,14 +125,11 @@ class Reference:
         def expect(value: np.ndarray, *others: np.ndarray) -> list:
             return self._expect(value, _noise(value, others))
 
-        results, changes = tf.nest.map_structure(lambda *values: _Leaf(expect(*values)), exact, *rounded)
+        results, changes = tf.nest.map_structure(expect, exact, *rounded)
         return {
             "method": "+".join(it.name for it in self._plan.steps),
-            "calls": [
-                self._case(method, inputs, outputs=[it.value for it in outputs])
-                for (method, inputs), outputs in zip(calls, results)
-            ],
-            "changes": {name: it.value for name, it in changes.items()},
+            "calls": [self._case(method, inputs, outputs=outputs) for (method, inputs), outputs in zip(calls, results)],
+            "changes": changes,
         }
 
     def _train(self, calls: Sequence[Tuple[Method, dict]], seed: int) -> Tuple[list, Arrays]:
@@ -200,13 +197,6 @@ class Reference:
                 readers = ir.unique(it.op for it in tensors if it.op not in later and it not in step.fed)
                 races += [(op, [it for it in readers if it.type not in op_types.INPUTS]) for op in updates]
         return races
-
-
-class _Leaf:
-    """Hides a list from `tf.nest`."""
-
-    def __init__(self, value: Any) -> None:
-        self.value = value
 
 
 def _is_data(tensor: Any, method: Method) -> bool:

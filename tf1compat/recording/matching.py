@@ -7,12 +7,13 @@ import numpy as np
 
 from tf1compat.aliases import Operation, Tensor, TensorOrOp
 from tf1compat.numerics.pairing import Candidate, pair
-from tf1compat.recording.recorder import variables
+from tf1compat.recording.recorder import ops
 from tf1compat.recording.recorder.archive import storable
 from tf1compat.recording.recorder.plan import Key
 from tf1compat.recording.recorder.watcher import Step
 from tf1compat.recording.stored_run import RecordedStep
 from tf1compat.session.seeds import is_random
+from tf1compat.session.variables import can_load
 from tf1compat.wording import abridged
 
 
@@ -40,7 +41,7 @@ def match(recorded: RecordedStep, step: Step) -> Match:
     ours = _pair_all(
         "variable",
         [_variable(description, description[0]) for description in recorded.variables],
-        [_variable(variables.describe(op), op) for op in plan.variables],
+        [_variable(ops.describe(op), op) for op in plan.variables],
     )
     draws = {} if recorded.error else _match_random_values(recorded, step)
     for role, tensors in (("feed", feeds), ("draw", draws)):
@@ -51,7 +52,7 @@ def match(recorded: RecordedStep, step: Step) -> Match:
             if not tensor.graph.is_feedable(tensor):
                 raise Mismatch(f"TensorFlow does not let {tensor.name} be fed the recorded {role}")
     for variable in ours.values():
-        if not variables.can_load(variable):
+        if not can_load(variable):
             raise Mismatch(f"variable {variable.name} has no initializer through which to set it")
     if recorded.seeds != plan.seeds():
         raise Mismatch(
@@ -118,7 +119,7 @@ def _dtype_and_rank(value: np.ndarray) -> str:
     return f"{value.dtype}, rank {value.ndim}"
 
 
-def _variable(description: variables.Description, item: object) -> Candidate:
+def _variable(description: ops.VariableDescription, item: object) -> Candidate:
     name, dtype, shape = description
     return Candidate(name, f"{dtype}{shape}", item)
 

@@ -11,8 +11,8 @@ from tf1compat.numerics.measures import unequal
 from tf1compat.recording.expectation import Tolerance
 from tf1compat.recording.matching import Mismatch, match
 from tf1compat.recording.recorder.archive import storable
+from tf1compat.recording.recorder.ops import starts_at_random
 from tf1compat.recording.recorder.seeding import Seeder, seed_python
-from tf1compat.recording.recorder.variables import starts_at_random
 from tf1compat.recording.recorder.watcher import Step, StepWatcher, is_tensorflow_error
 from tf1compat.recording.report import CompareReport, Difference
 from tf1compat.recording.running import stop

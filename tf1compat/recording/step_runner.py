@@ -10,12 +10,13 @@ from tf1compat.numerics import closeness
 from tf1compat.numerics.measures import vanishing_gradients
 from tf1compat.recording.expectation import Expectation, Tolerance
 from tf1compat.recording.matching import Match
-from tf1compat.recording.recorder import ops, variables
+from tf1compat.recording.recorder import ops
 from tf1compat.recording.recorder.archive import storable
 from tf1compat.recording.recorder.plan import Key
 from tf1compat.recording.recorder.watcher import Step
 from tf1compat.recording.stored_run import RecordedStep
 from tf1compat.session import op_types
+from tf1compat.session.variables import load_variables
 
 #: The values of variables, by their recorded names.
 State = Dict[str, np.ndarray]
@@ -84,12 +85,12 @@ class StepRunner:
 
     def state(self) -> State:
         """Read the step's variables."""
-        values = variables.read(self._step.session, self.match.variables.values())
+        values = ops.storable_values(self._step.session, self.match.variables.values())
         return {name: values[variable] for name, variable in self.match.variables.items() if variable in values}
 
     def load(self, state: State) -> None:
         """Set the variables that `state` names."""
-        variables.load(self._step.session, {self.match.variables[name]: value for name, value in state.items()})
+        load_variables(self._step.session, {self.match.variables[name]: value for name, value in state.items()})
 
     def run(self, before: State) -> StepResult:
         """Run the step on the variables as they are. If it is stored with its variables, `before` must hold them."""

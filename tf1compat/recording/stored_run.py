@@ -7,7 +7,7 @@ from typing import Any, Dict, Generator, List, Optional
 import numpy as np
 
 from tf1compat.recording.recorder import archive
-from tf1compat.recording.recorder.variables import Description
+from tf1compat.recording.recorder.ops import VariableDescription
 
 
 @dataclass
@@ -19,7 +19,7 @@ class RecordedStep:
     #: The class of the error that it raised.
     error: Optional[str]
     #: The variables that it used.
-    variables: List[Description]
+    variables: List[VariableDescription]
     #: The op type behind each injected random value.
     draws: Dict[str, str]
     seeds: List[List[int]]

@@ -1,10 +1,10 @@
-"""Finding which variable an op touches, and reading variables. A variable is given as its op.
+"""Finding which variable an op touches, and reading and setting variables. A variable is given as its op.
 
 Only the ops that a graph already has are used: a new op would move the seeds of later random ops, and the graph may be
 finalized.
 """
 
-from typing import Container, Dict, Iterable, List, Optional
+from typing import Container, Dict, Iterable, List, Optional, Tuple
 
 import numpy as np
 
@@ -56,6 +56,23 @@ def read_variables(session: Session, variables: Iterable[Operation]) -> Dict[str
         if tensor is None:
             raise UnsupportedError(f"the graph has no op that only reads the variable {name}")
     return _read_initialized(session, tensors)
+
+
+def can_load(variable: Operation) -> bool:
+    assign = initializer_of(variable)
+    return assign is not None and variable.graph.is_feedable(assign.inputs[1])
+
+
+def load_variables(session: Session, values: Dict[Operation, np.ndarray]) -> None:
+    """Set the variables by feeding their initializers. Each must pass `can_load`."""
+    waiting: List[Tuple[Operation, np.ndarray]] = [(initializer_of(op), value) for op, value in values.items()]
+    while waiting:
+        # Variables that share an initial value need a run each.
+        batch = {assign.inputs[1].name: (assign, value) for assign, value in waiting}
+        assigns = [assign for assign, _ in batch.values()]
+        # A variable may take over the fed buffer, and then write to it.
+        session.run(assigns, {name: value.copy() for name, (_, value) in batch.items()})
+        waiting = [(assign, value) for assign, value in waiting if assign not in assigns]
 
 
 def _read_initialized(session: Session, tensors: Dict[str, Tensor]) -> Dict[str, np.ndarray]:

@@ -1,18 +1,11 @@
 """One rule for each library call or op that has a TF2 form. Importing a module registers its rules."""
 
+# ruff: noqa: F401
+
 from typing import TYPE_CHECKING, Any, Union
 
 from tf1compat.port.literals import LONGEST_LITERAL
-from tf1compat.port.rules import (  # noqa: F401
-    arithmetic,
-    arrays,
-    control_flow,
-    losses,
-    nn,
-    normalization,
-    rnn,
-    sampling,
-)
+from tf1compat.port.rules import arithmetic, arrays, control_flow, losses, nn, normalization, rnn, sampling
 from tf1compat.port.rules.custom_gradients import has_custom_gradient, with_custom_gradient
 from tf1compat.port.rules.fallback import raw_op
 from tf1compat.port.rules.python_source import PythonSource
@@ -22,18 +15,6 @@ from tf1compat.port.rules.variables import declare_variable
 
 if TYPE_CHECKING:
     from tf1compat.port.lifting import Scope
-
-__all__ = [
-    "APPLY_GRADIENTS",
-    "CALLS",
-    "GRADIENTS",
-    "LONGEST_LITERAL",
-    "PythonSource",
-    "declare_variable",
-    "differentiated_tensors",
-    "has_custom_gradient",
-    "port_op",
-]
 
 
 def port_op(s: "Scope", op: Any) -> Union[str, Code]:

@@ -1,12 +1,16 @@
-"""The questions about ops that only a recording asks: which ones it can fetch, feed, repeat or predict."""
+"""The questions about ops and variables that only a recording asks: what it can store, feed, repeat or predict."""
 
 import re
-from typing import List, Optional, Set
+from typing import Dict, Iterable, List, Optional, Set, Tuple
 
-from tf1compat.aliases import Graph, Operation, Tensor
+import numpy as np
+
+from tf1compat.aliases import Graph, Operation, Session, Tensor
+from tf1compat.recording.recorder.archive import storable
 from tf1compat.session import op_types
+from tf1compat.session.arguments import has_values
 from tf1compat.session.seeds import is_random
-from tf1compat.session.variables import is_reference, variable_behind
+from tf1compat.session.variables import initializer_of, is_reference, read_variables, value_of, variable_behind
 from tf1compat.session.walks import ancestors
 
 # These go by words in the type, since they also apply to the ops of functions and datasets, which are only NodeDefs.
@@ -14,6 +18,9 @@ _RANDOM = re.compile(r"Random|Shuffle|Multinomial|TruncatedNormal|Sampl")
 _UNPREDICTABLE = re.compile(_RANDOM.pattern + r"|Placeholder|PyFunc|Var(iable|Handle)|Interleave|MatchingFiles")
 # These have state, but none that outlasts a run, apart from variables.
 _HARMLESS = re.compile(r"Var|Resource|TensorArray|Stack|Assert|Print|^HashTable|LookupTable(Find|Size)|^Iterator")
+
+#: The name, dtype and shape of a variable.
+VariableDescription = Tuple[str, str, List[int]]
 
 
 def is_in_control_flow(op: Operation) -> bool:
@@ -41,6 +48,23 @@ def variables_written(op: Operation) -> List[Operation]:
         return []
     behind = (variable_behind(tensor) for tensor in op.inputs if is_reference(tensor))
     return [variable for variable in behind if variable is not None]
+
+
+def describe(variable: Operation) -> VariableDescription:
+    dtype = variable.get_attr("dtype") if variable.type == "VarHandleOp" else variable.outputs[0].dtype.base_dtype
+    return variable.name, dtype.name, [dimension.size for dimension in variable.get_attr("shape").dim]
+
+
+def starts_at_random(variable: Operation) -> bool:
+    return any(map(is_random, ancestors([initializer_of(variable)])))
+
+
+def storable_values(session: Session, variables: Iterable[Operation]) -> Dict[Operation, np.ndarray]:
+    """Return the values of those variables that have one which a recording can hold."""
+    tensors = ((variable, value_of(variable)) for variable in variables)
+    readable = [variable for variable, tensor in tensors if tensor is not None and has_values(tensor)]
+    values = read_variables(session, readable)
+    return {variable: storable(values[variable.name]) for variable in readable if variable.name in values}
 
 
 def variable_read(tensor: Tensor) -> Optional[Operation]:

@@ -13,7 +13,7 @@ from tf1compat import locations
 from tf1compat.aliases import Nested, Operation, Session
 from tf1compat.errors import UsageError
 from tf1compat.files import output_path
-from tf1compat.recording.recorder import variables
+from tf1compat.recording.recorder import ops
 from tf1compat.recording.recorder.archive import MARK, ArchiveWriter, Entry, storable
 from tf1compat.recording.recorder.seeding import Seeder, seed_python
 from tf1compat.recording.recorder.watcher import Step, StepWatcher, is_tensorflow_error
@@ -110,7 +110,7 @@ class Recorder(StepWatcher):
             "line": where and f"{os.path.basename(where.file)}:{where.line}",
             "in_full": in_full,
             "error": error,
-            "variables": list(map(variables.describe, step.plan.variables)),
+            "variables": list(map(ops.describe, step.plan.variables)),
             "draws": {tensor.name: tensor.op.type for tensor in step.plan.random_values},
             "seeds": step.plan.seeds(),
             "uncontrolled": step.plan.uncontrolled,
@@ -133,4 +133,4 @@ class Recorder(StepWatcher):
 
 
 def _variable_entries(role: str, session: Session, wanted: Iterable[Operation]) -> List[Entry]:
-    return [Entry(role, variable.name, value) for variable, value in variables.read(session, wanted).items()]
+    return [Entry(role, variable.name, value) for variable, value in ops.storable_values(session, wanted).items()]
