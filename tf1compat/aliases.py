@@ -1,6 +1,6 @@
 """Names for the types that annotations use. Importing them does not import TensorFlow."""
 
-from typing import TYPE_CHECKING, Any, Callable, Mapping, Optional, Tuple, Union
+from typing import TYPE_CHECKING, Any, Callable, Mapping, Optional, Sequence, Tuple, Union
 
 if TYPE_CHECKING:
     from tensorflow import DType, Graph, Operation, Tensor, TensorShape, Variable
@@ -25,6 +25,7 @@ Nested = Any
 TensorOrOp = Any
 #: A protocol buffer, such as a `GraphDef`, a `ConfigProto` or `RunOptions`.
 Message = Any
+Tensors = Sequence[Tensor]
 #: The gradient of one tensor: a tensor, an `IndexedSlices`, or None where there is none.
 Grad = Any
 #: One trace of a `tf.function`.

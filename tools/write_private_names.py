@@ -28,7 +28,7 @@ _LIBRARIES = (
 )
 # SWIG's output, converters' internals and programs. What they share with a module of today is chance.
 _NOT_API = ("python.pywrap_tensorflow_internal", "python.autograph.", "python.debug.examples", "python.kernel_tests")
-# Each of these stands for a whole public module; see legacy/api/python/moved_names.py.
+# Each of these stands for a whole public module; see legacy/api/python.py.
 _ALIASES = ("python.ops.standard_ops", "python.platform.flags")
 # These leaked hundreds of names from elsewhere, of which only the public ones were meant.
 _STAR_IMPORTERS = ("python", "python.pywrap_tensorflow")

@@ -6,15 +6,12 @@ from typing import Callable, List, Tuple
 from tf1compat import patching
 from tf1compat._tf.private import require
 
-_config = require("Old code inside tf.function", "tensorflow.python.autograph.core.config")
-_extract_stack = require("Old code inside tf.function", "tensorflow.python.util.tf_stack:extract_stack")
+_config = require("Old code inside tf.function", ".autograph.core.config")
+_extract_stack = require("Old code inside tf.function", ".util.tf_stack:extract_stack")
 
+_rules = (_config.DoNotConvert("tf1compat"), *_config.CONVERSION_RULES)
 patching.patch(
-    _config,
-    "CONVERSION_RULES",
-    (_config.DoNotConvert("tf1compat"), *_config.CONVERSION_RULES),
-    when="a tf.function calls into tf1compat",
-    why="AutoGraph would rewrite our code as if it were the user's.",
+    _config, "CONVERSION_RULES", _rules, when="a tf.function calls our code", why="It must not be rewritten."
 )
 
 

@@ -10,11 +10,11 @@ from tf1compat._tf.interpreting import op_count
 from tf1compat._tf.private import require
 from tf1compat.aliases import Grad, Operation, Tensor
 
-_gradients = require("verify", "tensorflow.python.ops.gradients_util")
-require("verify", "tensorflow.python.ops.gradients_util:_GradientsHelper")
-require("verify", "tensorflow.python.ops.gradients_util:_DefaultGradYs")
-require("verify", "tensorflow.python.ops.gradients_util:_LogOpGradients")
-require("verify", "tensorflow.python.ops.gradients_util:_GetGrad")
+_gradients = require("verify", ".ops.gradients_util")
+require("verify", ".ops.gradients_util:_GradientsHelper")
+require("verify", ".ops.gradients_util:_DefaultGradYs")
+require("verify", ".ops.gradients_util:_LogOpGradients")
+require("verify", ".ops.gradients_util:_GetGrad")
 
 
 @contextlib.contextmanager

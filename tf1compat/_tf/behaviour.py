@@ -9,15 +9,13 @@ from tf1compat._tf import IS_TF1, tf, v1
 from tf1compat._tf.private import require
 from tf1compat.aliases import Graph
 
-_tf2 = require("TF1 behaviour", "tensorflow.python.tf2")
-_deprecation = require("Hiding deprecation notices", "tensorflow.python.util.deprecation")
-_module_wrapper = require("Hiding deprecation notices", "tensorflow.python.util.module_wrapper")
-_eager_outside_functions = require(
-    "TF1 behaviour", "tensorflow.python.framework.ops:executing_eagerly_outside_functions"
-)
+_tf2 = require("TF1 behaviour", ".tf2")
+_deprecation = require("Hiding deprecation notices", ".util.deprecation")
+_module_wrapper = require("Hiding deprecation notices", ".util.module_wrapper")
+_eager_outside_functions = require("TF1 behaviour", ".framework.ops:executing_eagerly_outside_functions")
 
 #: A context in which this thread executes eagerly, even while the process is in graph mode.
-eager_mode = require("Eager execution beside sessions", "tensorflow.python.eager.context:eager_mode")
+eager_mode = require("Eager execution beside sessions", ".eager.context:eager_mode")
 
 _SWITCHES = (
     (_tf2.disable, _tf2.enable),

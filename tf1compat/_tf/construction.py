@@ -9,9 +9,9 @@ from tf1compat._tf import tf
 from tf1compat._tf.private import require
 from tf1compat.aliases import Function, Graph, Operation
 
-_py_funcs = require("Porting py_func", "tensorflow.python.ops.script_ops:_py_funcs")
-_autograph = require("Porting", "tensorflow.python.autograph.core.ag_ctx")
-require("Porting", "tensorflow.python.framework.ops:Graph._create_op_helper")
+_py_funcs = require("Porting py_func", ".ops.script_ops:_py_funcs")
+_autograph = require("Porting", ".autograph.core.ag_ctx")
+require("Porting", ".framework.ops:Graph._create_op_helper")
 
 #: The CondContext or WhileContext of a branch or loop in a TF1 graph, or None outside any.
 FlowContext = Any

@@ -6,27 +6,25 @@ from tf1compat._tf import autograph, v1  # noqa: F401  Keras would otherwise con
 from tf1compat._tf.private import require
 from tf1compat.aliases import DType, Optimizer, Tensor
 
-assert_like_rnncell = require("RNN cells", "tensorflow.python.ops.rnn_cell_impl:assert_like_rnncell")
-zero_state_tensors = require("RNN cells", "tensorflow.python.ops.rnn_cell_impl:_zero_state_tensors")
-transpose_batch_time = require("RNN cells", "tensorflow.python.ops.rnn:_transpose_batch_time")
+assert_like_rnncell = require("RNN cells", ".ops.rnn_cell_impl:assert_like_rnncell")
+zero_state_tensors = require("RNN cells", ".ops.rnn_cell_impl:_zero_state_tensors")
+transpose_batch_time = require("RNN cells", ".ops.rnn:_transpose_batch_time")
 
-as_tensor_list = require("Bucketing", "tensorflow.python.training.input:_as_tensor_list")
-as_original_type = require("Bucketing", "tensorflow.python.training.input:_as_original_type")
-store_sparse_tensors = require("Bucketing", "tensorflow.python.training.input:_store_sparse_tensors")
-restore_sparse_tensors = require("Bucketing", "tensorflow.python.training.input:_restore_sparse_tensors")
+as_tensor_list = require("Bucketing", ".training.input:_as_tensor_list")
+as_original_type = require("Bucketing", ".training.input:_as_original_type")
+store_sparse_tensors = require("Bucketing", ".training.input:_store_sparse_tensors")
+restore_sparse_tensors = require("Bucketing", ".training.input:_restore_sparse_tensors")
 
-Bijector: Any = require("Distributions", "tensorflow.python.ops.distributions.bijector:Bijector")
-Identity: Any = require("Distributions", "tensorflow.python.ops.distributions.identity_bijector:Identity")
-distribution_util = require("Distributions", "tensorflow.python.ops.distributions.util")
-static_value_as_shape = require("Distributions", "tensorflow.python.framework.tensor_util:constant_value_as_shape")
-broadcast_matrix_batch_dims = require(
-    "Distributions", "tensorflow.python.ops.linalg.linear_operator_util:broadcast_matrix_batch_dims"
-)
-lookup_ops = require("Lookup tables", "tensorflow.python.ops.lookup_ops")
-map_structure_up_to = require("assert_element_shape", "tensorflow.python.util.nest:map_structure_up_to")
-variables_by_name = require("swapping_saver", "tensorflow.python.training.saving.saveable_object_util:op_list_to_dict")
+Bijector: Any = require("Distributions", ".ops.distributions.bijector:Bijector")
+Identity: Any = require("Distributions", ".ops.distributions.identity_bijector:Identity")
+distribution_util = require("Distributions", ".ops.distributions.util")
+static_value_as_shape = require("Distributions", ".framework.tensor_util:constant_value_as_shape")
+broadcast_matrix_batch_dims = require("Distributions", ".ops.linalg.linear_operator_util:broadcast_matrix_batch_dims")
+lookup_ops = require("Lookup tables", ".ops.lookup_ops")
+map_structure_up_to = require("assert_element_shape", ".util.nest:map_structure_up_to")
+variables_by_name = require("swapping_saver", ".training.saving.saveable_object_util:op_list_to_dict")
 
-_enclosing_loop = require("Dynamic decoding", "tensorflow.python.ops.control_flow_util:GetContainingWhileContext")
+_enclosing_loop = require("Dynamic decoding", ".ops.control_flow_util:GetContainingWhileContext")
 
 
 def building_while_loop() -> bool:
@@ -35,9 +33,7 @@ def building_while_loop() -> bool:
 
 def is_stateful(op_type: str) -> bool:
     definitions = require(
-        "CompiledWrapper",
-        "tensorflow.python.framework.op_def_registry:get",
-        "tensorflow.python.framework.op_def_registry:_registered_ops.get",
+        "CompiledWrapper", ".framework.op_def_registry:get", ".framework.op_def_registry:_registered_ops.get"
     )
     return definitions(op_type).is_stateful
 

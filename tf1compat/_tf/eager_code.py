@@ -10,8 +10,8 @@ from tf1compat._tf.private import require
 from tf1compat._tf.tapes import BaseResourceVariable
 from tf1compat.aliases import Variable
 
-_context = require("Eager execution beside sessions", "tensorflow.python.eager.context:context")
-_Assigned = require("Finding a port's variables", "tensorflow.python.ops.resource_variable_ops:_UnreadVariable")
+_context = require("Eager execution beside sessions", ".eager.context:context")
+_Assigned = require("Finding a port's variables", ".ops.resource_variable_ops:_UnreadVariable")
 
 
 @contextlib.contextmanager

@@ -2,23 +2,23 @@
 
 import copy
 import weakref
-from typing import Any, Callable, List, MutableMapping, Optional, Sequence
+from typing import Any, List, MutableMapping, Optional, Sequence
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.op_hooks import is_branch, without_listener
 from tf1compat._tf.private import require
-from tf1compat.aliases import DType, Graph, Message, Operation, Tensor
+from tf1compat.aliases import DType, Function, Graph, Operation, Tensor, Tensors
 
-_function = require("Defun", "tensorflow.python.framework.function")
-gradients_module = require("Defun", "tensorflow.python.ops.gradients_util")
-symbolic_gradient = require("Defun", "tensorflow.python.ops.gradients_util:_SymGrad")
-_to_graph_def = require("Defun", "tensorflow.python.framework.function_def_to_graph:function_def_to_graph_def")
-_FuncGraph = require("Defun", "tensorflow.python.framework.func_graph:FuncGraph")
-_execute = require("Defun", "tensorflow.python.eager.execute:quick_execute")
-_context = require("Defun", "tensorflow.python.eager.context:context")
+_function = require("Defun", ".framework.function")
+gradients_module = require("Defun", ".ops.gradients_util")
+symbolic_gradient = require("Defun", ".ops.gradients_util:_SymGrad")
+_to_graph_def = require("Defun", ".framework.function_def_to_graph:function_def_to_graph_def")
+_FuncGraph = require("Defun", ".framework.func_graph:FuncGraph")
+_execute = require("Defun", ".eager.execute:quick_execute")
+_context = require("Defun", ".eager.context:context")
 
 #: A function with fixed input types. It traces its body once, when it is first needed.
-Defined = require("Defun", "tensorflow.python.framework.function:_DefinedFunction")
+Defined = require("Defun", ".framework.function:_DefinedFunction")
 #: An instance of it, in annotations.
 GraphFunction = Any
 
@@ -38,7 +38,7 @@ def calls_functions(function: GraphFunction) -> bool:
     return bool(function._sub_functions)
 
 
-def body_of(function: GraphFunction) -> Optional[Callable]:
+def body_of(function: GraphFunction) -> Optional[Function]:
     """Return the Python function that was traced, or None if `function` was imported from a graph file."""
     return function._func
 
@@ -62,12 +62,7 @@ def run_eagerly(function: GraphFunction, inputs: Sequence[Tensor]) -> List[Tenso
     return _execute(function.name.encode(), len(function._signature.output_arg), list(inputs), None, _context())
 
 
-def inline(
-    function: GraphFunction,
-    inputs: Sequence[Tensor],
-    source: Graph,
-    edit: Callable[[Message], None] = lambda node: None,
-) -> List[Tensor]:
+def inline(function: GraphFunction, inputs: Tensors, source: Graph, edit: Optional[Function] = None) -> List[Tensor]:
     """Copy the ops of `function` to the default graph, each NodeDef through `edit`, and return its outputs.
 
     `source` is the graph where it was called; an imported function finds its callees only there.
@@ -84,13 +79,12 @@ def inline(
     del body.node[: len(inputs)]
     for node in body.node:
         node.attr.pop("_class", None)  # It may ask for the device of an argument, which is no node now.
-        edit(node)
+        if edit:
+            edit(node)
     used = {name for node in body.node for name in node.input}
     wanted = [names[definition.ret[output.name]] for output in definition.signature.output_arg]
     inner = [name for name in wanted if name not in tensors]
-    with (
-        without_listener()
-    ):  # These ops were made before, and an override block that is open now does not apply to them.
+    with without_listener():  # These ops were made before, so an override that is open now does not apply.
         made = tf.import_graph_def(body, {name: tensors[name] for name in used & set(tensors)}, inner, name="body")
     tensors.update(zip(inner, made or ()))
     return [tensors[name] for name in wanted]

@@ -6,13 +6,9 @@ from tf1compat._tf import tf
 from tf1compat._tf.private import require
 from tf1compat.aliases import Message, Operation
 
-_registry = require("RegisterGradient", "tensorflow.python.framework.ops:_gradient_registry")
+_registry = require("RegisterGradient", ".framework.ops:_gradient_registry")
 _AttrValue = require("gradient_override_map", "tensorflow.core.framework.attr_value_pb2:AttrValue")
-_op_def = require(
-    "gradient_override_map",
-    "tensorflow.python.framework.ops:Graph.op_def_for_type",
-    "tensorflow.python.framework.ops:Graph._get_op_def",
-)
+_op_def = require("gradient_override_map", ".framework.ops:Graph.op_def_for_type", ".framework.ops:Graph._get_op_def")
 
 OVERRIDE = "_gradient_op_type"
 

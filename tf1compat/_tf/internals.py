@@ -19,10 +19,10 @@ def _module(path: str, names: str = "") -> Any:
     """Return a module below `tensorflow.python`, limited to `names` if there are any. Fail if one of them is gone."""
     if IS_TF1:
         return _Unused(path, (), {})
-    module = private.require("The old ops", f"tensorflow.python.{path}")
+    module = private.require("The old ops", f".{path}")
     members = {}
     for name in names.split():
-        private.require("The old ops", f"tensorflow.python.{path}:{name}")
+        private.require("The old ops", f".{path}:{name}")
         owner = name.partition(".")[0]
         members[owner] = getattr(module, owner)
     return SimpleNamespace(**members) if names else module
@@ -52,6 +52,7 @@ dataset_ops = _module(
     "data.ops.dataset_ops",
     "DatasetV1._make_initializable_iterator DatasetV1._make_one_shot_iterator DatasetV1Adapter DatasetV2.enumerate",
 )
+default_gradient = _module("ops.default_gradient", "shape_and_dtype")
 embedding_ops = _module("ops.embedding_ops", "embedding_lookup_sparse_impl")
 feature_column = _module("feature_column.feature_column", "_BiasLayer.build _FCLinearWrapper.build")
 feature_column_v2 = _module("feature_column.feature_column_v2", "IdentityCategoricalColumn._transform_input_tensor")
@@ -86,6 +87,8 @@ resource_variable_ops = _module(
     "ops.resource_variable_ops", "BaseResourceVariable is_resource_variable ResourceVariable._init_from_args"
 )
 rnn = _module("ops.rnn", "_dynamic_rnn_loop _rnn_step")
+save = _module("saved_model.save")
+save_steps = _module("saved_model.save", "_fill_meta_graph_def _iterate_op_types")
 saver = _module(
     "training.saver",
     "BaseSaverBuilder._AddShardedSaveOpsForV2 BaseSaverBuilder._build_internal BulkSaverBuilder.bulk_restore",
@@ -96,11 +99,13 @@ special_math_ops = _module("ops.special_math_ops", "_einsum_v1")
 tensor_array_grad = _module("ops.tensor_array_grad", "_GetGradSource")
 tensor_array_ops = _module("ops.tensor_array_ops", "_GraphTensorArray")
 tensor_util = _module("framework.tensor_util", "constant_value_as_shape _ConstantValue")
+tf_export = _module("util.tf_export", "get_v1_names get_v2_names")
 util_ops = _module("ops.signal.util_ops", "gcd")
 variable_scope = _module(
     "ops.variable_scope", "_VariableStore._get_default_initializer _VariableStore._get_single_variable"
 )
 variables = _module("ops.variables", "_try_guard_against_uninitialized_dependencies")
 
-# Real 1.15 needs this one too.
-slot_creator = private.require("Slots under reuse", "tensorflow.python.training.slot_creator")
+# Real 1.15 needs these too.
+internal_convert_to_tensor = private.require("as_ref=True", ".framework.ops:internal_convert_to_tensor")
+slot_creator = private.require("Slots under reuse", ".training.slot_creator")

@@ -10,15 +10,15 @@ from tf1compat import patching
 from tf1compat._tf import IS_TF1, tf
 from tf1compat._tf.private import require
 from tf1compat._tf.tapes import EagerTensor
-from tf1compat.aliases import DType, Function, Graph, Message, Operation, Tensor, TensorLike
+from tf1compat.aliases import Decorator, DType, Function, Graph, Message, Operation, Tensor, TensorLike
 
-_execute = require("verify", "tensorflow.python.eager.execute:quick_execute")
-_context = require("verify", "tensorflow.python.eager.context:context")
-_backprop = require("verify", "tensorflow.python.eager.backprop")
-_record = require("verify", "tensorflow.python.eager.record", "tensorflow.python.eager.tape")
-_to_graph = require("verify", "tensorflow.python.framework.function_def_to_graph:function_def_to_graph")
-_eager_ops = require("eval() in a gradient function", "tensorflow.python.eager.execute")
-_python_functions = require("py_func", "tensorflow.python.ops.script_ops:_py_funcs")
+_execute = require("verify", ".eager.execute:quick_execute")
+_context = require("verify", ".eager.context:context")
+_backprop = require("verify", ".eager.backprop")
+_record = require("verify", ".eager.record", ".eager.tape")
+_to_graph = require("verify", ".framework.function_def_to_graph:function_def_to_graph")
+_eager_ops = require("eval() in a gradient function", ".eager.execute")
+_python_functions = require("py_func", ".ops.script_ops:_py_funcs")
 
 #: A context in which no tape of this thread records.
 off_the_tape = _record.stop_recording
@@ -58,7 +58,7 @@ def passes_gradients(exit_op: Operation) -> bool:
 def inner_gradient(function: Optional[Function]) -> Any:
     """Return the `grad_fn` that TensorFlow's `custom_gradient` has wrapped in `function`, or else `function`."""
     for name in ("tape_grad_fn", "grad_fn"):
-        if inspect.isfunction(function) and function.__module__ == "tensorflow.python.ops.custom_gradient":
+        if inspect.isfunction(function) and function.__module__ == ".ops.custom_gradient":
             function = inspect.getclosurevars(function).nonlocals.get(name, function)
     return function
 
@@ -134,3 +134,9 @@ def _patch_eager_ops() -> None:
         when="this thread is calling a graph's gradient function eagerly",
         why="the function may use tensors of the graph, which eager ops refuse",
     )
+
+
+def wrap_callbacks(decorator: Decorator, *, when: str, why: str) -> None:
+    """Put `decorator` around each call of a `py_func` or `py_function`, in the thread that runs the op."""
+    registry = type(_python_functions)
+    patching.patch(registry, "__call__", decorator(registry.__call__), when=when, why=why, stacklevel=2)

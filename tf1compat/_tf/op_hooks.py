@@ -9,33 +9,29 @@ import contextlib
 import functools
 import sys
 import threading
-from typing import Any, Callable, Iterator, Optional, Sequence
+from typing import Any, Callable, Iterator, Optional
 
 from tf1compat import patching
 from tf1compat._tf import IS_TF1, tf
 from tf1compat._tf.private import require
-from tf1compat.aliases import ConcreteFunction, Graph, Nested, Operation, Tensor
+from tf1compat.aliases import ConcreteFunction, Graph, Nested, Operation, Tensors
 
-_context = require("gradient_override_map", "tensorflow.python.eager.context:context")
-_execute = require("gradient_override_map", "tensorflow.python.eager.execute")
-require("gradient_override_map", "tensorflow.python.framework.ops:Graph._create_op_helper")
-_FuncGraph = require("gradient_override_map", "tensorflow.python.framework.func_graph:FuncGraph")
-_branches = require("gradient_override_map", "tensorflow.python.ops.control_flow_v2_func_graphs")
+_context = require("gradient_override_map", ".eager.context:context")
+_execute = require("gradient_override_map", ".eager.execute")
+require("gradient_override_map", ".framework.ops:Graph._create_op_helper")
+_FuncGraph = require("gradient_override_map", ".framework.func_graph:FuncGraph")
+_branches = require("gradient_override_map", ".ops.control_flow_v2_func_graphs")
 _ConcreteFunction = require(
     "gradient_override_map",
-    "tensorflow.python.eager.polymorphic_function.concrete_function:ConcreteFunction",
-    "tensorflow.python.eager.function:ConcreteFunction",
+    ".eager.polymorphic_function.concrete_function:ConcreteFunction",
+    ".eager.function:ConcreteFunction",
 )
 _trace_keys = require(
-    "gradient_override_map",
-    "tensorflow.python.eager.polymorphic_function.function_context",
-    "tensorflow.python.eager.function:Function",
+    "gradient_override_map", ".eager.polymorphic_function.function_context", ".eager.function:Function"
 )
 
 #: Whether ops end up running eagerly, now or as part of a `tf.function`, rather than in a session.
-outside_sessions = require(
-    "gradient_override_map", "tensorflow.python.framework.ops:executing_eagerly_outside_functions"
-)
+outside_sessions = require("gradient_override_map", ".framework.ops:executing_eagerly_outside_functions")
 
 #: An object with the `on_` methods and the `trace_key` of `gradients.overrides.OpenScopes`.
 Listener = Any
@@ -105,9 +101,7 @@ def _install_hooks() -> None:
         if _thread.listener is not None and not _is_plumbing(op, sys._getframe()):
             _thread.listener.on_graph_op(op)
 
-    def record_and_report(
-        op_type: str, inputs: Sequence[Tensor], attrs: tuple, outputs: Sequence[Tensor], *name: str
-    ) -> None:
+    def record_and_report(op_type: str, inputs: Tensors, attrs: tuple, outputs: Tensors, *name: str) -> None:
         record_gradient(op_type, inputs, attrs, outputs, *name)
         if _thread.listener is not None and outputs:
             _thread.listener.on_recorded_op(op_type, inputs, attrs, outputs)

@@ -5,18 +5,12 @@ from typing import Any, Callable
 from tf1compat import patching
 from tf1compat._tf.private import require
 
-_compat = require("Python 2's strings", "tensorflow.python.util.compat")
-_structures = require(
-    "Python 2's dicts",
-    "tensorflow.python.trackable.data_structures",
-    "tensorflow.python.training.tracking.data_structures",
-)
+_compat = require("Python 2's strings", ".util.compat")
+_structures = require("Python 2's dicts", ".trackable.data_structures", ".training.tracking.data_structures")
 _DictWrapper = require(
-    "Python 2's dicts",
-    "tensorflow.python.trackable.data_structures:_DictWrapper",
-    "tensorflow.python.training.tracking.data_structures:_DictWrapper",
+    "Python 2's dicts", ".trackable.data_structures:_DictWrapper", ".training.tracking.data_structures:_DictWrapper"
 )
-_conversion = require("Python 2's functions", "tensorflow.python.autograph.impl.conversion")
+_conversion = require("Python 2's functions", ".autograph.impl.conversion")
 
 
 def accept_escaped_bytes() -> None:

@@ -11,25 +11,21 @@ from tf1compat._tf.private import require
 from tf1compat.aliases import Graph, Message, Session
 
 # `session.handlers` and `session.arguments` also run in old interpreters, so they load these themselves.
-require("Watching Session.run", "tensorflow.python.client.session:BaseSession._make_callable_from_options")
-require("Watching Session.run", "tensorflow.python.client.session:_REGISTERED_EXPANSIONS")
+require("Watching Session.run", ".client.session:BaseSession._make_callable_from_options")
+require("Watching Session.run", ".client.session:_REGISTERED_EXPANSIONS")
 
 default_session = require(
-    "eval() in a gradient function",
-    "tensorflow.python.framework.stack:default_session",
-    "tensorflow.python.framework.ops:default_session",
+    "eval() in a gradient function", ".framework.stack:default_session", ".framework.ops:default_session"
 )
-run_lock = require("eval() in a gradient function", "tensorflow.python.framework.ops:Graph._session_run_lock")
-ResourceVariable = require(
-    "eval() in a gradient function", "tensorflow.python.ops.resource_variable_ops:BaseResourceVariable"
-)
+run_lock = require("eval() in a gradient function", ".framework.ops:Graph._session_run_lock")
+ResourceVariable = require("eval() in a gradient function", ".ops.resource_variable_ops:BaseResourceVariable")
 
-_Callable: Any = require("The cached Session.run", "tensorflow.python.client.session:BaseSession._Callable")
-_run = require("The cached Session.run", "tensorflow.python.client.session:tf_session.TF_SessionRunCallable")
-_with_op_in_errors = require("The cached Session.run", "tensorflow.python.client.session:BaseSession._do_call")
+_Callable: Any = require("The cached Session.run", ".client.session:BaseSession._Callable")
+_run = require("The cached Session.run", ".client.session:tf_session.TF_SessionRunCallable")
+_with_op_in_errors = require("The cached Session.run", ".client.session:BaseSession._do_call")
 _CallableOptions = require("The cached Session.run", "tensorflow.core.protobuf.config_pb2:CallableOptions")
 #: Sends the ops that were added to the graph since the last run to the runtime.
-extend_graph = require("The cached Session.run", "tensorflow.python.client.session:BaseSession._extend_graph")
+extend_graph = require("The cached Session.run", ".client.session:BaseSession._extend_graph")
 
 
 class SessionCallable(_Callable):

@@ -13,21 +13,19 @@ import enum
 import functools
 import inspect
 from types import CodeType, FrameType, FunctionType
-from typing import Any, Callable, Dict, List, NamedTuple, Optional, TypeVar
+from typing import Any, Callable, Dict, List, NamedTuple, Optional
 
 from tf1compat import patching, signatures
 from tf1compat._tf import IS_TF1, gradient_registry
 from tf1compat._tf.behaviour import building_tf1_graph
 from tf1compat._tf.private import require
-from tf1compat.aliases import Function
+from tf1compat.aliases import Decorator, Function
 from tf1compat.signatures import Wrapper
 from tf1compat.versions import Change
 
-_unwrap = require("Old ops", "tensorflow.python.util.tf_decorator:unwrap")
+_unwrap = require("Old ops", ".util.tf_decorator:unwrap")
 
 _WHEN = "ops are made in a TF1 graph, in a gradient override block, or after old code's enable_eager_execution"
-
-NewCode = TypeVar("NewCode", bound=Function)
 
 
 class Stage(enum.IntEnum):
@@ -61,12 +59,10 @@ def add_condition(condition: Callable[[], bool]) -> None:
     _conditions.append(condition)
 
 
-def replaces(
-    function: Function, before: Optional[Change] = None, *, why: str = "", stacklevel: int = 1
-) -> Callable[[NewCode], NewCode]:
+def replaces(function: Function, before: Optional[Change] = None, *, why: str = "", stacklevel: int = 1) -> Decorator:
     """Send the calls of `function` to the decorated one, which can return NotImplemented to leave a call to it."""
 
-    def decorate(replacement: NewCode) -> NewCode:
+    def decorate(replacement: Function) -> Function:
         def attempt(original: Function, *args: Any, **kwargs: Any) -> Any:
             result = replacement(*args, **kwargs)
             return original(*args, **kwargs) if result is NotImplemented else result
@@ -77,17 +73,17 @@ def replaces(
     return decorate
 
 
-def replaces_gradient(op_type: str, before: Optional[Change] = None, *, why: str = "") -> Callable[[NewCode], NewCode]:
+def replaces_gradient(op_type: str, before: Optional[Change] = None, *, why: str = "") -> Decorator:
     """Replace the function that TensorFlow has registered as the gradient of `op_type`."""
     return replaces(registered_gradient(op_type), before, why=why)
 
 
 def wraps_calls(
     function: Function, before: Optional[Change] = None, *, why: str = "", stacklevel: int = 1
-) -> Callable[[NewCode], NewCode]:
+) -> Decorator:
     """Send the calls of `function` through the decorated `signatures.Wrapper`, such as an `OldSignature`."""
 
-    def decorate(wrapper: NewCode) -> NewCode:
+    def decorate(wrapper: Function) -> Function:
         _swap(function, Stage.WRAPPER, wrapper, wrapper, before, why, stacklevel)
         return wrapper
 
@@ -95,14 +91,9 @@ def wraps_calls(
 
 
 def before_call(
-    function: Function,
-    action: Callable[[], None],
-    before: Optional[Change] = None,
-    *,
-    why: str = "",
-    stacklevel: int = 1,
+    function: Function, action: Function, before: Optional[Change] = None, *, why: str = "", stacklevel: int = 1
 ) -> None:
-    """Call `action` at the start of each call of `function`."""
+    """Call `action` without arguments at the start of each call of `function`."""
 
     def act_and_call(original: Function, *args: Any, **kwargs: Any) -> Any:
         action()

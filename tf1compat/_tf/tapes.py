@@ -7,24 +7,18 @@ from tf1compat._tf.private import require
 from tf1compat.aliases import Tensor
 from tf1compat.errors import UnsupportedError
 
-_record = require("Custom gradients under a tape", "tensorflow.python.eager.record", "tensorflow.python.eager.tape")
-_native = require(
-    "Custom gradients under a tape", "tensorflow.python.pywrap_tfe", "tensorflow.python.pywrap_tensorflow"
-)
-_make_attr = require("Custom gradients under a tape", "tensorflow.python.eager.backprop:make_attr")
-_attr_type = require("Custom gradients under a tape", "tensorflow.python.eager.backprop:op_attr_type")
+_record = require("Overrides under a tape", ".eager.record", ".eager.tape")
+_native = require("Overrides under a tape", ".pywrap_tfe", ".pywrap_tensorflow")
+_make_attr = require("Overrides under a tape", ".eager.backprop:make_attr")
+_attr_type = require("Overrides under a tape", ".eager.backprop:op_attr_type")
 
-EagerTensor = require("Custom gradients under a tape", "tensorflow.python.framework.ops:EagerTensor")
-BaseResourceVariable = require(
-    "Custom gradients under a tape", "tensorflow.python.ops.resource_variable_ops:BaseResourceVariable"
-)
+EagerTensor = require("Overrides under a tape", ".framework.ops:EagerTensor")
+BaseResourceVariable = require("Overrides under a tape", ".ops.resource_variable_ops:BaseResourceVariable")
 
 #: `record(label, outputs, inputs, backward)`. A tape believes the last op that claims to have made a tensor.
 record = _record.record_operation
 #: Tells open tapes, and the function being traced, that a variable is read.
-variable_accessed = require(
-    "Custom gradients under a tape", "tensorflow.python.ops.resource_variable_ops:variable_accessed"
-)
+variable_accessed = require("Overrides under a tape", ".ops.resource_variable_ops:variable_accessed")
 
 
 def _refuse_forward_mode(*tangents: Tensor) -> None:
@@ -50,7 +44,3 @@ def attr_value(op_type: str, name: str, given: object) -> object:
     """Convert an attribute that an eager op was given to the form that `Operation.get_attr` returns."""
     value = _make_attr(_attr_type(op_type, name), list(given) if isinstance(given, tuple) else given)
     return tf.nest.map_structure(lambda item: item.encode() if isinstance(item, str) else item, value)
-
-
-def is_eager(tensors: Sequence[Tensor]) -> bool:
-    return isinstance(tensors[0], EagerTensor)

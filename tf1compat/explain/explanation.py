@@ -9,13 +9,11 @@ from typing import Dict, Iterator, List, NamedTuple, Optional, Tuple
 
 from tf1compat import targets, versions
 from tf1compat._tf import IS_TF1, tf
-from tf1compat._tf.exports import modern_names
+from tf1compat._tf.internals import tf_export
 from tf1compat.errors import UsageError
-from tf1compat.explain.parts import Part, definition_of, without_repeats
-from tf1compat.explain.patches import patches_of
+from tf1compat.explain.parts import Part, definition_of, patches_of, rows_behind, without_repeats
 from tf1compat.explain.references import layers_of
-from tf1compat.explain.rows import rows_behind
-from tf1compat.history import keywords, names
+from tf1compat.history import names, parameters
 from tf1compat.legacy import missing, namespace
 from tf1compat.versions import VERSIONS, Change, Version
 
@@ -129,14 +127,15 @@ def _today(value: object) -> str:
         return f"Today it is in the package {library}."
     if definition_of(innermost):
         return "tf1compat has its own code for it."
-    successors = next(filter(None, map(modern_names, layers_of(value))), None)
-    if successors:
-        return f"TensorFlow {tf.__version__} has it as {' or '.join(f'tf.{name}' for name in successors)}."
+    for layer in layers_of(value):
+        paths = tf_export.get_v2_names(layer) or [f"compat.v1.{path}" for path in tf_export.get_v1_names(layer)[:1]]
+        if paths:
+            return f"TensorFlow {tf.__version__} has it as {' or '.join(f'tf.{path}' for path in paths)}."
     return "tf1compat provides it."
 
 
 def _keyword_differences(path: str) -> Iterator[Tuple[Version, str]]:
-    for keyword, (first, last) in keywords.changing_keywords(path).items():
+    for keyword, (first, last) in parameters.changing_keywords(path).items():
         if first != VERSIONS[0]:
             yield first, f"the keyword {keyword} is new"
         if last != VERSIONS[-1]:

@@ -1,12 +1,14 @@
 """Finding what a function or class refers to, by reading its bytecode. Nothing is called."""
 
+import contextlib
 import dis
 import functools
 import inspect
 from types import CodeType, FunctionType
-from typing import Dict, Iterator, List, Set
+from typing import Dict, Iterator, List
 
 from tf1compat._tf import swapping
+from tf1compat.gradients.tensors import names_in
 
 
 def layers_of(value: object) -> List[object]:
@@ -69,10 +71,8 @@ def _named_by(function: FunctionType) -> List[object]:
 def _values_named_by(function: FunctionType) -> Iterator[object]:
     scope = dict(function.__globals__)
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
-        try:
+        with contextlib.suppress(ValueError):  # The variable has not been assigned.
             scope[name] = cell.cell_contents
-        except ValueError:  # The variable has not been assigned.
-            continue
     for first, *attributes in _dotted_names(function.__code__):
         value = scope.get(first)
         for attribute in attributes:
@@ -84,18 +84,10 @@ def _values_named_by(function: FunctionType) -> Iterator[object]:
 
 def _methods_named_by(function: FunctionType) -> Iterator[FunctionType]:
     """Yield the methods that `function` may call, of any class in its module. The class of an object is not known."""
-    used = _all_names(function.__code__)
+    used = names_in(function.__code__)
     for owner in list(function.__globals__.values()):
         if issubclass(type(owner), type) and is_beside(owner, function):
             yield from (member for name, member in vars(owner).items() if name in used and inspect.isfunction(member))
-
-
-def _all_names(code: CodeType) -> Set[str]:
-    return set(code.co_names).union(*map(_all_names, _inner_functions(code)))
-
-
-def _inner_functions(code: CodeType) -> List[CodeType]:
-    return [constant for constant in code.co_consts if isinstance(constant, CodeType)]
 
 
 def _dotted_names(code: CodeType) -> List[List[str]]:
@@ -110,4 +102,5 @@ def _dotted_names(code: CodeType) -> List[List[str]]:
             names[-1].append(instruction.argval)
         elif instruction.opname != "EXTENDED_ARG":
             is_in_name = False
-    return names + [name for function in _inner_functions(code) for name in _dotted_names(function)]
+    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return names + [name for function in inner for name in _dotted_names(function)]

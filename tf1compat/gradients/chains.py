@@ -3,14 +3,12 @@
 from typing import Any, Callable, List, Optional, Sequence, Tuple
 
 from tf1compat._tf import autograph, gradient_registry, op_hooks, tf, v1
-from tf1compat.aliases import Grad, Nested, Operation, Tensor, Variable
+from tf1compat.aliases import Grad, Nested, Operation, Tensor, Tensors, Variable
 from tf1compat.errors import GradientError
 from tf1compat.gradients import overrides
-from tf1compat.gradients.arguments import is_input
 from tf1compat.gradients.checks import CheckedGradient
-from tf1compat.gradients.closures import tensors_of
-from tf1compat.gradients.evaluation import is_differentiable
 from tf1compat.gradients.recorded import RecordedOp
+from tf1compat.gradients.tensors import as_list, is_differentiable, is_input, tensors_of
 
 
 def with_gradient(gradient: Callable) -> Callable[[Callable], Callable]:
@@ -78,13 +76,12 @@ def standard_gradient(op: Operation, *grads: Grad) -> Nested:
     if not gradient_registry.contains(op.type):
         raise GradientError(f"{op.type} has no standard gradient. For a chain of ops, use tf1compat.change_gradient.")
     function = gradient_registry.lookup(op.type)
-    results = [None] * len(op.inputs) if function is None else function(op, *grads)
-    results = list(results) if isinstance(results, (list, tuple)) else [results]
+    results = [None] * len(op.inputs) if function is None else as_list(function(op, *grads))
     return results[0] if len(results) == 1 else results
 
 
 def _attach(
-    outputs: Sequence[Tensor], inputs: Sequence[Tensor], variables: Sequence[Variable], gradient: CheckedGradient
+    outputs: Tensors, inputs: Tensors, variables: Sequence[Variable], gradient: CheckedGradient
 ) -> List[Tensor]:
     """Return copies of `outputs` whose gradients go to `inputs` and `variables` alone, by way of `gradient`."""
     count = len(outputs)
@@ -105,12 +102,12 @@ def _inputs_among(args: Sequence[object]) -> List[Tensor]:
     return [tf.convert_to_tensor(arg) for arg in args if is_input(arg)]
 
 
-def _with_inputs(args: Sequence[object], inputs: Sequence[Tensor]) -> List[object]:
+def _with_inputs(args: Sequence[object], inputs: Tensors) -> List[object]:
     remaining = iter(inputs)
     return [next(remaining) if is_input(arg) else arg for arg in args]
 
 
-def _with_variables(compute: Callable[[], Nested], inputs: Sequence[Tensor]) -> Tuple[Nested, List[Variable]]:
+def _with_variables(compute: Callable[[], Nested], inputs: Tensors) -> Tuple[Nested, List[Variable]]:
     """Return the result of `compute()`, and the trainable variables that it used other than through `inputs`."""
     if op_hooks.outside_sessions():
         with tf.GradientTape() as tape:

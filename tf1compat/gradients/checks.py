@@ -9,6 +9,7 @@ from tf1compat._tf import tf
 from tf1compat.aliases import Grad, Operation
 from tf1compat.errors import GradientError, Tf1compatWarning
 from tf1compat.gradients import evaluation
+from tf1compat.gradients.tensors import as_list, is_differentiable
 from tf1compat.session.eval_in_gradients import has_evaluated
 
 
@@ -43,7 +44,7 @@ class CheckedGradient:
             raise GradientError(
                 f"{self} must take the op and one gradient for each of the {len(grads)} outputs of {op.type}: {error}"
             ) from None
-        results = list(returned) if isinstance(returned, (list, tuple)) else [returned]
+        results = as_list(returned)
         if op.inputs is None:  # For some op types a tape keeps no inputs.
             return results
         if len(results) != len(op.inputs):
@@ -57,7 +58,7 @@ class CheckedGradient:
         tensor = op.inputs[index]
         if isinstance(result, tf.Variable):
             result = tf.convert_to_tensor(result)
-        if result is None or tensor is None or not evaluation.is_differentiable(tensor):
+        if result is None or tensor is None or not is_differentiable(tensor):
             return result
         if not isinstance(result, (tf.Tensor, tf.IndexedSlices)):
             raise GradientError(

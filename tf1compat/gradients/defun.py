@@ -17,8 +17,8 @@ from tf1compat.errors import GradientError, UsageError
 from tf1compat.gradients import op_by_op, saving
 from tf1compat.gradients.callers import called_by_tf2_code
 from tf1compat.gradients.checks import CheckedGradient, name_of
-from tf1compat.gradients.evaluation import none_for_integers
 from tf1compat.gradients.recorded import OpWithValues, RecordedOp
+from tf1compat.gradients.tensors import none_for_integers
 
 
 class Defun:

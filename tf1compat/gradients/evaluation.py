@@ -12,10 +12,10 @@ import numpy as np
 
 from tf1compat import changes, locations
 from tf1compat._tf import behaviour, gradient_registry, interpreting, op_hooks, tapes, tf, v1
-from tf1compat.aliases import FeedDict, Grad, Nested, Operation, Session, Tensor, TensorLike
+from tf1compat.aliases import FeedDict, Grad, Nested, Operation, Session, Tensor, TensorLike, Tensors
 from tf1compat.errors import GradientError, KnownDifferenceWarning
-from tf1compat.gradients.closures import tensors_named_by, tensors_of
 from tf1compat.gradients.recorded import OpWithValues
+from tf1compat.gradients.tensors import is_differentiable, tensors_named_by, tensors_of
 from tf1compat.session.eval_in_gradients import call_with_eval_handler, run_now
 from tf1compat.session.walks import ancestors
 
@@ -43,15 +43,6 @@ def call_gradient(function: Callable, source: Callable, op: Operation, grads: Se
         asked = [*too_early.args[0], *(tensor for new in made for tensor in new.inputs)]
         outside = [tensor for tensor in asked if isinstance(tensor, tapes.EagerTensor) or tensor.op not in made]
     return _deferred(function, op, grads, [*outside, *tensors_named_by(source)])
-
-
-def is_differentiable(tensor: Tensor) -> bool:
-    return tensor.dtype.is_floating or tensor.dtype.is_complex
-
-
-def none_for_integers(outputs: Sequence[Tensor], grads: Sequence[Grad]) -> List[Grad]:
-    """Return `grads` as a graph offers them, with None where a tape offers zeros for an integer output."""
-    return [grad if is_differentiable(output) else None for output, grad in zip(outputs, grads)]
 
 
 @contextlib.contextmanager
@@ -125,7 +116,7 @@ def _run_now_if_safe(
     return values
 
 
-def _sources(fetches: Sequence[Tensor], feeds: Iterable[Tensor]) -> List[str]:
+def _sources(fetches: Tensors, feeds: Iterable[Tensor]) -> List[str]:
     """Return the types of the ops through which the value of `fetches` can differ from run to run."""
     graph = v1.get_default_graph()
     fed = {graph.as_graph_element(feed).op for feed in feeds}

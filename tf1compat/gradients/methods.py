@@ -5,10 +5,10 @@ import inspect
 from typing import Any, Callable, Dict, List, Optional, Sequence, Tuple
 
 from tf1compat._tf import autograph, behaviour, gradient_registry, tf
-from tf1compat.aliases import Function, Grad, Nested, Operation, Tensor, TensorLike, Variable
-from tf1compat.gradients.arguments import is_input
+from tf1compat.aliases import Function, Grad, Nested, Operation, Tensor, TensorLike, Tensors, Variable
 from tf1compat.gradients.checks import CheckedGradient, name_of
 from tf1compat.gradients.recorded import RecordedOp
+from tf1compat.gradients.tensors import is_input
 
 
 def custom_gradient(f: Optional[Callable] = None) -> Callable:
@@ -47,7 +47,7 @@ def _apply(f: Callable, args: Sequence[TensorLike], kwargs: Dict[str, object]) -
     return result
 
 
-def _checked(grad_fn: Callable, name: str, inputs: Sequence[Tensor], outputs: Sequence[Tensor]) -> Callable:
+def _checked(grad_fn: Callable, name: str, inputs: Tensors, outputs: Tensors) -> Callable:
     """Return `grad_fn` with the checks of `CheckedGradient`, in the form that `tf.custom_gradient` takes."""
 
     def backward(*grads: Grad, variables: Sequence[Variable] = ()) -> Nested:

@@ -6,14 +6,15 @@ the body and differentiates it with the ordinary gradient functions.
 """
 
 import weakref
-from typing import List, MutableMapping, Sequence, Set, Tuple
+from typing import List, MutableMapping, Sequence, Tuple
 
 from tf1compat import locations
 from tf1compat._tf import functions, gradient_registry, tf, v1
 from tf1compat._tf.functions import GraphFunction
-from tf1compat.aliases import DType, Graph, Message, Operation, Tensor
+from tf1compat.aliases import DType, Graph, Message, Operation, Tensor, Tensors
 from tf1compat.errors import IneffectiveOverrideWarning, KnownDifferenceWarning
-from tf1compat.gradients.evaluation import is_differentiable
+from tf1compat.gradients.tensors import is_differentiable
+from tf1compat.session.walks import reachable
 
 _CAST_WARNING = (
     "a Defun casts floats to integers and back. Its gradient stops there, but in 1.x it went on, truncated. "
@@ -43,7 +44,7 @@ def derive(function: GraphFunction, input_types: Sequence[DType], graph: Graph) 
 
 
 def _differentiate(
-    function: GraphFunction, graph: Graph, count: int, kept: List[int], tensors: Sequence[Tensor]
+    function: GraphFunction, graph: Graph, count: int, kept: List[int], tensors: Tensors
 ) -> List[Tensor]:
     """Repeat the body on the first `count` tensors and differentiate it. `kept` gets the positions of the results."""
     inputs, upstream = tensors[:count], tensors[count:]
@@ -63,16 +64,12 @@ def _differentiate(
 
 def _returns_to_floats(tensor: Tensor) -> bool:
     """Return whether `tensor` is an integer from which a cast makes a float, directly or after more integer ops."""
-    pending = [tensor]
-    seen: Set[Operation] = set()
-    while pending:
-        current = pending.pop()
-        for op in set(current.consumers()) - seen if current.dtype.is_integer else ():
-            if op.type == "Cast" and op.outputs[0].dtype.is_floating:
-                return True
-            seen.add(op)
-            pending += op.outputs
-    return False
+
+    def readers(tensors: Tensors) -> List[Operation]:
+        return [op for read in tensors if read.dtype.is_integer for op in read.consumers()]
+
+    later = reachable(readers([tensor]), lambda op: readers(op.outputs))
+    return any(op.type == "Cast" and op.outputs[0].dtype.is_floating for op in later)
 
 
 def _drop_override(node: Message) -> None:

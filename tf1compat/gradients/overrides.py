@@ -11,13 +11,13 @@ from typing import Callable, ContextManager, Dict, Iterator, List, Mapping, Opti
 
 from tf1compat import patching
 from tf1compat._tf import gradient_registry, op_hooks, tapes, tf, v1
-from tf1compat.aliases import ConcreteFunction, Grad, Graph, Nested, Operation, Tensor
+from tf1compat.aliases import ConcreteFunction, Grad, Graph, Nested, Operation, Tensors
 from tf1compat.gradients import diagnostics, saving
 from tf1compat.gradients.callers import called_by_tf2_code
 from tf1compat.gradients.checks import CheckedGradient
-from tf1compat.gradients.evaluation import none_for_integers
 from tf1compat.gradients.recorded import RecordedOp
 from tf1compat.gradients.registration import function_for, name_for
+from tf1compat.gradients.tensors import none_for_integers
 
 Gradient = Union[str, Callable]
 
@@ -61,11 +61,6 @@ def take_over_graph_method() -> None:
     patching.patch(tf.Graph, "gradient_override_map", method, when=when, why=why)
 
 
-def record(gradient: Gradient, op: Operation, inputs: Sequence[Tensor]) -> None:
-    """Have the open tapes differentiate `op` with `gradient`."""
-    tapes.record_again(op.type, op.outputs, inputs, functools.partial(backward, gradient, op))
-
-
 def with_override(op_type: str, gradient: Callable, make: Callable[[], Nested]) -> Nested:
     """Return the result of `make()`, whose op of type `op_type` gets `gradient`."""
     with _opened(OverrideScope(v1.get_default_graph(), {op_type: gradient})):
@@ -105,29 +100,23 @@ class OpenScopes:
         self.trace_key = frozenset(_merged([scope for scope in scopes if not scope.in_session]).items())
 
     def on_eager_op(
-        self,
-        op_type: str,
-        inputs: Sequence[Tensor],
-        attrs: tuple,
-        outputs: Sequence[Tensor],
-        op_name: object = None,
-        graph: Optional[Graph] = None,
+        self, op_type: str, inputs: Tensors, attrs: tuple, outputs: Tensors, op_name: object = None, graph: Graph = None
     ) -> None:
         """Put an overridden op on the tapes again. This runs after every eager op, so it does as little as it can."""
         if graph is None:
             self.ran_types.add(op_type)
             if op_type in self.eager:
-                function = functools.partial(_eager_backward, self.eager[op_type], op_type, inputs, (*outputs,), attrs)
-                tapes.record_again(op_type, outputs, inputs, function)
+                op = RecordedOp(op_type, inputs, outputs, attrs)
+                tapes.record_again(op_type, outputs, inputs, functools.partial(backward, self.eager[op_type], op))
 
-    def on_recorded_op(self, op_type: str, inputs: Sequence[Tensor], attrs: tuple, outputs: Sequence[Tensor]) -> None:
+    def on_recorded_op(self, op_type: str, inputs: Tensors, attrs: tuple, outputs: Tensors) -> None:
         """Do the same for an op that Python has offered to the tapes, which did not take the fast path."""
-        if tapes.is_eager(outputs):
+        if isinstance(outputs[0], tapes.EagerTensor):
             self.on_eager_op(op_type, inputs, attrs, outputs)
         else:
             name = gradient_registry.override_of(outputs[0].op)
             if name is not None:
-                record(name, outputs[0].op, inputs)
+                tapes.record_again(op_type, outputs, inputs, functools.partial(backward, name, outputs[0].op))
 
     def on_graph_op(self, op: Operation) -> None:
         """Write the name of its gradient on a new op of a graph."""
@@ -188,12 +177,6 @@ def _change_scopes(change: Callable[[Tuple[OverrideScope, ...]], Tuple[OverrideS
             scope.seen |= current.ran_types
     scopes = change(current.scopes)
     op_hooks.listen(OpenScopes(scopes) if scopes else None)
-
-
-def _eager_backward(
-    gradient: Gradient, op_type: str, inputs: Sequence[Tensor], outputs: Sequence[Tensor], attrs: tuple, *grads: Grad
-) -> List[Grad]:
-    return backward(gradient, RecordedOp(op_type, inputs, outputs, attrs), *grads)
 
 
 def backward(gradient: Gradient, op: Operation, *grads: Grad) -> List[Grad]:

@@ -1,24 +1,24 @@
 """`py_func`: the old call, made to behave eagerly as it does in a graph, and a form with a NumPy gradient."""
 
 import functools
-from typing import Callable, List, Optional, Sequence, Union
+from typing import Callable, List, Sequence, Union
 
 import numpy as np
 
 from tf1compat._tf import behaviour, tf, v1
 from tf1compat._tf.interpreting import run_py_func
-from tf1compat.aliases import DType, Grad, Nested, Operation, Shape, Tensor, TensorLike
+from tf1compat.aliases import DType, Grad, Name, Nested, Operation, Shape, Tensor, TensorLike
 from tf1compat.errors import GradientError
 from tf1compat.gradients import overrides
 from tf1compat.gradients.checks import CheckedGradient, name_of
-from tf1compat.gradients.evaluation import is_differentiable
+from tf1compat.gradients.tensors import as_list, is_differentiable
 
 #: One dtype for one output, or a list of them for a list of outputs.
 Types = Union[DType, Sequence[DType]]
 
 
 def legacy_py_func(
-    func: Callable, inp: Sequence[TensorLike], Tout: Types, stateful: bool = True, name: Optional[str] = None
+    func: Callable, inp: Sequence[TensorLike], Tout: Types, stateful: bool = True, name: Name = None
 ) -> Nested:
     """Wrap a Python function of NumPy arrays as an op. A list of types in `Tout` gives a list of tensors."""
     if isinstance(func, np.ufunc):  # 1.15 refuses these, as they take no weak reference; earlier versions did not.
@@ -26,18 +26,12 @@ def legacy_py_func(
     # TensorFlow's eager py_func runs no op, so nothing can override its gradient, and it ignores `Tout`.
     # Eager programs of 1.x are written for that.
     if tf.executing_eagerly() and (not behaviour.is_tf1() or overrides.overriding()):
-        return _shaped_like(Tout, _py_func_op(func, inp, _as_list(Tout), stateful, name))
+        return _shaped_like(Tout, _py_func_op(func, inp, as_list(Tout), stateful, name))
     return v1.py_func(func, inp, Tout, stateful, name)
 
 
 def py_func(
-    func: Callable,
-    inp: Sequence[TensorLike],
-    Tout: Types,
-    *,
-    grad: Callable,
-    shape: Optional[Shape] = None,
-    name: Optional[str] = None,
+    func: Callable, inp: Sequence[TensorLike], Tout: Types, *, grad: Callable, shape: Shape = None, name: Name = None
 ) -> Nested:
     """Build an op whose value and gradient are both computed in NumPy.
 
@@ -49,11 +43,11 @@ def py_func(
         shape: The output's static shape, or a list of them. Without it a graph knows none.
         name: A name for the op.
     """
-    types = [tf.as_dtype(dtype) for dtype in _as_list(Tout)]
+    types = [tf.as_dtype(dtype) for dtype in as_list(Tout)]
 
     def forward(*arrays: np.ndarray) -> List[np.ndarray]:
         results = func(*arrays)
-        results = _as_list(results) if isinstance(Tout, (list, tuple)) else [results]
+        results = as_list(results) if isinstance(Tout, (list, tuple)) else [results]
         if len(results) != len(types):
             raise ValueError(f"{name_of(func)} returned {len(results)} values, but Tout has {len(types)}")
         return list(map(_converted, results, types))
@@ -75,7 +69,7 @@ def _numpy_gradient(grad: Callable, op: Operation, grads: Sequence[Grad]) -> Lis
     count = len(inputs)
 
     def backward(*arrays: np.ndarray) -> List[np.ndarray]:
-        results = _as_list(grad(*arrays))
+        results = as_list(grad(*arrays))
         if len(results) != count:
             raise GradientError(f"{name_of(grad)} returned {len(results)} gradients for {count} inputs")
         dense = {index: np.zeros_like(arrays[index]) if results[index] is None else results[index] for index in types}
@@ -106,7 +100,7 @@ _NO_SECOND_DERIVATIVE = CheckedGradient(_refuse_second_derivative, kind="interna
 
 
 def _py_func_op(
-    func: Callable, inputs: Sequence[TensorLike], types: List[DType], stateful: bool, name: Optional[str]
+    func: Callable, inputs: Sequence[TensorLike], types: List[DType], stateful: bool, name: Name
 ) -> List[Tensor]:
     if tf.executing_eagerly():
         return run_py_func(func, list(map(tf.convert_to_tensor, inputs)), types, stateful)
@@ -115,10 +109,6 @@ def _py_func_op(
 
 def _converted(array: np.ndarray, dtype: DType) -> np.ndarray:
     return array if dtype == tf.string else np.asarray(array).astype(dtype.as_numpy_dtype, casting="same_kind")
-
-
-def _as_list(value: Nested) -> list:
-    return list(value) if isinstance(value, (list, tuple)) else [value]
 
 
 def _shaped_like(Tout: Types, outputs: List[Tensor]) -> Nested:

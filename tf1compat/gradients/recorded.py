@@ -1,9 +1,9 @@
 """The `op` that a gradient function gets where no graph holds one."""
 
-from typing import Any, Iterable, Optional, Sequence
+from typing import Any, Optional, Sequence
 
 from tf1compat._tf import gradient_registry, tapes, v1
-from tf1compat.aliases import Graph, Message, Operation, Tensor, Variable
+from tf1compat.aliases import Graph, Message, Operation, Tensors, Variable
 
 
 class RecordedOp:
@@ -13,12 +13,7 @@ class RecordedOp:
     device = ""
 
     def __init__(
-        self,
-        op_type: str,
-        inputs: Iterable[Tensor],
-        outputs: Iterable[Tensor],
-        attrs: Sequence[object] = (),
-        variables: Iterable[Variable] = (),
+        self, op_type: str, inputs: Tensors, outputs: Tensors, attrs: tuple = (), variables: Sequence[Variable] = ()
     ) -> None:
         self.type = self.name = op_type
         self.inputs, self.outputs, self.variables = list(inputs), list(outputs), list(variables)
@@ -32,7 +27,7 @@ class RecordedOp:
     def op_def(self) -> Optional[Message]:
         return gradient_registry.op_def(self.type)
 
-    def values(self) -> Sequence[Tensor]:
+    def values(self) -> Tensors:
         return tuple(self.outputs)
 
     def get_attr(self, name: str) -> object:
@@ -51,10 +46,10 @@ class RecordedOp:
 class OpWithValues:
     """Stands for `op`, with other tensors for its inputs and outputs."""
 
-    def __init__(self, op: Operation, inputs: Sequence[Tensor], outputs: Sequence[Tensor]) -> None:
+    def __init__(self, op: Operation, inputs: Tensors, outputs: Tensors) -> None:
         self._op, self.inputs, self.outputs = op, list(inputs), list(outputs)
 
-    def values(self) -> Sequence[Tensor]:
+    def values(self) -> Tensors:
         return tuple(self.outputs)
 
     def __getattr__(self, name: str) -> Any:

@@ -9,7 +9,7 @@ from tf1compat._tf import gradient_registry
 from tf1compat.aliases import Function
 from tf1compat.errors import KnownDifferenceWarning
 from tf1compat.gradients.checks import CheckedGradient
-from tf1compat.history.gradients import taken_since
+from tf1compat.history.names import taken_since
 
 
 class _Statement(NamedTuple):
@@ -62,12 +62,8 @@ def NotDifferentiable(op_type: str) -> None:
     RegisterGradient(op_type)(None)
 
 
-class RegisterShape:
+class RegisterShape(RegisterGradient):
     """Accepts a shape function and ignores it, as TensorFlow did once every op's shapes came from C++."""
-
-    def __init__(self, op_type: str) -> None:
-        if not isinstance(op_type, str):
-            raise TypeError("op_type must be a string")
 
     def __call__(self, f: Optional[Function]) -> Optional[Function]:
         return f

@@ -12,11 +12,10 @@ from typing import Any, Callable, Dict, Iterator, List, NamedTuple, Optional, Se
 
 from tf1compat import patching
 from tf1compat._tf import IS_TF1, gradient_registry, tf
-from tf1compat.aliases import ConcreteFunction, DType, Grad, Message, Operation, Tensor
+from tf1compat._tf.internals import default_gradient, save, save_steps
+from tf1compat.aliases import ConcreteFunction, Grad, Message, Operation, Tensor
 from tf1compat.errors import UnsupportedError
-
-if not IS_TF1:
-    from tf1compat._tf.v2 import saving
+from tf1compat.gradients.tensors import is_differentiable
 
 #: From the gradients of all of an op's outputs to those of all its inputs.
 Backward = Callable[[Sequence[Grad]], Sequence[Grad]]
@@ -43,7 +42,7 @@ class _IdentityNode(NamedTuple):
         """The specs of what passes through it. TensorFlow traces the gradient function with these."""
         tensors = [self.op.outputs[position] for position in self.output_positions]
         tensors += [self.op.inputs[position] for position in self.input_positions]
-        return [tf.TensorSpec(*saving.shape_and_dtype(tensor)) for tensor in tensors]
+        return [tf.TensorSpec(*default_gradient.shape_and_dtype(tensor)) for tensor in tensors]
 
 
 def keep_gradients(finder: Callable[[Operation], Optional[Backward]]) -> None:
@@ -63,11 +62,11 @@ def _ops_to_trace(function: ConcreteFunction) -> Iterator[Tuple[bytes, Operation
             replaced.add(op)
             _thread.identities.setdefault(tf.compat.as_str(function.name), []).append(identity)
             yield identity.gradient_name.encode(), identity
-    yield from ((name, op) for name, op in saving.iterate_op_types(function) if op not in replaced)
+    yield from ((name, op) for name, op in save_steps._iterate_op_types(function) if op not in replaced)
 
 
 def _node_for(op: Operation, backward: Backward) -> _IdentityNode:
-    outputs = [position for position, tensor in enumerate(op.outputs) if _is_real_or_complex(tensor.dtype)]
+    outputs = [position for position, tensor in enumerate(op.outputs) if is_differentiable(tensor)]
     inputs = [position for position, tensor in enumerate(op.inputs) if _can_have_gradient(tensor)]
 
     def gradient(_: None, *upstream: Grad) -> List[Grad]:
@@ -86,7 +85,7 @@ def _fill_meta_graph_def(meta_graph_def: Message, *args: Any, **kwargs: Any) -> 
     identities: Dict[str, List[_IdentityNode]] = {}
     _thread.identities = identities
     try:
-        result = saving.fill_meta_graph_def(meta_graph_def, *args, **kwargs)
+        result = save_steps._fill_meta_graph_def(meta_graph_def, *args, **kwargs)
     finally:
         del _thread.identities
         for identity in itertools.chain(*identities.values()):
@@ -116,7 +115,7 @@ def _insert(identity: _IdentityNode, definition: Message) -> None:
         source = node.input[position]
         if op.inputs[position].dtype == tf.resource:
             read = definition.node_def.add(name=f"{identity.name}/read{position}", op="ReadVariableOp", input=[source])
-            read.attr["dtype"].type = saving.shape_and_dtype(op.inputs[position])[1].as_datatype_enum
+            read.attr["dtype"].type = default_gradient.shape_and_dtype(op.inputs[position])[1].as_datatype_enum
             source = f"{read.name}:value:0"
         passed.append(source)
     added = definition.node_def.add(name=identity.name, op="IdentityN", input=passed)
@@ -138,20 +137,14 @@ def _output_names(op: Operation) -> List[str]:
 
 def _can_have_gradient(tensor: Tensor) -> bool:
     if tensor.dtype != tf.resource:
-        return _is_real_or_complex(tensor.dtype)
+        return is_differentiable(tensor)
     try:
-        return _is_real_or_complex(saving.shape_and_dtype(tensor)[1])
+        return is_differentiable(tf.TensorSpec(*default_gradient.shape_and_dtype(tensor)))
     except ValueError:  # A resource that is no variable, such as a table.
         return False
 
 
-def _is_real_or_complex(dtype: DType) -> bool:
-    return dtype.is_floating or dtype.is_complex
-
-
 if not IS_TF1:
     _WHEN = "a saved function has a Defun, or an op whose gradient we have overridden"
-    patching.patch(saving.module, "_iterate_op_types", _ops_to_trace, when=_WHEN, why="Its gradient is traced too.")
-    patching.patch(
-        saving.module, "_fill_meta_graph_def", _fill_meta_graph_def, when=_WHEN, why="Its gradient is stored too."
-    )
+    patching.patch(save, "_iterate_op_types", _ops_to_trace, when=_WHEN, why="Its gradient is traced too.")
+    patching.patch(save, "_fill_meta_graph_def", _fill_meta_graph_def, when=_WHEN, why="Its gradient is stored too.")

@@ -10,9 +10,10 @@ from typing import AbstractSet, Dict, List, NamedTuple, Optional, Sequence, Tupl
 from tf1compat._tf import interpreting, tapes, tf
 from tf1compat.aliases import Function, Operation, Tensor
 from tf1compat.errors import UnsupportedError, first_line
-from tf1compat.gradients.evaluation import is_differentiable, standing_in
+from tf1compat.gradients.evaluation import standing_in
 from tf1compat.gradients.recorded import OpWithValues
 from tf1compat.gradients.sites import Site, custom_gradient_of
+from tf1compat.gradients.tensors import is_differentiable
 from tf1compat.graph import effects, isolation
 from tf1compat.graph.backward import Gradient, GradientCall
 from tf1compat.graph.gradient_bodies import GradientBody

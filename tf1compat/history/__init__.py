@@ -1,12 +1,17 @@
 """What each old release had, as surveyed in the releases themselves by `tools/`. It does not import TensorFlow."""
 
+import functools
 import gzip
 from pathlib import Path
-from typing import List
+from typing import Dict, List
 
 
-def read_rows(file_name: str) -> List[List[str]]:
-    """Return the rows below the header of a file of tab-separated values in this folder."""
+@functools.lru_cache(maxsize=None)
+def rows_by_path(file_name: str) -> Dict[str, List[List[str]]]:
+    """Read a file of tab-separated values in this folder, and group the rows below its header by their first column."""
     content = Path(__file__).with_name(file_name).read_bytes()
-    text = (gzip.decompress(content) if file_name.endswith(".gz") else content).decode()
-    return [line.split("\t") for line in text.splitlines()[1:]]
+    rows: Dict[str, List[List[str]]] = {}
+    for line in (gzip.decompress(content) if file_name.endswith(".gz") else content).decode().splitlines()[1:]:
+        path, *columns = line.split("\t")
+        rows.setdefault(path, []).append(columns)
+    return rows

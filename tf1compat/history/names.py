@@ -1,10 +1,12 @@
-"""Which old releases had which names."""
+"""Which old releases had which names, in their modules and in their registries of gradients."""
 
 import functools
+import json
 import re
+from pathlib import Path
 from typing import Dict, List, Optional, Tuple
 
-from tf1compat.history import read_rows
+from tf1compat.history import rows_by_path
 from tf1compat.versions import VERSIONS, Version
 
 #: The first and the last release that had a name.
@@ -19,7 +21,7 @@ def versions_of(path: str) -> Optional[Span]:
     module = ""
     span: Optional[Span] = (VERSIONS[0], VERSIONS[-1])
     for name in re.sub(r"^compat\.v1\.", "", path).split("."):
-        if module not in _rows() or name.startswith("__"):
+        if module not in rows_by_path("names.tsv.gz") or name.startswith("__"):
             break
         span = names_in(module).get(name)
         if span is None:
@@ -32,7 +34,7 @@ def versions_of(path: str) -> Optional[Span]:
 def names_in(module: str) -> Dict[str, Span]:
     """Return every name that the module at this path ever had."""
     spans: Dict[str, Span] = {}
-    for first, last, names in _rows().get(module, ()):
+    for first, last, names in rows_by_path("names.tsv.gz").get(module, ()):
         spans.update(dict.fromkeys(names.split(), (Version.parse(first), Version.parse(last))))
     return spans
 
@@ -43,12 +45,15 @@ def as_text(span: Span) -> str:
 
 
 def modules() -> List[str]:
-    return list(_rows())
+    return list(rows_by_path("names.tsv.gz"))
+
+
+def taken_since(name: str) -> Optional[Version]:
+    """Return the first release whose registry of gradients had `name`, or None if none up to 1.15 had it."""
+    return _first_releases_of_gradients().get(name)
 
 
 @functools.lru_cache(maxsize=None)
-def _rows() -> Dict[str, List[List[str]]]:
-    rows: Dict[str, List[List[str]]] = {}
-    for module, *columns in read_rows("names.tsv.gz"):
-        rows.setdefault(module, []).append(columns)
-    return rows
+def _first_releases_of_gradients() -> Dict[str, Version]:
+    added = json.loads(Path(__file__).with_name("gradients.json").read_bytes())
+    return {name: Version.parse(version) for version, names in added.items() for name in names}

@@ -4,9 +4,8 @@ import ast
 import re
 from typing import Iterator, NamedTuple, Optional, Sequence, Tuple
 
-from tf1compat.history import keywords
-from tf1compat.history.gradients import taken_since
-from tf1compat.history.positions import earlier_orders
+from tf1compat.history.names import taken_since
+from tf1compat.history.parameters import earlier_orders, versions_with
 from tf1compat.source.nodes import constant, name_of, string
 from tf1compat.versions import DEFAULT, VERSIONS, Version
 
@@ -44,7 +43,7 @@ class Ambiguity(NamedTuple):
 def forms_of(path: str, call: ast.Call) -> Iterator[CallForm]:
     """Yield what is particular to some releases in a call of the function at `path` below `tensorflow`."""
     for keyword in call.keywords:
-        span = keywords.versions_with(path, keyword.arg or "")
+        span = versions_with(path, keyword.arg or "")
         if span is not None:
             yield CallForm(f"tensorflow.{path} with {keyword.arg}=", *span)
     if path.endswith("._parse_flags"):

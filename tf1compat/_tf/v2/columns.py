@@ -5,10 +5,8 @@ from typing import Any
 from tf1compat._tf.private import require
 from tf1compat.aliases import Nested, Tensor, Variable
 
-_IdentityColumn: Any = require(
-    "tf.contrib.layers", "tensorflow.python.feature_column.feature_column_v2:IdentityCategoricalColumn"
-)
-_columns = require("tf.contrib.layers", "tensorflow.python.feature_column.feature_column")
+_IdentityColumn: Any = require("tf.contrib.layers", ".feature_column.feature_column_v2:IdentityCategoricalColumn")
+_columns = require("tf.contrib.layers", ".feature_column.feature_column")
 
 
 class RemainderColumn(_IdentityColumn):

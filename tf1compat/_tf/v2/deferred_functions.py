@@ -11,10 +11,10 @@ from tf1compat._tf import tf
 from tf1compat._tf.private import require
 from tf1compat.patching import patch
 
-_contexts = require("Deferring the devices", "tensorflow.python.eager.context")
-_Context = require("Deferring the devices", "tensorflow.python.eager.context:Context")
-_c = require("Deferring the devices", "tensorflow.python.client.pywrap_tf_session")
-_c_util = require("Deferring the devices", "tensorflow.python.framework.c_api_util")
+_contexts = require("Deferring the devices", ".eager.context")
+_Context = require("Deferring the devices", ".eager.context:Context")
+_c = require("Deferring the devices", ".client.pywrap_tf_session")
+_c_util = require("Deferring the devices", ".framework.c_api_util")
 _FunctionDef = require("Deferring the devices", "tensorflow.core.framework.function_pb2:FunctionDef")
 _GraphDebugInfo = require("Deferring the devices", "tensorflow.core.framework.graph_debug_info_pb2:GraphDebugInfo")
 

@@ -3,4 +3,4 @@
 from tf1compat._tf.private import require
 
 keras_v2 = require("tf.estimator", "tf_keras.api._v2.keras")
-tf_export = require("tf.estimator", "tensorflow.python.util.tf_export")
+tf_export = require("tf.estimator", ".util.tf_export")

@@ -8,9 +8,9 @@ from tf1compat.aliases import Graph, Operation, Tensor
 from tf1compat.patching import patch
 
 #: What TensorFlow kept of the graph editor: `make_list_of_op`, `get_backward_walk_ops` and the like.
-op_selector = require("The graph editor", "tensorflow.python.ops.op_selector")
+op_selector = require("The graph editor", ".ops.op_selector")
 
-_op_from_node = require("The graph editor", "tensorflow.python.framework.ops:Operation.from_node_def")
+_op_from_node = require("The graph editor", ".framework.ops:Operation.from_node_def")
 
 patch(
     tf.Operation,

@@ -8,8 +8,8 @@ from typing import Any, Dict
 from tf1compat._tf import tf
 from tf1compat._tf.private import require
 
-_apply_op = require("OpDefLibrary", "tensorflow.python.framework.op_def_library:apply_op")
-_op_def = require("get_registered_ops", "tensorflow.python.framework.op_def_registry:get")
+_apply_op = require("OpDefLibrary", ".framework.op_def_library:apply_op")
+_op_def = require("get_registered_ops", ".framework.op_def_registry:get")
 
 
 def get_registered_ops() -> Dict[str, Any]:

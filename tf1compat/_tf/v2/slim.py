@@ -2,10 +2,10 @@
 
 from tf1compat._tf.private import require
 
-array_ops = require("slim", "tensorflow.python.ops.array_ops")
-control_flow_ops = require("slim", "tensorflow.python.ops.control_flow_ops")
-ops = require("slim", "tensorflow.python.framework.ops")
-variable_scope = require("slim", "tensorflow.python.ops.variable_scope")
+array_ops = require("slim", ".ops.array_ops")
+control_flow_ops = require("slim", ".ops.control_flow_ops")
+ops = require("slim", ".framework.ops")
+variable_scope = require("slim", ".ops.variable_scope")
 
 convolutional = require("slim", "tf_keras.src.legacy_tf_layers.convolutional")
 core = require("slim", "tf_keras.src.legacy_tf_layers.core")

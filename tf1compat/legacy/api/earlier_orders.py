@@ -1,6 +1,6 @@
 """The public functions that gained a parameter in the middle, of whatever module: a row for each in `history/`."""
 
-from tf1compat.history.positions import earlier_orders
+from tf1compat.history.parameters import earlier_orders
 from tf1compat.legacy.registry import register
 from tf1compat.name_tables import NameTable
 from tf1compat.signatures import OldSignature

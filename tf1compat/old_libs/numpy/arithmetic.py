@@ -100,6 +100,6 @@ def _switch_python_threads() -> None:
 @functools.lru_cache(maxsize=None)
 def _switch_tensorflow_threads() -> None:
     """Switch the threads that run `py_func` and `Dataset.from_generator`, which Python does not start."""
-    from tf1compat._tf.callbacks import wrap_callbacks
+    from tf1compat._tf.interpreting import wrap_callbacks
 
     wrap_callbacks(_switching_first, when=_WHEN, why=_WHY)

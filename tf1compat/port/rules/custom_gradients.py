@@ -13,8 +13,8 @@ from tf1compat._tf import v1
 from tf1compat._tf.construction import context_of, extending, python_function_of
 from tf1compat._tf.functions import called_by
 from tf1compat.errors import GradientError
-from tf1compat.gradients.evaluation import is_differentiable
 from tf1compat.gradients.sites import Site, custom_gradient_of
+from tf1compat.gradients.tensors import is_differentiable
 from tf1compat.port import ir
 from tf1compat.port.ir import Function, Value
 from tf1compat.port.rules import functions

@@ -8,8 +8,15 @@ from typing import Any, Dict, List, Optional
 import numpy as np
 
 from tf1compat import changes
-from tf1compat._tf import conversions, tf, v1
-from tf1compat._tf.internals import array_ops, gen_array_ops, gen_math_ops, op_def_library, tensor_util
+from tf1compat._tf import tf, v1
+from tf1compat._tf.internals import (
+    array_ops,
+    gen_array_ops,
+    gen_math_ops,
+    internal_convert_to_tensor,
+    op_def_library,
+    tensor_util,
+)
 from tf1compat._tf.swapping import replaces, wraps_calls
 from tf1compat.aliases import DType, Function, Name, Shape, Tensor, TensorLike
 from tf1compat.legacy.registry import adapts
@@ -18,7 +25,7 @@ from tf1compat.legacy.registry import adapts
 @adapts("convert_to_tensor", on_tf1=True)
 def convert_to_tensor(original: Function, *args: Any, as_ref: bool = False, **kwargs: Any) -> Tensor:
     """Take the `as_ref` of 0.x."""
-    return conversions.to_reference(*args, **kwargs) if as_ref else original(*args, **kwargs)
+    return internal_convert_to_tensor(*args, as_ref=True, **kwargs) if as_ref else original(*args, **kwargs)
 
 
 @wraps_calls(op_def_library._ExtractInputsAndAttrs)

@@ -1,14 +1,19 @@
-"""Names under `tensorflow.python` that have moved, or that stand for a public name."""
+"""The private paths below `tensorflow.python` and the other real packages, and the names that moved or went."""
 
 from pathlib import Path
-from typing import Dict, Iterator
+from typing import Dict, Iterator, List, Optional
 
-from tf1compat.legacy.registry import register
+from tf1compat._tf import tf
+from tf1compat.legacy.registry import provides, register
 from tf1compat.locations import Location
 from tf1compat.name_tables import NameTable, Origin, moved
 from tf1compat.signatures import OldSignature
 
-_GENERATED_ROWS = Path(__file__).parents[2] / "data" / "private_names.tsv"
+_GENERATED_ROWS = Path(__file__).parents[1] / "data" / "private_names.tsv"
+_PYTHON = "tensorflow.python"
+_OPS_LIBRARY = "tf1compat._tf.v2.ops_library"
+
+_dense_types = [tf.Tensor, tf.Variable]
 
 
 def _generated() -> Iterator[NameTable]:
@@ -26,18 +31,18 @@ def _reordered(ops: str, order: str) -> Dict[str, OldSignature]:
     return {f"python.ops.gen_nn_ops.{name}": OldSignature(order) for name in ops.split()}
 
 
-_PYTHON = "tensorflow.python"
-_OPS_LIBRARY = "tf1compat._tf.v2.ops_library"
-
 register(
     *_generated(),
     NameTable(
         modules={
+            **{package: [f"tensorflow.{package}"] for package in ("python", "core", "compiler", "tools")},
             "python.ops.standard_ops": ["tf"],
             "python.summary.event_accumulator": ["tensorboard.backend.event_processing.event_accumulator"],
             "python.summary.event_multiplexer": ["tensorboard.backend.event_processing.event_multiplexer"],
         },
         names={
+            **moved("", "tensorflow", "__file__ __path__"),
+            "_api": "tensorflow._api",
             "pywrap_tensorflow": "tf.python.pywrap_tensorflow",
             "python.ops.array_ops._SliceHelper": "tf.python.ops.array_ops._slice_helper",
             "python.ops.nn._compute_sampled_logits": f"{_PYTHON}.ops.nn_impl:_compute_sampled_logits",
@@ -51,8 +56,7 @@ register(
     NameTable(
         names={
             "python.framework.op_def_library.OpDefLibrary": f"{_OPS_LIBRARY}:OpDefLibrary",
-            "python.framework.op_def_registry.get_registered_ops": f"{_OPS_LIBRARY}:get_registered_ops",
-            "python.framework.op_def_registry.register_op_list": f"{_OPS_LIBRARY}:register_op_list",
+            **moved("python.framework.op_def_registry", _OPS_LIBRARY, "get_registered_ops register_op_list"),
             "python.data.util.nest.is_sequence": f"{_PYTHON}.data.util.nest:is_nested",
             "python.framework.ops._TensorLike": f"{_PYTHON}.types.internal:NativeObject",
             "python.framework.tensor_like._TensorLike": "tf.python.framework.ops._TensorLike",
@@ -79,3 +83,43 @@ register(
         },
     ),
 )
+
+
+@provides("python.eager.context.in_graph_mode", on_tf1=True)
+def in_graph_mode() -> bool:
+    return not tf.executing_eagerly()
+
+
+@provides("python.eager.context.in_eager_mode", on_tf1=True)
+def in_eager_mode() -> bool:
+    return tf.executing_eagerly()
+
+
+@provides("python.eager.context.list_devices", "config.experimental_list_devices")
+def list_devices() -> List[str]:
+    return [f"/job:localhost/replica:0/task:0{device.name}" for device in tf.config.list_logical_devices()]
+
+
+@provides("python.framework.tensor_shape.scalar")
+def scalar() -> tf.TensorShape:
+    return tf.TensorShape([])
+
+
+@provides("python.framework.tensor_shape.vector")
+def vector(length: Optional[int]) -> tf.TensorShape:
+    return tf.TensorShape([length])
+
+
+@provides("python.framework.tensor_shape.matrix")
+def matrix(rows: Optional[int], cols: Optional[int]) -> tf.TensorShape:
+    return tf.TensorShape([rows, cols])
+
+
+@provides("python.framework.ops.is_dense_tensor_like")
+def is_dense_tensor_like(t: object) -> bool:
+    return isinstance(t, tuple(_dense_types))
+
+
+@provides("python.framework.ops.register_dense_tensor_like_type")
+def register_dense_tensor_like_type(tensor_type: type) -> None:
+    _dense_types.append(tensor_type)
