@@ -1,7 +1,7 @@
 """Modules that show a real module with some names added or replaced, and leave the real one as it is."""
 
 from types import ModuleType
-from typing import Any, Iterable
+from typing import Any, Callable, Dict, Iterable
 
 
 class ModuleContents:
@@ -55,3 +55,22 @@ contents_of = vars(ModuleProxy)["_contents"].__get__
 def overlay(module: ModuleType, **names: object) -> ModuleProxy:
     """Return a proxy of `module` that has these names as well, or in place of its own."""
     return ModuleProxy(ModuleContents(module, **names))
+
+
+class WriteThroughDict(Dict[str, Any]):
+    """A copy of an object's attributes that passes assignments on, since old code sets them through `__dict__`."""
+
+    def __init__(self, items: Dict[str, Any], assign: Callable[[str, Any], None]) -> None:
+        super().__init__(items)
+        self._assign = assign
+
+    def __setitem__(self, name: str, value: object) -> None:
+        self._assign(name, value)
+        super().__setitem__(name, value)
+
+    def update(self, *args: Any, **kwargs: Any) -> None:
+        for name, value in dict(*args, **kwargs).items():
+            self[name] = value
+
+    def __reduce__(self) -> tuple:
+        return dict, (dict(self),)

@@ -6,8 +6,10 @@ from typing import Any, Dict, Optional
 
 from tf1compat import changes, locations, versions
 from tf1compat._tf import tf, v1
-from tf1compat.aliases import Function, TensorLike
+from tf1compat.aliases import Decorator, Function, TensorLike
 from tf1compat.errors import KnownDifferenceWarning
+from tf1compat.legacy.registry import register
+from tf1compat.name_tables import NameTable, origin_of_caller
 
 #: Whether the user left the version to be found from the source. Then any use of 0.x shows that it was found wrongly.
 version_is_a_guess = False
@@ -38,15 +40,20 @@ def saw_0x(spelling: str) -> None:
         _warn()
 
 
-def only_0x(function: Function) -> Function:
-    """Mark a function that 1.0 removed, so that a call of it counts as a sign of 0.x."""
+def provides_0x(*paths: str) -> Decorator:
+    """Put a function that 1.0 removed at these paths, also on real 1.15. A call of it is a sign of 0.x."""
+    origin = origin_of_caller()
 
-    @functools.wraps(function)
-    def noted(*args: Any, **kwargs: Any) -> Any:
-        saw_0x(function.__name__)
-        return function(*args, **kwargs)
+    def decorate(function: Function) -> Function:
+        @functools.wraps(function)
+        def noted(*args: Any, **kwargs: Any) -> Any:
+            saw_0x(function.__name__)
+            return function(*args, **kwargs)
 
-    return noted
+        register(NameTable(names=dict.fromkeys(paths, noted), on_tf1=True, origin=origin))
+        return noted
+
+    return decorate
 
 
 def means_0x(reading_of_1x: str) -> bool:

@@ -4,8 +4,7 @@ import inspect
 from typing import Any, Optional, Union
 
 from tf1compat import locations, targets, versions
-from tf1compat._tf import v1
-from tf1compat._tf.swapping import before_call, registered_gradient, wraps_calls
+from tf1compat._tf import swapping, v1
 from tf1compat.aliases import Function
 from tf1compat.errors import KnownDifferenceWarning
 from tf1compat.versions import Change
@@ -19,7 +18,7 @@ def function_of(call: CallTarget) -> Function:
     if not isinstance(call, str):
         return call
     if call.startswith("gradient of "):
-        return registered_gradient(call.split()[-1])
+        return swapping.registered_gradient(call.split()[-1])
     return targets.attribute_at(v1, call)
 
 
@@ -31,7 +30,7 @@ def warn_of_difference(difference: str, detail: str = "") -> None:
 def other_values(call: CallTarget, *, before: Change, subject: Optional[str] = None) -> None:
     """Declare that `call` computed something else, so that using it warns. `subject` names it in the warning."""
     message = f"{subject or call} gives other values"
-    before_call(
+    swapping.before_call(
         function_of(call),
         lambda: warn_of_difference(message),
         before,
@@ -43,7 +42,7 @@ def other_values(call: CallTarget, *, before: Change, subject: Optional[str] = N
 def other_random_numbers(call: str, *, before: Change) -> None:
     """Declare that a random op made other numbers from the same seeds, so that using it with a seed warns."""
 
-    @wraps_calls(function_of(call), before, stacklevel=2)
+    @swapping.wraps_calls(function_of(call), before, stacklevel=2)
     def warn_if_seeded(original: Function, *args: Any, **kwargs: Any) -> Any:
         """The kernel made other numbers from the same seeds."""
         seed = inspect.signature(original).bind(*args, **kwargs).arguments.get("seed")

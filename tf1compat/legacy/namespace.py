@@ -12,7 +12,7 @@ from tf1compat.errors import InstallationError, MissingNameError
 from tf1compat.legacy import registry
 from tf1compat.legacy.missing import missing_name
 from tf1compat.name_tables import NameTable, Row, RowIndex
-from tf1compat.proxies import ModuleContents, ModuleProxy, contents_of
+from tf1compat.proxies import ModuleContents, ModuleProxy, WriteThroughDict, contents_of
 from tf1compat.signatures import wrapped
 
 _ABSENT = object()
@@ -42,7 +42,7 @@ class LegacyContents(ModuleContents):
         if name == "__dict__":
             # Complete, since old code picks an optimizer or activation with `tf.train.__dict__[name]`.
             vars(self.module).update(self._all_members())
-            return _WritingThrough(self) if self._is_private else vars(self.module)
+            return WriteThroughDict(vars(self.module), self.set) if self._is_private else vars(self.module)
         if name == "__reduce_ex__":
             # cloudpickle stores a function together with the globals that it uses, and `tf` is one.
             return lambda protocol: (module_at, (self.path,))
@@ -132,22 +132,6 @@ class LegacyContents(ModuleContents):
             if vars(self.module).get(name) is value:
                 delattr(self.module, name)
         self._found, self._sources = {}, None
-
-
-class _WritingThrough(Dict[str, object]):
-    """The `__dict__` of a private module. Writing to it patches TensorFlow, as setting the attribute does."""
-
-    def __init__(self, contents: LegacyContents) -> None:
-        super().__init__(vars(contents.module))
-        self._contents = contents
-
-    def __setitem__(self, name: str, value: object) -> None:
-        super().__setitem__(name, value)
-        self._contents.set(name, value)
-
-    def update(self, *members: Any, **named: Any) -> None:
-        for name, value in dict(*members, **named).items():
-            self[name] = value
 
 
 def hide(paths: Iterable[str]) -> None:

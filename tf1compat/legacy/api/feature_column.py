@@ -3,15 +3,13 @@
 from typing import Any
 
 from tf1compat import changes
-from tf1compat._tf import tf, v1
-from tf1compat._tf.internals import feature_column, feature_column_v2
-from tf1compat._tf.swapping import replaces, wraps_calls
+from tf1compat._tf import internals, swapping, tf, v1
 from tf1compat.aliases import Function, Variable
 
 
-@replaces(feature_column_v2.IdentityCategoricalColumn._transform_input_tensor)
+@swapping.replaces(internals.feature_column_v2.IdentityCategoricalColumn._transform_input_tensor)
 def identity_column_ids(
-    column: feature_column_v2.IdentityCategoricalColumn, input_tensor: tf.SparseTensor
+    column: internals.feature_column_v2.IdentityCategoricalColumn, input_tensor: tf.SparseTensor
 ) -> tf.SparseTensor:
     """Refuse an id that is out of range, unless the column has a default. Today it goes unchecked."""
     if not input_tensor.dtype.is_integer:
@@ -31,8 +29,8 @@ def identity_column_ids(
     return input_tensor.with_values(v1.where_v2(outside, defaults, ids))
 
 
-@wraps_calls(feature_column._FCLinearWrapper.build)
-@wraps_calls(feature_column._BiasLayer.build)
+@swapping.wraps_calls(internals.feature_column._FCLinearWrapper.build)
+@swapping.wraps_calls(internals.feature_column._BiasLayer.build)
 def build_linear_model(original: Function, *args: Any) -> None:
     """Make the weights and the bias of a linear model resource variables, as they were from 1.8 on."""
 

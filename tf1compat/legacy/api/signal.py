@@ -4,40 +4,31 @@ from typing import Any, List
 
 import numpy as np
 
-from tf1compat._tf import tf, v1
-from tf1compat._tf.internals import gen_spectral_ops, shape_ops, util_ops
-from tf1compat._tf.swapping import replaces, wraps_calls
+from tf1compat._tf import internals, swapping, tf, v1
 from tf1compat.aliases import Axes, Function, Name, Tensor, TensorLike
 from tf1compat.legacy.registry import register
-from tf1compat.legacy.seeds.op_counts import count_unbuilt
-from tf1compat.name_tables import NameTable
+from tf1compat.legacy.seeds.op_counts import computes_extra_ops
+from tf1compat.name_tables import NameTable, moved
 
 # Until 0.10 the transforms had a second name for the version that takes a batch.
-_BATCH_NAMES = {
-    "batch_fft": "tf.fft",
-    "batch_fft2d": "tf.fft2d",
-    "batch_fft3d": "tf.fft3d",
-    "batch_ifft": "tf.ifft",
-    "batch_ifft2d": "tf.ifft2d",
-    "batch_ifft3d": "tf.ifft3d",
-}
-register(NameTable(names=_BATCH_NAMES, on_tf1=True))
+_BATCH_NAMES = (
+    "batch_fft=fft batch_fft2d=fft2d batch_fft3d=fft3d batch_ifft=ifft batch_ifft2d=ifft2d batch_ifft3d=ifft3d"
+)
+register(NameTable(names=moved("", "tf", _BATCH_NAMES), on_tf1=True))
 
 
-@wraps_calls(gen_spectral_ops.rfft)
-@wraps_calls(gen_spectral_ops.rfft2d)
-@wraps_calls(gen_spectral_ops.rfft3d)
-@wraps_calls(gen_spectral_ops.irfft)
-@wraps_calls(gen_spectral_ops.irfft2d)
-@wraps_calls(gen_spectral_ops.irfft3d)
-def real_transform(original: Function, signal: Tensor, fft_length: TensorLike, *args: Any, **kwargs: Any) -> Tensor:
+@computes_extra_ops(internals.gen_spectral_ops.rfft)
+@computes_extra_ops(internals.gen_spectral_ops.rfft2d)
+@computes_extra_ops(internals.gen_spectral_ops.rfft3d)
+@computes_extra_ops(internals.gen_spectral_ops.irfft)
+@computes_extra_ops(internals.gen_spectral_ops.irfft2d)
+@computes_extra_ops(internals.gen_spectral_ops.irfft3d)
+def real_transform(signal: Tensor, fft_length: TensorLike, *args: Any, **kwargs: Any) -> int:
     """Count one op fewer for a known length, which today is made a constant a second time."""
-    if isinstance(fft_length, np.ndarray):
-        count_unbuilt(-1)
-    return original(signal, fft_length, *args, **kwargs)
+    return -1 if isinstance(fft_length, np.ndarray) else 0
 
 
-@wraps_calls(v1.signal.linear_to_mel_weight_matrix)
+@swapping.wraps_calls(v1.signal.linear_to_mel_weight_matrix)
 def mel_weights(
     original: Function,
     num_mel_bins: TensorLike = 20,
@@ -51,7 +42,7 @@ def mel_weights(
     return original(num_mel_bins, num_spectrogram_bins, rate, *args, **kwargs)
 
 
-@replaces(v1.signal.frame)
+@swapping.replaces(v1.signal.frame)
 def frame(
     signal: TensorLike,
     frame_length: TensorLike,
@@ -66,7 +57,7 @@ def frame(
         signal, axis = v1.convert_to_tensor(signal, name="signal"), v1.convert_to_tensor(axis, name="axis")
         length = v1.convert_to_tensor(frame_length, name="frame_length")
         step = v1.convert_to_tensor(frame_step, name="frame_step")
-        known_shape = shape_ops._infer_frame_shape(signal, length, step, pad_end, axis)
+        known_shape = internals.shape_ops._infer_frame_shape(signal, length, step, pad_end, axis)
         rank = v1.rank(signal)
         axis = v1.range(rank)[axis]
         shape = v1.shape(signal)
@@ -87,7 +78,7 @@ def frame(
             samples = shape[axis]
         else:
             frames = v1.maximum(0, 1 + (samples - length) // step)
-        piece = util_ops.gcd(length, step)
+        piece = internals.util_ops.gcd(length, step)
         per_frame, per_step, count = length // piece, step // piece, samples // piece
         whole_pieces = v1.strided_slice(signal, v1.zeros_like(shape), shape_with(count * piece))
         pieces = v1.reshape(whole_pieces, shape_with(count, piece))
@@ -98,7 +89,7 @@ def frame(
         return framed
 
 
-@replaces(v1.signal.overlap_and_add)
+@swapping.replaces(v1.signal.overlap_and_add)
 def overlap_and_add(signal: TensorLike, frame_step: TensorLike, name: Name = None) -> Tensor:
     """Cut each frame into steps, shift the n-th steps of all frames by n, and sum. Every size is a tensor."""
     with v1.name_scope(name, "overlap_and_add", [signal, frame_step]):

@@ -4,19 +4,14 @@ from typing import Any, Iterable, Optional, Sequence
 
 from tf1compat._tf import tf, v1
 from tf1compat.aliases import Function, Name, Tensor, TensorLike
-from tf1compat.legacy.ambiguity import only_0x
-from tf1compat.legacy.registry import provides, register
+from tf1compat.legacy.ambiguity import provides_0x
+from tf1compat.legacy.registry import register
 from tf1compat.name_tables import NameTable
 
 Collections = Optional[Sequence[str]]
 
-register(
-    NameTable(
-        under="train",
-        names={"SummaryWriter": "tf.summary.FileWriter", "SummaryWriterCache": "tf.summary.FileWriterCache"},
-        on_tf1=True,
-    )
-)
+_WRITERS = {"train.SummaryWriter": "tf.summary.FileWriter", "train.SummaryWriterCache": "tf.summary.FileWriterCache"}
+register(NameTable(names=_WRITERS, on_tf1=True))
 
 
 def _summary(op: Function, name: str, collections: Collections, **inputs: Any) -> Tensor:
@@ -26,22 +21,19 @@ def _summary(op: Function, name: str, collections: Collections, **inputs: Any) -
     return summary
 
 
-@provides("scalar_summary", "python.ops.logging_ops.scalar_summary", on_tf1=True)
-@only_0x
+@provides_0x("scalar_summary", "python.ops.logging_ops.scalar_summary")
 def scalar_summary(tags: TensorLike, values: TensorLike, collections: Collections = None, name: Name = None) -> Tensor:
     return _summary(tf.raw_ops.ScalarSummary, name or "ScalarSummary", collections, tags=tags, values=values)
 
 
-@provides("histogram_summary", "python.ops.logging_ops.histogram_summary", on_tf1=True)
-@only_0x
+@provides_0x("histogram_summary", "python.ops.logging_ops.histogram_summary")
 def histogram_summary(
     tag: TensorLike, values: TensorLike, collections: Collections = None, name: Name = None
 ) -> Tensor:
     return _summary(tf.raw_ops.HistogramSummary, name or "HistogramSummary", collections, tag=tag, values=values)
 
 
-@provides("image_summary", "python.ops.logging_ops.image_summary", on_tf1=True)
-@only_0x
+@provides_0x("image_summary", "python.ops.logging_ops.image_summary")
 def image_summary(
     tag: TensorLike, tensor: TensorLike, max_images: int = 3, collections: Collections = None, name: Name = None
 ) -> Tensor:
@@ -49,8 +41,7 @@ def image_summary(
     return _summary(tf.raw_ops.ImageSummary, name or "ImageSummary", collections, **inputs)
 
 
-@provides("audio_summary", "python.ops.logging_ops.audio_summary", on_tf1=True)
-@only_0x
+@provides_0x("audio_summary", "python.ops.logging_ops.audio_summary")
 def audio_summary(
     tag: TensorLike,
     tensor: TensorLike,
@@ -63,14 +54,12 @@ def audio_summary(
     return _summary(tf.raw_ops.AudioSummaryV2, name or "AudioSummary", collections, **inputs)
 
 
-@provides("merge_summary", "python.ops.logging_ops.merge_summary", on_tf1=True)
-@only_0x
+@provides_0x("merge_summary", "python.ops.logging_ops.merge_summary")
 def merge_summary(inputs: Iterable[Tensor], collections: Collections = None, name: Name = None) -> Tensor:
     return v1.summary.merge(inputs, collections, name or "MergeSummary")
 
 
-@provides("merge_all_summaries", "python.ops.logging_ops.merge_all_summaries", on_tf1=True)
-@only_0x
+@provides_0x("merge_all_summaries", "python.ops.logging_ops.merge_all_summaries")
 def merge_all_summaries(key: str = v1.GraphKeys.SUMMARIES) -> Optional[Tensor]:
     summaries = v1.get_collection(key)
     return merge_summary(summaries) if summaries else None

@@ -8,8 +8,7 @@ from typing import Callable, Optional, Sequence, Tuple
 import numpy as np
 
 from tf1compat import changes
-from tf1compat._tf import tf, v1
-from tf1compat._tf.internals import gen_array_ops
+from tf1compat._tf import internals, tf, v1
 from tf1compat.aliases import Operation, Tensor
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, is_first_in_graph
 
@@ -28,19 +27,19 @@ class Broadcast:
         if not (isinstance(upstream, tf.Tensor) and changes.STATIC_BROADCAST_GRADIENTS.happened):
             self.shapes = (v1.shape(x), v1.shape(y))
         elif not (x.shape.is_fully_defined() and y.shape.is_fully_defined()):
-            self.shapes = (gen_array_ops.shape(x), gen_array_ops.shape(y))
+            self.shapes = (internals.gen_array_ops.shape(x), internals.gen_array_ops.shape(y))
         else:
             self.shapes = (np.array(x.shape.as_list(), np.int32), np.array(y.shape.as_list(), np.int32))
             self.needed = (not same_shape(x, upstream), not same_shape(y, upstream))
             self.axes = _known_axes(self.shapes)
             return
-        self.axes = gen_array_ops.broadcast_gradient_args(*self.shapes)
+        self.axes = internals.gen_array_ops.broadcast_gradient_args(*self.shapes)
 
     def sum_back(self, index: int, gradient: Tensor) -> Tensor:
         """Sum `gradient` to the shape of input 0 or input 1."""
         if not self.needed[index]:
             return gradient
-        return gen_array_ops.reshape(v1.reduce_sum(gradient, self.axes[index]), self.shapes[index])
+        return internals.gen_array_ops.reshape(v1.reduce_sum(gradient, self.axes[index]), self.shapes[index])
 
     def sum_both(self, to_x: Callable[[], Tensor], to_y: Callable[[], Tensor]) -> Pair:
         """Build the gradient of each input that is wanted, and sum it back."""

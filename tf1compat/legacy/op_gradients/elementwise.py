@@ -3,9 +3,7 @@
 from typing import Tuple
 
 from tf1compat import changes
-from tf1compat._tf import tf, v1
-from tf1compat._tf.internals import gen_array_ops
-from tf1compat._tf.swapping import replaces_gradient
+from tf1compat._tf import internals, swapping, tf, v1
 from tf1compat.aliases import Function, Operation, Tensor
 from tf1compat.legacy.known_differences import other_values
 from tf1compat.legacy.op_gradients.broadcast import Broadcast, Pair, same_shape, skipped_inputs
@@ -23,7 +21,7 @@ def _with_constant_scalar(op: Operation) -> bool:
     return 1 in skipped_inputs(op) and op.inputs[1].shape.ndims == 0
 
 
-@replaces_gradient("Add")
+@swapping.replaces_gradient("Add")
 def add(op: Operation, upstream: Tensor) -> Pair:
     """Sum the gradient back to each input, even where the shapes make that needless."""
     if _with_constant_scalar(op):
@@ -33,7 +31,7 @@ def add(op: Operation, upstream: Tensor) -> Pair:
     return Broadcast(op, upstream).sum_both(lambda: upstream, lambda: upstream)
 
 
-@replaces_gradient("Sub")
+@swapping.replaces_gradient("Sub")
 def subtract(op: Operation, upstream: Tensor) -> Pair:
     """Sum the gradient back to each input, even where the shapes make that needless."""
     if _with_constant_scalar(op):
@@ -43,7 +41,7 @@ def subtract(op: Operation, upstream: Tensor) -> Pair:
     return Broadcast(op, upstream).sum_both(lambda: upstream, lambda: v1.negative(upstream))
 
 
-@replaces_gradient("Mul")
+@swapping.replaces_gradient("Mul")
 def multiply(op: Operation, upstream: Tensor) -> Pair:
     """Sum the products back to each input, even where the shapes make that needless."""
     x, y = op.inputs
@@ -56,7 +54,7 @@ def multiply(op: Operation, upstream: Tensor) -> Pair:
     )
 
 
-@replaces_gradient("MulNoNan")
+@swapping.replaces_gradient("MulNoNan")
 def multiply_no_nan(op: Operation, upstream: Tensor) -> Pair:
     """Sum the products back to both inputs, unless all shapes are equal."""
     x, y = op.inputs
@@ -77,12 +75,11 @@ def _quotient_rule(divide: Function) -> Function:
     return gradient
 
 
-replaces_gradient("RealDiv")(_quotient_rule(v1.realdiv))
-replaces_gradient("DivNoNan")(_quotient_rule(v1.div_no_nan))
-unknown_op_count("gradient of DivNoNan", before=changes.OP_COUNTS_1_13)
+swapping.replaces_gradient("RealDiv")(_quotient_rule(v1.realdiv))
+swapping.replaces_gradient("DivNoNan")(_quotient_rule(v1.div_no_nan))
 
 
-@replaces_gradient("Div")
+@swapping.replaces_gradient("Div")
 def divide(op: Operation, upstream: Tensor) -> Pair:
     """Divide by the square of the divisor. Today the gradient divides by it twice."""
     broadcast = Broadcast(op)
@@ -90,14 +87,14 @@ def divide(op: Operation, upstream: Tensor) -> Pair:
     return broadcast.sum_back(0, v1.div(upstream, y)), broadcast.sum_back(1, upstream * v1.div(-x, v1.square(y)))
 
 
-@replaces_gradient("FloorMod")
+@swapping.replaces_gradient("FloorMod")
 def floor_mod(op: Operation, upstream: Tensor) -> Pair:
     """Always sum the gradient back to both inputs."""
     broadcast = Broadcast(op)
     return broadcast.sum_back(0, upstream), broadcast.sum_back(1, upstream * -v1.floor_div(*op.inputs))
 
 
-@replaces_gradient("Pow")
+@swapping.replaces_gradient("Pow")
 def power(op: Operation, upstream: Tensor) -> Pair:
     """Build the gradient of the exponent even if it is not needed, and guard its logarithm only from 1.13 on."""
     broadcast = Broadcast(op, upstream)
@@ -124,11 +121,11 @@ def _choice_rule(first_wins: Function) -> Function:
     return gradient
 
 
-replaces_gradient("Maximum")(_choice_rule(v1.greater_equal))
-replaces_gradient("Minimum")(_choice_rule(v1.less_equal))
+swapping.replaces_gradient("Maximum")(_choice_rule(v1.greater_equal))
+swapping.replaces_gradient("Minimum")(_choice_rule(v1.less_equal))
 
 
-@replaces_gradient("SquaredDifference")
+@swapping.replaces_gradient("SquaredDifference")
 def squared_difference(op: Operation, upstream: Tensor) -> Pair:
     """Negate the gradient of the second input after it is summed. Today it is negated before."""
     x, y = op.inputs
@@ -140,7 +137,7 @@ def squared_difference(op: Operation, upstream: Tensor) -> Pair:
     return broadcast.sum_back(0, slope), -broadcast.sum_back(1, slope)
 
 
-@replaces_gradient("Xlogy")
+@swapping.replaces_gradient("Xlogy")
 def xlogy(op: Operation, upstream: Tensor) -> Pair:
     """Give x a gradient of zero where it is zero."""
     x, y = op.inputs
@@ -149,7 +146,7 @@ def xlogy(op: Operation, upstream: Tensor) -> Pair:
     return broadcast.sum_back(0, log * upstream), broadcast.sum_back(1, tf.math.xdivy(x, y) * upstream)
 
 
-@replaces_gradient("Complex")
+@swapping.replaces_gradient("Complex")
 def complex_number(op: Operation, upstream: Tensor) -> Pair:
     """Always sum the real and imaginary parts back to their inputs."""
     broadcast = Broadcast(op)
@@ -158,17 +155,17 @@ def complex_number(op: Operation, upstream: Tensor) -> Pair:
 
 def _summed_to(tensor: Tensor, gradient: Tensor, broadcast_shape: Tensor) -> Tensor:
     shape = v1.shape(tensor, out_type=broadcast_shape.dtype)
-    axes, _ = gen_array_ops.broadcast_gradient_args(shape, broadcast_shape)
+    axes, _ = internals.gen_array_ops.broadcast_gradient_args(shape, broadcast_shape)
     return v1.reshape(v1.reduce_sum(gradient, axes, keepdims=True), shape)
 
 
-@replaces_gradient("BroadcastTo")
+@swapping.replaces_gradient("BroadcastTo")
 def broadcast_to(op: Operation, upstream: Tensor) -> Pair:
     """Compute the axes to sum over in the graph. Today a known shape is evaluated first."""
     return _summed_to(op.inputs[0], upstream, op.inputs[1]), None
 
 
-@replaces_gradient("SelectV2")
+@swapping.replaces_gradient("SelectV2")
 def select(op: Operation, upstream: Tensor) -> Tuple[None, Tensor, Tensor]:
     """Always sum each side of the gradient back to its input."""
     condition, x, y = op.inputs
@@ -177,12 +174,13 @@ def select(op: Operation, upstream: Tensor) -> Tuple[None, Tensor, Tensor]:
     return None, _summed_to(x, to_x, shape), _summed_to(y, to_y, shape)
 
 
-@replaces_gradient("Sign")
+@swapping.replaces_gradient("Sign")
 def sign(op: Operation, upstream: Tensor) -> Tensor:
     """Fill the input's shape with zeros. Today this is a zeros_like."""
     return v1.zeros(v1.shape(op.inputs[0]), op.inputs[0].dtype)
 
 
+unknown_op_count("gradient of DivNoNan", before=changes.OP_COUNTS_1_13)
 extra_ops("gradient of ClipByValue", 2, before=changes.OP_COUNTS_1_9)
 unknown_op_count("gradient of ComplexAbs", before=changes.OP_COUNTS_1_15)
 other_values("gradient of FakeQuantWithMinMaxArgs", before=changes.FAKE_QUANT_GRADIENT_AS_TODAY)

@@ -1,40 +1,35 @@
-"""Gradients of slicing, gathering, reshaping and segment ops."""
+"""Gradients of slicing, gathering, reshaping, segment ops and TensorArrays."""
 
-from typing import List, Optional, Tuple, Union
+from typing import List, Optional, Tuple
 
 from tf1compat import changes
-from tf1compat._tf import tf, v1
-from tf1compat._tf.internals import array_grad, gen_array_ops, math_grad
-from tf1compat._tf.swapping import replaces, replaces_gradient
-from tf1compat.aliases import Operation, Tensor
-from tf1compat.legacy.api.core.gather import flat_positions
+from tf1compat._tf import internals, swapping, tf, v1
+from tf1compat.aliases import Grad, Operation, Tensor
+from tf1compat.legacy.api.core.indexing import flat_positions
 from tf1compat.legacy.seeds.op_counts import extra_ops, lose_count, unknown_op_count
 
+_densify = internals.array_grad._IndexedSlicesToTensorNoWarning
 _MASKS = ("begin_mask", "end_mask", "ellipsis_mask", "new_axis_mask", "shrink_axis_mask")
 
 
-@replaces_gradient("StridedSlice")
+@swapping.replaces_gradient("StridedSlice")
 def strided_slice(op: Operation, upstream: Tensor) -> Tuple[Tensor, None, None, None]:
     """Reuse the op's own bounds. Today the known ones are made constants again."""
     x, *bounds = op.inputs
     masks = {mask: op.get_attr(mask) for mask in _MASKS}
     shape = v1.shape(x, out_type=bounds[0].dtype)
-    return gen_array_ops.strided_slice_grad(shape, *bounds, upstream, **masks), None, None, None
+    return internals.gen_array_ops.strided_slice_grad(shape, *bounds, upstream, **masks), None, None, None
 
 
-@replaces_gradient("Reshape")
+@swapping.replaces_gradient("Reshape")
 def reshape(op: Operation, upstream: Tensor) -> Tuple[Tensor, None]:
     """Always take the input's shape from the graph. Today one unknown size becomes a constant -1."""
     return v1.reshape(_densify(upstream), v1.shape(op.inputs[0])), None
 
 
-extra_ops("gradient of Concat", -2, before=changes.OP_COUNTS_1_0)
-unknown_op_count("gradient of ConjugateTranspose", before=changes.OP_COUNTS_1_15)
-
-
-@replaces_gradient("Gather")
-@replaces_gradient("GatherV2")
-def gather(op: Operation, upstream: Tensor) -> List[Union[Tensor, tf.IndexedSlices, None]]:
+@swapping.replaces_gradient("Gather")
+@swapping.replaces_gradient("GatherV2")
+def gather(op: Operation, upstream: Tensor) -> List[Grad]:
     """Cast the shape of the table to int32, and build the old transposes for a later axis."""
     table, indices, *axis = op.inputs
     with v1.colocate_with(table):
@@ -45,10 +40,6 @@ def gather(op: Operation, upstream: Tensor) -> List[Union[Tensor, tf.IndexedSlic
         return [_gather_along_axis(op, _densify(upstream), shape), None, None]
     rows = v1.reshape(_densify(upstream), v1.concat([count, shape[1:]], 0))
     return [tf.IndexedSlices(rows, v1.reshape(indices, count), shape)] + [None] * (len(op.inputs) - 1)
-
-
-def _densify(gradient: Union[Tensor, tf.IndexedSlices]) -> Tensor:
-    return array_grad._IndexedSlicesToTensorNoWarning(gradient)
 
 
 def _gather_along_axis(op: Operation, upstream: Tensor, table_shape: Tensor) -> Tensor:
@@ -78,7 +69,7 @@ def _gather_along_axis(op: Operation, upstream: Tensor, table_shape: Tensor) -> 
     return v1.transpose(sums, v1.concat([batches, before + 1, [batch_dims], after], 0))
 
 
-@replaces_gradient("ExtractImagePatches")
+@swapping.replaces_gradient("ExtractImagePatches")
 def image_patches(op: Operation, upstream: Tensor) -> Tensor:
     """Multiply by a sparse matrix that says which pixel each entry of a patch came from."""
     if not changes.PATCHES_OF_UNKNOWN_SIZE.happened:
@@ -102,8 +93,8 @@ def image_patches(op: Operation, upstream: Tensor) -> Tensor:
     return v1.transpose(by_pixel, (2, 0, 1, 3))
 
 
-@replaces_gradient("DynamicStitch")
-def dynamic_stitch(op: Operation, upstream: Tensor) -> List[Optional[Tensor]]:
+@swapping.replaces_gradient("DynamicStitch")
+def dynamic_stitch(op: Operation, upstream: Tensor) -> List[Grad]:
     """Pass the gradient also to an entry that a later one overwrote."""
     indices = op.inputs[: len(op.inputs) // 2]
     if isinstance(upstream, tf.IndexedSlices):
@@ -111,7 +102,7 @@ def dynamic_stitch(op: Operation, upstream: Tensor) -> List[Optional[Tensor]]:
     return [None] * len(indices) + [v1.gather(upstream, positions) for positions in indices]
 
 
-@replaces(math_grad._GatherDropNegatives)
+@swapping.replaces(internals.math_grad._GatherDropNegatives)
 def gather_non_negative(
     params: Tensor, ids: Tensor, zero_clipped_indices: Optional[Tensor] = None, is_positive: Optional[Tensor] = None
 ) -> Tuple[Tensor, Tensor, Tensor]:
@@ -127,20 +118,45 @@ def gather_non_negative(
     return v1.where(wanted, rows, v1.zeros_like(rows)), clipped, wanted
 
 
-@replaces_gradient("UnsortedSegmentSum", before=changes.SEGMENTS_DROP_NEGATIVES)
+@swapping.replaces_gradient("UnsortedSegmentSum", before=changes.SEGMENTS_DROP_NEGATIVES)
 def unsorted_segment_sum(op: Operation, upstream: Tensor) -> Tuple[Tensor, None, None]:
     """Gather the gradient by segment id, without skipping negative ids."""
     return v1.gather(upstream, op.inputs[1]), None, None
 
 
-unknown_op_count("gradient of SegmentMax", "gradient of SegmentMin", before=changes.OP_COUNTS_1_8)
-unknown_op_count("gradient of UnsortedSegmentMax", before=changes.OP_COUNTS_1_8)
-
-
-@replaces_gradient("SparseSegmentSum")
-@replaces_gradient("SparseSegmentSumWithNumSegments")
-def sparse_segment_sum(op: Operation, upstream: Tensor) -> List[Optional[Tensor]]:
+@swapping.replaces_gradient("SparseSegmentSum")
+@swapping.replaces_gradient("SparseSegmentSumWithNumSegments")
+def sparse_segment_sum(op: Operation, upstream: Tensor) -> List[Grad]:
     """Gather and sum by index. Unlike today's single op, this has a gradient itself."""
     data, indices, segments = op.inputs[:3]
     gradient = v1.unsorted_segment_sum(v1.gather(upstream, segments), indices, v1.shape(data)[0])
     return [gradient] + [None] * (len(op.inputs) - 1)
+
+
+def _gradient_array(op: Operation, flow: Tensor) -> tf.TensorArray:
+    array = tf.TensorArray(op.get_attr("T"), handle=op.inputs[0], flow=flow, colocate_with_first_write_call=False)
+    return array.grad(source=internals.tensor_array_grad._GetGradSource(flow), flow=flow)
+
+
+@swapping.replaces_gradient("TensorArrayWriteV3")
+def tensor_array_write(op: Operation, flow: Tensor) -> List[Grad]:
+    """Read the gradient without waiting for the op's own output."""
+    return [None, None, _gradient_array(op, flow).read(op.inputs[1]), flow]
+
+
+@swapping.replaces_gradient("TensorArrayScatterV3")
+def tensor_array_scatter(op: Operation, flow: Tensor) -> List[Grad]:
+    """Gather the gradient without waiting for the op's own output."""
+    return [None, None, _gradient_array(op, flow).gather(op.inputs[1]), flow]
+
+
+@swapping.replaces_gradient("TensorArraySplitV3")
+def tensor_array_split(op: Operation, flow: Tensor) -> List[Grad]:
+    """Concatenate the gradient without waiting for the op's own output."""
+    return [None, _gradient_array(op, flow).concat(), None, flow]
+
+
+extra_ops("gradient of Concat", -2, before=changes.OP_COUNTS_1_0)
+unknown_op_count("gradient of ConjugateTranspose", before=changes.OP_COUNTS_1_15)
+unknown_op_count("gradient of SegmentMax", "gradient of SegmentMin", before=changes.OP_COUNTS_1_8)
+unknown_op_count("gradient of UnsortedSegmentMax", before=changes.OP_COUNTS_1_8)

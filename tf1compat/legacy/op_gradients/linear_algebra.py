@@ -3,47 +3,41 @@
 from typing import Any, Tuple
 
 from tf1compat import changes
-from tf1compat._tf import v1
-from tf1compat._tf.internals import gen_array_ops, linalg_grad
-from tf1compat._tf.swapping import registered_gradient, replaces_gradient, wraps_calls
+from tf1compat._tf import internals, swapping, v1
 from tf1compat.aliases import Function, Operation, Tensor
 from tf1compat.legacy.op_gradients.broadcast import Pair, same_shape
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as, extra_ops, unknown_op_count
 
 
-@replaces_gradient("BatchMatMulV2")
+@swapping.replaces_gradient("BatchMatMulV2")
 def batch_matmul(op: Operation, upstream: Tensor) -> Pair:
     """Sum over the batch axes unless the shapes are equal. Today they are summed only when they can differ."""
-    gradients = registered_gradient("BatchMatMul")(op, upstream)
+    gradients = swapping.registered_gradient("BatchMatMul")(op, upstream)
     if same_shape(*op.inputs):
         return gradients
     shapes = [v1.shape(factor) for factor in op.inputs]
-    axes = gen_array_ops.broadcast_gradient_args(*(shape[:-2] for shape in shapes))
+    axes = internals.gen_array_ops.broadcast_gradient_args(*(shape[:-2] for shape in shapes))
     x, y = (v1.reshape(v1.reduce_sum(gradients[index], axes[index]), shapes[index]) for index in (0, 1))
     return x, y
-
-
-extra_ops("gradient of SparseTensorDenseMatMul", -3)
-unknown_op_count("gradient of Cholesky", before=changes.OP_COUNTS_1_4)
 
 
 def _scaled_inverse(matrices: Tensor, factors: Tensor, determinants: Tensor) -> Tensor:
     return v1.reshape(factors, v1.concat([v1.shape(determinants), [1, 1]], 0)) * v1.matrix_inverse(matrices, True)
 
 
-@replaces_gradient("MatrixDeterminant")
+@swapping.replaces_gradient("MatrixDeterminant")
 def determinant(op: Operation, upstream: Tensor) -> Tensor:
     """Invert the matrix, which fails if it is singular. Today the gradient goes through its singular values."""
     return _scaled_inverse(op.inputs[0], upstream * op.outputs[0], op.outputs[0])
 
 
-@replaces_gradient("LogMatrixDeterminant")
+@swapping.replaces_gradient("LogMatrixDeterminant")
 def log_determinant(op: Operation, upstream_of_sign: Tensor, upstream: Tensor) -> Tensor:
     """Invert the matrix, which fails if it is singular. Today the gradient goes through its singular values."""
     return _scaled_inverse(op.inputs[0], upstream, op.outputs[1])
 
 
-@replaces_gradient("MatrixTriangularSolve")
+@swapping.replaces_gradient("MatrixTriangularSolve")
 def triangular_solve(op: Operation, upstream: Tensor) -> Tuple[Tensor, Tensor]:
     """Sum nothing over the batch axes, since the old op did not broadcast."""
     matrix, right_side = op.inputs
@@ -56,14 +50,14 @@ def triangular_solve(op: Operation, upstream: Tensor) -> Tuple[Tensor, Tensor]:
     return v1.matrix_band_part(-v1.matmul(*factors, adjoint_b=True), *triangle), to_right_side
 
 
-@wraps_calls(linalg_grad._SafeReciprocal)
+@swapping.wraps_calls(internals.linalg_grad._SafeReciprocal)
 def reciprocal(original: Function, *args: Any) -> Tensor:
     """Count one op for inverting the gaps between eigenvalues or singular values."""
     with counted_as(1):
         return original(*args)
 
 
-@wraps_calls(registered_gradient("Svd"))
+@swapping.wraps_calls(swapping.registered_gradient("Svd"))
 def singular_value_decomposition(original: Function, op: Operation, *upstream: Tensor) -> Tensor:
     """Build the identity matrix that was added to the gaps between the singular values, to count its ops."""
     if op.get_attr("compute_uv"):
@@ -74,4 +68,6 @@ def singular_value_decomposition(original: Function, op: Operation, *upstream: T
     return original(op, *upstream)
 
 
+extra_ops("gradient of SparseTensorDenseMatMul", -3)
+unknown_op_count("gradient of Cholesky", before=changes.OP_COUNTS_1_4)
 unknown_op_count("gradient of Svd", before=changes.OP_COUNTS_1_8)

@@ -5,14 +5,12 @@ from typing import Tuple
 import numpy as np
 
 from tf1compat import changes
-from tf1compat._tf import tf, v1
-from tf1compat._tf.internals import math_ops
-from tf1compat._tf.swapping import replaces, replaces_gradient
+from tf1compat._tf import internals, swapping, tf, v1
 from tf1compat.aliases import Axes, Operation, Tensor, TensorLike
 from tf1compat.legacy.seeds.op_counts import is_first_in_graph
 
 
-@replaces(math_ops.reduced_shape)
+@swapping.replaces(internals.math_ops.reduced_shape)
 def kept_shape(shape: TensorLike, axes: Axes) -> Tensor:
     """Build `shape` with a 1 at each of `axes`. Today a known shape is worked out in Python."""
     shape, axes = v1.cast(shape, tf.int32), v1.cast(axes, tf.int32)
@@ -37,7 +35,7 @@ def _known_tiling(shape: Tuple[int, ...], axes: Tuple[int, ...]) -> Tuple[np.nda
     return kept, np.array(shape, np.int32) // np.maximum(kept, 1)
 
 
-@replaces_gradient("Sum")
+@swapping.replaces_gradient("Sum")
 def reduce_sum(op: Operation, upstream: Tensor) -> Tuple[Tensor, None]:
     """Repeat the gradient with a Tile op, whose multiples are computed in the graph unless 1.15 knew them."""
     x, axes = op.inputs
@@ -53,7 +51,7 @@ def reduce_sum(op: Operation, upstream: Tensor) -> Tuple[Tensor, None]:
     return v1.tile(v1.reshape(upstream, kept), repeats), None
 
 
-@replaces_gradient("Mean")
+@swapping.replaces_gradient("Mean")
 def reduce_mean(op: Operation, upstream: Tensor) -> Tuple[Tensor, None]:
     """Divide the gradient of the sum by a count that is a constant only from 1.5 on."""
     spread, _ = reduce_sum(op, upstream)
@@ -66,8 +64,8 @@ def reduce_mean(op: Operation, upstream: Tensor) -> Tuple[Tensor, None]:
     return spread / v1.cast(count, spread.dtype), None
 
 
-@replaces_gradient("Max")
-@replaces_gradient("Min")
+@swapping.replaces_gradient("Max")
+@swapping.replaces_gradient("Min")
 def extremum(op: Operation, upstream: Tensor) -> Tuple[Tensor, None]:
     """Share the gradient among ties, with reshapes that today are left out if the axes were kept."""
     x, axes = op.inputs
@@ -76,7 +74,7 @@ def extremum(op: Operation, upstream: Tensor) -> Tuple[Tensor, None]:
     return winners / v1.reshape(v1.reduce_sum(winners, axes), kept) * v1.reshape(upstream, kept), None
 
 
-@replaces_gradient("Prod")
+@swapping.replaces_gradient("Prod")
 def reduce_prod(op: Operation, upstream: Tensor) -> Tuple[Tensor, None]:
     """Repeat the gradient with a Tile op, and take negative axes only from 1.3 on.
 
@@ -101,7 +99,7 @@ def reduce_prod(op: Operation, upstream: Tensor) -> Tuple[Tensor, None]:
     return v1.reshape(spread * rest, shape), None
 
 
-@replaces_gradient("Cumprod")
+@swapping.replaces_gradient("Cumprod")
 def cumulative_product(op: Operation, upstream: Tensor) -> Tuple[Tensor, None]:
     """Divide by the input, which gives NaN where it is zero."""
     x, axis = op.inputs

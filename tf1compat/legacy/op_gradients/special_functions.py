@@ -1,18 +1,17 @@
-"""Gradients of special functions and Fourier transforms."""
+"""Gradients of special functions and Fourier transforms, and those that old TensorFlow lacked."""
 
-from typing import Optional, Tuple
+from typing import List, Optional, Tuple
 
 import numpy as np
 
 from tf1compat import changes
-from tf1compat._tf import tf, v1
-from tf1compat._tf.swapping import registered_gradient, replaces_gradient, wraps_calls
+from tf1compat._tf import swapping, tf, v1
 from tf1compat.aliases import Function, Operation, Tensor
 from tf1compat.legacy.op_gradients.broadcast import Broadcast
-from tf1compat.legacy.seeds.op_counts import count_unbuilt, extra_ops, unknown_op_count
+from tf1compat.legacy.seeds.op_counts import computes_extra_ops, extra_ops, unknown_op_count
 
 
-@replaces_gradient("BesselI1e")
+@swapping.replaces_gradient("BesselI1e")
 def bessel_i1e(op: Operation, upstream: Tensor) -> Tensor:
     """Keep zero out of the division. Otherwise the second gradient is NaN there, as it is on TensorFlow 2.15."""
     x, y = op.inputs[0], op.outputs[0]
@@ -23,7 +22,7 @@ def bessel_i1e(op: Operation, upstream: Tensor) -> Tensor:
     return upstream * v1.where(regular, slope, 0.5 + zeros)
 
 
-@replaces_gradient("Igamma")
+@swapping.replaces_gradient("Igamma")
 def igamma(op: Operation, upstream: Tensor) -> Tuple[Optional[Tensor], Tensor]:
     """Take a plain logarithm where today's gradient has xlogy, and give `a` a gradient only from 1.10 on."""
     a, x = op.inputs
@@ -34,17 +33,14 @@ def igamma(op: Operation, upstream: Tensor) -> Tuple[Optional[Tensor], Tensor]:
     return broadcast.sum_back(0, tf.raw_ops.IgammaGradA(a=a, x=x) * upstream), to_x
 
 
-@replaces_gradient("Igammac")
+@swapping.replaces_gradient("Igammac")
 def igammac(op: Operation, upstream: Tensor) -> Tuple[Optional[Tensor], Tensor]:
     """Negate the old gradient of igamma."""
     to_a, to_x = igamma(op, upstream)
     return None if to_a is None else -to_a, -to_x
 
 
-extra_ops("gradient of Igammac", 1, before=changes.OP_COUNTS_1_2)
-
-
-@replaces_gradient("Betainc")
+@swapping.replaces_gradient("Betainc")
 def betainc(op: Operation, upstream: Tensor) -> Tuple[None, None, Tensor]:
     """Take plain logarithms where today's gradient has xlogy and xlog1py."""
     a, b, x = op.inputs
@@ -55,7 +51,7 @@ def betainc(op: Operation, upstream: Tensor) -> Tuple[None, None, Tensor]:
     return None, None, v1.reshape(v1.reduce_sum(density * upstream, axes), shape)
 
 
-@replaces_gradient("Atan2")
+@swapping.replaces_gradient("Atan2")
 def atan2(op: Operation, upstream: Tensor) -> Tuple[Tensor, Tensor]:
     """Sum nothing back to the inputs, since the old gradient did not undo broadcasting."""
     y, x = op.inputs
@@ -65,13 +61,29 @@ def atan2(op: Operation, upstream: Tensor) -> Tuple[Tensor, Tensor]:
     return x * scaled, -y * scaled
 
 
-@wraps_calls(registered_gradient("IRFFT"))
-@wraps_calls(registered_gradient("IRFFT2D"))
-def inverse_transform_gradient(original: Function, op: Operation, upstream: Tensor) -> Tuple[Tensor, None]:
+@computes_extra_ops(swapping.registered_gradient("IRFFT"))
+@computes_extra_ops(swapping.registered_gradient("IRFFT2D"))
+def inverse_transform_gradient(op: Operation, upstream: Tensor) -> int:
     """Count four ops for slicing the last length. Today it is a constant, and all the lengths are a second one."""
-    if tf.get_static_value(op.inputs[1]) is not None:
-        count_unbuilt(2)
-    return original(op, upstream)
+    return 0 if tf.get_static_value(op.inputs[1]) is None else 2
 
 
+@swapping.replaces_gradient("EuclideanNorm")
+@swapping.replaces_gradient("SparseToDense", before=changes.SPARSE_TO_DENSE_GRADIENT)
+@swapping.replaces_gradient("RandomGamma", before=changes.GAMMA_GRADIENTS)
+@swapping.replaces_gradient("RGBToHSV", before=changes.HSV_GRADIENT)
+def no_gradient(op: Operation, upstream: Tensor) -> List[None]:
+    """Return no gradient for any input, since the op had none."""
+    return [None] * len(op.inputs)
+
+
+@swapping.wraps_calls(swapping.registered_gradient("TopKV2"), before=changes.TOP_K_SECOND_GRADIENT)
+def top_k(original: Function, op: Operation, *upstream: Tensor) -> List[Tensor]:
+    """Stop the second gradient. The first was built from sparse_to_dense, which had no gradient."""
+    to_values, to_k = original(op, *upstream)
+    return [v1.stop_gradient(to_values), to_k]
+
+
+extra_ops("gradient of Igammac", 1, before=changes.OP_COUNTS_1_2)
 unknown_op_count("gradient of FFT", "gradient of FFT2D", "gradient of FFT3D", before=changes.OP_COUNTS_1_12)
+unknown_op_count("gradient of TopKV2", before=changes.OP_COUNTS_1_12)

@@ -10,9 +10,9 @@ from typing import Dict, List, Optional
 
 import numpy as np
 
+from tf1compat import patching
 from tf1compat._tf import tf, v1
 from tf1compat.aliases import Graph, Session, Tensor
-from tf1compat.patching import patch
 from tf1compat.session.walks import ancestors
 
 _SYNONYMS = {
@@ -40,7 +40,7 @@ def restore_under_any_name(self: v1.train.Saver, sess: Session, save_path: str) 
         sess.run(self.saver_def.restore_op_name, {self.saver_def.filename_tensor_name: save_path, **feeds})
 
 
-patch(
+patching.patch(
     v1.train.Saver,
     "restore",
     restore_under_any_name,

@@ -6,9 +6,7 @@ inputs, so it can stay where it is, in a loop or in a dataset's function.
 
 from typing import Any, Dict, Iterator, NamedTuple, Sequence, Tuple, Union
 
-from tf1compat._tf import behaviour, tf, v1
-from tf1compat._tf.internals import function, importer, op_def_registry
-from tf1compat._tf.swapping import wraps_calls
+from tf1compat._tf import behaviour, internals, swapping, tf, v1
 from tf1compat.aliases import DType, Function, Tensor
 from tf1compat.legacy.namespace import resolve
 
@@ -31,7 +29,7 @@ _LOST = {
 }
 
 
-@wraps_calls(importer._ProcessGraphDefParam)
+@swapping.wraps_calls(internals.importer._ProcessGraphDefParam)
 def replace_lost_ops(original: Function, graph_def: v1.GraphDef) -> v1.GraphDef:
     """Replace contrib's op types in every GraphDef that is imported: a frozen graph, a metagraph or a SavedModel."""
     graph_def = original(graph_def)
@@ -54,7 +52,7 @@ def replace_lost_ops(original: Function, graph_def: v1.GraphDef) -> v1.GraphDef:
 
 def _lost_nodes(graph_def: v1.GraphDef) -> Iterator[v1.NodeDef]:
     # The program may have loaded a library that has the real kernel.
-    lost = {op_type for op_type in _LOST if op_def_registry.get(op_type) is None}
+    lost = {op_type for op_type in _LOST if internals.op_def_registry.get(op_type) is None}
     for nodes in (graph_def.node, *(definition.node_def for definition in graph_def.library.function)):
         for node in nodes:
             # An op type with other inputs is from a release whose rules we do not have, and TensorFlow refuses it.
@@ -74,4 +72,4 @@ def _function_for(node: v1.NodeDef) -> Any:
 
     types = [tf.as_dtype(node.attr[dtype].type) if isinstance(dtype, str) else dtype for _, dtype in lost.inputs]
     body.__name__ = node.op
-    return function.Defun(*types, out_names=[lost.output])(body)
+    return internals.function.Defun(*types, out_names=[lost.output])(body)

@@ -3,9 +3,7 @@
 from typing import Optional, Tuple
 
 from tf1compat import changes
-from tf1compat._tf import tf, v1
-from tf1compat._tf.graph_state import run_iterations_in_turn
-from tf1compat._tf.swapping import wraps_calls
+from tf1compat._tf import graph_state, swapping, tf, v1
 from tf1compat.aliases import Function
 from tf1compat.legacy.known_differences import warn_of_difference
 from tf1compat.legacy.seeds.op_counts import op_count
@@ -13,7 +11,7 @@ from tf1compat.legacy.seeds.op_counts import op_count
 Seeds = Tuple[Optional[int], Optional[int]]
 
 
-@wraps_calls(v1.get_seed)
+@swapping.wraps_calls(v1.get_seed)
 def get_seed(original: Function, op_seed: Optional[int]) -> Seeds:
     """Seed an op that has no seed of its own with the number of ops before it. Today it gets a serial number."""
     graph = v1.get_default_graph()
@@ -29,11 +27,11 @@ def get_seed(original: Function, op_seed: Optional[int]) -> Seeds:
             )
     if op_seed is not None:
         # Old executors ran a loop's random ops in the order of its iterations. Today's do only if they have to.
-        run_iterations_in_turn(graph)
+        graph_state.run_iterations_in_turn(graph)
     return original(op_seed)
 
 
-@wraps_calls(v1.get_seed, before=changes.FUNCTIONS_INHERIT_SEED)
+@swapping.wraps_calls(v1.get_seed, before=changes.FUNCTIONS_INHERIT_SEED)
 def get_seed_in_function(original: Function, op_seed: Optional[int]) -> Seeds:
     """Keep the graph-level seed out of the function of a dataset, and out of a Defun."""
     graph = v1.get_default_graph()

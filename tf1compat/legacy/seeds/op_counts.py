@@ -10,10 +10,8 @@ from dataclasses import dataclass, field
 from typing import Any, Callable, Hashable, Iterator, Optional, Set, TypeVar, cast
 
 from tf1compat import changes
-from tf1compat._tf import v1
-from tf1compat._tf.graph_state import notes
-from tf1compat._tf.swapping import before_call
-from tf1compat.aliases import Graph
+from tf1compat._tf import graph_state, swapping, v1
+from tf1compat.aliases import Decorator, Function, Graph
 from tf1compat.legacy.known_differences import CallTarget, function_of
 from tf1compat.versions import Change
 
@@ -40,7 +38,7 @@ class OpCount:
 def op_count() -> OpCount:
     """Return the count of the default graph."""
     graph = v1.get_default_graph()
-    return notes(graph).setdefault(OpCount, OpCount(graph))
+    return graph_state.notes(graph).setdefault(OpCount, OpCount(graph))
 
 
 def count_unbuilt(ops: int) -> None:
@@ -86,14 +84,31 @@ def counted_later(ops: int) -> Iterator[None]:
 def extra_ops(call: CallTarget, ops: int, *, before: Optional[Change] = None) -> None:
     """Declare that TensorFlow's `call` built `ops` more ops than it does today, or fewer if negative."""
     why = f"Counts {abs(ops)} {'more' if ops > 0 else 'fewer'} than the ops that are built, for the seeds."
-    before_call(function_of(call), lambda: count_unbuilt(ops), before, why=why, stacklevel=2)
+    swapping.before_call(function_of(call), lambda: count_unbuilt(ops), before, why=why, stacklevel=2)
+
+
+def computes_extra_ops(function: Function, before: Optional[Change] = None) -> Decorator:
+    """Like `extra_ops`, but the decorated function returns the number, given the arguments of each call."""
+
+    def decorate(compute: Function) -> Function:
+        @swapping.wraps_calls(function, before, stacklevel=2)
+        @functools.wraps(compute)
+        def count_and_call(original: Function, *args: Any, **kwargs: Any) -> Any:
+            count_unbuilt(compute(*args, **kwargs))
+            return original(*args, **kwargs)
+
+        return compute
+
+    return decorate
 
 
 def unknown_op_count(*calls: CallTarget, before: Optional[Change] = None, cause: Optional[str] = None) -> None:
     """Declare that TensorFlow's `calls` built an unknown number of ops. `cause` names them in the warning."""
     why = "Built another number of ops, so the next random op under a graph-level seed warns."
     for call in calls:
-        before_call(function_of(call), functools.partial(lose_count, cause or str(call)), before, why=why, stacklevel=2)
+        swapping.before_call(
+            function_of(call), functools.partial(lose_count, cause or str(call)), before, why=why, stacklevel=2
+        )
 
 
 def other_op_count(function: OurFunction) -> OurFunction:

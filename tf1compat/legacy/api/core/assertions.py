@@ -1,16 +1,14 @@
 """`tf.assert_equal` and the other assertions. Each string in their message is a constant, and so counts for seeds."""
 
-from typing import Optional, Sequence
+from typing import Optional
 
 from tf1compat import changes
-from tf1compat._tf import tf, v1
-from tf1compat._tf.internals import check_ops
-from tf1compat._tf.swapping import replaces
-from tf1compat.aliases import Function, Name, Operation, TensorLike
+from tf1compat._tf import internals, swapping, tf, v1
+from tf1compat.aliases import Function, Name, Nested, Operation, TensorLike
 from tf1compat.legacy.seeds.op_counts import unknown_op_count
 
 
-@replaces(check_ops._binary_assert, before=changes.ASSERTIONS_SHARE_CODE)
+@swapping.replaces(internals.check_ops._binary_assert, before=changes.ASSERTIONS_SHARE_CODE)
 def compare(
     symbol: str,
     default_name: str,
@@ -18,7 +16,7 @@ def compare(
     static_comparison: Optional[Function],
     x: TensorLike,
     y: TensorLike,
-    data: Optional[Sequence[TensorLike]],
+    data: Nested,
     summarize: Optional[int],
     message: Optional[str],
     name: Name,
@@ -39,11 +37,11 @@ def compare(
         return v1.Assert(v1.reduce_all(comparison(x, y)), shown, summarize)
 
 
-@replaces(v1.assert_equal, before=changes.ASSERTIONS_SHARE_CODE)
+@swapping.replaces(v1.assert_equal, before=changes.ASSERTIONS_SHARE_CODE)
 def assert_equal(
     x: TensorLike,
     y: TensorLike,
-    data: Optional[Sequence[TensorLike]] = None,
+    data: Nested = None,
     summarize: Optional[int] = None,
     message: Optional[str] = None,
     name: Name = None,

@@ -4,11 +4,8 @@ import threading
 from typing import Any, Dict, List, Optional, Sequence, Tuple, Union
 
 from tf1compat import changes
-from tf1compat._tf import tf, v1
-from tf1compat._tf.graph_state import was_parallel
-from tf1compat._tf.internals import backprop_util, control_flow_state, gradients_util, math_ops
-from tf1compat._tf.swapping import replaces, wraps_calls
-from tf1compat.aliases import DType, Function, Nested, Operation, Tensor
+from tf1compat._tf import graph_state, internals, swapping, tf, v1
+from tf1compat.aliases import DType, Function, Grad, Nested, Operation, Tensor
 from tf1compat.legacy.known_differences import warn_of_difference
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, is_first_in_graph, lose_count, unknown_op_count
 from tf1compat.session.walks import reachable
@@ -16,9 +13,9 @@ from tf1compat.session.walks import reachable
 _thread = threading.local()
 
 
-@wraps_calls(gradients_util._DefaultGradYs)
+@swapping.wraps_calls(internals.gradients_util._DefaultGradYs)
 def default_upstream(
-    original: Function, grad_ys: List[Optional[Tensor]], ys: List[Tensor], *args: Any, **kwargs: Any
+    original: Function, grad_ys: List[Grad], ys: List[Tensor], *args: Any, **kwargs: Any
 ) -> List[Tensor]:
     """Start from a Fill of ones for each y. A gradient that is given passes through an Identity only from 1.5 on."""
     if len(grad_ys) != len(ys) or any(y.dtype.is_complex for y in ys):
@@ -30,10 +27,10 @@ def default_upstream(
     return original(grad_ys, ys, *args, **kwargs)
 
 
-@wraps_calls(gradients_util._GradientsHelper, before=changes.SEVERAL_YS_DIRECT)
+@swapping.wraps_calls(internals.gradients_util._GradientsHelper, before=changes.SEVERAL_YS_DIRECT)
 def backpropagate(
     original: Function, ys: Nested, xs: Nested, grad_ys: Nested = None, *args: Any, **kwargs: Any
-) -> List[Optional[Tensor]]:
+) -> List[Grad]:
     """Pass each of several ys that another op reads through an Identity, or warn where a release lost a part."""
     if isinstance(ys, (list, tuple)) and len(ys) > 1 and all(map(tf.is_symbolic_tensor, ys)):
         if changes.DEPENDENT_YS.happened:
@@ -52,14 +49,12 @@ def _is_read(y: Tensor, upstream: Optional[Tensor]) -> bool:
 
 
 def _one_depends_on_another(ys: Sequence[Tensor]) -> bool:
-    def sources(op: Operation) -> List[Operation]:
-        return [tensor.op for tensor in op.inputs]
-
-    earlier = set(reachable((source for y in ys for source in sources(y.op)), sources))
+    sources = (tensor.op for y in ys for tensor in y.op.inputs)
+    earlier = set(reachable(sources, lambda op: (tensor.op for tensor in op.inputs)))
     return any(y.op in earlier for y in ys)
 
 
-@wraps_calls(gradients_util._PendingCount, before=changes.GRADIENTS_STOP_AT_INTEGERS)
+@swapping.wraps_calls(internals.gradients_util._PendingCount, before=changes.GRADIENTS_STOP_AT_INTEGERS)
 def find_ops_between(original: Function, to_ops: List[Operation], *args: Any, **kwargs: Any) -> Tuple[object, ...]:
     """Build gradients also for the ops that an input reaches only through its shape, and for each of the ys."""
     graph = v1.get_default_graph()
@@ -75,13 +70,13 @@ def find_ops_between(original: Function, to_ops: List[Operation], *args: Any, **
         _thread.searching = False
 
 
-@replaces(backprop_util.IsTrainable, before=changes.GRADIENTS_STOP_AT_INTEGERS)
+@swapping.replaces(internals.backprop_util.IsTrainable, before=changes.GRADIENTS_STOP_AT_INTEGERS)
 def is_trainable(tensor_or_dtype: Union[Tensor, DType]) -> bool:
     """Let the search for the ops between the xs and the ys pass through tensors of any dtype."""
     return getattr(_thread, "searching", False) or NotImplemented
 
 
-@wraps_calls(control_flow_state._ZerosLikeV1, before=changes.UNTAKEN_BRANCH_PIVOT)
+@swapping.wraps_calls(internals.control_flow_state._ZerosLikeV1, before=changes.UNTAKEN_BRANCH_PIVOT)
 def zeros_for_branch(original: Function, op: Operation, index: int) -> Tensor:
     """Count one op fewer for the zero gradient of an untaken branch, which today waits on an Identity."""
     zeros = original(op, index)
@@ -89,7 +84,7 @@ def zeros_for_branch(original: Function, op: Operation, index: int) -> Tensor:
     return zeros
 
 
-@wraps_calls(gradients_util._AggregatedGrads)
+@swapping.wraps_calls(internals.gradients_util._AggregatedGrads)
 def sum_gradients(
     original: Function,
     grads: Dict[Operation, Nested],
@@ -97,7 +92,7 @@ def sum_gradients(
     gradient_uid: str,
     loop_state: object,
     method: Optional[int] = None,
-) -> List[Optional[Tensor]]:
+) -> List[Grad]:
     """Sum three or more gradients of a known shape with one op under ACCUMULATE_N. Today it means a tree of sums."""
     if method == v1.AggregationMethod.EXPERIMENTAL_ACCUMULATE_N:
         for parts in grads.get(op, ()):
@@ -107,26 +102,26 @@ def sum_gradients(
     return original(grads, op, gradient_uid, loop_state, method)
 
 
-@wraps_calls(control_flow_state._GradLoopState.AddBackpropAccumulatedValue)
-def pop_forward_value(original: Function, loop: control_flow_state._GradLoopState, *args: Any, **kwargs: Any) -> Tensor:
+@swapping.wraps_calls(internals.control_flow_state._GradLoopState.AddBackpropAccumulatedValue)
+def pop_forward_value(
+    original: Function, loop: internals.control_flow_state._GradLoopState, *args: Any, **kwargs: Any
+) -> Tensor:
     """Count the op that kept the iterations of a parallel loop's gradient in order, where we run the loop in turn."""
-    runs_in_turn = was_parallel(v1.get_default_graph(), loop.forward_context.name)
+    runs_in_turn = graph_state.was_parallel(v1.get_default_graph(), loop.forward_context.name)
     if runs_in_turn and is_first_in_graph(("ordering of", loop.grad_context.name)):
         count_unbuilt(1)
     return original(loop, *args, **kwargs)
 
 
-@wraps_calls(backprop_util.AggregateIndexedSlicesGradients, before=changes.DENSE_GRADIENT_WINS)
-def sum_sparse_gradients(
-    original: Function, grads: List[Union[Tensor, tf.IndexedSlices, None]]
-) -> Union[Tensor, tf.IndexedSlices]:
+@swapping.wraps_calls(internals.backprop_util.AggregateIndexedSlicesGradients, before=changes.DENSE_GRADIENT_WINS)
+def sum_sparse_gradients(original: Function, grads: List[Grad]) -> Grad:
     """Append the rows of a dense gradient to those of a sparse one, as for tied embeddings.
 
     A norm of the result counts a repeated row's parts separately, so clipping depends on this.
     """
     if len(grads) < 2 or tf.executing_eagerly():
         return original(grads)
-    return original([math_ops._as_indexed_slices(part) for part in grads if part is not None])
+    return original([internals.math_ops._as_indexed_slices(part) for part in grads if part is not None])
 
 
 unknown_op_count("hessians", before=changes.OP_COUNTS_1_8)

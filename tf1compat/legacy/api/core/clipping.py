@@ -3,13 +3,12 @@
 from typing import List, Optional, Sequence, Tuple
 
 from tf1compat import changes
-from tf1compat._tf import tf, v1
-from tf1compat._tf.swapping import replaces
-from tf1compat.aliases import Axes, Name, Tensor, TensorLike
+from tf1compat._tf import swapping, tf, v1
+from tf1compat.aliases import Axes, Grad, Name, Tensor, TensorLike
 from tf1compat.legacy.seeds.op_counts import unknown_op_count
 
 
-@replaces(v1.clip_by_value, before=changes.CLIP_BY_VALUE_COMPOSED)
+@swapping.replaces(v1.clip_by_value, before=changes.CLIP_BY_VALUE_COMPOSED)
 def clip_by_value(t: TensorLike, clip_value_min: TensorLike, clip_value_max: TensorLike, name: Name = None) -> Tensor:
     """Build one ClipByValue op, as 1.8 alone did."""
     if not changes.CLIP_BY_VALUE_OP.happened:
@@ -18,7 +17,7 @@ def clip_by_value(t: TensorLike, clip_value_min: TensorLike, clip_value_max: Ten
         return tf.raw_ops.ClipByValue(t=t, clip_value_min=clip_value_min, clip_value_max=clip_value_max, name=scope)
 
 
-@replaces(v1.clip_by_norm)
+@swapping.replaces(v1.clip_by_norm)
 def clip_by_norm(t: TensorLike, clip_norm: TensorLike, axes: Axes = None, name: Name = None) -> Tensor:
     """Use the formula of the emulated version, whose gradient at zero is finite only from 1.12 on."""
     guarded = changes.CLIP_BY_NORM_GUARDED.happened
@@ -38,13 +37,10 @@ def clip_by_norm(t: TensorLike, clip_norm: TensorLike, axes: Axes = None, name: 
         return v1.identity(clipped, name=scope)
 
 
-@replaces(v1.clip_by_global_norm)
+@swapping.replaces(v1.clip_by_global_norm)
 def clip_by_global_norm(
-    t_list: Sequence[Optional[TensorLike]],
-    clip_norm: TensorLike,
-    use_norm: Optional[TensorLike] = None,
-    name: Name = None,
-) -> Tuple[List[Optional[Tensor]], Tensor]:
+    t_list: Sequence[Grad], clip_norm: TensorLike, use_norm: Optional[TensorLike] = None, name: Name = None
+) -> Tuple[List[Grad], Tensor]:
     """Treat a norm that is not finite as the emulated version did: fail from 1.11 on, and give NaN from 1.14 on."""
     if not isinstance(t_list, (list, tuple)):
         return NotImplemented

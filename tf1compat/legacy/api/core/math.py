@@ -1,32 +1,94 @@
-"""Element-wise functions: `tf.tanh`, `tf.sign`, `tf.angle`, `tf.saturate_cast` and others."""
+"""Arithmetic, as functions and as operators, and other element-wise functions such as `tf.tanh` and `tf.sign`."""
 
 from tf1compat import changes
-from tf1compat._tf import tf, v1
-from tf1compat._tf.internals import gen_math_ops
-from tf1compat._tf.swapping import replaces
+from tf1compat._tf import internals, swapping, tf, v1
 from tf1compat.aliases import DType, Function, Name, Tensor, TensorLike
-from tf1compat.legacy.ambiguity import only_0x
-from tf1compat.legacy.registry import provides
+from tf1compat.legacy.ambiguity import provides_0x
+from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.registry import register
 from tf1compat.legacy.seeds.op_counts import unknown_op_count
+from tf1compat.name_tables import NameTable
+
+
+@swapping.replaces(v1.add)
+@swapping.replaces(internals.math_ops._add_dispatch, before=changes.ADD_V2)
+def add(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
+    """Build an Add op, not AddV2."""
+    return internals.gen_math_ops.add(x, y, name=name)
+
+
+@provides_0x("sub", "python.ops.math_ops.sub")
+def sub(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
+    return tf.raw_ops.Sub(x=x, y=y, name=name)
+
+
+@provides_0x("mul", "python.ops.math_ops.mul")
+def mul(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
+    return tf.raw_ops.Mul(x=x, y=y, name=name)
+
+
+@provides_0x("neg", "python.ops.math_ops.neg")
+def neg(x: TensorLike, name: Name = None) -> Tensor:
+    return tf1.negative(x, name=name)
+
+
+@provides_0x("inv", "python.ops.math_ops.inv")
+def inv(x: TensorLike, name: Name = None) -> Tensor:
+    return tf.raw_ops.Inv(x=x, name=name)
+
+
+@swapping.replaces(v1.div, before=changes.FLOOR_DIVISION)
+def div(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
+    """Build a Div op, which rounds the quotient of integers towards zero."""
+    return internals.gen_math_ops.div(x, y, name=name)
+
+
+@swapping.replaces(v1.floordiv, before=changes.FLOOR_DIVISION)
+def floordiv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
+    """Build a Div op, and round down only if it is floating-point."""
+    with v1.name_scope(name, "floordiv", [x, y]) as scope:
+        x = v1.convert_to_tensor(x, name="x")
+        return v1.floor(div(x, y), name=scope) if x.dtype.is_floating else div(x, y, scope)
+
+
+@swapping.replaces(v1.truediv, before=changes.FLOOR_DIVISION)
+def truediv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
+    """Build a Div op, not RealDiv, after casting integers to floating point."""
+    with v1.name_scope(name, "truediv", [x, y]) as scope:
+        x = v1.convert_to_tensor(x, name="x")
+        y = v1.convert_to_tensor(y, x.dtype.base_dtype, name="y")
+        if x.dtype.is_integer:
+            wide_enough = tf.float32 if x.dtype.size <= 2 else tf.float64
+            x, y = v1.cast(x, wide_enough), v1.cast(y, wide_enough)
+        return div(x, y, scope)
+
+
+@swapping.replaces(internals.math_ops.mod, before=changes.FLOOR_DIVISION)
+def mod(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
+    """Build a Mod op for the % operator, whose result has the sign of the dividend."""
+    return internals.gen_math_ops.mod(x, y, name=name)
+
+
+register(NameTable(names={"mod": internals.gen_math_ops.mod}, before=changes.FLOOR_DIVISION))
 
 
 def tanh(x: TensorLike, name: Name = None) -> Tensor:
     """Build the plain op. Today float64 has a custom gradient, which overrides of Tanh don't reach."""
-    return gen_math_ops.tanh(x, name=name)
+    return internals.gen_math_ops.tanh(x, name=name)
 
 
 # On TensorFlow 2.15 they are one function.
-if v1.tanh is not gen_math_ops.tanh:
-    replaces(v1.tanh)(tanh)
+if v1.tanh is not internals.gen_math_ops.tanh:
+    swapping.replaces(v1.tanh)(tanh)
 
 
-@replaces(v1.sign)
+@swapping.replaces(v1.sign)
 def sign(x: TensorLike, name: Name = None) -> Tensor:
     """Build the plain op, also for complex numbers. Today those are divided by their magnitude."""
-    return gen_math_ops.sign(x, name=name)
+    return internals.gen_math_ops.sign(x, name=name)
 
 
-@replaces(v1.angle)
+@swapping.replaces(v1.angle)
 def angle(input: TensorLike, name: Name = None) -> Tensor:
     """Give a real number an angle of zero, even a negative one."""
     if not tf.is_tensor(input) or input.dtype.is_complex:
@@ -35,14 +97,13 @@ def angle(input: TensorLike, name: Name = None) -> Tensor:
         return v1.zeros_like(input)
 
 
-@provides("complex_abs", "python.ops.math_ops.complex_abs", on_tf1=True)
-@only_0x
+@provides_0x("complex_abs", "python.ops.math_ops.complex_abs")
 def complex_abs(x: TensorLike, name: Name = None) -> Tensor:
     x = tf.convert_to_tensor(x)
     return tf.raw_ops.ComplexAbs(x=x, Tout=x.dtype.real_dtype, name=name)
 
 
-@replaces(v1.saturate_cast)
+@swapping.replaces(v1.saturate_cast)
 def saturate_cast(value: TensorLike, dtype: DType, name: Name = None) -> Tensor:
     """Limit the value with a Maximum and a Minimum, each only if the new dtype's range calls for it."""
     dtype = tf.as_dtype(dtype).base_dtype
@@ -66,6 +127,6 @@ def _unscaled(scaled_bessel: Function, default_name: str) -> Function:
     return bessel
 
 
-replaces(tf.math.bessel_i0)(_unscaled(tf.math.bessel_i0e, "bessel_i0"))
-replaces(tf.math.bessel_i1)(_unscaled(tf.math.bessel_i1e, "bessel_i1"))
+swapping.replaces(tf.math.bessel_i0)(_unscaled(tf.math.bessel_i0e, "bessel_i0"))
+swapping.replaces(tf.math.bessel_i1)(_unscaled(tf.math.bessel_i1e, "bessel_i1"))
 unknown_op_count("lbeta", before=changes.OP_COUNTS_1_1)

@@ -5,14 +5,12 @@ from typing import Optional
 import numpy as np
 
 from tf1compat import changes
-from tf1compat._tf import tf, v1
-from tf1compat._tf.internals import confusion_matrix, control_flow_ops, gen_math_ops, math_ops
-from tf1compat._tf.swapping import replaces
+from tf1compat._tf import internals, swapping, tf, v1
 from tf1compat.aliases import Axes, DType, Function, Name, Tensor, TensorLike
 from tf1compat.legacy.seeds.op_counts import extra_ops, unknown_op_count
 
 
-@replaces(math_ops._ReductionDims)
+@swapping.replaces(internals.math_ops._ReductionDims)
 def reduction_axes(x: TensorLike, axis: Axes) -> Tensor:
     """Make the axes of a scalar one constant. Today they take four ops."""
     if axis is None and isinstance(x, (tf.Tensor, tf.Variable)) and x.shape.ndims == 0:
@@ -20,7 +18,7 @@ def reduction_axes(x: TensorLike, axis: Axes) -> Tensor:
     return NotImplemented
 
 
-@replaces(tf.compat.v2.reduce_logsumexp)
+@swapping.replaces(tf.compat.v2.reduce_logsumexp)
 def reduce_logsumexp(input_tensor: TensorLike, axis: Axes = None, keepdims: bool = False, name: Name = None) -> Tensor:
     """Subtract the maximum with the ops of the emulated version, which checks that it is finite only from 1.4 on."""
     x = v1.convert_to_tensor(input_tensor)
@@ -39,7 +37,7 @@ def reduce_logsumexp(input_tensor: TensorLike, axis: Axes = None, keepdims: bool
         return v1.add(rest, peak) if plain else rest + peak
 
 
-@replaces(tf.compat.v2.math.count_nonzero)
+@swapping.replaces(tf.compat.v2.math.count_nonzero)
 def count_nonzero(
     input: TensorLike, axis: Axes = None, keepdims: Optional[bool] = None, dtype: DType = tf.int64, name: Name = None
 ) -> Tensor:
@@ -50,7 +48,7 @@ def count_nonzero(
         return v1.cast(v1.reduce_sum(nonzero, axis, bool(keepdims)), dtype)
 
 
-@replaces(math_ops._unsorted_segment_N)
+@swapping.replaces(internals.math_ops._unsorted_segment_N)
 def segment_sizes(data: Tensor, segment_ids: Tensor, num_segments: TensorLike) -> Tensor:
     """Count the members of each segment, for the unsorted means, with a shape that is not computed in the graph."""
     if data.shape.ndims is None or segment_ids.shape.ndims is None:
@@ -59,7 +57,7 @@ def segment_sizes(data: Tensor, segment_ids: Tensor, num_segments: TensorLike) -
     return v1.maximum(v1.reshape(sizes, [num_segments] + [1] * (data.shape.ndims - segment_ids.shape.ndims)), 1)
 
 
-@replaces(v1.bincount)
+@swapping.replaces(v1.bincount)
 def bincount(
     arr: TensorLike,
     weights: Optional[TensorLike] = None,
@@ -77,10 +75,10 @@ def bincount(
             length = v1.minimum(v1.convert_to_tensor(maxlength, tf.int32, "maxlength"), length)
         if weights is not None:
             return v1.unsorted_segment_sum(weights, numbers, length)
-        return gen_math_ops.bincount(numbers, length, v1.constant([], dtype))
+        return internals.gen_math_ops.bincount(numbers, length, v1.constant([], dtype))
 
 
-@replaces(tf.compat.v2.math.confusion_matrix)
+@swapping.replaces(tf.compat.v2.math.confusion_matrix)
 def count_confusions(
     labels: TensorLike,
     predictions: TensorLike,
@@ -93,11 +91,11 @@ def count_confusions(
 
     def checked(classes: Tensor, assertion: Function, *limit: Tensor) -> Tensor:
         message = "A class is too large." if limit else "A class is negative."
-        return control_flow_ops.with_dependencies([assertion(classes, *limit, message=message)], classes)
+        return internals.control_flow_ops.with_dependencies([assertion(classes, *limit, message=message)], classes)
 
     with v1.name_scope(name, "confusion_matrix", [predictions, labels, num_classes, weights]):
         labels, predictions = v1.convert_to_tensor(labels), v1.convert_to_tensor(predictions)
-        labels, predictions = confusion_matrix.remove_squeezable_dimensions(labels, predictions)
+        labels, predictions = internals.confusion_matrix.remove_squeezable_dimensions(labels, predictions)
         predictions, labels = v1.cast(predictions, tf.int64), v1.cast(labels, tf.int64)
         labels, predictions = (checked(classes, v1.assert_non_negative) for classes in (labels, predictions))
         if num_classes is None:

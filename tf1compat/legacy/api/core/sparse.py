@@ -2,13 +2,11 @@
 
 from typing import Any, Optional
 
-from tf1compat import changes
-from tf1compat._tf import tf, v1
-from tf1compat._tf.swapping import replaces, wraps_calls
+from tf1compat import changes, patching
+from tf1compat._tf import swapping, tf, v1
 from tf1compat.aliases import Axes, DType, Function, Name, Shape, Tensor
 from tf1compat.legacy.registry import adapts
 from tf1compat.legacy.seeds.op_counts import extra_ops, unknown_op_count
-from tf1compat.patching import patch
 from tf1compat.signatures import OldSignature, wrapped
 
 # These go on the classes themselves, since TensorFlow makes instances too.
@@ -18,11 +16,13 @@ for _class, _member, _value in (
     (v1.SparseTensorValue, "__new__", staticmethod(wrapped(v1.SparseTensorValue.__new__, _TAKING_SHAPE))),
     (v1.SparseTensorValue, "shape", v1.SparseTensorValue.dense_shape),
 ):
-    patch(_class, _member, _value, when="`shape` is used, which is an error otherwise", why="It was 0.x's dense_shape.")
+    patching.patch(
+        _class, _member, _value, when="`shape` is used, which is an error otherwise", why="It was 0.x's dense_shape."
+    )
 
 
-@wraps_calls(v1.SparseTensor.__init__)
-@wraps_calls(v1.sparse_tensor_dense_matmul)
+@swapping.wraps_calls(v1.SparseTensor.__init__)
+@swapping.wraps_calls(v1.sparse_tensor_dense_matmul)
 def leave_shape_feedable(original: Function, *args: Any, **kwargs: Any) -> Optional[Tensor]:
     """Let a sparse tensor with a constant `dense_shape` be fed. Today these calls read it, which forbids that."""
     graph = v1.get_default_graph()
@@ -36,8 +36,8 @@ def leave_shape_feedable(original: Function, *args: Any, **kwargs: Any) -> Optio
     return result
 
 
-@replaces(v1.sparse_placeholder)
-def sparse_placeholder(dtype: DType, shape: Optional[Shape] = None, name: Name = None) -> tf.SparseTensor:
+@swapping.replaces(v1.sparse_placeholder)
+def sparse_placeholder(dtype: DType, shape: Shape = None, name: Name = None) -> tf.SparseTensor:
     """Make a constant of a shape that is given in full. Any other has to be fed."""
 
     def part(role: str) -> Optional[str]:
@@ -53,7 +53,7 @@ def sparse_placeholder(dtype: DType, shape: Optional[Shape] = None, name: Name =
     return tf.SparseTensor(v1.placeholder(tf.int64, [None, rank], part("indices")), values, shape)
 
 
-@wraps_calls(v1.sparse_transpose)
+@swapping.wraps_calls(v1.sparse_transpose)
 def sparse_transpose(
     original: Function, sp_input: tf.SparseTensor, perm: Axes = None, name: Name = None
 ) -> tf.SparseTensor:

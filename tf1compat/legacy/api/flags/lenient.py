@@ -2,7 +2,7 @@
 
 import functools
 import sys
-from typing import Any, Callable, Dict, Iterator, List, Optional, Sequence
+from typing import Any, Dict, Iterator, List, Optional, Sequence
 
 from absl import flags
 
@@ -10,6 +10,7 @@ from tf1compat import locations
 from tf1compat._tf import v1
 from tf1compat.aliases import Function
 from tf1compat.errors import KnownDifferenceWarning
+from tf1compat.proxies import WriteThroughDict
 from tf1compat.signatures import OldSignature
 
 __all__ = ["FLAGS", "DEFINE_bool", "DEFINE_boolean", "DEFINE_float", "DEFINE_integer", "DEFINE_string"]
@@ -36,28 +37,9 @@ def _parse_on_first_use() -> None:
             locations.warn(KnownDifferenceWarning(message))
 
 
-class _WrittenThrough(dict):
-    """A snapshot that passes assignments on, since old code sets flags through the dictionaries behind them."""
-
-    def __init__(self, items: Dict[str, Any], assign: Callable[[str, Any], None]) -> None:
-        super().__init__(items)
-        self._assign = assign
-
-    def __setitem__(self, name: str, value: object) -> None:
-        self._assign(name, value)
-        super().__setitem__(name, value)
-
-    def update(self, *args: Any, **kwargs: Any) -> None:
-        for name, value in dict(*args, **kwargs).items():
-            self[name] = value
-
-    def __reduce__(self) -> tuple:
-        return dict, (dict(self),)
-
-
 def _own_values() -> Dict[str, Any]:
     """Return the program's flags, without the dozens that absl and TensorFlow define for themselves."""
-    return _WrittenThrough({name: _ABSL[name].value for name in _defined if name in _ABSL}, _assign)
+    return WriteThroughDict({name: _ABSL[name].value for name in _defined if name in _ABSL}, _assign)
 
 
 def _assign(name: str, value: Any) -> None:
@@ -82,9 +64,8 @@ class _Flags:
         if name == "__parsed":
             return _ABSL.is_parsed()
         if name == "__dict__":
-            return _WrittenThrough(
-                {"__wrapped": _ABSL, "__flags": _own_values(), "__parsed": _ABSL.is_parsed()}, _assign
-            )
+            members = {"__wrapped": _ABSL, "__flags": _own_values(), "__parsed": _ABSL.is_parsed()}
+            return WriteThroughDict(members, _assign)
         # Since 1.5 this has held absl's objects, but then `_parse_flags` was gone.
         if name == "__flags" and _parsed_the_old_way:
             return _own_values()

@@ -3,14 +3,12 @@
 from typing import Any, Optional, Tuple
 
 from tf1compat import changes
-from tf1compat._tf import tf, v1
-from tf1compat._tf.internals import gen_nn_ops, nn_ops
-from tf1compat._tf.swapping import replaces, wraps_calls
+from tf1compat._tf import internals, swapping, tf, v1
 from tf1compat.aliases import Axes, Function, Name, Tensor, TensorLike
 from tf1compat.legacy.seeds.op_counts import lose_count, unknown_op_count
 
 
-@replaces(v1.nn.leaky_relu, before=changes.LEAKY_RELU_OP)
+@swapping.replaces(v1.nn.leaky_relu, before=changes.LEAKY_RELU_OP)
 def leaky_relu(features: TensorLike, alpha: TensorLike = 0.2, name: Name = None) -> Tensor:
     """Take the maximum of the features and their multiple. Today this is one op."""
     with v1.name_scope(name, "LeakyRelu", [features, alpha]) as scope:
@@ -21,7 +19,7 @@ def leaky_relu(features: TensorLike, alpha: TensorLike = 0.2, name: Name = None)
         return v1.maximum(alpha * features, features, name=scope if changes.LEAKY_RELU_NAMED.happened else None)
 
 
-@replaces(v1.nn.swish)
+@swapping.replaces(v1.nn.swish)
 def swish(features: TensorLike, beta: Optional[TensorLike] = None) -> Tensor:
     """Build swish of one input. Today `beta` is a second input, with a gradient of its own."""
     if beta is not None:
@@ -41,16 +39,8 @@ def _swish(features: Tensor) -> Tuple[Tensor, Function]:
     return features * v1.sigmoid(features), gradient
 
 
-unknown_op_count("nn.crelu", before=changes.OP_COUNTS_1_0)
-
-
 def _over_a_matrix(op: Function) -> Function:
-    def softmax(
-        logits: TensorLike,
-        axis: Axes = None,
-        name: Name = None,
-        dim: Optional[TensorLike] = None,
-    ) -> Tensor:
+    def softmax(logits: TensorLike, axis: Axes = None, name: Name = None, dim: Optional[TensorLike] = None) -> Tensor:
         """Flatten the logits to a matrix, which is all that the op took, and reshape the result."""
         given_axis = any(tf.is_tensor(value) or value not in (None, -1) for value in (axis, dim))
         if not tf.is_tensor(logits):
@@ -60,18 +50,18 @@ def _over_a_matrix(op: Function) -> Function:
         if given_axis or logits.shape.ndims == 2:
             return NotImplemented
         shape = v1.shape(logits)
-        result = v1.reshape(op(nn_ops._flatten_outer_dims(logits)), shape, name=name)
+        result = v1.reshape(op(internals.nn_ops._flatten_outer_dims(logits)), shape, name=name)
         result.set_shape(logits.shape)
         return result
 
     return softmax
 
 
-replaces(v1.nn.softmax, before=changes.SOFTMAX_ANY_RANK)(_over_a_matrix(gen_nn_ops.softmax))
-replaces(v1.nn.log_softmax, before=changes.SOFTMAX_ANY_RANK)(_over_a_matrix(gen_nn_ops.log_softmax))
+swapping.replaces(v1.nn.softmax, before=changes.SOFTMAX_ANY_RANK)(_over_a_matrix(internals.gen_nn_ops.softmax))
+swapping.replaces(v1.nn.log_softmax, before=changes.SOFTMAX_ANY_RANK)(_over_a_matrix(internals.gen_nn_ops.log_softmax))
 
 
-@wraps_calls(nn_ops._wrap_2d_function, before=changes.SOFTMAX_AXIS_CHECKED)
+@swapping.wraps_calls(internals.nn_ops._wrap_2d_function, before=changes.SOFTMAX_AXIS_CHECKED)
 def softmax_along_axis(original: Function, *args: Any, **kwargs: Any) -> Tensor:
     """Mark the op count as lost for a softmax along an earlier axis, which was transposed with other ops."""
     result = original(*args, **kwargs)
@@ -80,8 +70,11 @@ def softmax_along_axis(original: Function, *args: Any, **kwargs: Any) -> Tensor:
     return result
 
 
-@replaces(v1.nn.zero_fraction, before=changes.ZERO_FRACTION_COUNTS)
+@swapping.replaces(v1.nn.zero_fraction, before=changes.ZERO_FRACTION_COUNTS)
 def zero_fraction(value: TensorLike, name: Name = None) -> Tensor:
     """Take the mean of a float mask. Today the zeros are counted in integers."""
     with v1.name_scope(name, "zero_fraction", [value]):
         return v1.reduce_mean(v1.cast(v1.equal(v1.convert_to_tensor(value, name="value"), 0), tf.float32))
+
+
+unknown_op_count("nn.crelu", before=changes.OP_COUNTS_1_0)

@@ -4,21 +4,18 @@ import numbers
 from typing import ContextManager, Optional
 
 from tf1compat import changes
-from tf1compat._tf import tf, v1
-from tf1compat._tf.graph_state import notes, noting
-from tf1compat._tf.internals import nn_ops
-from tf1compat._tf.swapping import replaces
+from tf1compat._tf import graph_state, internals, swapping, tf, v1
 from tf1compat.aliases import Name, Shape, Tensor, TensorLike
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_later
 
 _KEEP_PROB = "keep_prob"
 
 
-@replaces(v1.nn.dropout, before=changes.DROPOUT_RATE)
+@swapping.replaces(v1.nn.dropout, before=changes.DROPOUT_RATE)
 def dropout_by_keep_prob(
     x: TensorLike,
     keep_prob: Optional[TensorLike] = None,
-    noise_shape: Optional[Shape] = None,
+    noise_shape: Shape = None,
     seed: Optional[int] = None,
     name: Name = None,
     rate: Optional[TensorLike] = None,
@@ -39,13 +36,13 @@ def dropout_by_keep_prob(
         return _shaped_like(x, v1.div(x, keep_prob) * mask)
 
 
-@replaces(tf.compat.v2.nn.dropout)
+@swapping.replaces(tf.compat.v2.nn.dropout)
 def dropout(
-    x: TensorLike, rate: TensorLike, noise_shape: Optional[Shape] = None, seed: Optional[int] = None, name: Name = None
+    x: TensorLike, rate: TensorLike, noise_shape: Shape = None, seed: Optional[int] = None, name: Name = None
 ) -> Tensor:
     """Build the mask as the emulated version did: by rounding down until 1.13, and by a comparison from 1.14 on."""
     if not changes.DROPOUT_RATE.happened:
-        keep_prob = notes(v1.get_default_graph()).get(_KEEP_PROB)
+        keep_prob = graph_state.notes(v1.get_default_graph()).get(_KEEP_PROB)
         if keep_prob is None:
             return dropout_by_keep_prob(x, 1 - rate, noise_shape, seed, name)
         # The Const and the Sub that made the rate were not built.
@@ -76,7 +73,7 @@ def dropout(
 
 def keeping(keep_prob: Tensor) -> ContextManager[None]:
     """Have dropout inside the `with` statement use `keep_prob` itself, though it is given `1 - keep_prob`."""
-    return noting(v1.get_default_graph(), _KEEP_PROB, keep_prob)
+    return graph_state.noting(v1.get_default_graph(), _KEEP_PROB, keep_prob)
 
 
 def _scalar(probability: TensorLike, x: Tensor, name: str) -> Tensor:
@@ -91,7 +88,7 @@ def _noise_shape(x: Tensor, given: Optional[Shape]) -> Shape:
     """Return the shape of the mask. Unlike today's function, leave a size that is a tensor unevaluated."""
     if any(map(tf.is_tensor, tf.nest.flatten(given))):
         return given
-    return nn_ops._get_noise_shape(x, given)
+    return internals.nn_ops._get_noise_shape(x, given)
 
 
 def _noise(x: Tensor, shape: Shape, seed: Optional[int]) -> Tensor:

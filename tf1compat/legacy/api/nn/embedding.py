@@ -3,14 +3,12 @@
 from typing import List, Optional
 
 from tf1compat import changes
-from tf1compat._tf import tf, v1
-from tf1compat._tf.internals import embedding_ops
-from tf1compat._tf.swapping import replaces
+from tf1compat._tf import internals, swapping, tf, v1
 from tf1compat.aliases import Name, Nested, Tensor, TensorLike
 from tf1compat.legacy.seeds.op_counts import lose_count
 
 
-@replaces(v1.nn.embedding_lookup, before=changes.EMBEDDING_IDENTITY)
+@swapping.replaces(v1.nn.embedding_lookup, before=changes.EMBEDDING_IDENTITY)
 def embedding_lookup(
     params: Nested,
     ids: TensorLike,
@@ -31,7 +29,7 @@ def embedding_lookup(
 _SEGMENT_REDUCTIONS = {"sum": v1.sparse_segment_sum, "mean": v1.sparse_segment_mean, "sqrtn": v1.sparse_segment_sqrt_n}
 
 
-@replaces(embedding_ops.embedding_lookup_sparse_impl)
+@swapping.replaces(internals.embedding_ops.embedding_lookup_sparse_impl)
 def embedding_lookup_sparse(
     params: List[Tensor],
     segment_ids: Tensor,

@@ -1,8 +1,11 @@
-"""The order of a seeded `Dataset.shuffle`.
+"""`tf.data`: the number of ops in a pipeline, and the order of a seeded `Dataset.shuffle`.
 
-From 1.13 on an iterator fused a shuffle with a `repeat` that directly followed it, and the fused kernel
-took all epochs from one stream of random numbers. Today's kernels start a new stream for each epoch, so
-we shuffle such a dataset ourselves, a buffer's worth of elements at a time.
+Before 1.14 a dataset made only its constants at once. Its own op was built for each iterator that read it, and for a
+one-shot iterator inside a function, where it moved no seeds.
+
+From 1.13 on an iterator fused a shuffle with a `repeat` that directly followed it, and the fused kernel took all
+epochs from one stream of random numbers. Today's kernels start a new stream for each epoch, so we shuffle such a
+dataset ourselves, a buffer's worth of elements at a time.
 """
 
 from typing import Any, Iterator, List, Sequence, Tuple
@@ -10,20 +13,71 @@ from typing import Any, Iterator, List, Sequence, Tuple
 import numpy as np
 
 from tf1compat import changes
-from tf1compat._tf import tf, v1
-from tf1compat._tf.graph_state import redirect
-from tf1compat._tf.internals import dataset_ops
-from tf1compat._tf.swapping import wraps_calls
-from tf1compat.aliases import Function, Nested, Operation, Tensor
-from tf1compat.legacy.api.data.datasets import count_initializable_iterator
+from tf1compat._tf import graph_state, internals, swapping, tf, v1
+from tf1compat.aliases import Function, Name, Nested, Operation, Tensor
 from tf1compat.legacy.known_differences import warn_of_difference
-from tf1compat.legacy.seeds.op_counts import counted_as
+from tf1compat.legacy.seeds.op_counts import (
+    computes_extra_ops,
+    count_unbuilt,
+    counted_as,
+    extra_ops,
+    is_first_in_graph,
+    lose_count,
+    unknown_op_count,
+)
 
+#: The datasets that had, from 1.8 on, the constants that they have today.
+_COUNTED = {
+    *("Generator", "Range", "Tensor", "TensorSlice", "TextLine", "TFRecord", "Concatenate", "Zip"),
+    *("Filter", "FlatMap", "Map", "MapAndBatch", "ParallelMap", "Batch", "PaddedBatch"),
+    *("Cache", "Prefetch", "Repeat", "Shuffle", "ShuffleAndRepeat", "Skip", "Take"),
+}
 _PHILOX = 1
 _OTHER_ORDER = "this seeded Dataset.shuffle gives another order"
 
 
-@wraps_calls(v1.data.Dataset.shuffle, before=changes.FIXED_SHUFFLE_ORDER)
+@swapping.wraps_calls(internals.dataset_ops.DatasetV2.__init__, before=changes.DATASETS_BUILD_AT_ONCE)
+def make_dataset(original: Function, dataset: tf.data.Dataset, variant_tensor: Tensor) -> None:
+    """Leave the dataset's own op out of the count, since it was built only for an iterator."""
+    if tf.is_symbolic_tensor(variant_tensor):
+        op_name = variant_tensor.op.type.partition("Dataset")[0]
+        if not changes.DATASET_CONSTANTS_AS_TODAY.happened:
+            lose_count("tf.data")
+        elif op_name not in _COUNTED:
+            lose_count(f"tf.data's {op_name} dataset")
+        lacked_constant = op_name in ("Batch", "PaddedBatch") and not changes.BATCH_DROPS_REMAINDER.happened
+        if is_first_in_graph(variant_tensor.op):  # Several Python objects may stand for one op.
+            count_unbuilt(-2 if lacked_constant else -1)
+    original(dataset, variant_tensor)
+
+
+def _length(op: Operation) -> int:
+    """Count the dataset `op` and those that it reads from."""
+    return 1 + sum(_length(tensor.op) for tensor in op.inputs if tensor.dtype == tf.variant)
+
+
+def _pipeline_ops(dataset: tf.data.Dataset) -> int:
+    if changes.DATASETS_BUILD_AT_ONCE.happened or tf.executing_eagerly():
+        return 0
+    return _length(tf.data.experimental.to_variant(dataset).op)
+
+
+@computes_extra_ops(v1.data.Iterator.make_initializer)
+def make_initializer(iterator: v1.data.Iterator, dataset: tf.data.Dataset, name: Name = None) -> int:
+    """Count the ops of the pipeline, which before 1.14 were built again for each initializer."""
+    return _pipeline_ops(dataset)
+
+
+@swapping.wraps_calls(internals.dataset_ops.DatasetV2.enumerate)
+def enumerate_elements(original: Function, dataset: tf.data.Dataset, *args: Any, **kwargs: Any) -> tf.data.Dataset:
+    """Return a dataset that can make iterators. Today's result lacks those methods."""
+    # Today the counter passes through a RewriteDataset, which has a constant.
+    count_unbuilt(-2)
+    numbered = original(dataset, *args, **kwargs)
+    return internals.dataset_ops.DatasetV1Adapter(numbered) if isinstance(dataset, v1.data.Dataset) else numbered
+
+
+@swapping.wraps_calls(v1.data.Dataset.shuffle, before=changes.FIXED_SHUFFLE_ORDER)
 def shuffle(original: Function, *args: Any, **kwargs: Any) -> tf.data.Dataset:
     """Warn of a seeded shuffle whose old order is not reproduced."""
     shuffled = original(*args, **kwargs)
@@ -34,16 +88,18 @@ def shuffle(original: Function, *args: Any, **kwargs: Any) -> tf.data.Dataset:
     return shuffled
 
 
-@wraps_calls(dataset_ops.DatasetV1._make_one_shot_iterator)
+@swapping.wraps_calls(internals.dataset_ops.DatasetV1._make_one_shot_iterator)
 def one_shot_iterator(original: Function, dataset: tf.data.Dataset) -> v1.data.Iterator:
     """Give a seeded shuffle that is repeated the order of the old fused kernel."""
     return original(_with_fused_shuffles(dataset))
 
 
-@wraps_calls(dataset_ops.DatasetV1._make_initializable_iterator)
+@swapping.wraps_calls(internals.dataset_ops.DatasetV1._make_initializable_iterator)
 def initializable_iterator(original: Function, dataset: tf.data.Dataset, *args: Any, **kwargs: Any) -> v1.data.Iterator:
     """Count the ops of the pipeline, and give a seeded shuffle that is repeated the order of the old fused kernel."""
-    count_initializable_iterator(dataset)
+    count_unbuilt(_pipeline_ops(dataset))
+    if changes.SHUFFLE_FUSED.happened:
+        count_unbuilt(3)  # These ops optimized and tuned the dataset.
     return original(_with_fused_shuffles(dataset), *args, **kwargs)
 
 
@@ -62,7 +118,7 @@ def _with_fused_shuffles(dataset: tf.data.Dataset) -> tf.data.Dataset:
             dataset = dataset.skip(0)
             elements = tf.data.experimental.from_variant(source, specs)
             fused = _shuffle_and_repeat(elements, size, seed, seed2, count=last.inputs[-1])
-            redirect(last.outputs[0], tf.data.experimental.to_variant(fused))
+            graph_state.redirect(last.outputs[0], tf.data.experimental.to_variant(fused))
     return dataset
 
 
@@ -123,3 +179,10 @@ def _swapped(total: int, size: int, numbers: np.ndarray) -> np.ndarray:
     for front, pick in enumerate((fronts + numbers % np.minimum(size, total - fronts)).tolist()):
         order[front], order[pick] = order[pick], order[front]
     return np.array(order, np.int64)
+
+
+# These ops have another number of constant inputs today.
+extra_ops(internals.gen_dataset_ops.parallel_interleave_dataset_v4, -2)
+extra_ops(internals.gen_experimental_dataset_ops.legacy_parallel_interleave_dataset_v2, 1)
+extra_ops(internals.gen_experimental_dataset_ops.csv_dataset_v2, -1)
+unknown_op_count("data.Dataset.list_files", before=changes.OP_COUNTS_1_12)

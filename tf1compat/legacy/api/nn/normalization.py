@@ -1,24 +1,26 @@
-"""`tf.nn.moments`, `tf.nn.weighted_moments` and `tf.nn.sufficient_statistics`."""
+"""`tf.nn.moments`, `tf.nn.weighted_moments`, `tf.nn.sufficient_statistics` and `tf.nn.fused_batch_norm`."""
 
 from typing import Optional, Sequence, Tuple
 
 import numpy as np
 
 from tf1compat import changes
-from tf1compat._tf import tf, v1
-from tf1compat._tf.swapping import replaces
+from tf1compat._tf import swapping, tf, v1
 from tf1compat.aliases import Axes, Name, Tensor, TensorLike
 from tf1compat.legacy.seeds.op_counts import lose_count
 
+# The smallest epsilon that cuDNN took.
+_EPSILON_FLOOR = 1.001e-5
 
-@replaces(v1.nn.moments)
+
+@swapping.replaces(v1.nn.moments)
 def moments(
     x: TensorLike,
     axes: Axes,
     shift: Optional[TensorLike] = None,
     name: Name = None,
-    keep_dims: Optional[bool] = None,
-    keepdims: Optional[bool] = None,
+    keep_dims: bool = False,
+    keepdims: bool = False,
 ) -> Tuple[Tensor, Tensor]:
     """Use the formula of the emulated version: sums until 1.1, shifted means in 1.2, and two passes from 1.3 on."""
     keep = bool(keep_dims or keepdims)
@@ -64,14 +66,14 @@ def _shift(x: Tensor, axes: Axes, shift: Optional[TensorLike]) -> Tensor:
     return v1.stop_gradient(v1.reduce_mean(x, axes, keepdims=True)) if shift is None else v1.cast(shift, x.dtype)
 
 
-@replaces(v1.nn.sufficient_statistics)
+@swapping.replaces(v1.nn.sufficient_statistics)
 def sufficient_statistics(
     x: TensorLike,
     axes: Sequence[int],
     shift: Optional[TensorLike] = None,
-    keep_dims: Optional[bool] = None,
+    keep_dims: bool = False,
     name: Name = None,
-    keepdims: Optional[bool] = None,
+    keepdims: bool = False,
 ) -> Tuple[Tensor, Tensor, Tensor, Optional[Tensor]]:
     """Count the elements with the ops of the emulated version."""
     if not tf.is_tensor(x):
@@ -93,14 +95,14 @@ def sufficient_statistics(
         return count, v1.reduce_sum(centred, axes, keep, "mean_ss"), v1.reduce_sum(squares, axes, keep, "var_ss"), shift
 
 
-@replaces(v1.nn.weighted_moments)
+@swapping.replaces(v1.nn.weighted_moments)
 def weighted_moments(
     x: TensorLike,
     axes: Axes,
     frequency_weights: TensorLike,
     name: Name = None,
-    keep_dims: Optional[bool] = None,
-    keepdims: Optional[bool] = None,
+    keep_dims: bool = False,
+    keepdims: bool = False,
 ) -> Tuple[Tensor, Tensor]:
     """Multiply by the reciprocal of the total weight, so that weights that sum to zero give NaN."""
     with v1.name_scope(name, "weighted_moments", [x, frequency_weights, axes]):
@@ -118,3 +120,33 @@ def weighted_moments(
         if not (keep_dims or keepdims):
             mean, variance = v1.squeeze(mean, axes), v1.squeeze(variance, axes)
         return v1.cast(mean, x.dtype), v1.cast(variance, x.dtype)
+
+
+@swapping.replaces(v1.nn.fused_batch_norm)
+def fused_batch_norm(
+    x: TensorLike,
+    scale: TensorLike,
+    offset: TensorLike,
+    mean: Optional[TensorLike] = None,
+    variance: Optional[TensorLike] = None,
+    epsilon: float = 0.001,
+    data_format: str = "NHWC",
+    is_training: bool = True,
+    name: Name = None,
+    exponential_avg_factor: Optional[float] = 1.0,
+) -> Tuple[Tensor, ...]:
+    """Build the op type of the emulated version, and raise epsilon to cuDNN's smallest only from 1.4 on."""
+    if exponential_avg_factor not in (1.0, None) or not (is_training or (mean is not None and variance is not None)):
+        return NotImplemented
+    x = v1.convert_to_tensor(x, name="input")
+    scale, offset = v1.convert_to_tensor(scale, name="scale"), v1.convert_to_tensor(offset, name="offset")
+    if is_training:
+        mean, variance = v1.constant([]), v1.constant([])
+    if changes.BATCH_NORM_EPSILON_FLOOR.happened:
+        epsilon = max(epsilon, _EPSILON_FLOOR)
+    if changes.FUSED_BATCH_NORM_V3.happened or len(data_format) == 5:
+        op = tf.raw_ops.FusedBatchNormV3
+    else:
+        op = tf.raw_ops.FusedBatchNorm if x.dtype.base_dtype == tf.float32 else tf.raw_ops.FusedBatchNormV2
+    inputs = dict(x=x, scale=scale, offset=offset, mean=mean, variance=variance)
+    return tuple(op(**inputs, epsilon=epsilon, data_format=data_format, is_training=is_training, name=name)[:3])

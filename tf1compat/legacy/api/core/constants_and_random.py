@@ -1,4 +1,4 @@
-"""Making tensors of Python values: `tf.convert_to_tensor`, `tf.zeros`, `tf.ones`, `tf.zeros_like` and `tf.linspace`."""
+"""Constants and random values: `tf.convert_to_tensor`, `tf.zeros`, `tf.linspace`, `tf.random_uniform` and others."""
 
 import functools
 import numbers
@@ -8,27 +8,20 @@ from typing import Any, Dict, List, Optional
 import numpy as np
 
 from tf1compat import changes
-from tf1compat._tf import tf, v1
-from tf1compat._tf.internals import (
-    array_ops,
-    gen_array_ops,
-    gen_math_ops,
-    internal_convert_to_tensor,
-    op_def_library,
-    tensor_util,
-)
-from tf1compat._tf.swapping import replaces, wraps_calls
+from tf1compat._tf import internals, swapping, tf, v1
 from tf1compat.aliases import DType, Function, Name, Shape, Tensor, TensorLike
+from tf1compat.legacy.known_differences import other_random_numbers
 from tf1compat.legacy.registry import adapts
+from tf1compat.legacy.seeds.op_counts import extra_ops
 
 
 @adapts("convert_to_tensor", on_tf1=True)
 def convert_to_tensor(original: Function, *args: Any, as_ref: bool = False, **kwargs: Any) -> Tensor:
     """Take the `as_ref` of 0.x."""
-    return internal_convert_to_tensor(*args, as_ref=True, **kwargs) if as_ref else original(*args, **kwargs)
+    return internals.internal_convert_to_tensor(*args, as_ref=True, **kwargs) if as_ref else original(*args, **kwargs)
 
 
-@wraps_calls(op_def_library._ExtractInputsAndAttrs)
+@swapping.wraps_calls(internals.op_def_library._ExtractInputsAndAttrs)
 def convert_inputs(
     original: Function, op_type: str, op_def: object, allowed_dtypes: Dict[str, List[DType]], *args: Any
 ) -> None:
@@ -40,7 +33,7 @@ def convert_inputs(
     original(op_type, op_def, {}, *args)
 
 
-@replaces(tensor_util._ConstantValue)
+@swapping.replaces(internals.tensor_util._ConstantValue)
 def constant_of(tensor: Tensor, partial: bool) -> None:
     """Leave the value of a tensor unknown behind an Identity, StopGradient, Unpack or Split, as it used to be."""
     if tf.is_symbolic_tensor(tensor) and tensor.op.type in ("Identity", "StopGradient", "Unpack", "Split"):
@@ -48,7 +41,7 @@ def constant_of(tensor: Tensor, partial: bool) -> None:
     return NotImplemented
 
 
-@replaces(array_ops._constant_if_small)
+@swapping.replaces(internals.array_ops._constant_if_small)
 def constant_if_small(
     value: TensorLike, shape: Shape, dtype: DType, name: str, layout: object = None
 ) -> Optional[Tensor]:
@@ -67,7 +60,7 @@ def constant_if_small(
     return v1.constant(value, dtype, tf.TensorShape(shape).as_list(), name)
 
 
-@replaces(array_ops.zeros_like_impl, before=changes.ZEROS_LIKE_CONSTANT)
+@swapping.replaces(internals.array_ops.zeros_like_impl, before=changes.ZEROS_LIKE_CONSTANT)
 def zeros_like(
     tensor: TensorLike, dtype: Optional[DType], name: Name, optimize: bool = True, layout: object = None
 ) -> Tensor:
@@ -75,17 +68,61 @@ def zeros_like(
     with v1.name_scope(name, "zeros_like", [tensor]) as scope:
         tensor = v1.convert_to_tensor(tensor, name="tensor")
         if dtype is None or dtype == tensor.dtype:
-            return gen_array_ops.zeros_like(tensor, name=scope)
+            return internals.gen_array_ops.zeros_like(tensor, name=scope)
         zeros = v1.zeros(v1.shape(tensor), dtype, name=scope)
         zeros.set_shape(tensor.shape)
         return zeros
 
 
-@replaces(v1.linspace)
+@swapping.replaces(v1.linspace)
 def linspace(start: TensorLike, stop: TensorLike, num: TensorLike, name: Name = None, axis: int = 0) -> Tensor:
     """Build one LinSpace op, which passes no gradient. Only today's version takes arrays."""
     if axis != 0 or any(end.shape.ndims if tf.is_tensor(end) else np.ndim(end) for end in (start, stop)):
         return NotImplemented
     if all(isinstance(end, numbers.Integral) for end in (start, stop)):
         return NotImplemented
-    return gen_math_ops.lin_space(start, stop, num, name=name)
+    return internals.gen_math_ops.lin_space(start, stop, num, name=name)
+
+
+@swapping.replaces(v1.random_uniform)
+def random_uniform(
+    shape: Shape,
+    minval: TensorLike = 0,
+    maxval: Optional[TensorLike] = None,
+    dtype: DType = tf.float32,
+    seed: Optional[int] = None,
+    name: Name = None,
+) -> Tensor:
+    """Scale and shift the numbers even for the bounds 0 and 1. Today those build no ops, which moves later seeds."""
+    if not tf.as_dtype(dtype).is_floating or not (isinstance(minval, int) and minval == 0):
+        return NotImplemented
+    return v1.random_uniform(shape, 0.0, maxval, dtype, seed, name)
+
+
+@swapping.replaces(v1.random_gamma)
+def random_gamma(
+    shape: Shape,
+    alpha: TensorLike,
+    beta: Optional[TensorLike] = None,
+    dtype: DType = tf.float32,
+    seed: Optional[int] = None,
+    name: Name = None,
+) -> Tensor:
+    """Broadcast `alpha` by adding zeros, and keep the samples positive only from 1.1 on."""
+    with v1.name_scope(name, "random_gamma", [shape, alpha, beta]):
+        shape = v1.convert_to_tensor(shape, tf.int32, "shape")
+        alpha = v1.convert_to_tensor(alpha, dtype, "alpha")
+        beta = v1.convert_to_tensor(1 if beta is None else beta, dtype, "beta")
+        alpha += v1.zeros_like(beta)
+        seed, seed2 = v1.get_seed(seed)
+        samples = tf.raw_ops.RandomGamma(shape=shape, alpha=alpha, seed=seed, seed2=seed2) / beta
+        if not changes.GAMMA_POSITIVE.happened:
+            return samples
+        return v1.maximum(np.finfo(alpha.dtype.as_numpy_dtype).tiny, samples)
+
+
+other_random_numbers("multinomial", before=changes.MULTINOMIAL_AS_TODAY)
+other_random_numbers("random_poisson", before=changes.POISSON_AS_TODAY)
+extra_ops("random.stateless_normal", -2)
+extra_ops("random.stateless_truncated_normal", -2)
+extra_ops("random.stateless_uniform", -2)

@@ -1,17 +1,68 @@
-"""`tf.nn.dynamic_rnn`, `tf.nn.bidirectional_dynamic_rnn` and `tf.nn.raw_rnn`."""
+"""`tf.nn.dynamic_rnn`, and the RNN functions of 0.x, whose variable scopes were "RNN", "BiRNN", "FW" and "BW"."""
 
-from typing import Any, Optional, Tuple
+from typing import Any, List, Optional, Sequence, Tuple
 
 from tf1compat import changes
-from tf1compat._tf import tf, v1
-from tf1compat._tf.internals import rnn
-from tf1compat._tf.swapping import wraps_calls
+from tf1compat._tf import internals, swapping, tf, v1
 from tf1compat.aliases import Cell, DType, Function, Nested, Scope, State, Tensor, TensorLike
+from tf1compat.legacy.ambiguity import provides_0x
 from tf1compat.legacy.api.core.control_flow import without_iteration_limit
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.registry import adapts, provides
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_later, lose_count, unknown_op_count
 from tf1compat.signatures import Wrapper
+
+
+@provides_0x("nn.rnn", "python.ops.rnn.rnn")
+def rnn(
+    cell: Cell,
+    inputs: Sequence[Nested],
+    initial_state: State = None,
+    dtype: Optional[DType] = None,
+    sequence_length: Optional[TensorLike] = None,
+    scope: Scope = None,
+) -> Tuple[List[Nested], Nested]:
+    return tf1.nn.static_rnn(cell, inputs, initial_state, dtype, sequence_length, scope or "RNN")
+
+
+@provides_0x("nn.state_saving_rnn", "python.ops.rnn.state_saving_rnn")
+def state_saving_rnn(
+    cell: Cell,
+    inputs: Sequence[Nested],
+    state_saver: object,
+    state_name: Nested,
+    sequence_length: Optional[TensorLike] = None,
+    scope: Scope = None,
+) -> Tuple[List[Nested], Nested]:
+    return tf1.nn.static_state_saving_rnn(cell, inputs, state_saver, state_name, sequence_length, scope or "RNN")
+
+
+@provides_0x("nn.bidirectional_rnn", "python.ops.rnn.bidirectional_rnn")
+def bidirectional_rnn(
+    cell_fw: Cell,
+    cell_bw: Cell,
+    inputs: Sequence[Nested],
+    initial_state_fw: State = None,
+    initial_state_bw: State = None,
+    dtype: Optional[DType] = None,
+    sequence_length: Optional[TensorLike] = None,
+    scope: Scope = None,
+) -> Tuple[List[Nested], Nested, Nested]:
+    with tf1.variable_scope(scope or "BiRNN"):
+        forward, state_fw = rnn(cell_fw, inputs, initial_state_fw, dtype, sequence_length, "FW")
+        reversed_inputs = _reversed_steps(inputs, sequence_length)
+        backward, state_bw = rnn(cell_bw, reversed_inputs, initial_state_bw, dtype, sequence_length, "BW")
+    backward = _reversed_steps(backward, sequence_length)
+    return tf.nest.map_structure(lambda *pair: tf1.concat(list(pair), 1), forward, backward), state_fw, state_bw
+
+
+def _reversed_steps(steps: Sequence[Nested], lengths: Optional[TensorLike]) -> List[Nested]:
+    """Return the steps in reverse, with each example's padding still at the end. A step can be a nested structure."""
+    if lengths is None:
+        return list(steps)[::-1]
+    stacked = tf.nest.map_structure(lambda *parts: v1.reverse_sequence(tf1.stack(parts), lengths, 0, 1), *steps)
+    columns = [tf1.unstack(tensor) for tensor in tf.nest.flatten(stacked)]
+    return [tf.nest.pack_sequence_as(steps[0], row) for row in zip(*columns)]
 
 
 def _in_capital_scope(place_of_scope: int) -> Wrapper:
@@ -59,14 +110,14 @@ def bidirectional_dynamic_rnn(
     return (forward, tf.nest.map_structure(flip, backward)), (state_fw, state_bw)
 
 
-@wraps_calls(rnn._dynamic_rnn_loop, before=changes.RNN_LOOP_LIMITED)
+@swapping.wraps_calls(internals.rnn._dynamic_rnn_loop, before=changes.RNN_LOOP_LIMITED)
 def rnn_loop(original: Function, *args: Any, **kwargs: Any) -> Tuple[Nested, Nested]:
     """Build the loop without a limit, and don't count the Const, Maximum and Minimum that today say where to stop."""
     count_unbuilt(-3)
     return without_iteration_limit(original, *args, **kwargs)
 
 
-@wraps_calls(rnn._rnn_step, before=changes.RNN_COMPARES_ONCE)
+@swapping.wraps_calls(internals.rnn._rnn_step, before=changes.RNN_COMPARES_ONCE)
 def rnn_step(original: Function, **arguments: Any) -> Tuple[Nested, Nested]:
     """Count a comparison of the time with the lengths for each output and each state, after the cell's ops."""
     if not arguments.get("skip_conditionals"):

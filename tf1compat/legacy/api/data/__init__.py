@@ -1,5 +1,0 @@
-"""`tf.data`."""
-
-from tf1compat.legacy.registry import import_all
-
-import_all(__name__)
