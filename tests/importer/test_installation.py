@@ -40,7 +40,8 @@ def test_a_core_script_starts_quietly_and_without_keras(write):
             session.run(tf.initialize_all_variables())
             value = session.run(tf.to_float(counter))
         heavy = {"keras.src.layers", "tf_keras", "tf_slim", "tensorflow_estimator.python"} & set(sys.modules)
-        heavy |= {name for name in sys.modules if ".api.contrib." in name and name.count(".") > 4}  # Code, not rows.
+        contrib = [name.split(".")[4:] for name in sys.modules if name.startswith("tf1compat.legacy.api.contrib.")]
+        heavy |= {".".join(path) for path in contrib if len(path) > 1 or path[0] in ("crf", "image", "nn")}
         print(json.dumps([loaded_early, float(value), counter.dtype.name, sorted(heavy)]))
     """
     answer, stderr = python("-m", "tf1compat", "run", write("script.py", source))

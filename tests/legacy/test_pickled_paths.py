@@ -43,6 +43,7 @@ def test_a_pickled_class_or_function_is_the_public_one(module, name):
     ("pickled", "public"),
     [
         ("contrib.distributions.compound\nMixture", "contrib.distributions.Mixture"),
+        ("contrib.seq2seq.training_helpers\nTrainingHelper", "contrib.seq2seq.TrainingHelper"),
         ("contrib.moved.nn\nscaled_softplus", "contrib.nn.scaled_softplus"),
         ("learn.datasets\nDatasets", "contrib.learn.datasets.base.Datasets"),
         ("learn.mnist\nDataSet", "contrib.learn.datasets.mnist.DataSet"),

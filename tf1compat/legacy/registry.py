@@ -8,7 +8,7 @@ import functools
 import importlib
 import pkgutil
 import sys
-from typing import Callable, List, Optional, Tuple, TypeVar
+from typing import Callable, Container, List, Optional, Tuple, TypeVar
 
 import wrapt
 
@@ -66,10 +66,11 @@ def rows_for(version: Version) -> RowIndex:
     return RowIndex(sorted(applying, key=lambda table: (end_of(table), table.generated)))
 
 
-def import_all(package: str) -> None:
+def import_all(package: str, without: Container[str] = ()) -> None:
     """Import each module and folder that is directly in `package`. A folder loads what its `__init__.py` asks for."""
     for module in pkgutil.iter_modules(sys.modules[package].__path__):
-        importlib.import_module(f"{package}.{module.name}")
+        if module.name not in without:
+            importlib.import_module(f"{package}.{module.name}")
 
 
 def import_after(library: str, module: str) -> None:

@@ -15,21 +15,11 @@ _NAMES = {
     **moved("", f"{_CORE}.util", "fill_triangular fill_triangular_inverse matrix_diag_transform"),
     **moved("", f"{_CORE}.util", "reduce_weighted_logsumexp softplus_inverse tridiag"),
 }
-_OURS = [
-    ".names_1_0",
-    ".independent",
-    ".mixtures",
-    ".multivariate_normal",
-    ".one_hot",
-    ".scalars",
-    ".statistics",
-    ".transformed",
-]
 _FILES = """bernoulli beta categorical deterministic dirichlet distribution gamma independent kullback_leibler logistic
     mixture mixture_same_family mvn mvn_diag mvn_full_covariance mvn_tril normal onehot_categorical poisson
     relaxed_bernoulli relaxed_onehot_categorical sample_stats transformed_distribution uniform"""
 _MODULES = {
-    "": [*_OURS, "tf.distributions"],
+    "": [".names_1_0", ".derived", ".mixtures", ".multivariate_normal", ".one_hot", ".scalars", "tf.distributions"],
     **submodules("", "bijectors python.ops.bijectors", ".affine", ".bijectors"),
     **submodules("python.ops", _FILES, "tf.contrib.distributions"),
 }

@@ -6,7 +6,7 @@ from tf1compat._tf.contrib import distribution_util
 from tf1compat.aliases import Tensor, TensorLike
 from tf1compat.legacy.api.contrib.distributions import affine
 from tf1compat.legacy.api.contrib.distributions.affine import LinearOperator, optional_tensor
-from tf1compat.legacy.api.contrib.distributions.transformed import TransformedDistribution
+from tf1compat.legacy.api.contrib.distributions.derived import TransformedDistribution
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt
 from tf1compat.legacy.shapes import depth, size

@@ -6,7 +6,7 @@ from tf1compat._tf.contrib import distribution_util
 from tf1compat.aliases import DType, Tensor, TensorLike
 from tf1compat.legacy.api.contrib.distributions.base import ShapedDistribution, open_uniform, positive
 from tf1compat.legacy.api.contrib.distributions.bijectors import Exp
-from tf1compat.legacy.api.contrib.distributions.transformed import TransformedDistribution
+from tf1compat.legacy.api.contrib.distributions.derived import TransformedDistribution
 from tf1compat.legacy.namespace import tf1
 
 

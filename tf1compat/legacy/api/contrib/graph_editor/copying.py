@@ -1,12 +1,12 @@
 """Copying a subgraph, within its graph or into another."""
 
-from typing import Callable, Dict, Mapping, Optional, Tuple
+from typing import Any, Callable, Dict, Mapping, Optional, Tuple
 
 from tf1compat._tf.v2 import graph_editing as private
 from tf1compat.aliases import Function, Graph, Nested, Operation, Tensor
 from tf1compat.legacy.api.contrib.graph_editor import selection, views
 from tf1compat.legacy.api.contrib.graph_editor.rewiring import ViewLike
-from tf1compat.legacy.api.contrib.graph_editor.views import SubGraphView, as_prefix, make_view
+from tf1compat.legacy.api.contrib.graph_editor.views import SubGraphView, _as_prefix, make_view
 from tf1compat.legacy.namespace import tf1
 from tf1compat.session.walks import serial
 
@@ -34,15 +34,9 @@ def _look_up(table: dict, structure: Nested, missing_fn: Optional[Function]) -> 
 Copied = Tuple[SubGraphView, TransformerInfo]
 
 
-def copy(
-    sgv: ViewLike,
-    dst_graph: Optional[Graph] = None,
-    dst_scope: str = "",
-    src_scope: str = "",
-    reuse_dst_scope: bool = False,
-) -> Copied:
+def copy(sgv: ViewLike, *args: Any, **kwargs: Any) -> Copied:
     """Copy a subgraph. The copy reads new placeholders where the original reads its inputs."""
-    return copy_with_input_replacements(sgv, None, dst_graph, dst_scope, src_scope, reuse_dst_scope)
+    return copy_with_input_replacements(sgv, None, *args, **kwargs)
 
 
 def copy_with_input_replacements(
@@ -59,14 +53,14 @@ def copy_with_input_replacements(
     """
     view = make_view(sgv)
     graph = dst_graph or view.graph
-    prefix = as_prefix(graph.unique_name(dst_scope.rstrip("/")) if dst_scope and not reuse_dst_scope else dst_scope)
+    prefix = _as_prefix(graph.unique_name(dst_scope.rstrip("/")) if dst_scope and not reuse_dst_scope else dst_scope)
     info, inside, shown = TransformerInfo(), set(view.ops), set(view.inputs)
     ops, tensors = info._transformed_ops, info._transformed_ts
 
     def renamed(name: str) -> str:
-        if not name.startswith(as_prefix(src_scope)):
+        if not name.startswith(_as_prefix(src_scope)):
             raise ValueError(f"{name} is not in src_scope {src_scope}")
-        return prefix + name[len(as_prefix(src_scope)) :]
+        return prefix + name[len(_as_prefix(src_scope)) :]
 
     def input_for(op: Operation, tensor: Tensor) -> Tensor:
         if tensor in tensors:

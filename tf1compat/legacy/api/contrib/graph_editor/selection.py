@@ -16,12 +16,12 @@ Tensors = Any
 #: A test of an op or a tensor. True lets all of them pass.
 Filter = Any
 Regex = Union[str, Pattern[str]]
-Item = TypeVar("Item")
+_Item = TypeVar("_Item")
 
 make_list_of_op, make_list_of_t = op_selector.make_list_of_op, op_selector.make_list_of_t
 
 
-def _unique(items: Iterable[Item]) -> List[Item]:
+def _unique(items: Iterable[_Item]) -> List[_Item]:
     return list(dict.fromkeys(items))
 
 

@@ -9,19 +9,6 @@ from tf1compat.legacy.api.contrib.graph_editor import selection
 from tf1compat.legacy.api.contrib.graph_editor.selection import Ops, Tensors
 from tf1compat.legacy.namespace import tf1
 
-__all__ = [
-    "SubGraphView",
-    "make_placeholder_from_dtype_and_shape",
-    "make_placeholder_from_tensor",
-    "make_view",
-    "make_view_from_scope",
-    "ph",
-    "placeholder_name",
-    "sgv",
-    "sgv_scope",
-]
-
-
 #: Inputs or outputs of a view, each by its position or as a tensor. None stands for all of them.
 Choice = Optional[Sequence[Union[int, Tensor]]]
 
@@ -121,16 +108,16 @@ def make_view_from_scope(scope: str, graph: Graph) -> SubGraphView:
     return SubGraphView(selection.get_name_scope_ops(graph, scope))
 
 
-def as_prefix(scope: str) -> str:
+def _as_prefix(scope: str) -> str:
     return scope if scope.endswith("/") or not scope else f"{scope}/"
 
 
 def placeholder_name(t: Optional[Tensor] = None, scope: Optional[str] = None, prefix: str = "geph") -> str:
     if t is None:
-        return as_prefix(scope or "") + prefix
+        return _as_prefix(scope or "") + prefix
     folder, _, name = t.op.name.rpartition("/")
     marked = name if name.startswith(f"{prefix}__") else f"{prefix}__{name}_{t.value_index}"
-    return as_prefix(folder if scope is None else scope) + marked
+    return _as_prefix(folder if scope is None else scope) + marked
 
 
 def make_placeholder_from_tensor(t: Tensor, scope: Optional[str] = None, prefix: str = "geph") -> Tensor:

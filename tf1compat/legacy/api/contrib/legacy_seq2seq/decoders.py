@@ -3,8 +3,8 @@
 from typing import Any, Callable, Dict, Iterable, Iterator, List, Optional, Sequence, Tuple
 
 from tf1compat.aliases import Cell, DType, Function, Scope, State, Step, Tensor, Variable
+from tf1compat.legacy.api.contrib.rnn.base import AdditiveMemory
 from tf1compat.legacy.api.contrib.rnn.linear import _linear
-from tf1compat.legacy.api.contrib.rnn.wrappers import AdditiveMemory
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
 from tf1compat.legacy.shapes import depth

@@ -2,14 +2,13 @@
 
 from typing import Any, Iterable, List, Optional, Tuple
 
-from tf1compat.aliases import Function, Operation, Optimizer, Tensor, Variable
+from tf1compat.aliases import Function, Grad, Operation, Optimizer, Tensor, Variable
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
 
 BaseOptimizer: Any = tf1.train.Optimizer
 
-#: Each gradient, which may be sparse or None, with its variable.
-GradientPairs = Iterable[Tuple[Optional[Tensor], Variable]]
+GradientPairs = Iterable[Tuple[Grad, Variable]]
 
 
 def is_resource(var: Variable) -> bool:
@@ -30,7 +29,7 @@ class DenseAndSparseUpdates:
     _resource_apply_dense = _apply_dense
 
     @op_count_of_1_15
-    def _apply_sparse(self, grad: "tf1.IndexedSlices", var: Variable) -> Operation:
+    def _apply_sparse(self, grad: Grad, var: Variable) -> Operation:
         return self._sparse(grad.values, var, grad.indices)
 
     @op_count_of_1_15

@@ -2,10 +2,11 @@
 
 from typing import Any, ContextManager, Optional, Sequence, Set
 
-from tf1compat.aliases import Operation, Tensor, TensorLike, Variable
+from tf1compat.aliases import Grad, Operation, Tensor, TensorLike, Variable
 from tf1compat.legacy.api.contrib.opt.base import GradientPairs
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
+from tf1compat.signatures import OldSignature
 
 Adam: Any = tf1.train.AdamOptimizer
 Momentum: Any = tf1.train.MomentumOptimizer
@@ -59,7 +60,7 @@ class DecoupledWeightDecayExtension(_Mixin):
         with self._after_decay(grad, var):
             return super()._resource_apply_dense(grad, var)
 
-    def _apply_sparse(self, grad: "tf1.IndexedSlices", var: Variable) -> Operation:
+    def _apply_sparse(self, grad: Grad, var: Variable) -> Operation:
         with self._after_decay(grad.values, var, grad.indices):
             return super()._apply_sparse(grad, var)
 
@@ -73,27 +74,12 @@ def extend_with_decoupled_weight_decay(base_optimizer: type) -> type:
 
 
 class AdamWOptimizer(DecoupledWeightDecayExtension, Adam):
-    def __init__(
-        self,
-        weight_decay: TensorLike,
-        learning_rate: TensorLike = 0.001,
-        beta1: TensorLike = 0.9,
-        beta2: TensorLike = 0.999,
-        epsilon: TensorLike = 1e-8,
-        use_locking: bool = False,
-        name: str = "AdamW",
-    ) -> None:
-        super().__init__(weight_decay, learning_rate, beta1, beta2, epsilon, use_locking, name)
+    def __init__(self, weight_decay: TensorLike, *args: Any, **kwargs: Any) -> None:
+        options = OldSignature("learning_rate beta1 beta2 epsilon use_locking name").keywords(args, kwargs)
+        super().__init__(weight_decay, **{"name": "AdamW", **options})
 
 
 class MomentumWOptimizer(DecoupledWeightDecayExtension, Momentum):
-    def __init__(
-        self,
-        weight_decay: TensorLike,
-        learning_rate: TensorLike,
-        momentum: TensorLike,
-        use_locking: bool = False,
-        name: str = "MomentumW",
-        use_nesterov: bool = False,
-    ) -> None:
-        super().__init__(weight_decay, learning_rate, momentum, use_locking, name, use_nesterov)
+    def __init__(self, weight_decay: TensorLike, *args: Any, **kwargs: Any) -> None:
+        options = OldSignature("learning_rate momentum use_locking name use_nesterov").keywords(args, kwargs)
+        super().__init__(weight_decay, **{"name": "MomentumW", **options})

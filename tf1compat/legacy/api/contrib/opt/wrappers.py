@@ -1,9 +1,9 @@
 """Optimizers that do something to the variables after each step of another optimizer."""
 
-from typing import Any, Dict, Mapping, Optional, Sequence, Union
+from typing import Any, Dict, Mapping, Optional, Sequence
 
 from tf1compat._tf.contrib import variables_by_name
-from tf1compat.aliases import Nested, Operation, Optimizer, Tensor, TensorLike, Variable
+from tf1compat.aliases import Grad, Nested, Operation, Optimizer, Tensor, TensorLike, Variable
 from tf1compat.legacy.api.contrib.opt.base import GradientPairs, OptimizerWrapper
 from tf1compat.legacy.namespace import tf1
 
@@ -79,7 +79,7 @@ class VariableClippingOptimizer(OptimizerWrapper):
                 clips = [self._clip(grad, var) for grad, var in pairs if grad is not None and var in self._axes]
             return tf1.group(step, *clips, name=scope)
 
-    def _clip(self, grad: Union[Tensor, "tf1.IndexedSlices"], var: Variable) -> Tensor:
+    def _clip(self, grad: Grad, var: Variable) -> Tensor:
         def excess(value: Tensor) -> Tensor:
             return value - tf1.clip_by_norm(value, self._max_norm, self._axes[var])
 

@@ -6,9 +6,10 @@ from typing import Any, List, Optional, Sequence, Union
 from tf1compat import changes
 from tf1compat._tf import contrib as private
 from tf1compat.aliases import Activation, Cell, DType, Nested, Reuse, Scope, State, Step, Tensor, TensorLike, Variable
+from tf1compat.legacy.api.contrib.rnn.linear import _linear
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
-from tf1compat.legacy.shapes import depth
+from tf1compat.legacy.shapes import depth, size
 
 _RNNCell: Any = tf1.nn.rnn_cell.RNNCell
 _LayerRNNCell: Any = tf1.python.ops.rnn_cell_impl.LayerRNNCell
@@ -104,6 +105,25 @@ class Wrapper(ContribCell):
             return self._cell.zero_state(batch_size, dtype)
 
 
+class AdditiveMemory:
+    """Values [batch, time, depth] to attend to. They are held as images one pixel wide, for a 1x1 convolution."""
+
+    def __init__(self, values: Tensor) -> None:
+        self._times, self._depth = size(values, 1), depth(values)
+        self._values = tf1.reshape(values, [-1, self._times, 1, self._depth])
+
+    def keys(self, kernel: Tensor) -> Tensor:
+        return tf1.nn.conv2d(self._values, kernel, [1, 1, 1, 1], "SAME")
+
+    def read(self, state: State, keys: Tensor, direction: Tensor) -> Tensor:
+        """Return the mean of the values, weighted over time by the softmax of direction . tanh(key + linear(state))."""
+        query = tf1.reshape(_linear(state, depth(keys), True), [-1, 1, 1, depth(keys)])
+        scores = tf1.reduce_sum(direction * tf1.tanh(keys + query), [2, 3])
+        weights = tf1.cast(tf1.nn.softmax(tf1.to_float(scores)), scores.dtype)
+        mean = tf1.reduce_sum(tf1.reshape(weights, [-1, self._times, 1, 1]) * self._values, [1, 2])
+        return tf1.reshape(mean, [-1, self._depth])
+
+
 def split(value: Tensor, parts: Union[int, Sequence[int]], axis: int = 1) -> List[Tensor]:
     return tf1.split(value=value, num_or_size_splits=parts, axis=axis)
 
@@ -186,10 +206,10 @@ def sharded_matrix(name: str, rows: int, columns: int, dtype: DType, shards: int
     return matrices[-1]
 
 
-def zero_bias(name: str, size: int, dtype: DType) -> Variable:
-    return tf1.get_variable(name, [size], dtype, tf1.zeros_initializer())
+def zero_bias(name: str, units: int, dtype: DType) -> Variable:
+    return tf1.get_variable(name, [units], dtype, tf1.zeros_initializer())
 
 
-def constant_bias(name: str, size: int, dtype: DType) -> Variable:
+def constant_bias(name: str, units: int, dtype: DType) -> Variable:
     """Make a bias of zeros from one constant, which from 1000 units on takes fewer ops than `zero_bias`."""
-    return tf1.get_variable(name, [size], dtype, tf1.constant_initializer(0))
+    return tf1.get_variable(name, [units], dtype, tf1.constant_initializer(0))

@@ -3,7 +3,7 @@
 import abc
 from typing import Any, List, Optional, Union
 
-from tf1compat.aliases import Cell, DType, Nested, Reuse, Scope, State, Step, Tensor, TensorLike
+from tf1compat.aliases import Cell, DType, Function, Nested, Reuse, Scope, State, Step, Tensor, TensorLike
 from tf1compat.legacy.api.contrib.rnn.base import LSTMStateTuple
 from tf1compat.legacy.api.contrib.rnn.block_cells import BlockLSTMWeights
 from tf1compat.legacy.namespace import tf1
@@ -27,16 +27,19 @@ def _shaped_like(inputs: Steps, outputs: Steps) -> Steps:
     return _as_list(outputs) if isinstance(inputs, list) else _as_tensor(outputs)
 
 
+def _options(
+    initial_state: State = None,
+    dtype: Optional[DType] = None,
+    sequence_length: Optional[TensorLike] = None,
+    scope: Scope = None,
+) -> dict:
+    """Return by name what every fused cell takes after its inputs."""
+    return {"initial_state": initial_state, "dtype": dtype, "sequence_length": sequence_length, "scope": scope}
+
+
 class FusedRNNCell(abc.ABC):
     @abc.abstractmethod
-    def __call__(
-        self,
-        inputs: Steps,
-        initial_state: State = None,
-        dtype: Optional[DType] = None,
-        sequence_length: Optional[TensorLike] = None,
-        scope: Scope = None,
-    ) -> Step:
+    def __call__(self, inputs: Steps, *args: Any, **kwargs: Any) -> Step:
         """Return the outputs of all steps, and the final state."""
 
 
@@ -44,15 +47,8 @@ class FusedRNNCellAdaptor(FusedRNNCell):
     def __init__(self, cell: Cell, use_dynamic_rnn: bool = False) -> None:
         self._cell, self._dynamic = cell, use_dynamic_rnn
 
-    def __call__(
-        self,
-        inputs: Steps,
-        initial_state: State = None,
-        dtype: Optional[DType] = None,
-        sequence_length: Optional[TensorLike] = None,
-        scope: Scope = None,
-    ) -> Step:
-        options = {"initial_state": initial_state, "dtype": dtype, "sequence_length": sequence_length, "scope": scope}
+    def __call__(self, inputs: Steps, *args: Any, **kwargs: Any) -> Step:
+        options = _options(*args, **kwargs)
         if self._dynamic:
             outputs, state = tf1.nn.dynamic_rnn(self._cell, _as_tensor(inputs), time_major=True, **options)
         else:
@@ -64,14 +60,10 @@ class TimeReversedFusedRNN(FusedRNNCell):
     def __init__(self, cell: FusedRNNCell) -> None:
         self._cell = cell
 
-    def __call__(
-        self,
-        inputs: Steps,
-        initial_state: State = None,
-        dtype: Optional[DType] = None,
-        sequence_length: Optional[TensorLike] = None,
-        scope: Scope = None,
-    ) -> Step:
+    def __call__(self, inputs: Steps, *args: Any, **kwargs: Any) -> Step:
+        options = _options(*args, **kwargs)
+        sequence_length = options["sequence_length"]
+
         def backwards(steps: Steps) -> Steps:
             # A list is reversed whole, padding and all, as in TensorFlow.
             if isinstance(steps, list):
@@ -80,30 +72,16 @@ class TimeReversedFusedRNN(FusedRNNCell):
                 return tf1.reverse(steps, [0])
             return tf1.reverse_sequence(steps, sequence_length, seq_axis=0, batch_axis=1)
 
-        outputs, state = self._cell(
-            backwards(inputs), initial_state=initial_state, dtype=dtype, sequence_length=sequence_length, scope=scope
-        )
+        outputs, state = self._cell(backwards(inputs), **options)
         return backwards(outputs), state
 
 
-class LSTMBlockWrapper(_Layer, abc.ABC):
+class LSTMBlockWrapper(_Layer):
     """A base class that handles lists, zero states and lengths for a subclass that computes all steps."""
 
-    @property
-    @abc.abstractmethod
-    def num_units(self) -> int:
-        """Return the size of the output."""
-
-    @abc.abstractmethod
-    def _call_cell(
-        self,
-        inputs: Tensor,
-        initial_cell_state: State,
-        initial_output: Tensor,
-        dtype: DType,
-        sequence_length: Optional[Tensor],
-    ) -> Step:
-        """Return the memory and the output at each step."""
+    num_units: Any
+    #: Takes (inputs, first memory, first output, dtype, lengths), and returns the memory and the output at each step.
+    _call_cell: Function
 
     def call(
         self,
@@ -149,23 +127,16 @@ class LSTMBlockFusedCell(BlockLSTMWeights, LSTMBlockWrapper):
         super().__init__(_reuse=reuse, name=name, dtype=dtype)
         self._configure(num_units, forget_bias, cell_clip, use_peephole)
 
-    @property
-    def num_units(self) -> int:
-        return self._num_units
+    num_units = property(lambda self: self._num_units)
 
     def build(self, input_shape: Nested) -> None:
         super().build(input_shape[0] if isinstance(input_shape, list) else input_shape)
 
     def _call_cell(
-        self,
-        inputs: Tensor,
-        initial_cell_state: State,
-        initial_output: Tensor,
-        dtype: DType,
-        sequence_length: Optional[Tensor],
+        self, inputs: Tensor, memory: Tensor, output: Tensor, dtype: DType, lengths: Optional[Tensor]
     ) -> Step:
         times = size(inputs, 0)
-        longest = tf1.to_int64(times if sequence_length is None else tf1.reduce_max(sequence_length))
-        start = {"cs_prev": initial_cell_state, "h_prev": initial_output}
+        longest = tf1.to_int64(times if lengths is None else tf1.reduce_max(lengths))
+        start = {"cs_prev": memory, "h_prev": output}
         result = tf1.raw_ops.BlockLSTM(seq_len_max=longest, x=inputs, **start, **self._kernel_arguments(dtype))
         return result.cs, result.h

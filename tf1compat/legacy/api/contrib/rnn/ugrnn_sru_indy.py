@@ -8,6 +8,7 @@ from tf1compat.legacy.api.contrib.rnn.base import ContribCell, ContribLayerCell,
 from tf1compat.legacy.api.contrib.rnn.linear import _linear
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.shapes import depth
+from tf1compat.signatures import OldSignature, wrapped
 
 
 class UGRNNCell(PlainState, ContribCell):
@@ -102,16 +103,11 @@ class _IndependentCell(ContribLayerCell):
         self._kernel_initializer, self._bias_initializer = kernel_initializer, bias_initializer
 
     def _affine_map(
-        self,
-        inputs_shape: TensorShape,
-        copies: int,
-        prefix: str = "",
-        kernel: str = "kernel_w",
-        bias: Initializer = None,
+        self, shape: TensorShape, copies: int, prefix: str = "", kernel: str = "kernel_w", bias: Initializer = None
     ) -> Function:
         """Make the variables for `copies` logits per unit, and return the function from (inputs, state) to those."""
         width = copies * self._num_units
-        matrix = self.add_weight(prefix + kernel, [inputs_shape[-1], width], initializer=self._kernel_initializer)
+        matrix = self.add_weight(prefix + kernel, [shape[-1], width], initializer=self._kernel_initializer)
         vector = self.add_weight(f"{prefix}kernel_u", [1, width], initializer=tf1.random_uniform_initializer(-1, 1))
         initializer = self._bias_initializer or bias or tf1.zeros_initializer()
         offset = self.add_weight(f"{prefix}bias", [width], initializer=initializer)
@@ -124,15 +120,7 @@ class _IndependentCell(ContribLayerCell):
 
 
 class IndRNNCell(PlainState, _IndependentCell):
-    def __init__(
-        self,
-        num_units: int,
-        activation: Optional[Activation] = None,
-        reuse: Reuse = None,
-        name: Optional[str] = None,
-        dtype: Optional[DType] = None,
-    ) -> None:
-        super().__init__(num_units, activation, reuse, name=name, dtype=dtype)
+    __init__ = wrapped(_IndependentCell.__init__, OldSignature("_ _ _ _ name dtype"))
 
     def build(self, inputs_shape: TensorShape) -> None:
         self._logits = self._affine_map(inputs_shape, 1)
@@ -156,18 +144,8 @@ class IndyGRUCell(PlainState, _IndependentCell):
 
 
 class IndyLSTMCell(LSTMState, _IndependentCell):
-    def __init__(
-        self,
-        num_units: int,
-        forget_bias: float = 1.0,
-        activation: Optional[Activation] = None,
-        reuse: Reuse = None,
-        kernel_initializer: Optional[Initializer] = None,
-        bias_initializer: Optional[Initializer] = None,
-        name: Optional[str] = None,
-        dtype: Optional[DType] = None,
-    ) -> None:
-        super().__init__(num_units, activation, reuse, kernel_initializer, bias_initializer, name, dtype)
+    def __init__(self, num_units: int, forget_bias: float = 1.0, *args: Any, **kwargs: Any) -> None:
+        super().__init__(num_units, *args, **kwargs)
         self._forget_bias = forget_bias
 
     def build(self, inputs_shape: TensorShape) -> None:

@@ -5,19 +5,10 @@ from typing import Optional
 
 from tf1compat._tf import contrib as private
 from tf1compat.aliases import Activation, Cell, Initializer, Nested, Reuse, Scope, State, Step, Tensor
-from tf1compat.legacy.api.contrib.rnn.base import ContribCell, PreLayerCell, Wrapper, cut
+from tf1compat.legacy.api.contrib.rnn.base import AdditiveMemory, ContribCell, PreLayerCell, Wrapper, cut
 from tf1compat.legacy.api.contrib.rnn.linear import _linear
 from tf1compat.legacy.namespace import tf1
-from tf1compat.legacy.shapes import depth, size
-
-__all__ = [
-    "AttentionCellWrapper",
-    "CompiledWrapper",
-    "EmbeddingWrapper",
-    "HighwayWrapper",
-    "InputProjectionWrapper",
-    "OutputProjectionWrapper",
-]
+from tf1compat.legacy.shapes import depth
 
 
 class EmbeddingWrapper(Wrapper):
@@ -169,22 +160,3 @@ class AttentionCellWrapper(PreLayerCell, ContribCell):
         window = tf1.concat([remembered, tf1.expand_dims(output, 1)], axis=1)
         parts = (inner, reading, tf1.reshape(window, [-1, self._part_sizes[2]]))
         return output, parts if self._state_is_tuple else tf1.concat(parts, axis=1)
-
-
-class AdditiveMemory:
-    """Values [batch, time, depth] to attend to. They are held as images one pixel wide, for a 1x1 convolution."""
-
-    def __init__(self, values: Tensor) -> None:
-        self._times, self._depth = size(values, 1), depth(values)
-        self._values = tf1.reshape(values, [-1, self._times, 1, self._depth])
-
-    def keys(self, kernel: Tensor) -> Tensor:
-        return tf1.nn.conv2d(self._values, kernel, [1, 1, 1, 1], "SAME")
-
-    def read(self, state: State, keys: Tensor, direction: Tensor) -> Tensor:
-        """Return the mean of the values, weighted over time by the softmax of direction . tanh(key + linear(state))."""
-        query = tf1.reshape(_linear(state, depth(keys), True), [-1, 1, 1, depth(keys)])
-        scores = tf1.reduce_sum(direction * tf1.tanh(keys + query), [2, 3])
-        weights = tf1.cast(tf1.nn.softmax(tf1.to_float(scores)), scores.dtype)
-        mean = tf1.reduce_sum(tf1.reshape(weights, [-1, self._times, 1, 1]) * self._values, [1, 2])
-        return tf1.reshape(mean, [-1, self._depth])

@@ -2,21 +2,29 @@
 
 from tf1compat import changes
 from tf1compat.legacy.registry import register
-from tf1compat.name_tables import NameTable, submodules
+from tf1compat.name_tables import NameTable, moved, submodules
 
+_ATTENTION_HELPERS = {
+    **moved("", ".attention", "_BaseAttentionMechanism _bahdanau_score _luong_score _maybe_mask_score _prepare_memory"),
+    **moved("", ".monotonic", "_BaseMonotonicAttentionMechanism _monotonic_probability_fn"),
+    "_compute_attention": ".attention_wrapper:_compute_attention",
+}
 _NAMES = {
+    **_ATTENTION_HELPERS,
+    **{f"python.ops.attention_wrapper.{name}": target for name, target in _ATTENTION_HELPERS.items()},
+    **dict.fromkeys(["_unstack_ta", "python.ops.helper._unstack_ta"], ".helpers:_unstack_ta"),
     "python.ops.attention_wrapper._zero_state_tensors": "tf.python.ops.rnn_cell_impl._zero_state_tensors",
     "python.ops.decoder._transpose_batch_time": "tensorflow.python.ops.rnn:_transpose_batch_time",
     "python.ops.helper._transpose_batch_time": "tensorflow.python.ops.rnn:_transpose_batch_time",
 }
 _ATTENTION = [".attention", ".attention_wrapper", ".monotonic"]
 _MODULES = {
-    "": [*_ATTENTION, ".decoding", ".helpers", ".training_helpers", ".beams", ".beam_search", ".loss"],
+    "": [*_ATTENTION, ".decoding", ".helpers", ".beams", ".beam_search", ".loss"],
     "python.ops.attention_wrapper": _ATTENTION,
     "python.ops.beam_search_decoder": [".beams", ".beam_search"],
     "python.ops.beam_search_ops": [".beams"],
     **submodules("python.ops", "basic_decoder decoder", ".decoding"),
-    "python.ops.helper": [".helpers", ".training_helpers"],
+    "python.ops.helper": [".helpers"],
     "python.ops.loss": [".loss"],
 }
 _PATHS_1_0 = ["", "python.ops.seq2seq", "python.ops.decoder_fn", "python.ops.attention_decoder_fn"]

@@ -1,6 +1,6 @@
 """Attention mechanisms: each turns a query into weights over the steps of a memory.
 
-Research code subclasses these and imports their underscore helpers, so those keep their old names.
+Research code subclasses these and imports the underscore helpers that `__init__.py` lists, so those keep their names.
 """
 
 import math
@@ -13,18 +13,6 @@ from tf1compat.aliases import DType, Function, Layer, Nested, State, Tensor, Ten
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
 from tf1compat.legacy.shapes import depth, size
-
-__all__ = [
-    "AttentionMechanism",
-    "BahdanauAttention",
-    "LuongAttention",
-    "_BaseAttentionMechanism",
-    "_bahdanau_score",
-    "_luong_score",
-    "_maybe_mask_score",
-    "_prepare_memory",
-    "hardmax",
-]
 
 
 def hardmax(logits: Tensor, name: Optional[str] = None) -> Tensor:
@@ -119,7 +107,7 @@ def _bahdanau_score(
     return tf1.reduce_sum(attention_v * tf1.tanh(hidden), 2)
 
 
-def projection(units: int, name: str, dtype: Optional[DType]) -> Layer:
+def _projection(units: int, name: str, dtype: Optional[DType]) -> Layer:
     return tf1.layers.Dense(units, use_bias=False, name=name, dtype=dtype or tf1.float32)
 
 
@@ -171,7 +159,7 @@ class _BaseAttentionMechanism(AttentionMechanism):
         return self.initial_alignments(batch_size, dtype)
 
 
-class ScoredAttention(_BaseAttentionMechanism):
+class _ScoredAttention(_BaseAttentionMechanism):
     """A mechanism that scores each step in a variable scope of its own, and whose state is its alignments."""
 
     SCOPE: str
@@ -187,7 +175,7 @@ class ScoredAttention(_BaseAttentionMechanism):
         return (alignments, alignments) if returns_state else alignments
 
 
-class LuongAttention(ScoredAttention):
+class LuongAttention(_ScoredAttention):
     SCOPE = "luong_attention"
 
     def __init__(
@@ -202,7 +190,7 @@ class LuongAttention(ScoredAttention):
         custom_key_value_fn: Optional[Function] = None,
         name: str = "LuongAttention",
     ) -> None:
-        keys, weights = projection(num_units, "memory_layer", dtype), _ignoring_state(probability_fn)
+        keys, weights = _projection(num_units, "memory_layer", dtype), _ignoring_state(probability_fn)
         super().__init__(
             None, memory, weights, memory_sequence_length, keys, True, score_mask_value, custom_key_value_fn, name
         )
@@ -212,7 +200,7 @@ class LuongAttention(ScoredAttention):
         return _luong_score(query, self._keys, bool(self._scale))
 
 
-class BahdanauAttention(ScoredAttention):
+class BahdanauAttention(_ScoredAttention):
     SCOPE = "bahdanau_attention"
 
     def __init__(
@@ -227,7 +215,7 @@ class BahdanauAttention(ScoredAttention):
         custom_key_value_fn: Optional[Function] = None,
         name: str = "BahdanauAttention",
     ) -> None:
-        queries, keys = projection(num_units, "query_layer", dtype), projection(num_units, "memory_layer", dtype)
+        queries, keys = _projection(num_units, "query_layer", dtype), _projection(num_units, "memory_layer", dtype)
         weights = _ignoring_state(probability_fn)
         super().__init__(
             queries, memory, weights, memory_sequence_length, keys, True, score_mask_value, custom_key_value_fn, name

@@ -8,11 +8,9 @@ from tf1compat._tf import contrib as private
 from tf1compat.aliases import Cell, DType, Function, Layer, Nested, Operation, State, Step, Tensor, TensorLike
 from tf1compat.legacy.api.contrib.framework.functions import with_same_shape
 from tf1compat.legacy.api.contrib.rnn.base import ContribCell
-from tf1compat.legacy.api.contrib.seq2seq.attention import AttentionMechanism, projection
+from tf1compat.legacy.api.contrib.seq2seq.attention import AttentionMechanism, _projection
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.shapes import depth, size
-
-__all__ = ["AttentionWrapper", "AttentionWrapperState", "_compute_attention"]
 
 _State = collections.namedtuple("_State", "cell_state attention time alignments alignment_history attention_state")
 
@@ -106,7 +104,7 @@ class AttentionWrapper(ContribCell):
             raise ValueError(f"{len(memories)} attention mechanisms need as many layers, not {len(per_mechanism)}")
         if layers is None:
             pairs = zip(per_mechanism, memories)
-            return tuple(projection(units, "attention_layer", memory.dtype) for units, memory in pairs), per_mechanism
+            return tuple(_projection(units, "attention_layer", memory.dtype) for units, memory in pairs), per_mechanism
         shapes = ([None, self._cell.output_size + depth(memory)] for memory in memories)
         widths = [int(layer.compute_output_shape(shape)[-1]) for layer, shape in zip(per_mechanism, shapes)]
         return per_mechanism, widths

@@ -10,7 +10,7 @@ from tf1compat.errors import KnownDifferenceWarning
 from tf1compat.legacy.api.contrib.seq2seq.attention_wrapper import AttentionWrapperState
 from tf1compat.legacy.api.contrib.seq2seq.beams import Beams, gather_tree, gather_tree_from_array
 from tf1compat.legacy.api.contrib.seq2seq.decoding import CellDecoder, DecoderStart, DecoderStep
-from tf1compat.legacy.api.contrib.seq2seq.helpers import Embedding, embedding_function
+from tf1compat.legacy.api.contrib.seq2seq.helpers import Embedding, _embedding_function
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
 from tf1compat.legacy.shapes import of_rank, size
@@ -58,7 +58,7 @@ class BeamSearchDecoder(CellDecoder):
                     f"BeamSearchDecoder works as in 1.5 and later: {changes.BEAM_SEARCH_REPAIRED.what}"
                 )
             )
-        self._embedding_fn, self._beam_width = embedding_function(embedding), beam_width
+        self._embedding_fn, self._beam_width = _embedding_function(embedding), beam_width
         self._length_penalty_weight, self._coverage_penalty_weight = length_penalty_weight, coverage_penalty_weight
         self._reorder_tensor_arrays = reorder_tensor_arrays
         self._end_token = of_rank(end_token, "end_token", 0, dtype=tf1.int32)

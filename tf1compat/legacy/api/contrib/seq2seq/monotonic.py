@@ -6,19 +6,10 @@ from typing import Any, Optional
 import numpy as np
 
 from tf1compat.aliases import DType, Function, Tensor, TensorLike
-from tf1compat.legacy.api.contrib.seq2seq.attention import ScoredAttention, _bahdanau_score, _luong_score, projection
+from tf1compat.legacy.api.contrib.seq2seq.attention import _bahdanau_score, _luong_score, _projection, _ScoredAttention
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
 from tf1compat.legacy.shapes import size
-
-__all__ = [
-    "BahdanauMonotonicAttention",
-    "LuongMonotonicAttention",
-    "_BaseMonotonicAttentionMechanism",
-    "_monotonic_probability_fn",
-    "monotonic_attention",
-    "safe_cumprod",
-]
 
 
 def safe_cumprod(x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
@@ -68,7 +59,7 @@ def _biased(score: Tensor, start: float) -> Tensor:
     return score + tf1.get_variable("attention_score_bias", [], score.dtype, tf1.constant_initializer(start))
 
 
-class _BaseMonotonicAttentionMechanism(ScoredAttention):
+class _BaseMonotonicAttentionMechanism(_ScoredAttention):
     def initial_alignments(self, batch_size: TensorLike, dtype: DType) -> Tensor:
         return tf1.one_hot(tf1.zeros([batch_size], tf1.int32), self._alignments_size, dtype=dtype)
 
@@ -90,7 +81,7 @@ class BahdanauMonotonicAttention(_BaseMonotonicAttentionMechanism):
         dtype: Optional[DType] = None,
         name: str = "BahdanauMonotonicAttention",
     ) -> None:
-        queries, keys = projection(num_units, "query_layer", dtype), projection(num_units, "memory_layer", dtype)
+        queries, keys = _projection(num_units, "query_layer", dtype), _projection(num_units, "memory_layer", dtype)
         weights = _probability_fn(sigmoid_noise, sigmoid_noise_seed, mode)
         super().__init__(queries, memory, weights, memory_sequence_length, keys, True, score_mask_value, name=name)
         self._num_units, self._normalize, self._score_bias_init = num_units, normalize, score_bias_init
@@ -117,7 +108,7 @@ class LuongMonotonicAttention(_BaseMonotonicAttentionMechanism):
         dtype: Optional[DType] = None,
         name: str = "LuongMonotonicAttention",
     ) -> None:
-        keys = projection(num_units, "memory_layer", dtype)
+        keys = _projection(num_units, "memory_layer", dtype)
         weights = _probability_fn(sigmoid_noise, sigmoid_noise_seed, mode)
         super().__init__(None, memory, weights, memory_sequence_length, keys, True, score_mask_value, name=name)
         self._num_units, self._scale, self._score_bias_init = num_units, scale, score_bias_init

@@ -1,10 +1,29 @@
-"""The metrics of `tf.contrib.eager`, which keep their totals in variables."""
+"""The parts of `tf.contrib.eager` that TensorFlow 2 dropped: its saver and its metrics."""
 
-from typing import Optional
+from typing import List, Optional
 
-from tf1compat.aliases import DType, Nested, Operation, Tensor, TensorLike
+from tf1compat.aliases import DType, Nested, Operation, Optimizer, Tensor, TensorLike, Variable
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import other_op_count
+
+
+class Saver:
+    """A `tf.train.Saver` that takes no session."""
+
+    def __init__(self, var_list: Nested) -> None:
+        if not tf1.executing_eagerly():
+            raise RuntimeError("tfe.Saver needs eager execution; in a graph, use tf.train.Saver")
+        self._saver = tf1.train.Saver(var_list)
+
+    def save(self, file_prefix: str, global_step: Optional[TensorLike] = None) -> str:
+        return self._saver.save(None, file_prefix, global_step, write_meta_graph=False)
+
+    def restore(self, file_prefix: str) -> None:
+        self._saver.restore(None, file_prefix)
+
+
+def get_optimizer_variables(optimizer: Optimizer) -> List[Variable]:
+    return optimizer.variables()
 
 
 class Mean:

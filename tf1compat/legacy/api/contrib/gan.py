@@ -6,18 +6,6 @@ from tf1compat.aliases import Nested, Shape, Tensor
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import other_op_count
 
-__all__ = [
-    "INCEPTION_DEFAULT_IMAGE_SIZE",
-    "classifier_score",
-    "classifier_score_from_logits",
-    "frechet_classifier_distance",
-    "frechet_classifier_distance_from_activations",
-    "get_graph_def_from_disk",
-    "image_grid",
-    "preprocess_image",
-    "run_image_classifier",
-]
-
 INCEPTION_DEFAULT_IMAGE_SIZE = 299
 
 Classifier = Callable[[Tensor], Tensor]

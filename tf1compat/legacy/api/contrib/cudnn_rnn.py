@@ -28,16 +28,6 @@ from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import other_op_count
 from tf1compat.locations import warn
 
-__all__ = [
-    "CUDNN_INPUT_LINEAR_MODE",
-    "CUDNN_RNN_BIDIRECTION",
-    "CUDNN_RNN_UNIDIRECTION",
-    "CudnnCompatibleGRUCell",
-    "CudnnCompatibleLSTMCell",
-    "CudnnGRU",
-    "CudnnLSTM",
-]
-
 CUDNN_INPUT_LINEAR_MODE = "linear_input"
 CUDNN_RNN_UNIDIRECTION, CUDNN_RNN_BIDIRECTION = "unidirectional", "bidirectional"
 

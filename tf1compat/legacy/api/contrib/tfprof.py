@@ -1,4 +1,4 @@
-"""`print_model_analysis` and its options."""
+"""`tf.contrib.tfprof.model_analyzer`, the forerunner of `tf.profiler`."""
 
 from typing import Any
 

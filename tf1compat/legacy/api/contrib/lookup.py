@@ -1,4 +1,4 @@
-"""The tables and functions whose arguments differ from today's. A list of words was called `mapping`."""
+"""The parts of `tf.contrib.lookup` whose arguments differ from today's. A list of words was called `mapping`."""
 
 from typing import Any, Dict, Optional
 

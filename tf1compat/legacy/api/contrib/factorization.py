@@ -1,4 +1,4 @@
-"""The graph of k-means."""
+"""The k-means graph of `tf.contrib.factorization`."""
 
 from typing import Any, Sequence
 
