@@ -1,6 +1,7 @@
 """The legacy namespace: `import tf1compat.v1 as tf`.
 
-Like `tensorflow.compat.v1` it switches no process-wide mode, so it can be used inside a TF2 program.
+It leaves the process in eager mode, so it can be used inside a TF2 program. Importing it does patch the real
+TensorFlow, in ways that TF2 code does not notice: `patching.applied` lists the patches.
 """
 
 import sys

@@ -1,27 +1,22 @@
-"""Write docs/api-coverage.md, by looking up every public name of real 1.15 here: python -m tools.write_coverage"""
+"""Write the missing names into docs/keras-and-contrib.md: python -m tools.write_coverage
 
-from pathlib import Path
+It looks up every public name of real 1.15 in the legacy namespace.
+"""
+
+import textwrap
 from typing import Iterator, List, NamedTuple
 
 from tf1compat import versions
 from tf1compat._tf import behaviour, tf
 from tf1compat.history import names as history
 from tf1compat.legacy import namespace
+from tools.pages import replace_section
 
-_PAGE = Path(__file__).parent.parent / "docs" / "api-coverage.md"
-_INTRODUCTION = """\
-# API coverage
-
-Each public module of TensorFlow 1.15, and how many of its names `tf1compat run` provides on TensorFlow {version}.
-A name counts if it resolves; the tests say whether it gives the old numbers. `tf1compat check` tells you whether your
-code uses one of the gaps. To write this page again, run `python -m tools.write_coverage`.
-
-The names come from real 1.15.5. They leave out names with a leading underscore, private modules, and modules that
-`tf.contrib` leaks. A package counts together with its submodules.
-
-| Part | Provided | Of | Share |
-|---|---:|---:|---:|
-"""
+_SUMMARY = (
+    "On TensorFlow {version}, tf1compat provides {core} public names that real 1.15.5 had outside `tf.contrib`, "
+    "and {contrib} inside it. A name counts if it can be looked up. A package counts together with its "
+    "submodules, and modules that lack nothing are not listed."
+)
 _PRIVATE = {"python", "core", "compiler", "tools", "examples", "pywrap_tensorflow", "v1", "v2"}
 # In `tf.contrib`, only these have public submodules.
 _NESTED = ("contrib.keras", "contrib.distributions.bijectors")
@@ -68,23 +63,23 @@ def measure(module: str) -> Module:
     return Module(module, len(paths), sorted(path[len(module) :].lstrip(".") for path in paths if not resolves(path)))
 
 
-def total_row(title: str, modules: List[Module]) -> str:
+def share_provided(modules: List[Module]) -> str:
     provided, total = sum(module.provided for module in modules), sum(module.total for module in modules)
-    return f"| {title} | {provided} | {total} | {provided / total:.1%} |\n"
+    return f"{provided:,} of {total:,} ({provided / total:.1%})"
 
 
 def row(module: Module) -> str:
     name, gaps = f"tf.{module.path}".rstrip("."), ", ".join(f"`{gap}`" for gap in module.gaps)
-    return f"| `{name}` | {module.provided} | {module.total} | {gaps} |\n"
+    return f"| `{name}` | {module.provided} of {module.total} | {gaps} |"
 
 
-def section(title: str, modules: List[Module]) -> str:
-    rows = [row(module) for module in modules if module.provided]
-    absent = ", ".join(
-        f"`tf.{module.path}` ({module.total})" for module in modules if module.total and not module.provided
-    )
-    table = f"\n## {title}\n\n| Module | Provided | Of | Gaps |\n|---|---:|---:|---|\n{''.join(rows)}"
-    return table + (f"\nNot provided at all, with the number of names in each: {absent}.\n" if absent else "")
+def as_markdown(core: List[Module], contrib: List[Module]) -> str:
+    summary = _SUMMARY.format(version=tf.__version__, core=share_provided(core), contrib=share_provided(contrib))
+    incomplete = [module for module in core + contrib if module.gaps]
+    rows = [row(module) for module in incomplete if module.provided]
+    table = "\n".join(["| Module | Provided | Missing |", "|---|---|---|", *rows])
+    absent = ", ".join(f"`tf.{module.path}`" for module in incomplete if not module.provided)
+    return "\n\n".join([textwrap.fill(summary, 120), table, textwrap.fill(f"Missing altogether are {absent}.", 120)])
 
 
 def main() -> None:
@@ -92,9 +87,7 @@ def main() -> None:
     behaviour.switch_to_tf1()
     core = [measure(path) for path in ["", *sorted(members(""))] if is_module(path) and path != "contrib"]
     contrib = [measure(path) for path in sorted(members("contrib")) if is_module(path)]
-    parts = {"Outside `tf.contrib`": core, "`tf.contrib`": contrib}
-    text = _INTRODUCTION.format(version=tf.__version__) + "".join(total_row(*part) for part in parts.items())
-    _PAGE.write_text(text + "".join(section(*part) for part in parts.items()))
+    replace_section("keras-and-contrib.md", "coverage", as_markdown(core, contrib))
 
 
 if __name__ == "__main__":

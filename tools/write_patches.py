@@ -3,7 +3,6 @@
 Patches that last only while `verify`, `port` or a test helper runs are not listed, nor those for Python 2 programs.
 """
 
-import re
 from collections import defaultdict
 from pathlib import Path
 from typing import Dict, Iterable, List, Set, Tuple
@@ -11,10 +10,9 @@ from typing import Dict, Iterable, List, Set, Tuple
 import tf1compat
 from tf1compat import patching
 from tf1compat.patching import Patch
+from tools.pages import replace_section
 
-_PAGE = Path(__file__).parent.parent / "docs" / "development.md"
 _PACKAGE = Path(tf1compat.__file__).parent
-_START, _END = "<!-- patches -->", "<!-- end of patches -->"
 _LIBRARIES = {"tensorflow": "TensorFlow", "tf_keras": "tf-keras", "tf_slim": "tf-slim", "numpy": "NumPy"}
 
 
@@ -68,11 +66,7 @@ def as_markdown(patches: List[Patch]) -> str:
 def main() -> None:
     tf1compat.install("1.15", legacy=["tools", "__main__"])
     use_the_old_api()
-    section = f"{_START}\n{as_markdown(patching.applied)}\n{_END}"
-    text, count = re.subn(f"(?s){_START}.*{_END}", lambda _: section, _PAGE.read_text("utf-8"))
-    if not count:
-        raise SystemExit(f"{_PAGE} lacks the lines {_START} and {_END}")
-    _PAGE.write_text(text, "utf-8")
+    replace_section("development.md", "patches", as_markdown(patching.applied))
 
 
 if __name__ == "__main__":

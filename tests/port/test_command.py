@@ -24,7 +24,7 @@ def test_the_guide(cli, tmp_path):
     shutil.copytree(EXAMPLES, tmp_path / "legacy_examples")
     guide, folder = GUIDE.read_text("utf-8"), tmp_path
     commands = re.findall(r"^\$ (.+)\n((?:(?!\$|```).*\n)*)", guide, re.MULTILINE)
-    assert len(commands) >= 5
+    assert [command.split()[0] for command, _ in commands] == ["tf1compat", "cd", "pytest"]
     for command, shown in commands:
         program, *arguments = shlex.split(command)
         if program == "cd":
