@@ -41,7 +41,7 @@ class SessionCallable(_Callable):
         """Return the fetched values. They may share memory with a variable."""
         if run_metadata is None:
             return _with_op_in_errors(session, _run, session._session, self._handle, values, None)
-        return _with_op_in_errors(session, functools.partial(self, *values, run_metadata=run_metadata))
+        return _with_op_in_errors(session, functools.partial(self.__call__, *values, run_metadata=run_metadata))
 
     def __del__(self) -> None:
         try:  # noqa: SIM105 (contextlib may be gone when Python exits)

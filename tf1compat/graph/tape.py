@@ -228,7 +228,7 @@ class Derivation(Interpreter):
 
 
 def _is_symbolic(gradient: Gradient) -> bool:
-    return not (gradient is None or isinstance(gradient, tf.IndexedSlices) or tapes.is_eager([gradient]))
+    return not (gradient is None or isinstance(gradient, (tf.IndexedSlices, tapes.EagerTensor)))
 
 
 def _can_vary(value: Value) -> bool:
