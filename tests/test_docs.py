@@ -66,6 +66,8 @@ def without_errors(report):
         ("running.md", ["train.py"], "tf1compat run train.py", 0),
         ("running.md", ["train.py", "stream.py"], "tf1compat check train.py stream.py", 1),
         ("python-and-numpy.md", ["vocabulary.py"], "tf1compat run vocabulary.py", 0),
+        ("keras-and-contrib.md", ["layers.py"], "tf1compat run layers.py", 0),
+        ("custom-gradients.md", ["rounding.py"], "python rounding.py", 0),
         ("checking-numbers.md", [], "tf1compat verify legacy_examples/binarised_net.py", 0),
     ],
 )
@@ -76,7 +78,10 @@ def test_an_example_prints_what_its_page_shows(page, scripts, command, status, t
         (tmp_path / name).write_text(code, "utf-8")
     shown = re.search(rf"(?s)\$ {re.escape(command)}\n(.+?)```", text).group(1)
 
-    finished = run_module(*shlex.split(command), cwd=tmp_path)
+    module, *arguments = shlex.split(command)
+    if module == "python":
+        module = Path(arguments.pop(0)).stem
+    finished = run_module(module, *arguments, cwd=tmp_path)
     printed = without_errors(finished.stdout + finished.stderr).splitlines()
     assert finished.status == status, finished.stderr
     assert [line for line in without_errors(shown).splitlines() if line not in printed] == []
