@@ -3,9 +3,8 @@
 Importing this package does not import TensorFlow: each public name loads on first use.
 """
 
+import importlib
 from typing import Any, List
-
-from tf1compat import targets
 
 __version__ = "0.1.0"
 
@@ -34,7 +33,7 @@ __all__ = sorted(_HOMES)
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'tf1compat' has no attribute {name!r}")
-    value = globals()[name] = targets.load(f"{_HOMES[name]}:{name}")
+    value = globals()[name] = getattr(importlib.import_module(_HOMES[name]), name)
     return value
 
 

@@ -37,6 +37,10 @@ class KnownDifferenceWarning(Tf1compatWarning):
     """A result may differ from the one that the emulated version gave."""
 
 
+class StopProgram(BaseException):
+    """Raised into a program by a command that has seen enough. `except Exception` does not catch it."""
+
+
 def first_line(error: BaseException) -> str:
     """Return the first line of an error's message, without the node that TensorFlow names in front of it."""
     lines = str(getattr(error, "message", error)).strip().splitlines()

@@ -8,13 +8,10 @@ import pytest
 
 import tf1compat.v1 as tf
 from tf1compat._tf.behaviour import tf1_graph
-from tf1compat.errors import UsageError
-from tf1compat.importer.program import StopProgram
-from tf1compat.recording.expectation import Tolerance
+from tf1compat.errors import StopProgram, UsageError
 from tf1compat.recording.recorder.recorder import Recorder, Request
 from tf1compat.recording.replay import Replay
-from tf1compat.recording.running import stop
-from tf1compat.recording.stored_run import Recording
+from tf1compat.recording.stored_run import Recording, Tolerance
 
 
 def unseeded():
@@ -30,7 +27,7 @@ def watch(watcher, program):
 def record(tmp_path):
     def record(program, steps=200, **options):
         path = str(tmp_path / "run.rec")
-        with Recorder(Request(path, steps, **options), stop) as recorder:
+        with Recorder(Request(path, steps, **options)) as recorder:
             recorder.about.update(tensorflow=tf.__version__, emulated=None, arguments=None)
             watch(recorder, program)
             recorder.finish(0)

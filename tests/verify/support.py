@@ -6,9 +6,8 @@ import numpy as np
 
 import tf1compat.v1 as tf
 from tf1compat._tf.behaviour import tf1_graph
-from tf1compat.verify.as_text import TextReport
-from tf1compat.verify.options import VerifyOptions
-from tf1compat.verify.report import CLAIMS, Verdict, VerifyReport
+from tf1compat.verify.output import TextReport
+from tf1compat.verify.report import CLAIMS, Verdict, VerifyOptions, VerifyReport
 from tf1compat.verify.verifier import Verifier
 
 

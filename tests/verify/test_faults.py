@@ -110,7 +110,7 @@ def test_a_wrong_forward_op(monkeypatch, in_loop):
 
 
 def test_a_wrong_update_is_seen_although_the_step_is_tiny(monkeypatch):
-    monkeypatch.setattr("tf1compat.graph.variables._RESOURCE_FORMS", {"AssignAdd": "AssignSubVariableOp"})
+    monkeypatch.setattr("tf1compat.graph.kernels._RESOURCE_FORMS", {"AssignAdd": "AssignSubVariableOp"})
     line = next_line()
     report, _ = verify(lambda: steps(tf.assign_add(tf.Variable(100.0, name="v"), 0.001, name="step").op))
     assert differences(report) == {("updates", "v", "output", "step", line)}

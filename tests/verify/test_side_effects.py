@@ -9,8 +9,8 @@ import pytest
 import tf1compat
 import tf1compat.v1 as tf
 from tests.verify.support import agreed, numbers, run, skipped, steps, text, train, verify
+from tf1compat.errors import StopProgram
 from tf1compat.graph.rules import RULES
-from tf1compat.importer.program import StopProgram
 
 
 def test_py_funcs_and_prints_run_once_for_each_call(capfd):

@@ -30,10 +30,8 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> int:
     from tf1compat.recording import output, running
-    from tf1compat.recording.expectation import Tolerance
-    from tf1compat.recording.plot import PLOT_MARK, Plot
     from tf1compat.recording.replay import Replay
-    from tf1compat.recording.stored_run import Recording
+    from tf1compat.recording.stored_run import Recording, Tolerance
 
     _take_options_after_file(options)
     program, settings = program_from(options), settings_from(options)
@@ -42,10 +40,11 @@ def execute(options: argparse.Namespace) -> int:
         raise UsageError("the recording, the script, --json and --plot must each name a file of its own")
     recording = Recording(options.recording)
     settings = _as_recorded(settings, recording.about)
-    plot = options.plot and Plot(options.plot)
+    plot = options.plot and output.Plot(options.plot)
 
     json_output = optional_output(options.json, "a report of compare", output.JSON_MARK)
-    with json_output as json_path, optional_output(options.plot, "a plot of compare", PLOT_MARK) as plot_path:
+    plot_output = optional_output(options.plot, "a plot of compare", output.PLOT_MARK)
+    with json_output as json_path, plot_output as plot_path:
         with contextlib.closing(Replay(recording, Tolerance(options.rtol, options.atol))) as replay:
             report = replay.finish(running.run_watched(program, settings, replay, replay.report.here))
         print(output.as_text(report))

@@ -22,10 +22,8 @@ from tf1compat.cli.options import (
     tolerance,
 )
 from tf1compat.importer import installation
-from tf1compat.verify.as_json import JSON_MARK, as_json
-from tf1compat.verify.as_text import TextReport
-from tf1compat.verify.options import VerifyOptions
-from tf1compat.verify.report import VerifyReport
+from tf1compat.verify.output import JSON_MARK, TextReport, as_json
+from tf1compat.verify.report import VerifyOptions, VerifyReport
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

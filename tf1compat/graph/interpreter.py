@@ -5,9 +5,9 @@ from typing import AbstractSet, Dict, Iterator, List, Mapping, NamedTuple, Optio
 
 import numpy as np
 
+from tf1compat._tf import tf
 from tf1compat.aliases import Tensor
-from tf1compat.graph import effects, kernels, variables
-from tf1compat.graph.calls import run_call
+from tf1compat.graph import effects, kernels
 from tf1compat.graph.nodes import OpNode, OpNodes
 from tf1compat.graph.rules import RULES
 from tf1compat.graph.subgraph import Loop, NodeOrLoop, Subgraph, function_subgraph
@@ -20,6 +20,7 @@ from tf1compat.graph.values import (
     VariableState,
     known,
     stand_in,
+    standing_for,
     to_tensor,
 )
 from tf1compat.session import op_types
@@ -94,11 +95,11 @@ class Interpreter:
             return [self._recorded(tensor) for tensor in node.op.outputs]
         try:
             if node.is_write:
-                return variables.write(node, inputs)
+                return kernels.write(node, inputs)
             if node.action in op_types.VARIABLES:
                 return [VariableReference(self.variables.setdefault(node.name, VariableState()))]
             if node.action in op_types.CALLS:
-                return run_call(node, inputs, self.library, self.call)
+                return self._run_call(node, inputs)
             unknown = next((value for value in inputs if isinstance(value, Unknown)), None)
             if unknown is not None:
                 return [unknown] * len(node.outputs)
@@ -108,6 +109,34 @@ class Interpreter:
             return kernels.run(node.type, inputs, kernels.attributes(node), fed)
         except Exception as error:
             return [kernels.failure(node, error)] * len(node.outputs)
+
+    def _run_call(self, node: OpNode, inputs: List[Value]) -> List[Value]:
+        """Return the outputs of a call of a function, or of a `cond` or `while_loop` that is built from functions."""
+        if node.action in ("If", "StatelessIf"):
+            branch = "then_branch" if known(inputs[0]).numpy() else "else_branch"
+            return self.call(node.attr[branch].func.name, inputs[1:])
+        if node.action in ("Case", "StatelessCase"):
+            branches, index = node.attr["branches"].list.func, int(known(inputs[0]))
+            return self.call(branches[index if 0 <= index < len(branches) else -1].name, inputs[1:])
+        if node.action in ("While", "StatelessWhile"):
+            while known(self.call(node.attr["cond"].func.name, inputs)[0]).numpy():
+                inputs = self.call(node.attr["body"].func.name, inputs)
+            return inputs
+        name = node.callees[0]
+        if node.action != "SymbolicGradient":
+            return self.call(name, inputs, f"{node.name}/")
+
+        # It takes the function's inputs and the gradients of its outputs, and gives the gradients of those inputs.
+        grad_func = self.library.gradient_of(name)
+        if grad_func is not None:
+            return self.call(grad_func, inputs)
+        count = len(node.outputs)
+        with tf.GradientTape(watch_accessed_variables=False) as tape:
+            xs = [standing_for(known(value), known(value)) for value in inputs[:count]]
+            tape.watch([x for x in xs if x.dtype.is_floating or x.dtype.is_complex])
+            ys = [known(value) for value in self.call(name, xs)]
+        gradients = tape.gradient(ys, xs, [known(value) for value in inputs[count:]])
+        return [tf.zeros_like(x) if grad is None else tf.convert_to_tensor(grad) for x, grad in zip(xs, gradients)]
 
     def _recorded(self, tensor: Tensor) -> Value:
         """Return the next value that an effect's output had in the real run."""

@@ -5,7 +5,7 @@ Replaying the backward graph would only repeat whatever went into it.
 
 import collections
 import functools
-from typing import AbstractSet, Dict, List, NamedTuple, Optional, Sequence, Tuple
+from typing import Collection, Dict, List, Optional, Sequence, Tuple
 
 from tf1compat._tf import interpreting, tapes, tf
 from tf1compat.aliases import Function, Operation, Tensor
@@ -67,23 +67,25 @@ class TapePlan:
         return [name for name, around in frames.items() if loops.intersection(around)]
 
 
-class Variation(NamedTuple):
-    """How a derivation departs from the plain one."""
-
-    #: The ops whose custom gradient is left out, as in a port that lost it. A StopGradient here stops nothing.
-    lost: AbstractSet[str] = frozenset()
-    #: A factor on the cotangents.
-    scale: float = 1.0
-    #: Whether to find the gradient of each op's inputs too.
-    probing: bool = False
-
-
 class Derivation(Interpreter):
-    """Creating one replays the forward pass under a tape, and then differentiates it."""
+    """Creating one replays the forward pass under a tape, and then differentiates it.
 
-    def __init__(self, plan: TapePlan, run_inputs: RunInputs, variation: Variation = Variation()) -> None:  # noqa: B008
+    Args:
+        lost: The ops whose custom gradient is left out, as in a port that lost it. A StopGradient here stops nothing.
+        scale: A factor on the cotangents.
+        probing: Whether to find the gradient of each op's inputs too.
+    """
+
+    def __init__(
+        self,
+        plan: TapePlan,
+        run_inputs: RunInputs,
+        lost: Collection[str] = (),
+        scale: float = 1.0,
+        probing: bool = False,
+    ) -> None:
         super().__init__(plan.forward.nodes, run_inputs)
-        self._plan, self._variation = plan, variation
+        self._plan, self._lost, self._scale, self._probing = plan, lost, scale, probing
         self._tape = tf.GradientTape(persistent=True, watch_accessed_variables=False)
         # Each value that the ys, their cotangents and the xs had.
         self._noted: Dict[str, List[Value]] = {name: [] for pair in plan.seeds for name in pair}
@@ -113,7 +115,7 @@ class Derivation(Interpreter):
         return [self._note(name, self._as_fed(name, value)) for name, value in zip(node.outputs, outputs)]
 
     def evaluate(self, node: OpNode, inputs: List[Value], frame: Frame) -> List[Value]:
-        if self._variation.probing and self.is_own(node) and self._shows_gradients(node):
+        if self._probing and self.is_own(node) and self._shows_gradients(node):
             inputs = [
                 map_tensor(functools.partial(self._probe, node, index), value) for index, value in enumerate(inputs)
             ]
@@ -167,7 +169,7 @@ class Derivation(Interpreter):
         sources = list(filter(_can_vary, [*xs.values(), *(tensor for _, _, tensor in self._probes)]))
         found = []
         if sources:
-            cotangents = [cotangent * self._variation.scale for _, cotangent in seeds]
+            cotangents = [cotangent * self._scale for _, cotangent in seeds]
             found = self._tape.gradient([y for y, _ in seeds], sources, cotangents)
         by_id = {id(source): gradient for source, gradient in zip(sources, found)}
         for x, tensor in xs.items():
@@ -178,7 +180,7 @@ class Derivation(Interpreter):
         """Return the function `(op, *grads)` that takes the place of the op's registered gradient, if one does."""
         if not self.is_own(node):
             return self._backward_in_function(node, frame)
-        if node.name in self._variation.lost:
+        if node.name in self._lost:
             if node.type == "StopGradient":
                 return lambda op, gradient: [gradient]
             return (lambda op, *_: [None] * len(op.inputs)) if self.is_effect(node) else None
@@ -202,7 +204,7 @@ class Derivation(Interpreter):
         if site is None or body.effects:
             self.replayed[node.name] = f"it runs {body.effects[0].action if body.effects else node.action}"
             self.upstreams[node.name].append(upstream)
-        elif not self._variation.lost:
+        elif not self._lost:
             try:
                 results = self._call_eagerly(site, frame, op, *upstream)
                 return [

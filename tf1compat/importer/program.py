@@ -13,16 +13,12 @@ from types import CodeType, ModuleType
 from typing import Any, Sequence
 
 from tf1compat import locations, patching
-from tf1compat.errors import InstallationError, UsageError
+from tf1compat.errors import InstallationError, StopProgram, UsageError
 from tf1compat.importer import detection, installation
 from tf1compat.importer.loading import OldSourceLoader
 from tf1compat.importer.settings import Settings
 from tf1compat.importer.tracebacks import print_traceback
 from tf1compat.source.programs import ProgramSource, locate
-
-
-class StopProgram(BaseException):
-    """Raised into a program by a command that has seen enough. `except Exception` does not catch it."""
 
 
 @dataclass(frozen=True)

@@ -6,19 +6,17 @@ from typing import MutableMapping, NoReturn, Optional, Set
 import numpy as np
 
 from tf1compat.aliases import Nested, Operation, Session
-from tf1compat.errors import first_line
+from tf1compat.errors import StopProgram, first_line
 from tf1compat.numerics.measures import unequal
-from tf1compat.recording.expectation import Tolerance
 from tf1compat.recording.matching import Mismatch, match
 from tf1compat.recording.recorder.archive import storable
 from tf1compat.recording.recorder.ops import starts_at_random
 from tf1compat.recording.recorder.seeding import Seeder, seed_python
 from tf1compat.recording.recorder.watcher import Step, StepWatcher, is_tensorflow_error
 from tf1compat.recording.report import CompareReport, Difference
-from tf1compat.recording.running import stop
 from tf1compat.recording.step_checker import StepChecker, current_line
 from tf1compat.recording.step_runner import StepRunner
-from tf1compat.recording.stored_run import RecordedStep, Recording
+from tf1compat.recording.stored_run import RecordedStep, Recording, Tolerance
 from tf1compat.session import op_types
 from tf1compat.wording import abridged
 
@@ -47,7 +45,7 @@ class Replay(StepWatcher):
     def step(self, step: Step) -> Nested:
         recorded = self._next
         if self._stopped:  # The script caught the first request to stop.
-            stop()
+            raise StopProgram
         if recorded is None:
             self._give_up(f"the script goes on after the {self.report.steps} steps with which the recorded run ended")
         try:
@@ -121,12 +119,12 @@ class Replay(StepWatcher):
         self._next = next(self._steps, None)
         if self._next is None and not self._about["complete"]:
             self._stopped = True
-            stop()
+            raise StopProgram
 
     def _give_up(self, reason: str) -> NoReturn:
         self.report.obstruct(reason)
         self._stopped = True
-        stop()
+        raise StopProgram
 
     def _withhold_verdict(self, reason: str) -> None:
         """Report that neither agreement nor a difference means anything, and why."""

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Any, Dict, List, NamedTuple, Optional
 
-_STATUSES = {"same": 0, "differ": 1, "could not compare": 2}
-
 
 class Difference(NamedTuple):
     """A value that differs in one step."""
@@ -63,7 +61,7 @@ class CompareReport:
 
     @property
     def exit_status(self) -> int:
-        return _STATUSES[self.verdict]
+        return {"same": 0, "differ": 1, "could not compare": 2}[self.verdict]
 
     def obstruct(self, reason: str) -> None:
         """Record that the runs cannot be compared. The first reason stands."""

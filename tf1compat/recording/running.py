@@ -11,16 +11,12 @@ from typing import Dict, NoReturn
 from tf1compat import versions
 from tf1compat.errors import UsageError
 from tf1compat.importer import children, installation
-from tf1compat.importer.program import Program, StopProgram
+from tf1compat.importer.program import Program
 from tf1compat.importer.settings import Settings
 from tf1compat.recording.recorder.recorder import Recorder, Request
 from tf1compat.recording.recorder.watcher import StepWatcher
 
 _LAUNCHER = Path(__file__).with_name("recorder") / "launch.py"
-
-
-def stop() -> NoReturn:
-    raise StopProgram
 
 
 def run_watched(program: Program, settings: Settings, watcher: StepWatcher, about: Dict[str, object]) -> int:
@@ -40,7 +36,7 @@ def run_watched(program: Program, settings: Settings, watcher: StepWatcher, abou
 
 
 def record_here(program: Program, settings: Settings, request: Request) -> int:
-    with Recorder(request, stop) as recorder:
+    with Recorder(request) as recorder:
         return recorder.finish(run_watched(program, settings, recorder, recorder.about))
 
 
@@ -56,7 +52,6 @@ def record_in(python: str, program: Program, request: Request) -> NoReturn:
     answer = subprocess.run([executable, "-c", question], env=environment, input=b"", capture_output=True)
     if answer.stdout.split()[-1:] != [b"True"]:
         raise UsageError(f"cannot record in {python}: it is not Python 3.6.1 or later")
-    task = {"request": request, "target": program.target, "arguments": program.arguments}
-    task_text = json.dumps({**task, "is_module": program.is_module})
+    task = json.dumps({"request": request, **vars(program)})
     # -B: the other interpreter leaves no bytecode in our installation.
-    os.execve(executable, [executable, "-B", str(_LAUNCHER), task_text], environment)
+    os.execve(executable, [executable, "-B", str(_LAUNCHER), task], environment)

@@ -8,13 +8,12 @@ import numpy as np
 from tf1compat.aliases import Nested
 from tf1compat.numerics import closeness
 from tf1compat.numerics.measures import vanishing_gradients
-from tf1compat.recording.expectation import Expectation, Tolerance
 from tf1compat.recording.matching import Match
 from tf1compat.recording.recorder import ops
 from tf1compat.recording.recorder.archive import storable
 from tf1compat.recording.recorder.plan import Key
 from tf1compat.recording.recorder.watcher import Step
-from tf1compat.recording.stored_run import RecordedStep
+from tf1compat.recording.stored_run import Expectation, RecordedStep, Tolerance
 from tf1compat.session import op_types
 from tf1compat.session.variables import load_variables
 

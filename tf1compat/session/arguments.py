@@ -1,12 +1,11 @@
 """Reducing the fetches and feeds of `Session.run` to single tensors, ops and arrays."""
 
-import functools
 import re
+import sys
 from typing import Dict, Iterator, List, Mapping, NamedTuple, Optional, Tuple
 
 import numpy as np
 
-from tf1compat import targets
 from tf1compat.aliases import FeedDict, Function, Graph, Nested, Tensor, TensorOrOp
 from tf1compat.session.handlers import Proceed, RunCall
 
@@ -49,7 +48,8 @@ def split_feeds(feed_dict: Optional[FeedDict]) -> Iterator[Tuple[object, object]
         if len(keys) != len(values):
             raise ValueError("a feed is not nested as its key is")
         for part, part_value in zip(keys, values):
-            yield from _expansion_for(part).split_feed(part, part_value)
+            _, _, split_feed = _expansion_for(part)
+            yield from split_feed(part, part_value)
 
 
 def fed_arrays(graph: Graph, feeds: Mapping[str, object]) -> Dict[str, np.ndarray]:
@@ -92,22 +92,13 @@ def has_values(tensor: Tensor) -> bool:
     return re.fullmatch(r"(b?float|u?int|complex)\d+|bool|string", tensor.dtype.base_dtype.name) is not None
 
 
-class _Expansion(NamedTuple):
-    """A row of TensorFlow's table of the objects that stand for several tensors. The last row is for `object`."""
+def _expansion_for(value: object) -> Tuple[type, Function, Function]:
+    """Return the class of an object that may stand for several tensors, and how to split it as a fetch and as a feed.
 
-    cls: type
-    split_fetch: Function
-    split_feed: Function
-    split_feed_key: Function
-
-
-def _expansion_for(value: object) -> _Expansion:
-    return next(_Expansion(*row) for row in _expansions() if isinstance(value, row[0]))
-
-
-@functools.lru_cache(maxsize=None)
-def _expansions() -> List[tuple]:
-    return targets.load("tensorflow.python.client.session:_REGISTERED_EXPANSIONS")
+    They come from TensorFlow's own table, whose last row is for `object`.
+    """
+    table = sys.modules["tensorflow.python.client.session"]._REGISTERED_EXPANSIONS
+    return next(row[:3] for row in table if isinstance(value, row[0]))
 
 
 def _parts_of_fetch(fetch: Nested) -> Optional[List[Nested]]:
@@ -116,8 +107,8 @@ def _parts_of_fetch(fetch: Nested) -> Optional[List[Nested]]:
         return list(fetch)
     if hasattr(type(fetch), "__attrs_attrs__"):
         return [getattr(fetch, field.name) for field in fetch.__attrs_attrs__]
-    expansion = _expansion_for(fetch)
-    return None if expansion.cls is object else expansion.split_fetch(fetch)[0]
+    cls, split_fetch, _ = _expansion_for(fetch)
+    return None if cls is object else split_fetch(fetch)[0]
 
 
 def _leaves(nest: Nested) -> List[object]:

@@ -4,7 +4,7 @@ import abc
 import contextlib
 import re
 import zlib
-from typing import Any, Callable, ContextManager, Dict, Iterator, List, Mapping, Optional, Sequence
+from typing import Any, Callable, ContextManager, Dict, Iterator, List, Mapping, NamedTuple, Optional, Sequence
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from tf1compat.errors import UsageError
 from tf1compat.legacy.namespace import tf1
 from tf1compat.numerics.closeness import is_floating
 from tf1compat.session.walks import ancestors
-from tf1compat.testing.nesting import leaves, map_leaves
+from tf1compat.testing.values import leaves, map_leaves
 
 Arrays = Dict[str, np.ndarray]
 
@@ -191,6 +191,28 @@ CALLS: Dict[str, Callable[..., FunctionCall]] = {
 }
 
 
+class ModeResult(NamedTuple):
+    """What `Mode.run` returns."""
+
+    #: What the function returned, as arrays.
+    outputs: Nested
+    #: The gradient of the sum of all outputs for each input, then for each variable used, oldest first.
+    gradients: List[Optional[np.ndarray]]
+
+
+class Mode(NamedTuple):
+    """What the `tf1compat_mode` fixture gives a test, whose body already runs in this mode's graph, or eagerly."""
+
+    name: str
+
+    def run(self, fn: Function, inputs: Sequence[TensorLike]) -> ModeResult:
+        """Call `fn` with a tensor for each input, and return its outputs and gradients."""
+        call = CALLS[self.name](fn, inputs)
+        outputs = call.outputs()
+        ones = {path: np.ones_like(value) for path, value in outputs.items() if is_floating(value)}
+        return ModeResult(map_leaves(lambda _, path: outputs.get(path), call.layout, "output"), call.gradients(ones))
+
+
 @contextlib.contextmanager
 def in_mode(mode: str) -> Iterator[Callable[..., FunctionCall]]:
     """Enter a fresh graph and session, or eager execution, and yield the class that makes calls there."""
@@ -200,7 +222,7 @@ def in_mode(mode: str) -> Iterator[Callable[..., FunctionCall]]:
         with keras_classes_kept(), behaviour.tf1_graph(), tf1.Session():
             yield CALLS[mode]
     else:
-        with tf2_eager():
+        with eager_mode():
             yield CALLS[mode]
 
 

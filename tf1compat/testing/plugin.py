@@ -54,8 +54,7 @@ def _is_wanted(options: argparse.Namespace) -> bool:
 def tf1compat_mode(request: "pytest.FixtureRequest") -> Iterator[object]:
     """Run the test once in each mode; `tf1compat_mode.run(fn, inputs)` gives outputs and gradients."""
     from tf1compat._tf import IS_TF1
-    from tf1compat.testing.calls import in_mode
-    from tf1compat.testing.modes import Mode
+    from tf1compat.testing.calls import Mode, in_mode
 
     if IS_TF1 and request.param != "session":
         pytest.skip("this mode needs TensorFlow 2")

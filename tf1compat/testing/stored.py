@@ -9,9 +9,8 @@ import numpy as np
 from tf1compat.aliases import Nested
 from tf1compat.errors import UsageError
 from tf1compat.files import atomic_path
-from tf1compat.testing.nesting import leaves
 from tf1compat.testing.report import Report, assert_agrees
-from tf1compat.testing.values import compare_all
+from tf1compat.testing.values import compare_all, leaves
 
 _FORMAT = "tf1compat stored values"
 _VERSION = 1

@@ -1,17 +1,22 @@
-"""Comparing what eager execution gives with what the graph gives, where a gradient may be sparse or None."""
+"""Comparing what eager execution gives with what the graph gives, and finding the ops at which they differ."""
 
-from typing import Iterable, Optional, Sequence, Tuple
+from typing import Dict, Iterable, Iterator, List, Optional, Sequence, Tuple
 
 import numpy as np
 
 from tf1compat._tf import tf
 from tf1compat.aliases import TensorLike
+from tf1compat.graph.interpreter import Execution, RunInputs
+from tf1compat.graph.nodes import OpNode
 from tf1compat.graph.values import to_array
 from tf1compat.numerics.closeness import Comparison, Noise, compare, rtol_for, storage_noise, update_between
-from tf1compat.verify.report import ValueResult, Verdict
+from tf1compat.verify.analysis import RunAnalysis
+from tf1compat.verify.report import Op, ValueResult, Verdict
 
 #: A gradient in NumPy: nothing for None, the array, or the values and indices of an IndexedSlices.
 Gradient = Sequence[np.ndarray]
+
+_CONTROL_FLOW = ("Switch", "Merge", "Enter", "Exit", "NextIteration", "LoopCond")
 
 
 def compare_values(eager: np.ndarray, graph: np.ndarray, rtol: Optional[float], noise: Noise = 0.0) -> Comparison:
@@ -67,3 +72,33 @@ def dense_pair(one: Gradient, other: Gradient) -> Tuple[np.ndarray, np.ndarray]:
         return result
 
     return densified(one), densified(other)
+
+
+def describe(node: OpNode) -> Op:
+    """Return what the report says of an op."""
+    return Op(node.name, node.action, node.location)
+
+
+def differing_outputs(
+    analysis: RunAnalysis,
+    run_inputs: RunInputs,
+    targets: Sequence[str],
+    trace: Sequence[Execution],
+    rtol: Optional[float],
+) -> List[OpNode]:
+    """Return the ops in `trace` whose outputs are not those of the graph when it runs `targets`, earliest first."""
+    values = [
+        (node, name, value)
+        for node, outputs in trace
+        if node.action not in _CONTROL_FLOW and not node.type.startswith("TensorArray")
+        for name, value in zip(node.outputs, outputs)
+        if tf.is_tensor(value) and value.dtype.is_numpy_compatible
+    ]
+    in_graph = analysis.copy.run(run_inputs, targets, watched=(name for _, name, _ in values)).tensors
+    iterations: Dict[str, Iterator] = {name: iter(arrays) for name, arrays in in_graph.items()}
+    differing: Dict[OpNode, None] = {}
+    for node, name, value in values:
+        expected = next(iterations[name], None) if name in iterations else None
+        if expected is not None and not compare_values(to_array(value), expected, rtol).agrees:
+            differing[node] = None
+    return list(differing)

@@ -12,7 +12,7 @@ from tf1compat.errors import first_line
 from tf1compat.gradients.checks import name_of
 from tf1compat.gradients.sites import Site
 from tf1compat.graph.interpreter import RunInputs
-from tf1compat.graph.tape import Derivation, TapePlan, Variation, site_of
+from tf1compat.graph.tape import Derivation, TapePlan, site_of
 from tf1compat.locations import is_user_file
 from tf1compat.numerics.closeness import widened
 from tf1compat.verify.analysis import RunAnalysis
@@ -76,7 +76,7 @@ def _measure_loss(
 ) -> None:
     """Derive the gradients again with the standard gradient for `ops`, and note in `entry` how far they move."""
     try:
-        lost = Derivation(plan, run_inputs, Variation(lost=ops))
+        lost = Derivation(plan, run_inputs, lost=ops)
     except LookupError:
         entry.if_lost = "a tape would raise an error, as the op has no gradient of its own"
         return

@@ -1,5 +1,6 @@
 """Checking gradients: what a tape derives, against what the backward graph computes."""
 
+import collections
 import functools
 from typing import Dict, Iterator, List, NamedTuple, Optional, Tuple
 
@@ -7,11 +8,19 @@ from tf1compat import versions
 from tf1compat.graph.backward import Parts
 from tf1compat.graph.interpreter import RunInputs
 from tf1compat.graph.nodes import OpNode, producer
-from tf1compat.graph.tape import Derivation, TapePlan, Variation
+from tf1compat.graph.tape import Derivation, TapePlan
 from tf1compat.numerics.closeness import Comparison, largest_magnitude, rtol_for
 from tf1compat.verify.analysis import RunAnalysis
-from tf1compat.verify.comparing import Gradient, compare_gradients, dense_pair, gradient_arrays, result_of, worst
-from tf1compat.verify.locating import describe, differing_gradients, differing_outputs
+from tf1compat.verify.comparing import (
+    Gradient,
+    compare_gradients,
+    dense_pair,
+    describe,
+    differing_outputs,
+    gradient_arrays,
+    result_of,
+    worst,
+)
 from tf1compat.verify.report import GRADIENTS, ValueResult, Verdict
 
 # One sample of rounding noise may well be this much smaller than the next.
@@ -92,7 +101,7 @@ class GradientsCheck:
         last_place = {2: 2.0**-10, 4: 2.0**-23, 8: 2.0**-52}[dtype.size]
         noise = dict.fromkeys(self._derived, 0.0)
         for units in (1, 3, -2):
-            scaled = Derivation(self._plan, self._run_inputs, Variation(scale=1 + units * last_place))
+            scaled = Derivation(self._plan, self._run_inputs, scale=1 + units * last_place)
             again = self._gradients_of(scaled)
             for subject, gradients in self._derived.items():
                 for first, second in zip(gradients, again.get(subject, ())):
@@ -122,9 +131,23 @@ class GradientsCheck:
 
     def _find_differing_ops(self) -> Tuple[List[OpNode], List[OpNode]]:
         """Return the ops whose outputs differ or, if there are none, those whose gradients do."""
-        analysis, run_inputs, plan = self._analysis, self._run_inputs, self._plan
-        forward = [execution for execution in self.derivation.trace if not plan.call.built(execution.node)]
-        in_output = differing_outputs(analysis, run_inputs, self._targets, forward, self._rtol)
-        if in_output:
-            return in_output, []
-        return [], differing_gradients(analysis, run_inputs, plan, self._rtol, self._least_noise)
+        forward = [execution for execution in self.derivation.trace if not self._plan.call.built(execution.node)]
+        in_output = differing_outputs(self._analysis, self._run_inputs, self._targets, forward, self._rtol)
+        return (in_output, []) if in_output else ([], self._differing_gradients())
+
+    def _differing_gradients(self) -> List[OpNode]:
+        """Return the ops that pass back another gradient under the tape than in the graph, last op first."""
+        steps = self._plan.call.steps
+        flow = Derivation(self._plan, self._run_inputs, probing=True).flow
+        names = {name for node, index, _ in flow for name in steps[node.name].results[index]}
+        in_graph = self._analysis.copy.run(self._run_inputs, (), watched=names).tensors
+        iterations: Dict[Tuple[OpNode, int], int] = collections.Counter()
+        differing: Dict[OpNode, None] = {}
+        for node, index, gradient in flow:
+            parts, iteration = steps[node.name].results[index], iterations[node, index]
+            iterations[node, index] += 1
+            if all(iteration < len(in_graph.get(name, ())) for name in parts):
+                expected = [in_graph[name][iteration] for name in parts]
+                if not compare_gradients(gradient_arrays(gradient), expected, self._rtol, self._least_noise).agrees:
+                    differing[node] = None
+        return list(differing)

@@ -1,8 +1,6 @@
 """Making one real run, and keeping all that is needed to replay it."""
 
-import contextlib
-import threading
-from typing import Collection, Dict, Iterator, List, Mapping, NamedTuple, Set, Tuple
+from typing import Dict, Mapping, NamedTuple, Set
 
 import numpy as np
 
@@ -55,27 +53,3 @@ class Observer:
             read_variables(session, [analysis.nodes[name].op for name in analysis.written]),
             disturbed,
         )
-
-
-class ConcurrentRuns:
-    """The runs of one session that are under way, which may write variables while another thread's is observed."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._running: List[Tuple[Collection[str], Set[str]]] = []
-
-    @contextlib.contextmanager
-    def running(self, written: Collection[str]) -> Iterator[Set[str]]:
-        """Yield a set that collects the variables which overlapping runs write."""
-        others: Set[str] = set()
-        own = (written, others)
-        with self._lock:
-            for their_writes, their_others in self._running:
-                others.update(their_writes)
-                their_others.update(written)
-            self._running.append(own)
-        try:
-            yield others
-        finally:
-            with self._lock:
-                self._running = [other for other in self._running if other is not own]

@@ -1,14 +1,25 @@
-"""What a verification found. Nothing here needs TensorFlow."""
+"""What a verification is asked for, and what it found. Nothing here needs TensorFlow."""
 
 import collections
 import enum
 from dataclasses import dataclass, field
-from typing import Dict, Iterator, List, NamedTuple, Optional, Tuple
+from typing import Dict, Iterable, Iterator, List, NamedTuple, Optional, Tuple
 
 from tf1compat.locations import Location
 from tf1compat.wording import abridged
 
 FORWARD, GRADIENTS, UPDATES = CLAIMS = ("forward", "gradients", "updates")
+
+
+class VerifyOptions(NamedTuple):
+    #: How many calls to check of each signature, which is one set of fetches and feed keys in one session.
+    runs: int = 3
+    #: How many signatures to check. A script that adds ops on each step has no end of them.
+    signatures: int = 100
+    #: Replaces the default for each floating dtype.
+    rtol: Optional[float] = None
+    #: Whether to end the script once it only repeats what has been checked.
+    stop: bool = False
 
 
 class Verdict(enum.IntEnum):
@@ -75,13 +86,14 @@ class RunReport:
     #: What was left out, other than single values, and why.
     omissions: Dict[str, str] = field(default_factory=dict)
 
-    def add(self, result: ValueResult) -> None:
-        """Enter a result, unless an earlier call gave a worse one for the same value."""
-        key = result.claim, result.subject
-        earlier = self.results.setdefault(key, result)
-        # The first difference is the one that was located.
-        if earlier.verdict != Verdict.DIFFER and (result.verdict, result.error) > (earlier.verdict, earlier.error):
-            self.results[key] = result
+    def add(self, results: Iterable[ValueResult]) -> None:
+        """Enter each result, unless an earlier call gave a worse one for the same value."""
+        for result in results:
+            key = result.claim, result.subject
+            earlier = self.results.setdefault(key, result)
+            # The first difference is the one that was located.
+            if earlier.verdict != Verdict.DIFFER and (result.verdict, result.error) > (earlier.verdict, earlier.error):
+                self.results[key] = result
 
     def having(self, *verdicts: Verdict, claim: Optional[str] = None) -> List[ValueResult]:
         return [

@@ -16,8 +16,7 @@ from tf1compat.graph.run_copy import CopyResults
 from tf1compat.graph.values import DEAD, Unknown, Value, VariableReference, read, to_array, to_tensor
 from tf1compat.numerics.closeness import Comparison
 from tf1compat.verify.analysis import RunAnalysis
-from tf1compat.verify.comparing import compare_updates, compare_values, result_of, worst
-from tf1compat.verify.locating import describe, differing_outputs
+from tf1compat.verify.comparing import compare_updates, compare_values, describe, differing_outputs, result_of, worst
 from tf1compat.verify.observation import Observation
 from tf1compat.verify.report import FORWARD, GRADIENTS, UPDATES, RaceFound, ValueResult, Verdict
 

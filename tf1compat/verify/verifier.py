@@ -4,24 +4,26 @@ import contextlib
 import os
 import threading
 import weakref
-from typing import Any, Callable, Dict, Iterator, List, Mapping, MutableMapping, Optional, Set, Tuple
+from typing import Any, Collection, Dict, Iterator, List, Mapping, MutableMapping, Optional, Set, Tuple
 
 import numpy as np
 
 from tf1compat import locations
+from tf1compat._tf import behaviour, tf
 from tf1compat.aliases import Graph, Nested, Session
-from tf1compat.errors import first_line
+from tf1compat.errors import StopProgram, first_line
 from tf1compat.graph.backward import GradientLog
 from tf1compat.graph.debug_watches import DebugWatches
-from tf1compat.importer.program import StopProgram
+from tf1compat.graph.nodes import producer
+from tf1compat.graph.run_copy import RunCopy
 from tf1compat.session import arguments, handlers
 from tf1compat.session.handlers import Proceed, RunCall
 from tf1compat.verify.analysis import RunAnalysis
-from tf1compat.verify.checks import check
 from tf1compat.verify.custom_gradients import CustomGradientList
-from tf1compat.verify.observation import ConcurrentRuns, Observer
-from tf1compat.verify.options import VerifyOptions
-from tf1compat.verify.report import RunReport, VerifyReport
+from tf1compat.verify.gradients_check import GradientsCheck
+from tf1compat.verify.observation import Observation, Observer
+from tf1compat.verify.report import GRADIENTS, RunReport, ValueResult, Verdict, VerifyOptions, VerifyReport
+from tf1compat.verify.values_check import ValuesCheck
 
 # With `stop`: how many calls in a row may repeat what is checked. A script whose graph has gradients
 # that have not run yet may be collecting its first batch, as in reinforcement learning.
@@ -44,11 +46,28 @@ class _SignatureProgress:
 
 
 class _SessionState:
-    """The signatures that one session has run, and its runs that are under way."""
+    """The signatures that one session has run, and its runs that are under way, which may disturb one another."""
 
     def __init__(self) -> None:
         self.progress: Dict[Tuple, _SignatureProgress] = {}
-        self.runs = ConcurrentRuns()
+        self._lock = threading.Lock()
+        self._running: List[Tuple[Collection[str], Set[str]]] = []
+
+    @contextlib.contextmanager
+    def running(self, written: Collection[str]) -> Iterator[Set[str]]:
+        """Yield a set that collects the variables which overlapping runs write."""
+        others: Set[str] = set()
+        own = (written, others)
+        with self._lock:
+            for their_writes, their_others in self._running:
+                others.update(their_writes)
+                their_others.update(written)
+            self._running.append(own)
+        try:
+            yield others
+        finally:
+            with self._lock:
+                self._running = [other for other in self._running if other is not own]
 
 
 class Verifier:
@@ -91,15 +110,19 @@ class Verifier:
         if progress.report.why_empty is None:
             self._stop_if_enough(progress, call.session.graph)
         progress.report.calls += 1
-        with state.runs.running(progress.written) as disturbed:
+        with state.running(progress.written) as disturbed:
+            analysis = progress.analysis
             # Only one thread at a time can observe a signature.
-            if progress.analysis is None or not progress.lock.acquire(blocking=False):
+            if analysis is None or not progress.lock.acquire(blocking=False):
                 return proceed(call)
             try:
-                result, check_run = self._observe(progress, call, feeds, proceed, disturbed)
+                result, observation = self._observe(progress, call, feeds, proceed, disturbed)
             finally:
                 progress.lock.release()
-        check_run()
+        if observation is not None:
+            # The empty graph hides the script's scopes, and takes whatever a gradient function adds to a collection.
+            with self._lock, tf.Graph().as_default(), behaviour.eager_mode():
+                self._check(analysis, observation, progress.report)
         return result
 
     def _progress_of(
@@ -143,33 +166,54 @@ class Verifier:
         feeds: Mapping[str, Any],
         proceed: Proceed,
         disturbed: Set[str],
-    ) -> Tuple[Nested, Callable[[], None]]:
-        """Make the run, and return its result and a function that checks it. Only the script's errors get out."""
+    ) -> Tuple[Nested, Optional[Observation]]:
+        """Make the run, and return its result and what could be observed of it. Only the script's errors get out."""
         analysis, report = progress.analysis, progress.report
+        if analysis is None:  # Another thread has just observed the last call that is wanted.
+            return proceed(call), None
         try:
-            observer = None if analysis is None else Observer(analysis, call, feeds, progress.watches)
+            observer = Observer(analysis, call, feeds, progress.watches)
         except Exception as error:
             report.omissions["a call"] = first_line(error)
             observer = None
-        if analysis is None or observer is None:
-            return proceed(call), lambda: None
+        if observer is None:  # Outside the handler, so that an error of the script is not chained to ours.
+            return proceed(call), None
         result = observer.run(proceed)
         try:
             observation = observer.finish(disturbed)
         except Exception as error:  # Another thread may have closed the session.
             report.omissions["a call"] = first_line(error)
-            return result, lambda: None
+            return result, None
         report.checked += 1
         if report.checked >= self._options.runs:
             progress.close()
         self._repeats = 0
         self._has_run_gradients |= bool(analysis.calls)
+        return result, observation
 
-        def check_run() -> None:
-            with self._lock:
-                check(analysis, observation, self._options.rtol, self._custom_gradients, report)
-
-        return result, check_run
+    def _check(self, analysis: RunAnalysis, observation: Observation, report: RunReport) -> None:
+        """Add the results to `report`. A check that breaks down is reported as skipped, and the others still run."""
+        run_inputs, rtol, redrawn = observation.run_inputs, self._options.rtol, analysis.capture.redrawn
+        try:
+            if redrawn:  # These random ops could not be watched in the script's session, so they give fresh values.
+                copy = RunCopy(analysis.run, live=set(map(producer, redrawn)))
+                run_inputs.effects.update(copy.run(run_inputs, (), watched=redrawn).tensors)
+            values = ValuesCheck(analysis, observation, rtol)
+            report.races.update(dict.fromkeys(values.races()))
+            report.add(values.results())
+        except Exception as error:
+            report.omissions["forward values and updates"] = first_line(error)
+        for plan in analysis.plans:
+            try:
+                gradients = GradientsCheck(analysis, plan, run_inputs, rtol)
+                report.add(gradients.results())
+                self._custom_gradients.measure(analysis, plan, run_inputs, gradients.derivation)
+            except Exception as error:
+                subjects, reason = (
+                    [analysis.subject(x) for x, parts in plan.results.items() if parts],
+                    first_line(error),
+                )
+                report.add(ValueResult(GRADIENTS, subject, Verdict.SKIPPED, detail=reason) for subject in subjects)
 
     def _stop_if_enough(self, progress: _SignatureProgress, graph: Graph) -> None:
         """With `stop`, end the script once enough calls in a row have repeated what is checked."""

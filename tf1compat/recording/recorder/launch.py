@@ -8,14 +8,6 @@ import sys
 from typing import Any, Dict
 
 
-class _EnoughSteps(BaseException):
-    """Stops the program. Its `except Exception` does not catch this."""
-
-
-def _stop() -> None:
-    raise _EnoughSteps
-
-
 def _load_package() -> None:
     """Make tf1compat importable without putting its neighbours, another Python's packages, on the path."""
     folder = os.path.abspath(os.path.join(__file__, os.pardir, os.pardir, os.pardir))
@@ -25,12 +17,14 @@ def _load_package() -> None:
 
 
 def _run_program(task: Dict[str, Any]) -> int:
+    from tf1compat.errors import StopProgram
+
     try:
         if task["is_module"]:
             runpy.run_module(task["target"], run_name="__main__", alter_sys=True)
         else:
             runpy.run_path(task["target"], run_name="__main__")
-    except _EnoughSteps:
+    except StopProgram:
         pass
     except SystemExit as stop:
         if stop.code is not None and not isinstance(stop.code, int):
@@ -53,7 +47,7 @@ def main(task: Dict[str, Any]) -> int:
     from tf1compat.recording.recorder.recorder import Recorder, Request
 
     try:
-        with Recorder(Request(*task["request"]), _stop) as recorder, recorder.watching():
+        with Recorder(Request(*task["request"])) as recorder, recorder.watching():
             recorder.about.update(tensorflow=tf.__version__, emulated=None, arguments=task["arguments"])
             return recorder.finish(_run_program(task))
     except UsageError as error:

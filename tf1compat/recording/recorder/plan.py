@@ -1,6 +1,5 @@
 """What the calls of `Session.run` with one signature (the same fetches and feed keys) involve."""
 
-from collections import OrderedDict
 from typing import Container, Dict, List, Tuple
 
 from tf1compat.aliases import Graph, Tensor, TensorOrOp
@@ -23,7 +22,7 @@ class StepPlan:
 
     def __init__(self, graph: Graph, fetches: Dict[str, TensorOrOp], fed: Container[str]) -> None:
         self._ops = sorted(ancestors(fetches.values(), lambda tensor: tensor.name in fed), key=serial)
-        tensors = OrderedDict((place, fetch) for place, fetch in fetches.items() if hasattr(fetch, "op"))
+        tensors = {place: fetch for place, fetch in fetches.items() if hasattr(fetch, "op")}
         inputs = [tensor for op in self._ops for tensor in op.inputs]
         feeds = {tensor.name: tensor for tensor in [*tensors.values(), *inputs] if tensor.name in fed}
         self.feeds = sorted(
@@ -35,11 +34,11 @@ class StepPlan:
         self.written = {variable for op in writers for variable in ops.variables_written(op)}
         self.variables = [op for op in self._ops if op.type in op_types.VARIABLES]
         # The value of a variable that the same run changes may be the old one or the new.
-        self.fetches = OrderedDict(
-            (place, tensor)
+        self.fetches = {
+            place: tensor
             for place, tensor in tensors.items()
             if has_values(tensor) and tensor.name not in fed and ops.variable_read(tensor) not in self.written
-        )
+        }
         #: The optimizer's op for each variable name.
         self.appliers = {
             ops.variables_written(op)[0].name: op for op in writers if ops.gradient_applied(op) is not None
@@ -74,7 +73,7 @@ class StepPlan:
 
     def observed(self, with_gradients: bool) -> Dict[Key, Tensor]:
         """Return the tensors to compare: the arguments of random ops, the fetches, and the gradients."""
-        found: Dict[Key, Tensor] = OrderedDict()
+        found: Dict[Key, Tensor] = {}
         for op in (tensor.op for tensor in self.random_values if is_random(tensor.op)):
             found.update((("argument", f"{op.name}:{index}"), tensor) for index, tensor in enumerate(op.inputs))
         found.update((("fetch", place), tensor) for place, tensor in self.fetches.items())

@@ -7,11 +7,11 @@ import platform
 import random
 import sys
 import weakref
-from typing import Callable, Dict, Iterable, List, MutableMapping, NamedTuple, Optional, Set
+from typing import Dict, Iterable, List, MutableMapping, NamedTuple, Optional, Set
 
 from tf1compat import locations
 from tf1compat.aliases import Nested, Operation, Session
-from tf1compat.errors import UsageError
+from tf1compat.errors import StopProgram, UsageError
 from tf1compat.files import output_path
 from tf1compat.recording.recorder import ops
 from tf1compat.recording.recorder.archive import MARK, ArchiveWriter, Entry, storable
@@ -35,12 +35,12 @@ class Request(NamedTuple):
 class Recorder(StepWatcher):
     """Records steps inside a `with` block. The file gets its name when it has enough of them, or on `finish()`."""
 
-    def __init__(self, request: Request, stop: Callable[[], None]) -> None:
+    def __init__(self, request: Request) -> None:
         self._seed = random.SystemRandom().randrange(1, 2**31)
         super().__init__(Seeder(self._seed, {}))
         #: What the recording says about its origin.
         self.about: Dict[str, object] = {"python": platform.python_version()}
-        self._request, self._stop = request, stop
+        self._request = request
         self._count = 0
         # For each session, the size of each variable whose initial value is stored.
         self._sizes: MutableMapping[Session, Dict[str, int]] = weakref.WeakKeyDictionary()
@@ -119,7 +119,7 @@ class Recorder(StepWatcher):
         if self._count == self._request.steps:
             self._close(complete=False)
             if self._request.stop:
-                self._stop()
+                raise StopProgram
 
     def _close(self, complete: bool) -> None:
         self._ended = True

@@ -3,7 +3,6 @@
 import abc
 import os
 import threading
-from collections import OrderedDict
 from typing import Callable, ContextManager, Dict, List, NamedTuple, Optional, Set, Tuple
 
 import numpy as np
@@ -84,11 +83,11 @@ class StepWatcher(abc.ABC):
         graph = call.session.graph
         try:
             # Summaries and the fetches of hooks are left out, since a clock decides when they are asked for.
-            fetches = OrderedDict(
-                (fetch.place, fetch.element)
+            fetches = {
+                fetch.place: fetch.element
                 for fetch in arguments.flat_fetches(graph, call.fetches)
                 if not fetch.is_for_hook and op_of(fetch.element).type not in op_types.ALL_SUMMARY_OPS
-            )
+            }
             feeds = arguments.fed_arrays(graph, arguments.flat_feeds(graph, call.feed_dict))
         except arguments.ARGUMENT_ERRORS:
             return None, {}
