@@ -9,7 +9,7 @@ from typing import Sequence
 
 from tf1compat import targets
 from tf1compat.old_libs.modules import PYTHON2, PYTHON3, unpickle
-from tf1compat.old_libs.python2.evaluation import python2_builtins
+from tf1compat.old_libs.python2.runtime import python2_builtins
 
 
 class _PickledModule(ModuleType):

@@ -39,6 +39,7 @@ def test_each_library_gets_its_side(cli, write, tmp_path):
     libraries = {
         "old_by_source": ("def f(): tf.get_variable, tf.Session", None),
         "modern_by_source": ("def f(): tf.function, tf.compat.v1.Session", None),
+        "modern_by_module": ("def f(): tf.Module", None),
         "modern_by_python": ("", "Requires-Python: >=3.9"),
         "modern_by_requirement": ("", "Requires-Dist: tensorflow (>=2.1)"),
         "old_by_default": ("", "Requires-Dist: tensorflow (>=1.4)"),

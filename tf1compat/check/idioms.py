@@ -16,17 +16,13 @@ def custom_gradient(use: Use) -> Optional[Finding]:
     if use.call is None:
         return None
     if name in ("RegisterGradient", "gradient_override_map"):
-        return Finding(use.place, name, name, f"{name}({_first_argument(use.call)})")
+        return Finding(use.place, name, name, f"{name}({_shown(next(iter(use.call.args), None))})")
     given = [keyword.arg for keyword in use.call.keywords if keyword.arg in ("grad_func", "python_grad_func")]
     if name == "Defun" and given:
         return Finding(use.place, name, name, f"Defun with {given[0]}")
     if name == "py_func":
         return Finding(use.place, name, name, "py_func, which has a gradient only through an override")
     return None
-
-
-def _first_argument(call: ast.Call) -> str:
-    return _shown(call.args[0]) if call.args else "..."
 
 
 def _shown(node: Optional[ast.AST]) -> str:

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
-from typing import Any, Dict, List
+from typing import Any, Dict, List, Sequence
 
 from tf1compat.source.findings import Finding, printable
 from tf1compat.wording import counted, first_lines
@@ -26,15 +26,15 @@ class CheckReport:
 
 def as_text(report: CheckReport) -> str:
     written_for = f"Written for TensorFlow {report.version}{' and Python 2' if report.python2 else ''}"
-    sections = {
-        "Blockers": _lines(report.blockers),
-        "Missing, but behind a try or a version test": _lines(report.guarded),
-        "Custom gradients": _lines(report.custom_gradients),
-        written_for: _lines(report.evidence) or ["nothing points to an older version"],
-        "In doubt": _lines(report.doubts),
-        "To run it": first_lines(report.commands),
+    sections: Dict[str, Sequence[object]] = {
+        "Blockers": report.blockers,
+        "Missing, but behind a try or a version test": report.guarded,
+        "Custom gradients": report.custom_gradients,
+        written_for: report.evidence or ["nothing points to an older version"],
+        "In doubt": report.doubts,
+        "To run it": [printable(command) for command in first_lines(report.commands)],
     }
-    shown = ["\n  ".join([f"{title}:", *map(printable, lines)]) for title, lines in sections.items() if lines]
+    shown = ["\n  ".join([f"{title}:", *map(str, lines)]) for title, lines in sections.items() if lines]
     return "\n\n".join([*shown, f"{counted(len(report.blockers), 'blocker')} in {counted(report.files, 'file')}."])
 
 
@@ -46,7 +46,3 @@ def as_json(report: CheckReport) -> str:
             for place, category, subject, message in fields[name]
         ]
     return json.dumps(fields, indent=2)
-
-
-def _lines(findings: List[Finding]) -> List[str]:
-    return list(map(str, findings))

@@ -1,12 +1,13 @@
-"""Checking a set of paths: read them, date them, then look up what they use."""
+"""Checking a set of paths: read them, date them, look up what they use, and say how to run them."""
 
 import collections
 import os
+import shlex
 import sys
 from pathlib import Path
-from typing import Iterable, Iterator, Mapping, Optional, Sequence, Set
+from typing import Iterable, Iterator, List, Mapping, Optional, Sequence, Set
 
-from tf1compat.check import commands, idioms
+from tf1compat.check import idioms
 from tf1compat.check.availability import Availability
 from tf1compat.check.report import CheckReport
 from tf1compat.importer import installation
@@ -16,7 +17,9 @@ from tf1compat.source.findings import Finding
 from tf1compat.source.modules import ModuleSummary, read_module
 from tf1compat.source.origins import ProgramOrigin, origin_of
 from tf1compat.source.programs import ProgramSource
-from tf1compat.versions import Version
+from tf1compat.versions import DEFAULT, Version
+
+_NOT_PROGRAMS = ("setup", "conf", "conftest", "__init__")
 
 
 def check(paths: Sequence[str], emulate: Optional[str] = None) -> CheckReport:
@@ -26,7 +29,7 @@ def check(paths: Sequence[str], emulate: Optional[str] = None) -> CheckReport:
     search_path = list(map(Path, sys.path[1:]))
     scripts = {
         script: origin_of(ProgramSource([script], [script.resolve().parent, *search_path]))
-        for script in commands.scripts_among(modules)
+        for script in _scripts_among(modules)
     }
     files = [module.path for module in modules]
     origin = _commonest(scripts) or origin_of(ProgramSource(files, [*folders, *search_path], is_library=True))
@@ -35,7 +38,7 @@ def check(paths: Sequence[str], emulate: Optional[str] = None) -> CheckReport:
     origins = [origin, *scripts.values()]
     doubts = [] if chosen else list(dict.fromkeys(doubt for other in origins for doubt in other.doubts))
     report = CheckReport(len(modules), str(origin.version), list(filter(None, evidence)), origin.is_python2, doubts)
-    report.commands = commands.commands(scripts, any(file.suffix == ".ipynb" for file in files), origin, chosen)
+    report.commands = _commands(scripts, any(file.suffix == ".ipynb" for file in files), origin, chosen)
     uses = [use for module in modules for use in module.uses if not use.is_probe]
     report.custom_gradients = list(filter(None, map(idioms.custom_gradient, uses)))
 
@@ -88,3 +91,35 @@ def _local_modules(files: Sequence[Path], folders: Iterable[Path]) -> Set[str]:
             importable = [entry for entry in nearby.glob("*") if entry.suffix in (".py", ".so", ".pyx", "")]
             names.update(entry.name.partition(".")[0] for entry in importable)
     return names
+
+
+def _scripts_among(modules: Sequence[ModuleSummary]) -> List[Path]:
+    """Return the files that have a `__main__` block, or that do something and are imported by no other."""
+    imported = {name for module in modules for statement in module.imports for name in statement.name.split(".")}
+    return [
+        module.path
+        for module in modules
+        if module.path.suffix != ".ipynb" and module.path.stem not in _NOT_PROGRAMS
+        if module.has_main_block or (module.has_statements and module.path.stem not in imported)
+    ]
+
+
+def _commands(
+    scripts: Mapping[Path, ProgramOrigin], has_notebooks: bool, overall: ProgramOrigin, emulate: Optional[Version]
+) -> List[str]:
+    """Return one command for each script, or one with SCRIPT in its place, and the first cell for notebooks.
+
+    `run` finds a script's version and dialect by itself. Where they are not the `overall` ones, a comment says so.
+    """
+    start = f"tf1compat run --emulate {emulate}" if emulate else "tf1compat run"
+    lines = []
+    for script, origin in scripts.items():
+        remark = "" if origin.description == overall.description else f"  # runs as {origin.description}"
+        lines.append(f"{start} {shlex.quote(str(script))}{remark}")
+    if not scripts and not has_notebooks:
+        lines.append(f"{start} SCRIPT")
+    if has_notebooks:
+        version = emulate or overall.version
+        argument = f'emulate="{version}"' if version != DEFAULT else ""
+        lines.append(f"import tf1compat; tf1compat.install({argument})  # as a notebook's first cell")
+    return lines

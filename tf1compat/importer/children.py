@@ -1,8 +1,9 @@
 """Carrying the settings into Python child processes, through the environment."""
 
+import json
 import os
 from pathlib import Path
-from typing import Dict, Optional
+from typing import Any, Dict, Optional
 
 from tf1compat.importer.settings import Settings
 
@@ -13,11 +14,16 @@ _STARTUP_FOLDER = str(Path(__file__).with_name("startup"))
 def pass_on(settings: Settings) -> None:
     """Make every Python that this process starts run our `sitecustomize`, which installs `settings`."""
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [_STARTUP_FOLDER, _users_path()]))
-    os.environ[_VARIABLE] = settings.to_json()
+    os.environ[_VARIABLE] = json.dumps(vars(settings))
 
 
 def inherited() -> Optional[Settings]:
-    return Settings.from_json(os.environ[_VARIABLE]) if _VARIABLE in os.environ else None
+    """Return the settings of the parent process, if it runs under tf1compat."""
+    if _VARIABLE not in os.environ:
+        return None
+    fields: Dict[str, Any] = json.loads(os.environ[_VARIABLE])
+    fields.update({name: tuple(value) for name, value in fields.items() if isinstance(value, list)})
+    return Settings(**fields)
 
 
 def plain_environment() -> Dict[str, str]:

@@ -23,6 +23,8 @@ from tf1compat.old_libs.tables import LIBRARIES
 
 
 class ImportHook:
+    """Creating one puts it in place for the rest of the process."""
+
     def __init__(self, start_tensorflow: Callable[[], None], start_numpy: Callable[[], None]) -> None:
         self.classifier = ModuleClassifier(Settings())
         self._start_tensorflow = start_tensorflow
@@ -31,8 +33,6 @@ class ImportHook:
         self._methods = MethodRestorer(lambda frame: bool(self.classifier.is_old_module(frame.f_globals)))
         self._import = builtins.__import__
         self._import_module = importlib.import_module
-
-    def attach(self) -> None:
         when, why = "old code imports", "Old code gets the old TensorFlow API and its views of other libraries."
         patching.patch(builtins, "__import__", self.import_statement, when=when, why=why)
         patching.patch(importlib, "import_module", self.import_module, when=when, why=why)

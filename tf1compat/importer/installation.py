@@ -45,7 +45,6 @@ def apply(settings: Settings) -> None:
 
     if _hook is None:
         _hook = ImportHook(start_tensorflow, _start_numpy)
-        _hook.attach()
         OldSourceFinder(PathFinder, _is_users_source, current_settings).attach(when="the user's own module is imported")
     _hook.classifier = ModuleClassifier(settings)
     if _started:

@@ -10,10 +10,10 @@ from typing import Any, Callable, Optional, Tuple
 from tf1compat import patching
 from tf1compat.importer.settings import Settings
 from tf1compat.old_libs.python2 import fallbacks
-from tf1compat.source import dialects
 from tf1compat.source.compiling import compile_python2, compile_python3
 from tf1compat.source.modules import read_module
-from tf1compat.source.parsing import read_as_either
+from tf1compat.source.origins import own_sign
+from tf1compat.source.reading import likelier_error
 
 
 class OldSourceLoader(SourceFileLoader):
@@ -25,37 +25,40 @@ class OldSourceLoader(SourceFileLoader):
 
     def code_for(self, module: ModuleType) -> Tuple[CodeType, bool]:
         """Give `module` the builtins that its code needs. Return that code, and whether it is Python 2."""
-        source = self.get_data(self.path)
-        prefer_python2 = reads_as_python2(self.path, self._settings)
-        code, is_python2 = read_as_either(
-            lambda: self._as_python3(source), lambda: self._as_python2(source), prefer_python2
-        )
+        summary = read_module(Path(self.path))
+        code, is_python2 = self._compile(self._settings.dialect_is_unknown and own_sign(summary) is None)
         if is_python2:
-            from tf1compat.old_libs.python2.evaluation import python2_builtins
+            from tf1compat.old_libs.python2.runtime import python2_builtins
 
             vars(module)["__builtins__"] = python2_builtins()
             if not self._settings.is_python2:
                 fallbacks.warn_of_python2(self.path)
-        elif dialects.needs_builtins(read_module(Path(self.path)), fallbacks.BUILTINS):
+        elif any(sign.finding.subject in fallbacks.BUILTINS and not sign.context.guarded for sign in summary.signs):
             vars(module)["__builtins__"] = fallbacks.fallback_builtins()
         return code, is_python2
 
     def exec_module(self, module: ModuleType) -> None:
         exec(self.code_for(module)[0], vars(module))
 
-    def _as_python3(self, source: bytes) -> CodeType:
-        may_be_python2 = self._settings.dialect_is_unknown and dialects.own_sign(read_module(Path(self.path))) is None
-        return compile_python3(source, self.path, may_be_python2)
+    def _compile(self, may_be_python2: bool) -> Tuple[CodeType, bool]:
+        """Compile the file in its dialect or, if that refuses it, in the other. Also return whether it is Python 2."""
+        source, errors = self.get_data(self.path), {}
+        prefer_python2 = reads_as_python2(self.path, self._settings)
+        for is_python2 in (prefer_python2, not prefer_python2):
+            try:
+                if not is_python2:
+                    return compile_python3(source, self.path, may_be_python2), False
+                from tf1compat.old_libs.python2 import attributes
 
-    def _as_python2(self, source: bytes) -> CodeType:
-        from tf1compat.old_libs.python2 import attributes
-
-        return compile_python2(source, self.path, attributes.NAMES)
+                return compile_python2(source, self.path, attributes.NAMES), True
+            except SyntaxError as error:
+                errors[is_python2] = error
+        raise likelier_error(as_python3=errors[False], as_python2=errors[True])
 
 
 def reads_as_python2(path: str, settings: Settings) -> bool:
     """Return whether a file is read as Python 2. It has the program's dialect, unless it could not run in that."""
-    sign = dialects.own_sign(read_module(Path(path)))
+    sign = own_sign(read_module(Path(path)))
     if sign is None or (settings.python2 is not None and not sign.strength.is_syntax):
         return settings.is_python2
     return sign.strength.is_python2

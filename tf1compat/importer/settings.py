@@ -1,7 +1,6 @@
 """The options under which old code runs."""
 
 import dataclasses
-import json
 import os
 from typing import Any, Iterable, Optional, Tuple, Union
 
@@ -54,16 +53,6 @@ class Settings:
             modern=_names(name for name in self.modern + modern if name not in legacy),
             **{name: value for name, value in options.items() if value is not None},
         )
-
-    def to_json(self) -> str:
-        return json.dumps(dataclasses.asdict(self))
-
-    @classmethod
-    def from_json(cls, text: str) -> "Settings":
-        fields: Any = {
-            name: tuple(value) if isinstance(value, list) else value for name, value in json.loads(text).items()
-        }
-        return cls(**fields)
 
 
 def _names(names: Union[str, Iterable[str]]) -> Tuple[str, ...]:

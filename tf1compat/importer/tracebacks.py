@@ -9,7 +9,6 @@ from typing import List, Optional
 from tf1compat import locations
 from tf1compat.errors import Tf1compatError, Tf1compatWarning
 from tf1compat.importer.installation import current_settings
-from tf1compat.source import dialects
 from tf1compat.source.modules import read_module
 
 _RUNNER = (os.path.dirname(os.path.abspath(__file__)) + os.sep, "<frozen importlib")
@@ -32,15 +31,18 @@ def print_traceback(error: BaseException) -> None:
         trimmed = TracebackType(trimmed, entry.tb_frame, entry.tb_lasti, entry.tb_lineno)
     sys.excepthook(type(error), error.with_traceback(trimmed), trimmed)
     if isinstance(error, (AttributeError, ImportError, NameError, TypeError)) and not current_settings().is_python2:
-        _point_to_python2([entry for entry in entries if locations.is_project_file(_file(entry))][-1:])
+        _point_to_python2(entries)
 
 
 def _point_to_python2(entries: List[TracebackType]) -> None:
-    """Suggest --python2 if the line that failed is Python 2, which other evidence had outweighed."""
-    for entry in entries:
-        idiom = dialects.idiom_in_line(read_module(Path(_file(entry))), entry.tb_lineno)
-        if idiom is not None:
-            print(f"tf1compat: {idiom}. If the program is Python 2, run it with --python2.", file=sys.stderr)
+    """Suggest --python2 if the user's line that failed is Python 2, which other evidence had outweighed."""
+    failed = next((entry for entry in reversed(entries) if locations.is_project_file(_file(entry))), None)
+    if failed is None:
+        return
+    for sign in read_module(Path(_file(failed))).signs:
+        if sign.strength.is_python2 and sign.finding.place.line == failed.tb_lineno:
+            print(f"tf1compat: {sign.finding}. If the program is Python 2, run it with --python2.", file=sys.stderr)
+            return
 
 
 def _file(entry: TracebackType) -> str:

@@ -1,5 +1,6 @@
-"""Views of real modules that also hold the names in the tables. Old code imports these instead."""
+"""Views of real modules that also hold the names and wrappers in the tables. Old code imports these instead."""
 
+import functools
 import importlib
 import sys
 from types import ModuleType
@@ -10,12 +11,53 @@ from tf1compat.name_tables import RowIndex, members_by_module
 from tf1compat.old_libs import stdlib  # noqa: F401  # The import hook consults it, so it must be loaded before.
 from tf1compat.old_libs.python2 import Namespace, is_python2
 from tf1compat.old_libs.tables import LibraryTable, library_of, tables_of
-from tf1compat.old_libs.wrappers import WrappedFunction
 from tf1compat.proxies import ModuleContents, ModuleProxy
+from tf1compat.signatures import Wrapper
 from tf1compat.source.python2.names import REMOVED_MODULES
 
 #: What the real modules held under the names in the tables, before any program patched them; None if nothing.
 _originals: Dict[str, object] = {}
+
+
+class WrappedFunction:
+    """A function whose calls go through wrappers, the first of them innermost.
+
+    In all else it passes for the real one: a ufunc keeps `reduce`, and pandas knows `np.mean` when it is given it.
+    """
+
+    def __init__(self, real: Function, wrappers: Sequence[Wrapper], path: str) -> None:
+        self.__wrapped__, self.__doc__, self.__module__ = real, real.__doc__, getattr(real, "__module__", __name__)
+        self._call = functools.reduce(lambda inner, wrapper: functools.partial(wrapper, inner), wrappers, real)
+        self._path = path
+
+    def __call__(self, *args: object, **kwargs: object) -> Any:
+        return self._call(*args, **kwargs)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.__wrapped__, name)
+
+    def __eq__(self, other: object) -> bool:
+        return other is self or other == self.__wrapped__
+
+    def __hash__(self) -> int:
+        return hash(self.__wrapped__)
+
+    def __repr__(self) -> str:
+        return repr(self.__wrapped__)
+
+    def __reduce__(self) -> tuple:
+        return unpickle, (self._path,)
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        return type(self.__wrapped__)
+
+    @property
+    def _numba_type_(self) -> object:
+        """The type of the real function, so that Numba compiles a call of this one as a call of that."""
+        from numba.core.registry import cpu_target
+
+        return cpu_target.typing_context.resolve_value_type(self.__wrapped__)
 
 
 class _LibraryRows(RowIndex):
@@ -109,7 +151,7 @@ class ModuleViews:
         wrappers = [
             row.load() for row in rows.wrappers.get(path, ()) if cast(LibraryTable, row.table).is_needed_by(module)
         ]
-        return WrappedFunction(original, wrappers, (unpickle, (path,))) if wrappers else original
+        return WrappedFunction(original, wrappers, path) if wrappers else original
 
 
 class _View(ModuleContents):

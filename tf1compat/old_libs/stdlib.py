@@ -6,7 +6,7 @@ import inspect
 import math
 import warnings
 from operator import attrgetter
-from typing import Any, Iterable
+from typing import Any, Iterable, Iterator
 
 from tf1compat.aliases import Function
 from tf1compat.errors import Tf1compatWarning
@@ -26,6 +26,16 @@ def getargspec(func: Function) -> ArgSpec:
 def gcd(a: int, b: int) -> int:
     """Return the greatest common divisor, with the sign of `b`, or of `a` if `b` is zero."""
     return -math.gcd(a, b) if (b or a) < 0 else math.gcd(a, b)
+
+
+def until_stop_iteration(generator: Iterator[object]) -> Iterator[object]:
+    """Yield from a generator expression, and end where a StopIteration is raised in it. Rewritten code calls this."""
+    try:
+        yield from generator
+    except RuntimeError as error:
+        from_deeper_frame = error.__traceback__ is not None and error.__traceback__.tb_next is not None
+        if from_deeper_frame or not isinstance(error.__cause__, StopIteration):
+            raise
 
 
 def _sample(real: Function, population: Iterable[object], k: int) -> list:

@@ -12,7 +12,7 @@ from typing import Callable, FrozenSet
 
 from tf1compat.source.caching import cached
 from tf1compat.source.files import SourceText, decode
-from tf1compat.source.parsing import parse_python3
+from tf1compat.source.reading import parse_python3
 
 
 def compile_python3(source: bytes, path: str, may_be_python2: bool) -> CodeType:

@@ -11,12 +11,12 @@ from tf1compat.source.contexts import Context, main_block_of
 from tf1compat.source.files import read_text
 from tf1compat.source.findings import Finding, Place
 from tf1compat.source.nodes import called_name, name_of
-from tf1compat.source.parsing import ParsedCode
 from tf1compat.source.python2.names import is_python2_name
+from tf1compat.source.reading import ParsedCode
 from tf1compat.source.uses import Use
 
 
-class Strength(enum.Enum):
+class Strength(enum.IntEnum):
     """How much a sign counts, strongest first. The strongest sign in a program decides its dialect.
 
     What one Python cannot even import comes first. A program that was ported keeps some of Python 2's idioms in
@@ -77,9 +77,9 @@ def _signs_in_names(uses: Sequence[Use]) -> Iterator[Sign]:
     for use in uses:
         if is_python2_name(use.path):
             strength = Strength.PYTHON2_IMPORT if use.is_import else Strength.PYTHON2_IDIOM
-        elif python3_features.is_python3_name(use.path):
+        elif python3_features.NAMES.fullmatch(use.path):
             strength = Strength.PYTHON3_FEATURE
-        elif python3_features.is_backported_module(use.path):
+        elif use.path.partition(".")[0] in python3_features.BACKPORTED_MODULES:
             strength = Strength.PYTHON3_HABIT
         else:
             continue

@@ -26,7 +26,7 @@ _TF1_SPELLING = re.compile(
     rb"|random_(?:normal|uniform)|truncated_normal|train\.(?:\w+Optimizer|Saver)|assign|py_func|log|to_float)\b"
 )
 _TF2_SPELLING = re.compile(
-    rb"\b(?:tf|tensorflow)\.(?:compat\.v[12]|function(?!\.Defun)|ModuleSummary|GradientTape|TensorSpec|config|experimental"
+    rb"\b(?:tf|tensorflow)\.(?:compat\.v[12]|function(?!\.Defun)|Module|GradientTape|TensorSpec|config|experimental"
     rb"|keras|executing_eagerly)\b"
 )
 

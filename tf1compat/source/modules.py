@@ -3,18 +3,18 @@
 import ast
 import collections
 import functools
+import operator
 import os
 from pathlib import Path
 from typing import Dict, Iterator, List, Mapping, NamedTuple, Sequence, Set, Tuple
 
-from tf1compat.source import reading
 from tf1compat.source.caching import cached
 from tf1compat.source.contexts import Context, contexts_in, is_main_block, main_block_of
 from tf1compat.source.dialect_signs import Sign, signs_in
 from tf1compat.source.files import shortened
 from tf1compat.source.findings import Finding, Place
 from tf1compat.source.nodes import called_name, name_of, string
-from tf1compat.source.parsing import ParsedCode
+from tf1compat.source.reading import ParsedCode, read
 from tf1compat.source.uses import Use, uses_in
 
 
@@ -65,7 +65,7 @@ def _recall(path: Path, absolute_path: str, state: object) -> ModuleSummary:
 
 
 def _read(path: Path) -> ModuleSummary:
-    units, faults = reading.read(path)
+    units, faults = read(path)
     try:
         return _summarize(path, units, faults)
     except RecursionError:
@@ -126,12 +126,8 @@ def _names_bound_by(node: ast.AST) -> List[str]:
 
 def _folder_in(call: ast.Call) -> str:
     """Return the literal parts of a path, as in `sys.path.append(os.path.join(HERE, "..", "utils"))`."""
-    literals = sorted((node for node in ast.walk(call) if string(node)), key=_position)
+    literals = sorted(filter(string, ast.walk(call)), key=operator.attrgetter("lineno", "col_offset"))
     return "/".join(string(node).strip("/") for node in literals)
-
-
-def _position(node: ast.AST) -> Tuple[int, int]:
-    return getattr(node, "lineno", 0), getattr(node, "col_offset", 0)
 
 
 def _does_something(statement: ast.stmt) -> bool:

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Iterable, Iterator, List, NamedTuple, Optional, Tuple
 
+from tf1compat.source.dialect_signs import Sign, Strength
 from tf1compat.source.files import shortened
 from tf1compat.source.findings import Finding, Place
 from tf1compat.versions import VERSIONS, Version
@@ -33,11 +34,6 @@ class TensorFlowPin(NamedTuple):
     finding: Finding
 
 
-class PythonPin(NamedTuple):
-    is_python2: bool
-    finding: Finding
-
-
 def tensorflow_pin(folders: Iterable[Path]) -> Optional[TensorFlowPin]:
     """Return the first requirement that admits a TensorFlow before 2. A pin of 2.x was made after the code."""
     for place, line in _lines(folders):
@@ -51,11 +47,14 @@ def tensorflow_pin(folders: Iterable[Path]) -> Optional[TensorFlowPin]:
     return None
 
 
-def python_pin(folders: Iterable[Path]) -> Optional[PythonPin]:
+def python_pin(folders: Iterable[Path]) -> Optional[Sign]:
+    """Return the first requirement that admits only one of the Pythons, as a sign of the dialect."""
     for place, line in _lines(folders):
         match = _PYTHON.search(line)
         if match is not None and (match[1] == "3" or _ONLY_PYTHON2.search(line)):
-            return PythonPin(match[1] == "2", Finding(place, "pin", "python", f"requires Python {match[1]}"))
+            return Sign(
+                Strength[f"PYTHON{match[1]}_PIN"], Finding(place, "pin", "python", f"requires Python {match[1]}")
+            )
     return None
 
 

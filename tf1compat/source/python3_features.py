@@ -10,14 +10,14 @@ _NODES = {
     *("AnnAssign", "AsyncFor", "AsyncFunctionDef", "AsyncWith", "Await", "JoinedStr"),
     *("Match", "NamedExpr", "Nonlocal", "YieldFrom"),
 }
-_NAMES = re.compile(
+NAMES = re.compile(
     r"(?:asyncio|dataclasses|urllib\.(?:request|parse|error)|collections\.abc|importlib\.(?:reload|util)"
     r"|itertools\.(?:zip_longest|accumulate|filterfalse)|functools\.lru_cache|math\.(?:inf|nan|log2|gcd|isfinite)"
     r"|time\.(?:perf_counter|monotonic|process_time)|os\.(?:cpu_count|scandir|replace)|random\.choices"
     r"|subprocess\.run|shutil\.which|tempfile\.TemporaryDirectory|types\.SimpleNamespace|_pickle|_thread)(?:\..*)?"
 )
-# Python 2 could have these from PyPI.
-_BACKPORTED = {"concurrent", "configparser", "enum", "pathlib", "queue", "statistics", "typing"}
+#: Python 2 could have these from PyPI.
+BACKPORTED_MODULES = {"concurrent", "configparser", "enum", "pathlib", "queue", "statistics", "typing"}
 _KEYWORDS = {"makedirs": "exist_ok", "glob": "recursive"}
 
 
@@ -40,14 +40,6 @@ def refuse_python3(tree: ast.Module, path: str, made_metaclasses: bool = False) 
         if not (made_metaclasses and isinstance(node, ast.ClassDef)):
             raise SyntaxError("Python 3 syntax in a Python 2 file", (path, getattr(node, "lineno", 1), None, None))
     return tree
-
-
-def is_python3_name(path: str) -> bool:
-    return _NAMES.fullmatch(path) is not None
-
-
-def is_backported_module(path: str) -> bool:
-    return path.partition(".")[0] in _BACKPORTED
 
 
 def is_python3_call(node: ast.AST, bound: AbstractSet[str]) -> bool:

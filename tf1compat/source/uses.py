@@ -1,12 +1,12 @@
 """Every use of an imported name in a file, followed through its aliases."""
 
 import ast
-from typing import Any, Dict, Iterable, List, Mapping, NamedTuple, Optional, Union
+from typing import Any, Dict, Iterable, List, Mapping, NamedTuple, Optional, Tuple, Union
 
 from tf1compat.source.contexts import Context
 from tf1compat.source.findings import Place
 from tf1compat.source.nodes import called_name, string
-from tf1compat.source.parsing import ParsedCode
+from tf1compat.source.reading import ParsedCode
 
 _AnyFunction = Union[ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda]
 
@@ -34,14 +34,6 @@ def uses_in(file: str, units: Iterable[ParsedCode], contexts: Mapping[ast.AST, C
     return sorted(collector.uses, key=lambda use: (use.place.cell or 0, use.place.line))
 
 
-class _Function(NamedTuple):
-    """A function whose body is still to be visited. It runs later, when all the imports around it have been made."""
-
-    node: _AnyFunction
-    aliases: Dict[str, str]
-    cell: Optional[int]
-
-
 class _Collector(ast.NodeVisitor):
     def __init__(self, file: str, contexts: Mapping[ast.AST, Context]) -> None:
         self.uses: List[Use] = []
@@ -49,7 +41,8 @@ class _Collector(ast.NodeVisitor):
         self._file = file
         self._contexts = contexts
         self._aliases: Dict[str, str] = {}
-        self._functions: List[_Function] = []
+        #: The functions that are still to be visited, with their aliases and cell. They run after all imports.
+        self._functions: List[Tuple[_AnyFunction, Dict[str, str], Optional[int]]] = []
 
     def visit_functions(self) -> None:
         while self._functions:
@@ -61,7 +54,7 @@ class _Collector(ast.NodeVisitor):
     def visit_FunctionDef(self, node: _AnyFunction) -> None:
         self._visit_all([node.args, *getattr(node, "decorator_list", ())])
         self._aliases.pop(getattr(node, "name", ""), None)
-        self._functions.append(_Function(node, self._aliases, self.cell))
+        self._functions.append((node, self._aliases, self.cell))
 
     visit_AsyncFunctionDef = visit_Lambda = visit_FunctionDef
 
@@ -70,7 +63,7 @@ class _Collector(ast.NodeVisitor):
         outer, self._aliases = self._aliases, dict(self._aliases)
         first = len(self._functions)
         self.generic_visit(node)
-        self._functions[first:] = [method._replace(aliases=outer) for method in self._functions[first:]]
+        self._functions[first:] = [(method, outer, cell) for method, _, cell in self._functions[first:]]
         self._aliases = outer
         self._aliases.pop(node.name, None)
 

@@ -15,9 +15,9 @@ from typing import Any, Callable, Dict, List
 
 from tf1compat.aliases import Function
 from tf1compat.old_libs.python2 import comparison, dicts, files, formatting, strings
-from tf1compat.old_libs.python2.iteration import as_iterable
 from tf1compat.old_libs.python2.library import pandas, tensorflow
 from tf1compat.old_libs.python2.library import re as old_re
+from tf1compat.old_libs.python2.ordering import as_iterable
 from tf1compat.source.python2 import STRING_METHODS
 from tf1compat.source.python2.text import as_text
 

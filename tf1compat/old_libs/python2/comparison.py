@@ -7,7 +7,7 @@ import operator
 from typing import Any, Callable, Iterable, List, Optional
 
 from tf1compat.aliases import Function
-from tf1compat.old_libs.python2.iteration import as_iterable
+from tf1compat.old_libs.python2.ordering import as_iterable
 from tf1compat.source.python2.text import as_bytes, is_unicode
 
 Key = Optional[Callable[[Any], Any]]

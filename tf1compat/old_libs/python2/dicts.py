@@ -23,8 +23,7 @@ from typing import (
     Tuple,
 )
 
-from tf1compat.old_libs.python2.iteration import as_iterable
-from tf1compat.old_libs.python2.ordering import UPDATING, SlotTable
+from tf1compat.old_libs.python2.ordering import UPDATING, SlotTable, as_iterable
 from tf1compat.old_libs.python2.stand_ins import built_in, stands_for
 from tf1compat.source.python2.text import as_text
 
@@ -84,10 +83,7 @@ class _DictBase(dict):
     def items(self) -> Any:
         return _Items(self)
 
-    viewkeys, viewvalues, viewitems = keys, values, items
-
-    def iterkeys(self) -> Iterator[Any]:
-        return iter(table_of(self))
+    iterkeys, viewkeys, viewvalues, viewitems = __iter__, keys, values, items
 
     def itervalues(self) -> Iterator[Any]:
         return iter(_Values(self))

@@ -25,7 +25,7 @@ def str_(*args: Any, **kwargs: Any) -> str:
     if isinstance(value, bytearray):
         return as_text(bytes(value))
     if isinstance(value, float) and type(value).__str__ is float.__str__:
-        return _twelve_digits(value)
+        return format(value, ".12")
     return _with_byte_escapes(str(value))
 
 
@@ -41,10 +41,6 @@ def repr_(value: object) -> str:
     return _with_byte_escapes(repr(as_text(value)))
 
 
-def _twelve_digits(number: float) -> str:
-    return format(number, ".12")
-
-
 def _with_byte_escapes(text: str) -> str:
     """Show a byte above 127 as `\\xe9`, and not as the surrogate that holds it."""
     return _ESCAPED_SURROGATE.sub(r"\\x\1", text) if "\\udc" in text else text
@@ -52,7 +48,7 @@ def _with_byte_escapes(text: str) -> str:
 
 class _Float(float):
     def __str__(self) -> str:
-        return _twelve_digits(float(self))
+        return format(float(self), ".12")
 
     def __format__(self, spec: str) -> str:
         return format(float(self), spec + ".12" if _SPEC_WITHOUT_TYPE.fullmatch(spec) else spec)

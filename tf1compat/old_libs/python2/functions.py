@@ -12,8 +12,8 @@ from typing import Any, Callable, Iterable, Iterator, List, Optional, SupportsFl
 
 from tf1compat.aliases import Function
 from tf1compat.old_libs.python2 import attributes, dicts, formatting, type_tests
-from tf1compat.old_libs.python2.iteration import as_iterable
 from tf1compat.old_libs.python2.library import pandas
+from tf1compat.old_libs.python2.ordering import as_iterable
 from tf1compat.source.python2.text import as_bytes, as_text
 
 

@@ -1,11 +1,14 @@
-"""A model of the hash table behind CPython 2.7's dicts and sets. They were iterated in the order of its slots."""
+"""The order in which CPython 2.7 iterated over dicts and sets, which was that of the slots of their hash tables."""
 
+import io
 import itertools
 import os
 import threading
-from typing import Dict, Hashable, Iterable, Iterator, List, Optional
+from typing import Any, Dict, Hashable, Iterable, Iterator, List, Optional
 
 from tf1compat.old_libs.python2.hashing import old_hash
+from tf1compat.old_libs.python2.strings import as_comparable
+from tf1compat.source.python2.text import from_bytes
 
 #: Held while a container brings its table up to date, which two threads that only read it may both try.
 UPDATING = threading.RLock()
@@ -13,6 +16,8 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(before=UPDATING.acquire, after_in_parent=UPDATING.release, after_in_child=UPDATING.release)
 
 _SMALLEST = 8
+
+_UNCHANGED = frozenset({list, tuple, range, str, enumerate})
 
 
 class SlotTable:
@@ -106,3 +111,18 @@ class SlotTable:
             self._finger = hashed
         self._keys[slot], self._hashes[slot], live[slot] = key, hashed, True
         self._slot_of[key] = slot
+
+
+def as_iterable(value: Any) -> Any:
+    """Return what to loop over in place of `value`: keys in the old order, and strings where there would be bytes."""
+    cls = type(value)
+    if cls in _UNCHANGED:
+        return value
+    if cls is dict or cls is set or cls is frozenset:
+        table = SlotTable()
+        # The history of a library's set is lost. Sorting gives at least the same order in every run.
+        table.insert(value if cls is dict else sorted(value, key=lambda key: old_hash(key) or 0))
+        return list(table)
+    if isinstance(value, io.BufferedIOBase):
+        return (from_bytes(line) if isinstance(line, bytes) else line for line in value)
+    return as_comparable(value)

@@ -6,6 +6,8 @@ from typing import Any, Iterable, List
 
 from tf1compat.source.python2.text import Text, as_bytes, as_text, from_bytes, has_high_bytes, is_unicode
 
+_ESCAPE_CODECS = ("string_escape", "string-escape")
+
 
 class _LookupKey(bytes):
     """Bytes that are being looked up. They find the same string whether it is held as `str` or as `bytes`."""
@@ -68,9 +70,9 @@ def ordinal(char: Text) -> int:
 
 def encode(string: Text, encoding: str = "utf-8", errors: str = "strict") -> Text:
     """Encode a `unicode` or a `str`. A `str` is decoded first, as if UTF-8 had been made the default encoding."""
-    if _is_escape_codec(encoding):
+    if encoding in _ESCAPE_CODECS:
         return as_text(codecs.escape_encode(as_bytes(string))[0])
-    if _is_bytes_codec(encoding):
+    if encoding in ("base64", "bz2", "hex", "zip", "zlib"):
         return from_bytes(codecs.encode(as_bytes(string), encoding))
     text = string if isinstance(string, str) and not has_high_bytes(string) else as_bytes(string).decode("utf-8")
     return from_bytes(text.encode(encoding, errors))
@@ -78,18 +80,10 @@ def encode(string: Text, encoding: str = "utf-8", errors: str = "strict") -> Tex
 
 def decode(string: Text, encoding: str = "utf-8", errors: str = "strict") -> Text:
     """Decode a `str` or a `unicode`."""
-    if _is_escape_codec(encoding):
+    if encoding in _ESCAPE_CODECS:
         return from_bytes(codecs.escape_decode(as_bytes(string))[0])
     decoded = codecs.decode(as_bytes(string), encoding, errors)
     return from_bytes(decoded) if isinstance(decoded, bytes) else decoded
-
-
-def _is_escape_codec(encoding: str) -> bool:
-    return encoding in ("string_escape", "string-escape")
-
-
-def _is_bytes_codec(encoding: str) -> bool:
-    return encoding in ("base64", "bz2", "hex", "zip", "zlib")
 
 
 def join(separator: Text, parts: Iterable[Text]) -> Text:

@@ -42,7 +42,7 @@ CHANGED = {
     **moved("csv", ".library.documents", "DictReader DictWriter reader=csv_reader writer=CsvWriter"),
     **moved("glob", ".library.system", "glob"),
     **moved("hashlib", ".library.binary", "md5 new=Hash sha1 sha224 sha256 sha384 sha512"),
-    "imp.load_source": ".evaluation:load_source",
+    "imp.load_source": ".runtime:load_source",
     **moved("io", ".library.binary", "BytesIO"),
     **moved("json", ".library.documents", "dump=json_dump dumps=json_dumps load=json_load loads=json_loads"),
     **moved("math", ".library.system", "ceil floor"),

@@ -42,29 +42,10 @@ def toimage(
     channel_axis: Optional[int] = None,
 ) -> Image.Image:
     data = np.asarray(arr)
-    if data.ndim == 2:
-        return _one_channel(data, high, low, cmin, cmax, pal, mode)
-    if data.ndim != 3 or not {3, 4} & set(data.shape):
+    if data.ndim == 3 and {3, 4} & set(data.shape):
+        return _in_colour(bytescale(data, cmin, cmax, high, low), mode, channel_axis)
+    if data.ndim != 2:
         raise ValueError(f"an array of shape {data.shape} is no image: it needs 2 axes, or 3 with 3 or 4 channels")
-    if channel_axis is None:
-        channel_axis = data.shape.index(3 if 3 in data.shape else 4)
-    pixels = np.moveaxis(bytescale(data, cmin, cmax, high, low), channel_axis, -1)
-    rows, columns, channels = pixels.shape
-    mode = mode or ("RGB" if channels == 3 else "RGBA")
-    if Image.getmodebands(mode) != channels:
-        raise ValueError(f"mode {mode} does not fit an array with {channels} channels")
-    return Image.frombytes(mode, (columns, rows), pixels.tobytes())
-
-
-def _one_channel(
-    data: np.ndarray,
-    high: int,
-    low: int,
-    cmin: Optional[float],
-    cmax: Optional[float],
-    pal: Optional[np.ndarray],
-    mode: Optional[str],
-) -> Image.Image:
     if mode == "F":
         return Image.fromarray(data.astype(np.float32))
     if mode == "I":
@@ -79,6 +60,17 @@ def _one_channel(
     if pal is not None or mode == "P":
         image.putpalette(np.asarray(np.arange(256).repeat(3) if pal is None else pal, np.uint8).tobytes())
     return image
+
+
+def _in_colour(data: np.ndarray, mode: Optional[str], channel_axis: Optional[int]) -> Image.Image:
+    if channel_axis is None:
+        channel_axis = data.shape.index(3 if 3 in data.shape else 4)
+    pixels = np.moveaxis(data, channel_axis, -1)
+    rows, columns, channels = pixels.shape
+    mode = mode or ("RGB" if channels == 3 else "RGBA")
+    if Image.getmodebands(mode) != channels:
+        raise ValueError(f"mode {mode} does not fit an array with {channels} channels")
+    return Image.frombytes(mode, (columns, rows), pixels.tobytes())
 
 
 def fromimage(im: Image.Image, flatten: bool = False, mode: Optional[str] = None) -> Any:

@@ -1,16 +1,22 @@
-"""Respelling Python 2's syntax as Python 3's with fissix, which keeps comments and layout."""
+"""Respelling Python 2's syntax with fissix, which keeps comments and layout, and reading its string literals."""
 
+import ast
+import codecs
 import functools
-from typing import Tuple
+import re
+import warnings
+from typing import Tuple, Union
 
 from fissix import fixer_util, pygram, refactor
 from fissix.pgen2 import parse, token, tokenize
 from fissix.pytree import Node
 
-from tf1compat.source.python2.literals import literal_value, prefix_of
+from tf1compat.source.python2.text import as_text
 
 # Syntax only. Names and methods get their old meaning at run time, when it is known what they stand for.
 _FIXERS = ("except", "exec", "metaclass", "ne", "numliterals", "print", "repr", "tuple_params")
+
+_LITERAL = re.compile(r"""([a-zA-Z]*)('''|\"\"\"|'|")(.*)\2""", re.DOTALL)
 
 
 def python3_text(text: str) -> str:
@@ -55,3 +61,27 @@ def _tool(fixers: Tuple[str, ...], print_function: bool) -> refactor.Refactoring
 
 def _reraise(*_: object) -> None:
     raise
+
+
+def prefix_of(literal: str) -> str:
+    """Return the letters before the quotes of a literal, in lower case."""
+    return literal[: literal.index(literal[-1])].lower()
+
+
+def literal_value(literal: str, encoding: str, unicode_literals: bool) -> Union[str, bytes]:
+    """Return the value of a literal in a file of this encoding. It is bytes only with the prefix `b`.
+
+    A broken escape raises ValueError or SyntaxError.
+    """
+    prefix, quote, body = _LITERAL.fullmatch(literal).groups()  # type: ignore[union-attr]
+    prefix = prefix.lower()
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # Python 2 had no objection to "\d".
+        if "u" in prefix or (unicode_literals and "b" not in prefix):
+            if "r" in prefix:  # Even here, `\u` was an escape.
+                return body.encode("raw_unicode_escape").decode("raw_unicode_escape")
+            return ast.literal_eval(quote + body + quote)
+        data = body.encode("utf-8" if encoding == "utf-8-sig" else encoding, "surrogateescape")
+        if "r" not in prefix:
+            data = codecs.escape_decode(data)[0]
+    return data if "b" in prefix else as_text(data)

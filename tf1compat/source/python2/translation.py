@@ -11,8 +11,7 @@ from fissix.pytree import Leaf
 
 from tf1compat.source.files import SourceText
 from tf1compat.source.nodes import STAND_IN_NAMES, restore_names
-from tf1compat.source.python2.literals import literal_value, prefix_of
-from tf1compat.source.python2.syntax import fix_syntax
+from tf1compat.source.python2.syntax import fix_syntax, literal_value, prefix_of
 from tf1compat.source.python2.text import as_text, as_unicode
 from tf1compat.source.python3_features import refuse_python3
 

@@ -11,7 +11,7 @@ def watch_divisions(tree: ast.Module) -> ast.Module:
     """Rewrite each `/` of a module that may divide two integers into a call that checks its operands."""
     if "division" in future_features(tree) or imports_numba(tree):
         return tree
-    return _Divisions("tf1compat.old_libs.python2.ambiguous_division").rewrite(tree)
+    return _Divisions("tf1compat.old_libs.python2.fallbacks").rewrite(tree)
 
 
 class _Divisions(Rewriter):

@@ -10,7 +10,7 @@ def end_generators_on_stop_iteration(tree: ast.Module) -> ast.Module:
     """Rewrite a module so that a StopIteration ends the generator in which it is raised."""
     if "generator_stop" in future_features(tree):
         return tree
-    return _Generators("tf1compat.old_libs.generators").rewrite(tree)
+    return _Generators("tf1compat.old_libs.stdlib").rewrite(tree)
 
 
 class _Generators(Rewriter):

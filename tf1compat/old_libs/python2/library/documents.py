@@ -12,7 +12,7 @@ from tf1compat import patching
 from tf1compat.old_libs.modules import PYTHON3
 from tf1compat.old_libs.python2 import files, sets
 from tf1compat.old_libs.python2.dicts import Dict, inserted
-from tf1compat.old_libs.python2.iteration import as_iterable
+from tf1compat.old_libs.python2.ordering import as_iterable
 from tf1compat.old_libs.python2.results import as_python2
 from tf1compat.old_libs.python2.strings import decode
 from tf1compat.source.python2.text import Text, as_byte_string, as_text, as_unicode

@@ -6,7 +6,7 @@ from typing import Any, Callable, List, MutableSequence, Optional, Sequence
 
 from tf1compat.aliases import Function
 from tf1compat.old_libs.python2.hashing import WORD, hash_
-from tf1compat.old_libs.python2.iteration import as_iterable
+from tf1compat.old_libs.python2.ordering import as_iterable
 from tf1compat.old_libs.python2.type_tests import isinstance_
 
 # A float has too few bits to choose evenly from a wider range.
