@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import tf1compat.v1 as tf
 from tf1compat._tf.behaviour import tf1_graph
-from tf1compat.session.cache import run_cache
+from tf1compat.session import run_cache
 from tf1compat.session.handlers import RunCall
 
 Pair = collections.namedtuple("Pair", "first second")

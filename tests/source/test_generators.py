@@ -6,7 +6,7 @@ import traceback
 
 import pytest
 
-from tf1compat.source.rewriting.generators import end_generators_on_stop_iteration
+from tf1compat.source.rewriting import end_generators_on_stop_iteration
 
 CASES = {
     "next": (

@@ -5,6 +5,7 @@ gradients at chosen steps. A step is a Session.run call that computes something.
 """
 
 import argparse
+import functools
 
 from tf1compat.cli.options import add_program_arguments, positive_integer, program_from, settings_from
 from tf1compat.errors import UsageError
@@ -15,17 +16,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("-o", "--output", metavar="FILE", required=True, help="the recording to write")
     add("--python", metavar="OLD_PYTHON", help="run in this interpreter (3.6 or later), on its own TensorFlow")
-    add(
-        "--steps",
-        metavar="N",
-        type=positive_integer,
-        default=200,
-        help="record the first N steps (default: %(default)s)",
-    )
-    add(
+    add_count = functools.partial(add, metavar="N", type=positive_integer)
+    add_count("--steps", default=200, help="record the first N steps (default: %(default)s)")
+    add_count(
         "--variables-every",
-        metavar="N",
-        type=positive_integer,
         help="store the variables at the first two steps with the same fetches and feeds, and at every Nth "
         "(default: 1 for each MiB of variables, at most 20)",
     )
@@ -35,12 +29,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> int:
     from tf1compat.recording import running
-    from tf1compat.recording.recorder.recorder import Request
+    from tf1compat.recording.recorder.recorder import Recorder, Request
 
     program, settings = program_from(options), settings_from(options)
     request = Request(options.output, options.steps, options.variables_every, options.stop)
     if options.python is None:
-        return running.record_here(program, settings, request)
+        with Recorder(request) as recorder:
+            return recorder.finish(running.run_watched(program, settings, recorder, recorder.about))
     if settings != installation.current_settings():
         raise UsageError("--python runs the script on a real TensorFlow, so the emulation's options do not apply")
     running.record_in(options.python, program, request)

@@ -1,6 +1,7 @@
 """Running a subgraph eagerly, one op at a time."""
 
 import collections
+import functools
 from typing import AbstractSet, Dict, Iterator, List, Mapping, NamedTuple, Optional, Sequence, Set
 
 import numpy as np
@@ -56,8 +57,8 @@ class Interpreter:
         self._effects: Dict[str, Iterator[np.ndarray]] = collections.defaultdict(lambda: iter(()))
         self._effects.update((name, iter(arrays)) for name, arrays in run_inputs.effects.items())
         self._prefix = ""
-        self._is_effect: Dict[OpNode, bool] = {}
-        self._bodies: Dict[str, Subgraph] = {}
+        self.is_effect = functools.lru_cache(maxsize=None)(lambda node: effects.is_effect(node, nodes.library))
+        self._subgraph_of = functools.lru_cache(maxsize=None)(lambda name: function_subgraph(nodes.library[name]))
 
     def run(self, subgraph: Subgraph, given: Mapping[str, Value], only: Optional[AbstractSet[str]] = None) -> Frame:
         """Run the subgraph, or `only` these of its ops, from the values of its given tensors."""
@@ -69,19 +70,12 @@ class Interpreter:
     def call(self, name: str, inputs: Sequence[Value], prefix: str = "") -> List[Value]:
         """Run a function of the library. The results of its effects are recorded under names with `prefix`."""
         function = self.library[name]
-        if name not in self._bodies:
-            self._bodies[name] = function_subgraph(function)
         outer, self._prefix = self._prefix, self._prefix + prefix
         try:
-            frame = self.run(self._bodies[name], dict(zip(function.inputs, inputs)))
+            frame = self.run(self._subgraph_of(name), dict(zip(function.inputs, inputs)))
         finally:
             self._prefix = outer
         return [frame[output] for output in function.outputs]
-
-    def is_effect(self, node: OpNode) -> bool:
-        if node not in self._is_effect:
-            self._is_effect[node] = effects.is_effect(node, self.library)
-        return self._is_effect[node]
 
     def is_own(self, node: OpNode) -> bool:
         """Return whether the op is in the graph itself, not in a function."""

@@ -8,7 +8,7 @@ from typing import Iterable, Optional
 
 from tf1compat import locations
 from tf1compat.errors import KnownDifferenceWarning
-from tf1compat.importer import detection, installation
+from tf1compat.importer import installation
 from tf1compat.importer.loading import reads_as_python2
 from tf1compat.importer.program import Program
 from tf1compat.source import reading
@@ -61,7 +61,7 @@ def install(
     caller = sys._getframe(1)
     files = [namespace.get("__file__") for namespace in (vars(sys.modules["__main__"]), caller.f_globals)]
     scripts = [Path(file) for file in files if file and locations.is_project_file(file)]
-    settings = detection.completed(settings, ProgramSource(scripts, list(map(Path, sys.path)), sys.argv[1:]))
+    settings = settings.completed(ProgramSource(scripts, list(map(Path, sys.path)), sys.argv[1:]))
     installation.apply(settings)
     if python2 is None and scripts and reads_as_python2(str(scripts[0]), settings):
         _run_again_as_python2(scripts[0], caller)

@@ -94,7 +94,7 @@ def start_tensorflow() -> None:
         if not _settings.fast:
             behaviour.multiply_in_full_precision()
         from tf1compat.session import arguments, handlers
-        from tf1compat.session.cache.run_cache import caching_handler
+        from tf1compat.session.run_cache import caching_handler
 
         handlers.add(handlers.Priority.MIXED_LISTS, arguments.accept_mixed_lists)
         if _settings.cache_runs:

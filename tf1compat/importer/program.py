@@ -1,4 +1,4 @@
-"""Running a script or module as `python` would."""
+"""Running a script or module as `python` would, and reporting its crash without the frames that only ran it."""
 
 import atexit
 import builtins
@@ -9,16 +9,18 @@ import sys
 from dataclasses import dataclass
 from importlib.machinery import PathFinder
 from pathlib import Path
-from types import CodeType, ModuleType
-from typing import Any, Sequence
+from types import CodeType, ModuleType, TracebackType
+from typing import Any, List, Optional, Sequence
 
 from tf1compat import locations, patching
-from tf1compat.errors import InstallationError, StopProgram, UsageError
-from tf1compat.importer import detection, installation
+from tf1compat.errors import InstallationError, StopProgram, Tf1compatError, Tf1compatWarning, UsageError
+from tf1compat.importer import installation
 from tf1compat.importer.loading import OldSourceLoader
 from tf1compat.importer.settings import Settings
-from tf1compat.importer.tracebacks import print_traceback
+from tf1compat.source.modules import read_module
 from tf1compat.source.programs import ProgramSource, locate
+
+_RUNNER = (os.path.dirname(os.path.abspath(__file__)) + os.sep, "<frozen importlib")
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Program:
 
     def install(self, settings: Settings) -> None:
         """Put `settings` in force, with the version and the dialect that the program's source shows."""
-        installation.apply(detection.completed(settings, self._source()))
+        installation.apply(settings.completed(self._source()))
 
     def run(self) -> int:
         """Run it as `__main__` and return its exit status, having reported a crash as Python does."""
@@ -53,7 +55,7 @@ class Program:
                 print(stop.code, file=sys.stderr)
                 return 1
         except KeyboardInterrupt as interrupt:
-            print_traceback(interrupt)
+            _print_traceback(interrupt)
             # Left uncaught it makes Python end by the signal, which shells rely on.
             when, why = "Ctrl-C has ended the program", "Its traceback has been printed already."
             patching.patch(sys, "excepthook", lambda *_: None, when=when, why=why)
@@ -61,7 +63,7 @@ class Program:
         except Exception as error:
             if isinstance(error, InstallationError) or (code is None and isinstance(error, UsageError)):
                 raise
-            print_traceback(error)
+            _print_traceback(error)
             return 1
         return 0
 
@@ -137,3 +139,41 @@ def _put_back_streams() -> None:
         sys.stdout = sys.__stdout__
     if not hasattr(sys.stderr, "flush"):
         sys.stderr = sys.__stderr__
+
+
+def _print_traceback(error: BaseException) -> None:
+    """Print the traceback from the user's code on. For an error of ours it also ends there."""
+    entries: List[TracebackType] = []
+    entry = error.__traceback__
+    while entry is not None:
+        if not _file(entry).startswith(_RUNNER):
+            entries.append(entry)
+        entry = entry.tb_next
+    if isinstance(error, (Tf1compatError, Tf1compatWarning, SyntaxError)):
+        while entries and not locations.is_user_file(_file(entries[-1])):
+            entries.pop()
+
+    trimmed: Optional[TracebackType] = None
+    for entry in reversed(entries):
+        trimmed = TracebackType(trimmed, entry.tb_frame, entry.tb_lasti, entry.tb_lineno)
+    sys.excepthook(type(error), error.with_traceback(trimmed), trimmed)
+    if (
+        isinstance(error, (AttributeError, ImportError, NameError, TypeError))
+        and not installation.current_settings().is_python2
+    ):
+        _point_to_python2(entries)
+
+
+def _point_to_python2(entries: List[TracebackType]) -> None:
+    """Suggest --python2 if the user's line that failed is Python 2, which other evidence had outweighed."""
+    failed = next((entry for entry in reversed(entries) if locations.is_project_file(_file(entry))), None)
+    if failed is None:
+        return
+    for sign in read_module(Path(_file(failed))).signs:
+        if sign.strength.is_python2 and sign.finding.place.line == failed.tb_lineno:
+            print(f"tf1compat: {sign.finding}. If the program is Python 2, run it with --python2.", file=sys.stderr)
+            return
+
+
+def _file(entry: TracebackType) -> str:
+    return entry.tb_frame.f_code.co_filename

@@ -1,10 +1,14 @@
-"""The options under which old code runs."""
+"""The options under which old code runs, and completing them with what the program's source shows."""
 
 import dataclasses
 import os
+import sys
 from typing import Any, Iterable, Optional, Tuple, Union
 
-from tf1compat import versions
+from tf1compat import locations, versions
+from tf1compat.errors import KnownDifferenceWarning, UsageError
+from tf1compat.source.origins import ProgramOrigin, origin_of
+from tf1compat.source.programs import ProgramSource
 
 
 @dataclasses.dataclass(frozen=True)
@@ -54,6 +58,35 @@ class Settings:
             **{name: value for name, value in options.items() if value is not None},
         )
 
+    def completed(self, program: ProgramSource) -> "Settings":
+        """Add what `program` shows. Where it shows nothing, what a parent process found still holds."""
+        origin = origin_of(program)
+        found = dataclasses.replace(
+            self,
+            found_version=self.found_version if origin.version == versions.DEFAULT else str(origin.version),
+            found_python2=self.found_python2 if origin.dialect_evidence is None else origin.is_python2,
+            probed_names=tuple(sorted(origin.probed_names)),
+        )
+        _announce(origin, found.version != self.version, found.is_python2 and not self.is_python2)
+        if origin.doubts and not self.given_version:
+            place, _, _, message = origin.doubts[0]
+            if self.strict:
+                raise UsageError(f"{place}: {message}")
+            locations.warn(KnownDifferenceWarning(message), locations.Location(place.file, place.line))
+        return found
+
 
 def _names(names: Union[str, Iterable[str]]) -> Tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(dict.fromkeys(names))
+
+
+def _announce(origin: ProgramOrigin, chose_version: bool, chose_python2: bool) -> None:
+    choices, flags = [], []
+    if chose_version:
+        choices.append(f"TensorFlow {origin.version} ({origin.evidence[0]})")
+        flags.append("--emulate")
+    if chose_python2:
+        choices.append(f"Python 2 ({origin.dialect_evidence})")
+        flags.append("--python3")
+    if choices:
+        print(f"tf1compat: running as {' and '.join(choices)}; override with {' or '.join(flags)}", file=sys.stderr)

@@ -2,11 +2,16 @@
 
 import collections
 import collections.abc
+import importlib.machinery
+import importlib.util
 import inspect
 import math
+import os
+import sys
 import warnings
 from operator import attrgetter
-from typing import Any, Iterable, Iterator
+from types import ModuleType
+from typing import IO, Any, Iterable, Iterator, List, Optional, Tuple
 
 from tf1compat.aliases import Function
 from tf1compat.errors import Tf1compatWarning
@@ -17,6 +22,8 @@ _ABSTRACT_CLASSES = """Callable Collection Container Generator Hashable ItemsVie
     MappingView MutableMapping MutableSequence MutableSet Reversible Sequence Set Sized ValuesView"""
 
 ArgSpec = collections.namedtuple("ArgSpec", "args varargs keywords defaults")
+
+PY_SOURCE, PKG_DIRECTORY = 1, 5
 
 
 def getargspec(func: Function) -> ArgSpec:
@@ -57,13 +64,37 @@ def _add_filter(real: Function, action: str, *args: Any, **kwargs: Any) -> None:
         warnings.filters[:0] = [*ours, ("default", None, Tf1compatWarning, None, 0)]  # type: ignore[index]
 
 
+# The parts of `imp` that old programs load their configurations and plugins with
+
+
+def load_source(name: str, pathname: str, file: Optional[IO[str]] = None) -> ModuleType:
+    loader = importlib.machinery.SourceFileLoader(name, pathname)
+    spec: Any = importlib.util.spec_from_file_location(name, pathname, loader=loader)
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    loader.exec_module(module)
+    return module
+
+
+def find_module(name: str, path: Optional[List[str]] = None) -> Tuple[Optional[IO[str]], str, Tuple[str, str, int]]:
+    spec = importlib.machinery.PathFinder.find_spec(name, path)
+    if spec is None or spec.origin is None:
+        raise ImportError(f"No module named {name!r}", name=name)
+    if spec.submodule_search_locations is not None:
+        return None, os.path.dirname(spec.origin), ("", "", PKG_DIRECTORY)
+    return open(spec.origin), spec.origin, (".py", "r", PY_SOURCE)
+
+
+def load_module(name: str, file: Optional[IO[str]], filename: str, details: Tuple[str, str, int]) -> ModuleType:
+    return load_source(name, os.path.join(filename, "__init__.py") if details[2] == PKG_DIRECTORY else filename)
+
+
 TABLES = [
     LibraryTable(
         only_if_missing=True,
         names={
             **moved("base64", "base64", "decodestring=decodebytes encodestring=encodebytes"),
             **moved("collections", "collections.abc", _ABSTRACT_CLASSES),
-            **moved("imp", ".imp", "PKG_DIRECTORY PY_SOURCE find_module load_module load_source"),
+            **moved("imp", ".stdlib", "PKG_DIRECTORY PY_SOURCE find_module load_module load_source"),
             "fractions.gcd": gcd,
             "imp.new_module": "types:ModuleType",
             "imp.reload": "importlib:reload",

@@ -13,7 +13,7 @@ from tf1compat.errors import UsageError
 from tf1compat.importer import children, installation
 from tf1compat.importer.program import Program
 from tf1compat.importer.settings import Settings
-from tf1compat.recording.recorder.recorder import Recorder, Request
+from tf1compat.recording.recorder.recorder import Request
 from tf1compat.recording.recorder.watcher import StepWatcher
 
 _LAUNCHER = Path(__file__).with_name("recorder") / "launch.py"
@@ -33,11 +33,6 @@ def run_watched(program: Program, settings: Settings, watcher: StepWatcher, abou
         program.install(settings)
         installation.when_tensorflow_starts(watch)
         return program.run()
-
-
-def record_here(program: Program, settings: Settings, request: Request) -> int:
-    with Recorder(request) as recorder:
-        return recorder.finish(run_watched(program, settings, recorder, recorder.about))
 
 
 def record_in(python: str, program: Program, request: Request) -> NoReturn:

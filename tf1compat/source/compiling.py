@@ -1,6 +1,6 @@
 """Compiling old source so that it keeps its meaning.
 
-That is slow, so the code of a file is cached, and the rewrites are imported only when a file is not in the cache.
+That is slow, so the code of a file is cached, and the translator is imported only when a file is not in the cache.
 """
 
 import functools
@@ -13,16 +13,13 @@ from typing import Callable, FrozenSet
 from tf1compat.source.caching import cached
 from tf1compat.source.files import SourceText, decode
 from tf1compat.source.reading import parse_python3
+from tf1compat.source.rewriting import end_generators_on_stop_iteration, keep_old_array_operators, watch_divisions
 
 
 def compile_python3(source: bytes, path: str, may_be_python2: bool) -> CodeType:
     """Compile a file with the meaning that it had in Python 3.6, on the NumPy of that time."""
 
     def compile_now() -> CodeType:
-        from tf1compat.source.rewriting.array_operators import keep_old_array_operators
-        from tf1compat.source.rewriting.division import watch_divisions
-        from tf1compat.source.rewriting.generators import end_generators_on_stop_iteration
-
         try:
             tree = keep_old_array_operators(end_generators_on_stop_iteration(parse_python3(decode(source).text, path)))
             return compile(watch_divisions(tree) if may_be_python2 else tree, path, "exec", dont_inherit=True)

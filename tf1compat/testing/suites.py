@@ -9,7 +9,7 @@ from typing import List
 import pytest
 
 from tf1compat import locations
-from tf1compat.importer import detection, installation
+from tf1compat.importer import installation
 from tf1compat.importer.loading import OldSourceFinder, reads_as_python2
 from tf1compat.source.files import files_below
 from tf1compat.source.programs import ProgramSource
@@ -30,7 +30,7 @@ def install_for_suite(config: "pytest.Config") -> None:
     # pytest is capturing stderr by now, and would drop the line that says what was found.
     capture = config.pluginmanager.get_plugin("capturemanager")
     with capture.global_and_fixture_disabled() if capture else contextlib.nullcontext():
-        installation.apply(detection.completed(settings, ProgramSource(tests, search_path)))
+        installation.apply(settings.completed(ProgramSource(tests, search_path)))
     # pytest parses a test module itself to rewrite its assertions, unless it is given --assert=plain.
     if config.pluginmanager.rewrite_hook in sys.meta_path:
         finder = OldSourceFinder(config.pluginmanager.rewrite_hook, _is_python2, installation.current_settings)

@@ -40,21 +40,19 @@ class CustomGradientList:
 
     def measure(self, analysis: RunAnalysis, plan: TapePlan, run_inputs: RunInputs, kept: Derivation) -> None:
         """Mark the custom gradients that the tape went through, and measure the effect of losing each."""
-        ops: Dict[int, Set[str]] = collections.defaultdict(set)
-        entries: Dict[int, CustomGradient] = {}
+        ops: Dict[CustomGradient, Set[str]] = collections.defaultdict(set)
         for name in kept.reached:
             entry = self._entry(plan.sites[name])
             if entry is not None:
-                entries[id(entry)] = entry
-                ops[id(entry)].add(name)
+                ops[entry].add(name)
                 if entry.idiom == "chain":  # `with_gradient` also cuts off the gradients of the ops that it replaces.
                     inputs = map(analysis.nodes.of, analysis.nodes[name].inputs)
-                    ops[id(entry)].update(node.name for node in inputs if node.type == "StopGradient")
+                    ops[entry].update(node.name for node in inputs if node.type == "StopGradient")
                 entry.is_checked = True
                 entry.replayed_because = entry.replayed_because or kept.replayed.get(name)
-        for key, entry in entries.items():
+        for entry, names in ops.items():
             if not entry.shift and entry.if_lost is None:
-                _measure_loss(entry, analysis, plan, run_inputs, kept, ops[key])
+                _measure_loss(entry, analysis, plan, run_inputs, kept, names)
 
     def _entry(self, site: Optional[Site]) -> Optional[CustomGradient]:
         """Return the report's entry for an op's custom gradient, or None if it is not one of the user's."""

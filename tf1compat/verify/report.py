@@ -110,7 +110,7 @@ class RunReport:
             yield f"{claim}: {abridged(names)}", reason
 
 
-@dataclass
+@dataclass(eq=False)
 class CustomGradient:
     """The ops that one line of the script gave one custom gradient."""
 

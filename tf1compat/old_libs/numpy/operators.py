@@ -1,4 +1,4 @@
-"""The old meaning of `a[[rows, columns]]` and `a == []`, which `source.rewriting.array_operators` makes code use."""
+"""The old meaning of `a[[rows, columns]]` and `a == []`, which `source.rewriting` makes code use."""
 
 import sys
 from typing import Any

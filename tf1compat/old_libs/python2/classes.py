@@ -7,7 +7,7 @@ import weakref
 from typing import Any, Callable
 
 from tf1compat.aliases import Function
-from tf1compat.old_libs.python2.stand_ins import built_in
+from tf1compat.old_libs.python2 import built_in
 from tf1compat.source.python2.text import as_text
 
 #: The classes that Python 2 code has defined.

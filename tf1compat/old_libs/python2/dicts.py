@@ -23,8 +23,8 @@ from typing import (
     Tuple,
 )
 
+from tf1compat.old_libs.python2 import built_in, stands_for
 from tf1compat.old_libs.python2.ordering import UPDATING, SlotTable, as_iterable
-from tf1compat.old_libs.python2.stand_ins import built_in, stands_for
 from tf1compat.source.python2.text import as_text
 
 Pair = Tuple[Any, Any]

@@ -8,9 +8,8 @@ import copy
 import reprlib
 from typing import AbstractSet, Any, Hashable, Iterable, Iterator, List
 
-from tf1compat.old_libs.python2 import dicts
+from tf1compat.old_libs.python2 import built_in, dicts, stands_for
 from tf1compat.old_libs.python2.ordering import UPDATING, SlotTable, as_iterable
-from tf1compat.old_libs.python2.stand_ins import built_in, stands_for
 from tf1compat.source.python2.text import as_text
 
 

@@ -6,9 +6,9 @@ A string of ASCII may have been a `str` or a `unicode`, so it is an instance of 
 
 from typing import Any, Callable, Dict
 
+from tf1compat.old_libs.python2 import STAND_IN, built_in
 from tf1compat.old_libs.python2.files import File
 from tf1compat.old_libs.python2.formatting import unicode_
-from tf1compat.old_libs.python2.stand_ins import STAND_IN, built_in
 from tf1compat.source.python2.text import has_high_bytes, is_unicode
 
 

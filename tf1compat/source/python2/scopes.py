@@ -5,7 +5,7 @@ import builtins
 from typing import Any, Iterable, Iterator, List, Sequence, Set, Union
 
 from tf1compat.source.python2 import EXEC_LOCALS
-from tf1compat.source.rewriting.building import assign, helper_call, insert_at_top, load
+from tf1compat.source.rewriting import assign, helper_call, insert_at_top, load
 
 _OWN_SCOPE = (ast.FunctionDef, ast.ClassDef, ast.Lambda, ast.GeneratorExp, ast.SetComp, ast.DictComp)
 _COMPREHENSIONS = (ast.ListComp, ast.GeneratorExp, ast.SetComp, ast.DictComp)

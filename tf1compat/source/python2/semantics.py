@@ -8,9 +8,14 @@ from tf1compat.source.nodes import constant, future_features, index_of, is_liter
 from tf1compat.source.python2 import STRING_METHODS
 from tf1compat.source.python2.scopes import Scopes
 from tf1compat.source.python2.text import from_bytes
-from tf1compat.source.rewriting.array_operators import keep_old_array_operators
-from tf1compat.source.rewriting.building import assign, helper_call, insert_at_top, load
-from tf1compat.source.rewriting.generators import end_generators_on_stop_iteration
+from tf1compat.source.rewriting import (
+    assign,
+    end_generators_on_stop_iteration,
+    helper_call,
+    insert_at_top,
+    keep_old_array_operators,
+    load,
+)
 
 Tree = TypeVar("Tree", ast.Module, ast.Expression)
 

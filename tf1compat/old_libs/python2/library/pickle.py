@@ -5,9 +5,9 @@ import io
 import pickle
 from typing import IO, Any, Optional, Tuple
 
+from tf1compat.old_libs.python2 import STAND_IN
 from tf1compat.old_libs.python2.files import binary_stream
 from tf1compat.old_libs.python2.results import Latin1, as_python2
-from tf1compat.old_libs.python2.stand_ins import STAND_IN
 from tf1compat.source.python2.text import Text, as_bytes, as_text
 
 

@@ -7,7 +7,7 @@ import collections.abc
 import functools
 import sys
 from types import CodeType, GeneratorType, ModuleType
-from typing import Any, Iterator
+from typing import Any, Iterator, Mapping
 
 from tf1compat.aliases import Function, Nested
 from tf1compat.old_libs.python2 import dicts, is_python2
@@ -56,10 +56,6 @@ def _has_tensorflow_base(cls: type) -> bool:
     return any(base.__module__.startswith(("tensorflow", "tf1compat.legacy")) for base in cls.__mro__)
 
 
-def _is_tensorflow_module(owner: object) -> bool:
-    return isinstance(owner, ModuleType) and owner.__name__.startswith(("tensorflow", "tf1compat"))
-
-
 def _as_bytes_throughout(value: object) -> Any:
     if isinstance(value, (list, tuple)):
         parts = [_as_bytes_throughout(part) for part in value]
@@ -104,23 +100,16 @@ def _fetching_method(owner: object, name: str) -> object:
     return fetch
 
 
-def _py_func(owner: object, name: str) -> object:
-    if not _is_tensorflow_module(owner):
-        return NotImplemented
-
+def _py_func(real: Function) -> Function:
     def py_func(func: Function, *args: Any, **kwargs: Any) -> Any:
         def call(*values: Any) -> Any:
             results = func(*map(as_python2, values))
-            return _as_bytes_throughout(results) if _holds_strings(results) else results
+            parts = results if isinstance(results, (list, tuple)) else [results]
+            return _as_bytes_throughout(results) if any(_may_take_strings(None, part) for part in parts) else results
 
-        return getattr(owner, name)(call, *args, **kwargs)
+        return real(call, *args, **kwargs)
 
     return py_func
-
-
-def _holds_strings(results: object) -> bool:
-    parts = results if isinstance(results, (list, tuple)) else [results]
-    return any(_may_take_strings(None, part) for part in parts)
 
 
 @functools.lru_cache(maxsize=None)
@@ -140,31 +129,26 @@ def _file_class(base: type) -> type:
     return GFile
 
 
-def _gfile(owner: object, name: str) -> object:
-    return _file_class(getattr(owner, name)) if _is_tensorflow_module(owner) else NotImplemented
-
-
 def _gfile_read(owner: Any, name: str) -> object:
     if not _is_from_tensorflow(owner) or not hasattr(owner, "readline"):
         return NotImplemented
     return lambda *args, **kwargs: as_python2(owner.read(*args, **kwargs))
 
 
-_CONVERSIONS = {
-    "as_bytes": lambda string, *_: as_bytes(string),
-    "as_str": lambda string, *_: as_byte_string(as_text(string)),
-    "as_text": lambda string, *_: as_unicode(string),
+#: For a name in one of TensorFlow's modules, a function from what it is to what Python 2 code gets.
+_REPLACEMENTS: Mapping[str, Function] = {
+    **dict.fromkeys(("numpy_function", "py_func"), _py_func),
+    **dict.fromkeys(("FastGFile", "GFile", "Open"), _file_class),
+    "as_bytes": lambda real: lambda string, *_: as_bytes(string),
+    "as_str": lambda real: lambda string, *_: as_byte_string(as_text(string)),
+    "as_text": lambda real: lambda string, *_: as_unicode(string),
+    "tf_record_iterator": lambda real: lambda *args, **kwargs: map(from_bytes, real(*args, **kwargs)),
 }
 
 
-def _conversion(owner: object, name: str) -> object:
-    return _CONVERSIONS[name] if _is_tensorflow_module(owner) else NotImplemented
-
-
-def _record_iterator(owner: object, name: str) -> object:
-    if not _is_tensorflow_module(owner):
-        return NotImplemented
-    return lambda *args, **kwargs: map(from_bytes, getattr(owner, name)(*args, **kwargs))
+def _replaced_name(owner: object, name: str) -> object:
+    is_tensorflow = isinstance(owner, ModuleType) and owner.__name__.startswith(("tensorflow", "tf1compat"))
+    return _REPLACEMENTS[name](getattr(owner, name)) if is_tensorflow else NotImplemented
 
 
 def _record_write(owner: Any, name: str) -> object:
@@ -219,11 +203,8 @@ def _bytes_list_value(owner: Any, name: str) -> object:
 
 RULES = {
     _fetching_method: ["eval", "numpy", "partial_run", "predict", "run"],
-    _py_func: ["numpy_function", "py_func"],
-    _gfile: ["FastGFile", "GFile", "Open"],
+    _replaced_name: list(_REPLACEMENTS),
     _gfile_read: ["read"],
-    _conversion: list(_CONVERSIONS),
-    _record_iterator: ["tf_record_iterator"],
     _record_write: ["write"],
     _parsing_method: ["FromString", "MergeFromString", "ParseFromString"],
     _bytes_list: ["BytesList"],

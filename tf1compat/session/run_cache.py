@@ -1,4 +1,8 @@
-"""The handler that serves `Session.run` from each session's cache."""
+"""The fast path of `Session.run`, through cached callables.
+
+TensorFlow checks and converts the fetches and feeds anew on every call, which is most of a small step. The cache does
+that once for each signature. It leaves whatever is unusual, errors in the arguments included, to TensorFlow's `run`.
+"""
 
 import collections
 import functools
@@ -9,9 +13,8 @@ from tf1compat._tf import sessions, tf
 from tf1compat._tf.sessions import SessionCallable
 from tf1compat.aliases import FeedDict, Message, Nested, Session
 from tf1compat.session.arguments import ARGUMENT_ERRORS, split_feeds
-from tf1compat.session.cache.prepared_run import PreparedRun, RunSignature, Uncacheable
-from tf1compat.session.cache.suitability import Liveness, suits_callers_thread
 from tf1compat.session.handlers import Handler, Proceed, RunCall
+from tf1compat.session.prepared_run import Liveness, PreparedRun, RunSignature, Uncacheable, suits_callers_thread
 
 #: How many signatures each session keeps.
 CAPACITY = 256
