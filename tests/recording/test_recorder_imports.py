@@ -29,7 +29,7 @@ FILES = [
 IN_PYTHON_36 = {
     *("abc", "collections", "contextlib", "functools", "gzip", "hashlib", "importlib", "json", "math", "os", "pathlib"),
     *("platform", "random", "re", "runpy", "sys", "sysconfig", "tempfile", "threading", "typing", "enum"),
-    *("warnings", "weakref", "zlib", "numpy"),
+    *("warnings", "weakref", "zlib", "heapq", "numpy"),
 }
 
 

@@ -209,10 +209,8 @@ class Verifier:
                 report.add(gradients.results())
                 self._custom_gradients.measure(analysis, plan, run_inputs, gradients.derivation)
             except Exception as error:
-                subjects, reason = (
-                    [analysis.subject(x) for x, parts in plan.results.items() if parts],
-                    first_line(error),
-                )
+                subjects = [analysis.subject(x) for x, parts in plan.results.items() if parts]
+                reason = first_line(error)
                 report.add(ValueResult(GRADIENTS, subject, Verdict.SKIPPED, detail=reason) for subject in subjects)
 
     def _stop_if_enough(self, progress: _SignatureProgress, graph: Graph) -> None:
