@@ -25,7 +25,7 @@ def function(monkeypatch):
 def test_swaps_act_in_one_order_however_they_were_made(graph, function, order):
     calls = []
     swaps = [
-        lambda: swapping.before_call(function, lambda: calls.append("before")),
+        lambda: swapping.before_call(function)(lambda given: calls.append("before")),
         lambda: swapping.wraps_calls(function)(lambda original, given: original([*given, "wrapper"])),
         lambda: swapping.replaces(function)(lambda given: [*given, "replacement"]),
     ]

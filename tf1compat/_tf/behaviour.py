@@ -12,8 +12,10 @@ from tf1compat.aliases import Graph
 _tf2 = require("TF1 behaviour", ".tf2")
 _deprecation = require("Hiding deprecation notices", ".util.deprecation")
 _module_wrapper = require("Hiding deprecation notices", ".util.module_wrapper")
-_eager_outside_functions = require("TF1 behaviour", ".framework.ops:executing_eagerly_outside_functions")
 
+#: Whether ops end up running eagerly, now or as part of a `tf.function`, rather than in a session.
+outside_sessions = require("TF1 behaviour", ".framework.ops:executing_eagerly_outside_functions")
+eager_context = require("Eager execution", ".eager.context:context")
 #: A context in which this thread executes eagerly, even while the process is in graph mode.
 eager_mode = require("Eager execution beside sessions", ".eager.context:eager_mode")
 
@@ -33,7 +35,7 @@ def is_tf1() -> bool:
 
 def building_tf1_graph() -> bool:
     """Return whether ops made now go into a graph for a session, under TF1 behaviour."""
-    return is_tf1() and not _eager_outside_functions()
+    return is_tf1() and not outside_sessions()
 
 
 def switch_to_tf1() -> None:

@@ -3,6 +3,8 @@
 from typing import Any, NamedTuple
 
 from tf1compat._tf import autograph, v1  # noqa: F401  Keras would otherwise convert the `call` of each cell.
+from tf1compat._tf.gradient_registry import op_def
+from tf1compat._tf.graph_state import is_building_loop
 from tf1compat._tf.private import require
 from tf1compat.aliases import DType, Optimizer, Tensor
 
@@ -24,18 +26,13 @@ lookup_ops = require("Lookup tables", ".ops.lookup_ops")
 map_structure_up_to = require("assert_element_shape", ".util.nest:map_structure_up_to")
 variables_by_name = require("swapping_saver", ".training.saving.saveable_object_util:op_list_to_dict")
 
-_enclosing_loop = require("Dynamic decoding", ".ops.control_flow_util:GetContainingWhileContext")
-
 
 def building_while_loop() -> bool:
-    return _enclosing_loop(v1.get_default_graph()._get_control_flow_context()) is not None
+    return is_building_loop(v1.get_default_graph())
 
 
 def is_stateful(op_type: str) -> bool:
-    definitions = require(
-        "CompiledWrapper", ".framework.op_def_registry:get", ".framework.op_def_registry:_registered_ops.get"
-    )
-    return definitions(op_type).is_stateful
+    return getattr(op_def(op_type), "is_stateful", True)
 
 
 class AdamState(NamedTuple):

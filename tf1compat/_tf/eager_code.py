@@ -10,7 +10,6 @@ from tf1compat._tf.private import require
 from tf1compat._tf.tapes import BaseResourceVariable
 from tf1compat.aliases import Variable
 
-_context = require("Eager execution beside sessions", ".eager.context:context")
 _Assigned = require("Finding a port's variables", ".ops.resource_variable_ops:_UnreadVariable")
 
 
@@ -22,7 +21,7 @@ def tf2_eager() -> Iterator[None]:
             stack.enter_context(behaviour.switched(to_tf1=False))
         stack.enter_context(behaviour.eager_mode())
         # `tf.init_scope`, in which Keras and tf.function make variables, would otherwise lead to a graph.
-        switches = _context().context_switches
+        switches = behaviour.eager_context().context_switches
         switches.push(False, behaviour.eager_mode, None)
         stack.callback(switches.pop)
         yield

@@ -5,6 +5,8 @@ import weakref
 from typing import Any, List, MutableMapping, Optional, Sequence
 
 from tf1compat._tf import tf, v1
+from tf1compat._tf.graph_state import notes
+from tf1compat._tf.interpreting import execute
 from tf1compat._tf.op_hooks import is_branch, without_listener
 from tf1compat._tf.private import require
 from tf1compat.aliases import DType, Function, Graph, Operation, Tensor, Tensors
@@ -14,8 +16,6 @@ gradients_module = require("Defun", ".ops.gradients_util")
 symbolic_gradient = require("Defun", ".ops.gradients_util:_SymGrad")
 _to_graph_def = require("Defun", ".framework.function_def_to_graph:function_def_to_graph_def")
 _FuncGraph = require("Defun", ".framework.func_graph:FuncGraph")
-_execute = require("Defun", ".eager.execute:quick_execute")
-_context = require("Defun", ".eager.context:context")
 
 #: A function with fixed input types. It traces its body once, when it is first needed.
 Defined = require("Defun", ".framework.function:_DefinedFunction")
@@ -59,7 +59,7 @@ def run_eagerly(function: GraphFunction, inputs: Sequence[Tensor]) -> List[Tenso
         for part in (*function._sub_functions.values(), function):
             if isinstance(part, Defined):
                 part.definition  # noqa: B018 (read eagerly, it registers the function for as long as it lives)
-    return _execute(function.name.encode(), len(function._signature.output_arg), list(inputs), None, _context())
+    return execute(function.name, inputs, (), len(function._signature.output_arg))
 
 
 def inline(function: GraphFunction, inputs: Tensors, source: Graph, edit: Optional[Function] = None) -> List[Tensor]:
@@ -103,6 +103,4 @@ def definitions() -> MutableMapping:
     graph = v1.get_default_graph()
     while isinstance(graph, _function._FuncGraph) or is_branch(graph):
         graph = graph.outer_graph if is_branch(graph) else graph._outer_graph
-    if not hasattr(graph, "_tf1compat_definitions"):
-        graph._tf1compat_definitions = weakref.WeakKeyDictionary()
-    return graph._tf1compat_definitions
+    return notes(graph).setdefault("traces of Defuns", weakref.WeakKeyDictionary())

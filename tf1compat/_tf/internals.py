@@ -66,7 +66,7 @@ gradients_util = _module("ops.gradients_util", "_AggregatedGrads _DefaultGradYs 
 image_ops_impl = _module(
     "ops.image_ops_impl",
     "_assert _AssertAtLeast3DImage _CheckAtLeast3DImage _ImageDimensions "
-    "_resize_image_with_pad_common _resize_images_common",
+    "non_max_suppression_padded_v1 _resize_image_with_pad_common _resize_images_common",
 )
 importer = _module("framework.importer", "_ProcessGraphDefParam")
 linalg_grad = _module("ops.linalg_grad", "_SafeReciprocal")
@@ -78,7 +78,7 @@ math_ops = _module(
 moving_averages = _module("training.moving_averages", "assign_moving_average")
 nn_fused_batch_norm_grad = _module("ops.nn_fused_batch_norm_grad", "_BatchNormGrad")
 nn_ops = _module("ops.nn_ops", "Convolution _flatten_outer_dims _get_noise_shape _wrap_2d_function")
-op_def_library = _module("framework.op_def_library", "_ExtractInputsAndAttrs")
+op_def_library = _module("framework.op_def_library", "apply_op _ExtractInputsAndAttrs")
 op_def_registry = _module("framework.op_def_registry", "get")
 ops = _module("framework.ops", "Operation._init SymbolicTensor")
 optimizer = _module("training.optimizer", "Optimizer._apply_sparse_duplicate_indices")
@@ -108,4 +108,5 @@ variables = _module("ops.variables", "_try_guard_against_uninitialized_dependenc
 
 # Real 1.15 needs these too.
 internal_convert_to_tensor = private.require("as_ref=True", ".framework.ops:internal_convert_to_tensor")
+reverse_steps = private.require("tf.nn.bidirectional_rnn", ".ops.rnn:_reverse_seq")
 slot_creator = private.require("Slots under reuse", ".training.slot_creator")

@@ -8,25 +8,27 @@ from typing import Any, Callable, ContextManager, Iterator, List, Optional, Sequ
 
 from tf1compat import patching
 from tf1compat._tf import IS_TF1, tf
+from tf1compat._tf.behaviour import eager_context
 from tf1compat._tf.private import require
+from tf1compat._tf.swapping import wraps_attribute
 from tf1compat._tf.tapes import EagerTensor
-from tf1compat.aliases import Decorator, DType, Function, Graph, Message, Operation, Tensor, TensorLike
+from tf1compat.aliases import Decorator, DType, Function, Graph, Operation, Tensor, TensorLike, Tensors
 
-_execute = require("verify", ".eager.execute:quick_execute")
-_context = require("verify", ".eager.context:context")
+_execute = require("Running an op eagerly", ".eager.execute:quick_execute")
 _backprop = require("verify", ".eager.backprop")
 _record = require("verify", ".eager.record", ".eager.tape")
-_to_graph = require("verify", ".framework.function_def_to_graph:function_def_to_graph")
 _eager_ops = require("eval() in a gradient function", ".eager.execute")
 _python_functions = require("py_func", ".ops.script_ops:_py_funcs")
 
 #: A context in which no tape of this thread records.
 off_the_tape = _record.stop_recording
+#: Returns a FunctionDef as a graph with `inputs` and `outputs`. Its callees must be in the default graph.
+body_of = require("verify", ".framework.function_def_to_graph:function_def_to_graph")
 
 
 def execute(op_type: str, inputs: Sequence[Tensor], attrs: Sequence[object], outputs: int) -> List[Tensor]:
     """Run one kernel, unseen by tapes. `attrs` is flat: name, value, name, value."""
-    return list(_execute(op_type.encode(), outputs, list(inputs), tuple(attrs), _context()) or ())
+    return list(_execute(op_type.encode(), outputs, list(inputs), tuple(attrs), eager_context()) or ())
 
 
 def record_op(op_type: str, inputs: Sequence[Tensor], attrs: Sequence[object], outputs: Sequence[Tensor]) -> None:
@@ -45,11 +47,6 @@ def is_function(graph: Graph, op_type: str) -> bool:
     return graph._is_function(op_type)
 
 
-def body_of(definition: Message) -> Graph:
-    """Return a FunctionDef as a graph with `inputs` and `outputs`. Its callees must be in the default graph."""
-    return _to_graph(definition)
-
-
 def passes_gradients(exit_op: Operation) -> bool:
     """Return False for the Exit of a `while_loop(back_prop=False)`."""
     return getattr(exit_op._get_control_flow_context(), "back_prop", True)
@@ -58,7 +55,7 @@ def passes_gradients(exit_op: Operation) -> bool:
 def inner_gradient(function: Optional[Function]) -> Any:
     """Return the `grad_fn` that TensorFlow's `custom_gradient` has wrapped in `function`, or else `function`."""
     for name in ("tape_grad_fn", "grad_fn"):
-        if inspect.isfunction(function) and function.__module__ == ".ops.custom_gradient":
+        if inspect.isfunction(function) and str(function.__module__).endswith("python.ops.custom_gradient"):
             function = inspect.getclosurevars(function).nonlocals.get(name, function)
     return function
 
@@ -117,23 +114,17 @@ def is_stateful(op: Operation) -> bool:
 
 @functools.lru_cache(maxsize=None)
 def _patch_eager_ops() -> None:
-    original = _eager_ops.execute
-
-    def execute(op_name: bytes, num_outputs: int, inputs: List[Tensor], *args: Any, **kwargs: Any) -> List[Tensor]:
+    @wraps_attribute(_eager_ops, "execute", when="this thread is calling a graph's gradient function eagerly")
+    def run(
+        original: Function, op_name: bytes, num_outputs: int, inputs: Tensors, *args: Any, **kwargs: Any
+    ) -> Tensors:
+        """The function may use tensors of the graph, which eager ops refuse."""
         value_of = _thread.value_of
         if value_of is not None:
             inputs = [tensor if isinstance(tensor, EagerTensor) else value_of(tensor) for tensor in inputs]
             if op_name == b"ReadVariableOp" and inputs[0].dtype != tf.resource:
                 return inputs
         return original(op_name, num_outputs, inputs, *args, **kwargs)
-
-    patching.patch(
-        _eager_ops,
-        "execute",
-        execute,
-        when="this thread is calling a graph's gradient function eagerly",
-        why="the function may use tensors of the graph, which eager ops refuse",
-    )
 
 
 def wrap_callbacks(decorator: Decorator, *, when: str, why: str) -> None:

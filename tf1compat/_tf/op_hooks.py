@@ -13,10 +13,10 @@ from typing import Any, Callable, Iterator, Optional
 
 from tf1compat import patching
 from tf1compat._tf import IS_TF1, tf
+from tf1compat._tf.behaviour import eager_context
 from tf1compat._tf.private import require
 from tf1compat.aliases import ConcreteFunction, Graph, Nested, Operation, Tensors
 
-_context = require("gradient_override_map", ".eager.context:context")
 _execute = require("gradient_override_map", ".eager.execute")
 require("gradient_override_map", ".framework.ops:Graph._create_op_helper")
 _FuncGraph = require("gradient_override_map", ".framework.func_graph:FuncGraph")
@@ -29,9 +29,6 @@ _ConcreteFunction = require(
 _trace_keys = require(
     "gradient_override_map", ".eager.polymorphic_function.function_context", ".eager.function:Function"
 )
-
-#: Whether ops end up running eagerly, now or as part of a `tf.function`, rather than in a session.
-outside_sessions = require("gradient_override_map", ".framework.ops:executing_eagerly_outside_functions")
 
 #: An object with the `on_` methods and the `trace_key` of `gradients.overrides.OpenScopes`.
 Listener = Any
@@ -53,7 +50,7 @@ def listener() -> Listener:
 def listen(new: Optional[Listener]) -> None:
     """Report this thread's ops to `new` alone."""
     _install_hooks()
-    callbacks = _context().post_execution_callbacks if IS_TF1 else _context().op_callbacks
+    callbacks = eager_context().post_execution_callbacks if IS_TF1 else eager_context().op_callbacks
     if _thread.listener is not None:
         callbacks.remove(_thread.listener.on_eager_op)
     if new is not None:

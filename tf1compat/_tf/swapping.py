@@ -20,7 +20,6 @@ from tf1compat._tf import IS_TF1, gradient_registry
 from tf1compat._tf.behaviour import building_tf1_graph
 from tf1compat._tf.private import require
 from tf1compat.aliases import Decorator, Function
-from tf1compat.signatures import Wrapper
 from tf1compat.versions import Change
 
 _unwrap = require("Old ops", ".util.tf_decorator:unwrap")
@@ -28,19 +27,18 @@ _unwrap = require("Old ops", ".util.tf_decorator:unwrap")
 _WHEN = "ops are made in a TF1 graph, in a gradient override block, or after old code's enable_eager_execution"
 
 
-class Stage(enum.IntEnum):
-    """The order in which a call meets several swaps of one function, whichever file was imported first."""
+class Stage(enum.Enum):
+    """What a swap does to a function. A call meets several swaps in this order, whichever file was imported first."""
 
-    BEFORE_CALL = 1
-    WRAPPER = 2
-    REPLACEMENT = 3
+    BEFORE_CALL = "runs before"
+    WRAPPER = "wraps"
+    AFTER_CALL = "runs after"
+    REPLACEMENT = "replaces"
 
 
 class Swap(NamedTuple):
     stage: Stage
-    wrapper: Wrapper
     before: Optional[Change]
-    #: What the decorator was given. It differs from `wrapper` if it does not take the original function.
     new_code: Function
     #: The reason, if there is more to it than `before`.
     reason: str
@@ -59,18 +57,9 @@ def add_condition(condition: Callable[[], bool]) -> None:
     _conditions.append(condition)
 
 
-def replaces(function: Function, before: Optional[Change] = None, *, why: str = "", stacklevel: int = 1) -> Decorator:
+def replaces(function: Function, before: Optional[Change] = None, *, why: str = "") -> Decorator:
     """Send the calls of `function` to the decorated one, which can return NotImplemented to leave a call to it."""
-
-    def decorate(replacement: Function) -> Function:
-        def attempt(original: Function, *args: Any, **kwargs: Any) -> Any:
-            result = replacement(*args, **kwargs)
-            return original(*args, **kwargs) if result is NotImplemented else result
-
-        _swap(function, Stage.REPLACEMENT, attempt, replacement, before, why, stacklevel)
-        return replacement
-
-    return decorate
+    return functools.partial(_swap, function, Stage.REPLACEMENT, before, why, 1)
 
 
 def replaces_gradient(op_type: str, before: Optional[Change] = None, *, why: str = "") -> Decorator:
@@ -82,24 +71,30 @@ def wraps_calls(
     function: Function, before: Optional[Change] = None, *, why: str = "", stacklevel: int = 1
 ) -> Decorator:
     """Send the calls of `function` through the decorated `signatures.Wrapper`, such as an `OldSignature`."""
-
-    def decorate(wrapper: Function) -> Function:
-        _swap(function, Stage.WRAPPER, wrapper, wrapper, before, why, stacklevel)
-        return wrapper
-
-    return decorate
+    return functools.partial(_swap, function, Stage.WRAPPER, before, why, stacklevel)
 
 
 def before_call(
-    function: Function, action: Function, before: Optional[Change] = None, *, why: str = "", stacklevel: int = 1
-) -> None:
-    """Call `action` without arguments at the start of each call of `function`."""
+    function: Function, before: Optional[Change] = None, *, why: str = "", stacklevel: int = 1
+) -> Decorator:
+    """Call the decorated function first, with the arguments of each call of `function`."""
+    return functools.partial(_swap, function, Stage.BEFORE_CALL, before, why, stacklevel)
 
-    def act_and_call(original: Function, *args: Any, **kwargs: Any) -> Any:
-        action()
-        return original(*args, **kwargs)
 
-    _swap(function, Stage.BEFORE_CALL, act_and_call, action, before, why, stacklevel)
+def after_call(function: Function, before: Optional[Change] = None) -> Decorator:
+    """Call the decorated function with the result of each call of `function`."""
+    return functools.partial(_swap, function, Stage.AFTER_CALL, before, "", 1)
+
+
+def wraps_attribute(owner: object, name: str, *, when: str) -> Decorator:
+    """Send calls of `owner.name` through the decorated wrapper. Unlike a swap, it acts always, and on 1.15 too."""
+
+    def decorate(wrapper: Function) -> Function:
+        value = signatures.wrapped(getattr(owner, name), wrapper)
+        patching.patch(owner, name, value, when=when, why=signatures.describe(wrapper), stacklevel=2)
+        return wrapper
+
+    return decorate
 
 
 def registered_gradient(op_type: str) -> Any:
@@ -113,16 +108,10 @@ def original_running_in(frame: FrameType) -> Optional[Function]:
 
 
 def _swap(
-    function: Function,
-    stage: Stage,
-    wrapper: Wrapper,
-    new_code: Function,
-    before: Optional[Change],
-    why: str,
-    level: int,
-) -> None:
+    function: Function, stage: Stage, before: Optional[Change], why: str, level: int, new_code: Function
+) -> Function:
     if IS_TF1:
-        return
+        return new_code
     target = _unwrap(function)[1]
     if target not in originals:
         originals[target] = _copy(target)
@@ -130,25 +119,33 @@ def _swap(
         vars(target).update(__signature__=inspect.signature(target), autograph_info__=None)
         vars(target).setdefault("__wrapped__", originals[target])
     when = f"{_WHEN}, as a release before {before.since}" if before else _WHEN
-    reason = why or signatures.describe(new_code)
+    reason = why or signatures.describe(new_code.func if isinstance(new_code, functools.partial) else new_code)
     why = reason or (f"Since {before.since}, {before.what}." if before else "")
     code = _forwarding_code(len(target.__closure__ or ()))
-    record = patching.patch(target, "__code__", code, when=when, why=why, stacklevel=level + 2)
-    newest_first = [Swap(stage, wrapper, before, new_code, reason, record), *swaps.get(target, ())]
-    swaps[target] = sorted(newest_first, key=lambda swap: swap.stage)
+    record = patching.patch(target, "__code__", code, when=when, why=why, stacklevel=level + 1)
+    newest_first = [Swap(stage, before, new_code, reason, record), *swaps.get(target, ())]
+    swaps[target] = sorted(newest_first, key=lambda swap: list(Stage).index(swap.stage))
     target.__kwdefaults__ = {"_route": _route(originals[target], swaps[target])}
+    return new_code
 
 
 def _route(original: Function, through: List[Swap]) -> Function:
     """Return a function that sends a call through each of the swaps that applies, and then to `original`."""
     if not through:
         return original
-    wrapper, before, inner = through[0].wrapper, through[0].before, _route(original, through[1:])
+    (stage, before, new_code, *_), inner = through[0], _route(original, through[1:])
 
     def route(*args: Any, **kwargs: Any) -> Any:
-        if (before is None or not before.happened) and any(holds() for holds in _conditions):
-            return wrapper(inner, *args, **kwargs)
-        return inner(*args, **kwargs)
+        if (before is not None and before.happened) or not any(holds() for holds in _conditions):
+            return inner(*args, **kwargs)
+        if stage is Stage.WRAPPER:
+            return new_code(inner, *args, **kwargs)
+        if stage is Stage.AFTER_CALL:
+            result = inner(*args, **kwargs)
+            new_code(result)
+            return result
+        result = new_code(*args, **kwargs)
+        return inner(*args, **kwargs) if stage is Stage.BEFORE_CALL or result is NotImplemented else result
 
     vars(route).update(original=original, __wrapped__=original)
     return route

@@ -8,15 +8,12 @@ from typing import Any, Dict, Iterable, Iterator, List, NamedTuple, Optional, Se
 
 from tf1compat import locations, patching, signatures, targets
 from tf1compat._tf import gradient_registry, swapping
-from tf1compat._tf.swapping import Stage
 from tf1compat.explain.references import functions_of, is_beside, is_generated, layers_of, reachable
 from tf1compat.legacy import namespace
 from tf1compat.locations import Location
 from tf1compat.name_tables import Row
 from tf1compat.proxies import ModuleProxy, contents_of
 from tf1compat.versions import Change
-
-_VERBS = {Stage.BEFORE_CALL: "runs before", Stage.WRAPPER: "wraps", Stage.REPLACEMENT: "replaces"}
 
 
 class Part(NamedTuple):
@@ -70,7 +67,7 @@ def rows_behind(path: str) -> Iterator[Part]:
     rows = namespace.rows()
     for row in (*rows.wrappers.get(path, ()), *rows.subclasses.get(path, ())):
         code = namespace.load(row)
-        yield _part(row, path, f"adapts the calls of tf.{path}", code)._replace(reason=signatures.describe(code))
+        yield _part(row, path, f"adapts the calls of tf.{path}", code, signatures.describe(layers_of(code)[-1]))
     if path in rows.names:
         yield from _name_row(rows.names[path], path)
     elif path in rows.modules:
@@ -112,10 +109,10 @@ def _absolute(row: Row) -> str:
     return targets.absolute(target, row.table.origin.package).replace(":", ".")
 
 
-def _part(row: Row, path: str, role: str, code: object = None) -> Part:
+def _part(row: Row, path: str, role: str, code: object = None, reason: str = "") -> Part:
     definition = definition_of(code)
     place = definition if definition and definition.file == row.table.origin.location.file else _line_of(row, path)
-    return Part(place, role, "", row.table.before, code)
+    return Part(place, role, reason, row.table.before, code)
 
 
 def _line_of(row: Row, path: str) -> Location:
@@ -140,14 +137,15 @@ def patches_of(value: object, name: str) -> List[Part]:
     if inspect.ismodule(value):
         return []
     parts = list(_own_patches(value, name))
-    callees = [callee for code in (value, *(part.code for part in parts)) for callee in _callees(code)]
+    codes = [value, *(part.code for part in parts)]
+    callees = [callee for code in codes for callee in _callees(code)]
     for callee in callees:
         label = f"{callee.__module__.rpartition('.')[2]}.{callee.__qualname__}"
         is_helper = is_beside(callee, layers_of(value)[-1]) or callee.__name__.startswith("_")
         # The methods of a class call too much of the API for that to say anything about the class.
         for part in _own_patches(callee, label) if is_helper or not inspect.isclass(value) else ():
             parts.append(part._replace(subject=label, is_borrowed=part.is_borrowed or not is_helper))
-    for op_type in [] if inspect.isclass(value) else sorted(set(_op_types([value, *callees]))):
+    for op_type in [] if inspect.isclass(value) else sorted(set(_op_types([*codes, *callees]))):
         label = f"the gradient of {op_type}"
         parts += [part._replace(subject=label) for part in _own_patches(gradient_registry.lookup(op_type), label)]
     return parts
@@ -186,15 +184,14 @@ def _swaps(value: object, name: str) -> Iterator[Part]:
     for function in [] if inspect.isclass(value) else functions_of(value):
         for swap in swapping.swaps.get(function, ()):
             place = Location(swap.record.file, swap.record.line)
-            yield Part(place, f"{_VERBS[swap.stage]} {name}", swap.reason, swap.before, swap.new_code)
+            yield Part(place, f"{swap.stage.value} {name}", swap.reason, swap.before, swap.new_code)
 
 
 def _callees(code: object) -> Iterator[Any]:
     """Yield the functions of TensorFlow and its libraries that `code` calls, and the classes of its own module."""
     for value in reachable(code):
-        if (inspect.isfunction(value) or (inspect.isclass(value) and is_beside(value, code))) and not definition_of(
-            value
-        ):
+        is_code = inspect.isfunction(value) or (inspect.isclass(value) and is_beside(value, code))
+        if is_code and not definition_of(value):
             yield value
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any, Callable, List, Optional, Sequence, Tuple
 
-from tf1compat._tf import autograph, gradient_registry, op_hooks, tf, v1
+from tf1compat._tf import autograph, behaviour, gradient_registry, tf, v1
 from tf1compat.aliases import Grad, Nested, Operation, Tensor, Tensors, Variable
 from tf1compat.errors import GradientError
 from tf1compat.gradients import overrides
@@ -95,7 +95,8 @@ def _attach(
 
 
 def _copies(tensors: List[Tensor], gradient: CheckedGradient) -> List[Tensor]:
-    return overrides.with_override("IdentityN", gradient, lambda: tf.identity_n(tensors))
+    with overrides.overridden("IdentityN", gradient):
+        return tf.identity_n(tensors)
 
 
 def _inputs_among(args: Sequence[object]) -> List[Tensor]:
@@ -109,7 +110,7 @@ def _with_inputs(args: Sequence[object], inputs: Tensors) -> List[object]:
 
 def _with_variables(compute: Callable[[], Nested], inputs: Tensors) -> Tuple[Nested, List[Variable]]:
     """Return the result of `compute()`, and the trainable variables that it used other than through `inputs`."""
-    if op_hooks.outside_sessions():
+    if behaviour.outside_sessions():
         with tf.GradientTape() as tape:
             result = compute()
         return result, list(tape.watched_variables())

@@ -48,7 +48,7 @@ class Defun:
         if not callable(func):
             raise UsageError(f"Defun needs a function, but got {func!r}")
         parameters = inspect.signature(func, follow_wrapped=False).parameters.values()
-        if not all(map(_is_plain_positional, parameters)):
+        if any(given.default is not given.empty or given.kind >= given.KEYWORD_ONLY for given in parameters):
             raise UsageError(f"Defun cannot take {name_of(func)}, which has defaults or keyword parameters")
         names = [parameter.name for parameter in parameters if parameter.kind is not parameter.VAR_POSITIONAL]
         if self._named and set(self._named) != set(names):
@@ -95,7 +95,7 @@ class DefunFunction:
     def instantiate(self, input_types: Sequence[DType]) -> GraphFunction:
         """Return TensorFlow's function object for these types, traced once for each graph."""
         traces = functions.definitions().setdefault(self, {})
-        key = (*input_types, op_hooks.outside_sessions(), versions.current())
+        key = (*input_types, behaviour.outside_sessions(), versions.current())
         if key in traces:
             return traces[key]
         function = self._trace(list(input_types))
@@ -155,13 +155,13 @@ def _call(function: GraphFunction, inputs: List[Tensor], kwargs: Dict[str, objec
         tapes.variable_accessed(variable)
     all_inputs = [*inputs, *function.captured_inputs]
     if tf.executing_eagerly():
-        op: Operation = RecordedOp(function.name, all_inputs, functions.run_eagerly(function, all_inputs) or ())
+        op: Operation = RecordedOp(function.name, all_inputs, functions.run_eagerly(function, all_inputs))
         result = op.outputs[0] if len(op.outputs) == 1 else tuple(op.outputs) or None
     else:
         result = function(*inputs, **kwargs)
         op = result if isinstance(result, tf.Operation) else tf.nest.flatten(result)[0].op
         # In a session the shapes stay unknown, as they were. Keras and tf.function expect what eager code knows.
-        if op_hooks.outside_sessions() and op_hooks.is_traced(op.graph):
+        if behaviour.outside_sessions() and op_hooks.is_traced(op.graph):
             for output, shape in zip(op.outputs, functions.output_shapes(function, op)):
                 output.set_shape(shape)
     tapes.record("Defun", op.outputs, all_inputs, lambda *grads: gradient(function, op, grads))
@@ -170,7 +170,7 @@ def _call(function: GraphFunction, inputs: List[Tensor], kwargs: Dict[str, objec
 
 def _call_backward(function: GraphFunction, inputs: List[Tensor]) -> List[Tensor]:
     graph = v1.get_default_graph()
-    if _has_own_gradient(function) or not (op_hooks.outside_sessions() and op_hooks.is_traced(graph)):
+    if _has_own_gradient(function) or not (behaviour.outside_sessions() and op_hooks.is_traced(graph)):
         return tf.nest.flatten(_call(function, inputs, {}))
     # A Jacobian vectorises the backward ops, and cannot do that to the call of a Defun.
     inputs = [*inputs, *function.captured_inputs]
@@ -178,13 +178,6 @@ def _call_backward(function: GraphFunction, inputs: List[Tensor]) -> List[Tensor
     op = RecordedOp(function.name, inputs, outputs)
     tapes.record("Defun", outputs, inputs, lambda *grads: gradient(function, op, grads))
     return outputs
-
-
-def _is_plain_positional(parameter: inspect.Parameter) -> bool:
-    return parameter.default is parameter.empty and parameter.kind not in (
-        parameter.KEYWORD_ONLY,
-        parameter.VAR_KEYWORD,
-    )
 
 
 def _types_of(tensors: Iterable[Tensor]) -> List[DType]:
@@ -253,4 +246,4 @@ patching.patch(
     when="a Defun of ours is differentiated, or old code differentiates any Defun",
     why="TensorFlow would use its gradients in C++, which cover few op types and have no second derivative.",
 )
-saving.keep_gradients(_gradient_to_save)
+saving.finders.append(_gradient_to_save)

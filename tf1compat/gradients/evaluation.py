@@ -11,7 +11,7 @@ from typing import Callable, Dict, Iterable, Iterator, List, Optional, Sequence
 import numpy as np
 
 from tf1compat import changes, locations
-from tf1compat._tf import behaviour, gradient_registry, interpreting, op_hooks, tapes, tf, v1
+from tf1compat._tf import behaviour, gradient_registry, interpreting, tapes, tf, v1
 from tf1compat.aliases import FeedDict, Grad, Nested, Operation, Session, Tensor, TensorLike, Tensors
 from tf1compat.errors import GradientError, KnownDifferenceWarning
 from tf1compat.gradients.recorded import OpWithValues
@@ -171,7 +171,7 @@ def _deferred(function: Callable, op: Operation, grads: Sequence[Grad], others: 
 def _passable(candidates: Iterable[Optional[TensorLike]]) -> Dict[int, Tensor]:
     """Return what to pass to the deferred call, by the id of the tensor under which the function knows it."""
     passed = {}
-    in_session = not op_hooks.outside_sessions()
+    in_session = not behaviour.outside_sessions()
     graph = v1.get_default_graph()
     for value in candidates:
         if isinstance(value, tf.Variable):

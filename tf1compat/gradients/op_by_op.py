@@ -6,7 +6,7 @@ the body and differentiates it with the ordinary gradient functions.
 """
 
 import weakref
-from typing import List, MutableMapping, Sequence, Tuple
+from typing import Dict, List, MutableMapping, Sequence, Tuple
 
 from tf1compat import locations
 from tf1compat._tf import functions, gradient_registry, tf, v1
@@ -32,10 +32,12 @@ def derive(function: GraphFunction, input_types: Sequence[DType], graph: Graph) 
     if function not in _derived:
         kept: List[int] = []
         # The result must not keep `function` alive.
-        arguments = (weakref.proxy(function), weakref.proxy(graph), len(input_types), kept)
+        body = weakref.proxy(function), weakref.proxy(graph)
 
         def backward(*tensors: Tensor) -> List[Tensor]:
-            return _differentiate(*arguments, tensors)
+            gradients = _differentiate(*body, tensors[: len(input_types)], tensors[len(input_types) :])
+            kept.extend(gradients)
+            return list(gradients.values())
 
         derived = functions.Defined(backward, [], [*input_types, *functions.output_types(function)])
         derived.name  # noqa: B018 (traces it, which fills `kept`)
@@ -43,11 +45,8 @@ def derive(function: GraphFunction, input_types: Sequence[DType], graph: Graph) 
     return _derived[function]
 
 
-def _differentiate(
-    function: GraphFunction, graph: Graph, count: int, kept: List[int], tensors: Tensors
-) -> List[Tensor]:
-    """Repeat the body on the first `count` tensors and differentiate it. `kept` gets the positions of the results."""
-    inputs, upstream = tensors[:count], tensors[count:]
+def _differentiate(function: GraphFunction, graph: Graph, inputs: Tensors, upstream: Tensors) -> Dict[int, Tensor]:
+    """Repeat the body on `inputs`, and return their gradients by position. A handle that has none is left out."""
     outputs = functions.inline(function, inputs, graph, _drop_override)
     for op in v1.get_default_graph().get_operations():
         callee = functions.called_by(op)
@@ -58,8 +57,8 @@ def _differentiate(
             locations.warn(KnownDifferenceWarning(_CAST_WARNING))
     pairs = [(output, grad) for output, grad in zip(outputs, upstream) if is_differentiable(output)]
     grads = v1.gradients([output for output, _ in pairs], list(inputs), [grad for _, grad in pairs])
-    kept += [index for index, tensor in enumerate(inputs) if grads[index] is not None or tensor.dtype != tf.resource]
-    return [tf.zeros_like(inputs[index]) if grads[index] is None else grads[index] for index in kept]
+    kept = [index for index, tensor in enumerate(inputs) if grads[index] is not None or tensor.dtype != tf.resource]
+    return {index: tf.zeros_like(inputs[index]) if grads[index] is None else grads[index] for index in kept}
 
 
 def _returns_to_floats(tensor: Tensor) -> bool:

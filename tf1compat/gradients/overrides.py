@@ -10,8 +10,8 @@ import sys
 from typing import Callable, ContextManager, Dict, Iterator, List, Mapping, Optional, Sequence, Set, Tuple, Union
 
 from tf1compat import patching
-from tf1compat._tf import gradient_registry, op_hooks, tapes, tf, v1
-from tf1compat.aliases import ConcreteFunction, Grad, Graph, Nested, Operation, Tensors
+from tf1compat._tf import behaviour, gradient_registry, op_hooks, tapes, tf, v1
+from tf1compat.aliases import ConcreteFunction, Grad, Graph, Operation, Tensors
 from tf1compat.gradients import diagnostics, saving
 from tf1compat.gradients.callers import called_by_tf2_code
 from tf1compat.gradients.checks import CheckedGradient
@@ -61,10 +61,9 @@ def take_over_graph_method() -> None:
     patching.patch(tf.Graph, "gradient_override_map", method, when=when, why=why)
 
 
-def with_override(op_type: str, gradient: Callable, make: Callable[[], Nested]) -> Nested:
-    """Return the result of `make()`, whose op of type `op_type` gets `gradient`."""
-    with _opened(OverrideScope(v1.get_default_graph(), {op_type: gradient})):
-        return make()
+def overridden(op_type: str, gradient: Callable) -> ContextManager[None]:
+    """Return a context that gives `gradient` to the ops of one type, and does not warn if there are none."""
+    return _opened(OverrideScope(v1.get_default_graph(), {op_type: gradient}))
 
 
 class OverrideScope:
@@ -76,7 +75,7 @@ class OverrideScope:
         is_default = graph is v1.get_default_graph()
         self.is_eager = is_default and tf.executing_eagerly()
         # In TF2 the default graph is only the owner of the method: ops run eagerly or go into a function's graph.
-        self.in_session = not op_hooks.outside_sessions() or not (
+        self.in_session = not behaviour.outside_sessions() or not (
             is_default or op_hooks.is_traced(v1.get_default_graph())
         )
 
@@ -202,4 +201,4 @@ def _gradient_to_save(op: Operation) -> Optional[saving.Backward]:
     return lambda grads: tf.nest.flatten(backward(name, op, *grads))
 
 
-saving.keep_gradients(_gradient_to_save)
+saving.finders.append(_gradient_to_save)

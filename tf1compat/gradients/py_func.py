@@ -54,7 +54,8 @@ def py_func(
 
     backward = CheckedGradient(lambda op, *grads: _numpy_gradient(grad, op, grads), grad, "py_func")
     inputs = list(map(tf.convert_to_tensor, inp))
-    outputs = overrides.with_override("PyFunc", backward, lambda: _py_func_op(forward, inputs, types, True, name))
+    with overrides.overridden("PyFunc", backward):
+        outputs = _py_func_op(forward, inputs, types, name=name)
     if shape is not None:
         for output, known in zip(outputs, shape if isinstance(Tout, (list, tuple)) else [shape]):
             output.set_shape(known)
@@ -81,12 +82,8 @@ def _numpy_gradient(grad: Callable, op: Operation, grads: Sequence[Grad]) -> Lis
                 )
         return list(map(_converted, dense.values(), types.values()))
 
-    made = overrides.with_override(
-        "PyFunc",
-        _NO_SECOND_DERIVATIVE,
-        lambda: _py_func_op(backward, inputs + upstream, list(types.values()), True, None),
-    )
-    gradients = dict(zip(types, made))
+    with overrides.overridden("PyFunc", _NO_SECOND_DERIVATIVE):
+        gradients = dict(zip(types, _py_func_op(backward, inputs + upstream, list(types.values()))))
     for index, gradient in gradients.items():
         gradient.set_shape(inputs[index].shape)
     return [gradients.get(index) for index in range(count)]
@@ -100,7 +97,7 @@ _NO_SECOND_DERIVATIVE = CheckedGradient(_refuse_second_derivative, kind="interna
 
 
 def _py_func_op(
-    func: Callable, inputs: Sequence[TensorLike], types: List[DType], stateful: bool, name: Name
+    func: Callable, inputs: Sequence[TensorLike], types: List[DType], stateful: bool = True, name: Name = None
 ) -> List[Tensor]:
     if tf.executing_eagerly():
         return run_py_func(func, list(map(tf.convert_to_tensor, inputs)), types, stateful)

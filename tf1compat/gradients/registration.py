@@ -19,9 +19,6 @@ class _Statement(NamedTuple):
     line: int
     in_cell: bool
 
-    def __str__(self) -> str:
-        return f"{self.code.co_filename}:{self.line}"
-
     def repeats(self, earlier: "_Statement") -> bool:
         """Return whether this is `earlier` run again, or comes from an edited version of its cell or module."""
         if self.code is earlier.code:
@@ -89,7 +86,8 @@ def _check_repeat(name: str, statement: _Statement, function: Optional[Function]
     """Refuse a second statement that registers `name`, and warn if the first one runs again with a new closure."""
     earlier = _statements[name]
     if not statement.repeats(earlier):
-        raise KeyError(f"Registering two gradient with name '{name}'! (Previous registration was at {earlier})")
+        place = locations.Location(earlier.code.co_filename, earlier.line)
+        raise KeyError(f"Registering two gradient with name '{name}'! (Previous registration was at {place})")
     if statement.code is earlier.code and getattr(function, "__closure__", None):
         locations.warn(
             KnownDifferenceWarning(

@@ -20,7 +20,8 @@ from tf1compat.gradients.tensors import is_differentiable
 #: From the gradients of all of an op's outputs to those of all its inputs.
 Backward = Callable[[Sequence[Grad]], Sequence[Grad]]
 
-_finders: List[Callable[[Operation], Optional[Backward]]] = []
+#: Each returns the gradient to save for an op, or None if it has none for that op.
+finders: List[Callable[[Operation], Optional[Backward]]] = []
 _thread = threading.local()
 
 
@@ -45,18 +46,13 @@ class _IdentityNode(NamedTuple):
         return [tf.TensorSpec(*default_gradient.shape_and_dtype(tensor)) for tensor in tensors]
 
 
-def keep_gradients(finder: Callable[[Operation], Optional[Backward]]) -> None:
-    """Save the gradient that `finder` gives for an op. It returns None for an op that it has none for."""
-    _finders.append(finder)
-
-
 def _ops_to_trace(function: ConcreteFunction) -> Iterator[Tuple[bytes, Operation]]:
     """Yield each op of a function whose gradient is to be saved, with the name of that gradient."""
     if not hasattr(function, "graph"):  # The body of a Defun, whose calls are given a gradient as a whole.
         return
     replaced = set()
     for op in function.graph.get_operations():
-        backward = next(filter(None, (finder(op) for finder in _finders)), None)
+        backward = next(filter(None, (finder(op) for finder in finders)), None)
         identity = backward and _node_for(op, backward)
         if identity and identity.output_positions:
             replaced.add(op)

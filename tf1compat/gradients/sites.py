@@ -38,11 +38,8 @@ def custom_gradient_of(op: Operation) -> Optional[Site]:
         return _overridden(op, override)
     if gradient_registry.contains(op.type):
         function = gradient_registry.lookup(op.type)
-        return (
-            _site(op, "registered", op.type, function, function.source)
-            if isinstance(function, CheckedGradient)
-            else None
-        )
+        is_ours = isinstance(function, CheckedGradient)
+        return _site(op, "registered", op.type, function, function.source) if is_ours else None
     called = functions.called_by(op)
     if called is None:
         return None
@@ -66,10 +63,7 @@ def _overridden(op: Operation, name: str) -> Site:
     kind = getattr(function, "kind", None) or ("py_func" if op.type.startswith("PyFunc") else "override")
     if name.startswith("CustomGradient-"):
         kind = "custom_gradient"
-    if source is not None and name.startswith(("CustomGradient-", "tf1compat/")):
-        label = checks.name_of(source)
-    else:
-        label = name
+    label = checks.name_of(source) if source and name.startswith(("CustomGradient-", "tf1compat/")) else name
     return _site(op, kind, label, functools.partial(overrides.backward, name), source)
 
 

@@ -48,12 +48,8 @@ def modules() -> List[str]:
     return list(rows_by_path("names.tsv.gz"))
 
 
+@functools.lru_cache(maxsize=None)
 def taken_since(name: str) -> Optional[Version]:
     """Return the first release whose registry of gradients had `name`, or None if none up to 1.15 had it."""
-    return _first_releases_of_gradients().get(name)
-
-
-@functools.lru_cache(maxsize=None)
-def _first_releases_of_gradients() -> Dict[str, Version]:
     added = json.loads(Path(__file__).with_name("gradients.json").read_bytes())
-    return {name: Version.parse(version) for version, names in added.items() for name in names}
+    return next((Version.parse(version) for version, names in added.items() if name in names), None)

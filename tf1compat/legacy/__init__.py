@@ -6,9 +6,11 @@ The namespace is published as `tf1compat.v1`. Importing any part of this package
 import sys
 
 from tf1compat import patching
-from tf1compat.legacy import api, op_gradients, saved_files  # noqa: F401
 from tf1compat.legacy.pickled_paths import PickledPathFinder
-from tf1compat.legacy.seeds import get_seed  # noqa: F401
+from tf1compat.legacy.registry import import_all
+
+for _folder in ("api", "api.core", "api.image", "api.nn", "op_gradients", "saved_files"):
+    import_all(f"{__name__}.{_folder}")
 
 patching.add_finder(
     PickledPathFinder(),

@@ -29,14 +29,8 @@ def warn_of_difference(difference: str, detail: str = "") -> None:
 
 def other_values(call: CallTarget, *, before: Change, subject: Optional[str] = None) -> None:
     """Declare that `call` computed something else, so that using it warns. `subject` names it in the warning."""
-    message = f"{subject or call} gives other values"
-    swapping.before_call(
-        function_of(call),
-        lambda: warn_of_difference(message),
-        before,
-        why="Warns that the values differ.",
-        stacklevel=2,
-    )
+    swap = swapping.before_call(function_of(call), before, why="Warns that the values differ.", stacklevel=2)
+    swap(lambda *args, **kwargs: warn_of_difference(f"{subject or call} gives other values"))
 
 
 def other_random_numbers(call: str, *, before: Change) -> None:

@@ -13,12 +13,13 @@ _IO = "It moved to TensorFlow I/O (pip install tensorflow-io)"
 
 # What replaces everything below a path. The longest path that fits is used.
 _SUCCESSORS = {
-    **dict.fromkeys(("contrib.bayesflow", "contrib.distributions"), _PROBABILITY),
+    **dict.fromkeys(("contrib.bayesflow", "contrib.distributions", "contrib.integrate"), _PROBABILITY),
     **dict.fromkeys(("contrib.image", "contrib.opt", "contrib.sparsemax", "contrib.text"), _ADDONS),
     **dict.fromkeys(
         [f"contrib.{name}" for name in ("bigtable", "cloud", "ffmpeg", "hadoop", "ignite", "kafka", "kinesis")], _IO
     ),
     **dict.fromkeys(("contrib.boosted_trees", "contrib.tensor_forest"), _FORESTS),
+    **dict.fromkeys([f"estimator.BoostedTrees{kind}" for kind in ("Classifier", "Estimator", "Regressor")], _FORESTS),
     **dict.fromkeys(("contrib.checkpoint", "contrib.eager"), "Use tf.keras.Model and tf.train.Checkpoint"),
     "contrib.copy_graph": "Use tf.contrib.graph_editor.copy",
     "contrib.cudnn_rnn": "Use CudnnLSTM, CudnnGRU or the CudnnCompatible cells",
@@ -26,7 +27,6 @@ _SUCCESSORS = {
     "contrib.factorization": "Use KMeans or KMeansClustering, or scikit-learn",
     "contrib.graph_editor": "Use copy_with_input_replacements or graph_replace",
     "contrib.grid_rnn": "Use tf.contrib.rnn.GridLSTMCell",
-    "contrib.integrate": _PROBABILITY,
     "contrib.optimizer_v2": "Use the optimizers of tf.train",
     "contrib.saved_model": "Use Model.save and tf.keras.models.load_model, or tf.saved_model",
     "contrib.seq2seq": "Use AttentionWrapper, the helpers and dynamic_decode, or --emulate the version that had it",
@@ -43,9 +43,6 @@ _SUCCESSORS = {
     "contrib.tensorrt": "Use tf.experimental.tensorrt of TensorFlow 2",
     "contrib.tpu": "Use tf.tpu or tf.estimator.tpu",
     "data.experimental": "Remove it, since it does not change the elements, or see tf.data.Options",
-    "estimator.BoostedTreesClassifier": _FORESTS,
-    "estimator.BoostedTreesEstimator": _FORESTS,
-    "estimator.BoostedTreesRegressor": _FORESTS,
     "keras.experimental": "Use Model.save and tf.keras.models.load_model",
     "keras.mixed_precision.experimental": "Use tf.keras.mixed_precision",
     "keras.utils.HDF5Matrix": "Use an h5py dataset",

@@ -7,8 +7,7 @@ with no row comes from `tensorflow.compat.v1`, or from the real `tensorflow.pyth
 import functools
 import importlib
 import pkgutil
-import sys
-from typing import Callable, Container, List, Optional, Tuple, TypeVar
+from typing import Any, Callable, Container, List, Optional, Sequence, Tuple, TypeVar
 
 import wrapt
 
@@ -34,24 +33,18 @@ def register(*new_tables: NameTable) -> None:
 
 def provides(*paths: str, before: Optional[Change] = None, on_tf1: bool = False) -> Callable[[Defined], Defined]:
     """Make the decorated function or class the object at each of these paths."""
-    origin = origin_of_caller()
-
-    def decorate(value: Defined) -> Defined:
-        register(NameTable(names=dict.fromkeys(paths, value), before=before, on_tf1=on_tf1, origin=origin))
-        return value
-
-    return decorate
+    return functools.partial(_register_rows, "names", paths, before=before, on_tf1=on_tf1, origin=origin_of_caller())
 
 
 def adapts(*paths: str, before: Optional[Change] = None, on_tf1: bool = False) -> Callable[[Defined], Defined]:
     """Send old code's calls of these names through the decorated `signatures.Wrapper`."""
-    origin = origin_of_caller()
+    return functools.partial(_register_rows, "wrappers", paths, before=before, on_tf1=on_tf1, origin=origin_of_caller())
 
-    def decorate(wrapper: Defined) -> Defined:
-        register(NameTable(wrappers=dict.fromkeys(paths, wrapper), before=before, on_tf1=on_tf1, origin=origin))
-        return wrapper
 
-    return decorate
+def _register_rows(column: str, paths: Sequence[str], target: Defined, **fields: Any) -> Defined:
+    fields[column] = dict.fromkeys(paths, target)
+    register(NameTable(**fields))
+    return target
 
 
 def end_of(table: NameTable) -> Tuple[int, int]:
@@ -68,7 +61,7 @@ def rows_for(version: Version) -> RowIndex:
 
 def import_all(package: str, without: Container[str] = ()) -> None:
     """Import each module and folder that is directly in `package`. A folder loads what its `__init__.py` asks for."""
-    for module in pkgutil.iter_modules(sys.modules[package].__path__):
+    for module in pkgutil.iter_modules(importlib.import_module(package).__path__):
         if module.name not in without:
             importlib.import_module(f"{package}.{module.name}")
 

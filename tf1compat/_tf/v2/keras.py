@@ -5,6 +5,7 @@ from typing import Any
 from tf1compat._tf.private import require
 
 keras_v1: Any = require("tf.keras", "tf_keras.api._v1.keras")
+keras_v2 = require("tf.estimator", "tf_keras.api._v2.keras")
 layers: Any = keras_v1.layers
 
 backend: Any = require("tf.keras", "tf_keras.src.backend")
@@ -35,4 +36,5 @@ get_metric_object = require("tf.keras", "tf_keras.src.engine.compile_utils:Metri
 legacy_save_model = require("tf.keras", "tf_keras.src.saving.legacy.save:save_model")
 save_model = require("tf.keras", "tf_keras.src.saving.saving_api:save_model")
 smart_cond = require("tf.keras", "tf_keras.src.utils.control_flow_util:smart_cond")
+tf_export = require("tf.estimator", ".util.tf_export")
 to_snake_case = require("tf.keras", "tf_keras.src.utils.generic_utils:to_snake_case")

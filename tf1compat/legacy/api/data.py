@@ -16,15 +16,7 @@ from tf1compat import changes
 from tf1compat._tf import graph_state, internals, swapping, tf, v1
 from tf1compat.aliases import Function, Name, Nested, Operation, Tensor
 from tf1compat.legacy.known_differences import warn_of_difference
-from tf1compat.legacy.seeds.op_counts import (
-    computes_extra_ops,
-    count_unbuilt,
-    counted_as,
-    extra_ops,
-    is_first_in_graph,
-    lose_count,
-    unknown_op_count,
-)
+from tf1compat.legacy.seeds import op_counts
 
 #: The datasets that had, from 1.8 on, the constants that they have today.
 _COUNTED = {
@@ -36,19 +28,18 @@ _PHILOX = 1
 _OTHER_ORDER = "this seeded Dataset.shuffle gives another order"
 
 
-@swapping.wraps_calls(internals.dataset_ops.DatasetV2.__init__, before=changes.DATASETS_BUILD_AT_ONCE)
-def make_dataset(original: Function, dataset: tf.data.Dataset, variant_tensor: Tensor) -> None:
+@swapping.before_call(internals.dataset_ops.DatasetV2.__init__, before=changes.DATASETS_BUILD_AT_ONCE)
+def make_dataset(dataset: tf.data.Dataset, variant_tensor: Tensor) -> None:
     """Leave the dataset's own op out of the count, since it was built only for an iterator."""
     if tf.is_symbolic_tensor(variant_tensor):
         op_name = variant_tensor.op.type.partition("Dataset")[0]
         if not changes.DATASET_CONSTANTS_AS_TODAY.happened:
-            lose_count("tf.data")
+            op_counts.lose_count("tf.data")
         elif op_name not in _COUNTED:
-            lose_count(f"tf.data's {op_name} dataset")
+            op_counts.lose_count(f"tf.data's {op_name} dataset")
         lacked_constant = op_name in ("Batch", "PaddedBatch") and not changes.BATCH_DROPS_REMAINDER.happened
-        if is_first_in_graph(variant_tensor.op):  # Several Python objects may stand for one op.
-            count_unbuilt(-2 if lacked_constant else -1)
-    original(dataset, variant_tensor)
+        if op_counts.is_first_in_graph(variant_tensor.op):  # Several Python objects may stand for one op.
+            op_counts.count_unbuilt(-2 if lacked_constant else -1)
 
 
 def _length(op: Operation) -> int:
@@ -62,7 +53,7 @@ def _pipeline_ops(dataset: tf.data.Dataset) -> int:
     return _length(tf.data.experimental.to_variant(dataset).op)
 
 
-@computes_extra_ops(v1.data.Iterator.make_initializer)
+@op_counts.computes_extra_ops(v1.data.Iterator.make_initializer)
 def make_initializer(iterator: v1.data.Iterator, dataset: tf.data.Dataset, name: Name = None) -> int:
     """Count the ops of the pipeline, which before 1.14 were built again for each initializer."""
     return _pipeline_ops(dataset)
@@ -72,20 +63,18 @@ def make_initializer(iterator: v1.data.Iterator, dataset: tf.data.Dataset, name:
 def enumerate_elements(original: Function, dataset: tf.data.Dataset, *args: Any, **kwargs: Any) -> tf.data.Dataset:
     """Return a dataset that can make iterators. Today's result lacks those methods."""
     # Today the counter passes through a RewriteDataset, which has a constant.
-    count_unbuilt(-2)
+    op_counts.count_unbuilt(-2)
     numbered = original(dataset, *args, **kwargs)
     return internals.dataset_ops.DatasetV1Adapter(numbered) if isinstance(dataset, v1.data.Dataset) else numbered
 
 
-@swapping.wraps_calls(v1.data.Dataset.shuffle, before=changes.FIXED_SHUFFLE_ORDER)
-def shuffle(original: Function, *args: Any, **kwargs: Any) -> tf.data.Dataset:
+@swapping.after_call(v1.data.Dataset.shuffle, before=changes.FIXED_SHUFFLE_ORDER)
+def shuffle(shuffled: tf.data.Dataset) -> None:
     """Warn of a seeded shuffle whose old order is not reproduced."""
-    shuffled = original(*args, **kwargs)
     if not tf.executing_eagerly():
         op = tf.data.experimental.to_variant(shuffled).op
         if _is_seeded(op) and not (changes.SHUFFLE_RING.happened and op.get_attr("reshuffle_each_iteration")):
             warn_of_difference(_OTHER_ORDER)
-    return shuffled
 
 
 @swapping.wraps_calls(internals.dataset_ops.DatasetV1._make_one_shot_iterator)
@@ -97,9 +86,9 @@ def one_shot_iterator(original: Function, dataset: tf.data.Dataset) -> v1.data.I
 @swapping.wraps_calls(internals.dataset_ops.DatasetV1._make_initializable_iterator)
 def initializable_iterator(original: Function, dataset: tf.data.Dataset, *args: Any, **kwargs: Any) -> v1.data.Iterator:
     """Count the ops of the pipeline, and give a seeded shuffle that is repeated the order of the old fused kernel."""
-    count_unbuilt(_pipeline_ops(dataset))
+    op_counts.count_unbuilt(_pipeline_ops(dataset))
     if changes.SHUFFLE_FUSED.happened:
-        count_unbuilt(3)  # These ops optimized and tuned the dataset.
+        op_counts.count_unbuilt(3)  # These ops optimized and tuned the dataset.
     return original(_with_fused_shuffles(dataset), *args, **kwargs)
 
 
@@ -113,7 +102,7 @@ def _with_fused_shuffles(dataset: tf.data.Dataset) -> tf.data.Dataset:
             warn_of_difference(_OTHER_ORDER, ", because it is repeated and its elements vary in shape")
             continue
         source, size, seed, seed2 = first.inputs[:4]
-        with counted_as(0):
+        with op_counts.counted_as(0):
             # With this, the dataset's own last op has a reader to redirect too.
             dataset = dataset.skip(0)
             elements = tf.data.experimental.from_variant(source, specs)
@@ -182,7 +171,7 @@ def _swapped(total: int, size: int, numbers: np.ndarray) -> np.ndarray:
 
 
 # These ops have another number of constant inputs today.
-extra_ops(internals.gen_dataset_ops.parallel_interleave_dataset_v4, -2)
-extra_ops(internals.gen_experimental_dataset_ops.legacy_parallel_interleave_dataset_v2, 1)
-extra_ops(internals.gen_experimental_dataset_ops.csv_dataset_v2, -1)
-unknown_op_count("data.Dataset.list_files", before=changes.OP_COUNTS_1_12)
+op_counts.extra_ops(internals.gen_dataset_ops.parallel_interleave_dataset_v4, -2)
+op_counts.extra_ops(internals.gen_experimental_dataset_ops.legacy_parallel_interleave_dataset_v2, 1)
+op_counts.extra_ops(internals.gen_experimental_dataset_ops.csv_dataset_v2, -1)
+op_counts.unknown_op_count("data.Dataset.list_files", before=changes.OP_COUNTS_1_12)

@@ -1,4 +1,4 @@
-"""`tf.linalg` and matrix products, with names directly in `tf` such as `tf.einsum` and `tf.batch_cholesky`."""
+"""`tf.linalg` and matrix products, with names directly in `tf` such as `tf.einsum` and `tf.batch_matmul`."""
 
 from typing import Any, List, Tuple, Union
 
@@ -6,21 +6,10 @@ import numpy as np
 
 from tf1compat import changes
 from tf1compat._tf import internals, swapping, tf, v1
+from tf1compat._tf.internals import gen_array_ops
 from tf1compat.aliases import Axes, Name, Nested, Shape, Tensor, TensorLike
 from tf1compat.legacy.ambiguity import provides_0x
-from tf1compat.legacy.registry import register
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, extra_ops, unknown_op_count
-from tf1compat.name_tables import NameTable, moved
-
-# Until 0.10 these had a second name for the version that takes a batch.
-_BATCH_NAMES = (
-    "batch_cholesky=cholesky batch_cholesky_solve=cholesky_solve batch_matrix_band_part=matrix_band_part "
-    "batch_matrix_determinant=matrix_determinant batch_matrix_diag=matrix_diag "
-    "batch_matrix_diag_part=matrix_diag_part batch_matrix_inverse=matrix_inverse "
-    "batch_matrix_set_diag=matrix_set_diag batch_matrix_solve=matrix_solve batch_matrix_solve_ls=matrix_solve_ls "
-    "batch_matrix_transpose=matrix_transpose batch_matrix_triangular_solve=matrix_triangular_solve "
-    "batch_self_adjoint_eig=self_adjoint_eig batch_self_adjoint_eigvals=self_adjoint_eigvals batch_svd=svd"
-)
 
 
 @swapping.replaces(v1.einsum)
@@ -98,9 +87,6 @@ def _axes_in_graph(tensor: Tensor, summed: TensorLike) -> List[Tensor]:
     return [v1.setdiff1d(v1.range(rank), positive)[0], positive]
 
 
-register(NameTable(names=moved("", "tf", _BATCH_NAMES), on_tf1=True))
-
-
 @provides_0x("batch_matmul", "python.ops.math_ops.batch_matmul")
 def batch_matmul(x: TensorLike, y: TensorLike, adj_x: bool = False, adj_y: bool = False, name: Name = None) -> Tensor:
     return tf.raw_ops.BatchMatMul(x=x, y=y, adj_x=adj_x, adj_y=adj_y, name=name)
@@ -124,7 +110,7 @@ def _is_main_diagonal(k: TensorLike) -> bool:
 def matrix_diag(diagonal: TensorLike, name: str = "diag", *args: Any, k: TensorLike = 0, **options: Any) -> Tensor:
     """Build a MatrixDiag op, which has one input. Today's op has five."""
     plain = _is_main_diagonal(k) and not args and not options
-    return internals.gen_array_ops.matrix_diag(diagonal, name=name) if plain else NotImplemented
+    return gen_array_ops.matrix_diag(diagonal, name=name) if plain else NotImplemented
 
 
 @swapping.replaces(v1.matrix_diag_part)
@@ -132,7 +118,7 @@ def matrix_diag_part(
     input: TensorLike, name: str = "diag_part", k: TensorLike = 0, *args: Any, **options: Any
 ) -> Tensor:
     """Build a MatrixDiagPart op, which has one input. Today's op has three."""
-    return internals.gen_array_ops.matrix_diag_part(input, name=name) if _is_main_diagonal(k) else NotImplemented
+    return gen_array_ops.matrix_diag_part(input, name=name) if _is_main_diagonal(k) else NotImplemented
 
 
 @swapping.replaces(v1.matrix_set_diag)
@@ -140,9 +126,7 @@ def matrix_set_diag(
     input: TensorLike, diagonal: TensorLike, name: str = "set_diag", k: TensorLike = 0, *args: Any, **options: Any
 ) -> Tensor:
     """Build a MatrixSetDiag op, which has two inputs. Today's op has three."""
-    return (
-        internals.gen_array_ops.matrix_set_diag(input, diagonal, name=name) if _is_main_diagonal(k) else NotImplemented
-    )
+    return gen_array_ops.matrix_set_diag(input, diagonal, name=name) if _is_main_diagonal(k) else NotImplemented
 
 
 @swapping.replaces(v1.linalg.logdet)

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Dict, Iterator, List, Optional
 
-from tf1compat._tf import tf
+from tf1compat._tf import internals, tf
+from tf1compat.aliases import Message
 from tf1compat.legacy.registry import provides, register
 from tf1compat.locations import Location
 from tf1compat.name_tables import NameTable, Origin, moved
@@ -11,7 +12,6 @@ from tf1compat.signatures import OldSignature
 
 _GENERATED_ROWS = Path(__file__).parents[1] / "data" / "private_names.tsv"
 _PYTHON = "tensorflow.python"
-_OPS_LIBRARY = "tf1compat._tf.v2.ops_library"
 
 _dense_types = [tf.Tensor, tf.Variable]
 
@@ -44,6 +44,7 @@ register(
             **moved("", "tensorflow", "__file__ __path__"),
             "_api": "tensorflow._api",
             "pywrap_tensorflow": "tf.python.pywrap_tensorflow",
+            "python.eager.context.in_eager_mode": "tensorflow:executing_eagerly",
             "python.ops.array_ops._SliceHelper": "tf.python.ops.array_ops._slice_helper",
             "python.ops.nn._compute_sampled_logits": f"{_PYTHON}.ops.nn_impl:_compute_sampled_logits",
             "python.ops.variable_scope.variable": "tf.Variable",
@@ -55,8 +56,6 @@ register(
     ),
     NameTable(
         names={
-            "python.framework.op_def_library.OpDefLibrary": f"{_OPS_LIBRARY}:OpDefLibrary",
-            **moved("python.framework.op_def_registry", _OPS_LIBRARY, "get_registered_ops register_op_list"),
             "python.data.util.nest.is_sequence": f"{_PYTHON}.data.util.nest:is_nested",
             "python.framework.ops._TensorLike": f"{_PYTHON}.types.internal:NativeObject",
             "python.framework.tensor_like._TensorLike": "tf.python.framework.ops._TensorLike",
@@ -90,11 +89,6 @@ def in_graph_mode() -> bool:
     return not tf.executing_eagerly()
 
 
-@provides("python.eager.context.in_eager_mode", on_tf1=True)
-def in_eager_mode() -> bool:
-    return tf.executing_eagerly()
-
-
 @provides("python.eager.context.list_devices", "config.experimental_list_devices")
 def list_devices() -> List[str]:
     return [f"/job:localhost/replica:0/task:0{device.name}" for device in tf.config.list_logical_devices()]
@@ -123,3 +117,22 @@ def is_dense_tensor_like(t: object) -> bool:
 @provides("python.framework.ops.register_dense_tensor_like_type")
 def register_dense_tensor_like_type(tensor_type: type) -> None:
     _dense_types.append(tensor_type)
+
+
+@provides("python.framework.op_def_registry.get_registered_ops")
+def get_registered_ops() -> Dict[str, Message]:
+    found = {name: internals.op_def_registry.get(name) for name in dir(tf.raw_ops)}
+    return {name: op_def for name, op_def in found.items() if op_def is not None}
+
+
+@provides("python.framework.op_def_registry.register_op_list")
+def register_op_list(op_list: Message) -> None:
+    """Do nothing. Python now reads the runtime's registry, which an op joins as its library loads."""
+
+
+@provides("python.framework.op_def_library.OpDefLibrary")
+class OpDefLibrary:
+    """The registry of op types that old generated op wrappers use."""
+
+    add_op = add_op_list = staticmethod(register_op_list)
+    apply_op = staticmethod(internals.op_def_library.apply_op)

@@ -1,20 +1,13 @@
 """`tf.signal`: Fourier transforms and the framing of signals."""
 
+import inspect
 from typing import Any, List
 
 import numpy as np
 
 from tf1compat._tf import internals, swapping, tf, v1
 from tf1compat.aliases import Axes, Function, Name, Tensor, TensorLike
-from tf1compat.legacy.registry import register
 from tf1compat.legacy.seeds.op_counts import computes_extra_ops
-from tf1compat.name_tables import NameTable, moved
-
-# Until 0.10 the transforms had a second name for the version that takes a batch.
-_BATCH_NAMES = (
-    "batch_fft=fft batch_fft2d=fft2d batch_fft3d=fft3d batch_ifft=ifft batch_ifft2d=ifft2d batch_ifft3d=ifft3d"
-)
-register(NameTable(names=moved("", "tf", _BATCH_NAMES), on_tf1=True))
 
 
 @computes_extra_ops(internals.gen_spectral_ops.rfft)
@@ -29,17 +22,11 @@ def real_transform(signal: Tensor, fft_length: TensorLike, *args: Any, **kwargs:
 
 
 @swapping.wraps_calls(v1.signal.linear_to_mel_weight_matrix)
-def mel_weights(
-    original: Function,
-    num_mel_bins: TensorLike = 20,
-    num_spectrogram_bins: TensorLike = 129,
-    sample_rate: TensorLike = 8000,
-    *args: Any,
-    **kwargs: Any,
-) -> Tensor:
+def mel_weights(original: Function, *args: Any, **kwargs: Any) -> Tensor:
     """Make a float constant of an integer sample rate. Today it takes a Cast."""
-    rate = float(sample_rate) if isinstance(sample_rate, int) else sample_rate
-    return original(num_mel_bins, num_spectrogram_bins, rate, *args, **kwargs)
+    arguments = inspect.signature(original).bind(*args, **kwargs).arguments
+    rate = arguments.get("sample_rate", 8000)
+    return original(**{**arguments, "sample_rate": float(rate) if isinstance(rate, int) else rate})
 
 
 @swapping.replaces(v1.signal.frame)

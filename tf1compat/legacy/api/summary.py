@@ -5,13 +5,8 @@ from typing import Any, Iterable, Optional, Sequence
 from tf1compat._tf import tf, v1
 from tf1compat.aliases import Function, Name, Tensor, TensorLike
 from tf1compat.legacy.ambiguity import provides_0x
-from tf1compat.legacy.registry import register
-from tf1compat.name_tables import NameTable
 
 Collections = Optional[Sequence[str]]
-
-_WRITERS = {"train.SummaryWriter": "tf.summary.FileWriter", "train.SummaryWriterCache": "tf.summary.FileWriterCache"}
-register(NameTable(names=_WRITERS, on_tf1=True))
 
 
 def _summary(op: Function, name: str, collections: Collections, **inputs: Any) -> Tensor:

@@ -2,21 +2,12 @@
 
 from typing import Any, List, Sequence
 
-from tf1compat import changes, patching
+from tf1compat import changes
 from tf1compat._tf import behaviour, internals, swapping, tf, v1
-from tf1compat.aliases import Function, Grad, Name, Nested, Operation, Optimizer, Tensor, TensorLike, Variable
+from tf1compat.aliases import Function, Grad, Name, Operation, Optimizer, Tensor, TensorLike, Variable
 from tf1compat.legacy.known_differences import other_values, warn_of_difference
-from tf1compat.legacy.registry import register
-from tf1compat.legacy.seeds.op_counts import (
-    computes_extra_ops,
-    count_unbuilt,
-    counted_as,
-    extra_ops,
-    lose_count,
-    unknown_op_count,
-)
-from tf1compat.name_tables import NameTable
-from tf1compat.signatures import OldSignature, wrapped
+from tf1compat.legacy.seeds import op_counts
+from tf1compat.signatures import OldSignature
 
 
 @swapping.replaces(internals.adadelta.AdadeltaOptimizer._apply_dense, before=changes.ADADELTA_MOVES_FIRST)
@@ -24,7 +15,7 @@ from tf1compat.signatures import OldSignature, wrapped
 def adadelta_step(self: Optimizer, grad: Grad, var: Variable) -> Operation:
     """Scale the step by the accumulator that already includes this step."""
     squares, steps = (self.get_slot(var, name) for name in ("accum", "accum_update"))
-    with counted_as(1):
+    with op_counts.counted_as(1):
         settings = self._lr_t, self._rho_t, self._epsilon_t
         rate, rho, epsilon = (v1.cast(setting, var.dtype.base_dtype) for setting in settings)
         standing_still = dict(var=var, accum=squares, accum_update=steps, lr=0, rho=rho, epsilon=epsilon)
@@ -60,32 +51,27 @@ def ftrl_slots(self: Optimizer, var_list: Sequence[Variable]) -> None:
             self._zeros_slot(variable, "linear", self._linear_name or self._name)
 
 
-@computes_extra_ops(internals.ftrl.FtrlOptimizer._prepare)
+@op_counts.computes_extra_ops(internals.ftrl.FtrlOptimizer._prepare)
 def ftrl_prepare(self: Optimizer) -> int:
     """Leave out of the count the ops that divide today's `beta` by the learning rate."""
     return -8 if tf.is_tensor(self._learning_rate) else -9
 
 
-@computes_extra_ops(internals.gradient_descent.GradientDescentOptimizer._resource_apply_sparse_duplicate_indices)
+@op_counts.computes_extra_ops(
+    internals.gradient_descent.GradientDescentOptimizer._resource_apply_sparse_duplicate_indices
+)
 def descend_resource_rows(self: Optimizer, *args: Any) -> int:
     """Count another constant of a rate that is a number, for each resource variable with a sparse gradient."""
     return 0 if tf.is_tensor(self._learning_rate) else 1
 
 
-def _despite_reuse(original: Function, *args: Any, **kwargs: Any) -> Variable:
+@swapping.wraps_attribute(internals.slot_creator, "_create_slot_var", when="TF1 code makes a slot under reuse")
+def make_slot_despite_reuse(original: Function, *args: Any, **kwargs: Any) -> Variable:
+    """0.x made slots whatever the scope said, so its programs leave reuse_variables() on and then call minimize."""
     scope = v1.get_variable_scope()
     if scope.reuse is True and behaviour.building_tf1_graph():
         scope._reuse = v1.AUTO_REUSE  # The caller has opened this scope for the one slot.
     return original(*args, **kwargs)
-
-
-patching.patch(
-    internals.slot_creator,
-    "_create_slot_var",
-    wrapped(internals.slot_creator._create_slot_var, _despite_reuse),
-    when="TF1 code makes a new slot in a scope that reuses variables, which is an error otherwise",
-    why="0.x made slots whatever the scope said, so its programs leave reuse_variables() on and then call minimize.",
-)
 
 
 @swapping.replaces(v1.train.polynomial_decay)
@@ -118,25 +104,22 @@ def polynomial_decay(
         return v1.add(v1.multiply(first - last, v1.pow(1 - progress, power)), last, name=scope)
 
 
-@swapping.wraps_calls(v1.train.batch, before=changes.BATCH_CONDITION_FOLDED)
-@swapping.wraps_calls(v1.train.batch_join, before=changes.BATCH_CONDITION_FOLDED)
-@swapping.wraps_calls(v1.train.shuffle_batch, before=changes.BATCH_CONDITION_FOLDED)
-@swapping.wraps_calls(v1.train.shuffle_batch_join, before=changes.BATCH_CONDITION_FOLDED)
-def batch(original: Function, *args: Any, **kwargs: Any) -> Nested:
+@swapping.before_call(v1.train.batch, before=changes.BATCH_CONDITION_FOLDED)
+@swapping.before_call(v1.train.batch_join, before=changes.BATCH_CONDITION_FOLDED)
+@swapping.before_call(v1.train.shuffle_batch, before=changes.BATCH_CONDITION_FOLDED)
+@swapping.before_call(v1.train.shuffle_batch_join, before=changes.BATCH_CONDITION_FOLDED)
+def batch(*args: Any, **kwargs: Any) -> None:
     """Correct the count for the constant that says that every input is kept. 0.12 had none, and 1.0 a cond on it."""
     if changes.BATCH_KEEPS_INPUT.happened:
-        lose_count("train.batch and its kin")
+        op_counts.lose_count("train.batch and the other batching functions")
     else:
-        count_unbuilt(-1)
-    return original(*args, **kwargs)
+        op_counts.count_unbuilt(-1)
 
 
-@swapping.wraps_calls(internals.saver.BulkSaverBuilder.bulk_restore, before=changes.BULK_RESTORE)
-def restore(original: Function, *args: Any, **kwargs: Any) -> List[Tensor]:
+@swapping.after_call(internals.saver.BulkSaverBuilder.bulk_restore, before=changes.BULK_RESTORE)
+def restore(tensors: List[Tensor]) -> None:
     """Count a RestoreV2 op with two constants for each tensor. Today one op restores them all."""
-    tensors = original(*args, **kwargs)
-    count_unbuilt(3 * (len(tensors) - 1))
-    return tensors
+    op_counts.count_unbuilt(3 * (len(tensors) - 1))
 
 
 @swapping.wraps_calls(internals.functional_saver.MultiDeviceSaver.save)
@@ -144,18 +127,17 @@ def save_objects(original: Function, *args: Any, **kwargs: Any) -> Operation:
     """Count a `Checkpoint`'s saving as five ops, and five more for each device. Today each variable is read again."""
     graph = v1.get_default_graph()
     first = len(graph.get_operations())
-    with counted_as(5):
+    with op_counts.counted_as(5):
         saving = original(*args, **kwargs)
     built = set(graph.get_operations()[first:])
     saved = [tensor for op in built for tensor in op.inputs if tensor.op not in built and tensor.dtype != tf.string]
     # The description of the objects is saved from the CPU.
-    count_unbuilt(5 * len({"/device:CPU:0", *(tensor.device for tensor in saved)}))
+    op_counts.count_unbuilt(5 * len({"/device:CPU:0", *(tensor.device for tensor in saved)}))
     return saving
 
 
 for _name in ("train.ProximalAdagradOptimizer", "train.ProximalGradientDescentOptimizer"):
     other_values(f"{_name}.__init__", before=changes.PROXIMAL_STEPS_AS_TODAY, subject=_name)
-register(NameTable(names={"train.SyncReplicasOptimizerV2": "tf.train.SyncReplicasOptimizer"}, on_tf1=True))
 # The average of a tensor was corrected for starting at zero.
 _DEBIASED = OldSignature(defaults={"zero_debias": True})
 swapping.wraps_calls(v1.train.ExponentialMovingAverage.__init__, before=changes.AVERAGES_BIASED)(_DEBIASED)
@@ -164,11 +146,13 @@ other_values(
     before=changes.ADADELTA_MOVES_FIRST,
     subject="Adadelta on a resource variable",
 )
-unknown_op_count("train.AdagradDAOptimizer.__init__", "train.FtrlOptimizer.__init__", before=changes.OP_COUNTS_1_3)
-unknown_op_count("train.cosine_decay", before=changes.OP_COUNTS_1_8)
-unknown_op_count(
+op_counts.unknown_op_count(
+    "train.AdagradDAOptimizer.__init__", "train.FtrlOptimizer.__init__", before=changes.OP_COUNTS_1_3
+)
+op_counts.unknown_op_count("train.cosine_decay", before=changes.OP_COUNTS_1_8)
+op_counts.unknown_op_count(
     internals.moving_averages.assign_moving_average, before=changes.AVERAGES_LEANER, cause="moving averages"
 )
-extra_ops(internals.saver.BaseSaverBuilder._build_internal, -2, before=changes.SAVER_FILENAME_FED)
+op_counts.extra_ops(internals.saver.BaseSaverBuilder._build_internal, -2, before=changes.SAVER_FILENAME_FED)
 # Today three ops choose the suffix of the temporary files.
-extra_ops(internals.saver.BaseSaverBuilder._AddShardedSaveOpsForV2, -3)
+op_counts.extra_ops(internals.saver.BaseSaverBuilder._AddShardedSaveOpsForV2, -3)

@@ -2,20 +2,15 @@
 
 from tf1compat import versions
 from tf1compat.legacy.registry import register
-from tf1compat.name_tables import NameTable
+from tf1compat.name_tables import NameTable, moved
 
-_VERSION_NAMES = (
-    "__version__",
-    "VERSION",
-    "version.VERSION",
-    "python.framework.versions.VERSION",
-    "python.framework.versions.__version__",
-)
-
-register(
-    NameTable(names=dict.fromkeys(_VERSION_NAMES, ".version:VERSION"), on_tf1=True),
-    NameTable(names={"compat.v1": "tf", "compat.v2": "tensorflow:compat.v2"}, on_tf1=True),
-)
+_NAMES = {
+    **moved("", ".version", "VERSION __version__=VERSION version.VERSION=VERSION"),
+    **moved("python.framework.versions", ".version", "VERSION __version__=VERSION"),
+    "compat.v1": "tf",
+    "compat.v2": "tensorflow:compat.v2",
+}
+register(NameTable(names=_NAMES, on_tf1=True))
 
 
 def __getattr__(name: str) -> str:

@@ -1,5 +1,6 @@
 """Gradients of arithmetic and other element-wise ops."""
 
+from functools import partial
 from typing import Tuple
 
 from tf1compat import changes
@@ -65,18 +66,15 @@ def multiply_no_nan(op: Operation, upstream: Tensor) -> Pair:
     return broadcast.sum_back(0, to_x), broadcast.sum_back(1, to_y)
 
 
-def _quotient_rule(divide: Function) -> Function:
-    def gradient(op: Operation, upstream: Tensor) -> Pair:
-        """Always sum the quotients back to both inputs."""
-        broadcast = Broadcast(op)
-        x, y = map(v1.conj, op.inputs)
-        return broadcast.sum_back(0, divide(upstream, y)), broadcast.sum_back(1, upstream * divide(divide(-x, y), y))
-
-    return gradient
+def _quotient_rule(divide: Function, op: Operation, upstream: Tensor) -> Pair:
+    """Always sum the quotients back to both inputs."""
+    broadcast = Broadcast(op)
+    x, y = map(v1.conj, op.inputs)
+    return broadcast.sum_back(0, divide(upstream, y)), broadcast.sum_back(1, upstream * divide(divide(-x, y), y))
 
 
-swapping.replaces_gradient("RealDiv")(_quotient_rule(v1.realdiv))
-swapping.replaces_gradient("DivNoNan")(_quotient_rule(v1.div_no_nan))
+swapping.replaces_gradient("RealDiv")(partial(_quotient_rule, v1.realdiv))
+swapping.replaces_gradient("DivNoNan")(partial(_quotient_rule, v1.div_no_nan))
 
 
 @swapping.replaces_gradient("Div")
@@ -106,23 +104,20 @@ def power(op: Operation, upstream: Tensor) -> Pair:
     return to_base, broadcast.sum_back(1, upstream * result * log)
 
 
-def _choice_rule(first_wins: Function) -> Function:
-    def gradient(op: Operation, upstream: Tensor) -> Pair:
-        """Choose with Select ops, between the gradient and a Fill of zeros. Today they are SelectV2 ops."""
-        broadcast = Broadcast(op)
-        zeros = v1.zeros(v1.shape(upstream), upstream.dtype)
-        first = first_wins(*op.inputs)
-        if changes.MAXIMUM_GRADIENT_ONE_MASK.happened:
-            to_second = v1.where(first, zeros, upstream)
-        else:
-            to_second = v1.where(v1.logical_not(first), upstream, zeros)
-        return broadcast.sum_back(0, v1.where(first, upstream, zeros)), broadcast.sum_back(1, to_second)
-
-    return gradient
+def _choice_rule(first_wins: Function, op: Operation, upstream: Tensor) -> Pair:
+    """Choose with Select ops, between the gradient and a Fill of zeros. Today they are SelectV2 ops."""
+    broadcast = Broadcast(op)
+    zeros = v1.zeros(v1.shape(upstream), upstream.dtype)
+    first = first_wins(*op.inputs)
+    if changes.MAXIMUM_GRADIENT_ONE_MASK.happened:
+        to_second = v1.where(first, zeros, upstream)
+    else:
+        to_second = v1.where(v1.logical_not(first), upstream, zeros)
+    return broadcast.sum_back(0, v1.where(first, upstream, zeros)), broadcast.sum_back(1, to_second)
 
 
-swapping.replaces_gradient("Maximum")(_choice_rule(v1.greater_equal))
-swapping.replaces_gradient("Minimum")(_choice_rule(v1.less_equal))
+swapping.replaces_gradient("Maximum")(partial(_choice_rule, v1.greater_equal))
+swapping.replaces_gradient("Minimum")(partial(_choice_rule, v1.less_equal))
 
 
 @swapping.replaces_gradient("SquaredDifference")

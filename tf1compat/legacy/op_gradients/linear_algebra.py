@@ -1,12 +1,12 @@
 """Gradients of matrix products, determinants, solvers and decompositions."""
 
-from typing import Any, Tuple
+from typing import Tuple
 
 from tf1compat import changes
 from tf1compat._tf import internals, swapping, v1
-from tf1compat.aliases import Function, Operation, Tensor
+from tf1compat.aliases import Operation, Tensor
 from tf1compat.legacy.op_gradients.broadcast import Pair, same_shape
-from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as, extra_ops, unknown_op_count
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as, extra_ops, fixed_op_count, unknown_op_count
 
 
 @swapping.replaces_gradient("BatchMatMulV2")
@@ -50,24 +50,18 @@ def triangular_solve(op: Operation, upstream: Tensor) -> Tuple[Tensor, Tensor]:
     return v1.matrix_band_part(-v1.matmul(*factors, adjoint_b=True), *triangle), to_right_side
 
 
-@swapping.wraps_calls(internals.linalg_grad._SafeReciprocal)
-def reciprocal(original: Function, *args: Any) -> Tensor:
-    """Count one op for inverting the gaps between eigenvalues or singular values."""
-    with counted_as(1):
-        return original(*args)
-
-
-@swapping.wraps_calls(swapping.registered_gradient("Svd"))
-def singular_value_decomposition(original: Function, op: Operation, *upstream: Tensor) -> Tensor:
+@swapping.before_call(swapping.registered_gradient("Svd"))
+def singular_value_decomposition(op: Operation, *upstream: Tensor) -> None:
     """Build the identity matrix that was added to the gaps between the singular values, to count its ops."""
     if op.get_attr("compute_uv"):
         with counted_as(0):
             shape = v1.shape(op.outputs[0])
         v1.eye(shape[-1], batch_shape=shape[:-1])
         count_unbuilt(1)
-    return original(op, *upstream)
 
 
+# It inverts the gaps between eigenvalues or singular values.
+fixed_op_count(internals.linalg_grad._SafeReciprocal, 1)
 extra_ops("gradient of SparseTensorDenseMatMul", -3)
 unknown_op_count("gradient of Cholesky", before=changes.OP_COUNTS_1_4)
 unknown_op_count("gradient of Svd", before=changes.OP_COUNTS_1_8)

@@ -1,61 +1,58 @@
 """Gradients of activations, softmax, the cross-entropy ops, convolution, pooling and batch normalization."""
 
+from functools import partial
 from typing import Optional, Sequence, Tuple
 
 from tf1compat import changes
 from tf1compat._tf import internals, swapping, tf, v1
+from tf1compat._tf.internals import gen_nn_ops
 from tf1compat.aliases import Function, Grad, Operation, Tensor
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, extra_ops, unknown_op_count
 
 _SELU_SCALE_TIMES_ALPHA = 1.7580993408473768
 
 
-def _piecewise_linear(first_gradient: Function, *attributes: str) -> Function:
-    def second_gradient(op: Operation, upstream: Tensor) -> Tuple[Tensor, Tensor]:
-        """Fill the shape of the features with zeros. Today this is a zeros_like."""
-        features = op.inputs[1]
-        slope = first_gradient(upstream, features, *map(op.get_attr, attributes))
-        return slope, v1.zeros(v1.shape(features), features.dtype)
-
-    return second_gradient
+def _piecewise_linear(slope: Function, op: Operation, upstream: Tensor, attrs: Sequence[str] = ()) -> Sequence[Grad]:
+    """Fill the shape of the features with zeros. Today this is a zeros_like."""
+    features = op.inputs[1]
+    return slope(upstream, features, *map(op.get_attr, attrs)), v1.zeros(v1.shape(features), features.dtype)
 
 
-swapping.replaces_gradient("ReluGrad")(_piecewise_linear(internals.gen_nn_ops.relu_grad))
-swapping.replaces_gradient("Relu6Grad")(_piecewise_linear(internals.gen_nn_ops.relu6_grad))
-swapping.replaces_gradient("LeakyReluGrad")(_piecewise_linear(internals.gen_nn_ops.leaky_relu_grad, "alpha"))
+swapping.replaces_gradient("ReluGrad")(partial(_piecewise_linear, gen_nn_ops.relu_grad))
+swapping.replaces_gradient("Relu6Grad")(partial(_piecewise_linear, gen_nn_ops.relu6_grad))
+swapping.replaces_gradient("LeakyReluGrad")(partial(_piecewise_linear, gen_nn_ops.leaky_relu_grad, attrs=["alpha"]))
 
 
 @swapping.replaces_gradient("Elu")
 def elu(op: Operation, upstream: Tensor) -> Tensor:
     """Build one EluGrad op on the output. Today the slope is computed from the input."""
-    return internals.gen_nn_ops.elu_grad(upstream, op.outputs[0])
+    return gen_nn_ops.elu_grad(upstream, op.outputs[0])
 
 
 @swapping.replaces_gradient("EluGrad", before=changes.ELU_SECOND_GRADIENT)
 def elu_second(op: Operation, upstream: Tensor) -> Tuple[Tensor, Tensor]:
     """Build the wrong second gradient that gradient penalties through elu were trained with."""
-    incoming, activation = op.inputs
     if changes.ELU_SECOND_GRADIENT_BY_INPUT.happened:
-        curvature = upstream * incoming
-    else:
-        curvature = internals.gen_nn_ops.elu_grad(upstream, op.outputs[0] + 1)
+        return _with_curvature(op, upstream, upstream * op.inputs[0])
+    return _with_curvature(op, upstream, gen_nn_ops.elu_grad(upstream, op.outputs[0] + 1))
+
+
+def _with_curvature(op: Operation, upstream: Tensor, curvature: Tensor) -> Tuple[Tensor, Tensor]:
+    activation = op.inputs[1]
     zeros = v1.zeros(v1.shape(activation), activation.dtype)
-    return internals.gen_nn_ops.elu_grad(upstream, op.outputs[0]), v1.where(activation < 0, curvature, zeros)
+    return gen_nn_ops.elu_grad(upstream, op.outputs[0]), v1.where(activation < 0, curvature, zeros)
 
 
 @swapping.replaces_gradient("Selu")
 def selu(op: Operation, upstream: Tensor) -> Tensor:
     """Build one SeluGrad op on the output. Today the slope is computed from the input."""
-    return internals.gen_nn_ops.selu_grad(upstream, op.outputs[0])
+    return gen_nn_ops.selu_grad(upstream, op.outputs[0])
 
 
 @swapping.replaces_gradient("SeluGrad", before=changes.ELU_SECOND_GRADIENT)
 def selu_second(op: Operation, upstream: Tensor) -> Tuple[Tensor, Tensor]:
     """Build the wrong second gradient that selu had, which used the op of elu."""
-    activation = op.inputs[1]
-    curvature = internals.gen_nn_ops.elu_grad(upstream, op.outputs[0] + _SELU_SCALE_TIMES_ALPHA)
-    zeros = v1.zeros(v1.shape(activation), activation.dtype)
-    return internals.gen_nn_ops.elu_grad(upstream, op.outputs[0]), v1.where(activation < 0, curvature, zeros)
+    return _with_curvature(op, upstream, gen_nn_ops.elu_grad(upstream, op.outputs[0] + _SELU_SCALE_TIMES_ALPHA))
 
 
 @swapping.replaces_gradient("Softplus")
@@ -63,7 +60,7 @@ def softplus(op: Operation, upstream: Tensor) -> Tensor:
     """Multiply by a sigmoid from 1.14 on. Before that, and again today, the gradient is one op."""
     if changes.SOFTPLUS_GRADIENT_SIGMOID.happened:
         return upstream * v1.sigmoid(op.inputs[0])
-    return internals.gen_nn_ops.softplus_grad(upstream, op.inputs[0])
+    return gen_nn_ops.softplus_grad(upstream, op.inputs[0])
 
 
 @swapping.replaces_gradient("Softmax")
@@ -103,12 +100,12 @@ def cross_entropy(op: Operation, upstream: Tensor, upstream_of_backprop: Tensor)
         backprop = internals.gen_array_ops.prevent_gradient(backprop)
     to_logits = _per_row(upstream, backprop)
     if has_second and not _is_zero(upstream_of_backprop):
-        probabilities = internals.gen_nn_ops.softmax(logits)
+        probabilities = gen_nn_ops.softmax(logits)
         expected = v1.matmul(v1.expand_dims(upstream_of_backprop, 1), v1.expand_dims(probabilities, 2))
         to_logits += (upstream_of_backprop - v1.squeeze(expected, 1)) * probabilities
     if not changes.CROSS_ENTROPY_LABEL_GRADIENT.happened:
         return to_logits, None
-    return to_logits, _per_row(upstream, -internals.gen_nn_ops.log_softmax(logits))
+    return to_logits, _per_row(upstream, -gen_nn_ops.log_softmax(logits))
 
 
 @swapping.replaces_gradient("SparseSoftmaxCrossEntropyWithLogits")
@@ -120,20 +117,17 @@ def sparse_cross_entropy(op: Operation, upstream: Tensor, upstream_of_backprop: 
     return NotImplemented
 
 
-def _pooling_rule(next_gradient: Function) -> Function:
-    def gradient(op: Operation, upstream: Tensor) -> Tuple[Tensor, ...]:
-        """Fill the shapes of the first two inputs with zeros. Today these are zeros_like."""
-        window = {name: op.get_attr(name) for name in ("ksize", "strides", "padding", "data_format")}
-        zeros = (v1.zeros(v1.shape(tensor), tensor.dtype) for tensor in op.inputs[:2])
-        return (*zeros, next_gradient(*op.inputs[:2], upstream, **window))
-
-    return gradient
+def _pooling_rule(next_gradient: Function, op: Operation, upstream: Tensor) -> Tuple[Tensor, ...]:
+    """Fill the shapes of the first two inputs with zeros. Today these are zeros_like."""
+    window = {name: op.get_attr(name) for name in ("ksize", "strides", "padding", "data_format")}
+    zeros = (v1.zeros(v1.shape(tensor), tensor.dtype) for tensor in op.inputs[:2])
+    return (*zeros, next_gradient(*op.inputs[:2], upstream, **window))
 
 
-swapping.replaces_gradient("MaxPoolGrad")(_pooling_rule(internals.gen_nn_ops.max_pool_grad_grad))
-swapping.replaces_gradient("MaxPoolGradGrad")(_pooling_rule(internals.gen_nn_ops.max_pool_grad))
-swapping.replaces_gradient("MaxPool3DGrad")(_pooling_rule(internals.gen_nn_ops.max_pool3d_grad_grad))
-swapping.replaces_gradient("MaxPool3DGradGrad")(_pooling_rule(internals.gen_nn_ops.max_pool3d_grad))
+swapping.replaces_gradient("MaxPoolGrad")(partial(_pooling_rule, gen_nn_ops.max_pool_grad_grad))
+swapping.replaces_gradient("MaxPoolGradGrad")(partial(_pooling_rule, gen_nn_ops.max_pool_grad))
+swapping.replaces_gradient("MaxPool3DGrad")(partial(_pooling_rule, gen_nn_ops.max_pool3d_grad_grad))
+swapping.replaces_gradient("MaxPool3DGradGrad")(partial(_pooling_rule, gen_nn_ops.max_pool3d_grad))
 
 
 @swapping.wraps_calls(swapping.registered_gradient("FusedBatchNorm"))

@@ -4,15 +4,13 @@ They were renamed in 1.0 and again in 1.2: "RNN/GRUCell/Gates/Linear/Matrix" bec
 then "rnn/gru_cell/gates/kernel". Their contents kept the same layout.
 """
 
-import functools
 import re
 from typing import Dict, List, Optional
 
 import numpy as np
 
-from tf1compat import patching
-from tf1compat._tf import tf, v1
-from tf1compat.aliases import Graph, Session, Tensor
+from tf1compat._tf import swapping, tf, v1
+from tf1compat.aliases import Function, Graph, Session, Tensor
 from tf1compat.session.walks import ancestors
 
 _SYNONYMS = {
@@ -25,28 +23,18 @@ _SYNONYMS = {
 _RNN_SCOPE = re.compile(r".*(rnn|cell|wrapper|(rnn|attention)decoder)\d*")
 _RNN_NAME = re.compile(r"fw|bw|gates|candidate|linear|bias|w[fio]diag|attention\d*")
 
-_restore = v1.train.Saver.restore
 
-
-@functools.wraps(_restore)
-def restore_under_any_name(self: v1.train.Saver, sess: Session, save_path: str) -> None:
+@swapping.wraps_attribute(v1.train.Saver, "restore", when="a checkpoint lacks a variable, which is an error otherwise")
+def restore_under_any_name(original: Function, self: v1.train.Saver, sess: Session, save_path: str) -> None:
+    """RNN variables were renamed in 1.0 and 1.2, so their other names are tried. Estimators restore through it too."""
     try:
-        _restore(self, sess, save_path)
+        original(self, sess, save_path)
     except tf.errors.NotFoundError:
         feeds = None if tf.executing_eagerly() else _renaming_feeds(self.saver_def, sess.graph, save_path)
         if not feeds:
             raise
         v1.logging.warning("Restoring RNN variables from %s under the names that another release gave them", save_path)
         sess.run(self.saver_def.restore_op_name, {self.saver_def.filename_tensor_name: save_path, **feeds})
-
-
-patching.patch(
-    v1.train.Saver,
-    "restore",
-    restore_under_any_name,
-    when="a checkpoint lacks a variable, which is an error otherwise",
-    why="RNN variables were renamed in 1.0 and 1.2, so their other names are tried. Estimators restore through it too.",
-)
 
 
 def _renaming_feeds(saver_def: v1.train.SaverDef, graph: Graph, path: str) -> Optional[Dict[Tensor, np.ndarray]]:

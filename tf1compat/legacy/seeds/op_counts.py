@@ -84,31 +84,35 @@ def counted_later(ops: int) -> Iterator[None]:
 def extra_ops(call: CallTarget, ops: int, *, before: Optional[Change] = None) -> None:
     """Declare that TensorFlow's `call` built `ops` more ops than it does today, or fewer if negative."""
     why = f"Counts {abs(ops)} {'more' if ops > 0 else 'fewer'} than the ops that are built, for the seeds."
-    swapping.before_call(function_of(call), lambda: count_unbuilt(ops), before, why=why, stacklevel=2)
+    swapping.before_call(function_of(call), before, why=why, stacklevel=2)(lambda *args, **kwargs: count_unbuilt(ops))
 
 
 def computes_extra_ops(function: Function, before: Optional[Change] = None) -> Decorator:
     """Like `extra_ops`, but the decorated function returns the number, given the arguments of each call."""
 
     def decorate(compute: Function) -> Function:
-        @swapping.wraps_calls(function, before, stacklevel=2)
-        @functools.wraps(compute)
-        def count_and_call(original: Function, *args: Any, **kwargs: Any) -> Any:
-            count_unbuilt(compute(*args, **kwargs))
-            return original(*args, **kwargs)
-
+        swap = swapping.before_call(function, before, stacklevel=2)
+        swap(functools.wraps(compute)(lambda *args, **kwargs: count_unbuilt(compute(*args, **kwargs))))
         return compute
 
     return decorate
+
+
+def fixed_op_count(function: Function, ops: int, *, before: Optional[Change] = None) -> None:
+    """Declare that `function` built `ops` ops, however many it builds today."""
+
+    @swapping.wraps_calls(function, before, why=f"Counts what is built as {ops} for the seeds.", stacklevel=2)
+    def count(original: Function, *args: Any, **kwargs: Any) -> Any:
+        with counted_as(ops):
+            return original(*args, **kwargs)
 
 
 def unknown_op_count(*calls: CallTarget, before: Optional[Change] = None, cause: Optional[str] = None) -> None:
     """Declare that TensorFlow's `calls` built an unknown number of ops. `cause` names them in the warning."""
     why = "Built another number of ops, so the next random op under a graph-level seed warns."
     for call in calls:
-        swapping.before_call(
-            function_of(call), functools.partial(lose_count, cause or str(call)), before, why=why, stacklevel=2
-        )
+        swap = swapping.before_call(function_of(call), before, why=why, stacklevel=2)
+        swap(lambda *args, _cause=cause or str(call), **kwargs: lose_count(_cause))
 
 
 def other_op_count(function: OurFunction) -> OurFunction:

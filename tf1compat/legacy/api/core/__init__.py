@@ -1,5 +1,1 @@
 """The names that are directly in `tf`."""
-
-from tf1compat.legacy.registry import import_all
-
-import_all(__name__)

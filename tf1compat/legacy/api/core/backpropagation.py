@@ -1,7 +1,7 @@
 """What `tf.gradients` builds around the gradient functions of the ops, which are in `legacy/op_gradients`."""
 
 import threading
-from typing import Any, Dict, List, Optional, Sequence, Tuple, Union
+from typing import Any, List, Optional, Sequence, Tuple, Union
 
 from tf1compat import changes
 from tf1compat._tf import graph_state, internals, swapping, tf, v1
@@ -76,41 +76,28 @@ def is_trainable(tensor_or_dtype: Union[Tensor, DType]) -> bool:
     return getattr(_thread, "searching", False) or NotImplemented
 
 
-@swapping.wraps_calls(internals.control_flow_state._ZerosLikeV1, before=changes.UNTAKEN_BRANCH_PIVOT)
-def zeros_for_branch(original: Function, op: Operation, index: int) -> Tensor:
+@swapping.after_call(internals.control_flow_state._ZerosLikeV1, before=changes.UNTAKEN_BRANCH_PIVOT)
+def zeros_for_branch(zeros: Tensor) -> None:
     """Count one op fewer for the zero gradient of an untaken branch, which today waits on an Identity."""
-    zeros = original(op, index)
     count_unbuilt(-1 if zeros.op.type == "Fill" else 0)
-    return zeros
 
 
-@swapping.wraps_calls(internals.gradients_util._AggregatedGrads)
-def sum_gradients(
-    original: Function,
-    grads: Dict[Operation, Nested],
-    op: Operation,
-    gradient_uid: str,
-    loop_state: object,
-    method: Optional[int] = None,
-) -> List[Grad]:
+@swapping.before_call(internals.gradients_util._AggregatedGrads)
+def sum_gradients(grads: Nested, op: Operation, gradient_uid: str, loop: object, method: Optional[int] = None) -> None:
     """Sum three or more gradients of a known shape with one op under ACCUMULATE_N. Today it means a tree of sums."""
     if method == v1.AggregationMethod.EXPERIMENTAL_ACCUMULATE_N:
         for parts in grads.get(op, ()):
             dense = isinstance(parts, list) and len(parts) > 2 and all(isinstance(part, tf.Tensor) for part in parts)
             if dense and any(part.shape.is_fully_defined() for part in parts):
                 parts[:] = [v1.accumulate_n(parts)]
-    return original(grads, op, gradient_uid, loop_state, method)
 
 
-@swapping.wraps_calls(internals.control_flow_state._GradLoopState.AddBackpropAccumulatedValue)
-def pop_forward_value(
-    original: Function, loop: internals.control_flow_state._GradLoopState, *args: Any, **kwargs: Any
-) -> Tensor:
+@swapping.before_call(internals.control_flow_state._GradLoopState.AddBackpropAccumulatedValue)
+def pop_forward_value(loop: internals.control_flow_state._GradLoopState, *args: Any, **kwargs: Any) -> None:
     """Count the op that kept the iterations of a parallel loop's gradient in order, where we run the loop in turn."""
     runs_in_turn = graph_state.was_parallel(v1.get_default_graph(), loop.forward_context.name)
     if runs_in_turn and is_first_in_graph(("ordering of", loop.grad_context.name)):
         count_unbuilt(1)
-    return original(loop, *args, **kwargs)
 
 
 @swapping.wraps_calls(internals.backprop_util.AggregateIndexedSlicesGradients, before=changes.DENSE_GRADIENT_WINS)

@@ -1,18 +1,18 @@
-"""Constants and random values: `tf.convert_to_tensor`, `tf.zeros`, `tf.linspace`, `tf.random_uniform` and others."""
+"""Constants and random values: `tf.convert_to_tensor`, `tf.zeros`, `tf.random_uniform`, `tf.get_seed` and others."""
 
 import functools
 import numbers
 import operator
-from typing import Any, Dict, List, Optional
+from typing import Any, Dict, List, Optional, Tuple
 
 import numpy as np
 
 from tf1compat import changes
-from tf1compat._tf import internals, swapping, tf, v1
+from tf1compat._tf import graph_state, internals, swapping, tf, v1
 from tf1compat.aliases import DType, Function, Name, Shape, Tensor, TensorLike
-from tf1compat.legacy.known_differences import other_random_numbers
+from tf1compat.legacy.known_differences import other_random_numbers, warn_of_difference
 from tf1compat.legacy.registry import adapts
-from tf1compat.legacy.seeds.op_counts import extra_ops
+from tf1compat.legacy.seeds.op_counts import extra_ops, op_count, unknown_op_count
 
 
 @adapts("convert_to_tensor", on_tf1=True)
@@ -121,8 +121,37 @@ def random_gamma(
         return v1.maximum(np.finfo(alpha.dtype.as_numpy_dtype).tiny, samples)
 
 
+@swapping.wraps_calls(v1.get_seed)
+def get_seed(original: Function, op_seed: Optional[int]) -> Tuple[Optional[int], Optional[int]]:
+    """Seed an op that has no seed of its own with the number of ops before it. Today it gets a serial number."""
+    graph = v1.get_default_graph()
+    if op_seed is None and graph.seed is not None and not tf.executing_eagerly():
+        count = op_count()
+        op_seed = count.total
+        if count.lost_by and not count.warned:
+            count.warned = True
+            warn_of_difference(
+                "random ops made from here on draw other numbers",
+                ". Under a graph-level seed their seeds depend on how many ops precede them, and that release built "
+                f"another number for {count.lost_by}. Ops with a `seed` of their own are not affected.",
+            )
+    if op_seed is not None:
+        # Old executors ran a loop's random ops in the order of its iterations. Today's do only if they have to.
+        graph_state.run_iterations_in_turn(graph)
+    return original(op_seed)
+
+
+@swapping.before_call(v1.get_seed, before=changes.FUNCTIONS_INHERIT_SEED)
+def get_seed_in_function(op_seed: Optional[int]) -> None:
+    """Keep the graph-level seed out of the function of a dataset, and out of a Defun."""
+    graph = v1.get_default_graph()
+    if graph.building_function:
+        graph.seed = None
+
+
 other_random_numbers("multinomial", before=changes.MULTINOMIAL_AS_TODAY)
 other_random_numbers("random_poisson", before=changes.POISSON_AS_TODAY)
 extra_ops("random.stateless_normal", -2)
 extra_ops("random.stateless_truncated_normal", -2)
 extra_ops("random.stateless_uniform", -2)
+unknown_op_count("distributions.Categorical.__init__", before=changes.OP_COUNTS_1_8)

@@ -1,11 +1,12 @@
-"""Loops and branches: `tf.while_loop`, `tf.map_fn`, `tf.scan`, the folds, `tf.case` and `tf.TensorArray`."""
+"""Loops, branches and assertions: `tf.while_loop`, `tf.map_fn`, `tf.TensorArray`, `tf.assert_equal` and others."""
 
-from typing import Any
+from functools import partial
+from typing import Any, Optional
 
 from tf1compat import changes, patching
 from tf1compat._tf import graph_state, internals, swapping, tf, v1
-from tf1compat.aliases import Function, Name, Nested, Tensor
-from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as, unknown_op_count
+from tf1compat.aliases import Function, Name, Nested, Operation, Tensor, TensorLike
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, fixed_op_count, unknown_op_count
 
 _UNLIMITED = "the next loop has no limit"
 _WHEN = "the old name is used, which is an error otherwise"
@@ -26,27 +27,15 @@ def without_iteration_limit(build_loop: Function, *args: Any, **kwargs: Any) -> 
 
 
 @swapping.wraps_calls(v1.map_fn, before=changes.MAP_LOOP_LIMITED)
-def map_fn(original: Function, fn: Function, elems: Nested, dtype: Nested = None, *args: Any, **kwargs: Any) -> Nested:
-    """Build the loop without a limit on its iterations, and count the rows in the graph."""
-    _count_rows(elems, dtype)
-    return without_iteration_limit(original, fn, elems, dtype, *args, **kwargs)
-
-
 @swapping.wraps_calls(v1.scan, before=changes.SCAN_LOOP_LIMITED)
-def scan(
-    original: Function, fn: Function, elems: Nested, initializer: Nested = None, *args: Any, **kwargs: Any
-) -> Nested:
+def loop_over_rows(original: Function, fn: Function, elems: Nested, *args: Any, **kwargs: Any) -> Nested:
     """Build the loop without a limit on its iterations, and count the rows in the graph."""
-    _count_rows(elems, initializer)
-    return without_iteration_limit(original, fn, elems, initializer, *args, **kwargs)
-
-
-def _count_rows(elems: Nested, result_structure: Nested) -> None:
-    """Count a known number of rows as a slice of the shape (five ops). Today it is a constant in each TensorArray."""
     inputs = tf.nest.flatten(elems)
     if not tf.is_tensor(inputs[0]) or inputs[0].shape[:1].is_fully_defined():
-        results = inputs if result_structure is None else tf.nest.flatten(result_structure)
-        count_unbuilt(5 - len(inputs) - len(results))
+        results = args[0] if args else kwargs.get("dtype", kwargs.get("initializer"))
+        # A known number of rows was a slice of the shape, in five ops. Today it is a constant in each TensorArray.
+        count_unbuilt(5 - len(inputs) - len(inputs if results is None else tf.nest.flatten(results)))
+    return without_iteration_limit(original, fn, elems, *args, **kwargs)
 
 
 patching.patch(v1.TensorArray, "pack", v1.TensorArray.stack, when=_WHEN, why="0.x had this name for stack.")
@@ -66,13 +55,42 @@ def tensor_array_stack(array: tf.TensorArray, name: Name = None) -> Tensor:
         return array.gather(v1.range(0, array.size()), name=name)
 
 
-@swapping.wraps_calls(internals.tensor_array_ops._GraphTensorArray.concat)
-def tensor_array_concat(original: Function, *args: Any, **kwargs: Any) -> Tensor:
-    """Count one op. Today the size of the array is read too, for the static shape."""
-    with counted_as(1):
-        return original(*args, **kwargs)
+# Each string in the message of an assertion is a constant, and so counts for the seeds.
+@swapping.replaces(internals.check_ops._binary_assert, before=changes.ASSERTIONS_SHARE_CODE)
+def compare(
+    symbol: str,
+    default_name: str,
+    comparison: Function,
+    static_comparison: Optional[Function],
+    x: TensorLike,
+    y: TensorLike,
+    data: Nested = None,
+    summarize: Optional[int] = None,
+    message: Optional[str] = None,
+    name: Name = None,
+) -> Operation:
+    """Split the message into as many strings as the emulated version did."""
+    if tf.executing_eagerly():
+        return NotImplemented
+    with v1.name_scope(name, default_name, [x, y, data]):
+        x, y = v1.convert_to_tensor(x, name="x"), v1.convert_to_tensor(y, name="y")
+        condition = f"Condition x {symbol} y did not hold element-wise: "
+        if not changes.ASSERTIONS_NAME_OPERANDS.happened:
+            details = [condition + "x = ", x.name, x, "y = ", y.name, y]
+        elif symbol == "==" or (symbol in ("!=", "<") and changes.ASSERTIONS_SPLIT_MESSAGE.happened):
+            details = [condition, f"x ({x.name}) = ", x, f"y ({y.name}) = ", y]
+        else:
+            details = [f"{condition}x ({x.name}) = ", x, f"y ({y.name}) = ", y]
+        shown = [message or "", *details] if data is None else data
+        return v1.Assert(v1.reduce_all(comparison(x, y)), shown, summarize)
 
 
+_assert_equal = partial(compare, "==", "assert_equal", v1.equal, None)
+swapping.replaces(v1.assert_equal, changes.ASSERTIONS_SHARE_CODE, why="Assert even when `x is y`.")(_assert_equal)
+unknown_op_count("assert_positive", "assert_non_negative", before=changes.OP_COUNTS_1_2)
+unknown_op_count("is_non_decreasing", "is_strictly_increasing")
+# Today the size of the array is read too, for the static shape.
+fixed_op_count(internals.tensor_array_ops._GraphTensorArray.concat, 1)
 unknown_op_count("case", before=changes.OP_COUNTS_1_5)
 unknown_op_count("foldl", "foldr", before=changes.OP_COUNTS_1_15)
 unknown_op_count("vectorized_map")

@@ -21,17 +21,10 @@ _REGISTRATION: Dict[str, object] = {
     "NoGradient": NotDifferentiable,
     "no_gradient": NotDifferentiable,
 }
+_IDIOMS = {"python.framework.function.Defun": Defun, "custom_gradient": custom_gradient, "py_func": legacy_py_func}
 
 register(
-    NameTable(
-        names={
-            **_REGISTRATION,
-            "python.framework.function.Defun": Defun,
-            "custom_gradient": custom_gradient,
-            "py_func": legacy_py_func,
-        },
-        on_tf1=True,
-    ),
+    NameTable(names={**_REGISTRATION, **_IDIOMS}, on_tf1=True),
     NameTable(under="python.framework.ops", names=_REGISTRATION, on_tf1=True),
 )
 overrides.take_over_graph_method()

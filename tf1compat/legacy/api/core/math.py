@@ -1,5 +1,7 @@
 """Arithmetic, as functions and as operators, and other element-wise functions such as `tf.tanh` and `tf.sign`."""
 
+from functools import partial
+
 from tf1compat import changes
 from tf1compat._tf import internals, swapping, tf, v1
 from tf1compat.aliases import DType, Function, Name, Tensor, TensorLike
@@ -9,12 +11,16 @@ from tf1compat.legacy.registry import register
 from tf1compat.legacy.seeds.op_counts import unknown_op_count
 from tf1compat.name_tables import NameTable
 
+_ops = internals.gen_math_ops
 
-@swapping.replaces(v1.add)
-@swapping.replaces(internals.math_ops._add_dispatch, before=changes.ADD_V2)
-def add(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
-    """Build an Add op, not AddV2."""
-    return internals.gen_math_ops.add(x, y, name=name)
+swapping.replaces(v1.add, why="Build an Add op, not AddV2.")(_ops.add)
+swapping.replaces(internals.math_ops._add_dispatch, changes.ADD_V2, why="Build an Add op for +, not AddV2.")(_ops.add)
+swapping.replaces(v1.div, changes.FLOOR_DIVISION, why="Build a Div op, which rounds integers towards zero.")(_ops.div)
+swapping.replaces(internals.math_ops.mod, changes.FLOOR_DIVISION, why="Give % the sign of the dividend.")(_ops.mod)
+register(NameTable(names={"mod": _ops.mod}, before=changes.FLOOR_DIVISION))
+swapping.replaces(v1.sign, why="Build a Sign op. Today a complex number is divided by its magnitude.")(_ops.sign)
+if v1.tanh is not _ops.tanh:  # On TensorFlow 2.15 they are one function.
+    swapping.replaces(v1.tanh, why="Build a Tanh op. Today float64 has a gradient that overrides miss.")(_ops.tanh)
 
 
 @provides_0x("sub", "python.ops.math_ops.sub")
@@ -37,18 +43,12 @@ def inv(x: TensorLike, name: Name = None) -> Tensor:
     return tf.raw_ops.Inv(x=x, name=name)
 
 
-@swapping.replaces(v1.div, before=changes.FLOOR_DIVISION)
-def div(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
-    """Build a Div op, which rounds the quotient of integers towards zero."""
-    return internals.gen_math_ops.div(x, y, name=name)
-
-
 @swapping.replaces(v1.floordiv, before=changes.FLOOR_DIVISION)
 def floordiv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
     """Build a Div op, and round down only if it is floating-point."""
     with v1.name_scope(name, "floordiv", [x, y]) as scope:
         x = v1.convert_to_tensor(x, name="x")
-        return v1.floor(div(x, y), name=scope) if x.dtype.is_floating else div(x, y, scope)
+        return v1.floor(_ops.div(x, y), name=scope) if x.dtype.is_floating else _ops.div(x, y, scope)
 
 
 @swapping.replaces(v1.truediv, before=changes.FLOOR_DIVISION)
@@ -60,32 +60,7 @@ def truediv(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
         if x.dtype.is_integer:
             wide_enough = tf.float32 if x.dtype.size <= 2 else tf.float64
             x, y = v1.cast(x, wide_enough), v1.cast(y, wide_enough)
-        return div(x, y, scope)
-
-
-@swapping.replaces(internals.math_ops.mod, before=changes.FLOOR_DIVISION)
-def mod(x: TensorLike, y: TensorLike, name: Name = None) -> Tensor:
-    """Build a Mod op for the % operator, whose result has the sign of the dividend."""
-    return internals.gen_math_ops.mod(x, y, name=name)
-
-
-register(NameTable(names={"mod": internals.gen_math_ops.mod}, before=changes.FLOOR_DIVISION))
-
-
-def tanh(x: TensorLike, name: Name = None) -> Tensor:
-    """Build the plain op. Today float64 has a custom gradient, which overrides of Tanh don't reach."""
-    return internals.gen_math_ops.tanh(x, name=name)
-
-
-# On TensorFlow 2.15 they are one function.
-if v1.tanh is not internals.gen_math_ops.tanh:
-    swapping.replaces(v1.tanh)(tanh)
-
-
-@swapping.replaces(v1.sign)
-def sign(x: TensorLike, name: Name = None) -> Tensor:
-    """Build the plain op, also for complex numbers. Today those are divided by their magnitude."""
-    return internals.gen_math_ops.sign(x, name=name)
+        return _ops.div(x, y, scope)
 
 
 @swapping.replaces(v1.angle)
@@ -118,15 +93,12 @@ def saturate_cast(value: TensorLike, dtype: DType, name: Name = None) -> Tensor:
         return v1.cast(value, dtype, name=scope)
 
 
-def _unscaled(scaled_bessel: Function, default_name: str) -> Function:
-    def bessel(x: TensorLike, name: Name = None) -> Tensor:
-        """Multiply the scaled Bessel function by an exponential. Today this is one op."""
-        with v1.name_scope(name, default_name, [x]):
-            return v1.exp(v1.abs(x)) * scaled_bessel(x)
-
-    return bessel
+def _unscaled(scaled_bessel: Function, default_name: str, x: TensorLike, name: Name = None) -> Tensor:
+    """Multiply the scaled Bessel function by an exponential. Today this is one op."""
+    with v1.name_scope(name, default_name, [x]):
+        return v1.exp(v1.abs(x)) * scaled_bessel(x)
 
 
-swapping.replaces(tf.math.bessel_i0)(_unscaled(tf.math.bessel_i0e, "bessel_i0"))
-swapping.replaces(tf.math.bessel_i1)(_unscaled(tf.math.bessel_i1e, "bessel_i1"))
+swapping.replaces(tf.math.bessel_i0)(partial(_unscaled, tf.math.bessel_i0e, "bessel_i0"))
+swapping.replaces(tf.math.bessel_i1)(partial(_unscaled, tf.math.bessel_i1e, "bessel_i1"))
 unknown_op_count("lbeta", before=changes.OP_COUNTS_1_1)

@@ -7,18 +7,14 @@ from tf1compat._tf import swapping, tf, v1
 from tf1compat.aliases import Axes, DType, Function, Name, Shape, Tensor
 from tf1compat.legacy.registry import adapts
 from tf1compat.legacy.seeds.op_counts import extra_ops, unknown_op_count
-from tf1compat.signatures import OldSignature, wrapped
+from tf1compat.signatures import OldSignature
 
 # These go on the classes themselves, since TensorFlow makes instances too.
 _TAKING_SHAPE = OldSignature(renamed={"shape": "dense_shape"})
-for _class, _member, _value in (
-    (v1.SparseTensor, "__init__", wrapped(v1.SparseTensor.__init__, _TAKING_SHAPE)),
-    (v1.SparseTensorValue, "__new__", staticmethod(wrapped(v1.SparseTensorValue.__new__, _TAKING_SHAPE))),
-    (v1.SparseTensorValue, "shape", v1.SparseTensorValue.dense_shape),
-):
-    patching.patch(
-        _class, _member, _value, when="`shape` is used, which is an error otherwise", why="It was 0.x's dense_shape."
-    )
+_WHEN = "`shape` is used, which is an error otherwise"
+swapping.wraps_attribute(v1.SparseTensor, "__init__", when=_WHEN)(_TAKING_SHAPE)
+swapping.wraps_attribute(v1.SparseTensorValue, "__new__", when=_WHEN)(_TAKING_SHAPE)
+patching.patch(v1.SparseTensorValue, "shape", v1.SparseTensorValue.dense_shape, when=_WHEN, why="0.x had this name.")
 
 
 @swapping.wraps_calls(v1.SparseTensor.__init__)

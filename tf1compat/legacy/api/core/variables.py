@@ -7,11 +7,12 @@ import numpy as np
 
 from tf1compat import changes
 from tf1compat._tf import internals, swapping, tf, v1
+from tf1compat._tf.internals import variables
 from tf1compat.aliases import DType, Function, Initializer, Shape, Tensor, Variable
 from tf1compat.legacy.ambiguity import is_one_integer, saw_0x
 from tf1compat.legacy.known_differences import other_values
 from tf1compat.legacy.registry import register
-from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as, counted_later, unknown_op_count
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_later, fixed_op_count, unknown_op_count
 from tf1compat.name_tables import NameTable
 
 # The standard deviation of a standard normal distribution that is cut off at -2 and 2.
@@ -57,19 +58,7 @@ def initialized_value(variable: Variable) -> Tensor:
         return v1.identity(variable.op.outputs[0])
 
 
-@swapping.replaces(tf.Variable.initialized_value)
-def initialized_resource(variable: Variable) -> Tensor:
-    """Give resource variables this method too. Today only ref variables have it."""
-    return v1.Variable.initialized_value(variable)
-
-
-@swapping.wraps_calls(
-    internals.variables._try_guard_against_uninitialized_dependencies, before=changes.INITIAL_VALUES_GUARDED
-)
-def guard_initial_value(original: Function, name: str, initial_value: Tensor) -> Tensor:
-    """Count nothing for the ops that today make an initial value wait for the variables that it reads."""
-    with counted_as(0):
-        return original(name, initial_value)
+swapping.replaces(tf.Variable.initialized_value, why="Resource variables had it too.")(v1.Variable.initialized_value)
 
 
 @swapping.replaces(internals.variable_scope._VariableStore._get_default_initializer, before=changes.GLOROT_BY_DEFAULT)
@@ -93,12 +82,10 @@ def variance_scaling(
     return original(initializer, *args, **kwargs)
 
 
-@swapping.wraps_calls(v1.orthogonal_initializer.__call__, before=changes.ORTHOGONAL_BY_SIGN)
-def orthogonal(original: Function, *args: Any, **kwargs: Any) -> Tensor:
+@swapping.after_call(v1.orthogonal_initializer.__call__, before=changes.ORTHOGONAL_BY_SIGN)
+def orthogonal(matrix: Tensor) -> None:
     """Count two ops for the signs of the diagonal, which take one today."""
-    matrix = original(*args, **kwargs)
     count_unbuilt(1)
-    return matrix
 
 
 def also_a_function(initializer: type) -> type:
@@ -132,3 +119,5 @@ unknown_op_count(
 )
 unknown_op_count("orthogonal_initializer.__call__", before=changes.OP_COUNTS_1_4)
 other_values("orthogonal_initializer.__call__", before=changes.ORTHOGONAL_AS_TODAY, subject="orthogonal_initializer")
+# Today an initial value waits for the variables that it reads.
+fixed_op_count(variables._try_guard_against_uninitialized_dependencies, 0, before=changes.INITIAL_VALUES_GUARDED)

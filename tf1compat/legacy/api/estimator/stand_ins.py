@@ -6,8 +6,7 @@ from types import ModuleType, SimpleNamespace
 from typing import Any, Dict
 
 from tf1compat._tf import tf, v1
-from tf1compat._tf.v2.estimator import keras_v2, tf_export
-from tf1compat._tf.v2.keras import keras_v1
+from tf1compat._tf.v2.keras import keras_v1, keras_v2, tf_export
 from tf1compat.errors import UnsupportedError
 from tf1compat.legacy.api import keras
 from tf1compat.proxies import overlay
@@ -52,11 +51,8 @@ def _init_run_config(config: Any, tf_config: Dict[str, Any]) -> None:
     config._maybe_overwrite_session_config_for_distributed_training()
 
 
-_TPU_MODULES = (
-    "tensorflow.python.tpu.session_support",
-    "tensorflow.python.tpu.tpu_embedding",
-    "tensorflow.python.tpu.tpu_embedding_gradient",
-)
+_TPU = "tensorflow.python.tpu"
+_TPU_MODULES = (f"{_TPU}.session_support", f"{_TPU}.tpu_embedding", f"{_TPU}.tpu_embedding_gradient")
 _REMOVED: Dict[str, object] = {
     **{name: _TpuOnly(name) for name in _TPU_MODULES},
     "tensorflow.python.distribute.estimator_training": SimpleNamespace(

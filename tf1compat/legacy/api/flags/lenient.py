@@ -2,7 +2,7 @@
 
 import functools
 import sys
-from typing import Any, Dict, Iterator, List, Optional, Sequence
+from typing import Any, Dict, List, Optional, Sequence
 
 from absl import flags
 
@@ -73,32 +73,12 @@ class _Flags:
             _parse_on_first_use()
         return getattr(_ABSL, name)
 
-    def __setattr__(self, name: str, value: object) -> None:
-        _assign(name, value)
-
-    def __delattr__(self, name: str) -> None:
-        delattr(_ABSL, name)
-
-    def __getitem__(self, name: str) -> Any:
-        return _ABSL[name]
-
-    def __setitem__(self, name: str, flag: flags.Flag) -> None:
-        _ABSL[name] = flag
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(_ABSL)
-
-    def __len__(self) -> int:
-        return len(_ABSL)
-
-    def __dir__(self) -> List[str]:
-        return dir(_ABSL)
-
-    def __str__(self) -> str:
-        return str(_ABSL)
-
-    def __call__(self, *args: Any, **kwargs: Any) -> List[str]:
-        return _ABSL(*args, **kwargs)
+    __setattr__: Any = staticmethod(_assign)
+    # Python looks these up in the class, where `__getattribute__` cannot pass them on.
+    __delattr__: Any = _ABSL.__delattr__
+    __getitem__, __setitem__ = _ABSL.__getitem__, _ABSL.__setitem__
+    __iter__, __len__, __call__ = _ABSL.__iter__, _ABSL.__len__, _ABSL.__call__
+    __dir__, __str__ = _ABSL.__dir__, _ABSL.__str__
 
 
 FLAGS = _Flags()

@@ -1,5 +1,1 @@
 """`tf.image`."""
-
-from tf1compat.legacy.registry import import_all
-
-import_all(__name__)

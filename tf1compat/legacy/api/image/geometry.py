@@ -1,13 +1,14 @@
 """Checking the shape of images, and cropping, padding, flipping and resizing them. Also choosing among boxes."""
 
 import numbers
+from functools import partial
 from typing import Any, List, Optional, Tuple
 
 import numpy as np
 
 from tf1compat import changes
 from tf1compat._tf import internals, swapping, tf, v1
-from tf1compat.aliases import Function, Name, Operation, Tensor, TensorLike
+from tf1compat.aliases import Function, Operation, Tensor, TensorLike
 from tf1compat.legacy.ambiguity import is_one_integer, saw_0x
 from tf1compat.legacy.registry import adapts
 from tf1compat.legacy.seeds.op_counts import computes_extra_ops, unknown_op_count
@@ -106,21 +107,18 @@ def _margin(size: Tensor, central_fraction: float) -> Tensor:
     return v1.to_int32((size - size * central_fraction) / 2)
 
 
-def _random_flip(axis: int) -> Function:
-    def flip(image: TensorLike, seed: Optional[int] = None) -> Tensor:
-        """Choose the direction of the axis without a `cond`."""
-        image = checked_images(v1.convert_to_tensor(image, name="image"))
-        chance = v1.random_uniform([], 0, 1.0, seed=seed)
-        if changes.REVERSE_TAKES_AXES.happened:
-            return image[(slice(None),) * axis + (slice(None, None, v1.where(chance < 0.5, -1, 1)),)]
-        per_axis = [chance if index == axis else 1.0 for index in range(3)]
-        return tf.raw_ops.Reverse(tensor=image, dims=v1.less(v1.stack(per_axis), 0.5))
-
-    return flip
+def _random_flip(axis: int, image: TensorLike, seed: Optional[int] = None) -> Tensor:
+    """Choose the direction of the axis without a `cond`."""
+    image = checked_images(v1.convert_to_tensor(image, name="image"))
+    chance = v1.random_uniform([], 0, 1.0, seed=seed)
+    if changes.REVERSE_TAKES_AXES.happened:
+        return image[(slice(None),) * axis + (slice(None, None, v1.where(chance < 0.5, -1, 1)),)]
+    per_axis = [chance if index == axis else 1.0 for index in range(3)]
+    return tf.raw_ops.Reverse(tensor=image, dims=v1.less(v1.stack(per_axis), 0.5))
 
 
-swapping.replaces(v1.image.random_flip_up_down, before=changes.RANDOM_FLIP_COND)(_random_flip(0))
-swapping.replaces(v1.image.random_flip_left_right, before=changes.RANDOM_FLIP_COND)(_random_flip(1))
+swapping.replaces(v1.image.random_flip_up_down, before=changes.RANDOM_FLIP_COND)(partial(_random_flip, 0))
+swapping.replaces(v1.image.random_flip_left_right, before=changes.RANDOM_FLIP_COND)(partial(_random_flip, 1))
 
 
 @adapts("image.resize_images", on_tf1=True)
@@ -165,28 +163,11 @@ def resize_with_pad(
 
 
 @swapping.replaces(v1.image.non_max_suppression_padded)
-def non_max_suppression_padded(
-    boxes: TensorLike,
-    scores: TensorLike,
-    max_output_size: TensorLike,
-    iou_threshold: TensorLike = 0.5,
-    score_threshold: TensorLike = float("-inf"),
-    pad_to_max_output_size: bool = False,
-    name: Name = None,
-    **later_options: Any,
-) -> Tuple[Tensor, Tensor]:
-    """Build one NonMaxSuppressionV4 op. Today this is a loop that takes batches."""
-    if later_options:
+def non_max_suppression_padded(*args: Any, **kwargs: Any) -> Tuple[Tensor, Tensor]:
+    """Build one NonMaxSuppressionV4 op, with code that TensorFlow still has. Today this is a loop over batches."""
+    if kwargs.keys() & {"sorted_input", "canonicalized_coordinates", "tile_size"}:
         return NotImplemented
-    with v1.name_scope(name, "non_max_suppression_padded"):
-        return tf.raw_ops.NonMaxSuppressionV4(
-            boxes=boxes,
-            scores=scores,
-            max_output_size=max_output_size,
-            iou_threshold=v1.convert_to_tensor(iou_threshold, name="iou_threshold"),
-            score_threshold=v1.convert_to_tensor(score_threshold, name="score_threshold"),
-            pad_to_max_output_size=pad_to_max_output_size,
-        )
+    return internals.image_ops_impl.non_max_suppression_padded_v1(*args, **kwargs)
 
 
 unknown_op_count("image.crop_to_bounding_box", "image.pad_to_bounding_box", before=changes.OP_COUNTS_1_1)

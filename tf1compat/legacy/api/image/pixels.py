@@ -4,11 +4,9 @@ from typing import Any, Callable, Optional
 
 from tf1compat import changes
 from tf1compat._tf import swapping, tf, v1
-from tf1compat.aliases import DType, Function, Name, Tensor, TensorLike
+from tf1compat.aliases import DType, Name, Tensor, TensorLike
 from tf1compat.legacy.api.image.geometry import checked_images
-from tf1compat.legacy.registry import register
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, unknown_op_count
-from tf1compat.name_tables import NameTable
 
 _LUMA_WEIGHTS = [0.2989, 0.587, 0.114]
 
@@ -80,9 +78,6 @@ def adjust_jpeg_quality(image: TensorLike, jpeg_quality: TensorLike, *args: Any,
         return v1.image.convert_image_dtype(v1.image.decode_jpeg(encoded), image.dtype)
 
 
-register(NameTable(names={"image.per_image_whitening": "tf.image.per_image_standardization"}, on_tf1=True))
-
-
 @swapping.replaces(v1.image.per_image_standardization)
 def per_image_standardization(image: TensorLike) -> Tensor:
     """Use the formula of the emulated version. 1.15 alone keeps the dtype, and so clips an integer image."""
@@ -118,16 +113,13 @@ def rgb_to_grayscale(images: TensorLike, name: Name = None) -> Tensor:
         return v1.image.convert_image_dtype(gray, images.dtype, name=scope)
 
 
-@swapping.wraps_calls(v1.image.adjust_brightness, before=changes.FLOAT_IMAGES_UNCONVERTED)
-@swapping.wraps_calls(v1.image.adjust_contrast, before=changes.FLOAT_IMAGES_UNCONVERTED)
-@swapping.wraps_calls(v1.image.adjust_hue, before=changes.FLOAT_IMAGES_UNCONVERTED)
-@swapping.wraps_calls(v1.image.adjust_saturation, before=changes.FLOAT_IMAGES_UNCONVERTED)
-def adjust(original: Function, *args: Any, **kwargs: Any) -> Tensor:
+@swapping.after_call(v1.image.adjust_brightness, before=changes.FLOAT_IMAGES_UNCONVERTED)
+@swapping.after_call(v1.image.adjust_contrast, before=changes.FLOAT_IMAGES_UNCONVERTED)
+@swapping.after_call(v1.image.adjust_hue, before=changes.FLOAT_IMAGES_UNCONVERTED)
+@swapping.after_call(v1.image.adjust_saturation, before=changes.FLOAT_IMAGES_UNCONVERTED)
+def adjust(adjusted: Tensor) -> None:
     """Count the Identity with which a float32 image was converted to float32."""
-    adjusted = original(*args, **kwargs)
-    if adjusted.dtype == tf.float32:
-        count_unbuilt(1)
-    return adjusted
+    count_unbuilt(1 if adjusted.dtype == tf.float32 else 0)
 
 
 unknown_op_count("image.decode_image", before=changes.OP_COUNTS_1_3)

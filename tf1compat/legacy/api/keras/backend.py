@@ -4,7 +4,7 @@ from typing import List, Optional, Sequence, Tuple, Union
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
-from tf1compat._tf.swapping import replaces, wraps_calls
+from tf1compat._tf.swapping import before_call, replaces, wraps_calls
 from tf1compat._tf.v2.keras import backend
 from tf1compat.aliases import Function, Tensor
 
@@ -124,8 +124,7 @@ def in_train_phase(original: Function, x: object, alt: object, training: object 
     return original(x, alt, training)
 
 
-@wraps_calls(backend.clear_session)
-def clear_session(original: Function) -> None:
+@before_call(backend.clear_session)
+def clear_session() -> None:
     """Leave the session open, where tf-keras closes it."""
     backend.set_session(None)
-    original()

@@ -1,31 +1,24 @@
 """`tf.keras.callbacks`: the ones that stop, save or log at other times in tf-keras."""
 
+import inspect
 from typing import Any, Dict, Optional
 
 from tf_keras.callbacks import CSVLogger, EarlyStopping, History, ModelCheckpoint
 
-from tf1compat._tf.swapping import replaces, wraps_calls
+from tf1compat._tf.swapping import before_call, replaces, wraps_calls
 from tf1compat.aliases import Function
 
 Logs = Optional[Dict[str, float]]
 
 
 @wraps_calls(EarlyStopping.__init__)
-def maximize_any_accuracy(
-    original: Function,
-    callback: EarlyStopping,
-    monitor: str = "val_loss",
-    min_delta: float = 0,
-    patience: int = 0,
-    verbose: int = 0,
-    mode: str = "auto",
-    *args: Any,
-    **kwargs: Any,
-) -> None:
+def maximize_any_accuracy(original: Function, callback: EarlyStopping, *args: Any, **kwargs: Any) -> None:
     """Maximize a quantity with "acc" anywhere in its name and minimize any other, AUC included."""
-    if mode not in ("min", "max"):
-        mode = "max" if "acc" in monitor else "min"
-    original(callback, monitor, min_delta, patience, verbose, mode, *args, **kwargs)
+    call = inspect.signature(original).bind(callback, *args, **kwargs)
+    call.apply_defaults()
+    if call.arguments["mode"] not in ("min", "max"):
+        call.arguments["mode"] = "max" if "acc" in call.arguments["monitor"] else "min"
+    original(*call.args, **call.kwargs)
 
 
 @wraps_calls(EarlyStopping.on_train_begin)
@@ -63,10 +56,9 @@ def keep_last_weights(callback: EarlyStopping, logs: Logs = None) -> None:
         print(f"Epoch {callback.stopped_epoch + 1:05d}: early stopping")
 
 
-@wraps_calls(History.on_train_begin)
-def start_new_history(original: Function, callback: History, logs: Logs = None) -> None:
+@before_call(History.on_train_begin)
+def start_new_history(callback: History, logs: Logs = None) -> None:
     """Start an empty history at each `fit`, where tf-keras adds to the one that it has."""
-    original(callback, logs)
     callback.history = {}
 
 
@@ -81,17 +73,15 @@ def save_by_examples(callback: ModelCheckpoint, batch: int, logs: Logs = None) -
             callback._examples_unsaved = 0
 
 
-@wraps_calls(ModelCheckpoint._save_model)
-def save_weights_of_subclass(original: Function, callback: ModelCheckpoint, *args: Any, **kwargs: Any) -> None:
+@before_call(ModelCheckpoint._save_model)
+def save_weights_of_subclass(callback: ModelCheckpoint, *args: Any, **kwargs: Any) -> None:
     """Save only the weights of a subclassed model, which has no configuration to save."""
     if not callback.model._is_graph_network and type(callback.model).__name__ != "Sequential":
         callback.save_weights_only = True
-    original(callback, *args, **kwargs)
 
 
-@wraps_calls(CSVLogger.on_epoch_end)
-def log_given_columns(original: Function, callback: CSVLogger, epoch: int, logs: Logs = None) -> None:
+@before_call(CSVLogger.on_epoch_end)
+def log_given_columns(callback: CSVLogger, epoch: int, logs: Logs = None) -> None:
     """Write the columns that the first epoch has. tf-keras adds empty ones for validation."""
     if callback.keys is None:
         callback.keys = sorted(logs or {})
-    original(callback, epoch, logs)

@@ -2,20 +2,13 @@
 
 from typing import Any, Dict, Optional, Sequence
 
-from tf_keras import metrics
+from tf_keras import backend, metrics
 
 from tf1compat._tf import tf, v1
 from tf1compat._tf.swapping import replaces, wraps_calls
-from tf1compat._tf.v2.keras import (
-    backend,
-    broadcast_weights,
-    get_metric_object,
-    losses_utils,
-    metrics_utils,
-    training_utils_v1,
-)
+from tf1compat._tf.v2.keras import broadcast_weights, get_metric_object, losses_utils, metrics_utils, training_utils_v1
 from tf1compat.aliases import Function, Operation, Tensor, Variable
-from tf1compat.legacy.api.keras.members import restore_order
+from tf1compat.legacy.api.keras import restore_order
 
 #: For each cell of the confusion matrix, whether the label and the prediction are positive.
 _CELLS = {

@@ -13,10 +13,10 @@ from tf_keras.optimizers import legacy, schedules
 from tf1compat import changes, patching
 from tf1compat._tf import tf, v1
 from tf1compat._tf.behaviour import is_tf1
-from tf1compat._tf.swapping import replaces, wraps_calls
+from tf1compat._tf.swapping import after_call, before_call, replaces, wraps_calls
 from tf1compat._tf.v2 import keras_ops
 from tf1compat._tf.v2.keras_ops import GraphLayer, ScopedLayer, backend
-from tf1compat.aliases import DType, Function, Layer, Nested, State, Step, Tensor
+from tf1compat.aliases import DType, Function, Layer, Name, State, Step, Tensor
 from tf1compat.legacy.known_differences import warn_of_difference
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as, extra_ops, lose_count
 from tf1compat.proxies import overlay
@@ -66,18 +66,15 @@ def rnn(original: Function, *args: Any, **kwargs: Any) -> Tuple[Tensor, Tensor, 
 
 
 @replaces(tf.ones_like)
-def ones_like(
-    input: Tensor, dtype: Optional[DType] = None, name: Optional[str] = None, layout: object = None
-) -> Tensor:
+def ones_like(input: Tensor, dtype: Optional[DType] = None, name: Name = None, layout: object = None) -> Tensor:
     """Fill a shape with ones, as both generations of this function did. Today's builds a OnesLike op."""
     return v1.ones_like(input, dtype, name)
 
 
-@wraps_calls(schedules.PolynomialDecay.__call__)
-def polynomial_decay(original: Function, schedule: schedules.PolynomialDecay, step: Tensor) -> Tensor:
+@before_call(schedules.PolynomialDecay.__call__)
+def polynomial_decay(schedule: schedules.PolynomialDecay, step: Tensor) -> None:
     """Count the cond that began a cycle, which is a Select now, or else a second constant for the number of steps."""
     count_unbuilt(5 if schedule.cycle else int(not tf.is_tensor(schedule.decay_steps)))
-    return original(schedule, step)
 
 
 @replaces(layers.TimeDistributed.compute_mask)
@@ -104,25 +101,21 @@ def mask_of_each_step(layer: Layer, inputs: Tensor, mask: Optional[Tensor] = Non
     return mask
 
 
-@wraps_calls(GraphLayer.__call__, before=changes.KERAS_AS_IN_1_15)
-def call_layer(original: Function, layer: Layer, *args: Any, **kwargs: Any) -> Nested:
+@before_call(GraphLayer.__call__, before=changes.KERAS_AS_IN_1_15)
+def call_layer(layer: Layer, *args: Any, **kwargs: Any) -> None:
     """Mark the count of ops as lost, since the layers of `tf.keras` built other ops before 1.15."""
     if not isinstance(layer, ScopedLayer):
         lose_count("tf.keras layers")
-    return original(layer, *args, **kwargs)
 
 
-@wraps_calls(keras_ops.apply_mask, before=changes.KERAS_TRAINING_AS_IN_1_15)
-def warn_of_weighted_loss(original: Function, *args: Any, **kwargs: Any) -> Optional[Tensor]:
+@after_call(keras_ops.apply_mask, before=changes.KERAS_TRAINING_AS_IN_1_15)
+def warn_of_weighted_loss(weights: Optional[Tensor]) -> None:
     """Warn that a weighted or masked loss was divided by another total."""
-    weights = original(*args, **kwargs)
     if weights is not None:
         warn_of_difference("tf.keras divides a weighted or masked loss by another total")
-    return weights
 
 
-@wraps_calls(legacy.Optimizer.__init__, before=changes.KERAS_TRAINING_AS_IN_1_15)
-def warn_of_optimizer(original: Function, *args: Any, **kwargs: Any) -> None:
+@before_call(legacy.Optimizer.__init__, before=changes.KERAS_TRAINING_AS_IN_1_15)
+def warn_of_optimizer(*args: Any, **kwargs: Any) -> None:
     """Warn that the optimizers had other defaults and took other steps."""
     warn_of_difference("this tf.keras optimizer may have other defaults and take other steps")
-    original(*args, **kwargs)

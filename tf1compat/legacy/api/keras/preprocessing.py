@@ -9,10 +9,12 @@ from tf_keras.preprocessing import text
 from tf1compat._tf.swapping import replaces, wraps_calls
 from tf1compat._tf.v2.keras import image
 from tf1compat.aliases import Function
-from tf1compat.legacy.api.keras.members import restore_order
+from tf1compat.legacy.api.keras import restore_order
 from tf1compat.signatures import OldSignature
 
 restore_order(image.ImageDataGenerator.flow, without="ignore_class_split")
+# Every image was stretched to the range from 0 to 255 first, and left there.
+wraps_calls(image.apply_brightness_shift)(OldSignature("_ _ scale", ignored="scale"))
 wraps_calls(text.one_hot)(OldSignature(renamed={"text": "input_text"}))
 wraps_calls(text.text_to_word_sequence)(OldSignature(renamed={"text": "input_text"}))
 
@@ -57,12 +59,6 @@ def centre_by_first_two_axes(original: Function, *args: Any, **kwargs: Any) -> n
     """Take the centre from the first two sizes, as 1.15 did even where the channels come first."""
     arguments = inspect.signature(original).bind(*args, **kwargs).arguments
     return original(**{**arguments, "row_axis": 0, "col_axis": 1})
-
-
-@wraps_calls(image.apply_brightness_shift)
-def apply_brightness_shift(original: Function, x: np.ndarray, brightness: float, scale: bool = True) -> np.ndarray:
-    """Stretch every image to the range from 0 to 255 first, and leave it there."""
-    return original(x, brightness, True)
 
 
 @wraps_calls(image.ImageDataGenerator.fit)

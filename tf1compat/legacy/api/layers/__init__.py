@@ -6,8 +6,7 @@ from tf1compat.name_tables import NameTable
 _LAYERS = "tf_keras.src.legacy_tf_layers"
 _MODULES = ("base", "convolutional", "core", "normalization", "pooling")
 
-import_after("tf_keras", ".core")
-import_after("tf_keras", ".normalization")
+import_after("tf_keras", ".old_ops")
 register(
     NameTable(
         on_first_use="..keras:repair",

@@ -1,6 +1,6 @@
 """`tf.nn.leaky_relu`, `tf.nn.swish`, `tf.nn.softmax` and related functions."""
 
-from typing import Any, Optional, Tuple
+from typing import Optional, Tuple
 
 from tf1compat import changes
 from tf1compat._tf import internals, swapping, tf, v1
@@ -61,13 +61,11 @@ swapping.replaces(v1.nn.softmax, before=changes.SOFTMAX_ANY_RANK)(_over_a_matrix
 swapping.replaces(v1.nn.log_softmax, before=changes.SOFTMAX_ANY_RANK)(_over_a_matrix(internals.gen_nn_ops.log_softmax))
 
 
-@swapping.wraps_calls(internals.nn_ops._wrap_2d_function, before=changes.SOFTMAX_AXIS_CHECKED)
-def softmax_along_axis(original: Function, *args: Any, **kwargs: Any) -> Tensor:
+@swapping.after_call(internals.nn_ops._wrap_2d_function, before=changes.SOFTMAX_AXIS_CHECKED)
+def softmax_along_axis(result: Tensor) -> None:
     """Mark the op count as lost for a softmax along an earlier axis, which was transposed with other ops."""
-    result = original(*args, **kwargs)
     if tf.is_symbolic_tensor(result) and result.op.type == "Transpose":
         lose_count("softmax along a given axis")
-    return result
 
 
 @swapping.replaces(v1.nn.zero_fraction, before=changes.ZERO_FRACTION_COUNTS)

@@ -1,5 +1,6 @@
 """The losses of `tf.nn`, all of which took the network's output before the labels until 1.0, and `tf.nn.in_top_k`."""
 
+from functools import partial
 from typing import Any, Optional, Sequence
 
 import numpy as np
@@ -13,23 +14,18 @@ from tf1compat.legacy.seeds.op_counts import extra_ops, lose_count, unknown_op_c
 from tf1compat.signatures import Keywords, OldSignature, Wrapper
 
 
-def _logits_first(options: str) -> Wrapper:
-    in_0x = OldSignature(f"logits labels {options}", renamed={"targets": "labels"})
-    in_1x = OldSignature(f"_sentinel labels logits {options}", renamed={"targets": "labels"}, ignored="_sentinel")
-
-    def adapt(original: Function, *args: Any, **kwargs: Any) -> Tensor:
-        """Take positional arguments as (logits, labels), as 0.x did. 1.x refused them; today labels come first."""
-        if args and args[0] is not None:
-            saw_0x("a cross entropy with the positional arguments (logits, labels)")
-            return in_0x(original, *args, **kwargs)
-        return in_1x(original, *args, **kwargs)
-
-    return adapt
+def _logits_first(options: str, original: Function, *args: Any, **kwargs: Any) -> Tensor:
+    """Take positional arguments as (logits, labels), as 0.x did. 1.x refused them; today labels come first."""
+    order = "_sentinel labels logits"
+    if args and args[0] is not None:
+        saw_0x("a cross entropy with the positional arguments (logits, labels)")
+        order = "logits labels"
+    return OldSignature(f"{order} {options}", {"targets": "labels"}, ignored="_sentinel")(original, *args, **kwargs)
 
 
-adapts("nn.sigmoid_cross_entropy_with_logits", on_tf1=True)(_logits_first("name"))
-adapts("nn.softmax_cross_entropy_with_logits", on_tf1=True)(_logits_first("dim name axis"))
-adapts("nn.sparse_softmax_cross_entropy_with_logits", on_tf1=True)(_logits_first("name"))
+adapts("nn.sigmoid_cross_entropy_with_logits", on_tf1=True)(partial(_logits_first, "name"))
+adapts("nn.softmax_cross_entropy_with_logits", on_tf1=True)(partial(_logits_first, "dim name axis"))
+adapts("nn.sparse_softmax_cross_entropy_with_logits", on_tf1=True)(partial(_logits_first, "name"))
 
 
 @swapping.replaces(v1.nn.softmax_cross_entropy_with_logits, before=changes.CROSS_ENTROPY_SCOPED)

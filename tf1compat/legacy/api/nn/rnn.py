@@ -1,5 +1,6 @@
 """`tf.nn.dynamic_rnn`, and the RNN functions of 0.x, whose variable scopes were "RNN", "BiRNN", "FW" and "BW"."""
 
+import inspect
 from typing import Any, List, Optional, Sequence, Tuple
 
 from tf1compat import changes
@@ -10,7 +11,6 @@ from tf1compat.legacy.api.core.control_flow import without_iteration_limit
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.registry import adapts, provides
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_later, lose_count, unknown_op_count
-from tf1compat.signatures import Wrapper
 
 
 @provides_0x("nn.rnn", "python.ops.rnn.rnn")
@@ -50,32 +50,17 @@ def bidirectional_rnn(
 ) -> Tuple[List[Nested], Nested, Nested]:
     with tf1.variable_scope(scope or "BiRNN"):
         forward, state_fw = rnn(cell_fw, inputs, initial_state_fw, dtype, sequence_length, "FW")
-        reversed_inputs = _reversed_steps(inputs, sequence_length)
+        reversed_inputs = internals.reverse_steps(inputs, sequence_length)
         backward, state_bw = rnn(cell_bw, reversed_inputs, initial_state_bw, dtype, sequence_length, "BW")
-    backward = _reversed_steps(backward, sequence_length)
+    backward = internals.reverse_steps(backward, sequence_length)
     return tf.nest.map_structure(lambda *pair: tf1.concat(list(pair), 1), forward, backward), state_fw, state_bw
 
 
-def _reversed_steps(steps: Sequence[Nested], lengths: Optional[TensorLike]) -> List[Nested]:
-    """Return the steps in reverse, with each example's padding still at the end. A step can be a nested structure."""
-    if lengths is None:
-        return list(steps)[::-1]
-    stacked = tf.nest.map_structure(lambda *parts: v1.reverse_sequence(tf1.stack(parts), lengths, 0, 1), *steps)
-    columns = [tf1.unstack(tensor) for tensor in tf.nest.flatten(stacked)]
-    return [tf.nest.pack_sequence_as(steps[0], row) for row in zip(*columns)]
-
-
-def _in_capital_scope(place_of_scope: int) -> Wrapper:
-    def adapt(original: Function, *args: Any, **kwargs: Any) -> Nested:
-        """Make the variables in the scope "RNN" by default, not in "rnn"."""
-        given = args[place_of_scope] if len(args) > place_of_scope else kwargs.pop("scope", None)
-        return original(*args[:place_of_scope], scope=given or "RNN", **kwargs)
-
-    return adapt
-
-
-adapts("nn.dynamic_rnn", before=changes.RNN_SCOPES_LOWER_CASE, on_tf1=True)(_in_capital_scope(8))
-adapts("nn.raw_rnn", before=changes.RNN_SCOPES_LOWER_CASE, on_tf1=True)(_in_capital_scope(4))
+@adapts("nn.dynamic_rnn", "nn.raw_rnn", before=changes.RNN_SCOPES_LOWER_CASE, on_tf1=True)
+def in_capital_scope(original: Function, *args: Any, **kwargs: Any) -> Nested:
+    """Make the variables in the scope "RNN" by default, not in "rnn"."""
+    arguments = inspect.signature(original).bind(*args, **kwargs).arguments
+    return original(**{**arguments, "scope": arguments.get("scope") or "RNN"})
 
 
 @provides("nn.bidirectional_dynamic_rnn", before=changes.RNN_SCOPES_LOWER_CASE, on_tf1=True)

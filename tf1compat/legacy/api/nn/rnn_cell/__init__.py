@@ -1,9 +1,6 @@
 """`tf.nn.rnn_cell`: the cells of tf-keras, or ours for the releases in which a cell was not yet a layer."""
 
-import importlib
-
 from tf1compat import changes
-from tf1compat.legacy.api import keras
 from tf1compat.legacy.registry import import_after, register
 from tf1compat.name_tables import NameTable, moved
 
@@ -12,17 +9,10 @@ _LINEAR = "...contrib.rnn.linear"
 _WRAPPERS = "EmbeddingWrapper InputProjectionWrapper OutputProjectionWrapper"
 _CELLS = "BasicLSTMCell BasicRNNCell GRUCell LSTMCell MultiRNNCell"
 
-
-def repair() -> None:
-    """Repair Keras, and then the cells that stand on it."""
-    keras.repair()
-    importlib.import_module(".calls", __name__)
-
-
-import_after("tf_keras", ".old_ops")
+import_after("tf_keras", ".layer_cells")
 register(
     NameTable(
-        on_first_use=".:repair",
+        on_first_use="...keras:repair",
         modules={
             "nn.rnn_cell": ["tf_keras.api._v1.keras.__internal__.legacy.rnn_cell"],
             "python.ops.rnn_cell_impl": ["tf.nn.rnn_cell"],

@@ -4,8 +4,7 @@ They owned no variables. Each call asked the current variable scope, so one cell
 layer of a stack, with other weights in each.
 """
 
-import contextlib
-from typing import Any, Iterator, Optional, Sequence
+from typing import Any, ContextManager, Optional, Sequence
 
 from tf1compat import changes
 from tf1compat.aliases import (
@@ -53,11 +52,9 @@ class _ScopedCell:
 
         return tf1.nest.map_structure(zeros, self.state_size)
 
-    @contextlib.contextmanager
-    def _open_scope(self, scope: Scope, **options: Any) -> Iterator[None]:
+    def _open_scope(self, scope: Scope, **options: Any) -> ContextManager[object]:
         name = scope or _name(self._scope_name, type(self).__name__)
-        with tf1.variable_scope(name, reuse=self._reuse or None, **options):
-            yield
+        return tf1.variable_scope(name, reuse=self._reuse or None, **options)
 
     def __call__(self, inputs: Tensor, state: State, scope: Scope = None) -> Step:
         with self._open_scope(scope):

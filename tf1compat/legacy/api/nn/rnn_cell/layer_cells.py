@@ -1,16 +1,33 @@
-"""The ops that the cells of 1.2 to 1.15 built, and their order, on which the seeds of their weights depend."""
+"""The cells of 1.2 to 1.15: the earlier calls that they take, and their ops, on whose order their seeds depend."""
 
 import contextlib
+import weakref
 from typing import Any
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.graph_state import is_building_loop
-from tf1compat._tf.swapping import wraps_calls
+from tf1compat._tf.swapping import before_call, wraps_calls
 from tf1compat._tf.v2.keras_ops import legacy_cells, wrapper_dropout
 from tf1compat.aliases import Cell, Function, Nested, Step, TensorLike, Variable
+from tf1compat.legacy.ambiguity import means_0x
 from tf1compat.legacy.api.nn.dropout import keeping
 from tf1compat.legacy.seeds.op_counts import counted_later, lose_count, unknown_op_count
+from tf1compat.signatures import OldSignature
+
+_first_scopes: "weakref.WeakKeyDictionary[Cell, str]" = weakref.WeakKeyDictionary()
+
+for _cell in (legacy_cells.BasicRNNCell, legacy_cells.GRUCell, legacy_cells.BasicLSTMCell, legacy_cells.LSTMCell):
+    wraps_calls(_cell.__init__)(OldSignature(ignored="input_size"))
+
+
+@before_call(legacy_cells.LayerRNNCell.__call__)
+def notice_second_scope(cell: Cell, *args: Any, **kwargs: Any) -> None:
+    """Notice a cell that is used in two scopes, which gave it two sets of weights in 0.x and gives it one now."""
+    scope = v1.get_variable_scope().name
+    if _first_scopes.setdefault(cell, scope) != scope:
+        means_0x("an RNN cell that is used in two scopes has the same weights in both")
+
 
 unknown_op_count(legacy_cells.RNNCell.__init__, before=changes.CELLS_ARE_LAYERS, cause="RNN cells")
 

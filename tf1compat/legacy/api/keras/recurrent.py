@@ -9,13 +9,16 @@ from tf1compat._tf.behaviour import is_tf1
 from tf1compat._tf.swapping import replaces, wraps_calls
 from tf1compat._tf.v2.keras import GRUCell, LSTMCell, backend, base_rnn, layers, stacked_rnn_cells
 from tf1compat.aliases import Cell, Function, Layer, Nested, State, Step, Tensor
-from tf1compat.legacy.api.keras.members import restore_order
+from tf1compat.legacy.api.keras import restore_order
 from tf1compat.proxies import overlay
+from tf1compat.signatures import OldSignature
 
 restore_order(layers.LSTM.__init__, layers.GRU.__init__, adding=("implementation", "return_sequences"))
 restore_order(layers.LSTMCell.__init__, adding=("implementation", "kwargs"))
 restore_order(layers.GRUCell.__init__, adding=("implementation", "reset_after"))
 restore_order(layers.ConvLSTM2D.__init__, without="return_state")
+# The cells of a stack followed the learning phase.
+wraps_calls(layers.StackedRNNCells.call)(OldSignature(ignored="training"))
 
 
 def _scope_of_cell(name: str) -> ContextManager:
@@ -38,15 +41,6 @@ _old_backend = overlay(backend, name_scope=_scope_of_cell, rnn=_loop_of_layer)
 for _module in (base_rnn, stacked_rnn_cells):
     patching.patch(_module, "backend", _old_backend, when=_WHEN, why="A cell had no scope, and its loop no limit.")
     patching.patch(_module, "callable", _is_called_as_layer, when=_WHEN, why="A layer ran its cell's `call` directly.")
-
-
-@wraps_calls(layers.StackedRNNCells.call)
-def stack_ignores_training(
-    original: Function, stack: Cell, inputs: Tensor, states: State, *args: Any, **kwargs: Any
-) -> Step:
-    """Leave the cells of a stack to the learning phase, where tf-keras passes `training` on."""
-    kwargs.pop("training", None)
-    return original(stack, inputs, states, *args, **kwargs)
 
 
 @replaces(layers.RNN._process_inputs)

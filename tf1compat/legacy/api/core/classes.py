@@ -1,15 +1,41 @@
-"""`tf.Variable`: `compat.v1.Variable`, with the instances and the order of parameters that it had in TensorFlow 1.
+"""`tf.Tensor`, `tf.Variable` and `tf.Dimension`, with the instances and the parameters that they had in TensorFlow 1.
 
-Old code gets a class of its own, so that `isinstance` with the real class answers as before for everyone else.
+Old code gets classes of its own for the first two, so that `isinstance` with the real ones answers as before for
+everyone else. `type(x) is tf.Tensor` holds for a graph's tensors.
 """
 
 from typing import Any
 
-from tf1compat._tf import tf, v1
+from tf1compat._tf import IS_TF1, behaviour, internals, swapping, tf, v1
 from tf1compat._tf.tapes import BaseResourceVariable
-from tf1compat.aliases import Variable
+from tf1compat.aliases import Function, Operation, Variable
 from tf1compat.legacy.registry import provides
 from tf1compat.signatures import OldSignature
+
+
+class _StandsForEveryTensor(type(internals.ops.SymbolicTensor)):  # type: ignore[misc]
+    """Makes eager tensors instances of `tf.Tensor` too, as they were."""
+
+    def __instancecheck__(cls, value: object) -> bool:
+        return isinstance(value, tf.Tensor) if cls is Tensor else super().__instancecheck__(value)
+
+    def __subclasscheck__(cls, subclass: type) -> bool:
+        return issubclass(subclass, tf.Tensor) if cls is Tensor else super().__subclasscheck__(subclass)
+
+
+@provides("Tensor", "python.framework.ops.Tensor")
+class Tensor(internals.ops.SymbolicTensor, metaclass=_StandsForEveryTensor):
+    __slots__ = ()
+    __module__ = internals.ops.SymbolicTensor.__module__
+
+
+@swapping.wraps_calls(internals.ops.Operation._init)
+def finish_operation(original: Function, op: Operation, *args: Any, **kwargs: Any) -> None:
+    """Make `tf.Tensor` the exact type of each output. Today that is a subclass of it."""
+    original(op, *args, **kwargs)
+    for tensor in op.outputs:
+        tensor.__class__ = Tensor
+
 
 # TensorFlow 2 takes the third argument for `validate_shape`, and so drops the collections in silence.
 _SIGNATURE = OldSignature(
@@ -51,3 +77,11 @@ class VariableV1(tf.Variable, metaclass=_StandsForOldVariable):
     __init__ = v1.Variable.__init__
     from_proto = staticmethod(v1.Variable.from_proto)
     initialized_value = v1.Variable.initialized_value
+
+
+if not IS_TF1:
+
+    @swapping.wraps_attribute(v1.Dimension, "__init__", when="a size is a boolean, under TF1 behaviour")
+    def take_boolean_size(original: Function, dimension: v1.Dimension, value: object) -> None:
+        """True was a size of 1. TensorFlow 2 keeps it as it is, and fails when it stores the shape."""
+        original(dimension, int(value) if type(value) is bool and behaviour.is_tf1() else value)

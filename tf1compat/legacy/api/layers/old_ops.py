@@ -1,17 +1,17 @@
-"""The ops of the dense, flatten and convolution layers, which `tf.layers`, `tf.keras` and slim share."""
+"""The ops of the layers that `tf.layers`, `tf.keras` and slim share: dense, convolution, flatten, batch norm."""
 
 import weakref
-from typing import Any
+from typing import Any, Optional
 
-from tf_keras import layers
+from tf_keras import backend, layers
 
 from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat._tf.internals import nn_ops
-from tf1compat._tf.swapping import replaces, wraps_calls
-from tf1compat._tf.v2.keras_ops import backend, deconv_output_length
-from tf1compat.aliases import Function, Layer, Shape, Tensor, Variable
-from tf1compat.legacy.seeds.op_counts import count_unbuilt, unknown_op_count
+from tf1compat._tf.swapping import before_call, replaces, wraps_calls
+from tf1compat._tf.v2.keras_ops import BatchNormalizationBase, constant_value, deconv_output_length, fused_batch_norm
+from tf1compat.aliases import Function, Layer, Shape, Tensor, TensorShape, Variable
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, lose_count, unknown_op_count
 
 _convolutions: "weakref.WeakKeyDictionary[Layer, Any]" = weakref.WeakKeyDictionary()
 
@@ -96,3 +96,43 @@ def flatten(layer: Layer, inputs: Tensor) -> Tensor:
     outputs = v1.reshape(inputs, (known or v1.shape(inputs)[0], -1))
     outputs.set_shape(layer.compute_output_shape(inputs.shape))
     return outputs
+
+
+@wraps_calls(BatchNormalizationBase.__init__, before=changes.BATCH_NORM_FUSED)
+def unfused_by_default(original: Function, *args: Any, fused: Optional[bool] = None, **kwargs: Any) -> None:
+    """Use the fused kernel only when it is asked for."""
+    lose_count("batch normalization")
+    original(*args, fused=bool(fused), **kwargs)
+
+
+def _missing_parameters(layer: Layer) -> int:
+    """Count the constants that stand in for a fused layer's scale and offset."""
+    return [layer.scale, layer.center].count(False) if layer.fused else 0
+
+
+@wraps_calls(BatchNormalizationBase.build)
+def build_batch_normalization(original: Function, layer: Layer, input_shape: TensorShape) -> None:
+    """Count the stand-ins for missing parameters here. tf-keras makes them at each call instead."""
+    original(layer, input_shape)
+    count_unbuilt(_missing_parameters(layer))
+
+
+@before_call(fused_batch_norm)
+def fused_batch_normalization(layer: Layer, inputs: Tensor, mask: None, training: object) -> None:
+    """Count the constants and conds that the fused layer built for the `training` that it is given."""
+    count_unbuilt(-_missing_parameters(layer))
+    known = constant_value(training)
+    if known is not None and not known:
+        # The momentum was made a constant even when nothing used it.
+        count_unbuilt(1)
+    elif not changes.BATCH_NORM_LAYER_CONDS.happened:
+        count_unbuilt(1 if known is None or not layer.trainable else -2)
+
+
+@before_call(BatchNormalizationBase.call)
+def batch_normalization(layer: Layer, inputs: Tensor, training: object = None, *args: Any, **kwargs: Any) -> None:
+    """Discount the ops that compute the two shapes of a layer with virtual batches. They were constants."""
+    if layer.virtual_batch_size is not None:
+        count_unbuilt(-13)
+    if not changes.BATCH_NORM_LAYER_CONDS.happened and tf.is_tensor(training) and not layer.fused:
+        lose_count("batch normalization with a tensor for `training`")
