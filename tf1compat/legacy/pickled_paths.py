@@ -37,6 +37,7 @@ _PATHS = {
     "layers.early_cells": "api.nn.rnn_cell.scoped_cells",
     "layers.keras_extras": "api.keras.regularizers",
     "learn": "api.contrib.learn",
+    "learn.downloads": "api.contrib.learn.datasets",
 }
 
 

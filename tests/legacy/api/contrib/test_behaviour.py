@@ -121,3 +121,37 @@ def test_a_mirrored_strategy_takes_a_number_of_gpus(graph):
 def test_memory_statistics_are_those_of_the_allocator(sess, monkeypatch):
     monkeypatch.setattr("tensorflow.config.experimental.get_memory_info", lambda device: {"current": 3, "peak": 8})
     assert sess.run([tf.contrib.memory_stats.BytesInUse(), tf.contrib.memory_stats.MaxBytesInUse()]) == [3, 8]
+
+
+def test_a_copy_of_a_distribution_keeps_the_parameters_that_are_not_replaced(sess):
+    copied = tf.contrib.distributions.MultivariateNormalDiag([0.0], [2.0]).copy(loc=[1.0])
+    assert np.ravel(sess.run([copied.mean(), copied.stddev()])).tolist() == [1, 2]
+
+
+def test_chained_and_inverted_bijectors_change_the_event_shape_as_their_parts_do(sess):
+    bijectors = tf.contrib.distributions.bijectors
+    chain = bijectors.Chain([bijectors.SoftmaxCentered(), bijectors.SoftmaxCentered()])
+    for bijector, size in (chain, 6), (bijectors.Invert(chain), 2):
+        assert bijector.forward_event_shape(tf.TensorShape([4])).as_list() == [size]
+        assert sess.run(bijector.forward_event_shape_tensor([4])).tolist() == [size]
+
+
+@pytest.mark.parametrize("name", ["Bahdanau", "Luong", "BahdanauMonotonic", "LuongMonotonic"])
+def test_a_subclass_of_an_attention_mechanism_can_skip_to_the_base_constructor(sess, name):
+    parent = getattr(tf.contrib.seq2seq, f"{name}Attention")
+
+    class OwnLayers(parent):
+        def __init__(self, memory):
+            layer = tf.layers.Dense(5)
+            super(parent, self).__init__(query_layer=None, memory=memory, probability_fn=print, memory_layer=layer)
+
+    assert OwnLayers(tf.ones([2, 3, 4])).keys.shape.as_list() == [2, 3, 5]
+
+
+def test_the_checkpoint_readers_take_their_old_keywords(sess, tmp_path):
+    weight, framework = tf.Variable([3.0], name="weight"), tf.contrib.framework
+    sess.run(weight.initializer)
+    path = tf.train.Saver().save(sess, str(tmp_path / "model"))
+    assert framework.list_variables(checkpoint_dir=path) == [("weight", [1])]
+    assert framework.load_variable(checkpoint_dir=path, name="weight") == [3]
+    assert framework.load_checkpoint(filepattern=path).has_tensor("weight")

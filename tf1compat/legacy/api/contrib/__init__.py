@@ -7,7 +7,8 @@ from tf1compat.legacy.registry import import_all, register
 from tf1compat.name_tables import NameTable, moved, submodules
 from tf1compat.signatures import OldSignature
 
-_FILES_OF_CODE = "crf cudnn_rnn data distribute eager factorization gan image lookup mixed_precision nn tfprof"
+_FILES_OF_CODE = """crf cudnn_rnn data distribute eager factorization gan image lookup mixed_precision nn predictor
+    tfprof"""
 import_all(__name__, without=_FILES_OF_CODE.split())
 
 _CLUSTERING = "tensorflow.python.ops.clustering_ops"
@@ -34,6 +35,7 @@ _MODULES = {
     "mixed_precision": [".mixed_precision"],
     **submodules("mixed_precision.python", "loss_scale_manager loss_scale_optimizer", ".mixed_precision"),
     **submodules("nn.python.ops", "alpha_dropout cross_entropy scaled_softplus", "tf.contrib.nn"),
+    **submodules("", "predictor predictor.predictor_factories", ".predictor"),
     "resampler.python.ops.resampler_ops": ["tf.contrib.resampler"],
     **submodules("sparsemax.python.ops", "sparsemax sparsemax_loss", "tf.contrib.sparsemax"),
     "tfprof.model_analyzer": [".tfprof"],

@@ -5,23 +5,9 @@ A cuDNN layer saved its weights under the names of these cells, so its checkpoin
 
 from typing import Any, Callable, List, Optional, Tuple
 
-from tf1compat.aliases import (
-    Cell,
-    DType,
-    Function,
-    Initializer,
-    Reuse,
-    Scope,
-    Shape,
-    State,
-    Step,
-    Tensor,
-    TensorLike,
-    TensorShape,
-    Variable,
-)
+from tf1compat.aliases import Cell, DType, Initializer, Reuse, State, Step, Tensor, TensorLike, TensorShape, Variable
 from tf1compat.errors import KnownDifferenceWarning, UnsupportedError
-from tf1compat.legacy.api.contrib.rnn.base import ContribLayerCell, LSTMStateTuple, PlainState, Wrapper, blend, split
+from tf1compat.legacy.api.contrib.rnn.base import ContribLayerCell, LSTMStateTuple, PlainState, blend, split
 from tf1compat.legacy.api.contrib.rnn.block_cells import LSTMBlockCell
 from tf1compat.legacy.api.contrib.rnn.stacks import stack_bidirectional_dynamic_rnn
 from tf1compat.legacy.namespace import tf1
@@ -70,15 +56,6 @@ class CudnnCompatibleGRUCell(PlainState, ContribLayerCell):
         return state, state
 
 
-class _InputDropout(Wrapper):
-    def __init__(self, cell: Cell, rate: float, seed: Optional[int]) -> None:
-        super().__init__(cell)
-        self._rate, self._seed = rate, seed
-
-    def __call__(self, inputs: Tensor, state: State, scope: Scope = None) -> Step:
-        return self._cell(tf1.nn.dropout(inputs, rate=self._rate, seed=self._seed), state, scope)
-
-
 class _CudnnLayers(_Layer):
     """Stacked cells. The state is (h, c) for LSTMs and (h,) for GRUs, each [layers * directions, batch, units]."""
 
@@ -123,7 +100,7 @@ class _CudnnLayers(_Layer):
     def trainable_weights(self) -> List[Variable]:
         return [weight for cell in self._cells for weight in cell.trainable_weights]
 
-    def state_shape(self, batch_size: TensorLike) -> Tuple[Shape, ...]:
+    def state_shape(self, batch_size: TensorLike) -> Tuple[List[TensorLike], ...]:
         return ([len(self._cells), batch_size, self.num_units],) * len(tf1.nest.flatten(self._cells[0].state_size))
 
     def call(
@@ -136,7 +113,8 @@ class _CudnnLayers(_Layer):
     ) -> Step:
         cells = list(self._cells)
         if training and self._dropout:
-            cells[self.num_dirs :] = [_InputDropout(cell, self._dropout, self._seed) for cell in cells[self.num_dirs :]]
+            for index in range(self.num_dirs, len(cells)):
+                cells[index] = tf1.nn.rnn_cell.DropoutWrapper(cells[index], 1.0 - self._dropout, seed=self._seed)
         starts = None if initial_state is None else self._per_cell(initial_state, time_major)
         options = {"dtype": inputs.dtype, "sequence_length": sequence_lengths, "time_major": time_major}
         with tf1.variable_scope(tf1.get_variable_scope(), custom_getter=self._initialized, auxiliary_name_scope=False):
@@ -155,7 +133,7 @@ class _CudnnLayers(_Layer):
         parts = zip(*(tf1.unstack(part, len(self._cells), 0 if time_major else 1) for part in state))
         return [part[0] if len(part) == 1 else LSTMStateTuple(c=part[1], h=part[0]) for part in parts]
 
-    def _initialized(self, getter: Function, name: str, **options: Any) -> Variable:
+    def _initialized(self, getter: Callable[..., Variable], name: str, **options: Any) -> Variable:
         chosen = self._bias_initializer if name.endswith("bias") else self._kernel_initializer
         return getter(name, **{**options, "initializer": chosen or options["initializer"]})
 

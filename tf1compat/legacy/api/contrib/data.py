@@ -1,7 +1,7 @@
 """The parts of `tf.contrib.data` that `tf.data.experimental` lacks."""
 
 import functools
-from typing import Any, Callable, Dict, Optional, Sequence, Union
+from typing import Any, Callable, Dict, Optional
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from tf1compat.aliases import Function, Nested, Tensor, TensorLike
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, other_op_count
 from tf1compat.patching import patch
+from tf1compat.signatures import OldSignature
 
 #: A `tf.data.Dataset`.
 Dataset = Any
@@ -63,20 +64,12 @@ def reduce_dataset(dataset: Dataset, reducer: "tf1.data.experimental.Reducer") -
 
 
 @other_op_count
-def read_batch_features(
-    file_pattern: Union[str, Sequence[str]],
-    batch_size: int,
-    features: dict,
-    reader: Optional[Function] = None,
-    reader_args: Optional[list] = None,
-    randomize_input: bool = True,
-    num_epochs: Optional[int] = None,
-    capacity: int = 10000,
-) -> Dict[str, Tensor]:
-    options = {"reader_args": reader_args, "num_epochs": num_epochs, "shuffle_buffer_size": capacity}
-    dataset = tf1.data.experimental.make_batched_features_dataset(
-        file_pattern, batch_size, features, reader or tf1.data.TFRecordDataset, shuffle=randomize_input, **options
+def read_batch_features(*args: Any, **kwargs: Any) -> Dict[str, Tensor]:
+    signature = OldSignature(
+        "_ _ _ _ reader_args randomize_input num_epochs capacity",
+        renamed={"randomize_input": "shuffle", "capacity": "shuffle_buffer_size"},
     )
+    dataset = signature(tf1.data.experimental.make_batched_features_dataset, *args, **kwargs)
     return tf1.data.make_one_shot_iterator(dataset).get_next()
 
 

@@ -6,7 +6,7 @@ from typing import Any, Optional, Union
 from tf1compat.aliases import Function, Operation, Optimizer, Tensor, TensorLike, Variable
 from tf1compat.legacy.api.contrib.opt.base import GradientPairs, OptimizerWrapper
 from tf1compat.legacy.namespace import tf1
-from tf1compat.legacy.seeds.op_counts import count_unbuilt
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
 
 
 class LossScaleManager(abc.ABC):
@@ -64,6 +64,7 @@ class ExponentialUpdateLossScaleManager(LossScaleManager):
 class LossScaleOptimizer(OptimizerWrapper):
     """An optimizer that scales the loss, and skips each step whose gradients are not finite."""
 
+    @op_count_of_1_15
     def __init__(self, opt: Optimizer, loss_scale_manager: LossScaleManager) -> None:
         super().__init__(opt, "LossScale")
         self._manager = loss_scale_manager

@@ -8,10 +8,14 @@ from tf1compat.legacy.registry import adapts, register
 from tf1compat.name_tables import NameTable, moved, submodules
 from tf1compat.signatures import OldSignature
 
+_RESOLVERS = "tf.distribute.cluster_resolver"
 _MODULES = {
     **submodules("", "all_reduce all_reduce.python.all_reduce", "tensorflow.python.distribute.v1.all_reduce"),
+    **submodules("cluster_resolver.python", "training training.tpu_cluster_resolver", "tf.contrib.cluster_resolver"),
+    "cluster_resolver": [_RESOLVERS],
     "compiler.jit": ["tensorflow.python.compiler.xla.jit"],
     "compiler.xla": ["tensorflow.python.compiler.xla.xla"],
+    "keras": ["tf.keras"],
     **submodules("", "lite lite.python.lite lite.python.interpreter", "tf.lite"),
     **submodules("", "nccl nccl.python.ops.nccl_ops", "tensorflow.python.ops.nccl_ops"),
     "signal": ["tf.signal"],
@@ -37,8 +41,10 @@ _NAMES = {
     "checkpoint.Checkpointable": "tf.contrib.eager.Checkpointable",
     "checkpoint.CheckpointManager": "tf.train.CheckpointManager",
     **moved("checkpoint", "tensorflow.python.trackable.data_structures", "List Mapping NoDependency"),
+    **moved("cluster_resolver", _RESOLVERS, "GceClusterResolver=GCEClusterResolver UnionClusterResolver=UnionResolver"),
     **moved("deprecated", "tensorflow.python.ops.logging_ops", _SUMMARIES_0X),
     **moved("feature_column", "tf.feature_column", _SEQUENCE_COLUMNS),
+    "keras.api.keras": "tf.keras",
     **moved("proto", "tf.io", "decode_proto encode_proto"),
     "staging.StagingArea": "tensorflow.python.ops.data_flow_ops:StagingArea",
     **moved("stateless", "tf.random", "stateless_multinomial stateless_random_normal=stateless_normal"),
@@ -47,8 +53,35 @@ _NAMES = {
     **moved("util", "tf", "constant_value=get_static_value make_ndarray make_tensor_proto"),
     **moved("util", "tensorflow.python.framework.meta_graph", "ops_used_by_graph_def stripped_op_list_for_graph"),
 }
-_LINALG = {"LinearOperatorTriL": "tf.linalg.LinearOperatorLowerTriangular"}
-register(NameTable("contrib", _NAMES, _MODULES), NameTable("contrib.linalg", _LINALG, {"": ["tf.linalg"]}, on_tf1=True))
+
+_TPU = "tensorflow.python.tpu"
+_ESTIMATOR_TPU = "tensorflow_estimator.python.estimator.tpu"
+_TPU_MODULES = {
+    "": ["tf.estimator.tpu", "tf.tpu", f"{_TPU}.ops.tpu_ops"],
+    "python.ops.tpu_ops": [f"{_TPU}.ops.tpu_ops"],
+    "python.tpu": [_ESTIMATOR_TPU, _TPU],
+    "python.tpu.async_checkpoint": ["tf.contrib.tpu"],
+    "python.tpu.tpu": ["tf.tpu", f"{_TPU}.tpu", f"{_TPU}.tpu_replication"],
+}
+_TPU_NAMES = {
+    "AsyncCheckpointSaverHook": "tf.train.CheckpointSaverHook",
+    **moved("", f"{_ESTIMATOR_TPU}.tpu_estimator", "export_estimator_savedmodel"),
+    **moved("", f"{_TPU}.device_assignment", "DeviceAssignment device_assignment"),
+    **moved("", f"{_TPU}.topology", "Topology"),
+    **moved("", f"{_TPU}.tpu_feed", "InfeedQueue"),
+    **moved("", f"{_TPU}.training_loop", "repeat while_loop"),
+}
+
+_NAMES_GONE_IN_1_15 = {
+    "keras.python.keras": "tf.python.keras",
+    "linalg.LinearOperatorTriL": "tf.linalg.LinearOperatorLowerTriangular",
+}
+_MODULES_GONE_IN_1_15 = {"linalg": ["tf.linalg"], "tpu.proto": ["tensorflow.core.protobuf.tpu"]}
+register(
+    NameTable("contrib", _NAMES, _MODULES),
+    NameTable("contrib.tpu", _TPU_NAMES, _TPU_MODULES, on_first_use="..estimator:bridge.attach"),
+    NameTable("contrib", _NAMES_GONE_IN_1_15, _MODULES_GONE_IN_1_15, on_tf1=True),
+)
 
 
 @adapts("contrib.stateless.stateless_random_normal", "contrib.stateless.stateless_random_uniform")

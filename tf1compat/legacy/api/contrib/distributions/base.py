@@ -1,5 +1,6 @@
 """The base classes of the distributions."""
 
+import inspect
 from typing import Any, Optional
 
 import numpy as np
@@ -33,30 +34,33 @@ def lose_count_if_validating(owner: object, validate_args: bool) -> None:
         lose_count(f"tf.contrib's {type(owner).__name__} with validate_args")
 
 
-class DerivedDistribution(MethodsOf1_0, _core.Distribution):
-    """A distribution that is made from `inner`, and has its type."""
+class ContribDistribution(MethodsOf1_0, _core.Distribution):
+    """The base of our distributions. It keeps the arguments that each was made with, for `parameters` and `copy`."""
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> "ContribDistribution":
+        distribution, names = super().__new__(cls), list(inspect.signature(cls.__init__).parameters)[1:]
+        distribution._arguments = dict(zip(names, args), **kwargs)
+        return distribution
 
     @op_count_of_1_15
-    def __init__(self, inner: Distribution, validate_args: bool, name: str) -> None:
+    def __init__(
+        self, dtype: DType, reparameterization: object, validate_args: bool, allow_nan_stats: bool, name: str
+    ) -> None:
         lose_count_if_validating(self, validate_args)
-        super().__init__(inner.dtype, inner.reparameterization_type, validate_args, inner.allow_nan_stats, name=name)
-        self.distribution = inner
+        super().__init__(dtype, reparameterization, validate_args, allow_nan_stats, self._arguments, name=name)
 
 
-class ShapedDistribution(MethodsOf1_0, _core.Distribution):
+class ShapedDistribution(ContribDistribution):
     """A distribution whose samples are shaped like the tensor `like`."""
 
     #: Whether the last axis of `like` is one event.
     OF_VECTORS = False
     REPARAMETERIZATION = _core.NOT_REPARAMETERIZED
 
-    @op_count_of_1_15
     def __init__(
         self, like: Tensor, validate_args: bool, allow_nan_stats: bool, name: str, dtype: Optional[DType] = None
     ) -> None:
-        lose_count_if_validating(self, validate_args)
-        dtype = dtype or like.dtype.base_dtype
-        super().__init__(dtype, self.REPARAMETERIZATION, validate_args, allow_nan_stats, name=name)
+        super().__init__(dtype or like.dtype.base_dtype, self.REPARAMETERIZATION, validate_args, allow_nan_stats, name)
         self._like = like
 
     def _batch_shape(self) -> TensorShape:

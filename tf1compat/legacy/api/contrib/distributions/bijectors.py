@@ -1,9 +1,10 @@
 """Invertible maps that know how they change volume. TensorFlow still has their base class."""
 
+from functools import partialmethod
 from typing import Optional, Sequence
 
 from tf1compat._tf.contrib import Bijector, Identity, distribution_util
-from tf1compat.aliases import Tensor, TensorLike, TensorShape
+from tf1compat.aliases import Nested, Tensor, TensorLike, TensorShape
 from tf1compat.errors import UnsupportedError
 from tf1compat.legacy.api.contrib.distributions.base import lose_count_if_validating
 from tf1compat.legacy.namespace import tf1
@@ -103,6 +104,12 @@ class SoftmaxCentered(BaseBijector):
     def _forward_event_shape_tensor(self, input_shape: Tensor) -> Tensor:
         return input_shape + 1
 
+    def _inverse_event_shape(self, output_shape: TensorShape) -> TensorShape:
+        return tf1.TensorShape([None if size is None else size - 1 for size in output_shape.as_list()])
+
+    def _inverse_event_shape_tensor(self, output_shape: Tensor) -> Tensor:
+        return output_shape - 1
+
     def _forward(self, x: Tensor) -> Tensor:
         return tf1.nn.softmax(tf1.concat([x, tf1.zeros_like(x[..., :1])], axis=-1))
 
@@ -121,8 +128,9 @@ class Invert(Bijector):
             name=name or f"invert_{bijector.name}",
         )
         self.bijector = bijector
-        self._forward, self._forward_log_det_jacobian = bijector._inverse, bijector._inverse_log_det_jacobian
-        self._inverse, self._inverse_log_det_jacobian = bijector._forward, bijector._forward_log_det_jacobian
+        for suffix in ("", "_log_det_jacobian", "_event_shape", "_event_shape_tensor"):
+            setattr(self, f"_forward{suffix}", getattr(bijector, f"_inverse{suffix}"))
+            setattr(self, f"_inverse{suffix}", getattr(bijector, f"_forward{suffix}"))
 
 
 class Chain(Bijector):
@@ -141,20 +149,18 @@ class Chain(Bijector):
             forward_min_event_ndims=rank, is_constant_jacobian=linear, validate_args=validate_args, name=name
         )
 
-    def _forward_event_shape(self, input_shape: TensorShape) -> TensorShape:
-        for bijector in reversed(self.bijectors):
-            input_shape = bijector.forward_event_shape(input_shape)
-        return input_shape
+    def _through_all(self, method: str, value: Nested) -> Nested:
+        """Pass a tensor or a shape through this method of each bijector, in the order that its direction needs."""
+        for bijector in self.bijectors[::-1] if method.startswith("forward") else self.bijectors:
+            value = getattr(bijector, method)(value)
+        return value
 
-    def _forward(self, x: Tensor) -> Tensor:
-        for bijector in reversed(self.bijectors):
-            x = bijector.forward(x)
-        return x
-
-    def _inverse(self, y: Tensor) -> Tensor:
-        for bijector in self.bijectors:
-            y = bijector.inverse(y)
-        return y
+    _forward = partialmethod(_through_all, "forward")
+    _forward_event_shape = partialmethod(_through_all, "forward_event_shape")
+    _forward_event_shape_tensor = partialmethod(_through_all, "forward_event_shape_tensor")
+    _inverse = partialmethod(_through_all, "inverse")
+    _inverse_event_shape = partialmethod(_through_all, "inverse_event_shape")
+    _inverse_event_shape_tensor = partialmethod(_through_all, "inverse_event_shape_tensor")
 
     def _inverse_log_det_jacobian(self, y: Tensor) -> Tensor:
         total = tf1.zeros([], y.dtype)

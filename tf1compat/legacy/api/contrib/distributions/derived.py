@@ -5,14 +5,20 @@ from typing import Optional, Tuple
 from tf1compat._tf.contrib import static_value_as_shape
 from tf1compat.aliases import Shape, Tensor, TensorLike, TensorShape
 from tf1compat.errors import UnsupportedError
-from tf1compat.legacy.api.contrib.distributions.base import DerivedDistribution, Distribution
+from tf1compat.legacy.api.contrib.distributions.base import ContribDistribution, Distribution
 from tf1compat.legacy.api.contrib.distributions.bijectors import Bijector, Identity
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt
 from tf1compat.legacy.shapes import depth
 
 
-class TransformedDistribution(DerivedDistribution):
+class _DerivedDistribution(ContribDistribution):
+    def __init__(self, inner: Distribution, validate_args: bool, name: str) -> None:
+        super().__init__(inner.dtype, inner.reparameterization_type, validate_args, inner.allow_nan_stats, name)
+        self.distribution = inner
+
+
+class TransformedDistribution(_DerivedDistribution):
     """The distribution of `bijector.forward(sample)`. The two shapes first repeat a distribution over one number."""
 
     def __init__(
@@ -121,7 +127,7 @@ class TransformedDistribution(DerivedDistribution):
         return tf1.concat([self.batch_shape_tensor(), self.event_shape_tensor()], axis=0)
 
 
-class Independent(DerivedDistribution):
+class Independent(_DerivedDistribution):
     """A distribution that takes the last batch axes of `distribution` as part of one event."""
 
     def __init__(

@@ -1,24 +1,20 @@
 """Distributions that first choose one of several components, and then sample from it."""
 
-from typing import Any, List, Optional
+from typing import List, Optional
 
 from tf1compat._tf.contrib import distribution_util
 from tf1compat.aliases import Tensor, TensorLike, TensorShape
-from tf1compat.legacy.api.contrib.distributions.base import Distribution, MethodsOf1_0, lose_count_if_validating
+from tf1compat.legacy.api.contrib.distributions.base import ContribDistribution, Distribution
 from tf1compat.legacy.namespace import tf1
-from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15, other_op_count
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, other_op_count
 from tf1compat.legacy.shapes import size
 
-_core: Any = tf1.distributions
 
-
-class _Mixture(MethodsOf1_0, _core.Distribution):
-    @op_count_of_1_15
+class _Mixture(ContribDistribution):
     def __init__(
         self, choice: Distribution, component: Distribution, validate_args: bool, allow_nan_stats: bool, name: str
     ) -> None:
-        lose_count_if_validating(self, validate_args)
-        super().__init__(component.dtype, _core.NOT_REPARAMETERIZED, validate_args, allow_nan_stats, name=name)
+        super().__init__(component.dtype, tf1.distributions.NOT_REPARAMETERIZED, validate_args, allow_nan_stats, name)
         self._choice, self._component, self._event_rank = choice, component, component.event_shape.ndims
 
     def _event_shape(self) -> TensorShape:

@@ -1,49 +1,27 @@
 """The functions of `tf.contrib.estimator` that wrap an optimizer, a model function or an estimator."""
 
-from typing import Any, Dict, Iterable, List, Optional, Sequence, Tuple, Union
+from typing import Any, Dict, Optional, Sequence, Union
 
-from tf1compat._tf import tf, v1
-from tf1compat.aliases import Function, Nested, Operation, Optimizer, Tensor, TensorLike, Variable
+from tf1compat._tf import tf
+from tf1compat.aliases import Function, Nested, Operation, Optimizer, TensorLike
 from tf1compat.errors import UnsupportedError, UsageError
+from tf1compat.legacy.api.contrib.opt.base import GradientPairs, OptimizerWrapper
 from tf1compat.legacy.namespace import tf1
-
-__all__ = [
-    "TowerOptimizer",
-    "call_logit_fn",
-    "clip_gradients_by_norm",
-    "export_all_saved_models",
-    "export_saved_model_for_mode",
-    "forward_features",
-    "replicate_model_fn",
-]
+from tf1compat.signatures import OldSignature
 
 #: A `tf.estimator.Estimator`.
 CoreEstimator = Any
-_Optimizer: Any = v1.train.Optimizer
 
 
-class TowerOptimizer(_Optimizer):
+class TowerOptimizer(OptimizerWrapper):
     """An optimizer around another. With the one tower that `replicate_model_fn` builds, it changes nothing."""
 
     def __init__(self, optimizer_or_optimizer_fn: Union[Optimizer, Function]) -> None:
-        given = optimizer_or_optimizer_fn
-        self._optimizer = given() if callable(given) else given
-        super().__init__(False, self._optimizer.get_name())
-
-    def compute_gradients(self, *args: Any, **kwargs: Any) -> List[Tuple[Tensor, Variable]]:
-        return self._optimizer.compute_gradients(*args, **kwargs)
+        optimizer = optimizer_or_optimizer_fn() if callable(optimizer_or_optimizer_fn) else optimizer_or_optimizer_fn
+        super().__init__(optimizer, optimizer.get_name())
 
     def apply_gradients(self, *args: Any, **kwargs: Any) -> Operation:
-        return self._optimizer.apply_gradients(*args, **kwargs)
-
-    def get_slot(self, *args: Any, **kwargs: Any) -> Optional[Variable]:
-        return self._optimizer.get_slot(*args, **kwargs)
-
-    def get_slot_names(self) -> List[str]:
-        return self._optimizer.get_slot_names()
-
-    def variables(self) -> List[Variable]:
-        return self._optimizer.variables()
+        return self._opt.apply_gradients(*args, **kwargs)
 
 
 class _ClippingOptimizer(TowerOptimizer):
@@ -51,9 +29,7 @@ class _ClippingOptimizer(TowerOptimizer):
         super().__init__(optimizer)
         self._clip_norm = clip_norm
 
-    def apply_gradients(
-        self, grads_and_vars: Iterable[Tuple[Tensor, Variable]], *args: Any, **kwargs: Any
-    ) -> Operation:
+    def apply_gradients(self, grads_and_vars: GradientPairs, *args: Any, **kwargs: Any) -> Operation:
         gradients, variables = zip(*grads_and_vars)
         clipped, _ = tf1.clip_by_global_norm(gradients, self._clip_norm)
         return super().apply_gradients(list(zip(clipped, variables)), *args, **kwargs)
@@ -72,16 +48,6 @@ def replicate_model_fn(
             "For more, use tf.estimator.RunConfig(train_distribute=tf.distribute.MirroredStrategy())."
         )
     return model_fn
-
-
-def call_with_accepted(function: Function, *args: Any, **offered: Any) -> Any:
-    """Call `function` with those of the `offered` keywords that it has parameters for."""
-    wanted = tf1.python.util.function_utils.fn_args(function)
-    return function(*args, **{name: value for name, value in offered.items() if name in wanted})
-
-
-def call_logit_fn(logit_fn: Function, features: Nested, mode: str, params: object, config: object) -> Nested:
-    return call_with_accepted(logit_fn, features=features, mode=mode, params=params, config=config)
 
 
 def forward_features(
@@ -119,13 +85,8 @@ def export_all_saved_models(estimator: CoreEstimator, *args: Any, **kwargs: Any)
 
 
 def export_saved_model_for_mode(
-    estimator: CoreEstimator,
-    export_dir_base: str,
-    input_receiver_fn: Function,
-    assets_extra: Optional[Dict[str, str]] = None,
-    as_text: bool = False,
-    checkpoint_path: Optional[str] = None,
-    mode: str = "infer",
+    estimator: CoreEstimator, export_dir_base: str, input_receiver_fn: Function, *args: Any, **kwargs: Any
 ) -> bytes:
-    receivers = {mode: input_receiver_fn}
-    return export_all_saved_models(estimator, export_dir_base, receivers, assets_extra, as_text, checkpoint_path)
+    options = OldSignature("assets_extra as_text checkpoint_path mode").keywords(args, kwargs)
+    receivers = {options.pop("mode", "infer"): input_receiver_fn}
+    return export_all_saved_models(estimator, export_dir_base, receivers, **options)

@@ -2,10 +2,13 @@
 
 from tf1compat.legacy.registry import register
 from tf1compat.name_tables import NameTable, moved
+from tf1compat.signatures import OldSignature
 
 _PYTHON = "tensorflow.python"
 _OPS = [".functions", "tf_slim.ops.arg_scope", "tf_slim.ops.variables", "tf_slim.ops.framework_ops"]
+_CHECKPOINT_READERS = "init_from_checkpoint list_variables load_checkpoint load_variable"
 _IN_TENSORFLOW = {
+    **moved("", "tf.train", _CHECKPOINT_READERS),
     **moved("", "tf", "argsort sort is_tensor CriticalSection TensorSpec"),
     **moved("", "tf", "assert_same_float_dtype assert_scalar convert_to_tensor_or_sparse_tensor"),
     **moved("", f"{_PYTHON}.framework.ops", "prepend_name_scope strip_name_scope"),
@@ -18,6 +21,8 @@ _IN_TENSORFLOW = {
     "load_and_remap_matrix_initializer": f"{_PYTHON}.training.checkpoint_ops:_load_and_remap_matrix_initializer",
     "load_embedding_initializer": f"{_PYTHON}.training.checkpoint_ops:_load_embedding_initializer",
 }
+_OLD_KEYWORDS = OldSignature(renamed=dict.fromkeys(["checkpoint_dir", "filepattern"], "ckpt_dir_or_file"))
+_WRAPPERS = dict.fromkeys(_CHECKPOINT_READERS.split(), _OLD_KEYWORDS)
 
 register(
     NameTable(
@@ -44,6 +49,7 @@ register(
             "python.ops.sort_ops": [f"{_PYTHON}.ops.sort_ops"],
         },
         names={**_IN_TENSORFLOW, "nest": "tf.python.util.nest"},
+        wrappers=_WRAPPERS,
     ),
-    NameTable(under="contrib.framework.python.framework", names=_IN_TENSORFLOW),
+    NameTable(under="contrib.framework.python.framework", names=_IN_TENSORFLOW, wrappers=_WRAPPERS),
 )

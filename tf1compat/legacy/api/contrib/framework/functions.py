@@ -9,22 +9,6 @@ from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
 
 
-def load_checkpoint(filepattern: str) -> object:
-    return tf1.train.load_checkpoint(filepattern)
-
-
-def load_variable(checkpoint_dir: str, name: str) -> TensorLike:
-    return tf1.train.load_variable(checkpoint_dir, name)
-
-
-def list_variables(checkpoint_dir: str) -> List[Tuple[str, Shape]]:
-    return tf1.train.list_variables(checkpoint_dir)
-
-
-def init_from_checkpoint(checkpoint_dir: str, assignment_map: Mapping[str, object]) -> None:
-    tf1.train.init_from_checkpoint(checkpoint_dir, assignment_map)
-
-
 def reduce_sum_n(tensors: Sequence[Tensor], name: Optional[str] = None) -> Tensor:
     with tf1.name_scope(name, "reduce_sum_n"):
         sums = [tf1.reduce_sum(tensor) for tensor in tensors]

@@ -1,22 +1,19 @@
 """`tf.contrib.layers`: those of tf-slim, and the ones that it left out."""
 
 from tf1compat.legacy.registry import register
-from tf1compat.name_tables import NameTable
+from tf1compat.name_tables import NameTable, submodules
 
 _LAYERS = [".encoders", ".scaling", ".columns", ".column_inputs", "tf_slim.layers", "tf_slim.layers.layers"]
+_SAFE_LOOKUP = "tf.nn.safe_embedding_lookup_sparse"
+_NAMES = {"safe_embedding_lookup_sparse": _SAFE_LOOKUP, "SPARSE_FEATURE_CROSS_DEFAULT_HASH_KEY": 0xDECAFCAFFE}
+_FILES = {
+    **submodules("", "embedding_ops encoders", ".encoders"),
+    "feature_column": [".columns"],
+    "feature_column_ops": [".column_inputs"],
+}
 
 register(
-    NameTable(
-        under="contrib.layers",
-        on_first_use="..slim.repairs",
-        modules={
-            "": _LAYERS,
-            "feature_column": [".columns"],
-            "python.layers": _LAYERS,
-            "python.layers.embedding_ops": [".encoders"],
-            "python.layers.encoders": [".encoders"],
-            "python.layers.feature_column": [".columns"],
-            "python.layers.feature_column_ops": [".column_inputs"],
-        },
-    )
+    NameTable("contrib.layers", _NAMES, {"": _LAYERS, "feature_column": [".columns"]}, on_first_use="..slim.repairs"),
+    NameTable("contrib.layers.python.layers", _NAMES, {"": _LAYERS, **_FILES}, on_first_use="..slim.repairs"),
+    NameTable("contrib.layers.python.layers.embedding_ops", {"safe_embedding_lookup_sparse": _SAFE_LOOKUP}),
 )

@@ -1,35 +1,19 @@
 """The feature columns of `tf.contrib.layers`, made as the `tf.feature_column` ones that succeeded them."""
 
-from typing import Any, Dict, Iterable, Optional, Sequence, Tuple
+from typing import Any, Dict, Iterable, Optional, Sequence
 
 from tf1compat import locations
 from tf1compat._tf import tf, v1
 from tf1compat._tf.v2.columns import RemainderColumn
 from tf1compat.aliases import DType, Function, Initializer, Nested
 from tf1compat.errors import KnownDifferenceWarning, UnsupportedError
-
-__all__ = [
-    "SPARSE_FEATURE_CROSS_DEFAULT_HASH_KEY",
-    "bucketized_column",
-    "create_feature_spec_for_parsing",
-    "crossed_column",
-    "embedding_column",
-    "one_hot_column",
-    "real_valued_column",
-    "shared_embedding_columns",
-    "sparse_column_with_hash_bucket",
-    "sparse_column_with_integerized_feature",
-    "sparse_column_with_keys",
-    "sparse_column_with_vocabulary_file",
-    "weighted_sparse_column",
-]
-
-SPARSE_FEATURE_CROSS_DEFAULT_HASH_KEY = 0xDECAFCAFFE
+from tf1compat.signatures import OldSignature
 
 #: One of the objects that the functions of `tf.feature_column` return.
 FeatureColumn = Any
 
 _core = v1.feature_column
+_EMBEDDING_OPTIONS = "ckpt_to_load_from tensor_name_in_ckpt max_norm trainable"
 
 
 def _with_combiner(column: FeatureColumn, combiner: Optional[str]) -> FeatureColumn:
@@ -121,30 +105,17 @@ def one_hot_column(sparse_id_column: FeatureColumn) -> FeatureColumn:
     return _core.indicator_column(sparse_id_column)
 
 
-def embedding_column(
-    sparse_id_column: FeatureColumn,
-    dimension: int,
-    combiner: str = "mean",
-    initializer: Initializer = None,
-    *args: Any,
-    **kwargs: Any,
-) -> FeatureColumn:
-    initializer = initializer or _embedding_initializer(sparse_id_column)
-    return _core.embedding_column(sparse_id_column, dimension, combiner, initializer, *args, **kwargs)
+def embedding_column(sparse_id_column: FeatureColumn, *args: Any, **kwargs: Any) -> FeatureColumn:
+    options = OldSignature(f"dimension combiner initializer {_EMBEDDING_OPTIONS}").keywords(args, kwargs)
+    options["initializer"] = options.get("initializer") or _embedding_initializer(sparse_id_column)
+    return _core.embedding_column(sparse_id_column, **options)
 
 
-def shared_embedding_columns(
-    sparse_id_columns: Sequence[FeatureColumn],
-    dimension: int,
-    combiner: str = "mean",
-    shared_embedding_name: Optional[str] = None,
-    initializer: Initializer = None,
-    *args: Any,
-    **kwargs: Any,
-) -> Tuple[FeatureColumn, ...]:
-    initializer = initializer or _embedding_initializer(sparse_id_columns[0])
-    options = (combiner, initializer, shared_embedding_name, *args)
-    return tuple(_core.shared_embedding_columns(sparse_id_columns, dimension, *options, **kwargs))
+def shared_embedding_columns(sparse_id_columns: Sequence[FeatureColumn], *args: Any, **kwargs: Any) -> tuple:
+    order = f"dimension combiner shared_embedding_name initializer {_EMBEDDING_OPTIONS}"
+    options = OldSignature(order, {"shared_embedding_name": "shared_embedding_collection_name"}).keywords(args, kwargs)
+    options["initializer"] = options.get("initializer") or _embedding_initializer(sparse_id_columns[0])
+    return tuple(_core.shared_embedding_columns(sparse_id_columns, **options))
 
 
 def _embedding_initializer(ids: FeatureColumn) -> Initializer:

@@ -1,6 +1,6 @@
 """The embedding layers of `tf.contrib.layers`, which tf-slim left out."""
 
-from typing import Any, Optional
+from typing import Optional
 
 from tf1compat.aliases import Function, Initializer, Nested, Reuse, Scope, Shape, Tensor, TensorLike, Variable
 from tf1compat.errors import UsageError
@@ -43,7 +43,7 @@ def bow_encoder(
         if not sparse_lookup:
             return tf1.reduce_mean(tf1.nn.embedding_lookup(table, ids), axis=1)
         sparse_ids = ids if isinstance(ids, tf1.SparseTensor) else tf1.contrib.layers.dense_to_sparse(ids)
-        return safe_embedding_lookup_sparse([table], sparse_ids, default_id=0)
+        return tf1.nn.safe_embedding_lookup_sparse([table], sparse_ids, default_id=0)
 
 
 def embedding_lookup_unique(
@@ -58,18 +58,6 @@ def embedding_lookup_unique(
         vectors = tf1.reshape(tf1.gather(rows, places), tf1.concat([shape, tf1.shape(rows)[1:]], axis=0))
         vectors.set_shape(ids.shape.concatenate(rows.shape[1:]))
         return vectors
-
-
-def safe_embedding_lookup_sparse(
-    embedding_weights: Nested,
-    sparse_ids: Tensor,
-    sparse_weights: Optional[Tensor] = None,
-    combiner: Optional[str] = None,
-    *args: Any,
-    **kwargs: Any,
-) -> Tensor:
-    lookup = tf1.nn.safe_embedding_lookup_sparse
-    return lookup(embedding_weights, sparse_ids, sparse_weights, combiner or "mean", *args, **kwargs)
 
 
 def _table(shape: Shape, initializer: Initializer, regularizer: Optional[Function], trainable: bool) -> Variable:

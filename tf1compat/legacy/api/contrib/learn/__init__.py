@@ -6,7 +6,7 @@ from tf1compat.name_tables import NameTable, submodules
 _ESTIMATORS = [".specs", ".inputs", ".estimator", ".canned"]
 _MODULES = {
     "": [*_ESTIMATORS, ".batches"],
-    **submodules("", "datasets datasets.base", ".datasets", ".downloads"),
+    **submodules("", "datasets datasets.base", ".datasets"),
     "datasets.mnist": [".mnist"],
     "estimators": _ESTIMATORS,
     **submodules("estimators", "model_fn prediction_key run_config", ".specs"),
@@ -23,6 +23,7 @@ _NAMES = {
     "experiment.Experiment": ".experiments:Experiment",
     "learn_runner.run": ".experiments:run",
     "monitors.ValidationMonitor": ".experiments:ValidationMonitor",
+    **dict.fromkeys(["preprocessing.TOKENIZER_RE", "preprocessing.text.TOKENIZER_RE"], ".preprocessing:TOKENIZER_RE"),
     "NanLossDuringTrainingError": "tf.train.NanLossDuringTrainingError",
 }
 

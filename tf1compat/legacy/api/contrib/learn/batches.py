@@ -39,37 +39,22 @@ def read_batch_examples(
         return tf1.train.shuffle_batch_join(sources, batch_size, queue_capacity, kept, seed, **options)
 
 
-def read_batch_features(
-    file_pattern: Union[str, Sequence[str]],
-    batch_size: TensorLike,
-    features: Dict[str, object],
-    reader: Function,
-    randomize_input: bool = True,
-    num_epochs: Optional[int] = None,
-    queue_capacity: int = 10000,
-    feature_queue_capacity: int = 100,
-    reader_num_threads: int = 1,
-    num_enqueue_threads: int = 2,
-    parse_fn: Optional[Function] = None,
-    name: Optional[str] = None,
-    read_batch_size: Optional[int] = None,
-) -> Dict[str, Tensor]:
+def read_batch_features(*args: Any, **kwargs: Any) -> Dict[str, Tensor]:
     """Read and parse batches. They are parsed on demand, so the options of their second queue have no effect."""
-    reading = (randomize_input, num_epochs, queue_capacity, reader_num_threads, read_batch_size or batch_size)
-    examples = read_batch_examples(file_pattern, batch_size, reader, *reading, parse_fn, name)
-    return tf1.parse_example(examples, features)
+    options = OldSignature(
+        "file_pattern batch_size features reader randomize_input num_epochs queue_capacity feature_queue_capacity "
+        "reader_num_threads num_enqueue_threads parse_fn name read_batch_size",
+        renamed={"reader_num_threads": "num_threads"},
+        ignored="feature_queue_capacity num_enqueue_threads",
+    ).keywords(args, kwargs)
+    features = options.pop("features")
+    options["read_batch_size"] = options.get("read_batch_size") or options["batch_size"]
+    return tf1.parse_example(read_batch_examples(**options), features)
 
 
-def read_batch_record_features(
-    file_pattern: Union[str, Sequence[str]],
-    batch_size: TensorLike,
-    features: Dict[str, object],
-    *args: Any,
-    **kwargs: Any,
-) -> Dict[str, Tensor]:
-    signature = OldSignature("randomize_input num_epochs queue_capacity reader_num_threads name")
-    options = signature.keywords(args, kwargs)
-    return read_batch_features(file_pattern, batch_size, features, tf1.TFRecordReader, **options)
+def read_batch_record_features(*args: Any, **kwargs: Any) -> Dict[str, Tensor]:
+    signature = OldSignature("_ _ _ randomize_input num_epochs queue_capacity reader_num_threads name")
+    return signature(read_batch_features, *args, reader=tf1.TFRecordReader, **kwargs)
 
 
 def _matching_files(file_pattern: Union[str, Sequence[str]]) -> List[str]:

@@ -1,185 +1,124 @@
 """The canned estimators of `tf.contrib.learn`."""
 
-from typing import Any, List, Optional, Sequence
+from typing import Any, Dict, Optional, Sequence
 
 from tf1compat._tf import tf
 from tf1compat.aliases import Activation, Function, Nested, Optimizer
-from tf1compat.errors import UnsupportedError
+from tf1compat.errors import UnsupportedError, UsageError
+from tf1compat.legacy.api.contrib.learn import models
 from tf1compat.legacy.api.contrib.learn.estimator import Estimator
-from tf1compat.legacy.api.contrib.learn.inputs import Arrays
-from tf1compat.legacy.api.contrib.learn.models import (
-    ClassificationHead,
-    DeepPart,
-    Head,
-    LinearPart,
-    Part,
-    RegressionHead,
-    model_fn_of,
-)
+from tf1compat.signatures import OldSignature
 
 #: Feature columns, in any collection.
 Columns = Any
 
+# A linear or a deep estimator is the combined one with a single part. It takes that part's options without a prefix.
+_LINEAR = {name: f"linear_{name}" for name in ("feature_columns", "optimizer")}
+_DEEP = {name: f"dnn_{name}" for name in ("feature_columns", "optimizer", "hidden_units", "activation_fn", "dropout")}
+
 
 class _CannedEstimator(Estimator):
-    """The base of the canned estimators. It takes the options that they share, by keyword."""
+    """The base of the canned estimators."""
 
-    _main_output: str
+    #: How the arguments of the class become those of `_model_fn_for`.
+    _SIGNATURE: OldSignature
+    _MAIN_OUTPUT: str
 
-    def __init__(
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        options = self._SIGNATURE.keywords(args, kwargs)
+        general = {name: options.pop(name, None) for name in ("model_dir", "config", "feature_engineering_fn")}
+        super().__init__(self._model_fn_for(self._take_head(options), **options), **general)
+
+    def _take_head(self, options: Dict[str, Any]) -> models.Head:
+        """Return the head, and remove its option from `options`."""
+        raise NotImplementedError
+
+    def _model_fn_for(
         self,
-        parts: Sequence[Part],
-        head: Head,
-        model_dir: Optional[str],
-        weight_column_name: Optional[str],
-        *,
-        gradient_clip_norm: Optional[float] = None,
-        config: object = None,
-        feature_engineering_fn: Optional[Function] = None,
-        fix_global_step_increment_bug: bool = False,
-        input_layer_min_slice_size: Optional[int] = None,
-        **unsupported: Any,
-    ) -> None:
-        name, asked = type(self).__name__, ", ".join(option for option, value in unsupported.items() if value)
-        if asked:
-            raise UnsupportedError(f"tf.contrib.learn.{name} does not support {asked}: use tf.estimator.{name}")
-        parts = [part._replace(columns=list(part.columns)) for part in parts if part.columns]
-        # Each part's optimizer advanced the global step, so a combined model took half as many steps as asked.
-        steps_per_batch = 1 if fix_global_step_increment_bug else len(parts)
-        model_fn = model_fn_of(parts, head, weight_column_name, gradient_clip_norm, steps_per_batch)
-        super().__init__(model_fn, model_dir, config, None, feature_engineering_fn)
-
-    def predict(  # type: ignore[override]
-        self,
-        x: Arrays = None,
-        input_fn: Optional[Function] = None,
-        batch_size: Optional[int] = None,
-        outputs: Optional[List[str]] = None,
-        as_iterable: bool = True,
-    ) -> Nested:
-        if outputs:
-            return super().predict(x, input_fn, batch_size, outputs, as_iterable)
-        return self._predict_one(self._main_output, x, input_fn, batch_size, as_iterable)
-
-    def _predict_one(
-        self,
-        key: str,
-        x: Arrays = None,
-        input_fn: Optional[Function] = None,
-        batch_size: Optional[int] = None,
-        as_iterable: bool = True,
-    ) -> Nested:
-        results = super().predict(x, input_fn, batch_size, [key], as_iterable)
-        return (result[key] for result in results) if as_iterable else results[key]
-
-
-class _Classifier(_CannedEstimator):
-    _main_output = "classes"
-
-    def predict_classes(self, *args: Any, **kwargs: Any) -> Nested:
-        return self._predict_one("classes", *args, **kwargs)
-
-    def predict_proba(self, *args: Any, **kwargs: Any) -> Nested:
-        return self._predict_one("probabilities", *args, **kwargs)
-
-
-class _Regressor(_CannedEstimator):
-    _main_output = "scores"
-
-    def predict_scores(self, *args: Any, **kwargs: Any) -> Nested:
-        return self._predict_one("scores", *args, **kwargs)
-
-
-class LinearClassifier(_Classifier):
-    def __init__(
-        self,
-        feature_columns: Columns,
-        model_dir: Optional[str] = None,
-        n_classes: int = 2,
-        weight_column_name: Optional[str] = None,
-        optimizer: Optimizer = None,
-        **options: Any,
-    ) -> None:
-        linear = LinearPart(feature_columns, optimizer)
-        super().__init__([linear], ClassificationHead(n_classes), model_dir, weight_column_name, **options)
-
-
-class LinearRegressor(_Regressor):
-    def __init__(
-        self,
-        feature_columns: Columns,
-        model_dir: Optional[str] = None,
-        weight_column_name: Optional[str] = None,
-        optimizer: Optimizer = None,
-        *,
-        label_dimension: int = 1,
-        **options: Any,
-    ) -> None:
-        linear = LinearPart(feature_columns, optimizer)
-        super().__init__([linear], RegressionHead(label_dimension), model_dir, weight_column_name, **options)
-
-
-class DNNClassifier(_Classifier):
-    def __init__(
-        self,
-        hidden_units: Sequence[int],
-        feature_columns: Columns,
-        model_dir: Optional[str] = None,
-        n_classes: int = 2,
-        weight_column_name: Optional[str] = None,
-        optimizer: Optimizer = None,
-        activation_fn: Activation = tf.nn.relu,
-        dropout: Optional[float] = None,
-        **options: Any,
-    ) -> None:
-        deep = DeepPart(feature_columns, optimizer, hidden_units, activation_fn, dropout)
-        super().__init__([deep], ClassificationHead(n_classes), model_dir, weight_column_name, **options)
-
-
-class DNNRegressor(_Regressor):
-    def __init__(
-        self,
-        hidden_units: Sequence[int],
-        feature_columns: Columns,
-        model_dir: Optional[str] = None,
-        weight_column_name: Optional[str] = None,
-        optimizer: Optimizer = None,
-        activation_fn: Activation = tf.nn.relu,
-        dropout: Optional[float] = None,
-        *,
-        label_dimension: int = 1,
-        **options: Any,
-    ) -> None:
-        deep = DeepPart(feature_columns, optimizer, hidden_units, activation_fn, dropout)
-        super().__init__([deep], RegressionHead(label_dimension), model_dir, weight_column_name, **options)
-
-
-class _Combined(_CannedEstimator):
-    def __init__(
-        self,
-        head: Head,
-        model_dir: Optional[str],
-        *,
+        head: models.Head,
         weight_column_name: Optional[str] = None,
         linear_feature_columns: Columns = None,
         linear_optimizer: Optimizer = None,
         dnn_feature_columns: Columns = None,
         dnn_optimizer: Optimizer = None,
-        dnn_hidden_units: Sequence[int] = (),
+        dnn_hidden_units: Optional[Sequence[int]] = None,
         dnn_activation_fn: Activation = tf.nn.relu,
         dnn_dropout: Optional[float] = None,
-        **options: Any,
-    ) -> None:
-        deep = DeepPart(dnn_feature_columns, dnn_optimizer, dnn_hidden_units, dnn_activation_fn, dnn_dropout)
-        linear = LinearPart(linear_feature_columns, linear_optimizer)
-        super().__init__([deep, linear], head, model_dir, weight_column_name, **options)
+        gradient_clip_norm: Optional[float] = None,
+        fix_global_step_increment_bug: bool = False,
+        input_layer_min_slice_size: Optional[int] = None,
+        **unsupported: Any,
+    ) -> Function:
+        name, asked = type(self).__name__, ", ".join(option for option, value in unsupported.items() if value)
+        if asked:
+            raise UnsupportedError(f"tf.contrib.learn.{name} does not support {asked}: use tf.estimator.{name}")
+        deep = models.DeepPart(dnn_feature_columns, dnn_optimizer, dnn_hidden_units, dnn_activation_fn, dnn_dropout)
+        both: Sequence[models.Part] = (deep, models.LinearPart(linear_feature_columns, linear_optimizer))
+        parts = [part._replace(columns=list(part.columns)) for part in both if part.columns]
+        if not parts or (deep.columns and deep.hidden_units is None):
+            raise UsageError(f"tf.contrib.learn.{name} needs feature columns, and hidden units for a deep model")
+        # Each part's optimizer advanced the global step, so a combined model took half as many steps as asked.
+        steps_per_batch = 1 if fix_global_step_increment_bug else len(parts)
+        return models.model_fn_of(parts, head, weight_column_name, gradient_clip_norm, steps_per_batch)
+
+    def predict(self, *args: Any, **kwargs: Any) -> Nested:
+        """Return the named `outputs`, or by default the classes or scores alone."""
+        options = OldSignature("x input_fn batch_size outputs as_iterable").keywords(args, kwargs)
+        outputs = options.pop("outputs", None)
+        return super().predict(outputs=outputs, **options) if outputs else self._predict(self._MAIN_OUTPUT, **options)
+
+    def _predict(self, output: str, *args: Any, **kwargs: Any) -> Nested:
+        options = OldSignature("x input_fn batch_size as_iterable").keywords(args, kwargs)
+        results = super().predict(outputs=[output], **options)
+        return (result[output] for result in results) if options.get("as_iterable", True) else results[output]
 
 
-class DNNLinearCombinedClassifier(_Combined, _Classifier):
-    def __init__(self, model_dir: Optional[str] = None, n_classes: int = 2, **options: Any) -> None:
-        super().__init__(ClassificationHead(n_classes), model_dir, **options)
+class _Classifier(_CannedEstimator):
+    _MAIN_OUTPUT = "classes"
+
+    def _take_head(self, options: Dict[str, Any]) -> models.Head:
+        return models.ClassificationHead(options.pop("n_classes", 2))
+
+    def predict_classes(self, *args: Any, **kwargs: Any) -> Nested:
+        return self._predict("classes", *args, **kwargs)
+
+    def predict_proba(self, *args: Any, **kwargs: Any) -> Nested:
+        return self._predict("probabilities", *args, **kwargs)
 
 
-class DNNLinearCombinedRegressor(_Combined, _Regressor):
-    def __init__(self, model_dir: Optional[str] = None, *, label_dimension: int = 1, **options: Any) -> None:
-        super().__init__(RegressionHead(label_dimension), model_dir, **options)
+class _Regressor(_CannedEstimator):
+    _MAIN_OUTPUT = "scores"
+
+    def _take_head(self, options: Dict[str, Any]) -> models.Head:
+        return models.RegressionHead(options.pop("label_dimension", 1))
+
+    def predict_scores(self, *args: Any, **kwargs: Any) -> Nested:
+        return self._predict("scores", *args, **kwargs)
+
+
+class LinearClassifier(_Classifier):
+    _SIGNATURE = OldSignature("feature_columns model_dir n_classes weight_column_name optimizer", _LINEAR)
+
+
+class LinearRegressor(_Regressor):
+    _SIGNATURE = OldSignature("feature_columns model_dir weight_column_name optimizer", _LINEAR)
+
+
+class DNNClassifier(_Classifier):
+    _SIGNATURE = OldSignature(
+        "hidden_units feature_columns model_dir n_classes weight_column_name optimizer activation_fn dropout", _DEEP
+    )
+
+
+class DNNRegressor(_Regressor):
+    _SIGNATURE = OldSignature(
+        "hidden_units feature_columns model_dir weight_column_name optimizer activation_fn dropout", _DEEP
+    )
+
+
+class DNNLinearCombinedClassifier(_Classifier):
+    _SIGNATURE = OldSignature("model_dir n_classes")
+
+
+class DNNLinearCombinedRegressor(_Regressor):
+    _SIGNATURE = OldSignature("model_dir")

@@ -6,10 +6,11 @@ import numpy as np
 
 from tf1compat._tf import tf, v1
 from tf1compat.aliases import Function, Nested
-from tf1compat.legacy.api.contrib.estimator.extenders import CoreEstimator, call_with_accepted
+from tf1compat.legacy.api.contrib.estimator.extenders import CoreEstimator
 from tf1compat.legacy.api.contrib.learn.inputs import Arrays, input_fn_for
 from tf1compat.legacy.api.contrib.learn.specs import Hooks, MetricSpec, ModeKeys, ModelFnOps, RunConfig
 from tf1compat.legacy.namespace import tf1
+from tf1compat.signatures import OldSignature
 
 #: A metric function or a `MetricSpec` for each name, or for each pair of a name and a prediction's key.
 Metrics = Optional[Dict[Any, Any]]
@@ -50,16 +51,8 @@ class Estimator:
         self._core().train(input_fn_for(x, y, input_fn, batch_size, training=True), monitors, steps, max_steps)
         return self
 
-    def partial_fit(
-        self,
-        x: Arrays = None,
-        y: Arrays = None,
-        input_fn: Optional[Function] = None,
-        steps: int = 1,
-        *args: Any,
-        **kwargs: Any,
-    ) -> "Estimator":
-        return self.fit(x, y, input_fn, steps, *args, **kwargs)
+    def partial_fit(self, *args: Any, **kwargs: Any) -> "Estimator":
+        return OldSignature(defaults={"steps": 1})(self.fit, *args, **kwargs)
 
     def evaluate(
         self,
@@ -116,7 +109,8 @@ class Estimator:
             if self._feature_engineering_fn:
                 features, labels = self._feature_engineering_fn(features, labels)
             offered = {"mode": mode, "params": self.params, "config": self.config, "model_dir": self.model_dir}
-            ops = call_with_accepted(self._model_fn, features, labels, **offered)
+            wanted = tf1.python.util.function_utils.fn_args(self._model_fn)
+            ops = self._model_fn(features, labels, **{name: offered[name] for name in offered if name in wanted})
             if not isinstance(ops, ModelFnOps):
                 ops = ModelFnOps(mode, *ops)
             scores = dict(ops.eval_metric_ops or {})
@@ -135,28 +129,14 @@ class SKCompat:
     def __init__(self, estimator: Estimator) -> None:
         self._estimator = estimator
 
-    def fit(
-        self,
-        x: Arrays,
-        y: Arrays,
-        batch_size: int = 128,
-        steps: Optional[int] = None,
-        max_steps: Optional[int] = None,
-        monitors: Hooks = None,
-    ) -> "SKCompat":
-        self._estimator.fit(x, y, None, steps, batch_size, monitors, max_steps)
+    def fit(self, x: Arrays, y: Arrays, batch_size: int = 128, *args: Any, **kwargs: Any) -> "SKCompat":
+        options = OldSignature("steps max_steps monitors").keywords(args, kwargs)
+        self._estimator.fit(x, y, batch_size=batch_size, **options)
         return self
 
-    def score(
-        self,
-        x: Arrays,
-        y: Arrays,
-        batch_size: int = 128,
-        steps: Optional[int] = None,
-        metrics: Metrics = None,
-        name: Optional[str] = None,
-    ) -> Dict[str, float]:
-        return self._estimator.evaluate(x, y, batch_size=batch_size, steps=steps, metrics=metrics, name=name)
+    def score(self, x: Arrays, y: Arrays, batch_size: int = 128, *args: Any, **kwargs: Any) -> Dict[str, float]:
+        options = OldSignature("steps metrics name").keywords(args, kwargs)
+        return self._estimator.evaluate(x, y, batch_size=batch_size, **options)
 
     def predict(self, x: Arrays, batch_size: int = 128, outputs: Optional[List[str]] = None) -> Nested:
         return Estimator.predict(self._estimator, x, None, batch_size, outputs, as_iterable=False)

@@ -10,8 +10,7 @@ from tf1compat import changes
 from tf1compat._tf import tf, v1
 from tf1compat.aliases import DType, TensorLike
 from tf1compat.errors import UsageError
-from tf1compat.legacy.api.contrib.learn.datasets import Datasets
-from tf1compat.legacy.api.contrib.learn.downloads import maybe_download
+from tf1compat.legacy.api.contrib.learn.datasets import Datasets, maybe_download
 
 __all__ = [
     "DEFAULT_SOURCE_URL",

@@ -28,7 +28,7 @@ class LinearPart(NamedTuple):
 class DeepPart(NamedTuple):
     columns: List[FeatureColumn]
     optimizer: Optimizer
-    hidden_units: Sequence[int]
+    hidden_units: Optional[Sequence[int]]
     activation: Union[str, Activation]
     dropout: Optional[float]
     scope: str = "dnn"
@@ -38,7 +38,7 @@ class DeepPart(NamedTuple):
         activation = getattr(tf1.nn, self.activation) if isinstance(self.activation, str) else self.activation
         with v1.variable_scope(self.scope):
             net = column_inputs.input_from_feature_columns(features, self.columns)
-            for index, units in enumerate(self.hidden_units):
+            for index, units in enumerate(self.hidden_units or ()):
                 net = layers.fully_connected(net, units, activation, scope=f"hiddenlayer_{index}")
                 if self.dropout is not None and training:
                     net = layers.dropout(net, 1 - self.dropout)

@@ -14,15 +14,6 @@ from tf1compat.aliases import Function
 from tf1compat.files import atomic_path
 from tf1compat.legacy.namespace import resolve
 
-__all__ = [
-    "TOKENIZER_RE",
-    "ByteProcessor",
-    "CategoricalProcessor",
-    "CategoricalVocabulary",
-    "VocabularyProcessor",
-    "tokenizer",
-]
-
 #: An acronym, one hump of a CamelCase word, or a word with its hyphens and apostrophes.
 TOKENIZER_RE = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z][a-z]+(?=[A-Z])|[-'\w]+")
 

@@ -47,7 +47,6 @@ class DenseAndSparseUpdates:
 class OptimizerWrapper(BaseOptimizer):
     """An optimizer that adds something to the steps of another."""
 
-    @op_count_of_1_15
     def __init__(self, opt: Optimizer, name: str, use_locking: bool = False) -> None:
         super().__init__(use_locking, name)
         self._opt = opt

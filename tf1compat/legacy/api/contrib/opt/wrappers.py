@@ -6,9 +6,11 @@ from tf1compat._tf.contrib import variables_by_name
 from tf1compat.aliases import Grad, Nested, Operation, Optimizer, Tensor, TensorLike, Variable
 from tf1compat.legacy.api.contrib.opt.base import GradientPairs, OptimizerWrapper
 from tf1compat.legacy.namespace import tf1
+from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
 
 
 class MovingAverageOptimizer(OptimizerWrapper):
+    @op_count_of_1_15
     def __init__(
         self,
         opt: Optimizer,
@@ -57,6 +59,7 @@ class MovingAverageOptimizer(OptimizerWrapper):
 
 
 class VariableClippingOptimizer(OptimizerWrapper):
+    @op_count_of_1_15
     def __init__(
         self,
         opt: Optimizer,

@@ -3,16 +3,19 @@
 import abc
 from typing import Any, List, Optional, Union
 
-from tf1compat.aliases import Cell, DType, Function, Nested, Reuse, Scope, State, Step, Tensor, TensorLike
+from tf1compat.aliases import Cell, DType, Function, Nested, Reuse, State, Step, Tensor, TensorLike
 from tf1compat.legacy.api.contrib.rnn.base import LSTMStateTuple
 from tf1compat.legacy.api.contrib.rnn.block_cells import BlockLSTMWeights
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
 from tf1compat.legacy.shapes import size
+from tf1compat.signatures import OldSignature
 
 _Layer: Any = tf1.layers.Layer
 
 Steps = Union[Tensor, List[Tensor]]
+#: What every fused cell takes after its inputs.
+_OPTIONS = OldSignature("initial_state dtype sequence_length scope")
 
 
 def _as_tensor(steps: Steps) -> Tensor:
@@ -27,16 +30,6 @@ def _shaped_like(inputs: Steps, outputs: Steps) -> Steps:
     return _as_list(outputs) if isinstance(inputs, list) else _as_tensor(outputs)
 
 
-def _options(
-    initial_state: State = None,
-    dtype: Optional[DType] = None,
-    sequence_length: Optional[TensorLike] = None,
-    scope: Scope = None,
-) -> dict:
-    """Return by name what every fused cell takes after its inputs."""
-    return {"initial_state": initial_state, "dtype": dtype, "sequence_length": sequence_length, "scope": scope}
-
-
 class FusedRNNCell(abc.ABC):
     @abc.abstractmethod
     def __call__(self, inputs: Steps, *args: Any, **kwargs: Any) -> Step:
@@ -48,7 +41,7 @@ class FusedRNNCellAdaptor(FusedRNNCell):
         self._cell, self._dynamic = cell, use_dynamic_rnn
 
     def __call__(self, inputs: Steps, *args: Any, **kwargs: Any) -> Step:
-        options = _options(*args, **kwargs)
+        options = _OPTIONS.keywords(args, kwargs)
         if self._dynamic:
             outputs, state = tf1.nn.dynamic_rnn(self._cell, _as_tensor(inputs), time_major=True, **options)
         else:
@@ -61,8 +54,8 @@ class TimeReversedFusedRNN(FusedRNNCell):
         self._cell = cell
 
     def __call__(self, inputs: Steps, *args: Any, **kwargs: Any) -> Step:
-        options = _options(*args, **kwargs)
-        sequence_length = options["sequence_length"]
+        options = _OPTIONS.keywords(args, kwargs)
+        sequence_length = options.get("sequence_length")
 
         def backwards(steps: Steps) -> Steps:
             # A list is reversed whole, padding and all, as in TensorFlow.

@@ -1,6 +1,6 @@
 """Layers of bidirectional RNNs, each of which reads both directions of the one below."""
 
-from typing import Any, List, Optional, Tuple
+from typing import Any, List, Optional, Sequence, Tuple
 
 from tf1compat.aliases import Cell, DType, Function, Nested, Scope, State, Tensor, TensorLike
 from tf1compat.legacy.namespace import tf1
@@ -23,7 +23,7 @@ def stack_bidirectional_rnn(
         options = {"dtype": dtype, "sequence_length": sequence_length, "scope": tf1.get_variable_scope()}
         return tf1.nn.static_bidirectional_rnn(*cells_inputs_and_states, **options)
 
-    return _stack(layer, cells_fw, cells_bw, inputs, initial_states_fw, initial_states_bw, scope)
+    return _stack(layer, inputs, (cells_fw, cells_bw), (initial_states_fw, initial_states_bw), scope)
 
 
 def stack_bidirectional_dynamic_rnn(
@@ -45,27 +45,20 @@ def stack_bidirectional_dynamic_rnn(
         )
         return tf1.concat(outputs, axis=2), forward, backward
 
-    return _stack(layer, cells_fw, cells_bw, inputs, initial_states_fw, initial_states_bw, scope)
+    return _stack(layer, inputs, (cells_fw, cells_bw), (initial_states_fw, initial_states_bw), scope)
 
 
-def _stack(
-    layer: Function,
-    cells_fw: List[Cell],
-    cells_bw: List[Cell],
-    values: Nested,
-    starts_fw: State,
-    starts_bw: State,
-    scope: Scope,
-) -> Result:
-    count = len(cells_fw)
-    starts_fw, starts_bw = ([None] * count if starts is None else starts for starts in (starts_fw, starts_bw))
-    if not count or {len(cells_bw), len(starts_fw), len(starts_bw)} != {count}:
+def _stack(layer: Function, values: Nested, cells: Sequence[List[Cell]], starts: State, scope: Scope) -> Result:
+    """Apply `layer` to each pair of cells in turn. `cells` and `starts` each hold a forward and a backward list."""
+    count = len(cells[0])
+    columns = [*cells, *([None] * count if states is None else states for states in starts)]
+    if not count or any(len(column) != count for column in columns):
         raise ValueError("the lists of cells and of initial states must each have one entry per layer")
     ends = []
     with tf1.variable_scope(scope or "stack_bidirectional_rnn"):
-        for index, (cell_fw, cell_bw, *starts) in enumerate(zip(cells_fw, cells_bw, starts_fw, starts_bw)):
+        for index, (cell_fw, cell_bw, start_fw, start_bw) in enumerate(zip(*columns)):
             with tf1.variable_scope(f"cell_{index}"):
-                values, *states = layer(cell_fw, cell_bw, values, *starts)
+                values, *states = layer(cell_fw, cell_bw, values, start_fw, start_bw)
             ends.append(states)
     ends_fw, ends_bw = zip(*ends)
     return values, ends_fw, ends_bw

@@ -9,6 +9,7 @@ from tf1compat.legacy.api.contrib.rnn.base import AdditiveMemory, ContribCell, P
 from tf1compat.legacy.api.contrib.rnn.linear import _linear
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.shapes import depth
+from tf1compat.signatures import OldSignature, wrapped
 
 
 class EmbeddingWrapper(Wrapper):
@@ -36,11 +37,13 @@ class EmbeddingWrapper(Wrapper):
 
 
 class _Projection(Wrapper):
-    def __init__(self, cell: Cell, width: int, activation: Optional[Activation], reuse: Reuse) -> None:
+    def __init__(
+        self, cell: Cell, output_size: int, activation: Optional[Activation] = None, reuse: Reuse = None
+    ) -> None:
         super().__init__(cell, reuse)
-        if width < 1:
-            raise ValueError(f"{type(self).__name__} cannot project to size {width}")
-        self._width, self._activation = width, activation
+        if output_size < 1:
+            raise ValueError(f"{type(self).__name__} cannot project to size {output_size}")
+        self._width, self._activation = output_size, activation
 
     def _project(self, values: Tensor) -> Tensor:
         projected = _linear(values, self._width, True)
@@ -48,26 +51,15 @@ class _Projection(Wrapper):
 
 
 class InputProjectionWrapper(_Projection):
-    def __init__(
-        self,
-        cell: Cell,
-        num_proj: int,
-        activation: Optional[Activation] = None,
-        input_size: Optional[int] = None,
-        reuse: Reuse = None,
-    ) -> None:
-        super().__init__(cell, num_proj, activation, reuse)
+    __init__ = wrapped(
+        _Projection.__init__, OldSignature("_ _ _ _ input_size reuse", {"num_proj": "output_size"}, "input_size")
+    )
 
     def call(self, inputs: Tensor, state: State) -> Step:
         return self._cell(self._project(inputs), state)
 
 
 class OutputProjectionWrapper(_Projection):
-    def __init__(
-        self, cell: Cell, output_size: int, activation: Optional[Activation] = None, reuse: Reuse = None
-    ) -> None:
-        super().__init__(cell, output_size, activation, reuse)
-
     @property
     def output_size(self) -> int:
         return self._width

@@ -5,7 +5,7 @@ Research code subclasses these and imports the underscore helpers that `__init__
 
 import math
 from operator import attrgetter
-from typing import Optional, Union
+from typing import Optional, Tuple, Union
 
 from tf1compat import changes
 from tf1compat._tf import contrib as private
@@ -13,6 +13,7 @@ from tf1compat.aliases import DType, Function, Layer, Nested, State, Tensor, Ten
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15
 from tf1compat.legacy.shapes import depth, size
+from tf1compat.signatures import OldSignature, wrapped
 
 
 def hardmax(logits: Tensor, name: Optional[str] = None) -> Tensor:
@@ -111,12 +112,13 @@ def _projection(units: int, name: str, dtype: Optional[DType]) -> Layer:
     return tf1.layers.Dense(units, use_bias=False, name=name, dtype=dtype or tf1.float32)
 
 
+def _luong_signature(name: str) -> OldSignature:
+    """Return how the signature of a Luong mechanism differs from that of its Bahdanau counterpart."""
+    return OldSignature(renamed={"scale": "normalize"}, defaults={"name": name})
+
+
 class AttentionMechanism:
     """The base of all mechanisms, which take (query, state) and have `alignments_size` and `state_size`."""
-
-
-def _ignoring_state(probability_fn: Optional[Function]) -> Function:
-    return lambda score, _: (probability_fn or tf1.nn.softmax)(score)
 
 
 class _BaseAttentionMechanism(AttentionMechanism):
@@ -163,9 +165,19 @@ class _ScoredAttention(_BaseAttentionMechanism):
     """A mechanism that scores each step in a variable scope of its own, and whose state is its alignments."""
 
     SCOPE: str
+    #: Whether it scores as Bahdanau does, and not by dot products as Luong does.
+    ADDITIVE: bool
+
+    def _make_layers(self, num_units: int, normalize: bool, dtype: Optional[DType]) -> Tuple[Optional[Layer], Layer]:
+        """Return the layers for the query and for the memory. What Bahdanau calls `normalize`, Luong calls `scale`."""
+        self._num_units, self._normalize, self._scale = num_units, normalize, normalize
+        queries = _projection(num_units, "query_layer", dtype) if self.ADDITIVE else None
+        return queries, _projection(num_units, "memory_layer", dtype)
 
     def _score(self, query: Tensor) -> Tensor:
-        raise NotImplementedError
+        if self.ADDITIVE:
+            return _bahdanau_score(self.query_layer(query), self._keys, normalize=self._normalize)
+        return _luong_score(query, self._keys, bool(self._scale))
 
     def __call__(self, query: Tensor, state: State = None, previous_alignments: Optional[Tensor] = None) -> Nested:
         with tf1.variable_scope(None, self.SCOPE):
@@ -175,33 +187,8 @@ class _ScoredAttention(_BaseAttentionMechanism):
         return (alignments, alignments) if returns_state else alignments
 
 
-class LuongAttention(_ScoredAttention):
-    SCOPE = "luong_attention"
-
-    def __init__(
-        self,
-        num_units: int,
-        memory: Tensor,
-        memory_sequence_length: Optional[TensorLike] = None,
-        scale: bool = False,
-        probability_fn: Optional[Function] = None,
-        score_mask_value: Optional[TensorLike] = None,
-        dtype: Optional[DType] = None,
-        custom_key_value_fn: Optional[Function] = None,
-        name: str = "LuongAttention",
-    ) -> None:
-        keys, weights = _projection(num_units, "memory_layer", dtype), _ignoring_state(probability_fn)
-        super().__init__(
-            None, memory, weights, memory_sequence_length, keys, True, score_mask_value, custom_key_value_fn, name
-        )
-        self._num_units, self._scale = num_units, scale
-
-    def _score(self, query: Tensor) -> Tensor:
-        return _luong_score(query, self._keys, bool(self._scale))
-
-
 class BahdanauAttention(_ScoredAttention):
-    SCOPE = "bahdanau_attention"
+    SCOPE, ADDITIVE = "bahdanau_attention", True
 
     def __init__(
         self,
@@ -215,12 +202,14 @@ class BahdanauAttention(_ScoredAttention):
         custom_key_value_fn: Optional[Function] = None,
         name: str = "BahdanauAttention",
     ) -> None:
-        queries, keys = _projection(num_units, "query_layer", dtype), _projection(num_units, "memory_layer", dtype)
-        weights = _ignoring_state(probability_fn)
-        super().__init__(
-            queries, memory, weights, memory_sequence_length, keys, True, score_mask_value, custom_key_value_fn, name
-        )
-        self._num_units, self._normalize = num_units, normalize
+        def weights(score: Tensor, previous: Tensor) -> Tensor:
+            return (probability_fn or tf1.nn.softmax)(score)
 
-    def _score(self, query: Tensor) -> Tensor:
-        return _bahdanau_score(self.query_layer(query), self._keys, normalize=self._normalize)
+        queries, keys = self._make_layers(num_units, normalize, dtype)
+        options = (memory_sequence_length, keys, True, score_mask_value, custom_key_value_fn, name)
+        _ScoredAttention.__init__(self, queries, memory, weights, *options)  # Not super(): Luong's class runs this too.
+
+
+class LuongAttention(_ScoredAttention):
+    SCOPE, ADDITIVE = "luong_attention", False
+    __init__ = wrapped(BahdanauAttention.__init__, _luong_signature("LuongAttention"))

@@ -12,25 +12,19 @@ from tf1compat.legacy.api.contrib.seq2seq.attention import AttentionMechanism, _
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.shapes import depth, size
 
-_State = collections.namedtuple("_State", "cell_state attention time alignments alignment_history attention_state")
+_State = collections.namedtuple(
+    "_State", "cell_state attention time alignments alignment_history attention_state", defaults=[...]
+)
 
 #: An `AttentionMechanism`, whose attributes and call signature vary among subclasses and releases.
 Mechanism = Any
 
 
 class AttentionWrapperState(_State):
-    def __new__(
-        cls,
-        cell_state: State,
-        attention: Tensor,
-        time: Tensor,
-        alignments: Nested,
-        alignment_history: Nested,
-        attention_state: State = ...,
-    ) -> "AttentionWrapperState":
+    def __new__(cls, *fields: Nested, **named: Nested) -> "AttentionWrapperState":
+        state = super().__new__(cls, *fields, **named)
         # Code from before there was an attention_state leaves it out; the alignments played its part.
-        attention_state = alignments if attention_state is ... else attention_state
-        return super().__new__(cls, cell_state, attention, time, alignments, alignment_history, attention_state)
+        return state._replace(attention_state=state.alignments) if state.attention_state is ... else state
 
     def clone(self, **kwargs: Any) -> "AttentionWrapperState":
         """Return a copy with some fields replaced by values of the same structure and shapes."""

@@ -1,15 +1,16 @@
 """Attention that only moves forward through the memory (Raffel and others, 2017)."""
 
-import functools
+from functools import partial
 from typing import Any, Optional
 
 import numpy as np
 
-from tf1compat.aliases import DType, Function, Tensor, TensorLike
-from tf1compat.legacy.api.contrib.seq2seq.attention import _bahdanau_score, _luong_score, _projection, _ScoredAttention
+from tf1compat.aliases import DType, Tensor, TensorLike
+from tf1compat.legacy.api.contrib.seq2seq.attention import _luong_signature, _ScoredAttention
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
 from tf1compat.legacy.shapes import size
+from tf1compat.signatures import wrapped
 
 
 def safe_cumprod(x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
@@ -50,22 +51,18 @@ def _monotonic_probability_fn(
     return monotonic_attention(choose, previous_alignments, mode)
 
 
-def _probability_fn(noise: float, seed: Optional[int], mode: str) -> Function:
-    return functools.partial(_monotonic_probability_fn, sigmoid_noise=noise, mode=mode, seed=seed)
-
-
-def _biased(score: Tensor, start: float) -> Tensor:
-    count_unbuilt(1)  # TF1 made a constant of `start` to learn its type.
-    return score + tf1.get_variable("attention_score_bias", [], score.dtype, tf1.constant_initializer(start))
-
-
 class _BaseMonotonicAttentionMechanism(_ScoredAttention):
     def initial_alignments(self, batch_size: TensorLike, dtype: DType) -> Tensor:
         return tf1.one_hot(tf1.zeros([batch_size], tf1.int32), self._alignments_size, dtype=dtype)
 
+    def _score(self, query: Tensor) -> Tensor:
+        score, start = super()._score(query), tf1.constant_initializer(self._score_bias_init)
+        count_unbuilt(1)  # TF1 made a constant of the bias to learn its type.
+        return score + tf1.get_variable("attention_score_bias", [], score.dtype, start)
+
 
 class BahdanauMonotonicAttention(_BaseMonotonicAttentionMechanism):
-    SCOPE = "bahdanau_monotonic_attention"
+    SCOPE, ADDITIVE = "bahdanau_monotonic_attention", True
 
     def __init__(
         self,
@@ -81,37 +78,13 @@ class BahdanauMonotonicAttention(_BaseMonotonicAttentionMechanism):
         dtype: Optional[DType] = None,
         name: str = "BahdanauMonotonicAttention",
     ) -> None:
-        queries, keys = _projection(num_units, "query_layer", dtype), _projection(num_units, "memory_layer", dtype)
-        weights = _probability_fn(sigmoid_noise, sigmoid_noise_seed, mode)
-        super().__init__(queries, memory, weights, memory_sequence_length, keys, True, score_mask_value, name=name)
-        self._num_units, self._normalize, self._score_bias_init = num_units, normalize, score_bias_init
-
-    def _score(self, query: Tensor) -> Tensor:
-        score = _bahdanau_score(self.query_layer(query), self._keys, normalize=self._normalize)
-        return _biased(score, self._score_bias_init)
+        queries, keys = self._make_layers(num_units, normalize, dtype)
+        weights = partial(_monotonic_probability_fn, sigmoid_noise=sigmoid_noise, mode=mode, seed=sigmoid_noise_seed)
+        options = (memory_sequence_length, keys, True, score_mask_value, None, name)
+        _ScoredAttention.__init__(self, queries, memory, weights, *options)  # Not super(): Luong's class runs this too.
+        self._score_bias_init = score_bias_init
 
 
 class LuongMonotonicAttention(_BaseMonotonicAttentionMechanism):
-    SCOPE = "luong_monotonic_attention"
-
-    def __init__(
-        self,
-        num_units: int,
-        memory: Tensor,
-        memory_sequence_length: Optional[TensorLike] = None,
-        scale: bool = False,
-        score_mask_value: Optional[TensorLike] = None,
-        sigmoid_noise: float = 0.0,
-        sigmoid_noise_seed: Optional[int] = None,
-        score_bias_init: float = 0.0,
-        mode: str = "parallel",
-        dtype: Optional[DType] = None,
-        name: str = "LuongMonotonicAttention",
-    ) -> None:
-        keys = _projection(num_units, "memory_layer", dtype)
-        weights = _probability_fn(sigmoid_noise, sigmoid_noise_seed, mode)
-        super().__init__(None, memory, weights, memory_sequence_length, keys, True, score_mask_value, name=name)
-        self._num_units, self._scale, self._score_bias_init = num_units, scale, score_bias_init
-
-    def _score(self, query: Tensor) -> Tensor:
-        return _biased(_luong_score(query, self._keys, bool(self._scale)), self._score_bias_init)
+    SCOPE, ADDITIVE = "luong_monotonic_attention", False
+    __init__ = wrapped(BahdanauMonotonicAttention.__init__, _luong_signature("LuongMonotonicAttention"))

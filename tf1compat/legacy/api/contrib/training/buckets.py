@@ -1,12 +1,13 @@
 """Queue-based batching of examples that are alike, such as sequences of similar length."""
 
 import functools
-from typing import List, Optional, Sequence, Tuple
+from typing import Any, List, Optional, Sequence, Tuple
 
 from tf1compat._tf import contrib as private
 from tf1compat.aliases import Nested, Operation, Shape, Tensor, TensorLike
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
+from tf1compat.signatures import OldSignature
 
 
 @op_count_of_1_15
@@ -91,25 +92,21 @@ def bucket_by_sequence_length(
     tensors: Nested,
     batch_size: TensorLike,
     bucket_boundaries: Sequence[int],
-    num_threads: int = 1,
-    capacity: int = 32,
-    bucket_capacities: Optional[Sequence[int]] = None,
-    shapes: Optional[Sequence[Shape]] = None,
-    dynamic_pad: bool = False,
-    allow_smaller_final_batch: bool = False,
-    keep_input: TensorLike = True,
-    shared_name: Optional[str] = None,
-    name: Optional[str] = None,
+    *args: Any,
+    **kwargs: Any,
 ) -> Tuple[Tensor, Nested]:
+    """Return the lengths and a batch of sequences that are about as long. The other arguments go to `bucket`."""
+    order = "num_threads capacity bucket_capacities shapes dynamic_pad allow_smaller_final_batch keep_input shared_name"
+    options = OldSignature(f"{order} name").keywords(args, kwargs)
     boundaries = list(bucket_boundaries)
     if not boundaries or boundaries != sorted(set(boundaries)):
         raise ValueError(f"bucket_boundaries must be a list of increasing lengths, not {bucket_boundaries}")
-    with tf1.name_scope(name, "bucket_by_sequence_length"):
+    with tf1.name_scope(options.pop("name", None), "bucket_by_sequence_length"):
         length = tf1.convert_to_tensor(input_length, tf1.int32, name="input_length")
         count_unbuilt(4)  # TF1 compared the length with both ends of each bucket.
         example = [length, *private.as_tensor_list(tensors)]
         which_bucket = tf1.reduce_sum(tf1.cast(length >= boundaries, tf1.int32))
-        shapes = None if shapes is None else [[], *shapes]
-        options = num_threads, capacity, bucket_capacities, shapes, dynamic_pad, allow_smaller_final_batch, keep_input
-        _, (lengths, *batch) = bucket(example, which_bucket, batch_size, len(boundaries) + 1, *options, shared_name)
+        if options.get("shapes") is not None:
+            options["shapes"] = [[], *options["shapes"]]
+        _, (lengths, *batch) = bucket(example, which_bucket, batch_size, len(boundaries) + 1, **options)
         return lengths, private.as_original_type(tensors, batch)

@@ -1,4 +1,4 @@
-"""Making a Predictor from a saved model or from an estimator."""
+"""`tf.contrib.predictor`: a trained model as a function from a dict of arrays to a dict of arrays."""
 
 from typing import Any, Dict, Mapping, Optional, Union
 
