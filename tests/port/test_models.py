@@ -103,8 +103,7 @@ def test_a_checkpoint_of_the_old_script_loads(ported, write, cli, tmp_path):
     script = write(
         "train.py",
         """
-        import inspect
-import json
+        import json
         import tensorflow as tf
         x = tf.placeholder(tf.float32, [None, 2])
         y = tf.layers.dense(x, 1, name="out")

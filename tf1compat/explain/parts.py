@@ -67,7 +67,8 @@ def rows_behind(path: str) -> Iterator[Part]:
     rows = namespace.rows()
     for row in (*rows.wrappers.get(path, ()), *rows.subclasses.get(path, ())):
         code = namespace.load(row)
-        yield _part(row, path, f"adapts the calls of tf.{path}", code, signatures.describe(layers_of(code)[-1]))
+        innermost: Any = layers_of(code)[-1]
+        yield _part(row, path, f"adapts the calls of tf.{path}", code, signatures.describe(innermost))
     if path in rows.names:
         yield from _name_row(rows.names[path], path)
     elif path in rows.modules:

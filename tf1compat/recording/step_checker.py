@@ -5,10 +5,10 @@ from typing import Dict, List, NamedTuple, Optional
 from tf1compat import locations
 from tf1compat.aliases import Nested
 from tf1compat.numerics.measures import distance, unequal
-from tf1compat.recording.expectation import Tolerance
 from tf1compat.recording.recorder.plan import Key, StepPlan
 from tf1compat.recording.report import CompareReport, Difference, ValueErrors
 from tf1compat.recording.step_runner import State, StepResult, StepRunner
+from tf1compat.recording.stored_run import Tolerance
 
 # Where a step's variables are not stored, only the growth of its errors can be checked. An error of up to _GRADUAL
 # times the one before is drift. One of over _SUDDEN times, if it is plainly large, is a difference.

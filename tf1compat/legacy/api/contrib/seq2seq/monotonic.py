@@ -52,6 +52,8 @@ def _monotonic_probability_fn(
 
 
 class _BaseMonotonicAttentionMechanism(_ScoredAttention):
+    _score_bias_init: float
+
     def initial_alignments(self, batch_size: TensorLike, dtype: DType) -> Tensor:
         return tf1.one_hot(tf1.zeros([batch_size], tf1.int32), self._alignments_size, dtype=dtype)
 
