@@ -55,6 +55,8 @@ def is_bookkeeping(name, old, new):
     """Whether Python makes this change by itself, as a submodule is imported or a class is inspected."""
     is_cache = name in ("__warningregistry__", "__slotnames__", "__annotations__")
     is_cache = is_cache or new is getattr(collections.abc, name, None)  # Python 3.7 copies these to `collections`.
+    if name == "_CONFIG_VARS":  # `sysconfig` fills this in when it is first asked for a path.
+        return old is None
     return old is ABSENT and (type(new) is ModuleType or is_cache)
 
 

@@ -142,7 +142,7 @@ def test_a_subclass_of_an_attention_mechanism_can_skip_to_the_base_constructor(s
 
     class OwnLayers(parent):
         def __init__(self, memory):
-            layer = tf.layers.Dense(5)
+            layer = tf.layers.Dense(5, dtype=tf.float32)
             super(parent, self).__init__(query_layer=None, memory=memory, probability_fn=print, memory_layer=layer)
 
     assert OwnLayers(tf.ones([2, 3, 4])).keys.shape.as_list() == [2, 3, 5]
