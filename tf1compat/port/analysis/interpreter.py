@@ -1,0 +1,267 @@
+"""Going through a program's statements, from its scripts into all that they import and call."""
+
+from pathlib import Path
+from typing import Callable, Dict, Hashable, List, Optional, Sequence, Set, Tuple
+
+import libcst as cst
+from libcst.helpers import get_full_name_for_node
+
+from tf1compat.port import syntax
+from tf1compat.port.analysis.evaluator import truth
+from tf1compat.port.analysis.flow import (
+    ANY_KEY,
+    NOTHING,
+    UNKNOWN,
+    Argument,
+    Arguments,
+    Class,
+    Frame,
+    Function,
+    Imported,
+    Node,
+    Object,
+    Role,
+    Scope,
+    Value,
+    constant,
+    known,
+    nodes_in,
+    of_type,
+    one,
+)
+from tf1compat.port.analysis.tensorflow_calls import TensorFlowCalls
+from tf1compat.port.files import File, Files
+
+#: An `if` statement, and which of its branches.
+Side = Tuple[cst.If, bool]
+
+
+class Analysis(TensorFlowCalls):
+    def __init__(self, files: Files, both_ways: Set[cst.If]) -> None:
+        super().__init__()
+        self.files = files
+        self.modules: Dict[Path, Frame] = {}
+        #: Branches that a constant ruled out, and branches that were gone through.
+        self.skipped: Set[Side] = set()
+        self.taken: Set[Side] = set()
+        self._both_ways = both_ways
+
+    def run_module(self, file: File, name: str) -> Frame:
+        if file.path not in self.modules:
+            frame = self.modules[file.path] = Frame(file, file.tree, None, None, self.tick())
+            self.frames.append(frame)
+            with self.at(frame, file.tree):
+                self.write(frame.cell("__name__"), constant(name))
+            self.run_block(frame, file.tree)
+        return self.modules[file.path]
+
+    def call_the_rest(self) -> None:
+        """Call the functions that nothing has called. A method is called on each instance that there is."""
+        called = set()
+        for function in self.functions:
+            called.update(frame.node for frame in self.frames)
+            if function.node in called:
+                continue
+            instances = [
+                made
+                for made in self.objects
+                if made.is_instance and any(cls.frame is function.parent for cls in made.type.lineage())  # type: ignore[union-attr]
+            ]
+            for instance in instances or [None]:  # type: ignore[list-item]
+                self.graph = instance.statement.graph if instance else self.tick()
+                nowhere = Frame(function.parent.file, cst.Module([]), None, None, self.tick())
+                with self.at(nowhere, function.node):
+                    self.invoke(function, instance, function.node, Arguments([], {}, UNKNOWN))
+                    for frame in self.statement.callees.values():
+                        frame.caller = None
+
+    def run_block(self, frame: Frame, block: cst.BaseSuite) -> bool:
+        """Go through `block`, and return whether control may come out at its end."""
+        return all(self._run_statement(frame, node) for node in syntax.statements_of(block))
+
+    def _run_statement(self, frame: Frame, node: syntax.StatementNode) -> bool:
+        with self.at(frame, node):
+            return getattr(self, f"_run_{type(node).__name__}", self._run_other)(node) is not False
+
+    def _run_other(self, node: cst.CSTNode) -> None:
+        if isinstance(node, (cst.Expr, cst.Assert, cst.Del)):
+            self._evaluate_parts(node)
+
+    def _run_Raise(self, node: cst.Raise) -> bool:
+        self._evaluate_parts(node)
+        return False
+
+    def _run_Return(self, node: cst.Return) -> bool:
+        if node.value:
+            self.give_back(node.value)
+        return False
+
+    def _run_Assign(self, node: cst.Assign) -> None:
+        value = self.argument(node.value)
+        for target in node.targets:
+            self.assign(target.target, value)
+
+    def _run_AnnAssign(self, node: cst.AnnAssign) -> None:
+        if node.value:
+            self.assign(node.target, self.argument(node.value))
+
+    def _run_AugAssign(self, node: cst.AugAssign) -> None:
+        before, operand = self.evaluate(node.target), self.evaluate(node.value)
+        lists = [owner for owner in of_type(before, Object) if owner.type == "list"]
+        for owner in lists:
+            self.write(owner.cell(ANY_KEY), self.items(operand, node), replace=False)
+        if not lists:
+            self.assign(node.target, Argument(self.operate(node, node.operator, before, operand)))
+
+    def _run_If(self, node: cst.If) -> bool:
+        frame, test = self.frame, truth(self.evaluate(node.test))
+
+        def branch(side: bool) -> Callable[[], bool]:
+            self.taken.add((node, side))
+            if side:
+                return lambda: self.run_block(frame, node.body)
+            if isinstance(node.orelse, cst.If):
+                return lambda: self._run_statement(frame, node.orelse)
+            return lambda: not node.orelse or self.run_block(frame, node.orelse.body)
+
+        if test is None or node in self._both_ways:
+            return self.fork(branch(True), branch(False))
+        if node.orelse or not test:
+            self.skipped.add((node, not test))
+        return branch(test)()
+
+    def _run_For(self, node: cst.For) -> None:
+        sequence = self.evaluate(node.iter)
+        self._loop(node, lambda: self.assign(node.target, Argument(self.items(sequence, node.iter) or UNKNOWN)))
+
+    def _run_While(self, node: cst.While) -> None:
+        self._loop(node, lambda: self.evaluate(node.test))
+
+    def _loop(self, node: "cst.For | cst.While", begin: Callable[[], object]) -> None:
+        frame = self.frame
+
+        def turn() -> bool:
+            begin()
+            self.run_block(frame, node.body)
+            return True
+
+        # The second turn sees what the first has left.
+        for _ in range(2):
+            self.fork(turn, lambda: True, marks_ops=False)
+        if node.orelse:
+            self.run_block(frame, node.orelse.body)
+
+    def _run_Try(self, node: cst.Try) -> bool:
+        frame = self.frame
+        continues = self.run_block(frame, node.body) and (not node.orelse or self.run_block(frame, node.orelse.body))
+
+        def handle(handler: cst.ExceptHandler) -> Callable[[], bool]:
+            if handler.type:
+                self.evaluate(handler.type)
+            if handler.name:
+                self.assign(handler.name.name, Argument(UNKNOWN))
+            return lambda: self.run_block(frame, handler.body)
+
+        continues = self.fork(lambda: continues, *map(handle, node.handlers))
+        return (not node.finalbody or self.run_block(frame, node.finalbody.body)) and continues
+
+    def _run_With(self, node: cst.With) -> bool:
+        outer = self.scopes, self.control_inputs, self.overrides
+        for item in node.items:
+            value = self.argument(item.item)
+            for context in of_type(value.value, Node):
+                self._enter(context)
+            if item.asname:
+                self.assign(item.asname.name, value)
+        continues = self.run_block(self.frame, node.body)
+        self.scopes, self.control_inputs, self.overrides = outer
+        return continues
+
+    def _enter(self, context: Node) -> None:
+        if context.name == "control_dependencies":
+            self.control_inputs |= context.inputs
+        elif context.name == "gradient_override_map":
+            for table in of_type(NOTHING.union(*context.arguments.values()), Object):
+                self.overrides = {**self.overrides, **{key: known(cell.value) for key, cell in table.cells.items()}}
+        elif context.name == "variable_scope":
+            name = known(context.arguments.get("name_or_scope", NOTHING))
+            may_reuse = truth(context.arguments.get("reuse", constant(False))) is not False
+            may_reuse |= bool(of_type(context.arguments.get("name_or_scope", NOTHING), Node))
+            self.scopes += (Scope(name if isinstance(name, str) else None, self.statement, may_reuse),)
+        elif context.name == "Session.as_default" or (context.name.endswith("Session") and "graph" in context.arguments):
+            graphs = [part for part in context.inputs if part.name == "Graph"]
+            self.graph = graphs[0].order if graphs else self.graph
+
+    def _run_FunctionDef(self, node: cst.FunctionDef) -> None:
+        value = self.evaluate(node)
+        function = of_type(value, Function)[0]
+        for decorator in reversed(node.decorators):
+            callees = self.evaluate(decorator.decorator)
+            function.decorators += tuple(callee.name for callee in of_type(callees, Imported))
+            if of_type(callees, Node):
+                self.call(callees, decorator, Arguments([Argument(value)], {}))
+        self.assign(node.name, Argument(value))
+
+    def _run_ClassDef(self, node: cst.ClassDef) -> None:
+        if node not in self.statement.values:
+            bases: List[Hashable] = [base for given in node.bases for base in self.evaluate(given.value)]
+            frame = Frame(self.frame.file, node, self.frame, None, self.tick())
+            frame.local_names = syntax.assigned_names(node.body)
+            self.frames.append(frame)
+            self.run_block(frame, node.body)
+            self.statement.values[node] = one(Class(frame, bases, self.tick()))
+        self.assign(node.name, Argument(self.statement.values[node]))
+
+    def _run_Import(self, node: cst.Import) -> None:
+        for alias in node.names:
+            module, root = self._import(alias.evaluated_name), alias.evaluated_name.partition(".")[0]
+            self.write(self.cell_named(alias.evaluated_alias or root), module if alias.asname else self._import(root))
+
+    def _run_ImportFrom(self, node: cst.ImportFrom) -> None:
+        file = self.frame.file
+        name = get_full_name_for_node(node.module) if node.module else ""
+        if node.relative:
+            package = file.name.split(".") + ["__init__"] * (file.path.stem == "__init__")
+            name = ".".join(filter(None, [*package[: -len(node.relative)], name]))
+        module = self._import(name or "")
+        if not isinstance(node.names, cst.ImportStar):
+            for alias in node.names:
+                value = self.attribute(module, alias.evaluated_name, alias)
+                cell = self.cell_named(alias.evaluated_alias or alias.evaluated_name)
+                self.write(cell, value, source=self.statement.reads.get(alias))
+        elif of_type(module, Frame):
+            for key, cell in list(of_type(module, Frame)[0].cells.items()):
+                if isinstance(key, str) and not key.startswith("_") and cell.current:
+                    self.write(self.frame.cell(key), cell.value, source=self.read(node, [cell], record=False))
+        else:
+            self.frame.starred.append(name or "")
+
+    def _import(self, name: str) -> Value:
+        if "." in name:
+            self._import(name.rpartition(".")[0])
+        path = None if name.partition(".")[0] == "tensorflow" else self.files.find(name, self._script_folder)
+        if path is None:
+            return one(Imported(name))
+        if path.is_dir() and path not in self.modules:
+            self.modules[path] = Frame(File(path, name, b""), cst.Module([]), None, None, self.tick())
+        return one(self.modules[path] if path.is_dir() else self.run_module(self.files.at(path), name))
+
+    def submodule(self, package: Frame, name: str) -> Value:
+        is_package = package.file.path.stem == "__init__" or package.file.path.is_dir()
+        return frozenset(of_type(self._import(f"{package.file.name}.{name}"), Frame)) if is_package else NOTHING
+
+    _script_folder: Path
+
+
+def analyse(files: Files, scripts: Sequence[Path], both_ways: Set[cst.If]) -> Analysis:
+    """Analyse the programs that begin at `scripts`, including the branches that constants rule out in every call."""
+    while True:
+        analysis = Analysis(files, both_ways)
+        for script in scripts:
+            analysis._script_folder, analysis.graph = script.parent, analysis.tick()
+            analysis.run_module(files.at(script), "__main__")
+        analysis.call_the_rest()
+        never_taken = {node for node, _ in analysis.skipped - analysis.taken if "__main__" not in syntax.code(node.test)}
+        if never_taken <= both_ways:
+            return analysis
+        both_ways |= never_taken

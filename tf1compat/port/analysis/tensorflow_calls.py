@@ -1,0 +1,271 @@
+"""What the old API's calls make, and what each result depends on."""
+
+import collections
+from typing import DefaultDict, Dict, Hashable, List, Optional, Set, Tuple
+
+import libcst as cst
+
+from tf1compat.port import old_names
+from tf1compat.port.analysis import roles
+from tf1compat.port.analysis.calls import Calls
+from tf1compat.port.analysis.evaluator import TENSORS
+from tf1compat.port.analysis.flow import (
+    NOTHING,
+    UNKNOWN,
+    Argument,
+    Arguments,
+    Constant,
+    Function,
+    Imported,
+    Member,
+    Node,
+    Object,
+    Partial,
+    Role,
+    Run,
+    Value,
+    ancestors,
+    constant,
+    contents,
+    known,
+    nodes_in,
+    of_type,
+    one,
+)
+
+_VARIABLE_COLLECTIONS = ("trainable_variables", "global_variables", "variables", "local_variables", "model_variables")
+_STATIC_MEMBERS = ("shape", "dtype", "name", "trainable", "device", "op", "ndims", "value")
+_VARIABLE_UPDATES = ("assign", "assign_add", "assign_sub", "scatter_update", "scatter_add", "scatter_sub")
+#: The functions among their arguments get arrays, or are called by no graph.
+_NO_CALLBACKS = ("py_func", "numpy_function", "data.Dataset.from_generator", "function.Defun", "RegisterGradient")
+
+
+class TensorFlowCalls(Calls):
+    def __init__(self) -> None:
+        super().__init__()
+        self.runs: List[Run] = []
+        #: The nodes that were added to each collection of each graph.
+        self.collections: DefaultDict[Tuple[int, object], Set[Node]] = collections.defaultdict(set)
+        #: The gradient functions that the program registers, by the names that it gives them.
+        self.gradients: Dict[object, Value] = {}
+        self._global_steps: Dict[int, Node] = {}
+
+    def imported_member(self, owner: Imported, name: str) -> Value:
+        dotted = f"{owner.name}.{name}"
+        old = old_names.canonical(dotted) or ""
+        if old.startswith("GraphKeys."):
+            return one(Imported(dotted)) | constant(name.lower())
+        return UNKNOWN if old.startswith("flags.FLAGS.") else one(Imported(dotted))
+
+    def node_member(self, owner: Node, name: str, expression: cst.CSTNode) -> Value:
+        if owner.role is Role.SESSION and name != "run":
+            return one(owner) if name in ("graph", "graph_def", "gpu_options") else one(Member(owner, name))
+        if owner.role is Role.ITERATOR and name == "initializer" or owner.role is Role.VARIABLE and name == "initializer":
+            return one(self.make(Role.INITIALIZER, f"{owner.role.name.title()}.initializer", expression, one(owner)))
+        if owner.role is Role.LAYER and name.endswith(("variables", "weights")) and not name.startswith(("get", "set", "load", "save")):
+            return one(self.make(Role.VARIABLES, "Layer.variables", expression, one(owner)))
+        if name in ("graph", "dtype"):
+            return UNKNOWN
+        if name in _STATIC_MEMBERS and owner.role in (*TENSORS, Role.SHAPE):
+            return self.derive(expression, one(owner), in_graph=False)
+        if name in ("c", "h", "values", "indices", "dense_shape") and owner.role in TENSORS:
+            return one(owner)
+        return one(Member(owner, name))
+
+    def call_tensorflow(self, callee: Hashable, node: cst.CSTNode, arguments: Arguments) -> Optional[Value]:
+        """Return the result of a call of the old API, or None if `callee` is no part of it."""
+        if isinstance(callee, Node):
+            return self._call_object(callee, node, arguments)
+        if isinstance(callee, Member) and isinstance(callee.receiver, Node):
+            return self._call_method(callee.receiver, callee.name, node, arguments)
+        if isinstance(callee, Member) and callee.name == "run" and not callee.function and arguments.positional:
+            # The session of a function that nothing calls.
+            fetched = {part.role for part in nodes_in(arguments.positional[0].value)}
+            return self._run(node, _bind("Session.run", arguments)) if fetched else None
+        if isinstance(callee, Member) and callee.name == "gradient_override_map":
+            return self._call_function(callee.name, expression=node, arguments=arguments)
+        name = old_names.canonical(callee.name) if isinstance(callee, Imported) else None
+        if name is None:
+            return None
+        if name == "app.run":
+            main = _bind("", arguments).get("main") or next(iter(arguments.positional), None)
+            self.call(main.value if main else self.cell_named("main").value, node, Arguments([], {}, UNKNOWN))
+        if name == "reset_default_graph":
+            self.graph = self.tick()
+        if roles.PLAIN.fullmatch(name) or name == "reset_default_graph":
+            return UNKNOWN
+        return self._call_function(name, node, arguments)
+
+    def _call_function(self, name: str, expression: cst.CSTNode, arguments: Arguments) -> Value:
+        given, role = _bind(name, arguments), roles.role_of(name)
+        values = {key: argument.value for key, argument in given.items()}
+        if name.endswith("global_step") and role is Role.VARIABLE:
+            return self._global_step(name, expression)
+        if name == "get_collection" or name.endswith(("merge_all", "get_total_loss", "get_losses")):
+            return self._collection(name, expression, values)
+        if role is Role.GROUP and {part.role for part in nodes_in(arguments.values())} == {Role.INITIALIZER}:
+            role = Role.INITIALIZER
+        node = self.make(role, name, expression, arguments.values())
+        node.arguments = values
+        if name == "estimator.Estimator" or name.endswith("TPUEstimator"):
+            self._call_model_function(values.get("model_fn", NOTHING), node)
+        elif name not in _NO_CALLBACKS and role is not Role.OBJECT:
+            self._call_back_with_tensors(node, arguments)
+        self._collect(node)
+        if role is Role.METRIC:
+            return self._metric(node, expression)
+        return one(node)
+
+    def _global_step(self, name: str, expression: cst.CSTNode) -> Value:
+        node = self.make(Role.VARIABLE, name, expression)
+        first = self._global_steps.setdefault(self.graph, node)
+        node.inputs |= {first} - {node}
+        return one(node)
+
+    def _metric(self, metric: Node, expression: cst.CSTNode) -> Value:
+        """Return the pair of a metric's value, which needs no input, and its update."""
+        update = self.make(Role.EFFECT, "Metric.update", expression.func, frozenset(metric.inputs))  # type: ignore[attr-defined]
+        metric.inputs = set()
+        return one(self.record("tuple", expression, {0: Argument(one(metric)), 1: Argument(one(update))}))
+
+    def _collect(self, node: Node) -> None:
+        """Put `node` into the collections that the old call did."""
+        keys: List[object] = []
+        if roles.SUMMARIES.fullmatch(node.name):
+            keys = ["summaries"]
+        elif roles.LOSSES.fullmatch(node.name):
+            keys = ["losses"]
+        elif node.name == "add_to_collection":
+            keys = [_key(node.arguments.get("name", NOTHING))]
+        elif "batch_norm" in node.name.lower().replace("batchnorm", "batch_norm") and node.role is Role.TENSOR:
+            keys = ["update_ops"]
+        elif node.name.startswith("contrib.") and roles.LAYER_FUNCTIONS.fullmatch(node.name):
+            # An `arg_scope` may have given it a batch norm.
+            keys = ["update_ops"]
+        elif node.role is Role.VARIABLE:
+            keys = [known(listed.value) for listed in contents(node.arguments.get("collections", NOTHING))]
+        for key in keys:
+            self.collections[self.graph, key].add(node)
+
+    def _collection(self, name: str, expression: cst.CSTNode, values: Dict[str, Value]) -> Value:
+        key = {"summary.merge_all": "summaries", "get_collection": _key(values.get("key", NOTHING))}.get(name, "losses")
+        members = self.collections[self.graph, key] | self.collections[self.graph, None]
+        if key == "update_ops":
+            role = Role.UPDATE
+        elif key in _VARIABLE_COLLECTIONS or (members and all(part.role is Role.VARIABLE for part in members)):
+            role, members = Role.VARIABLES, set()
+        else:
+            role = Role.TENSOR
+        node = self.make(role, "collection" if name == "get_collection" else name, expression, frozenset(members))
+        node.arguments = {**values, "key": constant(key)}  # type: ignore[arg-type]
+        node.collected |= members
+        return one(node)
+
+    def _call_back_with_tensors(self, node: Node, arguments: Arguments) -> None:
+        """Call the functions that an op is given, as `tf.while_loop` or `Dataset.map` would."""
+        given = arguments.values()
+        given = given.union(*(definition.value for definition in contents(given)))
+        functions = [
+            part
+            for part in given
+            if isinstance(part, (Function, Partial))
+            or (isinstance(part, Member) and part.function)
+            or (isinstance(part, Object) and part.is_instance)
+        ]
+        if functions:
+            tensors = self.make(Role.TENSOR, "parameter", node.expression.func, frozenset(node.inputs))  # type: ignore[attr-defined]
+            results = self.call(frozenset(functions), node.expression, Arguments([], {}, one(tensors)), is_callback=True)
+            if node.role is not Role.DATASET:
+                node.inputs |= nodes_in(results) - {node}
+
+    def _call_model_function(self, functions: Value, estimator: Node) -> None:
+        outer, self.graph = self.graph, self.tick()
+        batch = Argument(one(self.make(Role.TENSOR, "parameter", estimator.expression.func)))  # type: ignore[attr-defined]
+        named = {"features": batch, "labels": batch, "params": Argument(estimator.arguments.get("params", UNKNOWN))}
+        self.call(functions, estimator.expression, Arguments([], named), is_callback=True)
+        self.graph = outer
+
+    def _call_object(self, callee: Node, expression: cst.CSTNode, arguments: Arguments) -> Value:
+        if callee.name == "RegisterGradient":
+            self.gradients[known(next(iter(callee.arguments.values()), NOTHING))] = arguments.values()
+            return arguments.values()
+        if callee.name == "function.Defun":
+            return arguments.values()
+        operands = arguments.values() | one(callee)
+        if callee.role is Role.LAYER and any(part.role in TENSORS for part in nodes_in(operands)):
+            node = self.make(Role.TENSOR, "Layer.call", expression, operands)
+            if "BatchNorm" in callee.name and not callee.name.startswith("keras"):
+                self.collections[self.graph, "update_ops"].add(node)
+            return one(node)
+        return one(self.make(Role.OBJECT if callee.role is Role.LAYER else Role.TENSOR, "call", expression, operands))
+
+    def _call_method(self, owner: Node, method: str, expression: cst.CSTNode, arguments: Arguments) -> Value:
+        operands, role = arguments.values() | one(owner), Role.TENSOR
+        name = f"{owner.role.name.title()}.{method}"
+        if method == "gradient_override_map":
+            return self._call_function(method, expression, arguments)
+        if owner.role is Role.SESSION and method == "run":
+            return self._run(expression, _bind(name, arguments))
+        if method in ("eval", "run") and owner.role not in (Role.OBJECT, Role.SESSION):
+            fetches = Argument(one(owner), expression.func.value)  # type: ignore[attr-defined]
+            return self._run(expression, {"fetches": fetches, **_bind("Tensor.eval", arguments)})
+        if owner.role is Role.SESSION:
+            if method == "should_stop":
+                return UNKNOWN
+            role = Role.TENSOR if method == "get_tensor_by_name" else Role.SESSION
+        elif owner.role is Role.SCOPE:
+            self.scopes = (*self.scopes[:-1], *(scope._replace(may_reuse=True) for scope in self.scopes[-1:]))
+            role = Role.SCOPE
+        elif owner.role is Role.OPTIMIZER:
+            role = Role.UPDATE if method in ("minimize", "apply_gradients") else Role.TENSOR
+        elif owner.role is Role.DATASET:
+            role = Role.ITERATOR if method.endswith("_iterator") else Role.DATASET
+        elif owner.role is Role.ITERATOR:
+            role = Role.INITIALIZER if method == "make_initializer" else Role.EFFECT
+        elif method in _VARIABLE_UPDATES:
+            role, name = Role.EFFECT, f"Variable.{method}"
+        elif owner.role is Role.SHAPE or method in ("get_shape", "as_list"):
+            return self.derive(expression, operands, in_graph=False)
+        elif method == "set_shape":
+            role = Role.SHAPE
+        elif owner.name == "train.ExponentialMovingAverage":
+            role, name = Role.UPDATE if method == "apply" else Role.VARIABLE, f"MovingAverage.{method}"
+        elif owner.role is Role.LAYER and method == "apply":
+            return self._call_object(owner, expression, arguments)
+        elif owner.role in (Role.OBJECT, Role.LAYER) and method not in ("lookup", "size", "zero_state"):
+            self._call_back(expression, arguments, UNKNOWN)
+            if owner.name == "train.Saver":
+                self.make(Role.OBJECT, f"Saver.{method}", expression)
+            return UNKNOWN
+        node = self.make(role, name, expression, operands)
+        node.arguments = {"self": one(owner), **{key: given.value for key, given in _bind(name, arguments).items()}}
+        if role is Role.DATASET:
+            self._call_back_with_tensors(node, arguments)
+        return one(node)
+
+    def _run(self, call: cst.CSTNode, given: Dict[str, Argument]) -> Value:
+        assert isinstance(call, cst.Call)
+        fetches, feeds = given.get("fetches"), given.get("feed_dict", Argument(NOTHING))
+        if not fetches or not fetches.node:
+            return UNKNOWN
+        if call not in self.statement.runs:
+            self.statement.runs[call] = Run(self.statement, call, fetches.node, feeds.node)
+            self.runs.append(self.statement.runs[call])
+        run = self.statement.runs[call]
+        run.fetched |= nodes_in(fetches.value)
+        for feed_dict in of_type(feeds.value, Object):
+            run.fed |= nodes_in(self.items(one(feed_dict), call))
+        return UNKNOWN
+
+
+def _bind(name: str, arguments: Arguments) -> Dict[str, Argument]:
+    """Return the arguments by the names of the old parameters. One whose name is not known goes by its position."""
+    names = old_names.parameters(name)
+    keys = (names[position] if position < len(names) else str(position) for position in range(len(arguments.positional)))
+    return {**dict(zip(keys, arguments.positional)), **arguments.named}
+
+
+def _key(value: Value) -> object:
+    """Return the name of a collection, or None if it is no constant."""
+    constants = of_type(value, Constant)
+    return constants[0].value if len(constants) == 1 else None

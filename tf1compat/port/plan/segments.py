@@ -1,0 +1,136 @@
+"""Grouping the moved statements of a function, so that steps can share them instead of repeating them."""
+
+import collections
+from dataclasses import dataclass, field
+from typing import DefaultDict, Dict, FrozenSet, Hashable, Iterable, List, Optional, Set, Tuple
+
+import libcst as cst
+
+from tf1compat.port import syntax
+from tf1compat.port.analysis.flow import Cell, Frame, Node, Role, Statement
+from tf1compat.port.plan.slices import Slicer, nodes_of
+from tf1compat.port.plan.stages import EFFECTS
+from tf1compat.port.plan.steps import Step
+from tf1compat.port.plan.uses import Uses
+
+GRADIENTS = ("Optimizer.minimize", "Optimizer.compute_gradients")
+
+
+@dataclass(eq=False)
+class Segment:
+    """Statements of one function that the same steps may run."""
+
+    frames: List[Frame]
+    key: Hashable
+    nodes: List[cst.CSTNode] = field(default_factory=list)
+    #: The same statements, with those of one loop together.
+    blocks: List[List[cst.CSTNode]] = field(default_factory=list)
+    #: Whether it becomes a function. Otherwise each step holds those of its statements that it needs.
+    is_function: bool = False
+    name: str = ""
+    #: The name of the `LayerStore` in which its statements run, if they need one.
+    store: Optional[str] = None
+
+    def statements(self, frame: Frame) -> List[Statement]:
+        return [frame.statements[node] for node in self.nodes if node in frame.statements]
+
+
+class Segmenter:
+    def __init__(self, uses: Uses, steps: List[Step]) -> None:
+        self.uses, self.stages, self.steps = uses, uses.stages, steps
+        self._collected = {member for node in self.stages.analysis.nodes if node.name != "summary.merge_all" for member in node.collected}
+
+    def segments(self, statements: Iterable[Statement]) -> List[Segment]:
+        by_function: DefaultDict[cst.CSTNode, Set[Statement]] = collections.defaultdict(set)
+        for statement in statements:
+            by_function[statement.frame.node].add(statement)
+        return [segment for found in by_function.values() for segment in self._of_function(found)]
+
+    def _of_function(self, statements: Set[Statement]) -> List[Segment]:
+        frames = sorted({statement.frame for statement in statements}, key=lambda frame: frame.order)
+        file = frames[0].file
+        position = {node: index for index, node in enumerate(syntax.walk(frames[0].node))}
+        contexts: DefaultDict[cst.CSTNode, List[Statement]] = collections.defaultdict(list)
+        for statement in statements:
+            contexts[statement.node].append(statement)
+        # A loop's values cannot be handed from one function to another turn by turn, so a loop stays together.
+        blocks: Dict[cst.CSTNode, List[cst.CSTNode]] = {}
+        for node in sorted(contexts, key=position.__getitem__):
+            loops = [outer for outer in self.stages.building_control(contexts[node][0]) if isinstance(outer, (*syntax.LOOPS, cst.Try))]
+            blocks.setdefault(loops[0] if loops else node, []).append(node)
+        segments: List[Segment] = []
+        touched: Dict[Segment, Tuple[Set[Hashable], Set[Hashable]]] = {}
+        for outer, nodes in blocks.items():
+            block = [statement for node in nodes for statement in contexts[node]]
+            hosts = [node for node in file.ancestors(outer) if isinstance(node, cst.BaseSuite) and self._is_around_runs(file, node)]
+            key = self._key(block), tuple(hosts)
+            reads, writes = self._reads(block), self._writes(block)
+            segment = None
+            for earlier in reversed(segments):
+                if earlier.key == key:
+                    segment = earlier
+                    break
+                if (reads | writes) & touched[earlier][1] or writes & touched[earlier][0]:
+                    break
+            if segment is None:
+                segment = Segment(frames, key)
+                segments.append(segment)
+                touched[segment] = set(), set()
+            segment.nodes += nodes
+            segment.blocks.append(nodes)
+            touched[segment][0].update(reads)
+            touched[segment][1].update(writes)
+        return segments
+
+    def _is_around_runs(self, file, block: cst.CSTNode) -> bool:  # type: ignore[no-untyped-def]
+        owner = file.parents[block]
+        return owner in self.stages.around_runs or file.parents.get(owner) in self.stages.around_runs and not isinstance(owner, syntax.CONTROL)
+
+    def _reads(self, block: List[Statement]) -> Set[Hashable]:
+        reads: Set[Hashable] = set()
+        for statement in block:
+            needed = Slicer(self.uses).add(statement).add_effects(nodes_of(self.uses, [statement])).slice
+            reads.update(needed.statements - {statement}, (use.slot for use in self.uses.of(statement).uses))
+        return reads
+
+    @staticmethod
+    def _writes(block: List[Statement]) -> Set[Hashable]:
+        return {*block, *(cell for statement in block for cell in statement.definitions)}
+
+    def _key(self, block: List[Statement]) -> Hashable:
+        """Return what two blocks must have in common to be one segment: above all, the steps that may run them."""
+        frames = {statement.frame for statement in block}
+        made = nodes_of(self.uses, block)
+        is_free = not any(node.role in EFFECTS or node in self._collected or node.name in GRADIENTS for node in made)
+        allowed = set()
+        for step in self.steps:
+            for frame in frames & {statement.frame for statement in step.slice.statements}:
+                own = [statement for statement in block if statement.frame is frame]
+                if step.run and (not step.slice.statements.isdisjoint(own) or (is_free and self._may_run(step, own))):
+                    allowed.add((step, frame))
+        updates = any(node.role is Role.UPDATE or node.name in GRADIENTS for node in made)
+        is_assignment = any(node.role is Role.EFFECT and not node.name.startswith("Iterator") for node in made)
+        # Statements before and after a call of another split function must not be one segment, or it would need itself.
+        earlier = {other.frame.node for other in self._reads(block) if isinstance(other, Statement)} - {block[0].frame.node}
+        inner = {node for node in earlier if any(self._is_called_by(node, frame) for frame in frames)}
+        return frozenset(allowed), updates or is_assignment, frozenset(inner)
+
+    def _is_called_by(self, function: cst.CSTNode, caller: Frame) -> bool:
+        calls = (frame for frame in self.stages.analysis.frames if frame.node is function)
+        return any(outer.frame is caller for frame in calls for outer in frame.callers())
+
+    def _may_run(self, step: Step, statements: List[Statement]) -> bool:
+        """Return whether `step` has all that `statements` need, and would have no further effect through them."""
+        fed = frozenset(step.feeds.keys.values())
+        if not fed.isdisjoint(cell for statement in statements for cell in statement.definitions):
+            return False
+        slicer = Slicer(self.uses, fed)
+        for statement in statements:
+            slicer.add(statement)
+        slicer.add_effects(nodes_of(self.uses, statements), frozenset(step.run.fed if step.run else ()))
+        extra = slicer.slice.statements - step.slice.statements
+        return (
+            slicer.slice.inputs.keys() <= step.slice.inputs.keys()
+            and all(statement.frame is statements[0].frame for statement in extra)
+            and not any(node.role in EFFECTS or node in self._collected or node.name in GRADIENTS for node in nodes_of(self.uses, extra))
+        )

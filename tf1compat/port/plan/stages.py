@@ -1,0 +1,261 @@
+"""Which values exist only while a step runs, and which functions must be taken apart because of that.
+
+Old code builds everything once. A port *sets up* once, and *computes* in every step. A function that only computes
+stays whole, and the steps call it. One that does both is *split*: its computing statements move into steps.
+"""
+
+import collections
+from typing import DefaultDict, Iterator, List, Set
+
+import libcst as cst
+
+from tf1compat.port import syntax
+from tf1compat.port.analysis import roles
+from tf1compat.port.analysis.flow import (
+    Cell,
+    Definition,
+    Frame,
+    Node,
+    Object,
+    Role,
+    Statement,
+    Value,
+    ancestors,
+    contents,
+    nodes_in,
+    of_type,
+)
+from tf1compat.port.analysis.interpreter import Analysis
+
+OPS = (Role.UPDATE, Role.GROUP)
+EFFECTS = (Role.UPDATE, Role.EFFECT)
+_COMPUTED = (Role.OPTIMIZER, Role.TENSOR, Role.RANDOM, Role.SHAPE, *EFFECTS, Role.GROUP)
+_PER_STEP_NAMES = ("parameter", "collection", "summary.merge_all", "summary.merge", "py_func", "Print", "Layer.call", "TensorArray", "add_to_collection")
+
+
+class Stages:
+    def __init__(self, analysis: Analysis, also_split: Set[cst.CSTNode], late: Set[cst.CSTNode]) -> None:
+        self.analysis = analysis
+        #: The expressions that read a collection of variables which is only complete once a step is traced.
+        self._late = late
+        self.fed: Set[Node] = {node for run in analysis.runs for node in run.fed}
+        self.computed = self._computed_nodes()
+        #: The functions and modules that are split.
+        self.split: Set[cst.CSTNode] = set(also_split)
+        #: The statements of each piece of syntax, one for each call of its function.
+        self.contexts: DefaultDict[cst.CSTNode, List[Statement]] = collections.defaultdict(list)
+        for frame in analysis.frames:
+            for statement in frame.statements.values():
+                self.contexts[statement.node].append(statement)
+        #: The compound statements in which a run happens, directly or through a call.
+        self.around_runs = {
+            node
+            for run in analysis.runs
+            for outer in (run.statement, *run.statement.frame.callers())
+            for node in (outer.node, *outer.file.control_around(outer.node))
+        }
+        self._visible: Set[Frame] = set()
+        self._find_split_functions()
+        #: The statements that move into steps.
+        self.moved: Set[cst.CSTNode] = set()
+        self._find_moved_statements()
+
+    def _computed_nodes(self) -> Set[Node]:
+        """Return the nodes that have to be evaluated anew in each step."""
+        nodes = self.analysis.nodes
+        users: DefaultDict[Node, List[Node]] = collections.defaultdict(list)
+        for node in nodes:
+            for operand in node.inputs:
+                users[operand].append(node)
+        live = ancestors({node for run in self.analysis.runs for node in run.fetched})
+        live |= ancestors({node for node in nodes if node.name.endswith("EstimatorSpec")})
+        # A random or variable-dependent tensor that only gives a variable its initial value is computed once.
+        initial = ancestors({operand for node in nodes if node.role is Role.VARIABLE for operand in node.inputs}) - live
+        pending = [node for node in nodes if node not in initial and self._varies(node)]
+        computed = set(pending)
+        while pending:
+            for user in users[pending.pop()]:
+                if (user.role in _COMPUTED or user.name == "collected") and user not in computed:
+                    computed.add(user)
+                    pending.append(user)
+        return {node for node in computed if not _is_in_own_graph(node)}
+
+    def _varies(self, node: Node) -> bool:
+        if node.role in (Role.RANDOM, Role.GROUP, *EFFECTS) or node.expression in self._late:
+            return True
+        if node.role not in (Role.TENSOR, Role.OPTIMIZER) or node.name == "Layer.zero_state":
+            return False
+        patterns = roles.LAYER_FUNCTIONS, roles.RNN_FUNCTIONS, roles.SUMMARIES, roles.LOSSES
+        changing = (Role.INPUT, Role.VARIABLE, Role.VARIABLES, Role.METRIC)
+        return (
+            node.name in _PER_STEP_NAMES
+            or any(pattern.fullmatch(node.name) for pattern in patterns)
+            or any(operand.role in changing or operand in self.fed for operand in node.inputs)
+        )
+
+    def is_input(self, node: Node) -> bool:
+        """Return whether `node` is made once, and stands for a value that a step is given."""
+        return node.role is Role.INPUT or (node in self.fed and node not in self.computed)
+
+    def is_computed(self, value: Value) -> bool:
+        """Return whether `value` holds a tensor or an op of a step."""
+        return not self.computed.isdisjoint(nodes_in(value)) or any(map(self._is_made_in_step, of_type(value, Object)))
+
+    def _is_made_in_step(self, made: Object) -> bool:
+        if not made.is_instance:
+            return False
+        calls = [frame for frame in made.statement.callees.values() if frame.receiver is made]
+        return any(not self.is_visible(frame) for frame in calls)
+
+    def is_visible(self, frame: Frame) -> bool:
+        """Return whether the statements of `frame` are placed one by one, and not called as a whole by a step."""
+        return frame in self._visible
+
+    def _find_split_functions(self) -> None:
+        for frame in self.analysis.frames:
+            if self._must_be_split(frame):
+                self.split.add(frame.node)
+        while True:
+            count = len(self.split)
+            for frame in self.analysis.frames:
+                if frame.node in self.split:
+                    self.split.update(caller.frame.node for caller in frame.callers())
+            self._visible = set()
+            for frame in self.analysis.frames:
+                if self._can_be_visible(frame):
+                    self._visible.add(frame)
+            self.split.update(frame.node for frame in self._entangled_frames())
+            if len(self.split) == count:
+                return
+
+    def _must_be_split(self, frame: Frame) -> bool:
+        if not isinstance(frame.node, (cst.FunctionDef, cst.Lambda)):
+            return True
+        if any(outer.frame.is_callback for outer in frame.callers()) or frame.is_callback:
+            return any(statement.runs for statement in frame.statements.values())
+        made = [node for statement in frame.statements.values() for node in statement.nodes.values()]
+        outlasting = (Role.INPUT, Role.ITERATOR, Role.INITIALIZER)
+        return any(statement.runs for statement in frame.statements.values()) or any(
+            node.role in outlasting or node.name == "train.Saver" or node in self.fed for node in made
+        )
+
+    def _can_be_visible(self, frame: Frame) -> bool:
+        if frame.node in self.split:
+            return True
+        if frame.is_callback or (frame.caller and not self.is_visible(frame.caller.frame)):
+            return False
+        if is_getter(frame.node):
+            return True
+        return not any(
+            self.computed.intersection(inner.nodes.values())
+            or any(self.computed.intersection(nodes_in(read.value)) for read in inner.reads.values())
+            for inner in _statements_below(frame)
+        )
+
+    def _entangled_frames(self) -> Iterator[Frame]:
+        """Yield the calls that cannot stay whole: they share tensors with their caller other than by arguments."""
+        for frame in self.analysis.frames:
+            if self.is_visible(frame) or frame.is_callback or not frame.caller or not self.is_visible(frame.caller.frame):
+                continue
+            inside = set(_statements_below(frame))
+            for statement in inside:
+                for read in statement.reads.values():
+                    if any(self._is_attribute(known) and known.statement not in inside for known in read.definitions):
+                        if self.carries(read.value) and all(self.is_visible(d.statement.frame) for d in read.definitions):
+                            yield frame
+                for definition in statement.definitions.values():
+                    if self._is_attribute(definition) and self._is_read_outside(definition, inside):
+                        yield frame
+
+    @staticmethod
+    def _is_attribute(definition: Definition) -> bool:
+        return isinstance(definition.cell.owner, Object) and definition.cell.owner.is_instance
+
+    def _is_read_outside(self, definition: Definition, inside: Set[Statement]) -> bool:
+        return any(
+            definition in read.definitions and read.statement not in inside and self.is_visible(read.statement.frame)
+            for read in definition.cell.reads
+        )
+
+    def carries(self, value: Value) -> bool:
+        """Return whether a step must be handed `value`, since it is one of its inputs or results."""
+        return self.is_computed(value) or any(map(self.is_input, nodes_in(value)))
+
+    def _find_moved_statements(self) -> None:
+        visible = [statement for frame in self._visible for statement in frame.statements.values()]
+        self.moved = {statement.node for statement in visible if self._computes(statement)}
+        for statement in visible:
+            if self.moved.intersection(self.building_control(statement)) and not isinstance(statement.node, cst.With):
+                self.moved.add(statement.node)
+
+    def _computes(self, statement: Statement) -> bool:
+        if isinstance(statement.node, (cst.Param, cst.FunctionDef, cst.ClassDef, cst.With)) or statement.runs:
+            return False
+        if statement.node in self.around_runs and isinstance(statement.node, syntax.CONTROL):
+            return False
+        if isinstance(statement.node, cst.For) and self.is_computed(statement.values.get(statement.node.iter, frozenset())):
+            return True
+        if isinstance(statement.node, (cst.If, cst.While)):
+            return self.is_computed(statement.values[statement.node.test])
+        if any(node.role is Role.DATASET or node.name.endswith("Estimator") for node in statement.nodes.values()):
+            return False  # The functions that it is given compute in graphs of their own.
+        return any(self.computed.intersection(inner.nodes.values()) for inner in self.called_whole(statement))
+
+    def called_whole(self, statement: Statement) -> Iterator[Statement]:
+        """Yield `statement`, and the statements of the calls in it that stay whole."""
+        yield statement
+        for frame in statement.callees.values():
+            if not self.is_visible(frame):
+                yield from _statements_below(frame)
+
+    def outermost(self, statement: Statement) -> Statement:
+        """Return the visible statement that `statement` is run by."""
+        chain = [statement, *statement.frame.callers()]
+        return next((outer for outer in chain if self.is_visible(outer.frame)), chain[-1])
+
+    def is_filled_in_steps(self, value: Value) -> bool:
+        """Return whether `value` is a container to which a moved statement adds."""
+        return any(
+            self.outermost(definition.statement).node in self.moved or self.is_computed(definition.value)
+            for made in of_type(value, Object)
+            if not made.is_instance
+            for cell in made.cells.values()
+            for definition in cell.definitions
+        )
+
+    def building_control(self, statement: Statement) -> List[syntax.StatementNode]:
+        """Return the compound statements around `statement` that hold no run, outermost first."""
+        return [node for node in statement.file.control_around(statement.node) if node not in self.around_runs]
+
+
+def _statements_below(frame: Frame) -> Iterator[Statement]:
+    for statement in frame.statements.values():
+        yield from statement.subtree()
+
+
+def _is_in_own_graph(node: Node) -> bool:
+    """Return whether a function that a dataset or a Keras layer is given makes `node`."""
+    frame = node.statement.frame
+    while frame.caller:
+        made = frame.caller.nodes.get(frame.call)  # type: ignore[arg-type]
+        if made and made.role in (Role.DATASET, Role.LAYER):
+            return True
+        frame = frame.caller.frame
+    given_to = node.statement.nodes.get(node.statement.file.parents.get(node.expression))  # type: ignore[arg-type]
+    return node.name == "parameter" and bool(given_to) and given_to.role in (Role.DATASET, Role.LAYER, Role.OBJECT)  # type: ignore[union-attr]
+
+
+def is_getter(function: cst.CSTNode) -> bool:
+    """Return whether `function` does nothing but return an attribute."""
+    if not isinstance(function, cst.FunctionDef):
+        return False
+    last = list(syntax.statements_of(function.body))[1 if function.get_docstring() else 0 :]
+    if len(last) != 1 or not isinstance(last[0], cst.Return):
+        return False
+    return isinstance(last[0].value, cst.Attribute) and isinstance(last[0].value.value, cst.Name)
+
+
+def only_ops(value: Value) -> bool:
+    """Return whether `value` is nothing but ops, which a step runs without handing them on."""
+    nodes = nodes_in(value)
+    return bool(nodes) and all(node.role in OPS for node in nodes)

@@ -1,0 +1,173 @@
+"""The calls that make something lasting (a variable, a layer, an optimizer), and which of them share it."""
+
+import enum
+import itertools
+from typing import Dict, Iterator, List, NamedTuple, Optional, Set, Tuple
+
+import libcst as cst
+
+from tf1compat.port import syntax
+from tf1compat.port.analysis import roles
+from tf1compat.port.analysis.evaluator import truth
+from tf1compat.port.analysis.flow import NOTHING, Frame, Node, Role, Statement, constant, known
+from tf1compat.port.plan.stages import Stages
+
+_LASTING = (Role.VARIABLE, Role.LAYER, Role.OPTIMIZER, Role.METRIC)
+_NOT_NEW = ("collected", "MovingAverage.average", "train.get_global_step", "train.get_or_create_global_step")
+_SCOPE_DEFAULTS = ("initializer", "regularizer", "custom_getter", "dtype", "constraint")
+_DEFAULT_NAME = ("default",)
+
+
+class Makes(enum.Enum):
+    #: The call's value is the lasting thing, as with `tf.get_variable` or a helper around it.
+    OBJECT = enum.auto()
+    #: The call makes a layer and applies it at once, as `tf.layers.dense` does.
+    APPLIED_LAYER = enum.auto()
+    #: The call is of a function of the user's that makes something and computes with it.
+    FUNCTION = enum.auto()
+
+
+class Site(NamedTuple):
+    """A call that makes something lasting, in one frame."""
+
+    statement: Statement
+    call: cst.Call
+    makes: Makes
+    callees: Tuple[Frame, ...] = ()
+
+
+def is_lasting(node: Node) -> bool:
+    if node.role in _LASTING:
+        return node.name not in _NOT_NEW
+    return node.role is Role.OBJECT and ("lookup." in node.name or node.name == "train.ExponentialMovingAverage")
+
+
+def is_applied_layer(node: Node) -> bool:
+    return bool(roles.LAYER_FUNCTIONS.fullmatch(node.name))
+
+
+def builds_lazily(node: Node) -> bool:
+    """Return whether the variables of `node` are made only when it is first traced."""
+    return is_applied_layer(node) or node.name in ("Layer.call", "MovingAverage.apply") or bool(roles.RNN_FUNCTIONS.fullmatch(node.name))
+
+
+def nodes_below(statement: Statement) -> Iterator[Node]:
+    return (node for inner in statement.subtree() for node in inner.nodes.values())
+
+
+def nodes_in_frame(frame: Frame) -> Iterator[Node]:
+    return (node for statement in frame.statements.values() for node in nodes_below(statement))
+
+
+def sites_of(stages: Stages, statement: Statement) -> List[Site]:
+    """Return the outermost calls in `statement` that make something lasting, in the order in which they run."""
+    found: Dict[cst.CSTNode, Site] = {}
+    for call, node in statement.nodes.items():
+        if isinstance(call, cst.Call) and (is_lasting(node) or is_applied_layer(node)):
+            found[call] = Site(statement, call, Makes.OBJECT if is_lasting(node) else Makes.APPLIED_LAYER)
+    for frame in statement.callees.values():
+        made = list(nodes_in_frame(frame))
+        if isinstance(frame.call, cst.Call) and frame.node not in stages.split:
+            if any(is_lasting(node) or is_applied_layer(node) for node in made):
+                makes = Makes.FUNCTION if frame.is_callback or stages.computed.intersection(made) else Makes.OBJECT
+                others = found[frame.call].callees if frame.call in found else ()
+                found[frame.call] = Site(statement, frame.call, makes, (*others, frame))
+    objects = [call for call, site in found.items() if site.makes is Makes.OBJECT]
+    return [
+        site
+        for call, site in found.items()
+        if not any(outer is not call and statement.file.contains(outer, call) for outer in objects)
+    ]
+
+
+#: The calls that lead to a node, outermost first, each with the statement that it is in.
+Chain = List[Tuple[Statement, cst.CSTNode]]
+
+
+def chain_to(node: Node) -> Chain:
+    chain, frame = [(node.statement, node.expression)], node.statement.frame
+    while frame.caller:
+        chain.append((frame.caller, frame.call))  # type: ignore[arg-type]
+        frame = frame.caller.frame
+    return chain[::-1]
+
+
+class Sharing:
+    """Finds the calls that get the same variables by their names."""
+
+    def __init__(self, nodes: List[Node]) -> None:
+        self.named = [node for node in nodes if node.name == "get_variable" or builds_lazily(node)]
+        self.pairs = [pair for pair in itertools.combinations(self.named, 2) if _may_share(*pair)]
+        #: The nodes that depend on their scope for more than their name, or that a loop reuses.
+        self.scoped: Set[Node] = {node for node in self.named if _takes_defaults(node) or _is_reused_by_loop(node)}
+
+
+def own_name(node: Node) -> object:
+    given = node.arguments.get("name") or node.arguments.get("scope") or constant(None)
+    name = known(given, NOTHING)
+    return _DEFAULT_NAME + (node.name,) if name is None else name if isinstance(name, str) else None
+
+
+def full_name(node: Node) -> Tuple[object, ...]:
+    """Return the parts of the name of `node`, with None for each that is no constant."""
+    return (*(scope.name for scope in node.statement.scopes), own_name(node))
+
+
+def _reuses_itself(node: Node) -> bool:
+    return truth(node.arguments.get("reuse", constant(False))) is not False
+
+
+def _may_share(first: Node, second: Node) -> bool:
+    names = full_name(first), full_name(second)
+    if first.statement.graph != second.statement.graph or len(names[0]) != len(names[1]) or first.name != second.name:
+        return False
+    if any(None not in pair and pair[0] != pair[1] for pair in zip(*names)):
+        return False
+    scopes = first.statement.scopes, second.statement.scopes
+    common = len(list(itertools.takewhile(lambda pair: pair[0] == pair[1], zip(*scopes))))
+    is_certain = None not in (*names[0], *names[1]) and isinstance(names[0][-1], str)
+    relevant = [scope for each in scopes for scope in each[0 if is_certain else common :]]
+    if not is_certain and _are_siblings(first, second):
+        return False
+    return any(scope.may_reuse for scope in relevant) or _reuses_itself(second)
+
+
+def _are_siblings(first: Node, second: Node) -> bool:
+    """Return whether one visit to a scope makes both, so that they get different default names."""
+    return first.statement.frame is second.statement.frame and [scope.statement for scope in first.statement.scopes] == [
+        scope.statement for scope in second.statement.scopes
+    ] and first.expression is not second.expression
+
+
+def _takes_defaults(node: Node) -> bool:
+    return any(
+        made.name == "variable_scope" and any(known(made.arguments.get(key, constant(None)), key) for key in _SCOPE_DEFAULTS)
+        for scope in node.statement.scopes
+        for made in scope.statement.nodes.values()
+    )
+
+
+def _is_reused_by_loop(node: Node) -> bool:
+    if node.name == "Layer.call" or not (_reuses_itself(node) or any(s.may_reuse for s in node.statement.scopes)):
+        return False
+    for statement, _ in chain_to(node):
+        if any(isinstance(outer, syntax.LOOPS) for outer in statement.file.control_around(statement.node)):
+            inner = [scope for scope in node.statement.scopes if scope.statement.first > _loop_start(statement)]
+            if None not in (*(scope.name for scope in inner), own_name(node)):
+                if inner or isinstance(own_name(node), str):
+                    return True
+    return False
+
+
+def _loop_start(statement: Statement) -> int:
+    loops = [outer for outer in statement.file.control_around(statement.node) if isinstance(outer, syntax.LOOPS)]
+    return statement.frame.statements[loops[-1]].first
+
+
+def divergence(first: Node, second: Node) -> Optional[Tuple[Chain, Chain]]:
+    """Return the chains to two nodes from the first call that they do not have in common."""
+    chains = chain_to(first), chain_to(second)
+    for depth, (one, other) in enumerate(zip(*chains)):
+        if one[0] is not other[0] or one[1] is not other[1]:
+            return chains[0][depth:], chains[1][depth:]
+    return None

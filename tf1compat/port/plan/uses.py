@@ -1,0 +1,235 @@
+"""What a statement needs when it runs in a step: the results of other statements, and values from the setup."""
+
+from dataclasses import dataclass, field
+from typing import Dict, FrozenSet, Iterator, List, NamedTuple, Optional, Sequence, Set, Tuple
+
+import libcst as cst
+
+from tf1compat.port import syntax
+from tf1compat.port.analysis.flow import (
+    RESULT,
+    Cell,
+    Definition,
+    Frame,
+    Function,
+    Object,
+    Read,
+    Role,
+    Statement,
+    nodes_in,
+    of_type,
+)
+from tf1compat.port.files import File
+from tf1compat.port.plan.stages import Stages, only_ops
+
+
+class Use(NamedTuple):
+    """An expression whose value a step keeps in the local variable for `slot`."""
+
+    node: cst.CSTNode
+    slot: Cell
+    definitions: FrozenSet[Definition]
+    #: The statements that fill the value, if it is a container.
+    fillers: FrozenSet[Statement] = frozenset()
+
+
+@dataclass
+class Needs:
+    uses: List[Use] = field(default_factory=list)
+    #: Reads of variables that keep their value from the setup.
+    captured: List[Read] = field(default_factory=list)
+    #: Statements of the setup that are run again beside this one, since their values do not last until the step.
+    replayed: List[Statement] = field(default_factory=list)
+    #: Expressions that stand for ops, which the step runs for their own sake.
+    ops: List[cst.CSTNode] = field(default_factory=list)
+
+
+class Uses:
+    def __init__(self, stages: Stages) -> None:
+        self.stages = stages
+        #: Expressions that need a variable of their own before a step can use them, with a name for it.
+        self.to_name: Dict[Tuple[File, cst.CSTNode], str] = {}
+        self._needs: Dict[Statement, Needs] = {}
+
+    def of(self, statement: Statement) -> Needs:
+        if statement not in self._needs:
+            self._needs[statement] = Needs()
+            self._gather(statement, syntax.header_of(statement.node), self._needs[statement])
+        return self._needs[statement]
+
+    def of_expression(self, statement: Statement, node: cst.CSTNode) -> Needs:
+        needs = Needs()
+        self._gather(statement, [node], needs)
+        return needs
+
+    def _gather(self, statement: Statement, parts: Sequence[cst.CSTNode], needs: Needs) -> None:
+        reads = dict(statement.reads)
+        # What a lambda or a nested function reads from around it, the statement that defines it needs.
+        for inner in self._inner_statements(statement):
+            for node, read in inner.reads.items():
+                if any(self.stages.is_visible(known.statement.frame) for known in read.definitions):
+                    if not all(statement.file.contains(statement.node, known.statement.node) for known in read.definitions):
+                        reads.setdefault(node, read)
+        for part in parts:
+            self._visit(statement, part, reads, needs)
+        for inner in self.stages.called_whole(statement):
+            for read in inner.reads.values() if inner is not statement else ():
+                self._replay_hidden_function(statement, read, needs)
+
+    def _inner_statements(self, statement: Statement) -> Iterator[Statement]:
+        for node in syntax.walk(statement.node) if not isinstance(statement.node, syntax.CONTROL) else ():
+            for inner in self.stages.contexts.get(node, ()):
+                if inner.frame is not statement.frame and statement.frame in inner.frame.enclosing():
+                    yield inner
+
+    def _replay_hidden_function(self, statement: Statement, read: Read, needs: Needs) -> None:
+        """A function of this module that reads the step's tensors as globals has to be defined inside the step."""
+        for function in of_type(read.value, Function):
+            definer = statement.frame.statements.get(function.node) if function.parent is statement.frame else None
+            if definer and statement.frame.is_module and self.of(definer).uses and definer not in needs.replayed:
+                needs.replayed.append(definer)
+
+    def _visit(self, statement: Statement, node: cst.CSTNode, reads: Dict[cst.CSTNode, Read], needs: Needs) -> None:
+        read = reads.get(node)
+        if read and self._is_for_a_step(statement, read):
+            if only_ops(read.value) and not self._is_deferred(read):
+                needs.ops.append(node)
+                return
+            use = self.resolve(read)
+            if use:
+                needs.uses.append(use)
+                return
+        elif read and isinstance(node, cst.Name):
+            self._capture(statement, read, needs)
+        for child in syntax.children(node):
+            self._visit(statement, child, reads, needs)
+
+    @staticmethod
+    def _is_deferred(read: Read) -> bool:
+        return any(node.optional for node in nodes_in(read.value))
+
+    def _is_for_a_step(self, statement: Statement, read: Read) -> bool:
+        stages = self.stages
+        if not all(stages.is_visible(known.statement.frame) for known in read.definitions):
+            return False
+        if any(isinstance(known.cell.key, tuple) and known.statement is statement for known in read.definitions):
+            return False  # The variable of a comprehension.
+        if {node.role for node in nodes_in(read.value)} == {Role.METRIC}:
+            return False
+        return (
+            stages.carries(read.value)
+            or stages.is_filled_in_steps(read.value)
+            or any(known.statement.node in stages.moved for known in read.definitions)
+        )
+
+    def resolve(self, read: Read) -> Optional[Use]:
+        """Follow `read` back through the statements that only pass its value on, as far as that is safe."""
+        trail = [read]
+        while len(trail[-1].definitions) == 1:
+            (definition,) = trail[-1].definitions
+            source = definition.source
+            if not source or not all(self.stages.is_visible(known.statement.frame) for known in source.definitions):
+                break
+            if self._is_overwritten(source, read) or self._in_loop_without(definition.statement, read.statement):
+                break
+            trail.append(source)
+        for last in reversed(trail):
+            cells = {known.cell for known in last.definitions}
+            if len(cells) == 1 and self._can_be_slot(last):
+                fillers = frozenset(self.stages.outermost(known.statement) for known in read.contents)
+                return Use(read.node, cells.pop(), frozenset(last.definitions), fillers if self._fills(read) else frozenset())
+        return None
+
+    def _fills(self, read: Read) -> bool:
+        return self.stages.is_filled_in_steps(read.value)
+
+    @staticmethod
+    def _is_overwritten(source: Read, read: Read) -> bool:
+        """Return whether the cell that `source` read may hold something else by the time of `read`."""
+        return any(
+            source.first < known.statement.last and known.statement.first < read.last and known.statement is not read.statement
+            and not (known in source.definitions and known.statement.last < source.first)
+            for cell in {known.cell for known in source.definitions}
+            for known in cell.definitions
+            if not _is_rerun(known.statement, source)
+        )
+
+    @staticmethod
+    def _in_loop_without(copy: Statement, reader: Statement) -> bool:
+        loops = [outer for outer in copy.file.control_around(copy.node) if isinstance(outer, syntax.LOOPS)]
+        chain = [reader, *reader.frame.callers()]
+        return bool(loops) and not any(copy.file.contains(loops[-1], outer.node) for outer in chain)
+
+    def _can_be_slot(self, read: Read) -> bool:
+        """Return whether all that `read` sees is assigned to a variable or an attribute, or is an input."""
+        usable = True
+        for known in read.definitions:
+            if self.is_input(known):
+                continue
+            owner, statement = known.cell.owner, known.statement
+            is_item = isinstance(owner, Object) and not owner.is_instance
+            if is_item or known.cell.key == RESULT or isinstance(statement.node, cst.Param):
+                usable = False
+                if known.expression and len(read.definitions) == 1:
+                    writer = statement.frame.caller if isinstance(statement.node, cst.Param) else statement
+                    assert writer
+                    self.to_name[writer.file, known.expression] = _name_for(known)
+        return usable
+
+    def is_input(self, definition: Definition) -> bool:
+        """Return whether `definition` makes a placeholder, a container of them, or a constant that is fed."""
+        stages, value = self.stages, definition.value
+        value_now = nodes_in(value) | {
+            node for made in of_type(value, Object) if not made.is_instance for cell in made.cells.values()
+            for known in cell.definitions for node in nodes_in(known.value)
+        }
+        return (
+            not definition.source
+            and definition.statement.node not in stages.moved
+            and any(map(stages.is_input, value_now))
+            and stages.computed.isdisjoint(value_now)
+        )
+
+    def _capture(self, statement: Statement, read: Read, needs: Needs) -> None:
+        definitions = sorted(read.definitions, key=lambda known: known.statement.first)
+        owner = definitions[0].cell.owner if definitions else None
+        if not isinstance(owner, Frame) or not isinstance(definitions[0].cell.key, str):
+            return
+        around = statement.file.control_around(statement.node)
+        if all(known.statement.node in around for known in definitions):
+            return  # The variable of a loop that the step has too.
+        if owner is statement.frame and self._is_fleeting(read, definitions):
+            needs.replayed += [known.statement for known in definitions if known.statement not in needs.replayed]
+        else:
+            needs.captured.append(read)
+
+    def _is_fleeting(self, read: Read, definitions: List[Definition]) -> bool:
+        """Return whether the variable that `read` reads will no longer hold that value when the step is traced."""
+        if any(isinstance(known.statement.node, (cst.Param, cst.Import, cst.ImportFrom)) for known in definitions):
+            return False
+        frame = read.statement.frame
+        functions = [known.statement for known in definitions if isinstance(known.statement.node, cst.FunctionDef)]
+        if functions:
+            return any(self.of(function).uses or not function.frame.is_module for function in functions)
+        last_run = max((run.statement.last for run in self.stages.analysis.runs), default=0)
+        for known in definitions[0].cell.definitions:
+            statement = known.statement
+            loops = [outer for outer in self.stages.building_control(statement) if isinstance(outer, syntax.LOOPS)]
+            if any(frame.file.contains(loop, read.node) for loop in loops):
+                return True
+            if known not in read.definitions and read.last < statement.first < last_run:
+                return True
+        return False
+
+
+def _is_rerun(statement: Statement, source: Read) -> bool:
+    """Return whether `statement` merely runs again before `source` does, in the next turn of the user's own loop."""
+    return statement.first < source.first and statement.last < source.last
+
+
+def _name_for(definition: Definition) -> str:
+    key = definition.cell.key
+    if isinstance(key, str):
+        return syntax.identifier(key)
+    made = definition.statement.nodes.get(definition.expression)  # type: ignore[arg-type]
+    return syntax.identifier(made.name.rpartition(".")[2]).replace("minimize", "train_op") if made else "result"

@@ -1,0 +1,188 @@
+"""What TensorFlow 2, Keras or the support module offer for each old name that has no variables."""
+
+import functools
+from pathlib import Path
+from typing import Dict, List, NamedTuple, Optional, Tuple
+
+
+class NewName(NamedTuple):
+    #: A dotted name that begins with "tf", "keras", "support", or a module of absl or the standard library.
+    target: str
+    #: The old parameters, if they differ. "old>new" is renamed, and "-old" has no effect and is dropped. Those after
+    #: "|" have another position now, so they are passed by keyword.
+    parameters: str = ""
+
+
+_REDUCTION = "input_tensor axis keepdims name reduction_indices>axis keep_dims>keepdims"
+_POOL = "value>input ksize strides padding data_format name"
+_ARG = "input axis | name dimension>axis output_type"
+
+_CHANGED = {
+    **{f"reduce_{name}": ("tf.reduce_" + name, _REDUCTION) for name in "sum mean max min prod all any logsumexp".split()},
+    "count_nonzero": ("tf.math.count_nonzero", "input_tensor>input axis keepdims dtype name reduction_indices>axis keep_dims>keepdims"),
+    "argmax": ("tf.argmax", _ARG),
+    "argmin": ("tf.argmin", _ARG),
+    "arg_max": ("tf.argmax", "input dimension>axis output_type name"),
+    "arg_min": ("tf.argmin", "input dimension>axis output_type name"),
+    "shape": ("tf.shape", "input | name out_type"),
+    "size": ("tf.size", "input | name out_type"),
+    "constant": ("tf.constant", "value dtype shape name -verify_shape"),
+    "convert_to_tensor": ("tf.convert_to_tensor", "value dtype | name preferred_dtype>dtype_hint"),
+    "transpose": ("tf.transpose", "a perm | name conjugate"),
+    "expand_dims": ("tf.expand_dims", "input axis name dim>axis"),
+    "squeeze": ("tf.squeeze", "input axis name squeeze_dims>axis"),
+    "pad": ("tf.pad", "tensor paddings mode | name constant_values"),
+    "zeros_like": ("tf.zeros_like", "tensor>input dtype name -optimize"),
+    "ones_like": ("tf.ones_like", "tensor>input dtype name -optimize"),
+    "gather": ("tf.gather", "params indices -validate_indices | name axis batch_dims"),
+    "gather_nd": ("tf.gather_nd", "params indices | name batch_dims"),
+    "boolean_mask": ("tf.boolean_mask", "tensor mask | name axis"),
+    "norm": ("tf.norm", "tensor ord axis keepdims name keep_dims>keepdims"),
+    "reverse_sequence": ("tf.reverse_sequence", "input seq_lengths seq_axis batch_axis name seq_dim>seq_axis batch_dim>batch_axis"),
+    "multinomial": ("tf.random.categorical", "logits num_samples | seed name output_dtype>dtype"),
+    "confusion_matrix": ("tf.math.confusion_matrix", "labels predictions num_classes | dtype name weights"),
+    "cond": ("tf.cond", "pred true_fn false_fn -strict | name fn1>true_fn fn2>false_fn"),
+    "case": ("tf.case", "pred_fn_pairs default exclusive strict name"),
+    "while_loop": ("tf.while_loop", "cond body loop_vars shape_invariants parallel_iterations back_prop swap_memory | name maximum_iterations -return_same_structure"),
+    "map_fn": ("tf.map_fn", "fn elems | dtype>fn_output_signature parallel_iterations back_prop swap_memory infer_shape name"),
+    "scan": ("tf.scan", ""),
+    "foldl": ("tf.foldl", ""),
+    "foldr": ("tf.foldr", ""),
+    "device": ("tf.device", "device_name_or_function>device_name"),
+    "set_random_seed": ("tf.random.set_seed", ""),
+    "random.set_random_seed": ("tf.random.set_seed", ""),
+    "decode_raw": ("tf.io.decode_raw", "bytes>input_bytes out_type little_endian | name"),
+    "decode_csv": ("tf.io.decode_csv", "records record_defaults field_delim use_quote_delim | name na_value select_cols"),
+    "parse_single_example": ("tf.io.parse_single_example", "serialized features | name example_names"),
+    "parse_example": ("tf.io.parse_example", "serialized features | name example_names"),
+    "string_to_number": ("tf.strings.to_number", "string_tensor>input out_type name"),
+    "sparse_tensor_to_dense": ("tf.sparse.to_dense", ""),
+    "assert_equal": ("tf.debugging.assert_equal", "x y | -data summarize message name"),
+    "nn.softmax": ("tf.nn.softmax", "logits axis name dim>axis"),
+    "nn.log_softmax": ("tf.nn.log_softmax", "logits axis name dim>axis"),
+    "nn.l2_normalize": ("tf.nn.l2_normalize", "x axis epsilon name dim>axis"),
+    "nn.moments": ("tf.nn.moments", "x axes shift | name keep_dims>keepdims"),
+    "nn.conv1d": ("tf.nn.conv1d", "value>input filters stride padding -use_cudnn_on_gpu | data_format name"),
+    "nn.conv2d": ("tf.nn.conv2d", "input filter>filters strides padding -use_cudnn_on_gpu | data_format dilations name"),
+    "nn.conv3d": ("tf.nn.conv3d", "input filter>filters strides padding data_format dilations name"),
+    "nn.conv2d_transpose": ("tf.nn.conv2d_transpose", "value>input filter>filters output_shape strides padding data_format | name"),
+    "nn.depthwise_conv2d": ("tf.nn.depthwise_conv2d", "input filter strides padding | rate>dilations name data_format"),
+    "nn.max_pool": ("tf.nn.max_pool2d", _POOL),
+    "nn.avg_pool": ("tf.nn.avg_pool2d", _POOL),
+    "nn.embedding_lookup": ("tf.nn.embedding_lookup", "params ids -partition_strategy | name -validate_indices max_norm"),
+    "nn.in_top_k": ("tf.nn.in_top_k", "| predictions targets k name"),
+    "nn.sigmoid_cross_entropy_with_logits": ("tf.nn.sigmoid_cross_entropy_with_logits", "| logits targets>labels name"),
+    "nn.sparse_softmax_cross_entropy_with_logits": ("tf.nn.sparse_softmax_cross_entropy_with_logits", "| logits labels name"),
+    "nn.softmax_cross_entropy_with_logits_v2": ("tf.nn.softmax_cross_entropy_with_logits", "labels logits axis name dim>axis"),
+    "nn.weighted_cross_entropy_with_logits": ("tf.nn.weighted_cross_entropy_with_logits", "labels logits pos_weight name targets>labels"),
+    "nn.nce_loss": ("tf.nn.nce_loss", "weights biases labels inputs num_sampled num_classes num_true sampled_values remove_accidental_hits -partition_strategy | name"),
+    "nn.sampled_softmax_loss": ("tf.nn.sampled_softmax_loss", "weights biases labels inputs num_sampled num_classes num_true sampled_values remove_accidental_hits -partition_strategy | name seed"),
+    "constant_initializer": ("support.constant_initializer", "value -dtype -verify_shape"),
+    "zeros_initializer": ("tf.zeros_initializer", "-dtype"),
+    "ones_initializer": ("tf.ones_initializer", "-dtype"),
+    "random_normal_initializer": ("tf.random_normal_initializer", "mean stddev seed -dtype"),
+    "random_uniform_initializer": ("tf.random_uniform_initializer", "minval maxval seed -dtype"),
+    "contrib.layers.l2_regularizer": ("support.l2_regularizer", "scale -scope"),
+    "contrib.layers.l1_regularizer": ("keras.regularizers.L1", "scale>l1 -scope"),
+    "gfile.Rename": ("tf.io.gfile.rename", "oldname>src newname>dst overwrite"),
+    "gfile.Copy": ("tf.io.gfile.copy", "oldpath>src newpath>dst overwrite"),
+    "py_func": ("support.numpy_op", "func inp Tout -stateful -name"),
+}
+
+_SAME_CALL = {
+    "tf": """
+        nn.sigmoid nn.softplus nn.softsign nn.leaky_relu nn.tanh nn.relu nn.elu nest TensorArray Tensor
+        data.Dataset data.TFRecordDataset data.TextLineDataset data.FixedLengthRecordDataset custom_gradient
+        errors image.random_crop lookup.KeyValueTensorInitializer lookup.StaticHashTable __version__ VERSION>__version__
+        mul>multiply sub>subtract neg>negative inv>math.reciprocal pack>stack unpack>unstack batch_matmul>matmul
+        complex_abs>abs image.per_image_whitening>image.per_image_standardization
+        gfile.Exists>io.gfile.exists gfile.MakeDirs>io.gfile.makedirs gfile.MkDir>io.gfile.mkdir gfile.Glob>io.gfile.glob
+        gfile.GFile>io.gfile.GFile gfile.FastGFile>io.gfile.GFile gfile.Open>io.gfile.GFile gfile.Remove>io.gfile.remove
+        gfile.DeleteRecursively>io.gfile.rmtree gfile.ListDirectory>io.gfile.listdir gfile.IsDirectory>io.gfile.isdir
+        gfile.Walk>io.gfile.walk io.gfile python_io.TFRecordWriter>io.TFRecordWriter
+        compat.as_bytes compat.as_str compat.as_text compat.as_str_any
+        contrib.data.AUTOTUNE>data.AUTOTUNE data.experimental.AUTOTUNE>data.AUTOTUNE
+        contrib.data.map_and_batch>data.experimental.map_and_batch
+        contrib.data.parallel_interleave>data.experimental.parallel_interleave
+    """,
+    "keras": "keras>",
+    "absl": "flags app logging",
+    "support": """
+        where select>where div div>divide string_split Print>printed gradients add_to_collection Summary
+        nn.xw_plus_b nn.softmax_cross_entropy_with_logits nn.dynamic_rnn nn.static_rnn nn.bidirectional_dynamic_rnn
+        nn.static_bidirectional_rnn
+        truncated_normal_initializer initializers.truncated_normal>truncated_normal_initializer
+        glorot_uniform_initializer glorot_normal_initializer variance_scaling_initializer orthogonal_initializer
+        contrib.layers.xavier_initializer contrib.layers.variance_scaling_initializer>he_initializer
+        initializers.glorot_uniform>glorot_uniform_initializer initializers.variance_scaling>variance_scaling_initializer
+        nn.rnn_cell.BasicRNNCell nn.rnn_cell.BasicLSTMCell nn.rnn_cell.LSTMCell nn.rnn_cell.GRUCell nn.rnn_cell.RNNCell
+        nn.rnn_cell.MultiRNNCell nn.rnn_cell.DropoutWrapper nn.rnn_cell.LSTMStateTuple nn.rnn_cell.ResidualWrapper
+        nn.rnn_cell.NASCell
+        contrib.legacy_seq2seq.rnn_decoder contrib.legacy_seq2seq.sequence_loss_by_example contrib.seq2seq.sequence_loss
+        losses.mean_squared_error losses.absolute_difference losses.huber_loss losses.log_loss losses.hinge_loss
+        losses.softmax_cross_entropy losses.sparse_softmax_cross_entropy losses.sigmoid_cross_entropy losses.Reduction
+        losses.compute_weighted_loss losses.add_loss losses.get_losses
+        image.resize_images image.resize>resize_images image.resize_bilinear image.resize_nearest_neighbor
+        image.ResizeMethod
+        layers.dropout layers.flatten layers.max_pooling1d layers.max_pooling2d layers.average_pooling2d
+        layers.dense layers.conv2d layers.batch_normalization
+        contrib.layers.flatten contrib.layers.dropout>slim_dropout contrib.layers.max_pool2d contrib.layers.avg_pool2d
+        contrib.layers.arg_scope contrib.layers.add_arg_scope contrib.layers.repeat contrib.layers.stack
+        contrib.layers.fully_connected contrib.layers.conv2d>slim_conv2d contrib.layers.conv2d_transpose>slim_conv2d_transpose
+        contrib.layers.batch_norm contrib.layers.layer_norm contrib.layers.one_hot_encoding
+        contrib.layers.apply_regularization contrib.layers.model_analyzer.analyze_vars contrib.metrics.accuracy>batch_accuracy
+        contrib.lookup.index_table_from_tensor contrib.lookup.index_table_from_file
+        contrib.learn.preprocessing.VocabularyProcessor contrib.training.HParams
+        summary.scalar>scalar_summary summary.histogram>histogram_summary summary.image>image_summary
+        summary.merge>merge_summaries summary.merge_all>all_summaries summary.FileWriter>SummaryWriter
+        train.exponential_decay train.piecewise_constant train.polynomial_decay train.inverse_time_decay
+        train.natural_exp_decay train.cosine_decay train.ExponentialMovingAverage
+        train.get_global_step>global_step train.get_or_create_global_step>global_step
+        train.GradientDescentOptimizer>GradientDescent train.MomentumOptimizer>Momentum train.AdamOptimizer>Adam
+        train.RMSPropOptimizer>RMSProp train.AdagradOptimizer>Adagrad train.AdadeltaOptimizer>Adadelta
+        train.Optimizer
+        estimator.Estimator estimator.EstimatorSpec estimator.ModeKeys estimator.RunConfig
+        estimator.inputs.numpy_input_fn
+        get_variable get_variable_scope>current_scope AUTO_REUSE examples.tutorials.mnist.input_data>mnist_data
+    """,
+}
+
+
+@functools.lru_cache(maxsize=None)
+def _table() -> Dict[str, NewName]:
+    lines = Path(__file__).with_name("renames.tsv").read_text("utf-8").splitlines()[1:]
+    table = {old: NewName(f"tf.{new}") for old, new in map(str.split, lines)}
+    for package, rows in _SAME_CALL.items():
+        for row in rows.split():
+            old, renamed, new = row.partition(">")
+            new = new if renamed else old.rpartition(".")[2] if package == "support" else old
+            table[old] = NewName(f"{package}.{new}".rstrip("."))
+    table.update((old, NewName(*row)) for old, row in _CHANGED.items())
+    for old in [name for name in _CHANGED if "." not in name]:
+        for module in ("math", "linalg", "io", "random"):
+            table.setdefault(f"{module}.{old}", table[old])
+    for name in ("constant", "zeros", "ones", "random_normal", "random_uniform"):
+        table[f"initializers.{name}"] = table[f"{name}_initializer"]
+    return table
+
+
+def new_name(old: str) -> Optional[NewName]:
+    """Return what stands for `old`, or for the module or class that it is a member of."""
+    table = _table()
+    if old in table:
+        return table[old]
+    owner, _, member = old.rpartition(".")
+    found = new_name(owner) if owner else None
+    return found and NewName(f"{found.target}.{member}")
+
+
+def is_module(old: str) -> bool:
+    return not old or any(name.startswith(f"{old}.") for name in _table())
+
+
+def parameters(row: NewName) -> Tuple[List[Tuple[str, Optional[str]]], int]:
+    """Return each old parameter with its new name, and how many of them have kept their position."""
+    words = row.parameters.split()
+    kept = words.index("|") if "|" in words else len(words)
+    pairs = [(word.lstrip("-").partition(">")[0], None if word[0] == "-" else word.rpartition(">")[2]) for word in words if word != "|"]
+    return pairs, kept

@@ -1,0 +1,211 @@
+"""The rewriting of old names, calls and contexts, wherever they stand."""
+
+from typing import List, Optional, Set, Union
+
+import libcst as cst
+
+from tf1compat.port import old_names, syntax
+from tf1compat.port.analysis.evaluator import TENSORS
+from tf1compat.port.analysis.flow import Imported, Node, Role, known, nodes_in, of_type
+from tf1compat.port.plan import state
+from tf1compat.port.plan.state import Makes
+from tf1compat.port.rewrite import api, expressions
+from tf1compat.port.rewrite.call import OldCall
+from tf1compat.port.rewrite.context import Context
+from tf1compat.port.rewrite.renderer import DROP, Line, Renderer, Replacement, Rules
+
+
+class PortRules(Rules):
+    def __init__(self, context: Context) -> None:
+        self.context, self.facts = context, context.facts
+
+    def before_parts(self, renderer: Renderer, node: cst.CSTNode) -> Optional[Replacement]:
+        context = self.context
+        if isinstance(node, cst.Param):
+            function = context.file_of(node).parents[context.file_of(node).parents[node]]
+            if isinstance(function, cst.FunctionDef) and not node.star and context.is_erased(function, node.name.value):
+                return DROP
+        if isinstance(node, cst.Arg) and self._is_for_erased_parameter(node):
+            return DROP
+        if isinstance(node, (cst.Import, cst.ImportFrom)):
+            return expressions.without_old_imports(context, node)
+        if isinstance(node, (cst.Expr, cst.Assign)) and self._is_erased_statement(renderer, node):
+            return DROP
+        if isinstance(node, (cst.Name, cst.Attribute)) and self.facts.old_name(node) is not None and self._is_direct(node):
+            return self._reference(node)
+        if isinstance(node, syntax.Expression) and not self._has_effect(node):
+            if context.erasure.is_erased(self.facts.values[node], renderer.layout.in_step):
+                return self._erased(node)
+        if isinstance(node, cst.Call):
+            return self._call(renderer, node)
+        return None
+
+    def after_parts(self, renderer: Renderer, original: cst.CSTNode, updated: cst.CSTNode) -> Replacement:
+        if isinstance(original, cst.Attribute):
+            return expressions.attribute(self.context, original, updated)  # type: ignore[arg-type]
+        if isinstance(original, cst.Comparison):
+            return expressions.comparison(self.context, original, updated)  # type: ignore[arg-type]
+        if isinstance(original, cst.Assign):
+            return self._assignment(renderer, original, updated)  # type: ignore[arg-type]
+        if isinstance(original, cst.Return) and not renderer.layout.in_step and original.value:
+            if self.context.erasure.is_erased(self.facts.values[original.value]) and not self._has_effect(original.value):
+                is_last = self._is_last_statement(original)
+                return DROP if is_last else cst.Return()
+        if isinstance(original, cst.Parameters):
+            function = self.context.file_of(original).parents[original]
+            has_default = any(parameter.default for parameter in updated.params)  # type: ignore[attr-defined]
+            added = [cst.Param(cst.Name(name), default=cst.Name("None") if has_default else None, equal=syntax.argument(cst.Name(name), name).equal if has_default else cst.MaybeSentinel.DEFAULT) for name in self.context.added_parameters.get(function, ())]
+            return updated.with_changes(params=[*updated.params, *added]) if added else updated  # type: ignore[attr-defined]
+        return updated
+
+    def _is_last_statement(self, node: cst.CSTNode) -> bool:
+        file = self.context.file_of(node)
+        function = next(outer for outer in file.ancestors(node) if isinstance(outer, cst.FunctionDef))
+        return list(syntax.statements_of(function.body))[-1] is node
+
+    def _has_effect(self, node: cst.CSTNode) -> bool:
+        """Return whether the setup has to evaluate `node` even though it does not need its value."""
+        split, replaced = self.context.stages.split, self.context.replacements
+        return any(
+            inner in replaced or any(frame.node in split for frame in self.facts.callees.get(inner, ())) or any(made.role is Role.METRIC for made in self.facts.nodes.get(inner, ()))
+            for inner in syntax.walk(node)
+            if isinstance(inner, cst.Call)
+        )
+
+    def _erased(self, node: cst.CSTNode) -> Replacement:
+        parent = self.context.file_of(node).parents[node]
+        if isinstance(parent, cst.DictElement) and parent.value is node:
+            return DROP
+        is_tested = isinstance(parent, cst.Arg) and self.facts.callees[self.context.file_of(node).parents[parent]] and not self.facts.holds_only(node, Role.SESSION)
+        return cst.Name("True" if is_tested else "None")
+
+    def _is_for_erased_parameter(self, given: cst.Arg) -> bool:
+        frames = self.facts.callees.get(self.context.file_of(given).parents[given], ())
+        return any(
+            cell.definitions[0].expression is given.value and isinstance(cell.definitions[0].statement.node, cst.Param) and self.context.is_erased(frame.node, str(name)) and not self.context.layers.layer_of(frame.node)
+            for frame in frames
+            for name, cell in frame.cells.items()
+            if cell.definitions
+        )
+
+    def _is_erased_statement(self, renderer: Renderer, node: Union[cst.Expr, cst.Assign]) -> bool:
+        erasure, value = self.context.erasure, self.facts.values[node.value]
+        if erasure.is_erased(value, in_step=True) and not self._has_effect(node.value):
+            return True
+        if isinstance(node, cst.Assign):
+            target = node.targets[0].target
+            if isinstance(target, cst.Attribute) and self.facts.holds_only(target.value, Role.SESSION):
+                return True
+            name = self.facts.old_name(node.value)
+            return name is not None and isinstance(target, cst.Name) and not expressions.keeps_alias(name)
+        return isinstance(node.value, cst.Call) and self.facts.old_name(node.value.func) in expressions.NOT_NEEDED
+
+    def _assignment(self, renderer: Renderer, original: cst.Assign, updated: cst.Assign) -> Replacement:
+        if len(updated.targets) == 1 and syntax.code(updated.targets[0].target) == syntax.code(updated.value):
+            return DROP
+        if not renderer.layout.in_step and self.context.erasure.is_erased(self.facts.values[original.value]):
+            return cst.Expr(updated.value)
+        return updated
+
+    def _is_direct(self, node: cst.CSTNode) -> bool:
+        """Return whether `node` spells out an old name, and is no variable that is handed one."""
+        root = node
+        while isinstance(root, cst.Attribute):
+            root = root.value
+        name = self.facts.old_name(root)
+        if name is None:
+            return False
+        definitions = [known for read in self.facts.reads.get(root, ()) for known in read.definitions]
+        while any(isinstance(known.statement.node, cst.ImportFrom) and known.source for known in definitions):
+            definitions = [origin for known in definitions for origin in (known.source.definitions if known.source and isinstance(known.statement.node, cst.ImportFrom) else [known])]
+        statements = [known.statement.node for known in definitions]
+        if all(isinstance(statement, (cst.Import, cst.ImportFrom)) for statement in statements):
+            return True
+        return all(isinstance(statement, cst.Assign) for statement in statements) and not expressions.keeps_alias(name)
+
+    def _reference(self, node: Union[cst.Name, cst.Attribute]) -> syntax.Expression:
+        name = self.facts.old_name(node) or ""
+        text = expressions.reference(self.context, name, node)
+        return node if text is None or text == syntax.code(node) else cst.parse_expression(text)
+
+    def _call(self, renderer: Renderer, node: cst.Call) -> Replacement:
+        context = self.context
+        made, storage = self.facts.made(node), context.hoisting.storage.get(node)
+        name = self.facts.old_name(node.func) if self._is_direct(node.func) else None
+        has_own_rule = made is not None and name is not None and context.lasting.has_rule(made)
+        rule = expressions.RULES.get(made.name if made and name is None and isinstance(node.func, cst.Attribute) else name or "")
+        keeps_function = (has_own_rule and made.role is not Role.OPTIMIZER) or (rule and name is not None)  # type: ignore[union-attr]
+        updated = renderer.render_parts(node, ["func"] if keeps_function else [])
+        added = [syntax.argument(syntax.expression(value), key) for key, value in context.added_arguments.get(node, {}).items()]
+        if added:
+            updated = updated.with_changes(args=expressions.with_last_comma([*updated.args, *added], updated.args))
+        if storage or node in context.hoisting.stored or has_own_rule:
+            call = context.lasting.old_call(node, updated)
+            if renderer.constructing is node:
+                return context.lasting.construct(call, storage.owner == "self" and renderer.in_layer) if has_own_rule or not made else self._plain(node, updated, name)  # type: ignore[union-attr]
+            if storage and made and made.role is Role.METRIC and not renderer.layout.in_step:
+                return syntax.expression("({metric}, {metric})", metric=storage.item(False))
+            if storage:
+                return context.lasting.use(call, storage.item(renderer.layout.in_step), renderer.prefix)
+            if node in context.hoisting.stored:
+                call.updated = updated if has_own_rule else self._plain(node, updated, name)
+                return context.lasting.from_store(context.hoisting.stored[node], call, renderer.prefix)
+            instance = context.lasting.construct(call)
+            return context.lasting.use(call, instance, renderer.prefix) if made and state.is_applied_layer(made) else instance
+        if rule:
+            result = rule(context, OldCall(node, updated, old_names.parameters(made.name if made else name or "")), renderer)
+        else:
+            result = self._plain(node, updated, name)
+        return expressions.overridden(context, made, result) if made and made.overrides else result
+
+    def _plain(self, node: cst.Call, updated: cst.Call, name: Optional[str]) -> cst.Call:
+        row = api.new_name(name) if name else None
+        if row and row.parameters:
+            pairs, positional = api.parameters(row)
+            positional -= sum(new is None for _, new in pairs[:positional])
+            return OldCall(node, updated, [old for old, _ in pairs]).rebuilt(updated.func, dict(pairs), positional)
+        return expressions.method_call(self.context, node, updated)
+
+    def definition(self, renderer: Renderer, node: Union[cst.FunctionDef, cst.ClassDef]) -> List[Line]:
+        return self.context.definitions.write(renderer, node)
+
+    def context_item(self, renderer: Renderer, node: cst.With, item: cst.WithItem, inside: Set[cst.CSTNode]) -> Optional[cst.WithItem]:
+        made = next(iter(of_type(self.facts.values[item.item], Node)), None)
+        if made is None:
+            return renderer.render(item)
+        if self.context.erasure.is_gone(made) or made.name in ("control_dependencies", "gradient_override_map"):
+            return None
+        if made.name in ("variable_scope", "name_scope") and not (item.asname and self._is_used(node, item)):
+            if not self._needs_scope(made, node, inside, renderer.layout.in_step):
+                return None
+            return renderer.render(item).with_changes(asname=None)
+        return renderer.render(item)
+
+    def _is_used(self, node: cst.With, item: cst.WithItem) -> bool:
+        for statement in self.context.stages.contexts[node]:
+            for definition in statement.definitions.values():
+                for read in definition.cell.reads if definition.target is item.asname.name else ():  # type: ignore[union-attr]
+                    is_reuse = any(made.name == "Scope.reuse_variables" for made in read.statement.nodes.values())
+                    is_op_name = isinstance(read.statement.file.parents[read.node], cst.Arg) and False
+                    if definition in read.definitions and not (is_reuse and not self.context.erasure.keeps_reuse):
+                        return True
+        return False
+
+    def _needs_scope(self, scope: Node, node: cst.With, inside: Set[cst.CSTNode], in_step: bool) -> bool:
+        """Return whether anything that is written inside a scope takes its name from it."""
+        context = self.context
+        if scope.name == "name_scope" and in_step:
+            return True
+        file = context.file_of(node)
+        statements = [statement for inner in inside for statement in context.stages.contexts.get(inner, ())]
+        for statement in statements:
+            for made in state.nodes_below(statement):
+                if in_step and (state.builds_lazily(made) or (made.role is Role.VARIABLE and made.expression not in context.hoisting.storage or made.statement is not statement)):
+                    return True
+                if not in_step and (made.role is Role.VARIABLE or state.builds_lazily(made)):
+                    return True
+        return not in_step and any(
+            file.contains(node, call) and storage.site.makes is Makes.OBJECT and any(made.role is Role.VARIABLE for made in state.nodes_below(storage.site.statement))
+            for call, storage in context.hoisting.storage.items()
+            if call in file.parents
+        )

@@ -1,0 +1,1 @@
+"""The MNIST reader of TensorFlow 1's tutorials."""

@@ -1,0 +1,123 @@
+"""Ops that TensorFlow 2 lacks or computes otherwise."""
+
+import types
+
+import numpy as np
+import tensorflow as tf
+
+from tf1compat.port.support.variables import tf_variable
+
+
+def where(condition, x=None, y=None, name=None):
+    """Like `tf.where`, but a vector condition chooses whole rows."""
+    if x is None:
+        return tf.where(condition, name=name)
+    condition, rank = tf.convert_to_tensor(condition), tf.convert_to_tensor(x).shape.rank
+    if condition.shape.rank == 1 and rank and rank > 1:
+        condition = tf.reshape(condition, [-1] + [1] * (rank - 1))
+    return tf.where(condition, x, y, name=name)
+
+
+def divide(x, y, name=None):
+    """Divide, rounding down for integers."""
+    x = tf.convert_to_tensor(x, dtype_hint=getattr(y, "dtype", None))
+    return x // y if x.dtype.is_integer else tf.divide(x, y, name=name)
+
+
+def xw_plus_b(x, weights, biases, name=None):
+    return tf.nn.bias_add(tf.matmul(x, weights), biases, name=name)
+
+
+def softmax_cross_entropy_with_logits(labels=None, logits=None, dim=-1, name=None, axis=None):
+    """Like TensorFlow 2's, but no gradient flows into the labels."""
+    return tf.nn.softmax_cross_entropy_with_logits(tf.stop_gradient(labels), logits, dim if axis is None else axis, name)
+
+
+def string_split(source, sep=" ", skip_empty=True, delimiter=None):
+    """Split strings at any of the characters of the separator, into a sparse tensor."""
+    characters = sep if delimiter is None else delimiter
+    if not characters:
+        return tf.strings.bytes_split(source).to_sparse()
+    for other in characters[1:]:
+        source = tf.strings.regex_replace(source, f"\\Q{other}\\E", characters[0])
+    words = tf.strings.split(source, characters[0])
+    return (tf.ragged.boolean_mask(words, tf.not_equal(words, "")) if skip_empty else words).to_sparse()
+
+
+def printed(input_, data, message=None, first_n=None, summarize=None, name=None):
+    tf.print(message or "", *data, summarize=summarize or 3)
+    return tf.identity(input_)
+
+
+def gradients(ys, xs, grad_ys=None, name="gradients", stop_gradients=None, unconnected_gradients="none", **_):
+    """`tf.gradients`, which also takes Keras's variables."""
+    xs = [tf_variable(x) for x in xs] if isinstance(xs, (list, tuple)) else tf_variable(xs)
+    return tf.gradients(ys, xs, grad_ys, name, stop_gradients=stop_gradients, unconnected_gradients=unconnected_gradients)
+
+
+def numpy_op(func, inp, Tout):
+    """Call `func` on arrays. A list of dtypes gives a list of results."""
+    results = tf.numpy_function(func, inp, Tout)
+    return tf.nest.flatten(results) if isinstance(Tout, (list, tuple)) else results
+
+
+def with_gradient(function, gradient):
+    """Return `function` with the gradient `gradient(op, *upstream)`, where `op` has `inputs` and `outputs`."""
+
+    def call(*args, **kwargs):
+        is_list = function is numpy_op
+        operands = list(args[1]) if is_list else [tf_variable(value) for value in args if tf.is_tensor(tf_variable(value))]
+
+        @tf.custom_gradient
+        def forward(*inputs):
+            remaining = iter(inputs)
+            given = [args[0], list(inputs), *args[2:]] if is_list else [next(remaining) if tf.is_tensor(tf_variable(value)) else value for value in args]
+            result = function(*given, **kwargs)
+            op = types.SimpleNamespace(inputs=inputs, outputs=tf.nest.flatten(result), name=function.__name__, get_attr=kwargs.get)
+            return result, lambda *upstream: gradient(op, *upstream)
+
+        return forward(*map(tf.convert_to_tensor, operands))
+
+    return call
+
+
+def pass_through(op, upstream):
+    return upstream
+
+
+class ResizeMethod:
+    BILINEAR, NEAREST_NEIGHBOR = 0, 1
+
+
+def _source_positions(images, size, axis, align_corners):
+    """Return where each new row or column lies in the old image. `tf.image.resize` would count from pixel centres."""
+    old, new = tf.cast(tf.shape(images)[axis], tf.float32), tf.cast(size[axis + 3], tf.float32)
+    scale = (old - 1) / tf.maximum(new - 1, 1) if align_corners else old / new
+    return tf.range(size[axis + 3], dtype=tf.float32) * scale
+
+
+def _with_size(images, size):
+    known = [tf.get_static_value(size[axis]) for axis in (0, 1)]
+    return tf.ensure_shape(images, [*images.shape[:-3], *known, images.shape[-1]])
+
+
+def resize_nearest_neighbor(images, size, align_corners=False, name=None):
+    for axis in (-3, -2):
+        positions = _source_positions(images, size, axis, align_corners) + (0.5 if align_corners else 0)
+        images = tf.gather(images, tf.minimum(tf.cast(positions, tf.int32), tf.shape(images)[axis] - 1), axis=axis)
+    return _with_size(images, size)
+
+
+def resize_bilinear(images, size, align_corners=False, name=None):
+    images = tf.cast(images, tf.float32)
+    for axis, shape in ((-2, [-1, 1]), (-3, [-1, 1, 1])):
+        positions = _source_positions(images, size, axis, align_corners)
+        below = tf.cast(positions, tf.int32)
+        first = tf.gather(images, below, axis=axis)
+        second = tf.gather(images, tf.minimum(below + 1, tf.shape(images)[axis] - 1), axis=axis)
+        images = first + (second - first) * tf.reshape(positions - tf.floor(positions), shape)
+    return _with_size(images, size)
+
+
+def resize_images(images, size, method=ResizeMethod.BILINEAR, align_corners=False, name=None):
+    return (resize_bilinear, resize_nearest_neighbor)[method](images, size, align_corners)
