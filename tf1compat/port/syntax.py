@@ -101,6 +101,13 @@ def walk(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
         pending += reversed(children(node))
 
 
+def walk_inside_out(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
+    """Yield the nodes in `node` in the order in which Python finishes evaluating them."""
+    for child in children(node):
+        yield from walk_inside_out(child)
+    yield node
+
+
 def statements_of(block: Union[cst.BaseSuite, cst.Module]) -> Iterator[StatementNode]:
     """Yield the statements directly in `block`, with each line taken apart at its semicolons."""
     for line in block.body:

@@ -150,7 +150,7 @@ class Calls(Evaluator):
                     given = named.pop(name)
                 else:
                     given = Argument(arguments.others | function.defaults.get(name, NOTHING) or UNKNOWN)
-                if arguments.others and parameter.star:
+                if arguments.others and parameter.star in ("*", "**"):
                     self.write(of_type(given.value, Object)[0].cell(ANY_KEY), arguments.others)
                 self.write(frame.cell(name), given.value, parameter.name, given.node, given.read)
 

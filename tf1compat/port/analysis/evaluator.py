@@ -178,6 +178,7 @@ class Evaluator(Machine):
             elif known(key, ANY_KEY) in owner.cells and not owner.cell(ANY_KEY).current:
                 cells.append(owner.cell(known(key, ANY_KEY)))
             else:
+                owner.keys.update([(self.statement, node.slice[0].slice.value)] if nodes_in(key) else [])  # type: ignore[attr-defined]
                 value |= self.items(one(owner), node, keys=False)
         nodes = frozenset(of_type(owners, Node))
         if any(part.role is Role.VARIABLES for part in nodes):
@@ -362,6 +363,11 @@ class Evaluator(Machine):
     def _unpack(self, targets: Sequence[cst.BaseElement], item: Argument) -> None:
         records = [owner for owner in of_type(item.value, Object) if _length(owner) == len(targets)]
         others = self.items(item.value - set(records), item.node or targets[0])
+        if isinstance(item.node, (cst.Tuple, cst.List)) and len(records) == 1:
+            for target, element in zip(targets, item.node.elements):
+                value = self.statement.values[element.value]
+                self.assign(target.value, Argument(value, element.value, self.statement.reads.get(element.value)))
+            return
         for position, target in enumerate(targets):
             read: Optional[Read] = self.read(target, [owner.cell(position) for owner in records], record=False)
             assert read

@@ -119,7 +119,7 @@ class Machine:
             nodes[expression] = Node(role, name, self.statement, expression, self.tick(), overrides=self.overrides)
             self.nodes.append(nodes[expression])
         node = nodes[expression]
-        node.inputs |= (nodes_in(inputs) | self.control_inputs) - {node}
+        node.inputs |= (nodes_in(inputs) | (self.control_inputs if role in (*_OPS, Role.TENSOR) else set())) - {node}
         return node
 
     def fork(self, *branches: Branch, marks_ops: bool = True) -> bool:

@@ -137,8 +137,9 @@ class TensorFlowCalls(Calls):
             keys = ["losses"]
         elif node.name == "add_to_collection":
             keys = [_key(node.arguments.get("name", NOTHING))]
-        elif "batch_norm" in node.name.lower().replace("batchnorm", "batch_norm") and node.role is Role.TENSOR:
-            keys = ["update_ops"]
+        elif node.name.endswith(("batch_norm", "batch_normalization")) and roles.LAYER_FUNCTIONS.fullmatch(node.name):
+            training = node.arguments.get("training") or node.arguments.get("is_training") or UNKNOWN
+            keys = [] if known(training) is False else ["update_ops"]
         elif node.name.startswith("contrib.") and roles.LAYER_FUNCTIONS.fullmatch(node.name):
             # An `arg_scope` may have given it a batch norm.
             keys = ["update_ops"]

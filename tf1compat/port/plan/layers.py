@@ -45,6 +45,10 @@ class Layer:
     def is_method(self) -> bool:
         return self.frames[0].receiver is not None
 
+    def is_unconditional(self, node: cst.CSTNode) -> bool:
+        """Return whether `node` tests an Estimator's mode. One instance serves all modes, so it makes what any needs."""
+        return isinstance(node, cst.If) and _is_model_function(self.frames[0]) and "mode" in syntax.code(node.test).lower()
+
 
 class Layers:
     def __init__(self, stages: Stages, in_steps: Iterable[Statement]) -> None:
@@ -73,6 +77,11 @@ class Layers:
 
     def layer_of(self, function: cst.CSTNode) -> Optional[Layer]:
         return self.classes.get(function)
+
+    def is_read_by_setup(self, read: Read) -> bool:
+        """Return whether `read` is in an argument that goes with the making of a hoisted object."""
+        sites = [site for site in self.hoisted.values() if site.statement.node is read.statement.node]
+        return any(read.statement.file.contains(part, read.node) for site in sites for part in self.setup_arguments(site))
 
     def needs_store(self, statement: Statement) -> bool:
         """Return whether running `statement` in a step makes anything that is not hoisted."""
@@ -156,6 +165,9 @@ class Layers:
     def _sites(self, statement: Statement) -> List[Site]:
         """Return the sites of `statement`, and the making of each instance whose methods are sites."""
         sites = state.sites_of(self.stages, statement)
+        for site in [site for site in sites if any(map(_is_model_function, site.callees))]:
+            self._convert(site.callees[0].node)
+            sites.remove(site)
         for site in list(sites):
             for frame in site.callees:
                 made = frame.receiver
@@ -203,9 +215,12 @@ class Layers:
         node = site.statement.nodes.get(site.call)
         if node is None or node.role is Role.METRIC:
             return [] if node else [site.call.func, *(given.value for given in site.call.args)]
+        if node.role is Role.ITERATOR:
+            return [site.call]
         names = old_names.parameters(node.name)
         keyed = [(given.keyword.value if given.keyword else "".join(names[i : i + 1]), given.value) for i, given in enumerate(site.call.args)]
-        return [value for key, value in keyed if key not in PER_CALL]
+        is_fixed_rate = node.role is Role.OPTIMIZER and node not in self.stages.computed
+        return [value for key, value in keyed if key not in PER_CALL or is_fixed_rate]
 
     def _convert(self, function: cst.CSTNode) -> Optional[Layer]:
         """Return the layer that `function` becomes, or None if it has to stay a function."""
@@ -222,7 +237,7 @@ class Layers:
         return self.classes[function]
 
     def _is_called_plainly(self, function: cst.FunctionDef, frames: List[Frame]) -> bool:
-        if function.decorators or any(parameter.star for parameter in syntax.parameters_of(function)):
+        if function.decorators or any(parameter.star in ("*", "**") for parameter in syntax.parameters_of(function)):
             return False
         if any(isinstance(node, cst.Yield) for node in syntax.walk(function)) or not all(frame.caller for frame in frames):
             return False
@@ -284,13 +299,15 @@ class Layers:
             if made in self.stages.computed and made.role is not Role.SHAPE:  # type: ignore[union-attr]
                 return False
             if isinstance(node, cst.Call) and any(frame.call is node for frame in statement.callees.values()):
-                if node not in hoisted and not self.stages.computed.isdisjoint(made for made in state.nodes_below(statement) if made.role is not Role.SHAPE):
+                below = [inner for frame in statement.callees.values() if frame.call is node for inner in state.nodes_in_frame(frame)]
+                if node not in hoisted and any(inner in self.stages.computed and inner.role is not Role.SHAPE for inner in below):
                     return False
             read = statement.reads.get(node)
             for definition in read.definitions if read and isinstance(node, (cst.Name, cst.Attribute)) else ():
                 if not self._follow(layer, read, definition, tensors, pending):  # type: ignore[arg-type]
                     return False
             pending += [(statement, child) for child in syntax.children(node)]
+        tensors |= {"features", "labels", "mode"} if _is_model_function(layer.frames[0]) else set()
         per_call = tensors | self._also_per_call.get(layer.node, set()) | set(_MODE_PARAMETERS) - layer.setup_parameters
         if layer.setup_parameters & per_call:
             return False
@@ -351,6 +368,8 @@ def _headers(statement: Statement, layer: Layer) -> List[Tuple[Statement, cst.CS
     """Return what the setup must evaluate of the loops and conditions around `statement`, and of its scopes' names."""
     found = []
     for header in headers_around(statement, statement.file.control_around(statement.node)):
+        if layer.is_unconditional(header.node):
+            continue
         if not isinstance(header.node, cst.With):
             found += [(header, part) for part in syntax.header_of(header.node)]
         elif header.node is not layer.scope and _is_scope(header):

@@ -2,7 +2,7 @@
 
 import collections
 from dataclasses import dataclass, field
-from typing import DefaultDict, Dict, FrozenSet, Hashable, Iterable, List, Optional, Set, Tuple
+from typing import Callable, DefaultDict, Dict, FrozenSet, Hashable, Iterable, List, Optional, Set, Tuple
 
 import libcst as cst
 
@@ -36,7 +36,8 @@ class Segment:
 
 
 class Segmenter:
-    def __init__(self, uses: Uses, steps: List[Step]) -> None:
+    def __init__(self, uses: Uses, steps: List[Step], is_stored: Callable[[Statement], bool]) -> None:
+        self._is_stored = is_stored
         self.uses, self.stages, self.steps = uses, uses.stages, steps
         self._collected = {member for node in self.stages.analysis.nodes if node.name != "summary.merge_all" for member in node.collected}
 
@@ -93,9 +94,9 @@ class Segmenter:
             reads.update(needed.statements - {statement}, (use.slot for use in self.uses.of(statement).uses))
         return reads
 
-    @staticmethod
-    def _writes(block: List[Statement]) -> Set[Hashable]:
-        return {*block, *(cell for statement in block for cell in statement.definitions)}
+    def _writes(self, block: List[Statement]) -> Set[Hashable]:
+        # Statements that find their variables by name keep their order, since the first creates them.
+        return {*block, *(["names"] if any(map(self._is_stored, block)) else []), *(cell for statement in block for cell in statement.definitions)}
 
     def _key(self, block: List[Statement]) -> Hashable:
         """Return what two blocks must have in common to be one segment: above all, the steps that may run them."""

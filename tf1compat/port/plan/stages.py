@@ -104,7 +104,7 @@ class Stages:
     def _is_made_in_step(self, made: Object) -> bool:
         if not made.is_instance:
             return False
-        calls = [frame for frame in made.statement.callees.values() if frame.receiver is made]
+        calls = [frame for frame in made.statement.callees.values() if frame.receiver is made and frame.call is made.node]
         return any(not self.is_visible(frame) for frame in calls)
 
     def is_visible(self, frame: Frame) -> bool:
@@ -134,7 +134,7 @@ class Stages:
         if any(outer.frame.is_callback for outer in frame.callers()) or frame.is_callback:
             return any(statement.runs for statement in frame.statements.values())
         made = [node for statement in frame.statements.values() for node in statement.nodes.values()]
-        outlasting = (Role.INPUT, Role.ITERATOR, Role.INITIALIZER)
+        outlasting = (Role.INPUT, Role.INITIALIZER)
         return any(statement.runs for statement in frame.statements.values()) or any(
             node.role in outlasting or node.name == "train.Saver" or node in self.fed for node in made
         )
@@ -242,7 +242,7 @@ def _is_in_own_graph(node: Node) -> bool:
             return True
         frame = frame.caller.frame
     given_to = node.statement.nodes.get(node.statement.file.parents.get(node.expression))  # type: ignore[arg-type]
-    return node.name == "parameter" and bool(given_to) and given_to.role in (Role.DATASET, Role.LAYER, Role.OBJECT)  # type: ignore[union-attr]
+    return node.name == "parameter" and bool(given_to) and given_to.role in (Role.DATASET, Role.LAYER)  # type: ignore[union-attr]
 
 
 def is_getter(function: cst.CSTNode) -> bool:

@@ -12,7 +12,7 @@ from tf1compat.port.analysis.evaluator import truth
 from tf1compat.port.analysis.flow import NOTHING, Frame, Node, Role, Statement, constant, known
 from tf1compat.port.plan.stages import Stages
 
-_LASTING = (Role.VARIABLE, Role.LAYER, Role.OPTIMIZER, Role.METRIC)
+_LASTING = (Role.VARIABLE, Role.LAYER, Role.OPTIMIZER, Role.METRIC, Role.ITERATOR)
 _NOT_NEW = ("collected", "MovingAverage.average", "train.get_global_step", "train.get_or_create_global_step")
 _SCOPE_DEFAULTS = ("initializer", "regularizer", "custom_getter", "dtype", "constraint")
 _DEFAULT_NAME = ("default",)
@@ -72,7 +72,9 @@ def sites_of(stages: Stages, statement: Statement) -> List[Site]:
                 makes = Makes.FUNCTION if frame.is_callback or stages.computed.intersection(made) else Makes.OBJECT
                 others = found[frame.call].callees if frame.call in found else ()
                 found[frame.call] = Site(statement, frame.call, makes, (*others, frame))
-    objects = [call for call, site in found.items() if site.makes is Makes.OBJECT]
+    # The arguments of a metric or an optimizer are evaluated in each step, and those of any other object only once.
+    per_step = (Role.METRIC, Role.OPTIMIZER)
+    objects = [call for call, site in found.items() if site.makes is Makes.OBJECT and getattr(statement.nodes.get(call), "role", None) not in per_step]
     return [
         site
         for call, site in found.items()

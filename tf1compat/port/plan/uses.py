@@ -39,7 +39,7 @@ class Needs:
     #: Reads of variables that keep their value from the setup.
     captured: List[Read] = field(default_factory=list)
     #: Statements of the setup that are run again beside this one, since their values do not last until the step.
-    replayed: List[Statement] = field(default_factory=list)
+    replayed: Dict[Statement, List[Read]] = field(default_factory=dict)
     #: Expressions that stand for ops, which the step runs for their own sake.
     ops: List[cst.CSTNode] = field(default_factory=list)
 
@@ -86,8 +86,8 @@ class Uses:
         """A function of this module that reads the step's tensors as globals has to be defined inside the step."""
         for function in of_type(read.value, Function):
             definer = statement.frame.statements.get(function.node) if function.parent is statement.frame else None
-            if definer and statement.frame.is_module and self.of(definer).uses and definer not in needs.replayed:
-                needs.replayed.append(definer)
+            if definer and statement.frame.is_module and self.of(definer).uses:
+                needs.replayed.setdefault(definer, []).append(read)
 
     def _visit(self, statement: Statement, node: cst.CSTNode, reads: Dict[cst.CSTNode, Read], needs: Needs) -> None:
         read = reads.get(node)
@@ -199,7 +199,8 @@ class Uses:
         if all(known.statement.node in around for known in definitions):
             return  # The variable of a loop that the step has too.
         if owner is statement.frame and self._is_fleeting(read, definitions):
-            needs.replayed += [known.statement for known in definitions if known.statement not in needs.replayed]
+            for known in definitions:
+                needs.replayed.setdefault(known.statement, []).append(read)
         else:
             needs.captured.append(read)
 

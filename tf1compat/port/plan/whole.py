@@ -5,7 +5,7 @@ from typing import DefaultDict, Dict, Iterable, List, Optional, Set, Tuple
 
 import libcst as cst
 
-from tf1compat.port import syntax
+from tf1compat.port import prepare, syntax
 from tf1compat.port.analysis.flow import RESULT, Frame, Node, Role, Statement, nodes_in
 from tf1compat.port.analysis.interpreter import Analysis
 from tf1compat.port.files import File
@@ -59,7 +59,7 @@ class ProgramPlan:
         self.layers = Layers(stages, [*self.tasks, *self.replayed, *estimators])
         self.steps = [step for step in self.steps if is_host_only(step) or self._place(step)]
         self._add_builds()
-        self.segments = Segmenter(self.uses, self.steps).segments(self.tasks)
+        self.segments = Segmenter(self.uses, self.steps, self._needs_store).segments(self.tasks)
         self.segment_of = {node: segment for segment in self.segments for node in segment.nodes}
         self._choose_functions()
         self.taped = self._taped_statements()
@@ -126,6 +126,10 @@ class ProgramPlan:
                 if made.role in EFFECTS or made.name.startswith("Optimizer."):
                     context = next(item.item for item in node.items if statement.file.contains(item, call))
                     yield context.args[0].value, "update_ops"  # type: ignore[attr-defined]
+        for call, made in statement.nodes.items():
+            if made.name in ("Optimizer.minimize", "Optimizer.apply_gradients") and isinstance(node, (cst.Return, cst.Assign)):
+                if not isinstance(statement.file.parents[call], cst.Assign) and prepare.can_name(statement.file, call):
+                    yield call, "train_op"
         if not self.stages.is_visible(statement.frame):
             return
         for call, made in statement.nodes.items():
@@ -191,7 +195,7 @@ class ProgramPlan:
         """Trace the layers before anything asks for their variables."""
         askers: DefaultDict[int, List[Node]] = collections.defaultdict(list)
         for node in self.analysis.nodes:
-            if node.role is Role.VARIABLES or node.name == "train.Saver" or "Monitored" in node.name:
+            if node.role is Role.VARIABLES or node.name == "train.Saver" or "Monitored" in node.name or node in self.layers.by_name:
                 askers[node.statement.graph].append(node)
         for graph, nodes in askers.items():
             unbuilt = [task for task in self.tasks if task.graph == graph and self.builds_lazily(task)]

@@ -140,7 +140,7 @@ _SAME_CALL = {
         train.get_global_step>global_step train.get_or_create_global_step>global_step
         train.GradientDescentOptimizer>GradientDescent train.MomentumOptimizer>Momentum train.AdamOptimizer>Adam
         train.RMSPropOptimizer>RMSProp train.AdagradOptimizer>Adagrad train.AdadeltaOptimizer>Adadelta
-        train.Optimizer
+        train.Optimizer train.StopAtStepHook
         estimator.Estimator estimator.EstimatorSpec estimator.ModeKeys estimator.RunConfig
         estimator.inputs.numpy_input_fn
         get_variable get_variable_scope>current_scope AUTO_REUSE examples.tutorials.mnist.input_data>mnist_data
@@ -172,7 +172,7 @@ def new_name(old: str) -> Optional[NewName]:
     if old in table:
         return table[old]
     owner, _, member = old.rpartition(".")
-    found = new_name(owner) if owner else None
+    found = new_name(owner) if owner and owner != "function" else None
     return found and NewName(f"{found.target}.{member}")
 
 

@@ -51,6 +51,7 @@ class Collections:
             node
             for node in context.plan.analysis.nodes
             if node.statement.graph == statement.graph and node.order < asker.order
+            and (node.role is not Role.OPTIMIZER or asker.role is not Role.VARIABLES)
             and (state.is_lasting(node) or state.is_applied_layer(node) or node.name.endswith("global_step"))
         ]
         shared = ["support.global_step()"] if any(node.name.endswith("global_step") for node in made) else []

@@ -76,7 +76,7 @@ class Definitions:
 
     def setup_layout(self, scope: Union[cst.Module, cst.FunctionDef]) -> Layout:
         context = self.context
-        layout = Layout(context.erasure.keeps, in_step=False, replacements=context.replacements, keeps_comments=True)
+        layout = Layout(context.erasure.keeps, in_step=False, erases=True, replacements=context.replacements, keeps_comments=True)
         layout.before, layout.after = context.before, context.after
         frames = self._frames.get(scope, [])
         statements = dict.fromkeys(node for frame in frames for node in frame.statements)
@@ -136,13 +136,16 @@ class Definitions:
         return [definition, *(method.with_changes(leading_lines=_BLANK) for method in context.methods.get(node, ()))]
 
     def _registers_gradient(self, decorator: cst.Decorator) -> bool:
-        return any(made.name == "RegisterGradient" for made in self.context.facts.nodes.get(decorator.decorator, ()))
+        return any(
+            made.name == "RegisterGradient" or (made.name == "function.Defun" and not any("grad_func" in key for key in made.arguments))
+            for made in self.context.facts.nodes.get(decorator.decorator, ())
+        )
 
     def _class(self, node: cst.ClassDef) -> Line:
         context = self.context
         frames = self._frames.get(node, [])
         cls = next((part for statement in context.stages.contexts[node] for part in of_type(statement.values.get(node, frozenset()), Class)), None)
-        layout = Layout(context.erasure.keeps, in_step=False, replacements=context.replacements, keeps_comments=True)
+        layout = Layout(context.erasure.keeps, in_step=False, erases=True, replacements=context.replacements, keeps_comments=True)
         definition = Renderer(context.rules, layout, context.claimed).compound(node)
         assert isinstance(definition, cst.ClassDef)
         methods = list(definition.body.body)
@@ -167,7 +170,7 @@ class Definitions:
         """Return the lines that make what `layer` holds."""
         context = self.context
         made = {node for frame in layer.frames for node in frame.statements if context.hoisting.made_in(node)}
-        layout = Layout(lambda node: node in layer.setup and not self._only_makes(layer, node), lambda node: node is layer.scope, in_step=False, replacements={**replacements})
+        layout = Layout(lambda node: node in layer.setup and not self._only_makes(layer, node), lambda node: node is layer.scope or layer.is_unconditional(node), in_step=False, replacements={**replacements})
         layout.replacements.update((node, cst.Name(f"{name}_shape")) for node, name in layer.shapes.items())
         for node in made:
             self._add_constructions(layout, node, layer.file.control_around)

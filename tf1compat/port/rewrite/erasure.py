@@ -133,10 +133,8 @@ class Erasure:
 
     def _happens_in_setup(self, read: Read, writer: Statement) -> bool:
         reader = self.stages.outermost(read.statement)
-        for site in self.plan.layers.hoisted.values():
-            if site.statement.node is reader.node:
-                if any(reader.file.contains(part, read.node) for part in self.plan.layers.setup_arguments(site)):
-                    return True
+        if self.plan.layers.is_read_by_setup(read):
+            return True
         if any(reader.file.contains(run.fetches, read.node) for run in reader.runs.values()):
             return False
         if isinstance(reader.node, syntax.CONTROL):

@@ -6,7 +6,7 @@ import libcst as cst
 
 from tf1compat.port import old_names, syntax
 from tf1compat.port.analysis.evaluator import TENSORS
-from tf1compat.port.analysis.flow import Function, Imported, Node, Role, known, of_type
+from tf1compat.port.analysis.flow import Function, Imported, Node, Role, constant, known, of_type
 from tf1compat.port.plan.feeds import Passing
 from tf1compat.port.rewrite import api
 from tf1compat.port.rewrite.call import OldCall, with_last_comma
@@ -207,6 +207,12 @@ def scatter(context: Context, call: OldCall, renderer: Renderer) -> Expression:
     return context.call("support.scatter", method, call["ref"], call["indices"], call["updates"])
 
 
+@rule("function.Defun")
+def defun(context: Context, call: OldCall, renderer: Renderer) -> Expression:
+    given = {name: call[name] for name in ("grad_func", "python_grad_func") if name in call}
+    return context.call("support.gradient_from", **given)
+
+
 @rule("group", "no_op")
 def group(context: Context, call: OldCall, renderer: Renderer) -> Expression:
     """A step runs its effects in the order in which they are written, so a group is only a list."""
@@ -318,10 +324,12 @@ def apply_gradients(context: Context, call: OldCall, renderer: Renderer) -> Expr
 def minimize(context: Context, call: OldCall, renderer: Renderer) -> Expression:
     if "grad_loss" in call:
         context.problem(call.original, "grad_loss is not carried over")
-    if _is_taped(context, call) and _is_whole_statement(context, call) and isinstance(call.get("var_list", "none"), (cst.Name, cst.Attribute)):
-        variables = call["var_list"] if "var_list" in call else cst.Name("trained")
-        if "var_list" not in call:
-            renderer.prefix.append(syntax.statement("trained = tape.watched_variables()"))
+    may_be_none = "var_list" in call and constant(None) <= context.facts.values[call.source("var_list")]  # type: ignore[index]
+    if _is_taped(context, call) and _is_whole_statement(context, call) and not may_be_none:
+        variables = call["var_list"] if "var_list" in call else expression("tape.watched_variables()")
+        if not isinstance(variables, (cst.Name, cst.Attribute)):
+            renderer.prefix.append(syntax.statement("trained = {variables}", variables=variables))
+            variables = cst.Name("trained")
         pairs = expression("zip(tape.gradient({loss}, {variables}), {variables})", loss=call["loss"], variables=variables)
         return _applied(context, call, pairs, renderer)
     return _applied(context, call, compute_gradients(context, call, renderer), renderer)  # type: ignore[arg-type]

@@ -6,7 +6,7 @@ from typing import Dict, List, Optional, Set
 import libcst as cst
 
 from tf1compat.port import syntax
-from tf1compat.port.analysis.flow import Role, Statement, known
+from tf1compat.port.analysis.flow import Role, Statement, ancestors, known
 from tf1compat.port.plan import state
 from tf1compat.port.plan.paths import self_name
 from tf1compat.port.plan.state import Makes, Site
@@ -70,6 +70,13 @@ class Hoisting:
             if not frame.caller and not context.stages.is_visible(frame):
                 for statement in frame.statements.values():
                     self._find_stored(statement)
+        made = {node for site in self.stored.values() if site.makes is Makes.OBJECT for node in state.nodes_below(site.statement) if state.is_lasting(node)}
+        #: The tensors and datasets that those calls are given.
+        self.feed_stored = {
+            node
+            for node in ancestors({operand for lasting in made for operand in lasting.inputs})
+            if node.role in (Role.TENSOR, Role.RANDOM, Role.DATASET)
+        }
 
     def _find_stored(self, statement: Statement) -> None:
         for site in state.sites_of(self.context.stages, statement):
@@ -83,7 +90,7 @@ class Hoisting:
         """Return what the setup makes for the statement `node`."""
         layers = self.context.layers
         found = [call for call, site in layers.hoisted.items() if site.statement.node is node and call not in layers.same_as]
-        order = {part: index for index, part in enumerate(syntax.walk(node))} if found else {}
+        order = {part: index for index, part in enumerate(syntax.walk_inside_out(node))} if found else {}
         return [Storage(layers.hoisted[call], *list(vars(self.storage[call]).values())[1:]) for call in sorted(found, key=order.__getitem__)]
 
     def _new_storage(self, site: Site) -> Storage:
@@ -128,6 +135,8 @@ class Hoisting:
             if layer and layer.scope and scopes and scopes[0]:
                 arguments["name"] = state.constant(scopes[0])
         given = next((known(arguments[key]) for key in ("name", "scope") if isinstance(known(arguments.get(key, frozenset())), str)), None)
+        others = [inner.nodes.get(site.call) for inner in self.context.stages.contexts[statement.node]]
+        given = given if len({state.own_name(other) for other in others if other}) < 2 else None
         target = statement.node.targets[0].target if isinstance(statement.node, cst.Assign) else None
         target_name = syntax.code(target).rpartition(".")[2] if isinstance(target, (cst.Name, cst.Attribute)) else ""
         function = syntax.identifier(syntax.code(site.call.func).rpartition(".")[2])

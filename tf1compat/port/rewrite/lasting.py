@@ -50,8 +50,7 @@ class Lasting:
         node, layer = self.context.facts.made(call.original), self._layer(call)
         if layer:
             kept = [name for name in constructor_parameters(layer) if not self.context.is_erased(layer.node, name)]
-            owner = syntax.code(call.updated.func).rpartition(".")[0]
-            return call.rebuilt(f"{owner}.{layer.name}".lstrip("."), {name: None for name in call.names if name not in kept}, len(kept))
+            return call.rebuilt(call.updated.func, {name: None for name in call.names if name not in kept}, len(kept))
         if node is None or not self.has_rule(node):
             return call.updated
         if node.name in _KERAS_LAYERS:

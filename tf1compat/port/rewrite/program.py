@@ -6,12 +6,12 @@ from typing import Dict, List, NamedTuple, Sequence
 import libcst as cst
 
 from tf1compat.errors import UnsupportedError
-from tf1compat.port import syntax
+from tf1compat.port import prepare, syntax
 from tf1compat.port.analysis.interpreter import analyse
 from tf1compat.port.files import File, Files
 from tf1compat.port.plan.problems import Problem
 from tf1compat.port.plan.whole import Hints, ProgramPlan, Revise
-from tf1compat.port.rewrite import bundle, prepare
+from tf1compat.port.rewrite import bundle
 from tf1compat.port.rewrite.collections import Collections
 from tf1compat.port.rewrite.context import SUPPORT, Context
 from tf1compat.port.rewrite.definitions import Definitions
@@ -71,7 +71,7 @@ def _module(context: Context, file: File) -> bytes:
     context.file = file
     renderer = Renderer(context.rules, context.definitions.setup_layout(file.tree), context.claimed)
     lines = renderer.block(file.tree)
-    names = {name.value for line in lines for name in syntax.walk(line) if isinstance(name, cst.Name)}
+    names = {name.value for line in lines for name in syntax.free_names(line)}
     present = {syntax.code(small) for line in lines if isinstance(line, cst.SimpleStatementLine) for small in line.body}
     imports = sorted(wanted for wanted in context.imports[file] | ({"import tensorflow as tf"} if "tf" in names else set()) if wanted not in present and wanted.split()[-1] in names)
     support = sorted(name for name in context.support[file] if "." not in name and name in names)

@@ -1,5 +1,6 @@
 """Writing out statements and expressions with replacements, while all that is unchanged stays as it was written."""
 
+import itertools
 from dataclasses import dataclass, field
 from typing import Callable, Dict, Iterable, List, Optional, Sequence, Set, Union
 
@@ -24,6 +25,8 @@ class Layout:
     unwraps: Callable[[StatementNode], bool] = lambda node: False
     #: Whether the code is part of a step.
     in_step: bool = True
+    #: Whether tensors are left out, as they are from the setup of a split function.
+    erases: bool = False
     replacements: Dict[cst.CSTNode, Replacement] = field(default_factory=dict)
     #: Lines to put before or after a statement, whether that is kept or not.
     before: Dict[StatementNode, List[Callable[["Renderer"], Iterable[Line]]]] = field(default_factory=dict)
@@ -40,6 +43,9 @@ class Rules:
 
     def after_parts(self, renderer: "Renderer", original: cst.CSTNode, updated: cst.CSTNode) -> Replacement:
         return updated
+
+    def statement(self, renderer: "Renderer", node: StatementNode, lines: List[Line]) -> List[Line]:
+        return lines
 
     def definition(self, renderer: "Renderer", node: Union[cst.FunctionDef, cst.ClassDef]) -> List[Line]:
         return [renderer.compound(node)]
@@ -109,6 +115,7 @@ class Renderer:
             above = _without_runs_of_blanks(waiting + own + list(produced[0].leading_lines), len(own))
             lines += [_with_leading(produced[0], above), *produced[1:]]
             waiting = []
+        lines = _spaced(lines, 2 if isinstance(block, cst.Module) else 1, {line.name.value for line in getattr(block, "body", ()) if isinstance(line, (cst.FunctionDef, cst.ClassDef))})
         if lines and any(empty.comment for empty in waiting):
             lines.append(cst.SimpleStatementLine([cst.Pass()], leading_lines=waiting))
         return lines
@@ -153,13 +160,16 @@ class Renderer:
         small = self.render(node)
         lines = [*self.prefix, *([] if small is DROP else [cst.SimpleStatementLine([small])]), *self.suffix]
         self.written.update([node] if lines else [])
-        return lines
+        return self.rules.statement(self, node, lines) if lines else lines
 
     def _compound_lines(self, node: StatementNode) -> List[Line]:
         if isinstance(node, (cst.FunctionDef, cst.ClassDef)):
             lines = self.rules.definition(self, node) if self.layout.keeps(node) else []
         elif isinstance(node, cst.With):
             lines = self._with(node)
+        elif isinstance(node, cst.If) and self.layout.unwraps(node):
+            lines = [line for block in syntax.blocks_of(node) for line in self.block(block)]
+            lines += self._compound_lines(node.orelse) if isinstance(node.orelse, cst.If) else []
         else:
             new = self.compound(node)
             lines = [new] if new else []
@@ -212,6 +222,17 @@ def suite(original: Optional[cst.CSTNode], lines: List[Line]) -> cst.BaseSuite:
     if isinstance(original, cst.SimpleStatementSuite) and len(lines) == 1 and isinstance(lines[0], cst.SimpleStatementLine):
         return original.with_changes(body=lines[0].body)
     return cst.IndentedBlock(lines, footer=footer)
+
+
+def _spaced(lines: List[Line], count: int, own: Set[str]) -> List[Line]:
+    """Put blank lines after each function that is new, which is any but the user's `own`."""
+    spaced = lines[:1]
+    for previous, line in zip(lines, lines[1:]):
+        if isinstance(previous, cst.FunctionDef) and previous.name.value not in own:
+            leading = list(itertools.dropwhile(lambda empty: not empty.comment, line.leading_lines))
+            line = _with_leading(line, [cst.EmptyLine(indent=False)] * count + leading)
+        spaced.append(line)
+    return spaced
 
 
 def _with_leading(line: Line, leading: Sequence[cst.EmptyLine]) -> Line:

@@ -31,10 +31,10 @@ class Routine:
         self._taken = {"tape", "trained", "tf", "keras"}
         for statement in self.with_replays(statements):
             for each in (statement, *context.plan.headers(statement)):
-                self._reserve(syntax.header_of(each.node), self.uses.of(each), each.definitions)
-        self._reserve(extra, Needs(), {})
+                self.reserve(syntax.header_of(each.node), self.uses.of(each), each.definitions)
+        self.reserve(extra, Needs(), {})
 
-    def _reserve(self, parts: Sequence[cst.CSTNode], needs: Needs, defined: Iterable[Cell]) -> None:
+    def reserve(self, parts: Sequence[cst.CSTNode], needs: Needs, defined: Iterable[Cell]) -> None:
         used = {inner for use in needs.uses for inner in syntax.walk(use.node)}
         own = {cell.key for cell in defined if isinstance(cell.owner, Frame)}
         self._taken.update(name.value for part in parts for name in syntax.free_names(part) if name not in used and name.value not in own)
@@ -46,8 +46,9 @@ class Routine:
         while pending:
             statement = pending.pop()
             for each in (statement, *self.context.plan.headers(statement)):
-                for replayed in self.uses.of(each).replayed:
-                    if replayed not in found and not isinstance(replayed.node, syntax.CONTROL):
+                for replayed, reads in self.uses.of(each).replayed.items():
+                    is_read = not all(self.context.layers.is_read_by_setup(read) for read in reads)
+                    if is_read and replayed not in found and not isinstance(replayed.node, syntax.CONTROL):
                         found[replayed] = None
                         pending.append(replayed)
         return list(found)
@@ -76,7 +77,6 @@ class Routine:
         written += self._scope_changes(written)
         nodes = {statement.node for statement in written}
         layout = Layout(keeps=lambda node: node in nodes or self._is_inside(frame, node, nodes))
-        layout.unwraps = lambda node: node in context.stages.around_runs
         for statement in written:
             for each in (statement, *context.plan.headers(statement)):
                 self.replace(layout, each, self.uses.of(each))
@@ -123,7 +123,7 @@ class Routine:
         for node in needs.ops:
             is_in_group = isinstance(statement.file.parents[node], cst.Arg) and getattr(statement.nodes.get(statement.file.parents[statement.file.parents[node]]), "role", None) is Role.GROUP
             layout.replacements[node] = DROP if is_in_group else cst.Name("None")
-        for read in needs.captured:
+        for read in [read for read in needs.captured if not self.context.layers.is_read_by_setup(read)]:
             self._capture(layout, statement, needs, read)
         for replayed in needs.replayed:
             for cell in replayed.definitions:
@@ -174,7 +174,11 @@ class Routine:
                 layout.replacements[target] = cst.Name(self.local(known.cell))
         if isinstance(node, cst.Assign):
             has_effect = any(made.role in EFFECTS for made in nodes_in(statement.values[node.value]))
-            unwanted = [part for part in node.targets if part.target in targets and targets[part.target].cell not in self.wanted and not isinstance(part.target, cst.Subscript)]
+            unwanted = [
+                part
+                for part in node.targets
+                if not any(isinstance(inner, cst.Subscript) or (inner in targets and targets[inner].cell in self.wanted) for inner in syntax.walk(part))
+            ]
             if has_effect and len(unwanted) == len(node.targets):
                 layout.replacements[node] = lambda renderer: cst.Expr(renderer.render(node.value))
             elif len(unwanted) < len(node.targets):

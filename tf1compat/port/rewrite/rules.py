@@ -1,5 +1,6 @@
 """The rewriting of old names, calls and contexts, wherever they stand."""
 
+import dataclasses
 from typing import List, Optional, Set, Union
 
 import libcst as cst
@@ -9,7 +10,7 @@ from tf1compat.port.analysis.evaluator import TENSORS
 from tf1compat.port.analysis.flow import Imported, Node, Role, known, nodes_in, of_type
 from tf1compat.port.plan import state
 from tf1compat.port.plan.state import Makes
-from tf1compat.port.rewrite import api, expressions
+from tf1compat.port.rewrite import api, expressions, keras_calls
 from tf1compat.port.rewrite.call import OldCall
 from tf1compat.port.rewrite.context import Context
 from tf1compat.port.rewrite.renderer import DROP, Line, Renderer, Replacement, Rules
@@ -23,8 +24,10 @@ class PortRules(Rules):
         context = self.context
         if isinstance(node, cst.Param):
             function = context.file_of(node).parents[context.file_of(node).parents[node]]
-            if isinstance(function, cst.FunctionDef) and not node.star and context.is_erased(function, node.name.value):
+            if isinstance(function, cst.FunctionDef) and node.star not in ("*", "**") and context.is_erased(function, node.name.value):
                 return DROP
+        if isinstance(node, cst.Lambda) and renderer.layout.erases:
+            return Renderer(self, dataclasses.replace(renderer.layout, erases=False), set()).render_parts(node)
         if isinstance(node, cst.Arg) and self._is_for_erased_parameter(node):
             return DROP
         if isinstance(node, (cst.Import, cst.ImportFrom)):
@@ -34,7 +37,7 @@ class PortRules(Rules):
         if isinstance(node, (cst.Name, cst.Attribute)) and self.facts.old_name(node) is not None and self._is_direct(node):
             return self._reference(node)
         if isinstance(node, syntax.Expression) and not self._has_effect(node):
-            if context.erasure.is_erased(self.facts.values[node], renderer.layout.in_step):
+            if context.erasure.is_erased(self.facts.values[node], not renderer.layout.erases or bool(renderer.constructing)):
                 return self._erased(node)
         if isinstance(node, cst.Call):
             return self._call(renderer, node)
@@ -43,11 +46,13 @@ class PortRules(Rules):
     def after_parts(self, renderer: Renderer, original: cst.CSTNode, updated: cst.CSTNode) -> Replacement:
         if isinstance(original, cst.Attribute):
             return expressions.attribute(self.context, original, updated)  # type: ignore[arg-type]
+        if isinstance(original, cst.Name) and self.context.definitions.class_for(original):
+            return cst.Name(self.context.definitions.class_for(original))  # type: ignore[arg-type]
         if isinstance(original, cst.Comparison):
             return expressions.comparison(self.context, original, updated)  # type: ignore[arg-type]
         if isinstance(original, cst.Assign):
             return self._assignment(renderer, original, updated)  # type: ignore[arg-type]
-        if isinstance(original, cst.Return) and not renderer.layout.in_step and original.value:
+        if isinstance(original, cst.Return) and renderer.layout.erases and original.value:
             if self.context.erasure.is_erased(self.facts.values[original.value]) and not self._has_effect(original.value):
                 is_last = self._is_last_statement(original)
                 return DROP if is_last else cst.Return()
@@ -103,9 +108,26 @@ class PortRules(Rules):
     def _assignment(self, renderer: Renderer, original: cst.Assign, updated: cst.Assign) -> Replacement:
         if len(updated.targets) == 1 and syntax.code(updated.targets[0].target) == syntax.code(updated.value):
             return DROP
-        if not renderer.layout.in_step and self.context.erasure.is_erased(self.facts.values[original.value]):
+        if renderer.layout.erases and self.context.erasure.is_erased(self.facts.values[original.value]):
             return cst.Expr(updated.value)
+        if self._trains_in_every_mode(original):
+            guard = syntax.statement(f"if mode == {self.context.refer('support.ModeKeys')}.TRAIN: pass")
+            lines = [*renderer.prefix, cst.SimpleStatementLine([updated]), *renderer.suffix]
+            renderer.prefix = [cst.SimpleStatementLine([updated.with_changes(value=cst.Name("None"))])]
+            renderer.suffix = [guard.with_changes(body=cst.IndentedBlock(lines))]
+            return DROP
         return updated
+
+    def _trains_in_every_mode(self, node: cst.Assign) -> bool:
+        """Return whether `node` makes the train op of an Estimator's model function whatever the mode is."""
+        for statement in self.context.stages.contexts.get(node, ()):
+            frame, file = statement.frame, statement.file
+            is_model_function = frame.caller and getattr(frame.caller.nodes.get(frame.call), "name", "").endswith("Estimator")  # type: ignore[arg-type]
+            if is_model_function and any(made.role is Role.UPDATE and made.name != "collection" for made in state.nodes_below(statement)):
+                earlier = [other for other in frame.statements if isinstance(other, cst.If) and file.line(other) < file.line(node)]
+                tests = " ".join(syntax.code(other.test) for other in earlier if file.contains(other, node) or any(isinstance(inner, cst.Return) for inner in syntax.walk(other)))
+                return "train" not in tests.lower() and "EVAL" not in tests
+        return False
 
     def _is_direct(self, node: cst.CSTNode) -> bool:
         """Return whether `node` spells out an old name, and is no variable that is handed one."""
@@ -139,10 +161,13 @@ class PortRules(Rules):
         added = [syntax.argument(syntax.expression(value), key) for key, value in context.added_arguments.get(node, {}).items()]
         if added:
             updated = updated.with_changes(args=expressions.with_last_comma([*updated.args, *added], updated.args))
-        if storage or node in context.hoisting.stored or has_own_rule:
+        is_made_here = renderer.constructing is node
+        if has_own_rule and is_made_here or is_made_here and not made:
+            return context.lasting.construct(context.lasting.old_call(node, updated), renderer.in_layer)
+        if rule and node in context.hoisting.stored and made and made.role is Role.ITERATOR:
+            updated, rule = rule(context, OldCall(node, updated, old_names.parameters(made.name)), renderer), None
+        if not is_made_here and name != "estimator.Estimator" and (storage or node in context.hoisting.stored or has_own_rule):
             call = context.lasting.old_call(node, updated)
-            if renderer.constructing is node:
-                return context.lasting.construct(call, storage.owner == "self" and renderer.in_layer) if has_own_rule or not made else self._plain(node, updated, name)  # type: ignore[union-attr]
             if storage and made and made.role is Role.METRIC and not renderer.layout.in_step:
                 return syntax.expression("({metric}, {metric})", metric=storage.item(False))
             if storage:
@@ -164,7 +189,19 @@ class PortRules(Rules):
             pairs, positional = api.parameters(row)
             positional -= sum(new is None for _, new in pairs[:positional])
             return OldCall(node, updated, [old for old, _ in pairs]).rebuilt(updated.func, dict(pairs), positional)
+        called = self.facts.old_name(node.func) or ""
+        if called.startswith("keras."):
+            return keras_calls.modernize(self.context, called, node, updated)
         return expressions.method_call(self.context, node, updated)
+
+    def statement(self, renderer: Renderer, node: cst.CSTNode, lines: List[Line]) -> List[Line]:
+        """Evaluate outside the step's graph what a `LayerStore` makes something of, such as an initial value."""
+        stored = self.context.hoisting.stored
+        made = [part for statement in self.context.stages.contexts.get(node, ()) for part in state.nodes_below(statement)]
+        if renderer.layout.in_step and made and isinstance(node, cst.Assign) and self.context.stages.computed.isdisjoint(made):
+            if not self.context.hoisting.feed_stored.isdisjoint(made) and not any(part.expression in stored for part in made):
+                return [cst.With([cst.WithItem(self.context.call("tf.init_scope"))], cst.IndentedBlock(lines))]
+        return lines
 
     def definition(self, renderer: Renderer, node: Union[cst.FunctionDef, cst.ClassDef]) -> List[Line]:
         return self.context.definitions.write(renderer, node)

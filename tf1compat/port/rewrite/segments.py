@@ -51,7 +51,7 @@ class SegmentFunction:
             for use in self._uses(frame):
                 by_node.setdefault(use.node, (use, {}))[1][frame] = use.slot
         distinct = {frozenset(slots.items()): (use, slots) for use, slots in reversed(list(by_node.values()))}
-        return sorted(distinct.values(), key=lambda pair: min(known.statement.first for known in pair[0].definitions))
+        return sorted(distinct.values(), key=lambda pair: min((known.statement.first, list(known.statement.definitions).index(known.cell)) for known in pair[0].definitions))
 
     def _results(self, read_elsewhere: Dict[Definition, Set[Statement]]) -> List[Cell]:
         found: Dict[Cell, None] = {}

@@ -107,7 +107,7 @@ class Steps:
             tape = syntax.statement(f"with tf.GradientTape({'persistent=True' if count > 1 else ''}) as tape: pass")
             self.context.refer("tf")
             lines = [tape.with_changes(body=routines.function("f", [], lines).body)]
-        passed += [routine.local(use.slot) for use in step.result.uses]
+        passed += [routine.local(use.slot) for use in step.result.uses if use.slot in routine.wanted]
         return routines.unassigned(passed, lines + rest, given) + lines + rest
 
     def _lines(self, routine: Routine, units: List[Unit], passed: List[str]) -> List[Line]:
@@ -134,7 +134,9 @@ class Steps:
         own = [statement for unit in units if not unit.segment for statement in unit.statements]
         routine = Routine(context, place, own)
         if step.run:
-            routine._reserve([step.run.fetches], step.result, {})
+            routine.reserve([step.run.fetches], step.result, {})
+            if is_unused(step):
+                routine.wanted = {use.slot for statement in own for use in self.plan.uses.of(statement).uses}
         routine.passes_from = {outer.frame for outer in step.chain if not place.sees(outer.frame)} - {statement.frame for statement in own if statement in self.plan.tasks}
         routine.varies = lambda read: self._varies(step, read)
         for unit in units:
@@ -150,7 +152,7 @@ class Steps:
         callee = self._callee(step, name)
         if step.run:
             self._replace_run(step, callee, inputs, parameters, routine.passed)
-        else:
+        elif self._calls.setdefault((self._build_anchor(step), callee), step) is step:  # type: ignore[arg-type,comparison-overlap]
             call = syntax.call(f"{callee}.trace", **routine.passed)
             context.before[self._build_anchor(step)].append(lambda renderer: [syntax.statement("{call}", call=call)])
 
@@ -208,12 +210,10 @@ class Steps:
         routine.replace(layout, step.site, step.result)
         renderer = Renderer(self.context.rules, layout, self.context.claimed)
         kept = self._kept_fetches(step)
-        makes_something = any(step.site.file.contains(fetches, node) for node in step.site.nodes)
-        is_unused = isinstance(step.site.node, cst.Expr) and step.site.node.value is step.run.call
-        if kept == [] or fetches in step.result.ops or (is_unused and not makes_something):
+        if kept == [] or fetches in step.result.ops or is_unused(step):
             return []
         result = renderer.render(fetches) if kept is None else syntax.sequence([renderer.render(fetches.elements[index].value) for index in kept])  # type: ignore[attr-defined]
-        return [*renderer.prefix, syntax.statement("{result}" if is_unused else "return {result}", result=result), *renderer.suffix]
+        return [*renderer.prefix, syntax.statement("{result}" if isinstance(step.site.node, cst.Expr) and step.site.node.value is step.run.call else "return {result}", result=result), *renderer.suffix]
 
     def _define(self, step: Step, parameters: List[str], specs: List[str], body: List[Line]) -> str:
         """Define the function of `step`, unless an earlier step is the same, and return its name."""
@@ -340,6 +340,13 @@ class Steps:
             return context.call("support.to_numpy", value)
 
         context.replacements[run.call] = evaluate
+
+
+def is_unused(step: Step) -> bool:
+    """Return whether nothing takes the result of the run, and its fetches make nothing new either."""
+    assert step.run
+    makes_something = any(step.site.file.contains(step.run.fetches, node) for node in step.site.nodes)
+    return isinstance(step.site.node, cst.Expr) and step.site.node.value is step.run.call and not makes_something
 
 
 def _without_comments(node: cst.CSTNode) -> cst.CSTNode:

@@ -17,7 +17,7 @@ _SUFFIX = "/.ATTRIBUTES/VARIABLE_VALUE"
 _SAME_WEIGHTS = {"weights": "kernel", "biases": "bias"}
 
 
-def _parts(name):
+def _numbered_parts(name):
     parts = [part for part in re.split(r"[/.]", name.partition(":")[0]) if part != "slim"]
     return [re.fullmatch(r"(.*?)(?:_(\d+))?", part).groups("0") for part in parts]
 
@@ -31,8 +31,8 @@ def match_names(variables, names):
 
     def groups(named):
         found = collections.defaultdict(list)
-        for item, name in sorted(named, key=lambda pair: [int(number) for _, number in _parts(pair[1])]):
-            found[tuple(_SAME_WEIGHTS.get(base, base) for base, _ in _parts(name))].append((item, name))
+        for item, name in sorted(named, key=lambda pair: [int(number) for _, number in _numbered_parts(pair[1])]):
+            found[tuple(_SAME_WEIGHTS.get(base, base) for base, _ in _numbered_parts(name))].append((item, name))
         return found
 
     old, matches = groups((name, name) for name in names), [None] * len(variables)

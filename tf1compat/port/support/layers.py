@@ -64,6 +64,10 @@ def update_moving_averages(scope=None):
     return []
 
 
+def hard_sigmoid(x):
+    return tf.clip_by_value(0.2 * x + 0.5, 0.0, 1.0)
+
+
 def dense(inputs, *args, **kwargs):
     return get_layer(keras.layers.Dense, *args, **kwargs)(inputs)
 

@@ -81,6 +81,16 @@ def with_gradient(function, gradient):
     return call
 
 
+def gradient_from(grad_func=None, python_grad_func=None):
+    """Give a function the gradient `grad_func(*inputs, *upstream)` or `python_grad_func(op, *upstream)`."""
+    gradient = python_grad_func or (lambda op, *upstream: grad_func(*op.inputs, *upstream))
+
+    def decorate(function):
+        return lambda *inputs, name=None: with_gradient(function, gradient)(*map(tf.convert_to_tensor, inputs))
+
+    return decorate
+
+
 def pass_through(op, upstream):
     return upstream
 

@@ -12,7 +12,7 @@ from tf1compat.port.support.variables import tf_variable
 def gradients_and_variables(loss, variables=None, tape=None):
     """Return pairs of a gradient and its variable. By default, all trainable variables that the step has read."""
     if variables is None:
-        variables = tape.watched_variables() if tape else loss.graph.trainable_variables
+        variables = tape.watched_variables() if tape else [variable for variable in loss.graph._watched_variables if variable.trainable]
     variables = tf.nest.flatten(variables)
     return list(zip(tape.gradient(loss, variables) if tape else gradients(loss, variables), variables))
 
