@@ -19,7 +19,10 @@ _SAME_MODULES = (
     (r"python\.platform\.tf_logging", "logging"),
     (r"python\.platform", ""),
     (r"python\.framework\.function", "function"),
-    (r"contrib\.layers\.python\.layers(?:\.(?:layers|initializers|regularizers))?|contrib\.slim\.layers", "contrib.layers"),
+    (
+        r"contrib\.layers\.python\.layers(?:\.(?:layers|initializers|regularizers))?|contrib\.slim\.layers",
+        "contrib.layers",
+    ),
     (r"contrib\.slim\.(?=losses|metrics|nets|learning|queues)", "contrib."),
     (r"contrib\.slim|contrib\.framework(?:\.python\.ops)?", "contrib.layers"),
     (r"nn\.seq2seq", "contrib.legacy_seq2seq"),

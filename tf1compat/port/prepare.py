@@ -18,8 +18,12 @@ def name_expressions(wanted: Dict[Tuple[File, cst.CSTNode], str]) -> bool:
         for (owner, node), name in wanted.items():
             if owner is file and _statement_of(file, node):
                 scope = next((outer for outer in file.ancestors(node) if isinstance(outer, cst.FunctionDef)), file.tree)
-                taken = {inner.value for inner in syntax.free_names(getattr(scope, "body") if scope is not file.tree else scope)} | set(names.values())
-                names[node] = syntax.unused_name(name, taken | (syntax.local_names(scope) if scope is not file.tree else set()))
+                taken = {
+                    inner.value for inner in syntax.free_names(scope.body if scope is not file.tree else scope)
+                } | set(names.values())
+                names[node] = syntax.unused_name(
+                    name, taken | (syntax.local_names(scope) if scope is not file.tree else set())
+                )
         if names:
             _insert(file, names)
             changed = True
@@ -52,7 +56,9 @@ def _insert(file: File, names: Dict[cst.CSTNode, str]) -> None:
         if original in assignments and isinstance(original, cst.BaseSmallStatement):
             return cst.FlattenSentinel([*assignments[original], updated])  # type: ignore[list-item]
         if original in assignments:
-            return cst.FlattenSentinel([*_as_lines(assignments[original], updated), updated.with_changes(leading_lines=())])
+            return cst.FlattenSentinel(
+                [*_as_lines(assignments[original], updated), updated.with_changes(leading_lines=())]
+            )
         if isinstance(original, cst.SimpleStatementLine) and len(updated.body) > len(original.body):  # type: ignore[attr-defined]
             last = updated.with_changes(body=updated.body[-1:], leading_lines=())  # type: ignore[attr-defined]
             return cst.FlattenSentinel([*_as_lines(updated.body[:-1], updated), last])  # type: ignore[attr-defined]
@@ -73,12 +79,30 @@ def turn_into_class(frames: List[Frame], files: List[File]) -> bool:
     """
     function, home = frames[0].node, frames[0].file
     assert isinstance(function, cst.FunctionDef)
-    if function.decorators or not all(frame.caller and not frame.is_callback and _statement_of(frame.caller.file, frame.call) for frame in frames):  # type: ignore[arg-type]
+    if function.decorators or not all(
+        frame.caller and not frame.is_callback and _statement_of(frame.caller.file, frame.call) for frame in frames
+    ):  # type: ignore[arg-type]
         return False
-    old, returns = function.name.value, [node for node in syntax.walk(function) if isinstance(node, cst.Return) and next(outer for outer in home.ancestors(node) if isinstance(outer, cst.FunctionDef)) is function]
-    new = syntax.unused_name("".join(word[:1].upper() + word[1:] for word in old.split("_")), {name for file in files for name in file.names})
+    old, returns = (
+        function.name.value,
+        [
+            node
+            for node in syntax.walk(function)
+            if isinstance(node, cst.Return)
+            and next(outer for outer in home.ancestors(node) if isinstance(outer, cst.FunctionDef)) is function
+        ],
+    )
+    new = syntax.unused_name(
+        "".join(word[:1].upper() + word[1:] for word in old.split("_")), {name for file in files for name in file.names}
+    )
     spelled = {syntax.code(node.value).strip("()") if node.value else "" for node in returns}
-    fields = [name.strip() for name in spelled.pop().split(",") if name.strip()] if len(spelled) == 1 else ["outputs"] if returns else []
+    fields = (
+        [name.strip() for name in spelled.pop().split(",") if name.strip()]
+        if len(spelled) == 1
+        else ["outputs"]
+        if returns
+        else []
+    )
     fields = fields if all(name.isidentifier() for name in fields) else ["outputs"]
     calls = {frame.call: frame for frame in frames}
     holders: DefaultDict[cst.CSTNode, List[cst.Assign]] = collections.defaultdict(list)
@@ -86,7 +110,13 @@ def turn_into_class(frames: List[Frame], files: List[File]) -> bool:
 
     def change(original: cst.CSTNode, updated: cst.CSTNode) -> object:
         if original in returns:
-            kept = [cst.Assign([cst.AssignTarget(syntax.expression(f"self.{name}"))], updated.value if fields == ["outputs"] and updated.value else cst.Name(name)) for name in fields]  # type: ignore[attr-defined]
+            kept = [
+                cst.Assign(
+                    [cst.AssignTarget(syntax.expression(f"self.{name}"))],
+                    updated.value if fields == ["outputs"] and updated.value else cst.Name(name),
+                )
+                for name in fields
+            ]  # type: ignore[attr-defined]
             is_last = list(syntax.statements_of(function.body))[-1] is original
             return cst.FlattenSentinel([*kept, *([] if is_last and kept else [cst.Return()])])
         if original is function:
@@ -96,16 +126,31 @@ def turn_into_class(frames: List[Frame], files: List[File]) -> bool:
         if original in calls:
             caller = calls[original].caller
             assert caller
-            target = caller.node.targets[0].target if isinstance(caller.node, cst.Assign) and caller.node.value is original else None
-            wanted = f"{target.value}_model" if isinstance(target, cst.Name) else old.replace("build_", "").replace("create_", "").replace("make_", "")
+            target = (
+                caller.node.targets[0].target
+                if isinstance(caller.node, cst.Assign) and caller.node.value is original
+                else None
+            )
+            wanted = (
+                f"{target.value}_model"
+                if isinstance(target, cst.Name)
+                else old.replace("build_", "").replace("create_", "").replace("make_", "")
+            )
             name = syntax.unused_name(wanted if wanted != old else f"{old}_model", taken)
             taken.add(name)
             owner = syntax.code(updated.func).rpartition(".")[0]  # type: ignore[attr-defined]
-            holders[caller.node].append(cst.Assign([cst.AssignTarget(cst.Name(name))], updated.with_changes(func=syntax.expression(f"{owner}.{new}".lstrip(".")))))
+            holders[caller.node].append(
+                cst.Assign(
+                    [cst.AssignTarget(cst.Name(name))],
+                    updated.with_changes(func=syntax.expression(f"{owner}.{new}".lstrip("."))),
+                )
+            )
             values = ", ".join(f"{name}.{field}" for field in fields) or "None"
             return cst.parse_expression(values if target or len(fields) < 2 else f"({values})")
         if original in holders and isinstance(original, cst.BaseSmallStatement):
-            return cst.FlattenSentinel([*holders[original], *([] if isinstance(original, cst.Expr) and original.value in calls else [updated])])  # type: ignore[list-item]
+            return cst.FlattenSentinel(
+                [*holders[original], *([] if isinstance(original, cst.Expr) and original.value in calls else [updated])]
+            )  # type: ignore[list-item]
         if original in holders:
             return cst.FlattenSentinel([*_as_lines(holders[original], updated), updated.with_changes(leading_lines=())])  # type: ignore[arg-type]
         if isinstance(original, cst.SimpleStatementLine) and len(updated.body) > len(original.body):  # type: ignore[attr-defined]
@@ -127,4 +172,6 @@ def _as_class(function: cst.FunctionDef, name: str) -> cst.ClassDef:
         leading_lines=[cst.EmptyLine(indent=False)] if docstring else [],
         returns=None,
     )
-    return cst.ClassDef(cst.Name(name), cst.IndentedBlock([*docstring, constructor]), leading_lines=function.leading_lines)  # type: ignore[list-item]
+    return cst.ClassDef(
+        cst.Name(name), cst.IndentedBlock([*docstring, constructor]), leading_lines=function.leading_lines
+    )  # type: ignore[list-item]

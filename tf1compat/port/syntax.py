@@ -84,7 +84,9 @@ def children(node: cst.CSTNode) -> List[cst.CSTNode]:
     found: List[cst.CSTNode] = []
     for name in fields_of(type(node)):
         value = getattr(node, name)
-        found += [part for part in (value if isinstance(value, (list, tuple)) else [value]) if isinstance(part, cst.CSTNode)]
+        found += [
+            part for part in (value if isinstance(value, (list, tuple)) else [value]) if isinstance(part, cst.CSTNode)
+        ]
     return found
 
 

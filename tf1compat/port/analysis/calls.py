@@ -91,7 +91,9 @@ class Calls(Evaluator):
             return self.call(callee.function, node, joined, is_callback=True)
         if isinstance(callee, Object) and callee.is_instance:
             for name in ("__call__", "call"):
-                methods = [found for found in of_type(self.attribute(one(callee), name, node), Member) if found.function]
+                methods = [
+                    found for found in of_type(self.attribute(one(callee), name, node), Member) if found.function
+                ]
                 if methods:
                     return self.call(frozenset(methods), node, arguments, is_callback or name == "call")
         if isinstance(callee, Member) and isinstance(callee.receiver, Object) and not callee.receiver.is_instance:

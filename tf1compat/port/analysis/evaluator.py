@@ -315,7 +315,9 @@ class Evaluator(Machine):
     def _evaluate_UnaryOperation(self, node: cst.UnaryOperation) -> Value:
         operand = self.evaluate(node.expression)
         if isinstance(node.operator, cst.Not):
-            return self.derive(node, operand, in_graph=False) if truth(operand) is None else constant(not truth(operand))
+            return (
+                self.derive(node, operand, in_graph=False) if truth(operand) is None else constant(not truth(operand))
+            )
         return self.derive(node, operand)
 
     def _evaluate_Comparison(self, node: cst.Comparison) -> Value:

@@ -1,7 +1,7 @@
 """Going through a program's statements, from its scripts into all that they import and call."""
 
 from pathlib import Path
-from typing import Callable, Dict, Hashable, List, Optional, Sequence, Set, Tuple
+from typing import Callable, Dict, Hashable, List, Sequence, Set, Tuple
 
 import libcst as cst
 from libcst.helpers import get_full_name_for_node
@@ -20,12 +20,10 @@ from tf1compat.port.analysis.flow import (
     Imported,
     Node,
     Object,
-    Role,
     Scope,
     Value,
     constant,
     known,
-    nodes_in,
     of_type,
     one,
 )
@@ -188,7 +186,9 @@ class Analysis(TensorFlowCalls):
             may_reuse = truth(context.arguments.get("reuse", constant(False))) is not False
             may_reuse |= bool(of_type(context.arguments.get("name_or_scope", NOTHING), Node))
             self.scopes += (Scope(name if isinstance(name, str) else None, self.statement, may_reuse),)
-        elif context.name == "Session.as_default" or (context.name.endswith("Session") and "graph" in context.arguments):
+        elif context.name == "Session.as_default" or (
+            context.name.endswith("Session") and "graph" in context.arguments
+        ):
             graphs = [part for part in context.inputs if part.name == "Graph"]
             self.graph = graphs[0].order if graphs else self.graph
 
@@ -261,7 +261,9 @@ def analyse(files: Files, scripts: Sequence[Path], both_ways: Set[cst.If]) -> An
             analysis._script_folder, analysis.graph = script.parent, analysis.tick()
             analysis.run_module(files.at(script), "__main__")
         analysis.call_the_rest()
-        never_taken = {node for node, _ in analysis.skipped - analysis.taken if "__main__" not in syntax.code(node.test)}
+        never_taken = {
+            node for node, _ in analysis.skipped - analysis.taken if "__main__" not in syntax.code(node.test)
+        }
         if never_taken <= both_ways:
             return analysis
         both_ways |= never_taken

@@ -136,7 +136,9 @@ class Machine:
         for cell in dict.fromkeys(cell for changes, _ in outcomes for cell in changes):
             # A branch that returns takes its variables with it, but what it did to objects remains.
             is_variable = cell.owner is self.frame and isinstance(cell.key, str)
-            states = [changes.get(cell, cell.current) for changes, continues in outcomes if continues or not is_variable]
+            states = [
+                changes.get(cell, cell.current) for changes, continues in outcomes if continues or not is_variable
+            ]
             if states:
                 self._set(cell, frozenset().union(*states))
                 if marks_ops:

@@ -11,7 +11,9 @@ LAYER_FUNCTIONS = re.compile(
     r"|embed_sequence|repeat|stack)"
 )
 #: Functions that call a cell, and so make its variables.
-RNN_FUNCTIONS = re.compile(r"nn\.(static_|dynamic_|bidirectional_dynamic_|static_bidirectional_)rnn|contrib\.legacy_seq2seq\.rnn_decoder")
+RNN_FUNCTIONS = re.compile(
+    r"nn\.(static_|dynamic_|bidirectional_dynamic_|static_bidirectional_)rnn|contrib\.legacy_seq2seq\.rnn_decoder"
+)
 SUMMARIES = re.compile(r"summary\.(scalar|histogram|image|text|audio)")
 LOSSES = re.compile(r"(contrib\.)?losses\.(?!get_|Reduction)\w+")
 
@@ -27,7 +29,10 @@ _PATTERNS = (
     (Role.LAYER, r"nn\.rnn_cell\.\w+(Cell|Wrapper)|(keras\.)?layers\.[A-Z]\w+|keras\.(models\.)?(Sequential|Model)"),
     (Role.ITERATOR, r"data\.(Iterator\.from_structure|make_\w+_iterator)"),
     (Role.DATASET, r"data\..*|contrib\.data\..*"),
-    (Role.SESSION, r"(Interactive)?Session|Graph|get_default_(graph|session)|ConfigProto|GPUOptions|Run(Options|Metadata)"),
+    (
+        Role.SESSION,
+        r"(Interactive)?Session|Graph|get_default_(graph|session)|ConfigProto|GPUOptions|Run(Options|Metadata)",
+    ),
     (Role.SESSION, r"train\.(MonitoredTraining|Monitored|SingularMonitored)Session"),
     (Role.SCOPE, r"variable_scope|get_variable_scope"),
     (Role.RANDOM, r"random_(uniform|normal|gamma|poisson|shuffle|crop)|truncated_normal|multinomial|nn\.dropout"),

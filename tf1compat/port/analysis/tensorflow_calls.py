@@ -24,7 +24,6 @@ from tf1compat.port.analysis.flow import (
     Role,
     Run,
     Value,
-    ancestors,
     constant,
     contents,
     known,
@@ -60,9 +59,15 @@ class TensorFlowCalls(Calls):
     def node_member(self, owner: Node, name: str, expression: cst.CSTNode) -> Value:
         if owner.role is Role.SESSION and name != "run":
             return one(owner) if name in ("graph", "graph_def", "gpu_options") else one(Member(owner, name))
-        if owner.role is Role.ITERATOR and name == "initializer" or owner.role is Role.VARIABLE and name == "initializer":
+        if (owner.role is Role.ITERATOR and name == "initializer") or (
+            owner.role is Role.VARIABLE and name == "initializer"
+        ):
             return one(self.make(Role.INITIALIZER, f"{owner.role.name.title()}.initializer", expression, one(owner)))
-        if owner.role is Role.LAYER and name.endswith(("variables", "weights")) and not name.startswith(("get", "set", "load", "save")):
+        if (
+            owner.role is Role.LAYER
+            and name.endswith(("variables", "weights"))
+            and not name.startswith(("get", "set", "load", "save"))
+        ):
             return one(self.make(Role.VARIABLES, "Layer.variables", expression, one(owner)))
         if name in ("graph", "dtype"):
             return UNKNOWN
@@ -175,7 +180,9 @@ class TensorFlowCalls(Calls):
         ]
         if functions:
             tensors = self.make(Role.TENSOR, "parameter", node.expression.func, frozenset(node.inputs))  # type: ignore[attr-defined]
-            results = self.call(frozenset(functions), node.expression, Arguments([], {}, one(tensors)), is_callback=True)
+            results = self.call(
+                frozenset(functions), node.expression, Arguments([], {}, one(tensors)), is_callback=True
+            )
             if node.role is not Role.DATASET:
                 node.inputs |= nodes_in(results) - {node}
 
@@ -262,7 +269,9 @@ class TensorFlowCalls(Calls):
 def _bind(name: str, arguments: Arguments) -> Dict[str, Argument]:
     """Return the arguments by the names of the old parameters. One whose name is not known goes by its position."""
     names = old_names.parameters(name)
-    keys = (names[position] if position < len(names) else str(position) for position in range(len(arguments.positional)))
+    keys = (
+        names[position] if position < len(names) else str(position) for position in range(len(arguments.positional))
+    )
     return {**dict(zip(keys, arguments.positional)), **arguments.named}
 
 

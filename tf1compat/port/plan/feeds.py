@@ -36,7 +36,10 @@ def feeds_of(uses: Uses, run: Run) -> Feeds:
     for statement, node in feeds.written:
         read = statement.reads.get(node)  # type: ignore[arg-type]
         use = read and uses.resolve(read)
-        if use and not any(isinstance(known.statement.node, (cst.For, cst.CompFor)) or isinstance(known.cell.key, tuple) for known in use.definitions):
+        if use and not any(
+            isinstance(known.statement.node, (cst.For, cst.CompFor)) or isinstance(known.cell.key, tuple)
+            for known in use.definitions
+        ):
             feeds.keys[node] = use.slot  # type: ignore[index]
         else:
             feeds.passing = Passing.BY_SPEC

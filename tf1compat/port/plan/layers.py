@@ -47,7 +47,9 @@ class Layer:
 
     def is_unconditional(self, node: cst.CSTNode) -> bool:
         """Return whether `node` tests an Estimator's mode. One instance serves all modes, so it makes what any needs."""
-        return isinstance(node, cst.If) and _is_model_function(self.frames[0]) and "mode" in syntax.code(node.test).lower()
+        return (
+            isinstance(node, cst.If) and _is_model_function(self.frames[0]) and "mode" in syntax.code(node.test).lower()
+        )
 
 
 class Layers:
@@ -81,7 +83,9 @@ class Layers:
     def is_read_by_setup(self, read: Read) -> bool:
         """Return whether `read` is in an argument that goes with the making of a hoisted object."""
         sites = [site for site in self.hoisted.values() if site.statement.node is read.statement.node]
-        return any(read.statement.file.contains(part, read.node) for site in sites for part in self.setup_arguments(site))
+        return any(
+            read.statement.file.contains(part, read.node) for site in sites for part in self.setup_arguments(site)
+        )
 
     def needs_store(self, statement: Statement) -> bool:
         """Return whether running `statement` in a step makes anything that is not hoisted."""
@@ -92,7 +96,9 @@ class Layers:
 
     def _is_hoisting_method(self, node: Node, call: cst.CSTNode) -> bool:
         statement = next(statement for statement, link in state.chain_to(node) if link is call)
-        return any(site.call is call and self._calls_hoisting_method(site) for site in state.sites_of(self.stages, statement))
+        return any(
+            site.call is call and self._calls_hoisting_method(site) for site in state.sites_of(self.stages, statement)
+        )
 
     def _calls_hoisting_method(self, site: Site) -> bool:
         layers = [self.classes.get(frame.node) for frame in site.callees]
@@ -191,11 +197,16 @@ class Layers:
                 return False
         if not isinstance(site.statement.node, cst.BaseSmallStatement):
             return False
-        below = [site.statement.nodes.get(site.call), *(node for frame in site.callees for node in state.nodes_in_frame(frame))]
+        below = [
+            site.statement.nodes.get(site.call),
+            *(node for frame in site.callees for node in state.nodes_in_frame(frame)),
+        ]
         if site.makes is not Makes.OBJECT and not self.by_name.isdisjoint(below):
             return False
         if site.makes is Makes.APPLIED_LAYER:
-            return is_direct(site) and not below[0].name.startswith("contrib.") or self._is_plain_contrib(site, below[0])
+            return (is_direct(site) and not below[0].name.startswith("contrib.")) or self._is_plain_contrib(
+                site, below[0]
+            )
         if site.makes is Makes.FUNCTION:
             layer = self._convert(site.callees[0].node) if len(site.callees) == 1 else None
             return bool(layer) and not layer.is_method  # type: ignore[union-attr]
@@ -203,7 +214,12 @@ class Layers:
 
     def _is_plain_contrib(self, site: Site, node: Node) -> bool:
         has_arg_scopes = any(made.name.endswith("arg_scope") for made in self.stages.analysis.nodes)
-        return is_direct(site) and not has_arg_scopes and node.name in HOISTABLE_CONTRIB and "normalizer_params" not in node.arguments
+        return (
+            is_direct(site)
+            and not has_arg_scopes
+            and node.name in HOISTABLE_CONTRIB
+            and "normalizer_params" not in node.arguments
+        )
 
     def setup_arguments(self, site: Site) -> List[cst.CSTNode]:
         """Return the expressions in the call of `site` that making its object evaluates."""
@@ -218,7 +234,10 @@ class Layers:
         if node.role is Role.ITERATOR:
             return [site.call]
         names = old_names.parameters(node.name)
-        keyed = [(given.keyword.value if given.keyword else "".join(names[i : i + 1]), given.value) for i, given in enumerate(site.call.args)]
+        keyed = [
+            (given.keyword.value if given.keyword else "".join(names[i : i + 1]), given.value)
+            for i, given in enumerate(site.call.args)
+        ]
         is_fixed_rate = node.role is Role.OPTIMIZER and node not in self.stages.computed
         return [value for key, value in keyed if key not in PER_CALL or is_fixed_rate]
 
@@ -230,7 +249,15 @@ class Layers:
             if isinstance(function, cst.FunctionDef) and self._is_called_plainly(function, frames):
                 layer = Layer(frames[0].file, function, frames, scope=_outer_scope(frames[0]))
                 sites = [site for frame in frames for inner in frame.statements.values() for site in self._sites(inner)]
-                sites = [site for site in sites if not (site.makes is Makes.FUNCTION and site.callees[0].receiver and self._convert(site.callees[0].node))]
+                sites = [
+                    site
+                    for site in sites
+                    if not (
+                        site.makes is Makes.FUNCTION
+                        and site.callees[0].receiver
+                        and self._convert(site.callees[0].node)
+                    )
+                ]
                 if all(map(self._can_hoist, sites)) and self._plan_setup(layer, sites):
                     self.classes[function] = layer
                     self.hoisted.update((site.call, site) for site in reversed(sites))
@@ -239,19 +266,25 @@ class Layers:
     def _is_called_plainly(self, function: cst.FunctionDef, frames: List[Frame]) -> bool:
         if function.decorators or any(parameter.star in ("*", "**") for parameter in syntax.parameters_of(function)):
             return False
-        if any(isinstance(node, cst.Yield) for node in syntax.walk(function)) or not all(frame.caller for frame in frames):
+        if any(isinstance(node, cst.Yield) for node in syntax.walk(function)) or not all(
+            frame.caller for frame in frames
+        ):
             return False
         if frames[0].receiver:
             return self._is_called_once_on_each(frames)
         calls = [frame.call for frame in frames]
-        if not frames[0].parent.is_module or any(frame.is_callback and not _is_model_function(frame) for frame in frames):  # type: ignore[union-attr]
+        if not frames[0].parent.is_module or any(
+            frame.is_callback and not _is_model_function(frame) for frame in frames
+        ):  # type: ignore[union-attr]
             return False
         if any(isinstance(call, cst.Call) and any(given.star for given in call.args) for call in calls):
             return False
         # Every mention of the function must be a call of it, since a class is called differently.
         callees = {call.func for call in calls if isinstance(call, cst.Call)}
         return all(
-            node in callees or node is function or any(_is_model_function(frame) and frame.caller is statement for frame in frames)
+            node in callees
+            or node is function
+            or any(_is_model_function(frame) and frame.caller is statement for frame in frames)
             for contexts in self.stages.contexts.values()
             for statement in contexts
             for node, value in statement.values.items()
@@ -299,8 +332,15 @@ class Layers:
             if made in self.stages.computed and made.role is not Role.SHAPE:  # type: ignore[union-attr]
                 return False
             if isinstance(node, cst.Call) and any(frame.call is node for frame in statement.callees.values()):
-                below = [inner for frame in statement.callees.values() if frame.call is node for inner in state.nodes_in_frame(frame)]
-                if node not in hoisted and any(inner in self.stages.computed and inner.role is not Role.SHAPE for inner in below):
+                below = [
+                    inner
+                    for frame in statement.callees.values()
+                    if frame.call is node
+                    for inner in state.nodes_in_frame(frame)
+                ]
+                if node not in hoisted and any(
+                    inner in self.stages.computed and inner.role is not Role.SHAPE for inner in below
+                ):
                     return False
             read = statement.reads.get(node)
             for definition in read.definitions if read and isinstance(node, (cst.Name, cst.Attribute)) else ():
@@ -318,7 +358,9 @@ class Layers:
         statement = definition.statement
         if statement.frame is not read.statement.frame:
             is_attribute = definition.cell.owner is read.statement.frame.receiver
-            return not self.stages.is_computed(definition.value) and (not is_attribute or statement.frame is constructor_of(read.statement.frame))
+            return not self.stages.is_computed(definition.value) and (
+                not is_attribute or statement.frame is constructor_of(read.statement.frame)
+            )
         if isinstance(statement.node, cst.Param):
             layer.setup_parameters.add(str(definition.cell.key))
             return definition.cell.key not in tensors
@@ -348,7 +390,14 @@ def constructor_parameters(layer: Layer) -> List[str]:
 def constructor_of(frame: Frame) -> Optional[Frame]:
     """Return the call of `__init__` that made the object of the method call `frame`, if the same class defines both."""
     calls = frame.receiver.statement.callees.values() if frame.receiver else ()
-    return next((call for call in calls if call.receiver is frame.receiver and call.parent is frame.parent and call.node.name.value == "__init__"), None)  # type: ignore[union-attr]
+    return next(
+        (
+            call
+            for call in calls
+            if call.receiver is frame.receiver and call.parent is frame.parent and call.node.name.value == "__init__"
+        ),
+        None,
+    )  # type: ignore[union-attr]
 
 
 def scope_name(scope: cst.With) -> cst.CSTNode:
@@ -384,10 +433,20 @@ def _is_scope(header: Statement) -> bool:
 
 def _outer_scope(frame: Frame) -> Optional[cst.With]:
     """Return the variable scope that holds all that the function of `frame` makes, if there is one."""
-    makers = [statement for statement in frame.statements.values() if any(map(_is_new, state.nodes_below(statement))) or any(map(state.builds_lazily, state.nodes_below(statement)))]
+    makers = [
+        statement
+        for statement in frame.statements.values()
+        if any(map(_is_new, state.nodes_below(statement)))
+        or any(map(state.builds_lazily, state.nodes_below(statement)))
+    ]
     outermost = {next(iter(frame.file.control_around(statement.node)), None) for statement in makers}
     scope = outermost.pop() if len(outermost) == 1 else None
-    if frame.receiver or not isinstance(scope, cst.With) or len(scope.items) > 1 or not _is_scope(frame.statements[scope]):
+    if (
+        frame.receiver
+        or not isinstance(scope, cst.With)
+        or len(scope.items) > 1
+        or not _is_scope(frame.statements[scope])
+    ):
         return None
     names = {name.value for name in syntax.free_names(scope_name(scope))}
     return scope if names.isdisjoint(syntax.assigned_names(frame.node.body)) else None  # type: ignore[union-attr]
@@ -397,7 +456,11 @@ def _holds_tensors(stages: Stages, frame: Frame, parameter: str) -> bool:
     value = frame.cell(parameter).definitions[0].value
     if frame.receiver in value:
         return False
-    return any(node.role in (*TENSORS, Role.UPDATE) and (node in stages.computed or node.role is not Role.TENSOR or node in stages.fed) for node in nodes_in(value)) or (stages.is_computed(value) and not nodes_in(value))
+    return any(
+        node.role in (*TENSORS, Role.UPDATE)
+        and (node in stages.computed or node.role is not Role.TENSOR or node in stages.fed)
+        for node in nodes_in(value)
+    ) or (stages.is_computed(value) and not nodes_in(value))
 
 
 def _shape_of_parameter(statement: Statement, node: cst.CSTNode) -> Optional[str]:
@@ -405,7 +468,11 @@ def _shape_of_parameter(statement: Statement, node: cst.CSTNode) -> Optional[str
     attribute = node.func if isinstance(node, cst.Call) else node
     if isinstance(attribute, cst.Attribute) and attribute.attr.value == ("shape" if attribute is node else "get_shape"):
         read = statement.reads.get(attribute.value)
-        if read and nodes_in(read.value) and all(isinstance(known.statement.node, cst.Param) for known in read.definitions):
+        if (
+            read
+            and nodes_in(read.value)
+            and all(isinstance(known.statement.node, cst.Param) for known in read.definitions)
+        ):
             return syntax.code(attribute.value)
     return None
 

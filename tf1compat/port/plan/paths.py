@@ -55,8 +55,12 @@ class Attributes:
             if len(cell.definitions) == len(definitions) == 1:
                 kept, original = cell.definitions[0], definitions[0]
                 is_copy = kept.source and kept.source.definitions == {original}
-                if (is_copy or (kept.statement is original.statement and kept.expression is original.expression is not None)):
-                    if kept.statement.file.control_around(kept.statement.node) == original.statement.file.control_around(original.statement.node):
+                if is_copy or (
+                    kept.statement is original.statement and kept.expression is original.expression is not None
+                ):
+                    if kept.statement.file.control_around(
+                        kept.statement.node
+                    ) == original.statement.file.control_around(original.statement.node):
                         return str(key)
         if variable not in self.promoted[frame.node]:
             self.promoted[frame.node][variable] = self.new(frame, variable)
@@ -115,7 +119,9 @@ class Paths:
 
     def _search(self, place: Place, target: Union[Object, Frame]) -> Optional[List[Cell]]:
         """Return the shortest chain of cells that leads from `place` to `target`."""
-        pending: Deque[Tuple[Hashable, List[Cell]]] = collections.deque([(place.instance, [])] if place.instance else [])
+        pending: Deque[Tuple[Hashable, List[Cell]]] = collections.deque(
+            [(place.instance, [])] if place.instance else []
+        )
         for frame in place.frame.enclosing():
             if place.sees(frame):
                 pending += [(held, [cell]) for cell, held in _held_by(frame)]

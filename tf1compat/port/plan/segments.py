@@ -2,12 +2,12 @@
 
 import collections
 from dataclasses import dataclass, field
-from typing import Callable, DefaultDict, Dict, FrozenSet, Hashable, Iterable, List, Optional, Set, Tuple
+from typing import Callable, DefaultDict, Dict, Hashable, Iterable, List, Optional, Set, Tuple
 
 import libcst as cst
 
 from tf1compat.port import syntax
-from tf1compat.port.analysis.flow import Cell, Frame, Node, Role, Statement
+from tf1compat.port.analysis.flow import Frame, Role, Statement
 from tf1compat.port.plan.slices import Slicer, nodes_of
 from tf1compat.port.plan.stages import EFFECTS
 from tf1compat.port.plan.steps import Step
@@ -39,7 +39,12 @@ class Segmenter:
     def __init__(self, uses: Uses, steps: List[Step], is_stored: Callable[[Statement], bool]) -> None:
         self._is_stored = is_stored
         self.uses, self.stages, self.steps = uses, uses.stages, steps
-        self._collected = {member for node in self.stages.analysis.nodes if node.name != "summary.merge_all" for member in node.collected}
+        self._collected = {
+            member
+            for node in self.stages.analysis.nodes
+            if node.name != "summary.merge_all"
+            for member in node.collected
+        }
 
     def segments(self, statements: Iterable[Statement]) -> List[Segment]:
         by_function: DefaultDict[cst.CSTNode, Set[Statement]] = collections.defaultdict(set)
@@ -57,13 +62,21 @@ class Segmenter:
         # A loop's values cannot be handed from one function to another turn by turn, so a loop stays together.
         blocks: Dict[cst.CSTNode, List[cst.CSTNode]] = {}
         for node in sorted(contexts, key=position.__getitem__):
-            loops = [outer for outer in self.stages.building_control(contexts[node][0]) if isinstance(outer, (*syntax.LOOPS, cst.Try))]
+            loops = [
+                outer
+                for outer in self.stages.building_control(contexts[node][0])
+                if isinstance(outer, (*syntax.LOOPS, cst.Try))
+            ]
             blocks.setdefault(loops[0] if loops else node, []).append(node)
         segments: List[Segment] = []
         touched: Dict[Segment, Tuple[Set[Hashable], Set[Hashable]]] = {}
         for outer, nodes in blocks.items():
             block = [statement for node in nodes for statement in contexts[node]]
-            hosts = [node for node in file.ancestors(outer) if isinstance(node, cst.BaseSuite) and self._is_around_runs(file, node)]
+            hosts = [
+                node
+                for node in file.ancestors(outer)
+                if isinstance(node, cst.BaseSuite) and self._is_around_runs(file, node)
+            ]
             key = self._key(block), tuple(hosts)
             reads, writes = self._reads(block), self._writes(block)
             segment = None
@@ -85,7 +98,9 @@ class Segmenter:
 
     def _is_around_runs(self, file, block: cst.CSTNode) -> bool:  # type: ignore[no-untyped-def]
         owner = file.parents[block]
-        return owner in self.stages.around_runs or file.parents.get(owner) in self.stages.around_runs and not isinstance(owner, syntax.CONTROL)
+        return owner in self.stages.around_runs or (
+            file.parents.get(owner) in self.stages.around_runs and not isinstance(owner, syntax.CONTROL)
+        )
 
     def _reads(self, block: List[Statement]) -> Set[Hashable]:
         reads: Set[Hashable] = set()
@@ -96,7 +111,11 @@ class Segmenter:
 
     def _writes(self, block: List[Statement]) -> Set[Hashable]:
         # Statements that find their variables by name keep their order, since the first creates them.
-        return {*block, *(["names"] if any(map(self._is_stored, block)) else []), *(cell for statement in block for cell in statement.definitions)}
+        return {
+            *block,
+            *(["names"] if any(map(self._is_stored, block)) else []),
+            *(cell for statement in block for cell in statement.definitions),
+        }
 
     def _key(self, block: List[Statement]) -> Hashable:
         """Return what two blocks must have in common to be one segment: above all, the steps that may run them."""
@@ -112,7 +131,9 @@ class Segmenter:
         updates = any(node.role is Role.UPDATE or node.name in GRADIENTS for node in made)
         is_assignment = any(node.role is Role.EFFECT and not node.name.startswith("Iterator") for node in made)
         # Statements before and after a call of another split function must not be one segment, or it would need itself.
-        earlier = {other.frame.node for other in self._reads(block) if isinstance(other, Statement)} - {block[0].frame.node}
+        earlier = {other.frame.node for other in self._reads(block) if isinstance(other, Statement)} - {
+            block[0].frame.node
+        }
         inner = {node for node in earlier if any(self._is_called_by(node, frame) for frame in frames)}
         return frozenset(allowed), updates or is_assignment, frozenset(inner)
 
@@ -133,5 +154,8 @@ class Segmenter:
         return (
             slicer.slice.inputs.keys() <= step.slice.inputs.keys()
             and all(statement.frame is statements[0].frame for statement in extra)
-            and not any(node.role in EFFECTS or node in self._collected or node.name in GRADIENTS for node in nodes_of(self.uses, extra))
+            and not any(
+                node.role in EFFECTS or node in self._collected or node.name in GRADIENTS
+                for node in nodes_of(self.uses, extra)
+            )
         )

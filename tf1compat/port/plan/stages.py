@@ -12,7 +12,6 @@ import libcst as cst
 from tf1compat.port import syntax
 from tf1compat.port.analysis import roles
 from tf1compat.port.analysis.flow import (
-    Cell,
     Definition,
     Frame,
     Node,
@@ -21,7 +20,6 @@ from tf1compat.port.analysis.flow import (
     Statement,
     Value,
     ancestors,
-    contents,
     nodes_in,
     of_type,
 )
@@ -30,7 +28,17 @@ from tf1compat.port.analysis.interpreter import Analysis
 OPS = (Role.UPDATE, Role.GROUP)
 EFFECTS = (Role.UPDATE, Role.EFFECT)
 _COMPUTED = (Role.OPTIMIZER, Role.TENSOR, Role.RANDOM, Role.SHAPE, *EFFECTS, Role.GROUP)
-_PER_STEP_NAMES = ("parameter", "collection", "summary.merge_all", "summary.merge", "py_func", "Print", "Layer.call", "TensorArray", "add_to_collection")
+_PER_STEP_NAMES = (
+    "parameter",
+    "collection",
+    "summary.merge_all",
+    "summary.merge",
+    "py_func",
+    "Print",
+    "Layer.call",
+    "TensorArray",
+    "add_to_collection",
+)
 
 
 class Stages:
@@ -104,7 +112,9 @@ class Stages:
     def _is_made_in_step(self, made: Object) -> bool:
         if not made.is_instance:
             return False
-        calls = [frame for frame in made.statement.callees.values() if frame.receiver is made and frame.call is made.node]
+        calls = [
+            frame for frame in made.statement.callees.values() if frame.receiver is made and frame.call is made.node
+        ]
         return any(not self.is_visible(frame) for frame in calls)
 
     def is_visible(self, frame: Frame) -> bool:
@@ -155,13 +165,20 @@ class Stages:
     def _entangled_frames(self) -> Iterator[Frame]:
         """Yield the calls that cannot stay whole: they share tensors with their caller other than by arguments."""
         for frame in self.analysis.frames:
-            if self.is_visible(frame) or frame.is_callback or not frame.caller or not self.is_visible(frame.caller.frame):
+            if (
+                self.is_visible(frame)
+                or frame.is_callback
+                or not frame.caller
+                or not self.is_visible(frame.caller.frame)
+            ):
                 continue
             inside = set(_statements_below(frame))
             for statement in inside:
                 for read in statement.reads.values():
                     if any(self._is_attribute(known) and known.statement not in inside for known in read.definitions):
-                        if self.carries(read.value) and all(self.is_visible(d.statement.frame) for d in read.definitions):
+                        if self.carries(read.value) and all(
+                            self.is_visible(d.statement.frame) for d in read.definitions
+                        ):
                             yield frame
                 for definition in statement.definitions.values():
                     if self._is_attribute(definition) and self._is_read_outside(definition, inside):
@@ -193,7 +210,9 @@ class Stages:
             return False
         if statement.node in self.around_runs and isinstance(statement.node, syntax.CONTROL):
             return False
-        if isinstance(statement.node, cst.For) and self.is_computed(statement.values.get(statement.node.iter, frozenset())):
+        if isinstance(statement.node, cst.For) and self.is_computed(
+            statement.values.get(statement.node.iter, frozenset())
+        ):
             return True
         if isinstance(statement.node, (cst.If, cst.While)):
             return self.is_computed(statement.values[statement.node.test])

@@ -48,7 +48,11 @@ def is_applied_layer(node: Node) -> bool:
 
 def builds_lazily(node: Node) -> bool:
     """Return whether the variables of `node` are made only when it is first traced."""
-    return is_applied_layer(node) or node.name in ("Layer.call", "MovingAverage.apply") or bool(roles.RNN_FUNCTIONS.fullmatch(node.name))
+    return (
+        is_applied_layer(node)
+        or node.name in ("Layer.call", "MovingAverage.apply")
+        or bool(roles.RNN_FUNCTIONS.fullmatch(node.name))
+    )
 
 
 def nodes_below(statement: Statement) -> Iterator[Node]:
@@ -74,7 +78,11 @@ def sites_of(stages: Stages, statement: Statement) -> List[Site]:
                 found[frame.call] = Site(statement, frame.call, makes, (*others, frame))
     # The arguments of a metric or an optimizer are evaluated in each step, and those of any other object only once.
     per_step = (Role.METRIC, Role.OPTIMIZER)
-    objects = [call for call, site in found.items() if site.makes is Makes.OBJECT and getattr(statement.nodes.get(call), "role", None) not in per_step]
+    objects = [
+        call
+        for call, site in found.items()
+        if site.makes is Makes.OBJECT and getattr(statement.nodes.get(call), "role", None) not in per_step
+    ]
     return [
         site
         for call, site in found.items()
@@ -136,14 +144,18 @@ def _may_share(first: Node, second: Node) -> bool:
 
 def _are_siblings(first: Node, second: Node) -> bool:
     """Return whether one visit to a scope makes both, so that they get different default names."""
-    return first.statement.frame is second.statement.frame and [scope.statement for scope in first.statement.scopes] == [
-        scope.statement for scope in second.statement.scopes
-    ] and first.expression is not second.expression
+    return (
+        first.statement.frame is second.statement.frame
+        and [scope.statement for scope in first.statement.scopes]
+        == [scope.statement for scope in second.statement.scopes]
+        and first.expression is not second.expression
+    )
 
 
 def _takes_defaults(node: Node) -> bool:
     return any(
-        made.name == "variable_scope" and any(known(made.arguments.get(key, constant(None)), key) for key in _SCOPE_DEFAULTS)
+        made.name == "variable_scope"
+        and any(known(made.arguments.get(key, constant(None)), key) for key in _SCOPE_DEFAULTS)
         for scope in node.statement.scopes
         for made in scope.statement.nodes.values()
     )

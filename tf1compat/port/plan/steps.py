@@ -1,11 +1,10 @@
 """Turning each run into a step: what it computes, what it is given, and where it is defined."""
 
 from dataclasses import dataclass, field
-from typing import Dict, List, Optional, Set, Union
+from typing import List, Optional, Set, Union
 
 import libcst as cst
 
-from tf1compat.port import syntax
 from tf1compat.port.analysis.flow import Cell, Frame, Node, Object, Role, Run, Statement, ancestors
 from tf1compat.port.plan.feeds import Feeds, Passing, feeds_of
 from tf1compat.port.plan.paths import Paths, Place, method_place
@@ -47,7 +46,9 @@ def step_for(uses: Uses, run: Run) -> Step:
         # A key may name one placeholder of a list that the step takes whole.
         if any(isinstance(cell.owner, Object) and not cell.owner.is_instance for cell in fed):
             feeds.passing = Passing.BY_SPEC
-    effects = {node for node in ancestors(run.fetched, frozenset(run.fed)) if node.role in EFFECTS and node not in run.fed}
+    effects = {
+        node for node in ancestors(run.fetched, frozenset(run.fed)) if node.role in EFFECTS and node not in run.fed
+    }
     return Step(run.statement, slicer.slice, run, feeds, result, effects)
 
 
@@ -58,7 +59,11 @@ class Placer:
     def is_beside_site(self, step: Step, statement: Statement) -> bool:
         """Return whether `statement` only gathers fetches, in one of the calls that lead to the site."""
         is_live = any(statement.frame is outer.frame for outer in step.chain)
-        return is_live and not nodes_of(self.uses, [statement]) - nodes_of(self.uses, [statement], Role.GROUP) and not self._is_shared(step, statement)
+        return (
+            is_live
+            and not nodes_of(self.uses, [statement]) - nodes_of(self.uses, [statement], Role.GROUP)
+            and not self._is_shared(step, statement)
+        )
 
     def _is_shared(self, step: Step, statement: Statement) -> bool:
         return any(
@@ -75,18 +80,33 @@ class Placer:
         cells = [cell for cell, definition in step.slice.inputs.items() if self.uses.is_input(definition)]
         site = step.site.frame
         live = [outer.frame for outer in step.chain]
-        is_own = [frame for frame in frames | {cell.owner for cell in cells} if frame in live or frame in site.enclosing()]
+        is_own = [
+            frame for frame in frames | {cell.owner for cell in cells} if frame in live or frame in site.enclosing()
+        ]
         is_own = [frame for frame in is_own if frame.receiver is None or frame in live]
         if not is_own and not site.is_module:
             for method in self._methods(site, frames, cells):
-                if self._serves(method_place(method), frames, cells) and self.paths.reaches(Place(site), method.receiver):
+                if self._serves(method_place(method), frames, cells) and self.paths.reaches(
+                    Place(site), method.receiver
+                ):
                     step.place = method_place(method)
                     return True
         for depth, frame in enumerate(live):
             for home in frame.enclosing() if depth == 0 else [frame]:
-                lifted = home.parent and home is not live[-1] and home not in is_own and self._serves(Place(home.parent), frames, cells)
+                lifted = (
+                    home.parent
+                    and home is not live[-1]
+                    and home not in is_own
+                    and self._serves(Place(home.parent), frames, cells)
+                )
                 if not lifted and self._serves(Place(home), frames, cells):
-                    if frame is site and home not in is_own and not home.is_module and depth + 1 < len(live) and self._serves(Place(live[1]), frames, cells):
+                    if (
+                        frame is site
+                        and home not in is_own
+                        and not home.is_module
+                        and depth + 1 < len(live)
+                        and self._serves(Place(live[1]), frames, cells)
+                    ):
                         break  # Defined here, it would be traced anew in each call.
                     step.place, step.handed_through = Place(home), live[:depth]
                     step.anchor = self._anchor(step, home)
@@ -115,7 +135,9 @@ class Placer:
         node = nested[0] if nested else reached[0]
         inside = [statement for statement in step.slice.statements if not self.is_beside_site(step, statement)]
         inside += [definition.statement for definition in step.slice.inputs.values()]
-        inside = [outer for statement in inside for outer in (statement, *statement.frame.callers()) if outer.frame is home]
+        inside = [
+            outer for statement in inside for outer in (statement, *statement.frame.callers()) if outer.frame is home
+        ]
         for outer in home.file.control_around(node):
             is_free = not any(home.file.contains(outer, statement.node) for statement in inside)
             if is_free and not isinstance(home.file.parents[outer], cst.If):

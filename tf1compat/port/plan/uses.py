@@ -1,7 +1,7 @@
 """What a statement needs when it runs in a step: the results of other statements, and values from the setup."""
 
 from dataclasses import dataclass, field
-from typing import Dict, FrozenSet, Iterator, List, NamedTuple, Optional, Sequence, Set, Tuple
+from typing import Dict, FrozenSet, Iterator, List, NamedTuple, Optional, Sequence, Tuple
 
 import libcst as cst
 
@@ -68,7 +68,9 @@ class Uses:
         for inner in self._inner_statements(statement):
             for node, read in inner.reads.items():
                 if any(self.stages.is_visible(known.statement.frame) for known in read.definitions):
-                    if not all(statement.file.contains(statement.node, known.statement.node) for known in read.definitions):
+                    if not all(
+                        statement.file.contains(statement.node, known.statement.node) for known in read.definitions
+                    ):
                         reads.setdefault(node, read)
         for part in parts:
             self._visit(statement, part, reads, needs)
@@ -137,7 +139,9 @@ class Uses:
             cells = {known.cell for known in last.definitions}
             if len(cells) == 1 and self._can_be_slot(last):
                 fillers = frozenset(self.stages.outermost(known.statement) for known in read.contents)
-                return Use(read.node, cells.pop(), frozenset(last.definitions), fillers if self._fills(read) else frozenset())
+                return Use(
+                    read.node, cells.pop(), frozenset(last.definitions), fillers if self._fills(read) else frozenset()
+                )
         return None
 
     def _fills(self, read: Read) -> bool:
@@ -147,7 +151,9 @@ class Uses:
     def _is_overwritten(source: Read, read: Read) -> bool:
         """Return whether the cell that `source` read may hold something else by the time of `read`."""
         return any(
-            source.first < known.statement.last and known.statement.first < read.last and known.statement is not read.statement
+            source.first < known.statement.last
+            and known.statement.first < read.last
+            and known.statement is not read.statement
             and not (known in source.definitions and known.statement.last < source.first)
             for cell in {known.cell for known in source.definitions}
             for known in cell.definitions
@@ -180,8 +186,12 @@ class Uses:
         """Return whether `definition` makes a placeholder, a container of them, or a constant that is fed."""
         stages, value = self.stages, definition.value
         value_now = nodes_in(value) | {
-            node for made in of_type(value, Object) if not made.is_instance for cell in made.cells.values()
-            for known in cell.definitions for node in nodes_in(known.value)
+            node
+            for made in of_type(value, Object)
+            if not made.is_instance
+            for cell in made.cells.values()
+            for known in cell.definitions
+            for node in nodes_in(known.value)
         }
         return (
             not definition.source

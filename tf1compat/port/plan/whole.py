@@ -102,14 +102,19 @@ class ProgramPlan:
         live = {outer.frame.node for step in self.steps for outer in step.chain}
         homeless = [
             statement.frame
-            for statement in (*self.tasks, *(known.statement for step in self.steps for known in step.slice.inputs.values()))
+            for statement in (
+                *self.tasks,
+                *(known.statement for step in self.steps for known in step.slice.inputs.values()),
+            )
             if isinstance(statement.frame.node, cst.FunctionDef) and not statement.frame.receiver
         ]
         outer = [caller.frame for task in self.tasks for caller in task.frame.callers() if not caller.frame.receiver]
         for frame in [*homeless, *outer]:
             if frame.node not in live and frame.caller and isinstance(frame.node, cst.FunctionDef):
                 if frame.node in self._hints.hopeless:
-                    self.problems.add(frame.file, frame.node, "this function builds part of the graph, and has to become a class")
+                    self.problems.add(
+                        frame.file, frame.node, "this function builds part of the graph, and has to become a class"
+                    )
                 elif frame in homeless or not self._returns_instance(frame):
                     self._hints.to_objectify.append(frame)
                     raise Revise
@@ -127,7 +132,9 @@ class ProgramPlan:
                     context = next(item.item for item in node.items if statement.file.contains(item, call))
                     yield context.args[0].value, "update_ops"  # type: ignore[attr-defined]
         for call, made in statement.nodes.items():
-            if made.name in ("Optimizer.minimize", "Optimizer.apply_gradients") and isinstance(node, (cst.Return, cst.Assign)):
+            if made.name in ("Optimizer.minimize", "Optimizer.apply_gradients") and isinstance(
+                node, (cst.Return, cst.Assign)
+            ):
                 if not isinstance(statement.file.parents[call], cst.Assign) and prepare.can_name(statement.file, call):
                     yield call, "train_op"
         if not self.stages.is_visible(statement.frame):
@@ -142,7 +149,10 @@ class ProgramPlan:
                 if node in self.stages.moved and statement.file.parents[frame.call] is not node:
                     yield frame.call, syntax.identifier(syntax.code(frame.call.func).rpartition(".")[2])  # type: ignore[union-attr,misc]
                 for given in frame.call.args if node in self.stages.moved else ():  # type: ignore[union-attr]
-                    if any(inner in statement.nodes or inner in (callee.call for callee in statement.callees.values()) for inner in syntax.walk(given.value)):
+                    if any(
+                        inner in statement.nodes or inner in (callee.call for callee in statement.callees.values())
+                        for inner in syntax.walk(given.value)
+                    ):
                         if self.stages.is_computed(statement.values[given.value]):
                             yield given.value, given.keyword.value if given.keyword else "inputs"
 
@@ -153,10 +163,16 @@ class ProgramPlan:
                 if node.name == "collection" or self.stages.is_visible(node.statement.frame):
                     continue
                 outer = self.stages.outermost(node.statement)
-                frame = next(inner.frame for inner in (node.statement, *node.statement.frame.callers()) if inner.frame.caller is outer)
+                frame = next(
+                    inner.frame
+                    for inner in (node.statement, *node.statement.frame.callers())
+                    if inner.frame.caller is outer
+                )
                 # An update that a function merely waits for is part of its result.
                 if frame.is_callback or frame.node in self._hints.split:
-                    self.problems.add(outer.file, outer.node, "a step would also run an update here that the old run left out")
+                    self.problems.add(
+                        outer.file, outer.node, "a step would also run an update here that the old run left out"
+                    )
                 else:
                     self._hints.split.add(frame.node)
                     raise Revise
@@ -195,14 +211,29 @@ class ProgramPlan:
         """Trace the layers before anything asks for their variables."""
         askers: DefaultDict[int, List[Node]] = collections.defaultdict(list)
         for node in self.analysis.nodes:
-            if node.role is Role.VARIABLES or node.name == "train.Saver" or "Monitored" in node.name or node in self.layers.by_name:
+            if (
+                node.role is Role.VARIABLES
+                or node.name == "train.Saver"
+                or "Monitored" in node.name
+                or node in self.layers.by_name
+            ):
                 askers[node.statement.graph].append(node)
         for graph, nodes in askers.items():
             unbuilt = [task for task in self.tasks if task.graph == graph and self.builds_lazily(task)]
-            barriers: List[Tuple[Statement, Optional[Node]]] = [(step.site, None) for step in self.steps if step.site.graph == graph]
-            barriers += [(node.statement, node) for node in nodes if node.role is Role.VARIABLES and node not in self.stages.computed]
+            barriers: List[Tuple[Statement, Optional[Node]]] = [
+                (step.site, None) for step in self.steps if step.site.graph == graph
+            ]
+            barriers += [
+                (node.statement, node)
+                for node in nodes
+                if node.role is Role.VARIABLES and node not in self.stages.computed
+            ]
             barriers += [(node.statement, None) for node in nodes if "Monitored" in node.name]
-            barriers += [(node.statement, None) for node in self.analysis.nodes if node.name == "Saver.restore" and node.statement.graph == graph]
+            barriers += [
+                (node.statement, None)
+                for node in self.analysis.nodes
+                if node.name == "Saver.restore" and node.statement.graph == graph
+            ]
             for barrier, asker in sorted(barriers, key=lambda pair: pair[0].first):
                 site = self._outermost_setup(barrier)
                 due = [task for task in unbuilt if task.first < barrier.first and task is not site]
@@ -282,14 +313,19 @@ class ProgramPlan:
         for statement in self.tasks:
             if statement.node in taped:
                 before = Slicer(self.uses).add(statement).slice.statements - {statement}
-                if any(node.name in (*GRADIENTS, "gradients") or node.role is Role.UPDATE for node in nodes_of(self.uses, before)):
+                if any(
+                    node.name in (*GRADIENTS, "gradients") or node.role is Role.UPDATE
+                    for node in nodes_of(self.uses, before)
+                ):
                     taped.discard(statement.node)
         return taped
 
 
 def is_host_only(step: Step) -> bool:
     """Return whether a run needs no step, since it is given nothing and computes only what its own line says."""
-    is_given = step.feeds.written or any(node.role is Role.INPUT for known in step.slice.inputs.values() for node in nodes_in(known.value))
+    is_given = step.feeds.written or any(
+        node.role is Role.INPUT for known in step.slice.inputs.values() for node in nodes_in(known.value)
+    )
     return not step.slice.statements and not (step.slice.inputs and is_given)
 
 

@@ -18,8 +18,14 @@ _POOL = "value>input ksize strides padding data_format name"
 _ARG = "input axis | name dimension>axis output_type"
 
 _CHANGED = {
-    **{f"reduce_{name}": ("tf.reduce_" + name, _REDUCTION) for name in "sum mean max min prod all any logsumexp".split()},
-    "count_nonzero": ("tf.math.count_nonzero", "input_tensor>input axis keepdims dtype name reduction_indices>axis keep_dims>keepdims"),
+    **{
+        f"reduce_{name}": ("tf.reduce_" + name, _REDUCTION)
+        for name in ["sum", "mean", "max", "min", "prod", "all", "any", "logsumexp"]
+    },
+    "count_nonzero": (
+        "tf.math.count_nonzero",
+        "input_tensor>input axis keepdims dtype name reduction_indices>axis keep_dims>keepdims",
+    ),
     "argmax": ("tf.argmax", _ARG),
     "argmin": ("tf.argmin", _ARG),
     "arg_max": ("tf.argmax", "input dimension>axis output_type name"),
@@ -38,13 +44,22 @@ _CHANGED = {
     "gather_nd": ("tf.gather_nd", "params indices | name batch_dims"),
     "boolean_mask": ("tf.boolean_mask", "tensor mask | name axis"),
     "norm": ("tf.norm", "tensor ord axis keepdims name keep_dims>keepdims"),
-    "reverse_sequence": ("tf.reverse_sequence", "input seq_lengths seq_axis batch_axis name seq_dim>seq_axis batch_dim>batch_axis"),
+    "reverse_sequence": (
+        "tf.reverse_sequence",
+        "input seq_lengths seq_axis batch_axis name seq_dim>seq_axis batch_dim>batch_axis",
+    ),
     "multinomial": ("tf.random.categorical", "logits num_samples | seed name output_dtype>dtype"),
     "confusion_matrix": ("tf.math.confusion_matrix", "labels predictions num_classes | dtype name weights"),
     "cond": ("tf.cond", "pred true_fn false_fn -strict | name fn1>true_fn fn2>false_fn"),
     "case": ("tf.case", "pred_fn_pairs default exclusive strict name"),
-    "while_loop": ("tf.while_loop", "cond body loop_vars shape_invariants parallel_iterations back_prop swap_memory | name maximum_iterations -return_same_structure"),
-    "map_fn": ("tf.map_fn", "fn elems | dtype>fn_output_signature parallel_iterations back_prop swap_memory infer_shape name"),
+    "while_loop": (
+        "tf.while_loop",
+        "cond body loop_vars shape_invariants parallel_iterations back_prop swap_memory | name maximum_iterations -return_same_structure",
+    ),
+    "map_fn": (
+        "tf.map_fn",
+        "fn elems | dtype>fn_output_signature parallel_iterations back_prop swap_memory infer_shape name",
+    ),
     "scan": ("tf.scan", ""),
     "foldl": ("tf.foldl", ""),
     "foldr": ("tf.foldr", ""),
@@ -52,7 +67,10 @@ _CHANGED = {
     "set_random_seed": ("tf.random.set_seed", ""),
     "random.set_random_seed": ("tf.random.set_seed", ""),
     "decode_raw": ("tf.io.decode_raw", "bytes>input_bytes out_type little_endian | name"),
-    "decode_csv": ("tf.io.decode_csv", "records record_defaults field_delim use_quote_delim | name na_value select_cols"),
+    "decode_csv": (
+        "tf.io.decode_csv",
+        "records record_defaults field_delim use_quote_delim | name na_value select_cols",
+    ),
     "parse_single_example": ("tf.io.parse_single_example", "serialized features | name example_names"),
     "parse_example": ("tf.io.parse_example", "serialized features | name example_names"),
     "string_to_number": ("tf.strings.to_number", "string_tensor>input out_type name"),
@@ -63,20 +81,44 @@ _CHANGED = {
     "nn.l2_normalize": ("tf.nn.l2_normalize", "x axis epsilon name dim>axis"),
     "nn.moments": ("tf.nn.moments", "x axes shift | name keep_dims>keepdims"),
     "nn.conv1d": ("tf.nn.conv1d", "value>input filters stride padding -use_cudnn_on_gpu | data_format name"),
-    "nn.conv2d": ("tf.nn.conv2d", "input filter>filters strides padding -use_cudnn_on_gpu | data_format dilations name"),
+    "nn.conv2d": (
+        "tf.nn.conv2d",
+        "input filter>filters strides padding -use_cudnn_on_gpu | data_format dilations name",
+    ),
     "nn.conv3d": ("tf.nn.conv3d", "input filter>filters strides padding data_format dilations name"),
-    "nn.conv2d_transpose": ("tf.nn.conv2d_transpose", "value>input filter>filters output_shape strides padding data_format | name"),
+    "nn.conv2d_transpose": (
+        "tf.nn.conv2d_transpose",
+        "value>input filter>filters output_shape strides padding data_format | name",
+    ),
     "nn.depthwise_conv2d": ("tf.nn.depthwise_conv2d", "input filter strides padding | rate>dilations name data_format"),
     "nn.max_pool": ("tf.nn.max_pool2d", _POOL),
     "nn.avg_pool": ("tf.nn.avg_pool2d", _POOL),
-    "nn.embedding_lookup": ("tf.nn.embedding_lookup", "params ids -partition_strategy | name -validate_indices max_norm"),
+    "nn.embedding_lookup": (
+        "tf.nn.embedding_lookup",
+        "params ids -partition_strategy | name -validate_indices max_norm",
+    ),
     "nn.in_top_k": ("tf.nn.in_top_k", "| predictions targets k name"),
     "nn.sigmoid_cross_entropy_with_logits": ("tf.nn.sigmoid_cross_entropy_with_logits", "| logits targets>labels name"),
-    "nn.sparse_softmax_cross_entropy_with_logits": ("tf.nn.sparse_softmax_cross_entropy_with_logits", "| logits labels name"),
-    "nn.softmax_cross_entropy_with_logits_v2": ("tf.nn.softmax_cross_entropy_with_logits", "labels logits axis name dim>axis"),
-    "nn.weighted_cross_entropy_with_logits": ("tf.nn.weighted_cross_entropy_with_logits", "labels logits pos_weight name targets>labels"),
-    "nn.nce_loss": ("tf.nn.nce_loss", "weights biases labels inputs num_sampled num_classes num_true sampled_values remove_accidental_hits -partition_strategy | name"),
-    "nn.sampled_softmax_loss": ("tf.nn.sampled_softmax_loss", "weights biases labels inputs num_sampled num_classes num_true sampled_values remove_accidental_hits -partition_strategy | name seed"),
+    "nn.sparse_softmax_cross_entropy_with_logits": (
+        "tf.nn.sparse_softmax_cross_entropy_with_logits",
+        "| logits labels name",
+    ),
+    "nn.softmax_cross_entropy_with_logits_v2": (
+        "tf.nn.softmax_cross_entropy_with_logits",
+        "labels logits axis name dim>axis",
+    ),
+    "nn.weighted_cross_entropy_with_logits": (
+        "tf.nn.weighted_cross_entropy_with_logits",
+        "labels logits pos_weight name targets>labels",
+    ),
+    "nn.nce_loss": (
+        "tf.nn.nce_loss",
+        "weights biases labels inputs num_sampled num_classes num_true sampled_values remove_accidental_hits -partition_strategy | name",
+    ),
+    "nn.sampled_softmax_loss": (
+        "tf.nn.sampled_softmax_loss",
+        "weights biases labels inputs num_sampled num_classes num_true sampled_values remove_accidental_hits -partition_strategy | name seed",
+    ),
     "constant_initializer": ("support.constant_initializer", "value -dtype -verify_shape"),
     "zeros_initializer": ("tf.zeros_initializer", "-dtype"),
     "ones_initializer": ("tf.ones_initializer", "-dtype"),
@@ -184,5 +226,9 @@ def parameters(row: NewName) -> Tuple[List[Tuple[str, Optional[str]]], int]:
     """Return each old parameter with its new name, and how many of them have kept their position."""
     words = row.parameters.split()
     kept = words.index("|") if "|" in words else len(words)
-    pairs = [(word.lstrip("-").partition(">")[0], None if word[0] == "-" else word.rpartition(">")[2]) for word in words if word != "|"]
+    pairs = [
+        (word.lstrip("-").partition(">")[0], None if word[0] == "-" else word.rpartition(">")[2])
+        for word in words
+        if word != "|"
+    ]
     return pairs, kept

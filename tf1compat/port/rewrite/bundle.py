@@ -3,7 +3,7 @@
 import ast
 import functools
 from pathlib import Path
-from typing import Dict, Iterable, List, NamedTuple, Set
+from typing import Dict, Iterable, NamedTuple, Set
 
 #: The modules in an order in which each needs only earlier ones while it is imported.
 _MODULES = "steps scopes variables initializers ops losses layers slim rnn optimizers summaries checkpoints data text estimators flags mnist"
@@ -53,4 +53,6 @@ def support_module(used: Iterable[str]) -> str:
             pending += definitions[name].mentions
     chosen = [definition for name, definition in definitions.items() if name in needed]
     imports = sorted({definition.text for definition in chosen if definition.is_import})
-    return "\n".join([_HEADER, *imports]) + "".join(f"\n\n\n{part.text}" for part in chosen if not part.is_import) + "\n"
+    return (
+        "\n".join([_HEADER, *imports]) + "".join(f"\n\n\n{part.text}" for part in chosen if not part.is_import) + "\n"
+    )

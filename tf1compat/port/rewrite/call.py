@@ -43,7 +43,11 @@ class OldCall:
         return self.updated.func.value  # type: ignore[attr-defined]
 
     def rebuilt(
-        self, function: Union[str, Expression], renamed: Dict[str, Optional[str]], positional: int = 0, **added: Expression
+        self,
+        function: Union[str, Expression],
+        renamed: Dict[str, Optional[str]],
+        positional: int = 0,
+        **added: Expression,
     ) -> cst.Call:
         """Return a call of `function` with the same arguments in the same layout.
 
@@ -54,8 +58,13 @@ class OldCall:
         arguments: List[cst.Arg] = []
         for position, given in enumerate(self.updated.args):
             name = renamed.get(names[position], names[position]) if position in names else ""
-            if name and (given.keyword or len(arguments) >= positional or any(earlier.keyword for earlier in arguments)):
-                given = given.with_changes(keyword=cst.Name(name), equal=given.equal if given.keyword else syntax.argument(given.value, name).equal)
+            if name and (
+                given.keyword or len(arguments) >= positional or any(earlier.keyword for earlier in arguments)
+            ):
+                given = given.with_changes(
+                    keyword=cst.Name(name),
+                    equal=given.equal if given.keyword else syntax.argument(given.value, name).equal,
+                )
             if name is not None:
                 arguments.append(given)
         arguments += [syntax.argument(value, name) for name, value in added.items()]

@@ -28,7 +28,9 @@ class Context:
         #: The lines whose comments have been written.
         self.claimed: Set[cst.CSTNode] = set()
         #: What is added to the setup: around its statements, to its functions' parameters and to its calls.
-        self.before: DefaultDict[cst.CSTNode, List[Callable[[Renderer], Iterable[Line]]]] = collections.defaultdict(list)
+        self.before: DefaultDict[cst.CSTNode, List[Callable[[Renderer], Iterable[Line]]]] = collections.defaultdict(
+            list
+        )
         self.after: DefaultDict[cst.CSTNode, List[Callable[[Renderer], Iterable[Line]]]] = collections.defaultdict(list)
         self.methods: DefaultDict[cst.CSTNode, List[Line]] = collections.defaultdict(list)
         self.added_parameters: DefaultDict[cst.CSTNode, List[str]] = collections.defaultdict(list)
@@ -88,5 +90,7 @@ class Context:
 
 def _bound_names(file: File) -> Set[str]:
     scopes = [node for node in file.parents if isinstance(node, (cst.FunctionDef, cst.Lambda))]
-    loops = [name for node in file.parents if isinstance(node, cst.CompFor) for name in syntax.target_names(node.target)]
+    loops = [
+        name for node in file.parents if isinstance(node, cst.CompFor) for name in syntax.target_names(node.target)
+    ]
     return syntax.assigned_names(file.tree).union(loops, *map(syntax.local_names, scopes))

@@ -1,14 +1,13 @@
 """What the setup no longer has: sessions, graphs, and the handles of tensors and ops."""
 
 import functools
-from typing import Dict, List, Optional, Set
+from typing import Dict, Optional, Set
 
 import libcst as cst
 
 from tf1compat.port import syntax
 from tf1compat.port.analysis.flow import (
     Constant,
-    Definition,
     Node,
     Object,
     Read,
@@ -40,7 +39,9 @@ class Erasure:
         """Return whether `node` only gives variables the values that TensorFlow 2 makes them with."""
         if node.name in ("group", "no_op"):
             return all(self.is_gone(part) for part in node.inputs)
-        resets_metrics = node.name == "local_variables_initializer" or any(part.arguments.get("key") == _LOCAL or part.name == "local_variables" for part in node.inputs)
+        resets_metrics = node.name == "local_variables_initializer" or any(
+            part.arguments.get("key") == _LOCAL or part.name == "local_variables" for part in node.inputs
+        )
         if resets_metrics:
             return not any(made.role is Role.METRIC for made in self.plan.analysis.nodes)
         return not node.name.startswith("Iterator")
@@ -66,7 +67,7 @@ class Erasure:
         frames = [frame for frame in self.plan.analysis.frames if frame.node is function]
         cells = [frame.cell(name) for frame in frames]
         reads = [read for cell in cells for read in cell.reads if cell.definitions[0] in read.definitions]
-        if any(frame.is_callback or not frame.caller and not frame.receiver for frame in frames):
+        if any(frame.is_callback or (not frame.caller and not frame.receiver) for frame in frames):
             return False
         if name == "reuse" and not self.keeps_reuse:
             return all(map(self._only_reuses, reads))
@@ -83,17 +84,32 @@ class Erasure:
     def _only_reuses(self, read: Read) -> bool:
         node, parent = read.statement.node, read.statement.file.parents[read.node]
         if isinstance(node, cst.If):
-            return all("reuse" in syntax.code(inner) and not isinstance(inner, (cst.Assign, *syntax.CONTROL)) for block in syntax.blocks_of(node) for inner in syntax.statements_of(block))
-        if isinstance(parent, cst.Arg) and parent.keyword and parent.keyword.value == "reuse" and read.statement.file.parents[parent] in read.statement.nodes:
+            return all(
+                "reuse" in syntax.code(inner) and not isinstance(inner, (cst.Assign, *syntax.CONTROL))
+                for block in syntax.blocks_of(node)
+                for inner in syntax.statements_of(block)
+            )
+        if (
+            isinstance(parent, cst.Arg)
+            and parent.keyword
+            and parent.keyword.value == "reuse"
+            and read.statement.file.parents[parent] in read.statement.nodes
+        ):
             return True
-        passed = [frame for frame in read.statement.callees.values() if "reuse" in frame.cells and frame.cell("reuse").definitions[0].expression is read.node]
+        passed = [
+            frame
+            for frame in read.statement.callees.values()
+            if "reuse" in frame.cells and frame.cell("reuse").definitions[0].expression is read.node
+        ]
         return bool(passed) and all(self.is_erased_parameter(frame.node, "reuse") for frame in passed)
 
     def keeps(self, node: cst.CSTNode) -> bool:
         """Return whether the setup of a split function still has the statement `node`."""
         if node not in self._kept:
             self._kept[node] = False
-            contexts = [statement for statement in self.stages.contexts.get(node, ()) if self.stages.is_visible(statement.frame)]
+            contexts = [
+                statement for statement in self.stages.contexts.get(node, ()) if self.stages.is_visible(statement.frame)
+            ]
             self._kept[node] = not contexts or any(map(self._keeps, contexts))
         return self._kept[node]
 
@@ -102,13 +118,21 @@ class Erasure:
         if isinstance(node, cst.FunctionDef):
             getter_of_handle = is_getter(node) and self._returns_only_handles(node)
             return not getter_of_handle and (statement not in self.plan.replayed or self._is_read_in_setup(statement))
-        if statement.runs or any(frame.node in self.stages.split and not is_getter(frame.node) for frame in statement.callees.values()):
+        if statement.runs or any(
+            frame.node in self.stages.split and not is_getter(frame.node) for frame in statement.callees.values()
+        ):
             return True
         if node in self.stages.moved:
-            return any(part.role is Role.METRIC for known in statement.definitions.values() for part in nodes_in(known.value))
+            return any(
+                part.role is Role.METRIC for known in statement.definitions.values() for part in nodes_in(known.value)
+            )
         if isinstance(node, cst.Return):
             return True
-        defined = [known for known in statement.definitions.values() if known.value and not isinstance(known.cell.key, tuple) or known.cell.key == ("any key",)]
+        defined = [
+            known
+            for known in statement.definitions.values()
+            if (known.value and not isinstance(known.cell.key, tuple)) or known.cell.key == ("any key",)
+        ]
         if defined and all(self.is_erased(known.value) for known in defined):
             return False
         is_repeated = statement in self.plan.replayed or statement in self.plan.tasks
@@ -117,7 +141,12 @@ class Erasure:
         return True
 
     def _returns_only_handles(self, function: cst.FunctionDef) -> bool:
-        results = [known.value for frame in self.plan.analysis.frames if frame.node is function for known in frame.cell(("result",)).definitions]
+        results = [
+            known.value
+            for frame in self.plan.analysis.frames
+            if frame.node is function
+            for known in frame.cell(("result",)).definitions
+        ]
         return bool(results) and all(map(self.is_erased, results))
 
     @staticmethod

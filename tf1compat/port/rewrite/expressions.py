@@ -6,7 +6,7 @@ import libcst as cst
 
 from tf1compat.port import old_names, syntax
 from tf1compat.port.analysis.evaluator import TENSORS
-from tf1compat.port.analysis.flow import Function, Imported, Node, Role, constant, known, of_type
+from tf1compat.port.analysis.flow import Node, Role, constant, known
 from tf1compat.port.plan.feeds import Passing
 from tf1compat.port.rewrite import api
 from tf1compat.port.rewrite.call import OldCall, with_last_comma
@@ -37,7 +37,12 @@ def rule(*names: str, parameters: str = "") -> Callable[[Rule], Rule]:
 def keeps_alias(name: str) -> bool:
     """Return whether a variable that holds the old `name` can simply hold the new one."""
     row = api.new_name(name)
-    return bool(row) and not row.parameters and name not in RULES and not name.startswith(("layers.", "train.", "summary."))  # type: ignore[union-attr]
+    return (
+        bool(row)
+        and not row.parameters
+        and name not in RULES
+        and not name.startswith(("layers.", "train.", "summary."))
+    )  # type: ignore[union-attr]
 
 
 def reference(context: Context, name: str, node: cst.CSTNode) -> Optional[str]:
@@ -57,7 +62,11 @@ def reference(context: Context, name: str, node: cst.CSTNode) -> Optional[str]:
 def _reads_flags_early(context: Context) -> bool:
     """Return whether the program reads a flag other than under `tf.app.run`, which old TensorFlow allowed."""
     for frame in context.plan.analysis.frames:
-        under_main = any(context.facts.old_name(getattr(inner.frame.call, "func", None)) == "app.run" for inner in (*frame.statements.values(), *frame.callers()) if inner.frame.call)
+        under_main = any(
+            context.facts.old_name(getattr(inner.frame.call, "func", None)) == "app.run"
+            for inner in (*frame.statements.values(), *frame.callers())
+            if inner.frame.call
+        )
         outermost = [frame, *(caller.frame for caller in frame.callers())][-1]
         for statement in frame.statements.values() if not under_main and outermost.is_module else ():
             for node in statement.values:
@@ -81,7 +90,9 @@ def without_old_imports(context: Context, node: Union[cst.Import, cst.ImportFrom
         if alias.evaluated_name.partition(".")[0] != "tensorflow":
             names.append(alias)
         elif alias.evaluated_alias == "tf" and old_names.canonical(alias.evaluated_name) == "":
-            names.append(alias if alias.evaluated_name == "tensorflow" else alias.with_changes(name=cst.Name("tensorflow")))
+            names.append(
+                alias if alias.evaluated_name == "tensorflow" else alias.with_changes(name=cst.Name("tensorflow"))
+            )
     is_same = len(names) == len(node.names) and all(new is old for new, old in zip(names, node.names))
     return node if is_same else node.with_changes(names=with_last_comma(names, node.names)) if names else DROP
 
@@ -96,7 +107,12 @@ def attribute(context: Context, original: cst.Attribute, updated: cst.Attribute)
         return updated.value
     if name == "name" and facts.has_role(owner, Role.VARIABLE):
         return context.call("support.name_of", updated.value)
-    if name == "name" and isinstance(owner, cst.Attribute) and owner.attr.value == "op" and facts.has_role(owner.value, Role.VARIABLE):
+    if (
+        name == "name"
+        and isinstance(owner, cst.Attribute)
+        and owner.attr.value == "op"
+        and facts.has_role(owner.value, Role.VARIABLE)
+    ):
         return expression("{name}[:-2]", name=context.call("support.name_of", updated.value.value))  # type: ignore[attr-defined]
     if name == "base_dtype" or (name == "ndims" and False):
         return updated
@@ -117,7 +133,9 @@ def comparison(context: Context, original: cst.Comparison, updated: cst.Comparis
         return updated
     new = updated.comparisons[0]
     if isinstance(first.operator, (cst.Equal, cst.NotEqual)):
-        return updated.with_changes(comparisons=[new.with_changes(operator=cst.Is() if isinstance(first.operator, cst.Equal) else cst.IsNot())])
+        return updated.with_changes(
+            comparisons=[new.with_changes(operator=cst.Is() if isinstance(first.operator, cst.Equal) else cst.IsNot())]
+        )
     if isinstance(first.operator, (cst.In, cst.NotIn)):
         left, right = expression("id({item})", item=updated.left), expression("map(id, {items})", items=new.comparator)
         return updated.with_changes(left=left, comparisons=[new.with_changes(comparator=right)])
@@ -131,7 +149,9 @@ def method_call(context: Context, original: cst.Call, updated: cst.Call) -> Expr
     method, owner = updated.func.attr.value, updated.func.value
     if method == "get_shape" and not updated.args:
         is_weight = context.facts.has_role(original.func.value, Role.VARIABLE)  # type: ignore[attr-defined]
-        return expression(f"{context.refer('tf.TensorShape')}({{owner}}.shape)" if is_weight else "{owner}.shape", owner=owner)
+        return expression(
+            f"{context.refer('tf.TensorShape')}({{owner}}.shape)" if is_weight else "{owner}.shape", owner=owner
+        )
     return updated
 
 
@@ -165,7 +185,9 @@ def placeholder_with_default(context: Context, call: OldCall, renderer: Renderer
 
 @rule("variable_scope")
 def variable_scope(context: Context, call: OldCall, renderer: Renderer) -> Expression:
-    dropped = ["values", "caching_device", "use_resource", "auxiliary_name_scope"] + ([] if context.erasure.keeps_reuse else ["reuse"])
+    dropped = ["values", "caching_device", "use_resource", "auxiliary_name_scope"] + (
+        [] if context.erasure.keeps_reuse else ["reuse"]
+    )
     for name in ("partitioner", "custom_getter"):
         if name in call:
             context.problem(call.original, f"a variable scope's {name} is not carried over")
@@ -175,19 +197,28 @@ def variable_scope(context: Context, call: OldCall, renderer: Renderer) -> Expre
 @rule("name_scope", parameters="name default_name values")
 def name_scope(context: Context, call: OldCall, renderer: Renderer) -> Expression:
     if "default_name" in call:
-        return context.call("tf.name_scope", expression("{name} or {default}", name=operand(call.get("name")), default=operand(call["default_name"])))
+        return context.call(
+            "tf.name_scope",
+            expression("{name} or {default}", name=operand(call.get("name")), default=operand(call["default_name"])),
+        )
     return call.rebuilt(context.refer("tf.name_scope"), {"values": None}, 1)
 
 
 @rule("app.run", parameters="main argv")
 def run_main(context: Context, call: OldCall, renderer: Renderer) -> Expression:
-    return context.call("absl.app.run", call["main"] if "main" in call else cst.Name("main"), **({"argv": call["argv"]} if "argv" in call else {}))
+    return context.call(
+        "absl.app.run",
+        call["main"] if "main" in call else cst.Name("main"),
+        **({"argv": call["argv"]} if "argv" in call else {}),
+    )
 
 
 @rule("to_float", "to_double", "to_int32", "to_int64", parameters="x name")
 def cast(context: Context, call: OldCall, renderer: Renderer) -> Expression:
     wanted = syntax.code(call.original.func).rpartition("to_")[2]
-    return context.call("tf.cast", call["x"], expression(f"tf.{ {'float': 'float32', 'double': 'float64'}.get(wanted, wanted) }"))
+    return context.call(
+        "tf.cast", call["x"], expression(f"tf.{ {'float': 'float32', 'double': 'float64'}.get(wanted, wanted) }")
+    )
 
 
 @rule("nn.dropout", parameters="x keep_prob noise_shape seed name rate")
@@ -198,7 +229,9 @@ def dropout(context: Context, call: OldCall, renderer: Renderer) -> Expression:
 
 @rule("assign", "assign_add", "assign_sub", parameters="ref value")
 def assign(context: Context, call: OldCall, renderer: Renderer) -> Expression:
-    return syntax.call(cst.Attribute(operand(call["ref"]), cst.Name(syntax.code(call.original.func).rpartition(".")[2])), call["value"])
+    return syntax.call(
+        cst.Attribute(operand(call["ref"]), cst.Name(syntax.code(call.original.func).rpartition(".")[2])), call["value"]
+    )
 
 
 @rule("scatter_update", "scatter_add", "scatter_sub", parameters="ref indices updates")
@@ -250,7 +283,16 @@ def reset_metrics(context: Context, call: OldCall, renderer: Renderer) -> Expres
     return context.call("support.metrics_resetter", *context.collections.holders(call.original))
 
 
-@rule("trainable_variables", "global_variables", "model_variables", "contrib.layers.get_variables", "contrib.layers.get_trainable_variables", "contrib.layers.get_model_variables", "contrib.layers.get_variables_to_restore", parameters="scope")
+@rule(
+    "trainable_variables",
+    "global_variables",
+    "model_variables",
+    "contrib.layers.get_variables",
+    "contrib.layers.get_trainable_variables",
+    "contrib.layers.get_model_variables",
+    "contrib.layers.get_variables_to_restore",
+    parameters="scope",
+)
 def variables(context: Context, call: OldCall, renderer: Renderer) -> Expression:
     return context.collections.variables(call, "trainable" in syntax.code(call.original.func))
 
@@ -265,26 +307,44 @@ def get_collection(context: Context, call: OldCall, renderer: Renderer) -> Expre
     if key == "regularization_losses":
         return context.call("support.regularization_losses", *context.collections.holders(call.original), **scope)
     if made.role is Role.VARIABLES:
-        return context.collections.variables(call, key == "trainable_variables", None if "variables" in str(key) else call["key"])
+        return context.collections.variables(
+            call, key == "trainable_variables", None if "variables" in str(key) else call["key"]
+        )
     return context.call("support.get_collection", call["key"], **scope)
 
 
-@rule("losses.get_regularization_losses", "losses.get_regularization_loss", "losses.get_total_loss", "contrib.losses.get_total_loss", parameters="scope")
+@rule(
+    "losses.get_regularization_losses",
+    "losses.get_regularization_loss",
+    "losses.get_total_loss",
+    "contrib.losses.get_total_loss",
+    parameters="scope",
+)
 def total_loss(context: Context, call: OldCall, renderer: Renderer) -> Expression:
     name = syntax.code(call.original.func).rpartition("get_")[2]
-    return context.call(f"support.{name}", *context.collections.holders(call.original), **{key: call[key] for key in call.names if key != "name"})
+    return context.call(
+        f"support.{name}",
+        *context.collections.holders(call.original),
+        **{key: call[key] for key in call.names if key != "name"},
+    )
 
 
 @rule("train.Saver")
 def saver(context: Context, call: OldCall, renderer: Renderer) -> Expression:
-    saved = [call["var_list"]] if "var_list" in call else context.collections.holders(call.original, with_optimizers=True)
-    return context.call("support.Saver", *saved, **({"max_to_keep": call["max_to_keep"]} if "max_to_keep" in call.names else {}))
+    saved = (
+        [call["var_list"]] if "var_list" in call else context.collections.holders(call.original, with_optimizers=True)
+    )
+    return context.call(
+        "support.Saver", *saved, **({"max_to_keep": call["max_to_keep"]} if "max_to_keep" in call.names else {})
+    )
 
 
 @rule("Saver.save", parameters="sess save_path global_step")
 @rule("Saver.restore", parameters="sess save_path")
 def save_or_restore(context: Context, call: OldCall, renderer: Renderer) -> Expression:
-    return call.rebuilt(call.updated.func, {name: None for name in call.names if name not in ("save_path", "global_step")}, 2)
+    return call.rebuilt(
+        call.updated.func, {name: None for name in call.names if name not in ("save_path", "global_step")}, 2
+    )
 
 
 @rule("train.global_step", parameters="sess global_step_tensor")
@@ -299,8 +359,14 @@ def file_writer(context: Context, call: OldCall, renderer: Renderer) -> Expressi
 
 @rule("train.MonitoredTrainingSession", parameters="master is_chief checkpoint_dir scaffold hooks")
 def monitored_session(context: Context, call: OldCall, renderer: Renderer) -> Expression:
-    kept = {name: call[name] for name in ("checkpoint_dir", "hooks", "save_checkpoint_secs", "save_checkpoint_steps") if name in call.names}
-    return context.call("support.TrainingMonitor", *context.collections.holders(call.original, with_optimizers=True), **kept)
+    kept = {
+        name: call[name]
+        for name in ("checkpoint_dir", "hooks", "save_checkpoint_secs", "save_checkpoint_steps")
+        if name in call.names
+    }
+    return context.call(
+        "support.TrainingMonitor", *context.collections.holders(call.original, with_optimizers=True), **kept
+    )
 
 
 @rule("estimator.Estimator")
@@ -330,7 +396,9 @@ def minimize(context: Context, call: OldCall, renderer: Renderer) -> Expression:
         if not isinstance(variables, (cst.Name, cst.Attribute)):
             renderer.prefix.append(syntax.statement("trained = {variables}", variables=variables))
             variables = cst.Name("trained")
-        pairs = expression("zip(tape.gradient({loss}, {variables}), {variables})", loss=call["loss"], variables=variables)
+        pairs = expression(
+            "zip(tape.gradient({loss}, {variables}), {variables})", loss=call["loss"], variables=variables
+        )
         return _applied(context, call, pairs, renderer)
     return _applied(context, call, compute_gradients(context, call, renderer), renderer)  # type: ignore[arg-type]
 

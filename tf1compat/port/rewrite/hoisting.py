@@ -14,10 +14,37 @@ from tf1compat.port.rewrite.context import Context
 
 #: What a Keras layer has itself, and so cannot be an attribute of the user's.
 KERAS_ATTRIBUTES = frozenset(
-    """activity_regularizer add_loss add_weight autocast build built call compute_dtype dtype dtype_policy input
-    input_dtype input_spec layers losses metrics metrics_variables non_trainable_variables non_trainable_weights
-    output path scope_name supports_masking trainable trainable_variables trainable_weights variable_dtype variables
-    weights""".split()
+    [
+        "activity_regularizer",
+        "add_loss",
+        "add_weight",
+        "autocast",
+        "build",
+        "built",
+        "call",
+        "compute_dtype",
+        "dtype",
+        "dtype_policy",
+        "input",
+        "input_dtype",
+        "input_spec",
+        "layers",
+        "losses",
+        "metrics",
+        "metrics_variables",
+        "non_trainable_variables",
+        "non_trainable_weights",
+        "output",
+        "path",
+        "scope_name",
+        "supports_masking",
+        "trainable",
+        "trainable_variables",
+        "trainable_weights",
+        "variable_dtype",
+        "variables",
+        "weights",
+    ]
 )
 
 
@@ -70,7 +97,13 @@ class Hoisting:
             if not frame.caller and not context.stages.is_visible(frame):
                 for statement in frame.statements.values():
                     self._find_stored(statement)
-        made = {node for site in self.stored.values() if site.makes is Makes.OBJECT for node in state.nodes_below(site.statement) if state.is_lasting(node)}
+        made = {
+            node
+            for site in self.stored.values()
+            if site.makes is Makes.OBJECT
+            for node in state.nodes_below(site.statement)
+            if state.is_lasting(node)
+        }
         #: The tensors and datasets that those calls are given.
         self.feed_stored = {
             node
@@ -89,18 +122,29 @@ class Hoisting:
     def made_in(self, node: cst.CSTNode) -> List[Storage]:
         """Return what the setup makes for the statement `node`."""
         layers = self.context.layers
-        found = [call for call, site in layers.hoisted.items() if site.statement.node is node and call not in layers.same_as]
+        found = [
+            call for call, site in layers.hoisted.items() if site.statement.node is node and call not in layers.same_as
+        ]
         order = {part: index for index, part in enumerate(syntax.walk_inside_out(node))} if found else {}
-        return [Storage(layers.hoisted[call], *list(vars(self.storage[call]).values())[1:]) for call in sorted(found, key=order.__getitem__)]
+        return [
+            Storage(layers.hoisted[call], *list(vars(self.storage[call]).values())[1:])
+            for call in sorted(found, key=order.__getitem__)
+        ]
 
     def _new_storage(self, site: Site) -> Storage:
         frame, file = site.statement.frame, site.statement.file
         layer = self.context.layers.layer_of(frame.node)
-        control = file.control_around(site.statement.node) if layer else self.context.stages.building_control(site.statement)
+        control = (
+            file.control_around(site.statement.node) if layer else self.context.stages.building_control(site.statement)
+        )
         loops = [node for node in control if isinstance(node, syntax.LOOPS)]
         wanted, given = self._name_for(site, bool(loops))
         # Two branches that make the same variables keep them in the same attribute.
-        key = (frame.receiver and frame.parent or frame.node, given, tuple(scope.name for scope in site.statement.scopes))
+        key = (
+            (frame.receiver and frame.parent) or frame.node,
+            given,
+            tuple(scope.name for scope in site.statement.scopes),
+        )
         if given and not loops and key in self._by_name and self._are_alternatives(self._by_name[key].site, site):
             return self._by_name[key]
         if layer and not layer.is_method:
@@ -110,7 +154,9 @@ class Hoisting:
             taken.add(storage.name)
         else:
             wanted = f"{wanted}_layer" if frame.receiver and wanted in KERAS_ATTRIBUTES else wanted
-            storage = Storage(site, self.context.new_variable(frame, wanted), self_name(frame) if frame.receiver else None)
+            storage = Storage(
+                site, self.context.new_variable(frame, wanted), self_name(frame) if frame.receiver else None
+            )
         if loops:
             storage.is_list = True
             inner = control[control.index(loops[0]) + 1 :]
@@ -122,7 +168,9 @@ class Hoisting:
     @staticmethod
     def _are_alternatives(one: Site, other: Site) -> bool:
         file = one.statement.file
-        return isinstance(next((node for node in file.ancestors(one.call) if file.contains(node, other.call)), None), cst.If)
+        return isinstance(
+            next((node for node in file.ancestors(one.call) if file.contains(node, other.call)), None), cst.If
+        )
 
     def _name_for(self, site: Site, is_list: bool) -> tuple:
         """Return a name for what `site` makes, and the name that the user gave it, if that is a constant."""
@@ -131,17 +179,32 @@ class Hoisting:
         for frame in site.callees[:1]:
             arguments = {key: frame.cell(key).definitions[0].value for key in ("name", "scope") if key in frame.cells}
             layer = self.context.layers.layer_of(frame.node)
-            scopes = [inner.scopes[len(statement.scopes)].name for inner in frame.statements.values() if len(inner.scopes) > len(statement.scopes)]
+            scopes = [
+                inner.scopes[len(statement.scopes)].name
+                for inner in frame.statements.values()
+                if len(inner.scopes) > len(statement.scopes)
+            ]
             if layer and layer.scope and scopes and scopes[0]:
                 arguments["name"] = state.constant(scopes[0])
-        given = next((known(arguments[key]) for key in ("name", "scope") if isinstance(known(arguments.get(key, frozenset())), str)), None)
+        given = next(
+            (
+                known(arguments[key])
+                for key in ("name", "scope")
+                if isinstance(known(arguments.get(key, frozenset())), str)
+            ),
+            None,
+        )
         others = [inner.nodes.get(site.call) for inner in self.context.stages.contexts[statement.node]]
         given = given if len({state.own_name(other) for other in others if other}) < 2 else None
         target = statement.node.targets[0].target if isinstance(statement.node, cst.Assign) else None
         target_name = syntax.code(target).rpartition(".")[2] if isinstance(target, (cst.Name, cst.Attribute)) else ""
         function = syntax.identifier(syntax.code(site.call.func).rpartition(".")[2])
         if node and node.role is Role.OPTIMIZER:
-            prefix = target_name.partition("_")[0] if "_" in target_name and not target_name.startswith(("train", "opt", "_")) else ""
+            prefix = (
+                target_name.partition("_")[0]
+                if "_" in target_name and not target_name.startswith(("train", "opt", "_"))
+                else ""
+            )
             name = f"{prefix}_optimizer".lstrip("_")
         elif node and node.role is Role.METRIC:
             name = f"{function}_metric"
@@ -157,7 +220,11 @@ def _counter(loop: cst.CSTNode) -> Optional[str]:
     if not isinstance(loop, cst.For) or not isinstance(loop.iter, cst.Call) or len(loop.iter.args) != 1:
         return None
     function, names = syntax.code(loop.iter.func), syntax.target_names(loop.target)
-    return names[0] if function in ("range", "xrange", "enumerate") and names[0] not in syntax.assigned_names(loop.body) else None
+    return (
+        names[0]
+        if function in ("range", "xrange", "enumerate") and names[0] not in syntax.assigned_names(loop.body)
+        else None
+    )
 
 
 def _skips_turns(loop: cst.CSTNode) -> bool:

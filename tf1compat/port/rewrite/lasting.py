@@ -56,7 +56,11 @@ class Lasting:
         if node.name in _KERAS_LAYERS:
             dropped: Dict[str, Optional[str]] = dict.fromkeys((*_GIVEN_PER_CALL, "reuse"))
             dropped.update({name: None for name in call.names if name.endswith("initializer") and name not in call})
-            return call.rebuilt(self.context.refer(_KERAS_LAYERS[node.name]), {**dropped, "scope": "name"}, 2 if "conv" in node.name else int("dense" in node.name))
+            return call.rebuilt(
+                self.context.refer(_KERAS_LAYERS[node.name]),
+                {**dropped, "scope": "name"},
+                2 if "conv" in node.name else int("dense" in node.name),
+            )
         if node.role is Role.OPTIMIZER:
             return self._optimizer(node, call)
         if node.role is Role.METRIC:
@@ -68,8 +72,15 @@ class Lasting:
         node, layer = self.context.facts.made(call.original), self._layer(call)
         if layer:
             kept = [name for name in layer.call_parameters if not self.context.is_erased(layer.node, name)]
-            tensors = [name for name in kept if self.context.stages.carries(self.context.facts.values[call.source(name)]) or self.context.facts.has_role(call.source(name), Role.VARIABLE)]  # type: ignore[index,arg-type]
-            return _on_one_line(call.rebuilt(instance, {name: None for name in call.names if name not in kept}, len(tensors)))
+            tensors = [
+                name
+                for name in kept
+                if self.context.stages.carries(self.context.facts.values[call.source(name)])
+                or self.context.facts.has_role(call.source(name), Role.VARIABLE)
+            ]  # type: ignore[index,arg-type]
+            return _on_one_line(
+                call.rebuilt(instance, {name: None for name in call.names if name not in kept}, len(tensors))
+            )
         if node and node.name in _KERAS_LAYERS:
             mode = {"training": call[name] for name in _GIVEN_PER_CALL[1:] if name in call}
             return syntax.call(instance, call["inputs"], **mode)
@@ -77,7 +88,11 @@ class Lasting:
             return call.rebuilt(cst.Attribute(instance, cst.Name("update")), {"name": None}, 3)
         if node and node.role is Role.OPTIMIZER and self._has_changing_rate(call):
             if isinstance(instance, (cst.Name, cst.Attribute)):
-                prefix.append(syntax.statement("{optimizer}.learning_rate = {rate}", optimizer=instance, rate=call["learning_rate"]))
+                prefix.append(
+                    syntax.statement(
+                        "{optimizer}.learning_rate = {rate}", optimizer=instance, rate=call["learning_rate"]
+                    )
+                )
                 return instance
             return self.context.call("support.with_learning_rate", instance, call["learning_rate"])
         return instance
@@ -91,11 +106,22 @@ class Lasting:
             return call.updated
         made = self.construct(call)
         if site.makes is Makes.OBJECT or layer:
-            return self.use(call, syntax.expression(self.context.refer("support.once") + "(lambda: {made})", made=made), prefix)
+            return self.use(
+                call, syntax.expression(self.context.refer("support.once") + "(lambda: {made})", made=made), prefix
+            )
         assert isinstance(made, cst.Call)
         reuse = [syntax.argument(call["reuse"], "reuse")] if "reuse" in call else []
-        arguments = [cst.Arg(made.func), *made.args[:-1], *(given.with_changes(comma=cst.MaybeSentinel.DEFAULT) for given in made.args[-1:]), *reuse]
-        return self.use(call, made.with_changes(func=syntax.expression(self.context.refer("support.get_layer")), args=arguments), prefix)
+        arguments = [
+            cst.Arg(made.func),
+            *made.args[:-1],
+            *(given.with_changes(comma=cst.MaybeSentinel.DEFAULT) for given in made.args[-1:]),
+            *reuse,
+        ]
+        return self.use(
+            call,
+            made.with_changes(func=syntax.expression(self.context.refer("support.get_layer")), args=arguments),
+            prefix,
+        )
 
     def _layer(self, call: OldCall) -> Optional[Layer]:
         frames = [frame for frame in self.context.facts.callees[call.original] if not frame.is_callback]
@@ -103,18 +129,29 @@ class Lasting:
         return layer if layer and not layer.is_method else None
 
     def _has_changing_rate(self, call: OldCall) -> bool:
-        return "learning_rate" in call and any(node in self.context.stages.computed for node in self.context.facts.nodes[call.original])
+        return "learning_rate" in call and any(
+            node in self.context.stages.computed for node in self.context.facts.nodes[call.original]
+        )
 
     def _optimizer(self, node: Node, call: OldCall) -> Expression:
         renamed: Dict[str, Optional[str]] = {"use_locking": None, "name": None}
         if self._has_changing_rate(call):
             renamed["learning_rate"] = None
         uses = [made for made in self.context.plan.analysis.nodes if made.role is Role.UPDATE and node in made.inputs]
-        is_stock = node.name in _KERAS_OPTIMIZERS and len({made.expression for made in uses}) < 2 and not any(given.star for given in call.original.args)
+        is_stock = (
+            node.name in _KERAS_OPTIMIZERS
+            and len({made.expression for made in uses}) < 2
+            and not any(given.star for given in call.original.args)
+        )
         if is_stock:
             target, defaults = _KERAS_OPTIMIZERS[node.name]
             added = {name: syntax.expression(value) for name, value in defaults.items() if name not in call}
-            return call.rebuilt(self.context.refer(target), {**renamed, "beta1": "beta_1", "beta2": "beta_2"}, int("learning_rate" not in renamed), **added)
+            return call.rebuilt(
+                self.context.refer(target),
+                {**renamed, "beta1": "beta_1", "beta2": "beta_2"},
+                int("learning_rate" not in renamed),
+                **added,
+            )
         return call.rebuilt(call.updated.func, renamed, int("learning_rate" not in renamed))
 
     def _variable(self, node: Node, call: OldCall, in_layer: bool) -> Expression:
@@ -122,19 +159,37 @@ class Lasting:
         if node.name == "Variable":
             if "collections" in call:
                 context.problem(call.original, "the variable's collections are not carried over")
-            return call.rebuilt(context.refer("tf.Variable"), dict.fromkeys(("collections", "use_resource", "expected_shape")), 2)
+            return call.rebuilt(
+                context.refer("tf.Variable"), dict.fromkeys(("collections", "use_resource", "expected_shape")), 2
+            )
         initializer = nodes_in(node.arguments.get("initializer", frozenset()))
         is_float = "dtype" not in call or syntax.code(call["dtype"]) == "tf.float32"
-        is_plain = set(call.names) <= _PLAIN_VARIABLE and "shape" in call and is_float and all(part.role is Role.OBJECT for part in initializer)
+        is_plain = (
+            set(call.names) <= _PLAIN_VARIABLE
+            and "shape" in call
+            and is_float
+            and all(part.role is Role.OBJECT for part in initializer)
+        )
         name = known(node.arguments.get("name", frozenset()))
-        if not is_plain or not context.layers.by_name.isdisjoint(context.facts.nodes[call.original]) or not isinstance(name, str) or "/" in name or ("initializer" in call and not initializer):
+        if (
+            not is_plain
+            or not context.layers.by_name.isdisjoint(context.facts.nodes[call.original])
+            or not isinstance(name, str)
+            or "/" in name
+            or ("initializer" in call and not initializer)
+        ):
             return call.rebuilt(context.refer("support.get_variable"), {}, len(call.names))
         added = {} if "initializer" in call else {"initializer": syntax.string("glorot_uniform")}
-        return call.rebuilt("self.add_weight" if in_layer else context.refer("keras.Variable"), {"dtype": None}, 0, **added)
+        return call.rebuilt(
+            "self.add_weight" if in_layer else context.refer("keras.Variable"), {"dtype": None}, 0, **added
+        )
 
 
 def _on_one_line(call: cst.Call) -> cst.Call:
     if len(call.args) > 2:
         return call
-    plain = [given.with_changes(comma=cst.MaybeSentinel.DEFAULT, whitespace_after_arg=cst.SimpleWhitespace("")) for given in call.args]
+    plain = [
+        given.with_changes(comma=cst.MaybeSentinel.DEFAULT, whitespace_after_arg=cst.SimpleWhitespace(""))
+        for given in call.args
+    ]
     return call.with_changes(args=plain, whitespace_before_args=cst.SimpleWhitespace(""))

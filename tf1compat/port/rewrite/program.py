@@ -5,7 +5,6 @@ from typing import Dict, List, NamedTuple, Sequence
 
 import libcst as cst
 
-from tf1compat.errors import UnsupportedError
 from tf1compat.port import prepare, syntax
 from tf1compat.port.analysis.interpreter import analyse
 from tf1compat.port.files import File, Files
@@ -40,8 +39,16 @@ def make_plan(files: Files, scripts: Sequence[Path]) -> ProgramPlan:
             return ProgramPlan(analysis, hints)
         except Revise:
             if hints.to_name or hints.to_objectify:
-                frames = [frame for frame in analysis.frames if hints.to_objectify and frame.node is hints.to_objectify[0].node]
-                changed = prepare.turn_into_class(frames, list(files.loaded.values())) if frames else prepare.name_expressions(hints.to_name)
+                frames = [
+                    frame
+                    for frame in analysis.frames
+                    if hints.to_objectify and frame.node is hints.to_objectify[0].node
+                ]
+                changed = (
+                    prepare.turn_into_class(frames, list(files.loaded.values()))
+                    if frames
+                    else prepare.name_expressions(hints.to_name)
+                )
                 if changed:
                     hints, analysis = Hints(), None
                 else:
@@ -73,7 +80,11 @@ def _module(context: Context, file: File) -> bytes:
     lines = renderer.block(file.tree)
     names = {name.value for line in lines for name in syntax.free_names(line)}
     present = {syntax.code(small) for line in lines if isinstance(line, cst.SimpleStatementLine) for small in line.body}
-    imports = sorted(wanted for wanted in context.imports[file] | ({"import tensorflow as tf"} if "tf" in names else set()) if wanted not in present and wanted.split()[-1] in names)
+    imports = sorted(
+        wanted
+        for wanted in context.imports[file] | ({"import tensorflow as tf"} if "tf" in names else set())
+        if wanted not in present and wanted.split()[-1] in names
+    )
     support = sorted(name for name in context.support[file] if "." not in name and name in names)
     imports += [f"import {SUPPORT}"] if SUPPORT in names else []
     imports += [f"from {SUPPORT} import {', '.join(support)}"] if support else []

@@ -8,7 +8,7 @@ import libcst as cst
 
 from tf1compat.port import syntax
 from tf1compat.port.rewrite.call import with_last_comma
-from tf1compat.port.syntax import Expression, StatementNode
+from tf1compat.port.syntax import StatementNode
 
 Line = cst.BaseStatement
 #: Stands in for an argument, an element or a parameter that is left out.
@@ -50,7 +50,9 @@ class Rules:
     def definition(self, renderer: "Renderer", node: Union[cst.FunctionDef, cst.ClassDef]) -> List[Line]:
         return [renderer.compound(node)]
 
-    def context_item(self, renderer: "Renderer", node: cst.With, item: cst.WithItem, inside: Set[cst.CSTNode]) -> Optional[cst.WithItem]:
+    def context_item(
+        self, renderer: "Renderer", node: cst.With, item: cst.WithItem, inside: Set[cst.CSTNode]
+    ) -> Optional[cst.WithItem]:
         return renderer.render(item)
 
 
@@ -90,11 +92,19 @@ class Renderer:
             elif isinstance(value, (list, tuple)):
                 new = [item for item in map(self.render, value) if item is not DROP]
                 is_same = len(new) == len(value) and all(one is other for one, other in zip(new, value))
-                changes[name] = value if is_same else with_last_comma(new, value) if hasattr(value[-1], "comma") and len(new) < len(value) else new
+                changes[name] = (
+                    value
+                    if is_same
+                    else with_last_comma(new, value)
+                    if hasattr(value[-1], "comma") and len(new) < len(value)
+                    else new
+                )
         changes = {name: new for name, new in changes.items() if new is not getattr(node, name)}
         return node.with_changes(**changes) if changes else node
 
-    def block(self, block: Union[cst.BaseSuite, cst.Module], skips: Callable[[cst.CSTNode], bool] = lambda line: False) -> List[Line]:
+    def block(
+        self, block: Union[cst.BaseSuite, cst.Module], skips: Callable[[cst.CSTNode], bool] = lambda line: False
+    ) -> List[Line]:
         """Return the lines for `block`, of which there may be none."""
         lines: List[Line] = []
         waiting: List[cst.EmptyLine] = []
@@ -115,13 +125,23 @@ class Renderer:
             above = _without_runs_of_blanks(waiting + own + list(produced[0].leading_lines), len(own))
             lines += [_with_leading(produced[0], above), *produced[1:]]
             waiting = []
-        lines = _spaced(lines, 2 if isinstance(block, cst.Module) else 1, {line.name.value for line in getattr(block, "body", ()) if isinstance(line, (cst.FunctionDef, cst.ClassDef))})
+        lines = _spaced(
+            lines,
+            2 if isinstance(block, cst.Module) else 1,
+            {
+                line.name.value
+                for line in getattr(block, "body", ())
+                if isinstance(line, (cst.FunctionDef, cst.ClassDef))
+            },
+        )
         if lines and any(empty.comment for empty in waiting):
             lines.append(cst.SimpleStatementLine([cst.Pass()], leading_lines=waiting))
         return lines
 
     def _owns(self, line: cst.CSTNode) -> bool:
-        return not self.written.isdisjoint([line, *(line.body if isinstance(line, (cst.SimpleStatementLine, cst.SimpleStatementSuite)) else ())])
+        return not self.written.isdisjoint(
+            [line, *(line.body if isinstance(line, (cst.SimpleStatementLine, cst.SimpleStatementSuite)) else ())]
+        )
 
     def _lost_comments(self, line: cst.CSTNode) -> List[cst.EmptyLine]:
         """Return the comments in and beside `line` that no layout has written."""
@@ -181,11 +201,18 @@ class Renderer:
         lines = self.block(node.body)
         inside, self.written = self.written, outer | self.written
         self.prefix = []
-        items = [] if not lines or self.layout.unwraps(node) else [self.rules.context_item(self, node, item, inside) for item in node.items]
+        items = (
+            []
+            if not lines or self.layout.unwraps(node)
+            else [self.rules.context_item(self, node, item, inside) for item in node.items]
+        )
         kept = [item for item in items if item]
         if not kept:
             return [*self.prefix, *lines]
-        return [*self.prefix, node.with_changes(items=with_last_comma(kept, node.items), body=suite(node.body, lines), leading_lines=())]
+        return [
+            *self.prefix,
+            node.with_changes(items=with_last_comma(kept, node.items), body=suite(node.body, lines), leading_lines=()),
+        ]
 
     def compound(self, node: StatementNode) -> Optional[Line]:
         """Return a compound statement with its blocks rewritten, or None if nothing is left in them."""
@@ -200,11 +227,16 @@ class Renderer:
             body = blocks[part.body]
             if not body and isinstance(part, cst.ExceptHandler):
                 body = Renderer(self.rules, Layout(), set()).block(part.body)
-            return self.render_parts(part, ("body", "orelse", "handlers", "finalbody")).with_changes(body=suite(part.body, body))
+            return self.render_parts(part, ("body", "orelse", "handlers", "finalbody")).with_changes(
+                body=suite(part.body, body)
+            )
 
         new = clause(node).with_changes(leading_lines=())
         if isinstance(node, cst.Try):
-            new = new.with_changes(handlers=[clause(handler) for handler in node.handlers], finalbody=node.finalbody and clause(node.finalbody))
+            new = new.with_changes(
+                handlers=[clause(handler) for handler in node.handlers],
+                finalbody=node.finalbody and clause(node.finalbody),
+            )
         orelse = getattr(node, "orelse", None)
         if isinstance(orelse, cst.If):
             return new.with_changes(orelse=further and further.with_changes(leading_lines=orelse.leading_lines))
@@ -215,11 +247,19 @@ def suite(original: Optional[cst.CSTNode], lines: List[Line]) -> cst.BaseSuite:
     """Return a block of `lines`, laid out as `original` was."""
     lines = lines or [cst.parse_statement("pass")]
     footer: List[cst.EmptyLine] = []
-    if len(lines) > 1 and syntax.code(lines[-1].with_changes(leading_lines=())).strip() == "pass" and lines[-1].leading_lines:
+    if (
+        len(lines) > 1
+        and syntax.code(lines[-1].with_changes(leading_lines=())).strip() == "pass"
+        and lines[-1].leading_lines
+    ):
         lines, footer = lines[:-1], list(lines[-1].leading_lines)
     if isinstance(original, cst.IndentedBlock):
         return original.with_changes(body=lines, footer=[*footer, *original.footer])
-    if isinstance(original, cst.SimpleStatementSuite) and len(lines) == 1 and isinstance(lines[0], cst.SimpleStatementLine):
+    if (
+        isinstance(original, cst.SimpleStatementSuite)
+        and len(lines) == 1
+        and isinstance(lines[0], cst.SimpleStatementLine)
+    ):
         return original.with_changes(body=lines[0].body)
     return cst.IndentedBlock(lines, footer=footer)
 

@@ -1,14 +1,13 @@
 """Writing moved statements into a function of their own: a segment or a step."""
 
-from typing import Dict, Hashable, Iterable, List, Optional, Sequence, Set, Tuple
+from typing import Dict, Hashable, Iterable, List, Optional, Sequence, Set
 
 import libcst as cst
 
 from tf1compat.port import syntax
 from tf1compat.port.analysis.flow import Cell, Frame, Imported, Object, Read, Role, Statement, nodes_in
-from tf1compat.port.plan import state
 from tf1compat.port.plan.paths import Place, self_name
-from tf1compat.port.plan.stages import EFFECTS, only_ops
+from tf1compat.port.plan.stages import EFFECTS
 from tf1compat.port.plan.uses import Needs
 from tf1compat.port.rewrite.context import Context
 from tf1compat.port.rewrite.renderer import DROP, Layout, Line, Renderer, suite
@@ -17,7 +16,9 @@ from tf1compat.port.rewrite.renderer import DROP, Layout, Line, Renderer, suite
 class Routine:
     """The body of one new function at `place`, and the names of its variables."""
 
-    def __init__(self, context: Context, place: Place, statements: Iterable[Statement], extra: Sequence[cst.CSTNode] = ()) -> None:
+    def __init__(
+        self, context: Context, place: Place, statements: Iterable[Statement], extra: Sequence[cst.CSTNode] = ()
+    ) -> None:
         self.context, self.uses, self.place = context, context.plan.uses, place
         self.names: Dict[Hashable, str] = {}
         #: The Python values that the caller has to pass, by the names of their parameters.
@@ -37,7 +38,12 @@ class Routine:
     def reserve(self, parts: Sequence[cst.CSTNode], needs: Needs, defined: Iterable[Cell]) -> None:
         used = {inner for use in needs.uses for inner in syntax.walk(use.node)}
         own = {cell.key for cell in defined if isinstance(cell.owner, Frame)}
-        self._taken.update(name.value for part in parts for name in syntax.free_names(part) if name not in used and name.value not in own)
+        self._taken.update(
+            name.value
+            for part in parts
+            for name in syntax.free_names(part)
+            if name not in used and name.value not in own
+        )
         self.wanted.update(use.slot for use in needs.uses)
 
     def with_replays(self, statements: Iterable[Statement]) -> List[Statement]:
@@ -89,7 +95,13 @@ class Routine:
             if storage.is_list and not storage.index
         ]
         blocks = dict.fromkeys(self._block_of(statement) for statement in sorted(written, key=lambda each: each.first))
-        return starts + [line for block in blocks for line in renderer.block(block, skips=lambda line: line in context.stages.around_runs and isinstance(line, syntax.CONTROL))]
+        return starts + [
+            line
+            for block in blocks
+            for line in renderer.block(
+                block, skips=lambda line: line in context.stages.around_runs and isinstance(line, syntax.CONTROL)
+            )
+        ]
 
     def _block_of(self, statement: Statement) -> cst.CSTNode:
         """Return the innermost block around `statement` that the function does not repeat."""
@@ -113,22 +125,36 @@ class Routine:
         return [
             other
             for other in statements[0].frame.statements.values()
-            if self.context.erasure.keeps_reuse and any(node.name == "Scope.reuse_variables" for node in other.nodes.values())
-            and any(other.first < statement.last and other.scopes and other.scopes[-1].statement in [scope.statement for scope in statement.scopes] for statement in lazy)
+            if self.context.erasure.keeps_reuse
+            and any(node.name == "Scope.reuse_variables" for node in other.nodes.values())
+            and any(
+                other.first < statement.last
+                and other.scopes
+                and other.scopes[-1].statement in [scope.statement for scope in statement.scopes]
+                for statement in lazy
+            )
         ]
 
     def replace(self, layout: Layout, statement: Statement, needs: Needs) -> None:
         for use in needs.uses:
             layout.replacements[use.node] = cst.Name(self.local(use.slot))
         for node in needs.ops:
-            is_in_group = isinstance(statement.file.parents[node], cst.Arg) and getattr(statement.nodes.get(statement.file.parents[statement.file.parents[node]]), "role", None) is Role.GROUP
+            is_in_group = (
+                isinstance(statement.file.parents[node], cst.Arg)
+                and getattr(statement.nodes.get(statement.file.parents[statement.file.parents[node]]), "role", None)
+                is Role.GROUP
+            )
             layout.replacements[node] = DROP if is_in_group else cst.Name("None")
         for read in [read for read in needs.captured if not self.context.layers.is_read_by_setup(read)]:
             self._capture(layout, statement, needs, read)
         for replayed in needs.replayed:
             for cell in replayed.definitions:
                 if self.names.get(cell, cell.key) != cell.key:
-                    layout.replacements.update((read.node, cst.Name(self.names[cell])) for read in cell.reads if read.statement is statement and read.node not in layout.replacements)
+                    layout.replacements.update(
+                        (read.node, cst.Name(self.names[cell]))
+                        for read in cell.reads
+                        if read.statement is statement and read.node not in layout.replacements
+                    )
 
     def _capture(self, layout: Layout, statement: Statement, needs: Needs, read: Read) -> None:
         cell = next(iter(read.definitions)).cell
@@ -140,7 +166,11 @@ class Routine:
             return
         if owner.receiver and owner.receiver is self.place.frame.receiver and cell.key == self_name(owner):
             return
-        path = None if owner in self.passes_from or self.varies(read) else self.context.plan.paths.to_cell(self.place, cell)
+        path = (
+            None
+            if owner in self.passes_from or self.varies(read)
+            else self.context.plan.paths.to_cell(self.place, cell)
+        )
         if path:
             layout.replacements[read.node] = syntax.expression(path)
         else:
@@ -149,9 +179,24 @@ class Routine:
     def _pass(self, layout: Layout, statement: Statement, needs: Needs, node: cst.CSTNode) -> None:
         """Have the caller evaluate the largest expression around `node` that needs nothing of the step's."""
         parents = statement.file.parents
-        inside = {*(use.node for use in needs.uses), *needs.ops, *(made for made in statement.nodes if statement.nodes[made] in self.context.stages.computed)}
+        inside = {
+            *(use.node for use in needs.uses),
+            *needs.ops,
+            *(made for made in statement.nodes if statement.nodes[made] in self.context.stages.computed),
+        }
         for outer in statement.file.ancestors(node):
-            if isinstance(outer, (cst.BaseSmallStatement, cst.BaseStatement, cst.List, cst.Tuple, cst.Dict, cst.Lambda, *syntax.COMPREHENSIONS)) or not inside.isdisjoint(syntax.walk(outer)):
+            if isinstance(
+                outer,
+                (
+                    cst.BaseSmallStatement,
+                    cst.BaseStatement,
+                    cst.List,
+                    cst.Tuple,
+                    cst.Dict,
+                    cst.Lambda,
+                    *syntax.COMPREHENSIONS,
+                ),
+            ) or not inside.isdisjoint(syntax.walk(outer)):
                 break
             node = outer if isinstance(outer, syntax.Expression) else node
         if node not in layout.replacements:
@@ -160,7 +205,11 @@ class Routine:
             value = syntax.call("bool", value) if is_test and not isinstance(value, cst.Comparison) else value
             name = next((name for name, other in self.passed.items() if syntax.code(other) == syntax.code(value)), None)
             last = [inner.value for inner in syntax.walk(node) if isinstance(inner, cst.Name)][-1].lower()
-            name = name or (syntax.unused_name(last, self.passed) if isinstance(node, cst.Name) else self.new_name(f"if_{last}" if is_test else last))
+            name = name or (
+                syntax.unused_name(last, self.passed)
+                if isinstance(node, cst.Name)
+                else self.new_name(f"if_{last}" if is_test else last)
+            )
             self.passed[name] = value
             layout.replacements[node] = cst.Name(name)
 
@@ -177,7 +226,10 @@ class Routine:
             unwanted = [
                 part
                 for part in node.targets
-                if not any(isinstance(inner, cst.Subscript) or (inner in targets and targets[inner].cell in self.wanted) for inner in syntax.walk(part))
+                if not any(
+                    isinstance(inner, cst.Subscript) or (inner in targets and targets[inner].cell in self.wanted)
+                    for inner in syntax.walk(part)
+                )
             ]
             if has_effect and len(unwanted) == len(node.targets):
                 layout.replacements[node] = lambda renderer: cst.Expr(renderer.render(node.value))
@@ -188,11 +240,19 @@ class Routine:
 def slot_name(slot: Cell) -> str:
     key = slot.key
     if isinstance(key, str):
-        return (key.lstrip("_") or key) if key.isidentifier() and isinstance(slot.owner, Object) else key if key.isidentifier() else syntax.identifier(key)
+        return (
+            (key.lstrip("_") or key)
+            if key.isidentifier() and isinstance(slot.owner, Object)
+            else key
+            if key.isidentifier()
+            else syntax.identifier(key)
+        )
     return "inputs"
 
 
-def function(name: str, parameters: Sequence[str], body: List[Line], decorator: Optional[syntax.Expression] = None) -> cst.FunctionDef:
+def function(
+    name: str, parameters: Sequence[str], body: List[Line], decorator: Optional[syntax.Expression] = None
+) -> cst.FunctionDef:
     if body:
         body[0] = body[0].with_changes(leading_lines=[empty for empty in body[0].leading_lines if empty.comment])
     definition = cst.parse_statement(f"def {name}({', '.join(parameters)}): pass")
@@ -209,7 +269,9 @@ def _always_assigned(body: Sequence[cst.CSTNode]) -> Set[str]:
     names: Set[str] = set()
     for line in body:
         if isinstance(line, cst.If):
-            otherwise = [line.orelse] if isinstance(line.orelse, cst.If) else line.orelse.body.body if line.orelse else []
+            otherwise = (
+                [line.orelse] if isinstance(line.orelse, cst.If) else line.orelse.body.body if line.orelse else []
+            )
             names |= _always_assigned(line.body.body) & _always_assigned(otherwise)
         elif isinstance(line, syntax.CONTROL):
             names |= _always_assigned(line.body.body)

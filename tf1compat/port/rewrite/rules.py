@@ -6,8 +6,7 @@ from typing import List, Optional, Set, Union
 import libcst as cst
 
 from tf1compat.port import old_names, syntax
-from tf1compat.port.analysis.evaluator import TENSORS
-from tf1compat.port.analysis.flow import Imported, Node, Role, known, nodes_in, of_type
+from tf1compat.port.analysis.flow import Node, Role, of_type
 from tf1compat.port.plan import state
 from tf1compat.port.plan.state import Makes
 from tf1compat.port.rewrite import api, expressions, keras_calls
@@ -24,7 +23,11 @@ class PortRules(Rules):
         context = self.context
         if isinstance(node, cst.Param):
             function = context.file_of(node).parents[context.file_of(node).parents[node]]
-            if isinstance(function, cst.FunctionDef) and node.star not in ("*", "**") and context.is_erased(function, node.name.value):
+            if (
+                isinstance(function, cst.FunctionDef)
+                and node.star not in ("*", "**")
+                and context.is_erased(function, node.name.value)
+            ):
                 return DROP
         if isinstance(node, cst.Lambda) and renderer.layout.erases:
             return Renderer(self, dataclasses.replace(renderer.layout, erases=False), set()).render_parts(node)
@@ -34,10 +37,16 @@ class PortRules(Rules):
             return expressions.without_old_imports(context, node)
         if isinstance(node, (cst.Expr, cst.Assign)) and self._is_erased_statement(renderer, node):
             return DROP
-        if isinstance(node, (cst.Name, cst.Attribute)) and self.facts.old_name(node) is not None and self._is_direct(node):
+        if (
+            isinstance(node, (cst.Name, cst.Attribute))
+            and self.facts.old_name(node) is not None
+            and self._is_direct(node)
+        ):
             return self._reference(node)
         if isinstance(node, syntax.Expression) and not self._has_effect(node):
-            if context.erasure.is_erased(self.facts.values[node], not renderer.layout.erases or bool(renderer.constructing)):
+            if context.erasure.is_erased(
+                self.facts.values[node], not renderer.layout.erases or bool(renderer.constructing)
+            ):
                 return self._erased(node)
         if isinstance(node, cst.Call):
             return self._call(renderer, node)
@@ -53,13 +62,22 @@ class PortRules(Rules):
         if isinstance(original, cst.Assign):
             return self._assignment(renderer, original, updated)  # type: ignore[arg-type]
         if isinstance(original, cst.Return) and renderer.layout.erases and original.value:
-            if self.context.erasure.is_erased(self.facts.values[original.value]) and not self._has_effect(original.value):
+            if self.context.erasure.is_erased(self.facts.values[original.value]) and not self._has_effect(
+                original.value
+            ):
                 is_last = self._is_last_statement(original)
                 return DROP if is_last else cst.Return()
         if isinstance(original, cst.Parameters):
             function = self.context.file_of(original).parents[original]
             has_default = any(parameter.default for parameter in updated.params)  # type: ignore[attr-defined]
-            added = [cst.Param(cst.Name(name), default=cst.Name("None") if has_default else None, equal=syntax.argument(cst.Name(name), name).equal if has_default else cst.MaybeSentinel.DEFAULT) for name in self.context.added_parameters.get(function, ())]
+            added = [
+                cst.Param(
+                    cst.Name(name),
+                    default=cst.Name("None") if has_default else None,
+                    equal=syntax.argument(cst.Name(name), name).equal if has_default else cst.MaybeSentinel.DEFAULT,
+                )
+                for name in self.context.added_parameters.get(function, ())
+            ]
             return updated.with_changes(params=[*updated.params, *added]) if added else updated  # type: ignore[attr-defined]
         return updated
 
@@ -72,7 +90,9 @@ class PortRules(Rules):
         """Return whether the setup has to evaluate `node` even though it does not need its value."""
         split, replaced = self.context.stages.split, self.context.replacements
         return any(
-            inner in replaced or any(frame.node in split for frame in self.facts.callees.get(inner, ())) or any(made.role is Role.METRIC for made in self.facts.nodes.get(inner, ()))
+            inner in replaced
+            or any(frame.node in split for frame in self.facts.callees.get(inner, ()))
+            or any(made.role is Role.METRIC for made in self.facts.nodes.get(inner, ()))
             for inner in syntax.walk(node)
             if isinstance(inner, cst.Call)
         )
@@ -81,13 +101,20 @@ class PortRules(Rules):
         parent = self.context.file_of(node).parents[node]
         if isinstance(parent, cst.DictElement) and parent.value is node:
             return DROP
-        is_tested = isinstance(parent, cst.Arg) and self.facts.callees[self.context.file_of(node).parents[parent]] and not self.facts.holds_only(node, Role.SESSION)
+        is_tested = (
+            isinstance(parent, cst.Arg)
+            and self.facts.callees[self.context.file_of(node).parents[parent]]
+            and not self.facts.holds_only(node, Role.SESSION)
+        )
         return cst.Name("True" if is_tested else "None")
 
     def _is_for_erased_parameter(self, given: cst.Arg) -> bool:
         frames = self.facts.callees.get(self.context.file_of(given).parents[given], ())
         return any(
-            cell.definitions[0].expression is given.value and isinstance(cell.definitions[0].statement.node, cst.Param) and self.context.is_erased(frame.node, str(name)) and not self.context.layers.layer_of(frame.node)
+            cell.definitions[0].expression is given.value
+            and isinstance(cell.definitions[0].statement.node, cst.Param)
+            and self.context.is_erased(frame.node, str(name))
+            and not self.context.layers.layer_of(frame.node)
             for frame in frames
             for name, cell in frame.cells.items()
             if cell.definitions
@@ -122,10 +149,22 @@ class PortRules(Rules):
         """Return whether `node` makes the train op of an Estimator's model function whatever the mode is."""
         for statement in self.context.stages.contexts.get(node, ()):
             frame, file = statement.frame, statement.file
-            is_model_function = frame.caller and getattr(frame.caller.nodes.get(frame.call), "name", "").endswith("Estimator")  # type: ignore[arg-type]
-            if is_model_function and any(made.role is Role.UPDATE and made.name != "collection" for made in state.nodes_below(statement)):
-                earlier = [other for other in frame.statements if isinstance(other, cst.If) and file.line(other) < file.line(node)]
-                tests = " ".join(syntax.code(other.test) for other in earlier if file.contains(other, node) or any(isinstance(inner, cst.Return) for inner in syntax.walk(other)))
+            is_model_function = frame.caller and getattr(frame.caller.nodes.get(frame.call), "name", "").endswith(
+                "Estimator"
+            )  # type: ignore[arg-type]
+            if is_model_function and any(
+                made.role is Role.UPDATE and made.name != "collection" for made in state.nodes_below(statement)
+            ):
+                earlier = [
+                    other
+                    for other in frame.statements
+                    if isinstance(other, cst.If) and file.line(other) < file.line(node)
+                ]
+                tests = " ".join(
+                    syntax.code(other.test)
+                    for other in earlier
+                    if file.contains(other, node) or any(isinstance(inner, cst.Return) for inner in syntax.walk(other))
+                )
                 return "train" not in tests.lower() and "EVAL" not in tests
         return False
 
@@ -139,7 +178,15 @@ class PortRules(Rules):
             return False
         definitions = [known for read in self.facts.reads.get(root, ()) for known in read.definitions]
         while any(isinstance(known.statement.node, cst.ImportFrom) and known.source for known in definitions):
-            definitions = [origin for known in definitions for origin in (known.source.definitions if known.source and isinstance(known.statement.node, cst.ImportFrom) else [known])]
+            definitions = [
+                origin
+                for known in definitions
+                for origin in (
+                    known.source.definitions
+                    if known.source and isinstance(known.statement.node, cst.ImportFrom)
+                    else [known]
+                )
+            ]
         statements = [known.statement.node for known in definitions]
         if all(isinstance(statement, (cst.Import, cst.ImportFrom)) for statement in statements):
             return True
@@ -155,18 +202,27 @@ class PortRules(Rules):
         made, storage = self.facts.made(node), context.hoisting.storage.get(node)
         name = self.facts.old_name(node.func) if self._is_direct(node.func) else None
         has_own_rule = made is not None and name is not None and context.lasting.has_rule(made)
-        rule = expressions.RULES.get(made.name if made and name is None and isinstance(node.func, cst.Attribute) else name or "")
+        rule = expressions.RULES.get(
+            made.name if made and name is None and isinstance(node.func, cst.Attribute) else name or ""
+        )
         keeps_function = (has_own_rule and made.role is not Role.OPTIMIZER) or (rule and name is not None)  # type: ignore[union-attr]
         updated = renderer.render_parts(node, ["func"] if keeps_function else [])
-        added = [syntax.argument(syntax.expression(value), key) for key, value in context.added_arguments.get(node, {}).items()]
+        added = [
+            syntax.argument(syntax.expression(value), key)
+            for key, value in context.added_arguments.get(node, {}).items()
+        ]
         if added:
             updated = updated.with_changes(args=expressions.with_last_comma([*updated.args, *added], updated.args))
         is_made_here = renderer.constructing is node
-        if has_own_rule and is_made_here or is_made_here and not made:
+        if (has_own_rule and is_made_here) or (is_made_here and not made):
             return context.lasting.construct(context.lasting.old_call(node, updated), renderer.in_layer)
         if rule and node in context.hoisting.stored and made and made.role is Role.ITERATOR:
             updated, rule = rule(context, OldCall(node, updated, old_names.parameters(made.name)), renderer), None
-        if not is_made_here and name != "estimator.Estimator" and (storage or node in context.hoisting.stored or has_own_rule):
+        if (
+            not is_made_here
+            and name != "estimator.Estimator"
+            and (storage or node in context.hoisting.stored or has_own_rule)
+        ):
             call = context.lasting.old_call(node, updated)
             if storage and made and made.role is Role.METRIC and not renderer.layout.in_step:
                 return syntax.expression("({metric}, {metric})", metric=storage.item(False))
@@ -176,9 +232,15 @@ class PortRules(Rules):
                 call.updated = updated if has_own_rule else self._plain(node, updated, name)
                 return context.lasting.from_store(context.hoisting.stored[node], call, renderer.prefix)
             instance = context.lasting.construct(call)
-            return context.lasting.use(call, instance, renderer.prefix) if made and state.is_applied_layer(made) else instance
+            return (
+                context.lasting.use(call, instance, renderer.prefix)
+                if made and state.is_applied_layer(made)
+                else instance
+            )
         if rule:
-            result = rule(context, OldCall(node, updated, old_names.parameters(made.name if made else name or "")), renderer)
+            result = rule(
+                context, OldCall(node, updated, old_names.parameters(made.name if made else name or "")), renderer
+            )
         else:
             result = self._plain(node, updated, name)
         return expressions.overridden(context, made, result) if made and made.overrides else result
@@ -197,16 +259,27 @@ class PortRules(Rules):
     def statement(self, renderer: Renderer, node: cst.CSTNode, lines: List[Line]) -> List[Line]:
         """Evaluate outside the step's graph what a `LayerStore` makes something of, such as an initial value."""
         stored = self.context.hoisting.stored
-        made = [part for statement in self.context.stages.contexts.get(node, ()) for part in state.nodes_below(statement)]
-        if renderer.layout.in_step and made and isinstance(node, cst.Assign) and self.context.stages.computed.isdisjoint(made):
-            if not self.context.hoisting.feed_stored.isdisjoint(made) and not any(part.expression in stored for part in made):
+        made = [
+            part for statement in self.context.stages.contexts.get(node, ()) for part in state.nodes_below(statement)
+        ]
+        if (
+            renderer.layout.in_step
+            and made
+            and isinstance(node, cst.Assign)
+            and self.context.stages.computed.isdisjoint(made)
+        ):
+            if not self.context.hoisting.feed_stored.isdisjoint(made) and not any(
+                part.expression in stored for part in made
+            ):
                 return [cst.With([cst.WithItem(self.context.call("tf.init_scope"))], cst.IndentedBlock(lines))]
         return lines
 
     def definition(self, renderer: Renderer, node: Union[cst.FunctionDef, cst.ClassDef]) -> List[Line]:
         return self.context.definitions.write(renderer, node)
 
-    def context_item(self, renderer: Renderer, node: cst.With, item: cst.WithItem, inside: Set[cst.CSTNode]) -> Optional[cst.WithItem]:
+    def context_item(
+        self, renderer: Renderer, node: cst.With, item: cst.WithItem, inside: Set[cst.CSTNode]
+    ) -> Optional[cst.WithItem]:
         made = next(iter(of_type(self.facts.values[item.item], Node)), None)
         if made is None:
             return renderer.render(item)
@@ -237,12 +310,20 @@ class PortRules(Rules):
         statements = [statement for inner in inside for statement in context.stages.contexts.get(inner, ())]
         for statement in statements:
             for made in state.nodes_below(statement):
-                if in_step and (state.builds_lazily(made) or (made.role is Role.VARIABLE and made.expression not in context.hoisting.storage or made.statement is not statement)):
+                if in_step and (
+                    state.builds_lazily(made)
+                    or (
+                        (made.role is Role.VARIABLE and made.expression not in context.hoisting.storage)
+                        or made.statement is not statement
+                    )
+                ):
                     return True
                 if not in_step and (made.role is Role.VARIABLE or state.builds_lazily(made)):
                     return True
         return not in_step and any(
-            file.contains(node, call) and storage.site.makes is Makes.OBJECT and any(made.role is Role.VARIABLE for made in state.nodes_below(storage.site.statement))
+            file.contains(node, call)
+            and storage.site.makes is Makes.OBJECT
+            and any(made.role is Role.VARIABLE for made in state.nodes_below(storage.site.statement))
             for call, storage in context.hoisting.storage.items()
             if call in file.parents
         )

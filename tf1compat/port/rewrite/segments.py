@@ -5,10 +5,9 @@ from typing import Dict, List, Set, Tuple
 import libcst as cst
 
 from tf1compat.port import syntax
-from tf1compat.port.analysis.flow import Cell, Definition, Frame, Object, Role, Statement
+from tf1compat.port.analysis.flow import Cell, Definition, Frame, Statement
 from tf1compat.port.plan.paths import Place, method_place, self_name
 from tf1compat.port.plan.segments import Segment
-from tf1compat.port.plan.slices import nodes_of
 from tf1compat.port.plan.stages import only_ops
 from tf1compat.port.plan.uses import Use
 from tf1compat.port.rewrite import routines
@@ -22,14 +21,24 @@ class SegmentFunction:
         self.context, self.segment = context, segment
         self.frame = frame = max(segment.frames, key=lambda each: len(segment.statements(each)))
         plan = context.plan
-        users = [step for step in plan.steps if step.place and any(statement.node in segment.nodes for statement in step.slice.statements)]
+        users = [
+            step
+            for step in plan.steps
+            if step.place and any(statement.node in segment.nodes for statement in step.slice.statements)
+        ]
         is_live = any(outer.frame is frame for step in plan.steps if step.run for outer in step.chain)
-        self.is_method = frame.receiver is not None and not (is_live and all(any(step.place.sees(each) for each in segment.frames) for step in users))  # type: ignore[union-attr]
+        self.is_method = frame.receiver is not None and not (
+            is_live and all(any(step.place.sees(each) for each in segment.frames) for step in users)
+        )  # type: ignore[union-attr]
         #: For each parameter, the slot that it is given in each call of the function that the statements were in.
         self.parameters: List[Tuple[Use, Dict[Frame, Cell]]] = self._parameters()
         self.results = self._results(read_elsewhere)
         self.takes_tape = not plan.taped.isdisjoint(segment.nodes)
-        segment.name = context.new_variable(frame, self._wanted_name()) if self.is_method else context.new_local(frame.file, self._wanted_name())
+        segment.name = (
+            context.new_variable(frame, self._wanted_name())
+            if self.is_method
+            else context.new_local(frame.file, self._wanted_name())
+        )
         if segment.store is not None:
             store = "layers" if segment.name == "forward" else segment.name.replace("compute_", "") + "_layers"
             segment.store = context.new_variable(frame, "store" if store == "layers" else store)
@@ -51,19 +60,32 @@ class SegmentFunction:
             for use in self._uses(frame):
                 by_node.setdefault(use.node, (use, {}))[1][frame] = use.slot
         distinct = {frozenset(slots.items()): (use, slots) for use, slots in reversed(list(by_node.values()))}
-        return sorted(distinct.values(), key=lambda pair: min((known.statement.first, list(known.statement.definitions).index(known.cell)) for known in pair[0].definitions))
+        return sorted(
+            distinct.values(),
+            key=lambda pair: min(
+                (known.statement.first, list(known.statement.definitions).index(known.cell))
+                for known in pair[0].definitions
+            ),
+        )
 
     def _results(self, read_elsewhere: Dict[Definition, Set[Statement]]) -> List[Cell]:
         found: Dict[Cell, None] = {}
         unread: Dict[Cell, None] = {}
         for frame in (self.frame, *self.segment.frames):
             own = self.segment.statements(frame)
-            for known in (known for statement in own for known in statement.definitions.values() if known.target is not None):
+            for known in (
+                known for statement in own for known in statement.definitions.values() if known.target is not None
+            ):
                 if read_elsewhere.get(known, set()).difference(own):
                     found[self.counterpart(known.cell, frame, self.frame)] = None
                 elif not read_elsewhere.get(known) and isinstance(known.cell.key, str) and not only_ops(known.value):
                     unread[self.counterpart(known.cell, frame, self.frame)] = None
-        is_called = any(statement.node in self.segment.nodes for step in self.context.plan.steps if step.run for statement in step.slice.statements)
+        is_called = any(
+            statement.node in self.segment.nodes
+            for step in self.context.plan.steps
+            if step.run
+            for statement in step.slice.statements
+        )
         return list(found if is_called or found else unread)
 
     @staticmethod
@@ -75,10 +97,19 @@ class SegmentFunction:
 
     def _wanted_name(self) -> str:
         statements = self.segment.statements(self.frame)
-        defined = [known for statement in statements for known in statement.definitions.values() if known.target is not None and isinstance(known.cell.key, str)]
+        defined = [
+            known
+            for statement in statements
+            for known in statement.definitions.values()
+            if known.target is not None and isinstance(known.cell.key, str)
+        ]
         if self.segment.key[0][1]:  # type: ignore[index]
             return f"run_{routines.slot_name(defined[-1].cell)}" if defined else "update"
-        earlier = [other for other in self.context.plan.segments if other.frames[0].node is self.frame.node and other.is_function]
+        earlier = [
+            other
+            for other in self.context.plan.segments
+            if other.frames[0].node is self.frame.node and other.is_function
+        ]
         if earlier[0] is self.segment and (len(statements) > 2 or not self.results):
             return "forward"
         last = self.results[-1:] or [known.cell for known in defined[-1:]]
@@ -95,18 +126,28 @@ class SegmentFunction:
         for use, slots in self.parameters:
             slot = slots.get(frame, use.slot)
             spelled = syntax.code(use.node).rpartition(".")[2].lstrip("_")
-            parameters.append(routine.local(slot, spelled if spelled.isidentifier() else None) if routine.names.get(slot) not in parameters else routine.new_name(spelled))
+            parameters.append(
+                routine.local(slot, spelled if spelled.isidentifier() else None)
+                if routine.names.get(slot) not in parameters
+                else routine.new_name(spelled)
+            )
         body = routine.lines(statements)
         if segment.store:
             store = f"{self_name(frame)}.{segment.store}" if frame.receiver else segment.store
-            body = [cst.With([cst.WithItem(syntax.expression(store))], suite(None, routines.function("f", [], body).body.body))]
+            body = [
+                cst.With(
+                    [cst.WithItem(syntax.expression(store))], suite(None, routines.function("f", [], body).body.body)
+                )
+            ]
             made = f"{store} = {context.refer('support.LayerStore')}()"
             context.before[self._outermost(statements[0])].append(lambda renderer: [syntax.statement(made)])
         results = [routine.local(cell) for cell in self.results]
         body = routines.unassigned(results, body, parameters) + body
         body += [syntax.statement(f"return {', '.join(results)}")] if results else []
         for name in routine.passed:
-            context.problem(segment.nodes[0], f"`{syntax.code(routine.passed[name])}` is out of reach in {segment.name}")
+            context.problem(
+                segment.nodes[0], f"`{syntax.code(routine.passed[name])}` is out of reach in {segment.name}"
+            )
         own = [self_name(frame)] if self.is_method else []
         definition = routines.function(segment.name, [*own, *parameters, *(["tape"] if self.takes_tape else [])], body)
         if self.is_method:

@@ -6,7 +6,7 @@ from typing import DefaultDict, Dict, List, NamedTuple, Optional, Set, Tuple
 import libcst as cst
 
 from tf1compat.port import syntax
-from tf1compat.port.analysis.flow import Cell, Definition, Frame, Read, Role, Statement, nodes_in
+from tf1compat.port.analysis.flow import Cell, Definition, Read, Role, Statement, nodes_in
 from tf1compat.port.plan.feeds import Passing
 from tf1compat.port.plan.paths import Place, self_name
 from tf1compat.port.plan.segments import GRADIENTS, Segment
@@ -15,7 +15,7 @@ from tf1compat.port.plan.stages import only_ops
 from tf1compat.port.plan.steps import Step
 from tf1compat.port.rewrite import routines
 from tf1compat.port.rewrite.context import Context
-from tf1compat.port.rewrite.renderer import DROP, Layout, Line, Renderer, suite
+from tf1compat.port.rewrite.renderer import DROP, Layout, Line, Renderer
 from tf1compat.port.rewrite.routines import Routine, slot_name
 from tf1compat.port.rewrite.segments import SegmentFunction, spaced
 
@@ -31,13 +31,17 @@ class Steps:
     def __init__(self, context: Context) -> None:
         self.context, self.plan = context, context.plan
         readers: DefaultDict[Definition, Set[Statement]] = collections.defaultdict(set)
-        every = {each for step in self.plan.steps for each in step.slice.statements} | self.plan.tasks | self.plan.replayed
+        every = (
+            {each for step in self.plan.steps for each in step.slice.statements} | self.plan.tasks | self.plan.replayed
+        )
         needs = [(each, self.plan.uses.of(inner)) for each in every for inner in (each, *self.plan.headers(each))]
         for reader, need in [*needs, *((step.site, step.result) for step in self.plan.steps)]:
             for use in need.uses:
                 for definition in use.definitions:
                     readers[definition].add(reader)
-        self.functions = {segment: SegmentFunction(context, segment, readers) for segment in self.plan.segments if segment.is_function}
+        self.functions = {
+            segment: SegmentFunction(context, segment, readers) for segment in self.plan.segments if segment.is_function
+        }
         self._defined: Dict[tuple, List[Tuple[str, Step]]] = collections.defaultdict(list)
         self._calls: Dict[cst.CSTNode, str] = {}
 
@@ -63,7 +67,9 @@ class Steps:
         fed = frozenset(step.feeds.keys.values())
         needed, reads, writes = {}, {}, {}
         for unit in units:
-            slicer = Slicer(plan.uses, fed).add_effects(nodes_of(plan.uses, unit.statements), frozenset(step.run.fed if step.run else ()))
+            slicer = Slicer(plan.uses, fed).add_effects(
+                nodes_of(plan.uses, unit.statements), frozenset(step.run.fed if step.run else ())
+            )
             for statement in unit.statements:
                 slicer.add(statement)
             needed[unit] = slicer.slice.statements
@@ -87,7 +93,9 @@ class Steps:
 
     def _updates(self, unit: Unit) -> bool:
         return any(
-            node.role is Role.UPDATE or node.name in GRADIENTS or (node.role is Role.EFFECT and not node.name.startswith("Iterator"))
+            node.role is Role.UPDATE
+            or node.name in GRADIENTS
+            or (node.role is Role.EFFECT and not node.name.startswith("Iterator"))
             or (node.role is Role.OPTIMIZER)
             for node in nodes_of(self.plan.uses, unit.statements)
         )
@@ -96,8 +104,20 @@ class Steps:
         taped = [unit for unit in units if any(statement.node in self.plan.taped for statement in unit.statements)]
         recorded: List[Unit] = []
         if taped:
-            before = {each for unit in taped for statement in unit.statements for each in Slicer(self.plan.uses).add(statement).slice.statements}
-            last = max((index for index, unit in enumerate(units) if unit not in taped and not self._updates(unit) and not before.isdisjoint(unit.statements)), default=-1)
+            before = {
+                each
+                for unit in taped
+                for statement in unit.statements
+                for each in Slicer(self.plan.uses).add(statement).slice.statements
+            }
+            last = max(
+                (
+                    index
+                    for index, unit in enumerate(units)
+                    if unit not in taped and not self._updates(unit) and not before.isdisjoint(unit.statements)
+                ),
+                default=-1,
+            )
             recorded = [unit for unit in units[: last + 1] if unit not in taped]
         passed: List[str] = []
         lines = self._lines(routine, recorded, passed)
@@ -114,7 +134,13 @@ class Steps:
         lines: List[Line] = []
         run: List[Statement] = []
         for unit in [*units, Unit(())]:
-            continues = run and unit.statements and not unit.segment and unit.statements[0].frame is run[-1].frame and unit.statements[0].first > run[-1].first
+            continues = (
+                run
+                and unit.statements
+                and not unit.segment
+                and unit.statements[0].frame is run[-1].frame
+                and unit.statements[0].first > run[-1].first
+            )
             if run and not continues:
                 lines += routine.lines(run)
                 run = []
@@ -137,11 +163,15 @@ class Steps:
             routine.reserve([step.run.fetches], step.result, {})
             if is_unused(step):
                 routine.wanted = {use.slot for statement in own for use in self.plan.uses.of(statement).uses}
-        routine.passes_from = {outer.frame for outer in step.chain if not place.sees(outer.frame)} - {statement.frame for statement in own if statement in self.plan.tasks}
+        routine.passes_from = {outer.frame for outer in step.chain if not place.sees(outer.frame)} - {
+            statement.frame for statement in own if statement in self.plan.tasks
+        }
         routine.varies = lambda read: self._varies(step, read)
         for unit in units:
             if unit.segment:
-                routine.wanted.update(slots.get(unit.statements[0].frame) for _, slots in self.functions[unit.segment].parameters)  # type: ignore[misc]
+                routine.wanted.update(
+                    slots.get(unit.statements[0].frame) for _, slots in self.functions[unit.segment].parameters
+                )  # type: ignore[misc]
         inputs = self._inputs(step)
         parameters = [routine.local(slot) for slot in inputs]
         routine.name_variables(own)
@@ -165,14 +195,26 @@ class Steps:
         if not isinstance(anchor, syntax.CONTROL) or read.statement in self.plan.tasks:
             return False
         file = read.statement.file
-        loops = [node for node in file.control_around(read.statement.node) if isinstance(node, syntax.LOOPS) and file.contains(anchor, node)]
+        loops = [
+            node
+            for node in file.control_around(read.statement.node)
+            if isinstance(node, syntax.LOOPS) and file.contains(anchor, node)
+        ]
         return any(file.contains(loop, known.statement.node) for loop in loops for known in read.definitions)
 
     def _inputs(self, step: Step) -> List[Cell]:
         keys = step.feeds.keys
         if step.feeds.passing is Passing.POSITIONAL:
             elements = step.run.feeds.elements if step.run and step.run.feeds else ()  # type: ignore[attr-defined]
-            fed = [keys[element.key] for element in elements if element.key in keys and (keys[element.key] in step.slice.inputs or any(isinstance(part, cst.Call) for part in syntax.walk(element.value)))]
+            fed = [
+                keys[element.key]
+                for element in elements
+                if element.key in keys
+                and (
+                    keys[element.key] in step.slice.inputs
+                    or any(isinstance(part, cst.Call) for part in syntax.walk(element.value))
+                )
+            ]
         else:
             fed = list(keys.values()) if step.feeds.passing is Passing.BY_NAME else []
             fed.sort(key=lambda cell: cell.definitions[0].statement.first)
@@ -191,12 +233,24 @@ class Steps:
         """Return the positions of the fetches that the caller takes, if it unpacks a list that is written out."""
         assert step.run
         fetches, statement = step.run.fetches, step.site.node
-        if not isinstance(fetches, (cst.List, cst.Tuple)) or not isinstance(statement, cst.Assign) or statement.value is not step.run.call:
+        if (
+            not isinstance(fetches, (cst.List, cst.Tuple))
+            or not isinstance(statement, cst.Assign)
+            or statement.value is not step.run.call
+        ):
             return None
         target = statement.targets[0].target
-        if len(statement.targets) > 1 or not isinstance(target, (cst.Tuple, cst.List)) or len(target.elements) != len(fetches.elements):
+        if (
+            len(statement.targets) > 1
+            or not isinstance(target, (cst.Tuple, cst.List))
+            or len(target.elements) != len(fetches.elements)
+        ):
             return None
-        unread = {known.target for known in step.site.definitions.values() if not any(known in read.definitions for read in known.cell.reads)}
+        unread = {
+            known.target
+            for known in step.site.definitions.values()
+            if not any(known in read.definitions for read in known.cell.reads)
+        }
         return [
             index
             for index, (fetch, element) in enumerate(zip(fetches.elements, target.elements))
@@ -212,8 +266,21 @@ class Steps:
         kept = self._kept_fetches(step)
         if kept == [] or fetches in step.result.ops or is_unused(step):
             return []
-        result = renderer.render(fetches) if kept is None else syntax.sequence([renderer.render(fetches.elements[index].value) for index in kept])  # type: ignore[attr-defined]
-        return [*renderer.prefix, syntax.statement("{result}" if isinstance(step.site.node, cst.Expr) and step.site.node.value is step.run.call else "return {result}", result=result), *renderer.suffix]
+        result = (
+            renderer.render(fetches)
+            if kept is None
+            else syntax.sequence([renderer.render(fetches.elements[index].value) for index in kept])
+        )  # type: ignore[attr-defined]
+        return [
+            *renderer.prefix,
+            syntax.statement(
+                "{result}"
+                if isinstance(step.site.node, cst.Expr) and step.site.node.value is step.run.call
+                else "return {result}",
+                result=result,
+            ),
+            *renderer.suffix,
+        ]
 
     def _define(self, step: Step, parameters: List[str], specs: List[str], body: List[Line]) -> str:
         """Define the function of `step`, unless an earlier step is the same, and return its name."""
@@ -223,7 +290,11 @@ class Steps:
         listed = ", ".join(specs)
         if place.instance:
             parameters, listed = [self_name(frame), *parameters], listed and f"lambda {self_name(frame)}: [{listed}]"
-        elif any(self.plan.stages.building_control(known.statement) and isinstance(self.plan.stages.building_control(known.statement)[-1], cst.If) for known in step.slice.inputs.values()):
+        elif any(
+            self.plan.stages.building_control(known.statement)
+            and isinstance(self.plan.stages.building_control(known.statement)[-1], cst.If)
+            for known in step.slice.inputs.values()
+        ):
             listed = f"lambda: [{listed}]"
         decorator = syntax.expression(f"{context.refer('support.numpy_step')}({listed})")
         definition = routines.function("step", parameters, body, decorator)
@@ -239,7 +310,9 @@ class Steps:
         if place.instance:
             context.methods[frame.node].append(definition)
         elif step.anchor is frame.node:
-            context.after[list(syntax.statements_of(frame.node))[-1]].append(lambda renderer: [spaced(definition, frame)])  # type: ignore[arg-type]
+            context.after[list(syntax.statements_of(frame.node))[-1]].append(
+                lambda renderer: [spaced(definition, frame)]
+            )  # type: ignore[arg-type]
         else:
             context.before[step.anchor].append(lambda renderer: [spaced(definition, frame)])  # type: ignore[index]
         return name
@@ -248,20 +321,28 @@ class Steps:
     def _comes_first(earlier: Step, later: Step) -> bool:
         file = earlier.place.file  # type: ignore[union-attr]
         block = next((node for node in file.ancestors(earlier.anchor) if isinstance(node, cst.BaseSuite)), file.tree)  # type: ignore[arg-type]
-        return earlier.anchor is later.anchor or (file.contains(block, later.anchor) and file.line(earlier.anchor) <= file.line(later.anchor))  # type: ignore[arg-type]
+        return earlier.anchor is later.anchor or (
+            file.contains(block, later.anchor) and file.line(earlier.anchor) <= file.line(later.anchor)
+        )  # type: ignore[arg-type]
 
     def _wanted_name(self, step: Step) -> str:
         if not step.run:
             return "build_layers"
         fetches = step.run.fetches
-        parts = [element.value for element in fetches.elements] if isinstance(fetches, (cst.List, cst.Tuple)) else [fetches]
+        parts = (
+            [element.value for element in fetches.elements] if isinstance(fetches, (cst.List, cst.Tuple)) else [fetches]
+        )
         ops = [part for part in parts if only_ops(step.site.values[part])]
         words = syntax.code((ops or parts)[0]).strip("]'\"").replace("['", ".").replace('["', ".").rpartition(".")[2]
         word = syntax.identifier(words) if words.isidentifier() else "results"
         if any(node.name in (*GRADIENTS, "Optimizer.apply_gradients") for node in step.effects):
             prefix = word.partition("_")[0] if ops and "_" in word and not word.startswith(("train", "opt")) else ""
             return f"train_{prefix}" if prefix else "train_step"
-        return f"run_{word}" if ops or step.effects and all(not node.name.startswith("Iterator") for node in step.effects) else f"evaluate_{word}"
+        return (
+            f"run_{word}"
+            if ops or (step.effects and all(not node.name.startswith("Iterator") for node in step.effects))
+            else f"evaluate_{word}"
+        )
 
     def _callee(self, step: Step, name: str) -> str:
         place = step.place
@@ -289,26 +370,42 @@ class Steps:
                 context.replacements[node] = syntax.string(parameters[inputs.index(slot)])
         elif feeds.passing is Passing.BY_SPEC:
             for statement, node in feeds.written:
-                if node is not None and any(part.role is not Role.INPUT for part in nodes_in(statement.values.get(node, frozenset()))):
-                    context.replacements[node] = lambda renderer, node=node: context.call("support.feed_key", renderer.render(node, replace=False))
+                if node is not None and any(
+                    part.role is not Role.INPUT for part in nodes_in(statement.values.get(node, frozenset()))
+                ):
+                    context.replacements[node] = lambda renderer, node=node: context.call(
+                        "support.feed_key", renderer.render(node, replace=False)
+                    )
 
         def call(renderer: Renderer) -> cst.Call:
             if feeds.passing is Passing.POSITIONAL:
                 elements = run.feeds.elements if run.feeds else ()  # type: ignore[attr-defined]
-                arguments = [cst.Arg(renderer.render(element.value)) for element in elements if feeds.keys.get(element.key) in inputs]
+                arguments = [
+                    cst.Arg(renderer.render(element.value))
+                    for element in elements
+                    if feeds.keys.get(element.key) in inputs
+                ]
             elif feeds.passing is Passing.BY_NAME:
                 arguments = [cst.Arg(syntax.operand(renderer.render(run.feeds)), star="**")]
             else:
-                arguments = [cst.Arg(syntax.expression(f"{callee}.arguments({{feeds}})", feeds=renderer.render(run.feeds)), star="*")]
-            return cst.Call(syntax.expression(callee), sorted([*arguments, *named], key=lambda given: given.star == "**"))
+                arguments = [
+                    cst.Arg(
+                        syntax.expression(f"{callee}.arguments({{feeds}})", feeds=renderer.render(run.feeds)), star="*"
+                    )
+                ]
+            return cst.Call(
+                syntax.expression(callee), sorted([*arguments, *named], key=lambda given: given.star == "**")
+            )
 
         context.replacements[run.call] = call
         kept = self._kept_fetches(step)
-        if kept is not None and len(kept) < len(run.fetches.elements) or kept is not None and len(kept) == 1:  # type: ignore[attr-defined]
+        if (kept is not None and len(kept) < len(run.fetches.elements)) or (kept is not None and len(kept) == 1):  # type: ignore[attr-defined]
             statement = step.site.node
             target = statement.targets[0].target  # type: ignore[attr-defined]
             if kept:
-                context.replacements[target] = lambda renderer: syntax.sequence([renderer.render(target.elements[index].value) for index in kept])
+                context.replacements[target] = lambda renderer: syntax.sequence(
+                    [renderer.render(target.elements[index].value) for index in kept]
+                )
             else:
                 context.replacements[statement] = lambda renderer: cst.Expr(renderer.render(run.call))
 
@@ -317,7 +414,11 @@ class Steps:
         context, run = self.context, step.run
         assert run
         is_unused = isinstance(step.site.node, cst.Expr) and step.site.node.value is run.call
-        remaining = [node for node in run.fetched if not context.erasure.is_gone(node) and not (node.role is Role.GROUP and not step.effects)]
+        remaining = [
+            node
+            for node in run.fetched
+            if not context.erasure.is_gone(node) and not (node.role is Role.GROUP and not step.effects)
+        ]
         if not run.fetched:
             context.problem(run.call, "cannot tell what this run computes")
         if run.fetched and not remaining:
@@ -325,13 +426,18 @@ class Steps:
             return
 
         def evaluate(renderer: Renderer) -> syntax.Expression:
-            layout = Layout(replacements={**renderer.layout.replacements, **dict.fromkeys(step.result.ops, cst.Name("None"))})
+            layout = Layout(
+                replacements={**renderer.layout.replacements, **dict.fromkeys(step.result.ops, cst.Name("None"))}
+            )
             inner = Renderer(context.rules, layout, context.claimed)
             value = inner.render(run.fetches)
             renderer.prefix += inner.prefix
             renderer.suffix += inner.suffix
             if any(node.role is Role.INITIALIZER for node in remaining):
-                is_one = all(isinstance(part, type(remaining[0])) and part.name != "group" for part in step.site.values[run.fetches])
+                is_one = all(
+                    isinstance(part, type(remaining[0])) and part.name != "group"
+                    for part in step.site.values[run.fetches]
+                )
                 return syntax.call(value) if is_one else context.call("support.call_all", value)
             if is_unused:
                 return value

@@ -48,7 +48,9 @@ def _slots(optimizer, variable):
     if hasattr(optimizer, "slots_of"):
         return optimizer.slots_of(variable)
     index = [id(tf_variable(trained)) for trained in optimizer._trainable_variables].index(id(tf_variable(variable)))
-    return [slots[index] for slots in (getattr(optimizer, name, None) for name in ("_momentums", "_velocities")) if slots]
+    return [
+        slots[index] for slots in (getattr(optimizer, name, None) for name in ("_momentums", "_velocities")) if slots
+    ]
 
 
 def _trains(optimizer, variable):
@@ -99,14 +101,20 @@ class Saver:
                 os.remove(oldest + suffix)
         folder = os.path.dirname(path) or "."
         relative = [json.dumps(os.path.relpath(other, folder), ensure_ascii=False) for other in self.last_checkpoints]
-        lines = [f"model_checkpoint_path: {relative[-1]}", *(f"all_model_checkpoint_paths: {name}" for name in relative)]
+        lines = [
+            f"model_checkpoint_path: {relative[-1]}",
+            *(f"all_model_checkpoint_paths: {name}" for name in relative),
+        ]
         with open(os.path.join(folder, "checkpoint.tmp"), "w", encoding="utf-8") as state:
             state.write("\n".join(lines) + "\n")
         os.replace(state.name, os.path.join(folder, "checkpoint"))
 
     def restore(self, save_path):
         reader = tf.train.load_checkpoint(save_path)
-        keys = {key.removesuffix(_SUFFIX).replace(".S", "/").replace("..", "."): key for key in reader.get_variable_to_shape_map()}
+        keys = {
+            key.removesuffix(_SUFFIX).replace(".S", "/").replace("..", "."): key
+            for key in reader.get_variable_to_shape_map()
+        }
         named = self._named()
         is_explicit = len(self._holders) == 1 and isinstance(self._holders[0], dict)
         names = list(named) if is_explicit else match_names(list(named.values()), keys)
@@ -142,7 +150,9 @@ def _restore_optimizer(optimizer, number, rank, pairs, keys, reader):
         if hasattr(optimizer, "slots_of") or _trains(optimizer, variable):
             for name, slot in zip(names, _slots(optimizer, variable)):
                 slot.assign(reader.get_tensor(keys[name]))
-    powers = sorted((name for name in keys if re.search(r"beta2_power(_\d+)?$", name)), key=lambda name: (len(name), name))
+    powers = sorted(
+        (name for name in keys if re.search(r"beta2_power(_\d+)?$", name)), key=lambda name: (len(name), name)
+    )
     if f"optimizer{number}/iterations" in keys:
         optimizer.iterations.assign(reader.get_tensor(keys[f"optimizer{number}/iterations"]))
     elif label == "Adam" and rank < len(powers):
@@ -175,7 +185,9 @@ class TrainingMonitor:
 
     def should_stop(self):
         then, step = self._saved
-        if (self._seconds and time.monotonic() - then >= self._seconds) or (self._steps and int(global_step()) - step >= self._steps):
+        if (self._seconds and time.monotonic() - then >= self._seconds) or (
+            self._steps and int(global_step()) - step >= self._steps
+        ):
             self._save()
         return any(hook.is_done(self._first_step, int(global_step())) for hook in self._hooks)
 

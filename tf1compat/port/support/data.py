@@ -23,7 +23,9 @@ class RestartableIterator:
 
     def get_next(self):
         flat = tf.py_function(lambda: tf.nest.flatten(next(self._iterator)), [], tf.nest.flatten(self._spec))
-        return tf.nest.pack_sequence_as(self._spec, [tf.ensure_shape(part, spec.shape) for part, spec in zip(flat, tf.nest.flatten(self._spec))])
+        return tf.nest.pack_sequence_as(
+            self._spec, [tf.ensure_shape(part, spec.shape) for part, spec in zip(flat, tf.nest.flatten(self._spec))]
+        )
 
 
 def _index_table(initializer, num_oov_buckets, default_value):
@@ -39,4 +41,6 @@ def index_table_from_tensor(mapping, num_oov_buckets=0, default_value=-1, name=N
 
 def index_table_from_file(vocabulary_file, num_oov_buckets=0, vocab_size=None, default_value=-1, name=None):
     columns = tf.string, tf.lookup.TextFileIndex.WHOLE_LINE, tf.int64, tf.lookup.TextFileIndex.LINE_NUMBER
-    return _index_table(tf.lookup.TextFileInitializer(vocabulary_file, *columns, vocab_size), num_oov_buckets, default_value)
+    return _index_table(
+        tf.lookup.TextFileInitializer(vocabulary_file, *columns, vocab_size), num_oov_buckets, default_value
+    )

@@ -31,7 +31,12 @@ def EstimatorSpec(mode, predictions=None, loss=None, train_op=None, eval_metric_
 
 
 def RunConfig(model_dir=None, tf_random_seed=None, save_checkpoints_steps=None, keep_checkpoint_max=5, **_):
-    return types.SimpleNamespace(model_dir=model_dir, tf_random_seed=tf_random_seed, save_checkpoints_steps=save_checkpoints_steps, keep_checkpoint_max=keep_checkpoint_max)
+    return types.SimpleNamespace(
+        model_dir=model_dir,
+        tf_random_seed=tf_random_seed,
+        save_checkpoints_steps=save_checkpoints_steps,
+        keep_checkpoint_max=keep_checkpoint_max,
+    )
 
 
 def current_model():
@@ -40,7 +45,9 @@ def current_model():
 
 
 def _call_with(function, **available):
-    return function(**{name: value for name, value in available.items() if name in inspect.signature(function).parameters})
+    return function(
+        **{name: value for name, value in available.items() if name in inspect.signature(function).parameters}
+    )
 
 
 class Estimator:
@@ -51,7 +58,9 @@ class Estimator:
         self.model_dir = model_dir or self.config.model_dir or tempfile.mkdtemp()
         if self.config.tf_random_seed is not None:
             tf.random.set_seed(self.config.tf_random_seed)
-        self.model = _call_with(model_fn, params=self.params, config=self.config) if inspect.isclass(model_fn) else model_fn
+        self.model = (
+            _call_with(model_fn, params=self.params, config=self.config) if inspect.isclass(model_fn) else model_fn
+        )
         _name_counts.clear()
         self._store, self._steps, self._is_restored = LayerStore(), {}, False
         self._saver = Saver(self.model, self._store, global_step(), max_to_keep=self.config.keep_checkpoint_max)
@@ -70,7 +79,11 @@ class Estimator:
     def evaluate(self, input_fn, steps=None, hooks=None, name=None):
         metrics_resetter(self.model, self._store)()
         results = [to_numpy(step(*batch)) for step, batch in self._batches(input_fn, ModeKeys.EVAL, steps)]
-        return {**results[-1], "loss": np.mean([result["loss"] for result in results]), "global_step": global_step().numpy()}
+        return {
+            **results[-1],
+            "loss": np.mean([result["loss"] for result in results]),
+            "global_step": global_step().numpy(),
+        }
 
     def predict(self, input_fn, predict_keys=None, hooks=None):
         for step, (features, _) in self._batches(input_fn, ModeKeys.PREDICT, None):
@@ -99,7 +112,9 @@ class Estimator:
         if not isinstance(dataset.element_spec, tuple):
             dataset = dataset.map(lambda features: (features, None))
         features, labels = dataset.element_spec
-        step = self._step(mode, features, None if mode == ModeKeys.PREDICT or not tf.nest.flatten(labels, True) else labels)
+        step = self._step(
+            mode, features, None if mode == ModeKeys.PREDICT or not tf.nest.flatten(labels, True) else labels
+        )
         if not self._is_restored:
             self._saver.restore(self.latest_checkpoint()) if self.latest_checkpoint() else global_step().assign(0)
             self._is_restored = True
@@ -112,7 +127,9 @@ class Estimator:
             with self._store:
                 function = getattr(self.model, "call", self.model)
                 available = dict(features=features, labels=labels, mode=mode, params=self.params, config=self.config)
-                return self.model(**{name: available[name] for name in inspect.signature(function).parameters if name in available})
+                return self.model(
+                    **{name: available[name] for name in inspect.signature(function).parameters if name in available}
+                )
 
         key = mode, repr(specs)
         if key not in self._steps:

@@ -5,7 +5,6 @@ import numpy as np
 import tensorflow as tf
 
 
-
 def constant_initializer(value=0):
     def initialize(shape, dtype=None):
         return tf.constant(np.asarray(value, tf.as_dtype(dtype or "float32").as_numpy_dtype), shape=shape)

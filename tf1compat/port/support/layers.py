@@ -10,7 +10,13 @@ from tf1compat.port.support.steps import _collections, add_to_collection
 
 
 def _if(condition, then, otherwise):
-    return tf.cond(tf.cast(condition, tf.bool), then, otherwise) if tf.is_tensor(condition) else then() if condition else otherwise()
+    return (
+        tf.cond(tf.cast(condition, tf.bool), then, otherwise)
+        if tf.is_tensor(condition)
+        else then()
+        if condition
+        else otherwise()
+    )
 
 
 class BatchNormalization(keras.layers.BatchNormalization):
@@ -50,7 +56,10 @@ class BatchNormalization(keras.layers.BatchNormalization):
 
             update() if self.updates_at_once else add_to_collection("update_ops", (self.moving_mean.path, update))
         shape = [1 if axis in axes else -1 for axis in range(rank)]
-        vectors = [None if vector is None else tf.reshape(vector, shape) for vector in (mean, variance, self.beta if self.center else None, self.gamma if self.scale else None)]
+        vectors = [
+            None if vector is None else tf.reshape(vector, shape)
+            for vector in (mean, variance, self.beta if self.center else None, self.gamma if self.scale else None)
+        ]
         return tf.nn.batch_normalization(inputs, *vectors, max(self.epsilon, 1.001e-5) if is_fused else self.epsilon)
 
 

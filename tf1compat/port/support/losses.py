@@ -13,7 +13,9 @@ class Reduction:
     SUM_BY_NONZERO_WEIGHTS = SUM_OVER_NONZERO_WEIGHTS = "weighted_sum_by_nonzero_weights"
 
 
-def compute_weighted_loss(losses, weights=1.0, scope=None, loss_collection="losses", reduction=Reduction.SUM_BY_NONZERO_WEIGHTS):
+def compute_weighted_loss(
+    losses, weights=1.0, scope=None, loss_collection="losses", reduction=Reduction.SUM_BY_NONZERO_WEIGHTS
+):
     weights = tf.cast(weights, losses.dtype) * tf.ones_like(losses)
     loss = losses * weights if reduction == Reduction.NONE else tf.reduce_sum(losses * weights)
     if reduction == Reduction.MEAN:
@@ -57,7 +59,9 @@ def hinge_loss(labels, logits, *args, **kwargs):
 def softmax_cross_entropy(onehot_labels, logits, weights=1.0, label_smoothing=0, **kwargs):
     labels = tf.cast(onehot_labels, logits.dtype)
     labels = labels * (1 - label_smoothing) + label_smoothing / tf.cast(tf.shape(labels)[-1], logits.dtype)
-    return compute_weighted_loss(tf.nn.softmax_cross_entropy_with_logits(tf.stop_gradient(labels), logits), weights, **kwargs)
+    return compute_weighted_loss(
+        tf.nn.softmax_cross_entropy_with_logits(tf.stop_gradient(labels), logits), weights, **kwargs
+    )
 
 
 def sigmoid_cross_entropy(multi_class_labels, logits, weights=1.0, label_smoothing=0, **kwargs):
@@ -72,7 +76,10 @@ def sparse_softmax_cross_entropy(labels, logits, *args, **kwargs):
 
 
 def sequence_loss_by_example(logits, targets, weights, average_across_timesteps=True, name=None):
-    losses = (tf.nn.sparse_softmax_cross_entropy_with_logits(tf.reshape(target, [-1]), logit) for logit, target in zip(logits, targets))
+    losses = (
+        tf.nn.sparse_softmax_cross_entropy_with_logits(tf.reshape(target, [-1]), logit)
+        for logit, target in zip(logits, targets)
+    )
     total = tf.add_n([loss * weight for loss, weight in zip(losses, weights)])
     return total / (tf.add_n(weights) + 1e-12) if average_across_timesteps else total
 
@@ -92,7 +99,9 @@ def get_losses():
 
 
 def regularization_losses(*holders, scope=None):
-    regularized = [variable for variable in variables_of(*holders, scope=scope) if getattr(variable, "regularizer", None)]
+    regularized = [
+        variable for variable in variables_of(*holders, scope=scope) if getattr(variable, "regularizer", None)
+    ]
     penalties = [variable.regularizer(tf.convert_to_tensor(variable)) for variable in regularized]
     return [penalty for penalty in penalties if penalty is not None] + get_collection("regularization_losses")
 
@@ -106,7 +115,11 @@ def total_loss(*holders, add_regularization_losses=True):
 
 
 def apply_regularization(regularizer, weights_list):
-    penalty = tf.add_n([regularizer(tf.convert_to_tensor(weights)) for weights in weights_list]) if regularizer else tf.constant(0.0)
+    penalty = (
+        tf.add_n([regularizer(tf.convert_to_tensor(weights)) for weights in weights_list])
+        if regularizer
+        else tf.constant(0.0)
+    )
     add_to_collection("regularization_losses", penalty)
     return penalty
 

@@ -2,7 +2,6 @@
 
 import types
 
-import numpy as np
 import tensorflow as tf
 
 from tf1compat.port.support.variables import tf_variable
@@ -30,7 +29,9 @@ def xw_plus_b(x, weights, biases, name=None):
 
 def softmax_cross_entropy_with_logits(labels=None, logits=None, dim=-1, name=None, axis=None):
     """Like TensorFlow 2's, but no gradient flows into the labels."""
-    return tf.nn.softmax_cross_entropy_with_logits(tf.stop_gradient(labels), logits, dim if axis is None else axis, name)
+    return tf.nn.softmax_cross_entropy_with_logits(
+        tf.stop_gradient(labels), logits, dim if axis is None else axis, name
+    )
 
 
 def string_split(source, sep=" ", skip_empty=True, delimiter=None):
@@ -52,7 +53,9 @@ def printed(input_, data, message=None, first_n=None, summarize=None, name=None)
 def gradients(ys, xs, grad_ys=None, name="gradients", stop_gradients=None, unconnected_gradients="none", **_):
     """`tf.gradients`, which also takes Keras's variables."""
     xs = [tf_variable(x) for x in xs] if isinstance(xs, (list, tuple)) else tf_variable(xs)
-    return tf.gradients(ys, xs, grad_ys, name, stop_gradients=stop_gradients, unconnected_gradients=unconnected_gradients)
+    return tf.gradients(
+        ys, xs, grad_ys, name, stop_gradients=stop_gradients, unconnected_gradients=unconnected_gradients
+    )
 
 
 def numpy_op(func, inp, Tout):
@@ -66,14 +69,22 @@ def with_gradient(function, gradient):
 
     def call(*args, **kwargs):
         is_list = function is numpy_op
-        operands = list(args[1]) if is_list else [tf_variable(value) for value in args if tf.is_tensor(tf_variable(value))]
+        operands = (
+            list(args[1]) if is_list else [tf_variable(value) for value in args if tf.is_tensor(tf_variable(value))]
+        )
 
         @tf.custom_gradient
         def forward(*inputs):
             remaining = iter(inputs)
-            given = [args[0], list(inputs), *args[2:]] if is_list else [next(remaining) if tf.is_tensor(tf_variable(value)) else value for value in args]
+            given = (
+                [args[0], list(inputs), *args[2:]]
+                if is_list
+                else [next(remaining) if tf.is_tensor(tf_variable(value)) else value for value in args]
+            )
             result = function(*given, **kwargs)
-            op = types.SimpleNamespace(inputs=inputs, outputs=tf.nest.flatten(result), name=function.__name__, get_attr=kwargs.get)
+            op = types.SimpleNamespace(
+                inputs=inputs, outputs=tf.nest.flatten(result), name=function.__name__, get_attr=kwargs.get
+            )
             return result, lambda *upstream: gradient(op, *upstream)
 
         return forward(*map(tf.convert_to_tensor, operands))

@@ -12,7 +12,11 @@ from tf1compat.port.support.variables import tf_variable
 def gradients_and_variables(loss, variables=None, tape=None):
     """Return pairs of a gradient and its variable. By default, all trainable variables that the step has read."""
     if variables is None:
-        variables = tape.watched_variables() if tape else [variable for variable in loss.graph._watched_variables if variable.trainable]
+        variables = (
+            tape.watched_variables()
+            if tape
+            else [variable for variable in loss.graph._watched_variables if variable.trainable]
+        )
     variables = tf.nest.flatten(variables)
     return list(zip(tape.gradient(loss, variables) if tape else gradients(loss, variables), variables))
 
@@ -46,7 +50,9 @@ class Optimizer(keras.optimizers.Optimizer):
         variable = tf_variable(variable)
         if variable.ref() not in self.slots:
             with tf.init_scope():
-                self.slots[variable.ref()] = [tf.Variable(tf.zeros_like(variable) + start, False) for start in self.starts]
+                self.slots[variable.ref()] = [
+                    tf.Variable(tf.zeros_like(variable) + start, False) for start in self.starts
+                ]
         return self.slots[variable.ref()]
 
     def apply_gradients(self, grads_and_vars):
@@ -161,7 +167,9 @@ def inverse_time_decay(learning_rate, global_step, decay_steps, decay_rate, stai
     return learning_rate / (1 + decay_rate * _periods(global_step, decay_steps, staircase))
 
 
-def polynomial_decay(learning_rate, global_step, decay_steps, end_learning_rate=0.0001, power=1.0, cycle=False, name=None):
+def polynomial_decay(
+    learning_rate, global_step, decay_steps, end_learning_rate=0.0001, power=1.0, cycle=False, name=None
+):
     done = _periods(global_step, decay_steps)
     done = done / tf.maximum(tf.math.ceil(done), 1) if cycle else tf.minimum(done, 1)
     return (learning_rate - end_learning_rate) * (1 - done) ** power + end_learning_rate

@@ -3,11 +3,10 @@
 import collections
 import contextlib
 
-import keras
 import tensorflow as tf
 
 from tf1compat.port.support.ops import where
-from tf1compat.port.support.scopes import Block, current_scope, get_variable, layer_scope
+from tf1compat.port.support.scopes import Block, get_variable, layer_scope
 
 LSTMStateTuple = collections.namedtuple("LSTMStateTuple", "c h")
 
@@ -37,7 +36,9 @@ class RNNCell(Block):
     def linear(self, prefix, inputs, size, initializer=None, bias_initializer=None):
         joined = tf.concat(inputs, 1)
         kernel = self.weight(f"{prefix}kernel", [joined.shape[1], size], joined.dtype, initializer)
-        return tf.matmul(joined, kernel) + self.weight(f"{prefix}bias", [size], joined.dtype, bias_initializer or tf.zeros)
+        return tf.matmul(joined, kernel) + self.weight(
+            f"{prefix}bias", [size], joined.dtype, bias_initializer or tf.zeros
+        )
 
 
 class BasicRNNCell(RNNCell):
@@ -58,7 +59,9 @@ class GRUCell(RNNCell):
 
     default_name = "gru_cell"
 
-    def __init__(self, num_units, activation=None, reuse=None, kernel_initializer=None, bias_initializer=None, **kwargs):
+    def __init__(
+        self, num_units, activation=None, reuse=None, kernel_initializer=None, bias_initializer=None, **kwargs
+    ):
         super().__init__(reuse, **kwargs)
         self.state_size = self.output_size = num_units
         self.activation, self.initializers = activation or tf.tanh, (kernel_initializer, bias_initializer)
@@ -77,21 +80,48 @@ class LSTMCell(RNNCell):
 
     default_name = "lstm_cell"
 
-    def __init__(self, num_units, use_peepholes=False, cell_clip=None, initializer=None, num_proj=None, proj_clip=None, forget_bias=1.0, state_is_tuple=True, activation=None, **kwargs):
+    def __init__(
+        self,
+        num_units,
+        use_peepholes=False,
+        cell_clip=None,
+        initializer=None,
+        num_proj=None,
+        proj_clip=None,
+        forget_bias=1.0,
+        state_is_tuple=True,
+        activation=None,
+        **kwargs,
+    ):
         super().__init__(**kwargs)
         self.units, self.output_size, self.state_is_tuple = num_units, num_proj or num_units, state_is_tuple
-        self.state_size = LSTMStateTuple(num_units, self.output_size) if state_is_tuple else num_units + self.output_size
-        self.use_peepholes, self.cell_clip, self.num_proj, self.proj_clip = use_peepholes, cell_clip, num_proj, proj_clip
+        self.state_size = (
+            LSTMStateTuple(num_units, self.output_size) if state_is_tuple else num_units + self.output_size
+        )
+        self.use_peepholes, self.cell_clip, self.num_proj, self.proj_clip = (
+            use_peepholes,
+            cell_clip,
+            num_proj,
+            proj_clip,
+        )
         self.initializer, self.forget_bias, self.activation = initializer, forget_bias, activation or tf.tanh
 
     def call(self, inputs, state):
         c, h = state if self.state_is_tuple else tf.split(state, [self.units, self.output_size], axis=1)
-        write, candidate, keep, read = tf.split(self.linear("", [inputs, h], 4 * self.units, self.initializer), 4, axis=1)
+        write, candidate, keep, read = tf.split(
+            self.linear("", [inputs, h], 4 * self.units, self.initializer), 4, axis=1
+        )
 
         def peep(gate, cell):
-            return self.weight(f"w_{gate}_diag", [self.units], cell.dtype, self.initializer) * cell if self.use_peepholes else 0
+            return (
+                self.weight(f"w_{gate}_diag", [self.units], cell.dtype, self.initializer) * cell
+                if self.use_peepholes
+                else 0
+            )
 
-        c = c * tf.sigmoid(keep + self.forget_bias + peep("f", c)) + tf.sigmoid(write + peep("i", c)) * self.activation(candidate)
+        c = c * tf.sigmoid(keep + self.forget_bias + peep("f", c)) + tf.sigmoid(write + peep("i", c)) * self.activation(
+            candidate
+        )
         c = tf.clip_by_value(c, -self.cell_clip, self.cell_clip) if self.cell_clip else c
         h = self.activation(c) * tf.sigmoid(read + peep("o", c))
         if self.num_proj:
@@ -104,7 +134,14 @@ class BasicLSTMCell(LSTMCell):
     default_name = "basic_lstm_cell"
 
     def __init__(self, num_units, forget_bias=1.0, state_is_tuple=True, activation=None, reuse=None, name=None):
-        super().__init__(num_units, forget_bias=forget_bias, state_is_tuple=state_is_tuple, activation=activation, reuse=reuse, name=name)
+        super().__init__(
+            num_units,
+            forget_bias=forget_bias,
+            state_is_tuple=state_is_tuple,
+            activation=activation,
+            reuse=reuse,
+            name=name,
+        )
 
 
 class NASCell(RNNCell):
@@ -137,7 +174,9 @@ class MultiRNNCell(RNNCell):
         self.state_size = (tuple if state_is_tuple else sum)(cell.state_size for cell in cells)
 
     def call(self, inputs, state):
-        states = list(state if self.state_is_tuple else tf.split(state, [cell.state_size for cell in self.cells], axis=1))
+        states = list(
+            state if self.state_is_tuple else tf.split(state, [cell.state_size for cell in self.cells], axis=1)
+        )
         for index, cell in enumerate(self.cells):
             with layer_scope(f"cell_{index}"):
                 inputs, states[index] = cell(inputs, states[index])
@@ -187,7 +226,17 @@ def static_rnn(cell, inputs, initial_state=None, dtype=None, sequence_length=Non
     return outputs, state
 
 
-def dynamic_rnn(cell, inputs, sequence_length=None, initial_state=None, dtype=None, parallel_iterations=None, swap_memory=False, time_major=False, scope=None):
+def dynamic_rnn(
+    cell,
+    inputs,
+    sequence_length=None,
+    initial_state=None,
+    dtype=None,
+    parallel_iterations=None,
+    swap_memory=False,
+    time_major=False,
+    scope=None,
+):
     def swap(tensor):
         return tensor if time_major else tf.transpose(tensor, [1, 0, *range(2, len(tensor.shape))])
 
@@ -206,19 +255,57 @@ def dynamic_rnn(cell, inputs, sequence_length=None, initial_state=None, dtype=No
 
 
 def _reversed(inputs, lengths, time_axis):
-    return tf.reverse(inputs, [time_axis]) if lengths is None else tf.reverse_sequence(inputs, lengths, time_axis, 1 - time_axis)
+    return (
+        tf.reverse(inputs, [time_axis])
+        if lengths is None
+        else tf.reverse_sequence(inputs, lengths, time_axis, 1 - time_axis)
+    )
 
 
-def bidirectional_dynamic_rnn(cell_fw, cell_bw, inputs, sequence_length=None, initial_state_fw=None, initial_state_bw=None, dtype=None, parallel_iterations=None, swap_memory=False, time_major=False, scope=None):
+def bidirectional_dynamic_rnn(
+    cell_fw,
+    cell_bw,
+    inputs,
+    sequence_length=None,
+    initial_state_fw=None,
+    initial_state_bw=None,
+    dtype=None,
+    parallel_iterations=None,
+    swap_memory=False,
+    time_major=False,
+    scope=None,
+):
     axis = 0 if time_major else 1
     with layer_scope(scope or "bidirectional_rnn"):
-        forward, first = dynamic_rnn(cell_fw, inputs, sequence_length, initial_state_fw, dtype, time_major=time_major, scope="fw")
-        backward, second = dynamic_rnn(cell_bw, _reversed(inputs, sequence_length, axis), sequence_length, initial_state_bw, dtype, time_major=time_major, scope="bw")
+        forward, first = dynamic_rnn(
+            cell_fw, inputs, sequence_length, initial_state_fw, dtype, time_major=time_major, scope="fw"
+        )
+        backward, second = dynamic_rnn(
+            cell_bw,
+            _reversed(inputs, sequence_length, axis),
+            sequence_length,
+            initial_state_bw,
+            dtype,
+            time_major=time_major,
+            scope="bw",
+        )
     return (forward, _reversed(backward, sequence_length, axis)), (first, second)
 
 
-def static_bidirectional_rnn(cell_fw, cell_bw, inputs, initial_state_fw=None, initial_state_bw=None, dtype=None, sequence_length=None, scope=None):
-    outputs, states = bidirectional_dynamic_rnn(cell_fw, cell_bw, tf.stack(inputs), sequence_length, initial_state_fw, initial_state_bw, dtype, time_major=True, scope=scope)
+def static_bidirectional_rnn(
+    cell_fw, cell_bw, inputs, initial_state_fw=None, initial_state_bw=None, dtype=None, sequence_length=None, scope=None
+):
+    outputs, states = bidirectional_dynamic_rnn(
+        cell_fw,
+        cell_bw,
+        tf.stack(inputs),
+        sequence_length,
+        initial_state_fw,
+        initial_state_bw,
+        dtype,
+        time_major=True,
+        scope=scope,
+    )
     return tf.unstack(tf.concat(outputs, 2), len(inputs)), *states
 
 

@@ -55,10 +55,16 @@ def layer_scope(name, default_name=None, initializer=None, regularizer=None, reu
         base, path = name, name.name
     else:
         base, path = outer, outer.path(unique_name(default_name) if name is None else name).rstrip("/")
-    _scopes.append(Scope(path, reuse or base.reuse or outer.reuse, initializer or base.initializer, regularizer or base.regularizer))
+    _scopes.append(
+        Scope(
+            path, reuse or base.reuse or outer.reuse, initializer or base.initializer, regularizer or base.regularizer
+        )
+    )
     parent, _, last = path.rpartition("/")
     try:
-        with keras.name_scope(last, override_parent=parent) if path and path != outer.name else contextlib.nullcontext():
+        with (
+            keras.name_scope(last, override_parent=parent) if path and path != outer.name else contextlib.nullcontext()
+        ):
             yield _scopes[-1]
     finally:
         _scopes.pop()
@@ -122,7 +128,17 @@ def once(create):
     return store.created[key]
 
 
-def get_variable(name, shape=None, dtype=None, initializer=None, regularizer=None, trainable=True, collections=None, constraint=None, **_):
+def get_variable(
+    name,
+    shape=None,
+    dtype=None,
+    initializer=None,
+    regularizer=None,
+    trainable=True,
+    collections=None,
+    constraint=None,
+    **_,
+):
     """Return the variable that has `name` in the current scope, creating it if there is none to reuse."""
     scope = current_scope()
     initializer = scope.initializer if initializer is None else initializer
@@ -134,7 +150,9 @@ def get_variable(name, shape=None, dtype=None, initializer=None, regularizer=Non
             fill = initializer or (keras.initializers.GlorotUniform() if kind.is_floating else tf.zeros)
             value = fill(tf.TensorShape(shape).as_list(), dtype=kind)
         else:
-            value = tf.convert_to_tensor(tf.get_static_value(initializer) if tf.is_symbolic_tensor(initializer) else initializer, dtype)
+            value = tf.convert_to_tensor(
+                tf.get_static_value(initializer) if tf.is_symbolic_tensor(initializer) else initializer, dtype
+            )
         with tf.name_scope(f"{scope.name}/") if scope.name else contextlib.nullcontext():
             variable = tf.Variable(value, trainable is not False, name=name, constraint=constraint)
         variable.path, variable.collections = scope.path(name), collections or ()
@@ -147,7 +165,11 @@ def get_variable(name, shape=None, dtype=None, initializer=None, regularizer=Non
 def get_layer(cls, *args, name=None, reuse=None, **kwargs):
     """Return the layer that has `name` in the current scope, creating it if there is none to reuse."""
     default = getattr(cls, "default_name", None) or _snake_case(cls.__name__)
-    name = name.name.rpartition("/")[2] if isinstance(name, Scope) else name or (default if reuse else unique_name(default))
+    name = (
+        name.name.rpartition("/")[2]
+        if isinstance(name, Scope)
+        else name or (default if reuse else unique_name(default))
+    )
     for role in ("initializer", "regularizer"):
         if getattr(current_scope(), role) and "kernel_initializer" in inspect.signature(cls).parameters:
             kwargs.setdefault(f"kernel_{role}", getattr(current_scope(), role))
@@ -155,7 +177,9 @@ def get_layer(cls, *args, name=None, reuse=None, **kwargs):
 
 
 def _snake_case(name):
-    return "".join(f"_{letter.lower()}" if letter.isupper() else letter for letter in name.replace("D", "d")).lstrip("_")
+    return "".join(f"_{letter.lower()}" if letter.isupper() else letter for letter in name.replace("D", "d")).lstrip(
+        "_"
+    )
 
 
 class Block(keras.layers.Layer):
@@ -178,7 +202,14 @@ class Block(keras.layers.Layer):
                 given = inspect.signature(self.call).bind(*args, **kwargs).arguments
                 wanted = inspect.signature(type(self).build).parameters
                 with tf.init_scope():
-                    type(self).build(self, **{f"{key}_shape": tf.TensorShape(value.shape) for key, value in given.items() if f"{key}_shape" in wanted})
+                    type(self).build(
+                        self,
+                        **{
+                            f"{key}_shape": tf.TensorShape(value.shape)
+                            for key, value in given.items()
+                            if f"{key}_shape" in wanted
+                        },
+                    )
             self.built = True
             return self.call(*args, **kwargs)
 

@@ -39,7 +39,18 @@ class ContribBatchNorm(BatchNormalization):
     default_name = "BatchNorm"
     fused_ranks = (2, 4)
 
-    def __init__(self, decay=0.999, center=True, scale=False, epsilon=0.001, activation_fn=None, param_initializers=None, updates_collections="update_ops", data_format="NHWC", **kwargs):
+    def __init__(
+        self,
+        decay=0.999,
+        center=True,
+        scale=False,
+        epsilon=0.001,
+        activation_fn=None,
+        param_initializers=None,
+        updates_collections="update_ops",
+        data_format="NHWC",
+        **kwargs,
+    ):
         initializers = {f"{name}_initializer": value for name, value in (param_initializers or {}).items()}
         super().__init__(-1 if data_format == "NHWC" else 1, decay, epsilon, center, scale, **initializers, **kwargs)
         self.activation_fn, self.updates_at_once = activation_fn, updates_collections is None
@@ -82,12 +93,34 @@ def layer_norm(inputs, *args, scope=None, **kwargs):
     return get_layer(ContribLayerNorm, *args, name=scope, **kwargs)(inputs)
 
 
-def _slim_layer(cls, default_name, inputs, *args, activation_fn=tf.nn.relu, normalizer_fn=None, normalizer_params=None, weights_initializer="glorot_uniform", weights_regularizer=None, biases_initializer="zeros", biases_regularizer=None, reuse=None, scope=None, outputs_collections=None, **kwargs):
+def _slim_layer(
+    cls,
+    default_name,
+    inputs,
+    *args,
+    activation_fn=tf.nn.relu,
+    normalizer_fn=None,
+    normalizer_params=None,
+    weights_initializer="glorot_uniform",
+    weights_regularizer=None,
+    biases_initializer="zeros",
+    biases_regularizer=None,
+    reuse=None,
+    scope=None,
+    outputs_collections=None,
+    **kwargs,
+):
     with layer_scope(scope, default_name, reuse=reuse):
         layer = get_layer(
-            cls, *args, name="slim", use_bias=not normalizer_fn and biases_initializer is not None,
-            kernel_initializer=weights_initializer, kernel_regularizer=weights_regularizer,
-            bias_initializer=biases_initializer or "zeros", bias_regularizer=biases_regularizer, **kwargs,
+            cls,
+            *args,
+            name="slim",
+            use_bias=not normalizer_fn and biases_initializer is not None,
+            kernel_initializer=weights_initializer,
+            kernel_regularizer=weights_regularizer,
+            bias_initializer=biases_initializer or "zeros",
+            bias_regularizer=biases_regularizer,
+            **kwargs,
         )
         outputs = layer(inputs)
         outputs = normalizer_fn(outputs, **(normalizer_params or {})) if normalizer_fn else outputs
@@ -96,17 +129,23 @@ def _slim_layer(cls, default_name, inputs, *args, activation_fn=tf.nn.relu, norm
 
 @add_arg_scope
 def fully_connected(inputs, num_outputs, activation_fn=tf.nn.relu, **kwargs):
-    return _slim_layer(keras.layers.Dense, "fully_connected", inputs, num_outputs, activation_fn=activation_fn, **kwargs)
+    return _slim_layer(
+        keras.layers.Dense, "fully_connected", inputs, num_outputs, activation_fn=activation_fn, **kwargs
+    )
 
 
 @add_arg_scope
 def slim_conv2d(inputs, num_outputs, kernel_size, stride=1, padding="SAME", rate=1, **kwargs):
-    return _slim_layer(keras.layers.Conv2D, "Conv", inputs, num_outputs, kernel_size, stride, padding, dilation_rate=rate, **kwargs)
+    return _slim_layer(
+        keras.layers.Conv2D, "Conv", inputs, num_outputs, kernel_size, stride, padding, dilation_rate=rate, **kwargs
+    )
 
 
 @add_arg_scope
 def slim_conv2d_transpose(inputs, num_outputs, kernel_size, stride=1, padding="SAME", **kwargs):
-    return _slim_layer(keras.layers.Conv2DTranspose, "Conv2d_transpose", inputs, num_outputs, kernel_size, stride, padding, **kwargs)
+    return _slim_layer(
+        keras.layers.Conv2DTranspose, "Conv2d_transpose", inputs, num_outputs, kernel_size, stride, padding, **kwargs
+    )
 
 
 @add_arg_scope

@@ -34,7 +34,9 @@ def to_numpy(values):
         return {key: to_numpy(value) for key, value in values.items()}
     if isinstance(values, (list, tuple)):
         items = [to_numpy(value) for value in values]
-        return type(values)(*items) if hasattr(values, "_fields") else tuple(items) if isinstance(values, tuple) else items
+        return (
+            type(values)(*items) if hasattr(values, "_fields") else tuple(items) if isinstance(values, tuple) else items
+        )
     if isinstance(values, tf.IndexedSlices):
         return tf.IndexedSlices(*to_numpy([values.values, values.indices, values.dense_shape]))
     if isinstance(values, (tf.Tensor, tf.Variable, keras.Variable, keras.metrics.Metric)):
@@ -105,7 +107,11 @@ class NumpyStep:
         parts = tf.nest.flatten(inputs)
         key = tuple(part is None for part in parts), tuple(_hashable(value) for value in constants.values())
         if key not in self._traces:
-            specs = [_signature(spec, part) for spec, part in zip(_parts(inputs, list(self.specs)), parts) if part is not None]
+            specs = [
+                _signature(spec, part)
+                for spec, part in zip(_parts(inputs, list(self.specs)), parts)
+                if part is not None
+            ]
 
             def run(*tensors):
                 _collections.clear()
@@ -123,7 +129,13 @@ def numpy_step(*specs):
 
 
 def _hashable(value):
-    return value if isinstance(value, (bool, int, float, str, np.generic, type(None))) else object() if isinstance(value, (np.ndarray, list)) else id(value)
+    return (
+        value
+        if isinstance(value, (bool, int, float, str, np.generic, type(None)))
+        else object()
+        if isinstance(value, (np.ndarray, list))
+        else id(value)
+    )
 
 
 def _parts(structure, value):
@@ -141,10 +153,16 @@ def _converted(spec, value):
         if part is None:
             array = np.asarray(given)
             return tf.constant(array.astype(np.float32) if array.dtype == np.float64 else array)
-        return tf.constant(given if part.dtype == tf.string else np.asarray(given, part.dtype.as_numpy_dtype), part.dtype)
+        return tf.constant(
+            given if part.dtype == tf.string else np.asarray(given, part.dtype.as_numpy_dtype), part.dtype
+        )
 
     return tf.nest.pack_sequence_as(spec, [convert(*pair) for pair in zip(tf.nest.flatten(spec), _parts(spec, value))])
 
 
 def _signature(spec, tensor):
-    return tf.TensorSpec([None, *tensor.shape[1:]][: tensor.shape.rank], tensor.dtype) if spec is None else tf.TensorSpec(spec.shape, spec.dtype)
+    return (
+        tf.TensorSpec([None, *tensor.shape[1:]][: tensor.shape.rank], tensor.dtype)
+        if spec is None
+        else tf.TensorSpec(spec.shape, spec.dtype)
+    )

@@ -14,7 +14,9 @@ def held_by(holders, wanted):
     found, seen, pending = [], set(), [holders]
     while pending:
         value = pending.pop()
-        if id(value) in seen or isinstance(value, (str, bytes, int, float, np.ndarray, tf.Tensor, type, types.ModuleType)):
+        if id(value) in seen or isinstance(
+            value, (str, bytes, int, float, np.ndarray, tf.Tensor, type, types.ModuleType)
+        ):
             continue
         seen.add(id(value))
         if isinstance(value, wanted):
@@ -24,8 +26,12 @@ def held_by(holders, wanted):
             pending += reversed(items)
         elif isinstance(value, types.FunctionType):
             pending += [cell.cell_contents for cell in value.__closure__ or () if cell != types.CellType()]
-        elif not isinstance(value, (keras.optimizers.Optimizer, keras.metrics.Metric, keras.Variable, keras.random.SeedGenerator)):
-            is_ours = not type(value).__module__.startswith(("tensorflow", "numpy", "absl", "threading")) and not getattr(value, "holds_no_variables", False)
+        elif not isinstance(
+            value, (keras.optimizers.Optimizer, keras.metrics.Metric, keras.Variable, keras.random.SeedGenerator)
+        ):
+            is_ours = not type(value).__module__.startswith(
+                ("tensorflow", "numpy", "absl", "threading")
+            ) and not getattr(value, "holds_no_variables", False)
             pending += reversed(list(getattr(value, "__dict__", {}).values())) if is_ours else []
     return found
 
@@ -45,7 +51,8 @@ def variables_of(*holders, scope=None, collection=None):
     return [
         variable
         for variable in sorted(found.values(), key=lambda variable: tf_variable(variable).handle._id)
-        if re.match(scope or "", name_of(variable)) and (not collection or collection in getattr(variable, "collections", ()))
+        if re.match(scope or "", name_of(variable))
+        and (not collection or collection in getattr(variable, "collections", ()))
     ]
 
 
@@ -54,7 +61,9 @@ def trainable_variables_of(*holders, scope=None):
 
 
 def analyze_vars(variables, print_info=False):
-    sizes = [(name_of(variable), int(np.prod(variable.shape)), tf_variable(variable).dtype.size) for variable in variables]
+    sizes = [
+        (name_of(variable), int(np.prod(variable.shape)), tf_variable(variable).dtype.size) for variable in variables
+    ]
     for name, size, _ in sizes if print_info else ():
         print(name, size)
     return sum(size for _, size, _ in sizes), sum(size * width for _, size, width in sizes)
@@ -70,7 +79,9 @@ def global_step():
 
 
 def scatter(method, variable, indices, updates):
-    return getattr(tf_variable(variable), method)(tf.IndexedSlices(tf.convert_to_tensor(updates, variable.dtype), tf.convert_to_tensor(indices)))
+    return getattr(tf_variable(variable), method)(
+        tf.IndexedSlices(tf.convert_to_tensor(updates, variable.dtype), tf.convert_to_tensor(indices))
+    )
 
 
 class ExponentialMovingAverage:
@@ -93,7 +104,9 @@ class ExponentialMovingAverage:
             self._keys[id(tf_variable(value))] = key = id(tf_variable(value)) if is_variable else position
             if key not in self.averages:
                 with tf.init_scope():
-                    self.averages[key] = tf.Variable(tf.convert_to_tensor(value) if is_variable else tf.zeros(value.shape, value.dtype), False)
+                    self.averages[key] = tf.Variable(
+                        tf.convert_to_tensor(value) if is_variable else tf.zeros(value.shape, value.dtype), False
+                    )
                 self.averages[key].path = self.average_name(value) if is_variable else self.name
             average = self.averages[key]
             average.assign_sub((average - tf.convert_to_tensor(value)) * tf.cast(1 - decay, average.dtype))
