@@ -16,7 +16,7 @@ class File:
         self.path, self.name = path, name
         self.tree = cst.parse_module(source)
         positions = MetadataWrapper(self.tree, unsafe_skip_copy=True).resolve(PositionProvider)
-        self._lines = {node: position.start.line for node, position in positions.items()}
+        self._lines = {node: range(span.start.line, span.end.line + 1) for node, span in positions.items()}
         self._index()
 
     def _index(self) -> None:
@@ -33,7 +33,11 @@ class File:
 
     def line(self, node: cst.CSTNode) -> int:
         """Return the line of the user's file that `node` comes from."""
-        return next((self._lines[outer] for outer in (node, *self.ancestors(node)) if outer in self._lines), 1)
+        return self.lines(node)[0]
+
+    def lines(self, node: cst.CSTNode) -> range:
+        known = (self._lines[outer] for outer in (node, *self.ancestors(node)) if outer in self._lines)
+        return next(known, range(1, 2))
 
     def ancestors(self, node: cst.CSTNode) -> Iterator[cst.CSTNode]:
         while node in self.parents:

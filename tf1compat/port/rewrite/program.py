@@ -1,7 +1,7 @@
 """From the user's scripts to the text of each ported file."""
 
 from pathlib import Path
-from typing import Dict, List, NamedTuple, Sequence
+from typing import Dict, List, NamedTuple, Optional, Sequence
 
 import libcst as cst
 
@@ -9,6 +9,7 @@ from tf1compat.port import prepare, syntax
 from tf1compat.port.analysis.interpreter import analyse
 from tf1compat.port.files import File, Files
 from tf1compat.port.plan.problems import Problem
+from tf1compat.port.plan.steps import Step
 from tf1compat.port.plan.whole import Hints, ProgramPlan, Revise
 from tf1compat.port.rewrite import bundle
 from tf1compat.port.rewrite.collections import Collections
@@ -22,10 +23,23 @@ from tf1compat.port.rewrite.rules import PortRules
 from tf1compat.port.rewrite.steps import Steps
 
 
+class PortedRun(NamedTuple):
+    """What has become of a statement that ran the graph."""
+
+    path: Path
+    first_line: int
+    last_line: int
+    #: Whether a step is called in its place. Otherwise it is evaluated where it stands, or not needed at all.
+    has_step: bool
+    #: The positions of a written-out list of fetches that the step still returns, or None for all.
+    kept_fetches: Optional[List[int]]
+
+
 class Rewritten(NamedTuple):
     #: The content of each file, by its path below the program's folder.
     files: Dict[Path, bytes]
     problems: List[Problem]
+    runs: List[PortedRun]
 
 
 def make_plan(files: Files, scripts: Sequence[Path]) -> ProgramPlan:
@@ -71,7 +85,15 @@ def rewrite(files: Files, scripts: Sequence[Path]) -> Rewritten:
     used = {name.rpartition(".")[2] for names in context.support.values() for name in names}
     if used:
         written[Path(f"{SUPPORT}.py")] = bundle.support_module(used).encode()
-    return Rewritten(written, list(context.plan.problems))
+    runs = {step.run.call: _ported_run(files, steps, step) for step in context.plan.steps if step.run}
+    return Rewritten(written, list(context.plan.problems), list(runs.values()))
+
+
+def _ported_run(files: Files, steps: Steps, step: Step) -> PortedRun:
+    file = step.site.file
+    lines = file.lines(step.run.call if isinstance(step.site.node, syntax.CONTROL) else step.site.node)
+    kept = steps._kept_fetches(step) if step.place else None
+    return PortedRun(file.path.relative_to(files.folder), lines[0], lines[-1], step.place is not None, kept)
 
 
 def _module(context: Context, file: File) -> bytes:
