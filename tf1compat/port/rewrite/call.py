@@ -11,8 +11,10 @@ from tf1compat.port.syntax import Expression
 class OldCall:
     """`original` is the call in the user's tree, and `updated` the same with its arguments already rewritten."""
 
-    def __init__(self, original: cst.Call, updated: cst.Call, parameters: Sequence[str]) -> None:
+    def __init__(self, original: cst.Call, updated: cst.Call, parameters: Sequence[str], name: str = "") -> None:
         self.original, self.updated = original, updated
+        #: The old name of what is called, however the program spells it.
+        self.name = name
         self._positions: Dict[str, int] = {}
         for position, given in enumerate(original.args):
             if given.keyword:

@@ -5,12 +5,13 @@ from typing import List, Optional, Set, Union
 
 import libcst as cst
 
-from tf1compat.port import old_names, syntax
+from tf1compat.port import syntax
 from tf1compat.port.analysis.flow import Node, Role, of_type
 from tf1compat.port.plan import state
 from tf1compat.port.plan.state import Makes
-from tf1compat.port.rewrite import api, expressions, keras_calls
-from tf1compat.port.rewrite.call import OldCall
+from tf1compat.port.rewrite import calls
+from tf1compat.port.rewrite.call import with_last_comma
+from tf1compat.port.rewrite.calls import members, references
 from tf1compat.port.rewrite.context import Context
 from tf1compat.port.rewrite.renderer import DROP, Line, Renderer, Replacement, Rules
 
@@ -34,7 +35,7 @@ class PortRules(Rules):
         if isinstance(node, cst.Arg) and self._is_for_erased_parameter(node):
             return DROP
         if isinstance(node, (cst.Import, cst.ImportFrom)):
-            return expressions.without_old_imports(context, node)
+            return references.without_old_imports(context, node)
         if isinstance(node, (cst.Expr, cst.Assign)) and self._is_erased_statement(renderer, node):
             return DROP
         if (
@@ -54,11 +55,11 @@ class PortRules(Rules):
 
     def after_parts(self, renderer: Renderer, original: cst.CSTNode, updated: cst.CSTNode) -> Replacement:
         if isinstance(original, cst.Attribute):
-            return expressions.attribute(self.context, original, updated)  # type: ignore[arg-type]
+            return members.attribute(self.context, original, updated)  # type: ignore[arg-type]
         if isinstance(original, cst.Name) and self.context.definitions.class_for(original):
             return cst.Name(self.context.definitions.class_for(original))  # type: ignore[arg-type]
         if isinstance(original, cst.Comparison):
-            return expressions.comparison(self.context, original, updated)  # type: ignore[arg-type]
+            return members.comparison(self.context, original, updated)  # type: ignore[arg-type]
         if isinstance(original, cst.Assign):
             return self._assignment(renderer, original, updated)  # type: ignore[arg-type]
         if isinstance(original, cst.Return) and renderer.layout.erases and original.value:
@@ -129,8 +130,8 @@ class PortRules(Rules):
             if isinstance(target, cst.Attribute) and self.facts.holds_only(target.value, Role.SESSION):
                 return True
             name = self.facts.old_name(node.value)
-            return name is not None and isinstance(target, cst.Name) and not expressions.keeps_alias(name)
-        return isinstance(node.value, cst.Call) and self.facts.old_name(node.value.func) in expressions.NOT_NEEDED
+            return name is not None and isinstance(target, cst.Name) and not references.keeps_alias(name)
+        return isinstance(node.value, cst.Call) and self.facts.old_name(node.value.func) in references.NOT_NEEDED
 
     def _assignment(self, renderer: Renderer, original: cst.Assign, updated: cst.Assign) -> Replacement:
         if len(updated.targets) == 1 and syntax.code(updated.targets[0].target) == syntax.code(updated.value):
@@ -190,11 +191,11 @@ class PortRules(Rules):
         statements = [known.statement.node for known in definitions]
         if all(isinstance(statement, (cst.Import, cst.ImportFrom)) for statement in statements):
             return True
-        return all(isinstance(statement, cst.Assign) for statement in statements) and not expressions.keeps_alias(name)
+        return all(isinstance(statement, cst.Assign) for statement in statements) and not references.keeps_alias(name)
 
     def _reference(self, node: Union[cst.Name, cst.Attribute]) -> syntax.Expression:
         name = self.facts.old_name(node) or ""
-        text = expressions.reference(self.context, name, node)
+        text = references.reference(self.context, name, node)
         return node if text is None or text == syntax.code(node) else cst.parse_expression(text)
 
     def _call(self, renderer: Renderer, node: cst.Call) -> Replacement:
@@ -202,9 +203,7 @@ class PortRules(Rules):
         made, storage = self.facts.made(node), context.hoisting.storage.get(node)
         name = self.facts.old_name(node.func) if self._is_direct(node.func) else None
         has_own_rule = made is not None and name is not None and context.lasting.has_rule(made)
-        rule = expressions.RULES.get(
-            made.name if made and name is None and isinstance(node.func, cst.Attribute) else name or ""
-        )
+        rule = calls.has_rule(context, node, name)
         keeps_function = (has_own_rule and made.role is not Role.OPTIMIZER) or (rule and name is not None)  # type: ignore[union-attr]
         updated = renderer.render_parts(node, ["func"] if keeps_function else [])
         added = [
@@ -212,12 +211,12 @@ class PortRules(Rules):
             for key, value in context.added_arguments.get(node, {}).items()
         ]
         if added:
-            updated = updated.with_changes(args=expressions.with_last_comma([*updated.args, *added], updated.args))
+            updated = updated.with_changes(args=with_last_comma([*updated.args, *added], updated.args))
         is_made_here = renderer.constructing is node
         if (has_own_rule and is_made_here) or (is_made_here and not made):
             return context.lasting.construct(context.lasting.old_call(node, updated), renderer.in_layer)
         if rule and node in context.hoisting.stored and made and made.role is Role.ITERATOR:
-            updated, rule = rule(context, OldCall(node, updated, old_names.parameters(made.name)), renderer), None
+            updated, rule = calls.rewrite(context, node, updated, name, renderer), False
         if (
             not is_made_here
             and name != "estimator.Estimator"
@@ -229,7 +228,7 @@ class PortRules(Rules):
             if storage:
                 return context.lasting.use(call, storage.item(renderer.layout.in_step), renderer.prefix)
             if node in context.hoisting.stored:
-                call.updated = updated if has_own_rule else self._plain(node, updated, name)
+                call.updated = updated if has_own_rule else calls.renamed(context, node, updated, name)
                 return context.lasting.from_store(context.hoisting.stored[node], call, renderer.prefix)
             instance = context.lasting.construct(call)
             return (
@@ -237,24 +236,7 @@ class PortRules(Rules):
                 if made and state.is_applied_layer(made)
                 else instance
             )
-        if rule:
-            result = rule(
-                context, OldCall(node, updated, old_names.parameters(made.name if made else name or "")), renderer
-            )
-        else:
-            result = self._plain(node, updated, name)
-        return expressions.overridden(context, made, result) if made and made.overrides else result
-
-    def _plain(self, node: cst.Call, updated: cst.Call, name: Optional[str]) -> cst.Call:
-        row = api.new_name(name) if name else None
-        if row and row.parameters:
-            pairs, positional = api.parameters(row)
-            positional -= sum(new is None for _, new in pairs[:positional])
-            return OldCall(node, updated, [old for old, _ in pairs]).rebuilt(updated.func, dict(pairs), positional)
-        called = self.facts.old_name(node.func) or ""
-        if called.startswith("keras."):
-            return keras_calls.modernize(self.context, called, node, updated)
-        return expressions.method_call(self.context, node, updated)
+        return calls.rewrite(context, node, updated, name, renderer)
 
     def statement(self, renderer: Renderer, node: cst.CSTNode, lines: List[Line]) -> List[Line]:
         """Evaluate outside the step's graph what a `LayerStore` makes something of, such as an initial value."""

@@ -1,0 +1,65 @@
+"""The attributes, methods and operators that tensors, variables and shapes have lost or changed."""
+
+import libcst as cst
+
+from tf1compat.port import syntax
+from tf1compat.port.analysis.evaluator import TENSORS
+from tf1compat.port.analysis.flow import Role
+from tf1compat.port.rewrite.context import Context
+from tf1compat.port.syntax import Expression, expression
+
+
+def attribute(context: Context, original: cst.Attribute, updated: cst.Attribute) -> Expression:
+    facts, name = context.facts, original.attr.value
+    owner = original.value
+    layer = context.definitions.class_for(original)
+    if layer:
+        return updated.with_changes(attr=cst.Name(layer))
+    if name == "value" and (facts.has_role(owner, Role.SHAPE) or _is_dimension(owner)):
+        return updated.value
+    if name == "name" and facts.has_role(owner, Role.VARIABLE):
+        return context.call("support.name_of", updated.value)
+    if (
+        name == "name"
+        and isinstance(owner, cst.Attribute)
+        and owner.attr.value == "op"
+        and facts.has_role(owner.value, Role.VARIABLE)
+    ):
+        return expression("{name}[:-2]", name=context.call("support.name_of", updated.value.value))  # type: ignore[attr-defined]
+    made = facts.made(original)
+    if made and made.name == "Iterator.initializer":
+        return updated.with_changes(attr=cst.Name("restart"))
+    return updated
+
+
+def _is_dimension(node: cst.CSTNode) -> bool:
+    return isinstance(node, cst.Subscript) and syntax.code(node.value).endswith((".shape", ".get_shape()"))
+
+
+def comparison(context: Context, original: cst.Comparison, updated: cst.Comparison) -> Expression:
+    """`==` and `in` compared tensors and variables by identity. In TensorFlow 2 they compare the elements."""
+    (first, *others), facts = original.comparisons, context.facts
+    if others or not facts.has_role(original.left, *TENSORS):
+        return updated
+    new = updated.comparisons[0]
+    if isinstance(first.operator, (cst.Equal, cst.NotEqual)):
+        return updated.with_changes(
+            comparisons=[new.with_changes(operator=cst.Is() if isinstance(first.operator, cst.Equal) else cst.IsNot())]
+        )
+    if isinstance(first.operator, (cst.In, cst.NotIn)):
+        left, right = expression("id({item})", item=updated.left), expression("map(id, {items})", items=new.comparator)
+        return updated.with_changes(left=left, comparisons=[new.with_changes(comparator=right)])
+    return updated
+
+
+def method_call(context: Context, original: cst.Call, updated: cst.Call) -> Expression:
+    """Rewrite the methods that tensors, variables and their helpers have lost, whatever object they are called on."""
+    if not isinstance(updated.func, cst.Attribute) or context.facts.callees.get(original):
+        return updated
+    method, owner = updated.func.attr.value, updated.func.value
+    if method == "get_shape" and not updated.args:
+        is_weight = context.facts.has_role(original.func.value, Role.VARIABLE)  # type: ignore[attr-defined]
+        return expression(
+            f"{context.refer('tf.TensorShape')}({{owner}}.shape)" if is_weight else "{owner}.shape", owner=owner
+        )
+    return updated
