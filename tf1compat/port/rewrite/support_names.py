@@ -1,0 +1,41 @@
+"""The old names for which the support module has a definition with the parameters of 1.15, in their order."""
+
+#: "old>new" gives the definition's name, which is otherwise the last part of the old one.
+SUPPORTED = """
+    where select>where div div>divide string_split Print>printed gradients add_to_collection Summary
+    nn.xw_plus_b nn.softmax_cross_entropy_with_logits nn.dynamic_rnn nn.static_rnn nn.bidirectional_dynamic_rnn
+    nn.static_bidirectional_rnn
+    truncated_normal_initializer initializers.truncated_normal>truncated_normal_initializer
+    glorot_uniform_initializer glorot_normal_initializer variance_scaling_initializer orthogonal_initializer
+    contrib.layers.xavier_initializer contrib.layers.variance_scaling_initializer>he_initializer
+    initializers.glorot_uniform>glorot_uniform_initializer initializers.variance_scaling>variance_scaling_initializer
+    nn.rnn_cell.BasicRNNCell nn.rnn_cell.BasicLSTMCell nn.rnn_cell.LSTMCell nn.rnn_cell.GRUCell nn.rnn_cell.RNNCell
+    nn.rnn_cell.MultiRNNCell nn.rnn_cell.DropoutWrapper nn.rnn_cell.LSTMStateTuple nn.rnn_cell.ResidualWrapper
+    nn.rnn_cell.NASCell
+    contrib.legacy_seq2seq.rnn_decoder contrib.legacy_seq2seq.sequence_loss_by_example contrib.seq2seq.sequence_loss
+    losses.mean_squared_error losses.absolute_difference losses.huber_loss losses.log_loss losses.hinge_loss
+    losses.softmax_cross_entropy losses.sparse_softmax_cross_entropy losses.sigmoid_cross_entropy losses.Reduction
+    losses.compute_weighted_loss losses.add_loss losses.get_losses
+    image.resize_images image.resize>resize_images image.resize_bilinear image.resize_nearest_neighbor
+    image.ResizeMethod
+    layers.dropout layers.flatten layers.max_pooling1d layers.max_pooling2d layers.average_pooling2d
+    layers.dense layers.conv2d layers.batch_normalization
+    contrib.layers.flatten contrib.layers.dropout>slim_dropout contrib.layers.max_pool2d contrib.layers.avg_pool2d
+    contrib.layers.arg_scope contrib.layers.add_arg_scope contrib.layers.repeat contrib.layers.stack
+    contrib.layers.fully_connected contrib.layers.conv2d>slim_conv2d contrib.layers.conv2d_transpose>slim_conv2d_transpose
+    contrib.layers.batch_norm contrib.layers.layer_norm contrib.layers.one_hot_encoding
+    contrib.layers.apply_regularization contrib.layers.model_analyzer.analyze_vars contrib.metrics.accuracy>batch_accuracy
+    contrib.lookup.index_table_from_tensor contrib.lookup.index_table_from_file
+    contrib.learn.preprocessing.VocabularyProcessor contrib.training.HParams
+    summary.scalar>scalar_summary summary.histogram>histogram_summary summary.image>image_summary
+    summary.merge>merge_summaries summary.merge_all>all_summaries summary.FileWriter>SummaryWriter
+    train.exponential_decay train.piecewise_constant train.polynomial_decay train.inverse_time_decay
+    train.natural_exp_decay train.cosine_decay train.ExponentialMovingAverage
+    train.get_global_step>global_step train.get_or_create_global_step>global_step
+    train.GradientDescentOptimizer>GradientDescent train.MomentumOptimizer>Momentum train.AdamOptimizer>Adam
+    train.RMSPropOptimizer>RMSProp train.AdagradOptimizer>Adagrad train.AdadeltaOptimizer>Adadelta
+    train.Optimizer train.StopAtStepHook
+    estimator.Estimator estimator.EstimatorSpec estimator.ModeKeys estimator.RunConfig
+    estimator.inputs.numpy_input_fn
+    get_variable get_variable_scope>current_scope AUTO_REUSE examples.tutorials.mnist.input_data>mnist_data
+"""
