@@ -33,7 +33,7 @@ class Program:
 
     def install(self, settings: Settings) -> None:
         """Put `settings` in force, with the version and the dialect that the program's source shows."""
-        installation.apply(settings.completed(self._source()))
+        installation.apply(settings.completed(self.source()))
 
     def run(self) -> int:
         """Run it as `__main__` and return its exit status, having reported a crash as Python does."""
@@ -67,7 +67,8 @@ class Program:
             return 1
         return 0
 
-    def _source(self) -> ProgramSource:
+    def source(self) -> ProgramSource:
+        """Return the scripts and the modules that they import, as they can be read before the program runs."""
         search_path = list(map(Path, sys.path[1:]))
         if not self.is_module:
             script = Path(self.target, "__main__.py") if os.path.isdir(self.target) else Path(self.target)

@@ -1,10 +1,12 @@
-"""`tf1compat port`: the model of an old script as TF2 source, with a test that proves it equal.
+"""`tf1compat port`: the user's own files, edited into TensorFlow 2 and Keras 3, with a test against the old program.
 
 The stages, which `porting` strings together:
 
-    tracing, watching    run the script; note the calls behind each op, and what the session is asked for
-    lifting, rules/      turn tensors into nodes of TF2 source (`ir`), a library call at a time where possible
-    methods, outlining   choose the model's methods, and share code between them
-    rendering, module    give each value a name, and write model.py
-    reference, folder    compute the expected values with the old graph, write the folder and run its test
+    project, folder            find the program's folder, and make a copy of it to work in
+    sources, python2/          turn Python 2 files and notebooks into Python 3 scripts
+    analysis/, plan/           follow every branch of the source, and decide what each statement becomes
+    rewrite/, support/         edit the syntax trees, and add what TensorFlow 2 lacks
+    fallback/                  write a call that has no rule from the ops that it built in the old program
+    leftovers, marks           find what remains of TensorFlow 1, and mark it in the code
+    proof/, report             compare the port with the old program, and say what is proven
 """

@@ -17,8 +17,8 @@ from tf1compat.source.python3_features import refuse_python3
 LARGEST_SCRIPT = 5 * 2**20
 LARGEST_NOTEBOOK = 100 * 2**20
 
-_MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?(?:![ \t]*|%)[A-Za-z./%$\{](?:.*\\\n)*.*$|^[ \t]*[\w.]+\?+$", re.MULTILINE)
-_PYTHON_CELL = re.compile(r"\s*(?:%%(?:time|timeit|capture|prun)\b|(?!\s|%%))|\s*$")
+MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?(?:![ \t]*|%)[A-Za-z./%$\{](?:.*\\\n)*.*$|^[ \t]*[\w.]+\?+$", re.MULTILINE)
+PYTHON_CELL = re.compile(r"\s*(?:%%(?:time|timeit|capture|prun)\b|(?!\s|%%))|\s*$")
 
 _PRINT = re.compile(r"^((?:[^\n#'\"]*[:;])?[ \t]*)print(?=[ \t]+[^\s(=.,)#]|['\"])[ \t]*(?:>>)?", re.MULTILINE)
 _EXCEPT = re.compile(r"^([ \t]*except +(?:[\w.]+|\(.*\))) *,", re.MULTILINE)
@@ -64,8 +64,8 @@ def _texts(path: Path) -> Iterator[Tuple[Optional[int], SourceText]]:
     for number, cell in enumerate(cells, 1):
         if cell["cell_type"] == "code":
             text = "".join(cell["input"] if "input" in cell else cell["source"])
-            if _PYTHON_CELL.match(text):
-                yield number, SourceText(_MAGIC.sub(_as_pass, text))
+            if PYTHON_CELL.match(text):
+                yield number, SourceText(MAGIC.sub(_as_pass, text))
 
 
 def _as_pass(magic: Match[str]) -> str:

@@ -19,19 +19,19 @@ _FIXERS = ("except", "exec", "metaclass", "ne", "numliterals", "print", "repr", 
 _LITERAL = re.compile(r"""([a-zA-Z]*)('''|\"\"\"|'|")(.*)\2""", re.DOTALL)
 
 
-def python3_text(text: str) -> str:
+def python3_text(text: str, more_fixers: Tuple[str, ...] = (), keep_tabs: bool = False) -> str:
     """Return Python 2 source as text that Python 3 parses, for people to read and edit.
 
-    Only the syntax changes: `/`, `xrange` and the like are left as they are.
+    Without `more_fixers`, only the syntax changes: `/`, `xrange` and the like are left as they are.
     """
-    tree = fix_syntax(text, fixers=(*_FIXERS, "raise"))
+    tree = fix_syntax(text, fixers=(*_FIXERS, "raise", *more_fixers), keep_tabs=keep_tabs)
     for leaf in tree.leaves():
         if leaf.type == token.STRING and prefix_of(leaf.value) == "ur":
             leaf.value = repr(literal_value(leaf.value, "utf-8", unicode_literals=True))
     return str(tree)[:-1]
 
 
-def fix_syntax(text: str, print_function: bool = False, fixers: Tuple[str, ...] = _FIXERS) -> Node:
+def fix_syntax(text: str, print_function: bool = False, fixers: Tuple[str, ...] = _FIXERS, keep_tabs: bool = False) -> Node:
     """Return fissix's tree of the source, with one more line end. Raise SyntaxError unless it is Python 2."""
     try:
         tree = _tool(fixers, print_function).refactor_string(text + "\n", "<source>")
@@ -45,7 +45,7 @@ def fix_syntax(text: str, print_function: bool = False, fixers: Tuple[str, ...] 
             space, node.prefix = node.prefix, ""
             node.insert_child(0, fixer_util.Name("(", prefix=space))
             node.append_child(fixer_util.RParen())
-    for leaf in tree.leaves():
+    for leaf in () if keep_tabs else tree.leaves():
         leaf.prefix = leaf.prefix.expandtabs(8)  # Python 2 let tabs and spaces mix.
         if leaf.type == token.INDENT:
             leaf.value = leaf.value.expandtabs(8)

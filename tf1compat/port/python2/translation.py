@@ -1,0 +1,35 @@
+"""One file, from Python 2 to Python 3."""
+
+import inspect
+import warnings
+from pathlib import Path
+from typing import NamedTuple, Set
+
+from tf1compat.port.files import File
+from tf1compat.port.lines import LineMap
+from tf1compat.port.python2 import fixers, helpers
+from tf1compat.port.python2.meaning import HELPERS, Divisions, Meaning
+from tf1compat.source.files import decode
+
+HELPER_FILE = Path(f"{HELPERS}.py")
+
+
+class Translation(NamedTuple):
+    source: bytes
+    #: The functions of `HELPER_FILE` that it calls.
+    helpers: Set[str]
+
+
+def translate(source: bytes, path: Path, is_in_package: bool, seen: Divisions) -> Translation:
+    """Translate the file at `path`. `seen` tells how the divisions in each of its lines came out."""
+    text = decode(source)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        respelled = fixers.respelled(text.as_saved, path, is_in_package).encode(text.encoding)
+    back = LineMap(respelled, source)
+    meaning = Meaning(File(path, path.stem, respelled), lambda line: seen(back.in_place(line)))
+    return Translation(meaning.edited().bytes, meaning.helpers)
+
+
+def helper_source() -> bytes:
+    return inspect.getsource(helpers).encode()

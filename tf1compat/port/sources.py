@@ -1,0 +1,129 @@
+"""The user's code as the rewriter takes it: scripts of Python 3."""
+
+import contextlib
+import dataclasses
+from pathlib import Path
+from typing import Dict, List, Mapping, Optional, Sequence, Set, Tuple
+
+import libcst as cst
+
+from tf1compat.importer.loading import reads_as_python2
+from tf1compat.importer.program import Program
+from tf1compat.importer.settings import Settings
+from tf1compat.port import folder
+from tf1compat.port.notebooks import Notebook
+from tf1compat.port.project import Project
+from tf1compat.port.python2 import translation
+from tf1compat.source.modules import ModuleSummary, read_module
+
+#: By file and line, whether each division there rounded down in the old program. None means at times.
+Divisions = Mapping[Tuple[Path, int], Sequence[Optional[bool]]]
+
+
+class Sources:
+    """The Python files and notebooks of a project. A notebook goes by the name of the script that stands for it.
+
+    Args:
+        project: The program.
+        paths: All that the port copies.
+        old: A copy of the project's root, to which the notebooks' scripts are added.
+        settings: How the old program is read.
+    """
+
+    def __init__(self, project: Project, paths: Sequence[Path], old: Path, settings: Settings) -> None:
+        self._project, self.old = project, old
+        self._settings = dataclasses.replace(settings, found_python2=project.is_python2)
+        self.notebooks: Dict[Path, Notebook] = {}
+        #: For each script, the user's file: itself or a notebook.
+        self.origins: Dict[Path, Path] = {}
+        self._summaries: Dict[Path, ModuleSummary] = {}
+        code = [path for path in paths if path.suffix in (".py", ".ipynb") and not (old / path).is_symlink()]
+        for path in dict.fromkeys([*project.modules, *code]):
+            self._add(path)
+        self._scripts = {origin: script for script, origin in self.origins.items()}
+        #: The scripts that the command lines begin with, and all the files that they import.
+        self.scripts = [self._scripts[path] for path in project.scripts]
+        self.modules = [self._scripts[path] for path in project.modules]
+        self.python2 = {path for path in self.origins if self._is_python2(path)}
+        self._translations: Dict[Path, translation.Translation] = {}
+
+    def _add(self, path: Path) -> None:
+        summary, script = read_module(self._project.root / path), path
+        if path.suffix == ".ipynb" and not any(fault.category == "unreadable" for fault in summary.faults):
+            script = path.with_name(f"{path.stem}_cells.py")
+            while script in self.origins or (self.old / script).exists():
+                script = script.with_name(f"{script.stem}_.py")
+            self.notebooks[script] = Notebook(self.old / path)
+            folder.write(self.old, script, self.notebooks[script].script)
+        self.origins[script], self._summaries[script] = path, summary
+
+    def _is_python2(self, path: Path) -> bool:
+        return not self.fault_of(path) and reads_as_python2(str(self._summaries[path].path), self._settings)
+
+    @property
+    def programs(self) -> List[Program]:
+        """The command lines, with each notebook's script in its place."""
+        return [
+            dataclasses.replace(program, target=str(Path(program.target).with_name(script.name)))
+            if script in self.notebooks
+            else program
+            for program, script in zip(self._project.programs, self.scripts)
+        ]
+
+    def fault_of(self, path: Path) -> Optional[str]:
+        """Return why a file cannot be read, if it cannot."""
+        return next((fault.message for fault in self._summaries[path].faults), None)
+
+    def others_with_tensorflow(self) -> List[Path]:
+        """Return the files that no command line imports, but that use TensorFlow, if only through another file."""
+        names = {"tensorflow", "keras"}
+        found: Set[Path] = set()
+        while True:
+            users = {path for path, summary in self._summaries.items() if not names.isdisjoint(_imports_of(summary))}
+            if users == found:
+                break
+            found = users
+            names.update(self._summaries[path].name for path in found)
+        others = [path for path in self.origins if path in found and path not in self.modules]
+        # A script comes before the modules that it may import, which are then not taken for scripts.
+        return sorted(others, key=lambda path: not (self._summaries[path].has_main_block or self._summaries[path].has_statements))
+
+    def translate(self, divisions: Divisions) -> None:
+        """Turn the files of Python 2 into Python 3. One that cannot be stays as it is, and is found to be left."""
+        for path in self.python2:
+            seen = {line: outcomes for (file, line), outcomes in divisions.items() if file == path}
+            with contextlib.suppress(SyntaxError, cst.ParserSyntaxError):
+                self._translations[path] = translation.translate(
+                    self.original(path), self.old / path, self._is_in_package(path), lambda line, seen=seen: seen.get(line, ())
+                )
+        if any(done.helpers for done in self._translations.values()):
+            for script in {self.scripts[0].parent}:
+                folder.write(self.old, script / translation.HELPER_FILE, translation.helper_source())
+
+    def has_open_divisions(self) -> bool:
+        """Return whether the source alone leaves it open how some division of the program comes out."""
+        helpers = (done.helpers for path, done in self._translations.items() if path in self.modules)
+        return any(name.startswith("old_divide") for names in helpers for name in names)
+
+    def helpers_of(self, paths: Sequence[Path]) -> bool:
+        return any(self._translations[path].helpers for path in paths if path in self._translations)
+
+    def original(self, path: Path) -> bytes:
+        return (self.old / path).read_bytes() if (self.old / path).is_file() else b""
+
+    def python3(self, path: Path) -> bytes:
+        return self._translations[path].source if path in self._translations else self.original(path)
+
+    @property
+    def translated(self) -> Dict[Path, bytes]:
+        return {path: done.source for path, done in self._translations.items()}
+
+    def _is_in_package(self, path: Path) -> bool:
+        is_script = self._summaries[path].has_main_block or path in self.scripts
+        if any(program.is_module for program in self._project.programs):
+            return path.parent != self._project.working_directory
+        return not is_script and path.parent not in (Path(), *(script.parent for script in self.scripts))
+
+
+def _imports_of(summary: ModuleSummary) -> Set[str]:
+    return {part for statement in summary.imports for part in statement.name.split(".")[: None if statement.level else 2]}
