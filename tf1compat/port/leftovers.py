@@ -109,7 +109,11 @@ class _Program:
     def _module(self, name: str, importer: Path) -> Optional[Path]:
         """Return the one file that `name` can mean in an import of `importer`."""
         relative = Path(*name.split("."))
-        files = [file for folder in importer.parents for file in (Path(f"{folder / relative}.py"), folder / relative / "__init__.py")]
+        files = [
+            file
+            for folder in importer.parents
+            for file in (Path(f"{folder / relative}.py"), folder / relative / "__init__.py")
+        ]
         found = [file for file in files if file in self.trees and file != importer]
         return found[0] if name and len(found) == 1 else None
 

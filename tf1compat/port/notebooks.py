@@ -37,7 +37,9 @@ class Notebook:
         for line, (number, _) in zip(script.decode().split("\n"), self.places(script)):
             if not _CELL_START.fullmatch(line):
                 texts[number] += _MAGIC.sub(lambda magic: self._magics[int(magic[1])], line) + "\n"
-        changed = {number: text.strip("\n") for number, text in texts.items() if text.strip() != self._texts[number].strip()}
+        changed = {
+            number: text.strip("\n") for number, text in texts.items() if text.strip() != self._texts[number].strip()
+        }
         for number, text in changed.items():
             cell = _cells(document)[number - 1]
             cell.update({_key_of(cell): text.splitlines(keepends=True), "outputs": []})

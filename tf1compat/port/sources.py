@@ -86,7 +86,9 @@ class Sources:
             names.update(self._summaries[path].name for path in found)
         others = [path for path in self.origins if path in found and path not in self.modules]
         # A script comes before the modules that it may import, which are then not taken for scripts.
-        return sorted(others, key=lambda path: not (self._summaries[path].has_main_block or self._summaries[path].has_statements))
+        return sorted(
+            others, key=lambda path: not (self._summaries[path].has_main_block or self._summaries[path].has_statements)
+        )
 
     def translate(self, divisions: Divisions) -> None:
         """Turn the files of Python 2 into Python 3. One that cannot be stays as it is, and is found to be left."""
@@ -94,7 +96,10 @@ class Sources:
             seen = {line: outcomes for (file, line), outcomes in divisions.items() if file == path}
             with contextlib.suppress(SyntaxError, cst.ParserSyntaxError):
                 self._translations[path] = translation.translate(
-                    self.original(path), self.old / path, self._is_in_package(path), lambda line, seen=seen: seen.get(line, ())
+                    self.original(path),
+                    self.old / path,
+                    self._is_in_package(path),
+                    lambda line, seen=seen: seen.get(line, ()),
                 )
         if any(done.helpers for done in self._translations.values()):
             for script in {self.scripts[0].parent}:
@@ -126,4 +131,6 @@ class Sources:
 
 
 def _imports_of(summary: ModuleSummary) -> Set[str]:
-    return {part for statement in summary.imports for part in statement.name.split(".")[: None if statement.level else 2]}
+    return {
+        part for statement in summary.imports for part in statement.name.split(".")[: None if statement.level else 2]
+    }

@@ -6,7 +6,20 @@ import libcst as cst
 
 from tf1compat.port import syntax
 
-_GIVE_FLOATS = {"float", "float32", "float64", "to_float", "ceil", "floor", "round", "sqrt", "exp", "log", "mean", "time"}
+_GIVE_FLOATS = {
+    "float",
+    "float32",
+    "float64",
+    "to_float",
+    "ceil",
+    "floor",
+    "round",
+    "sqrt",
+    "exp",
+    "log",
+    "mean",
+    "time",
+}
 _GIVE_INTEGERS = {"int", "len", "ord"}
 _KEEP_INTEGERS = (cst.Add, cst.Subtract, cst.Multiply, cst.Divide, cst.FloorDivide, cst.Modulo)
 

@@ -32,7 +32,7 @@ def needs_list(call: cst.Call, parents: Mapping[cst.CSTNode, cst.CSTNode]) -> bo
     if not isinstance(user, cst.Arg) or not isinstance(outer, cst.Call):
         return True
     if user.star or called_name(outer) in _LOOP_ONCE or syntax.code(outer.func) == "sum":
-        return syntax.code(outer.func).startswith(("np.", "numpy.", "tf."))  and not user.star
+        return syntax.code(outer.func).startswith(("np.", "numpy.", "tf.")) and not user.star
     if called_name(outer) in _PASS_ON:
         loop = parents[outer]
         return not is_range and isinstance(loop, cst.For) and _may_change_source(call, loop.body)

@@ -132,7 +132,9 @@ def _names_encoding(call: cst.Call) -> bool:
 def _bound_names(file: File) -> Set[str]:
     """Return the names that the file defines anywhere, and that so may not be the builtin of that name."""
     functions = [node for node in file.parents if isinstance(node, (cst.FunctionDef, cst.Lambda))]
-    methods = {node.name.value for node in functions if isinstance(node, cst.FunctionDef) and _VIEWS.fullmatch(node.name.value)}
+    methods = {
+        node.name.value for node in functions if isinstance(node, cst.FunctionDef) and _VIEWS.fullmatch(node.name.value)
+    }
     return syntax.assigned_names(file.tree) | methods
 
 

@@ -33,11 +33,17 @@ def remains_in(tree: ast.Module) -> Iterator[Tuple[int, str]]:
 
 
 def _has_comparison(call: ast.Call) -> bool:
-    by_position = len(call.args) > 1 if isinstance(call.func, ast.Name) else any(isinstance(given, ast.Lambda) for given in call.args)
+    by_position = (
+        len(call.args) > 1
+        if isinstance(call.func, ast.Name)
+        else any(isinstance(given, ast.Lambda) for given in call.args)
+    )
     return by_position or any(keyword.arg == "cmp" for keyword in call.keywords)
 
 
 def _mixes_text_and_bytes(node: ast.BinOp) -> bool:
     parts = [node.left, *getattr(node.right, "elts", [node.right])]
-    encodes = any(isinstance(part, ast.Call) and called_name(part) == "encode" and any(map(string, part.args)) for part in parts)
+    encodes = any(
+        isinstance(part, ast.Call) and called_name(part) == "encode" and any(map(string, part.args)) for part in parts
+    )
     return encodes and any(map(string, parts))

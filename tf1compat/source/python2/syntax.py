@@ -31,7 +31,9 @@ def python3_text(text: str, more_fixers: Tuple[str, ...] = (), keep_tabs: bool =
     return str(tree)[:-1]
 
 
-def fix_syntax(text: str, print_function: bool = False, fixers: Tuple[str, ...] = _FIXERS, keep_tabs: bool = False) -> Node:
+def fix_syntax(
+    text: str, print_function: bool = False, fixers: Tuple[str, ...] = _FIXERS, keep_tabs: bool = False
+) -> Node:
     """Return fissix's tree of the source, with one more line end. Raise SyntaxError unless it is Python 2."""
     try:
         tree = _tool(fixers, print_function).refactor_string(text + "\n", "<source>")
