@@ -1,21 +1,22 @@
-"""Write an old script's model as TensorFlow 2 code, with a test that proves it equal.
+"""Write an old program's files as TensorFlow 2 and Keras 3, with a test against the old program and a report.
 
-The script runs up to its first training or inference steps. The exit status is 0 if the test passed,
-1 if it or the script failed, and 2 if the model cannot be ported.
+Separate several command lines by a word of two plus signs: train.py --epochs 1 ++ evaluate.py. Exit status: 0 nothing
+is left to do, 1 something is left or the script failed, 2 bad input.
 """
 
 import argparse
-import importlib.util
-import os
+import dataclasses
+import itertools
 import sys
-import tempfile
 from pathlib import Path
+from typing import List
 
 from tf1compat.cli.options import add_program_arguments, positive_integer, program_from, settings_from
-from tf1compat.errors import UnsupportedError, UsageError
+from tf1compat.errors import Tf1compatError, UnsupportedError, UsageError
+from tf1compat.importer.program import Program
 
-# Every port has this file, and --force replaces nothing else.
-_MARK = "legacy_names.json"
+_SEPARATOR = "++"
+_TASKS_SHOWN = 20
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,72 +27,52 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--max-runs",
         metavar="N",
         type=positive_integer,
-        default=100,
-        help="stop the script after N runs of its model (default: %(default)s)",
+        default=2000,
+        help="stop the old script after N runs of its model (default: %(default)s)",
     )
-    add("--keep-failed", action="store_true", help="write DIR even if its test fails, to mend it by hand")
+    add("--recording", metavar="FILE", action="append", default=[], help="take the old values from `tf1compat record`")
+    add("--link", metavar="PATH", action="append", default=[], type=Path, help="link to this data instead of copying it")
     add_program_arguments(parser)
 
 
 def execute(options: argparse.Namespace) -> int:
-    program, target = program_from(options), Path(options.output).resolve()
-    # Only TensorFlow 1.15 has this package.
-    if importlib.util.find_spec("tensorflow_core"):
-        raise UnsupportedError("port writes TensorFlow 2 code and tests it: run it with TensorFlow 2.15 or later")
-    _check_target(target, options)
-    program.install(settings_from(options))
-    from tf1compat.port import porting
+    programs = _programs(options)
+    if not _has_keras_3():
+        raise UnsupportedError("port writes Keras 3 code and tests it: run it with TensorFlow 2.16 or later")
+    from tf1compat.port import isolation, porting, report
 
-    with _scratch_beside(target) as scratch:
-        draft = Path(scratch, target.name)
-        recording = porting.ProgramRun(program, options.max_runs)
-        if recording.status != 0:
-            print(f"tf1compat: {program.target} failed, so nothing was ported", file=sys.stderr)
-            return 1
-        draft.mkdir()
-        port = porting.write(recording, draft)
-        test = porting.prove(draft)
-        if test.returncode == 0 or options.keep_failed:
-            _check_target(target, options)
-            if target.exists():
-                os.replace(target, Path(scratch, f"{target.name}.replaced"))
-            os.replace(draft, target)
-
-    if test.returncode != 0:
-        outcome = (
-            f"{options.output} is not proven" if options.keep_failed else "nothing was written (see --keep-failed)"
-        )
-        print(f"{test.stdout}\ntf1compat: the ported model fails its test, so {outcome}", file=sys.stderr)
-        return 1
-    fallbacks = ", ".join(f"{name} ({count})" for name, count in sorted(port.raw_ops.items()))
-    raw_ops = f"{sum(port.raw_ops.values())}: {fallbacks}" if fallbacks else "0"
-    passed = test.stdout.splitlines()[-1].partition(" in ")[0].partition(",")[0]
-    print(
-        f"Ported {program.target} to {options.output}\n"
-        f"  methods:           {', '.join(port.methods)}\n"
-        f"  variables:         {port.variables}\n"
-        f"  custom gradients:  {port.custom_gradients}\n"
-        f"  raw ops:           {raw_ops}\n"
-        f"  test_model.py:     {passed}"
+    target = Path(options.output).resolve()
+    request = porting.PortRequest(
+        programs, settings_from(options), target, options.force, options.max_runs, options.recording, options.link
     )
-    return 0
-
-
-def _check_target(target: Path, options: argparse.Namespace) -> None:
-    """Refuse a folder that is neither new, nor empty, nor an earlier port that --force may replace."""
-    if not target.exists() or (target.is_dir() and not any(target.iterdir())):
-        return
-    if not (target / _MARK).is_file():
-        raise UsageError(f"{options.output} exists and holds no earlier port: choose a new or empty folder")
-    if not options.force:
-        raise UsageError(f"{options.output} exists: choose another folder, or replace it with --force")
-    if target in (Path.cwd(), *Path.cwd().parents, *Path(program_from(options).target).resolve().parents):
-        raise UsageError(f"cannot replace {options.output}: the script or the working directory is in it")
-
-
-def _scratch_beside(target: Path) -> "tempfile.TemporaryDirectory[str]":
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        return tempfile.TemporaryDirectory(prefix=f".{target.name}.", dir=target.parent)
-    except OSError as error:
-        raise UsageError(f"cannot write {target}: {error.strerror}") from None
+        found = porting.port(request)
+    except porting.ScriptFailed as failure:
+        print(f"tf1compat: {failure}", file=sys.stderr)
+        return 1
+    except Tf1compatError:
+        raise
+    except Exception as error:
+        raise Tf1compatError(f"port failed through a fault of its own, and wrote nothing ({isolation.internal_error(error)})") from error
+    print(report.summary(found, options.output))
+    for task in found.tasks[:_TASKS_SHOWN]:
+        print(task, file=sys.stderr)
+    print(f"The report is {Path(options.output, 'PORT_REPORT.md')}.")
+    return 1 if found.tasks else 0
+
+
+def _has_keras_3() -> bool:
+    if sys.version_info < (3, 9):
+        return False
+    from importlib import metadata
+
+    return int(metadata.version("keras").partition(".")[0]) >= 3
+
+
+def _programs(options: argparse.Namespace) -> List[Program]:
+    first = program_from(options)
+    words = [first.target, *first.arguments]
+    lines = [list(line) for is_separator, line in itertools.groupby(words, _SEPARATOR.__eq__) if not is_separator]
+    if len(lines) != words.count(_SEPARATOR) + 1:
+        raise UsageError(f"a command line must stand on each side of {_SEPARATOR}")
+    return [dataclasses.replace(first, target=line[0], arguments=line[1:]) for line in lines]

@@ -15,7 +15,7 @@ from tf1compat.port import stock
 from tf1compat.port.marks import Leftover
 from tf1compat.source.contexts import contexts_in
 from tf1compat.source.nodes import called_name, name_of
-from tf1compat.source.parsing import ParsedCode
+from tf1compat.source.reading import ParsedCode
 from tf1compat.source.uses import uses_in
 
 #: A line, and what is wrong with it.

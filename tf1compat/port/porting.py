@@ -1,105 +1,115 @@
-"""From a program to a folder."""
+"""From the old program's command lines to the port's folder."""
 
 import collections
-import contextlib
-import os
-import re
-import subprocess
 import sys
+import time
 from pathlib import Path
-from typing import Any, Counter, List, NamedTuple, Set
+from typing import Counter, DefaultDict, List, NamedTuple, Optional, Sequence, Set
 
-from tf1compat.errors import UnsupportedError, UsageError
-from tf1compat.importer import installation
-from tf1compat.importer.children import plain_environment
+from tf1compat.errors import Tf1compatError, UsageError
 from tf1compat.importer.program import Program
-from tf1compat.port import library
+from tf1compat.importer.settings import Settings
+from tf1compat.port import folder, report
+from tf1compat.port.draft import Draft
+from tf1compat.port.project import Project, find_project
+from tf1compat.port.proof import expectations, observing, proving
+from tf1compat.port.report import PortReport
+from tf1compat.port.sources import Sources
+from tf1compat.recording.stored_run import Recording
+
+_OUTPUT_LINES_SHOWN = 30
 
 
-class Port(NamedTuple):
-    """What was written."""
-
-    methods: List[str]
-    variables: int
-    custom_gradients: int
-    #: How often each op fell back to `tf.raw_ops`.
-    raw_ops: Counter[str]
+class ScriptFailed(Tf1compatError):
+    """The old program did not run, so there are no values to port it against."""
 
 
-class ProgramRun:
-    """One run of a program. Nothing here imports TensorFlow before the program does."""
-
-    def __init__(self, program: Program, patience: int) -> None:
-        self.script = program.target if program.is_module else os.path.basename(program.target)
-        self.folder = os.getcwd() if program.is_module else os.path.dirname(os.path.abspath(program.target))
-        self._patience = patience
-        self.watcher: Any = None
-        self.trace: Any = None
-        #: The ways in which the program ran a graph that could not be followed.
-        self.bypasses: Set[str] = set()
-        self._frame = sys._getframe()
-        with contextlib.ExitStack() as self._hooks:
-            installation.when_tensorflow_starts(self._start)
-            self.status = program.run()
-
-    def _start(self) -> None:
-        from tf1compat.port import rules, tracing, watching
-        from tf1compat.session import handlers
-
-        self.trace = tracing.Trace(rules.CALLS)
-        self.watcher = watching.Watcher(self.trace, self._patience)
-        self._hooks.enter_context(self.trace.recording(self._frame))
-        self._hooks.enter_context(handlers.watching(self.watcher, self.bypasses.add))
+class PortRequest(NamedTuple):
+    programs: Sequence[Program]
+    settings: Settings
+    target: Path
+    may_replace: bool
+    most_steps: int
+    #: A recording for each of the first programs, to be used instead of running them.
+    recordings: Sequence[str]
+    linked: Sequence[Path]
 
 
-def write(recording: ProgramRun, target: Path) -> Port:
-    """Write the model that `recording` saw into the empty folder `target`."""
-    observed = recording.watcher and recording.watcher.observed
-    if not observed or not observed.runs:
-        if recording.bypasses:
-            raise UnsupportedError(
-                f"{recording.script} runs its model only through {min(recording.bypasses)}, which port cannot follow. "
-                "Feed it arrays, through Session.run or Keras, for the run that is ported."
-            )
+def port(request: PortRequest) -> PortReport:
+    """Write the port, whole or partial. Nothing is written if an error is raised."""
+    project = find_project(request.programs)
+    folder.check_target(request.target, project, request.may_replace)
+    given = _given_recordings(request)
+    contents = folder.Contents(project, request.target, request.linked)
+    with folder.scratch_beside(request.target) as scratch:
+        old, new, started = scratch / "old", scratch / "new", time.time()
+        contents.copy_to(old)
+        sources = Sources(project, contents.paths, old, request.settings)
+        draft = Draft(sources)
+        recordings = given + [
+            _record(program, project, request, old, scratch / f"{number}.recording")
+            for number, program in list(enumerate(sources.programs))[len(given) :]
+        ]
+        contents.copy_to(new)
+        draft.write(new)
+        outcomes = _prove(project, draft, recordings, new, started)
+
+        ran: DefaultDict[str, Set[int]] = collections.defaultdict(set)
+        compared: Counter[str] = collections.Counter()
+        for outcome in outcomes:
+            draft.add_faults(outcome.faults)
+            compared.update(outcome.compared)
+            for file, lines in outcome.lines.items():
+                ran[file] |= lines
+        tasks, files = draft.finish(new, ran)
+        notes = list(dict.fromkeys(note for outcome in outcomes for note in outcome.notes))
+        passes = not any(outcome.faults for outcome in outcomes)
+        found = PortReport(project.programs, _source_of(recordings[0]), tasks, files, compared, notes, passes)
+        folder.write(new, Path(folder.REPORT), report.as_markdown(found).encode())
+        folder.check_target(request.target, project, request.may_replace)
+        folder.publish(new, request.target)
+    return found
+
+
+def _given_recordings(request: PortRequest) -> List[Recording]:
+    if len(request.recordings) > len(request.programs):
+        raise UsageError("there are more recordings than command lines")
+    recordings = [Recording(path) for path in request.recordings]
+    for recording, program in zip(recordings, request.programs):
+        if recording.about["arguments"] != list(program.arguments):
+            raise UsageError(f"{recording.path} was recorded with other arguments: {recording.about['arguments']}")
+    return recordings
+
+
+def _record(program: Program, project: Project, request: PortRequest, old: Path, path: Path) -> Recording:
+    seen = observing.observe(program, request.settings, old / project.working_directory, path, request.most_steps)
+    if seen.has_failed:
+        print("\n".join(seen.output.replace(str(old), str(project.root)).splitlines()[-_OUTPUT_LINES_SHOWN:]), file=sys.stderr)
+        raise ScriptFailed(f"{program.target} failed, so nothing was ported")
+    if seen.recording is None:
         raise UsageError(
-            f"{recording.script} ran no model in a session, so there is nothing to port. "
+            f"{program.target} ran no model through Session.run, so a port could not be proven. "
             "Give it the arguments and data that it needs to train or to predict."
         )
-    from tf1compat.port import folder, loops
-    from tf1compat.port.lifting import Lifter
-    from tf1compat.port.methods import Plan
-    from tf1compat.port.module import Module
-    from tf1compat.port.outlining import Outliner
-    from tf1compat.port.reference import Reference
-
-    fed = {tensor for run in observed.runs for tensor in run.fed}
-    plan = Plan(Lifter(observed.graph, recording.trace, fed, observed.weights), observed)
-    problems = plan.problems()
-    if problems:
-        lines = "".join(f"\n  {where or recording.script}: {what}" for where, what in problems)
-        raise UnsupportedError(f"cannot port {recording.script}, and wrote nothing:{lines}")
-    loops.roll_up(plan.methods)
-    Outliner(plan.lifter, plan.methods).run()
-    module = Module(plan, recording.script, recording.folder)
-    folder.write(target, module, Reference(plan, module))
-    return Port(
-        [it.name for it in plan.methods],
-        len(module.variables()),
-        len(re.findall(r"^@tf\.custom_gradient", module.source, re.MULTILINE)),
-        collections.Counter(re.findall(r"tf\.raw_ops\.(\w+)\(", module.source)),
-    )
+    return Recording(str(seen.recording))
 
 
-def prove(folder: Path) -> "subprocess.CompletedProcess[str]":
-    """Write the TF2 checkpoint and run the test, in a Python without tf1compat's hooks."""
-    environment = dict(plain_environment(), PYTHONDONTWRITEBYTECODE="1", PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
-    environment.pop("PYTEST_ADDOPTS", None)
-    return subprocess.run(
-        [sys.executable, "-"],
-        input=library.template("finish"),
-        cwd=folder,
-        env=environment,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    )
+def _prove(project: Project, draft: Draft, recordings: Sequence[Recording], new: Path, started: float) -> List[proving.Outcome]:
+    """Write the test, and run it for each command line. A later one finds the files that the earlier ones wrote."""
+    proving.write_test(new)
+    for number, recording in enumerate(recordings, 1):
+        expected = new / proving.TEST_FOLDER / f"expected_{number}.npz"
+        about = {
+            "program": vars(project.programs[number - 1]),
+            "working_directory": str(project.working_directory),
+            "is_python2": project.is_python2,
+            "started": started,
+        }
+        expectations.write_expectations(expected, recording, draft.runs, about)
+    return proving.prove(new)
+
+
+def _source_of(recording: Recording) -> str:
+    emulated: Optional[str] = recording.about["emulated"]
+    version = recording.about["tensorflow"]
+    return f"the old program as {emulated} was emulated" if emulated and not version.startswith("1.") else f"the old program on TensorFlow {version}"

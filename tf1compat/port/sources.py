@@ -16,8 +16,6 @@ from tf1compat.port.project import Project
 from tf1compat.port.python2 import translation
 from tf1compat.source.modules import ModuleSummary, read_module
 
-#: By file and line, whether each division there rounded down in the old program. None means at times.
-Divisions = Mapping[Tuple[Path, int], Sequence[Optional[bool]]]
 
 
 class Sources:
@@ -46,6 +44,7 @@ class Sources:
         self.modules = [self._scripts[path] for path in project.modules]
         self.python2 = {path for path in self.origins if self._is_python2(path)}
         self._translations: Dict[Path, translation.Translation] = {}
+        self._translate()
 
     def _add(self, path: Path) -> None:
         summary, script = read_module(self._project.root / path), path
@@ -90,38 +89,39 @@ class Sources:
             others, key=lambda path: not (self._summaries[path].has_main_block or self._summaries[path].has_statements)
         )
 
-    def translate(self, divisions: Divisions) -> None:
+    def _translate(self) -> None:
         """Turn the files of Python 2 into Python 3. One that cannot be stays as it is, and is found to be left."""
         for path in self.python2:
-            seen = {line: outcomes for (file, line), outcomes in divisions.items() if file == path}
             with contextlib.suppress(SyntaxError, cst.ParserSyntaxError):
-                self._translations[path] = translation.translate(
-                    self.original(path),
-                    self.old / path,
-                    self._is_in_package(path),
-                    lambda line, seen=seen: seen.get(line, ()),
-                )
-        if any(done.helpers for done in self._translations.values()):
-            for script in {self.scripts[0].parent}:
-                folder.write(self.old, script / translation.HELPER_FILE, translation.helper_source())
+                self._translations[path] = translation.translate(self.original(path), self.old / path, self._is_in_package(path))
 
-    def has_open_divisions(self) -> bool:
-        """Return whether the source alone leaves it open how some division of the program comes out."""
-        helpers = (done.helpers for path, done in self._translations.items() if path in self.modules)
-        return any(name.startswith("old_divide") for names in helpers for name in names)
+    def helper_files(self) -> Dict[Path, bytes]:
+        """Return the module that translated files import, for each folder in which they look for it."""
+        is_needed = any(done.helpers for done in self._translations.values())
+        return {self.search_path[0] / translation.HELPER_FILE: translation.helper_source()} if is_needed else {}
 
-    def helpers_of(self, paths: Sequence[Path]) -> bool:
-        return any(self._translations[path].helpers for path in paths if path in self._translations)
+    @property
+    def search_path(self) -> List[Path]:
+        """The folders in which the program finds its modules. The first is the one that Python itself adds."""
+        project = self._project
+        first = project.working_directory if project.programs[0].is_module else self.scripts[0].parent
+        holders = [next(parent for parent in path.parents if parent / "__init__.py" not in self.origins or parent == Path()) for path in self.modules]
+        return list(dict.fromkeys([first, Path(), *holders]))
+
+    def left_out(self) -> List[str]:
+        """Describe the code with TensorFlow that cannot be ported, since it cannot be read or lies elsewhere."""
+        outside = [module.path for module in self._project.outside_modules if "tensorflow" in _imports_of(module)]
+        unreadable = [path for path in self.origins if self.fault_of(path) and b"tensorflow" in self.original(path)]
+        return [
+            *(f"{path} lies outside the program's folder, and is not ported" for path in outside),
+            *(f"{self.origins[path]} is not ported: {self.fault_of(path)}" for path in unreadable),
+        ]
 
     def original(self, path: Path) -> bytes:
         return (self.old / path).read_bytes() if (self.old / path).is_file() else b""
 
     def python3(self, path: Path) -> bytes:
         return self._translations[path].source if path in self._translations else self.original(path)
-
-    @property
-    def translated(self) -> Dict[Path, bytes]:
-        return {path: done.source for path, done in self._translations.items()}
 
     def _is_in_package(self, path: Path) -> bool:
         is_script = self._summaries[path].has_main_block or path in self.scripts

@@ -19,20 +19,17 @@ _VIEWS = re.compile(r"(iter|view|)(keys|values|items)")
 _RENAMED = {"xrange": "range", "file": "open"}
 
 _Division = Union[cst.BinaryOperation, cst.AugAssign]
-#: Given a line, returns for each division there that the old program ran whether it rounded down. None means at times.
-Divisions = Callable[[int], Sequence[Optional[bool]]]
 
 
 class Meaning:
     """The edits of one file, which has Python 3's syntax already."""
 
-    def __init__(self, file: File, seen: Divisions) -> None:
-        self._file, self._seen = file, seen
+    def __init__(self, file: File) -> None:
+        self._file = file
         self._own_names = _bound_names(file)
         self._pickle_files = pickles.opened_for_pickles(file)
         futures = [node for node in file.parents if _is_future_import(node)]
         self._has_true_division = any("division" in syntax.code(node) for node in futures)
-        self._divisions = collections.Counter(file.line(node) for node in file.parents if _is_division(node))
         #: The functions of the helper module that the edited file calls.
         self.helpers: Set[str] = set()
 
@@ -55,10 +52,7 @@ class Meaning:
         return updated
 
     def _divided(self, original: _Division, node: _Division) -> cst.CSTNode:
-        line = self._file.line(original)
-        rounds_down, seen = division.rounds_down(*_operands(original)), self._seen(line)
-        if rounds_down is None and len(seen) == self._divisions[line] and len(set(seen)) == 1:
-            rounds_down = seen[0]
+        rounds_down = division.rounds_down(*_operands(original))
         if rounds_down is None:
             operands = [_without_parentheses(operand) for operand in _operands(node)]
             if isinstance(node, cst.AugAssign):

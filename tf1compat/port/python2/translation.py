@@ -8,7 +8,7 @@ from typing import NamedTuple, Set
 from tf1compat.port.files import File
 from tf1compat.port.lines import LineMap
 from tf1compat.port.python2 import fixers, helpers
-from tf1compat.port.python2.meaning import HELPERS, Divisions, Meaning
+from tf1compat.port.python2.meaning import HELPERS, Meaning
 from tf1compat.source.files import decode
 
 HELPER_FILE = Path(f"{HELPERS}.py")
@@ -20,14 +20,13 @@ class Translation(NamedTuple):
     helpers: Set[str]
 
 
-def translate(source: bytes, path: Path, is_in_package: bool, seen: Divisions) -> Translation:
-    """Translate the file at `path`. `seen` tells how the divisions in each of its lines came out."""
+def translate(source: bytes, path: Path, is_in_package: bool) -> Translation:
+    """Translate the file at `path`."""
     text = decode(source)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         respelled = fixers.respelled(text.as_saved, path, is_in_package).encode(text.encoding)
-    back = LineMap(respelled, source)
-    meaning = Meaning(File(path, path.stem, respelled), lambda line: seen(back.in_place(line)))
+    meaning = Meaning(File(path, path.stem, respelled))
     return Translation(meaning.edited().bytes, meaning.helpers)
 
 

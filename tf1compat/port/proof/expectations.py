@@ -1,0 +1,58 @@
+"""Turning a recording into the file of expected values that the port's test reads."""
+
+import collections
+import hashlib
+import json
+from pathlib import Path
+from typing import Counter, Dict, List, Mapping, Optional, Sequence
+
+import numpy as np
+
+from tf1compat.port.rewrite.program import PortedRun
+from tf1compat.recording.stored_run import RecordedStep, Recording
+
+#: How many steps with the same line and variables are compared in full.
+_MOST_CHECKS = 6
+
+
+def write_expectations(path: Path, recording: Recording, runs: Sequence[PortedRun], about: Mapping[str, object]) -> None:
+    """Write the file that `check.expected` describes."""
+    arrays: Dict[str, np.ndarray] = {}
+    checks: Counter[str] = collections.Counter()
+    steps = []
+    for step in recording.steps():
+        signature = repr((step.line, step.variables, list(step.arrays["fetch"])))
+        checks[signature] += step.in_full
+        is_checked = step.in_full and checks[signature] <= _MOST_CHECKS
+        roles = step.arrays if is_checked else ("feed", "draw", "fetch")
+        steps.append(
+            {
+                "site": step.line,
+                "callers": _callers(step, runs),
+                "is_checked": is_checked and not step.error,
+                "error": step.error,
+                "variables": [name for name, _, _ in step.variables],
+                "draws": step.draws,
+                "seeds": step.seeds,
+                "is_uncontrolled": bool(step.uncontrolled),
+                "arrays": {
+                    role: {name: _stored(value, arrays) for name, value in step.arrays[role].items()} for role in roles
+                },
+            }
+        )
+    described = {key: recording.about[key] for key in ("seed", "seeds", "complete")}
+    np.savez_compressed(path, plan=json.dumps({**about, **described, "steps": steps}), **arrays)  # type: ignore[arg-type]
+
+
+def _callers(step: RecordedStep, runs: Sequence[PortedRun]) -> Dict[str, Optional[List[int]]]:
+    """Return the functions that the port may call in place of `step`, each with the fetches that it still returns."""
+    file, _, line = (step.line or ":0").rpartition(":")
+    return {run.step: run.kept_fetches for run in runs if run.path.name == file and int(line) in run.lines}
+
+
+def _stored(value: np.ndarray, arrays: Dict[str, np.ndarray]) -> str:
+    """Add `value` to `arrays` unless they have it already, and return its key."""
+    value = value.astype(bytes) if value.dtype == object else value
+    key = hashlib.sha1(repr((value.dtype, value.shape)).encode() + value.tobytes()).hexdigest()
+    arrays[key] = value
+    return key
