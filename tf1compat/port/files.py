@@ -1,7 +1,7 @@
 """The user's files as syntax trees, found by the names under which the program imports them."""
 
 from pathlib import Path
-from typing import Callable, Dict, Iterator, List, Optional
+from typing import Callable, Dict, Iterator, List, Mapping, Optional, Sequence
 
 import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider
@@ -47,6 +47,9 @@ class File:
     def contains(self, outer: cst.CSTNode, node: cst.CSTNode) -> bool:
         return outer is node or any(ancestor is outer for ancestor in self.ancestors(node))
 
+    def function_of(self, node: cst.CSTNode) -> Optional[cst.CSTNode]:
+        return next((outer for outer in self.ancestors(node) if isinstance(outer, (cst.FunctionDef, cst.Lambda))), None)
+
     def control_around(self, node: cst.CSTNode) -> List[syntax.StatementNode]:
         """Return the compound statements around `node` within its function, outermost first."""
         found = []
@@ -74,26 +77,34 @@ class File:
 
 
 class Files:
-    """The modules below `folder` that have been asked for."""
+    """The modules of a program that have been asked for.
 
-    def __init__(self, folder: Path, read: Callable[[Path], bytes]) -> None:
-        self.folder, self._read = folder, read
+    Args:
+        sources: The text of each file, by its path below the program's folder.
+        search_path: The folders in which the program finds its modules.
+    """
+
+    def __init__(self, sources: Mapping[Path, bytes], search_path: Sequence[Path]) -> None:
+        self._sources, self.search_path = sources, search_path
+        self._folders = {folder for path in sources for folder in path.parents}
         self.loaded: Dict[Path, File] = {}
 
     def at(self, path: Path) -> File:
         if path not in self.loaded:
-            parts = path.relative_to(self.folder).with_suffix("").parts
+            root = next(folder for folder in (*self.search_path, Path()) if folder in path.parents)
+            parts = path.relative_to(root).with_suffix("").parts
             name = ".".join(parts[:-1] if parts[-1] == "__init__" else parts)
-            self.loaded[path] = File(path, name, self._read(path))
+            self.loaded[path] = File(path, name, self._sources[path])
         return self.loaded[path]
+
+    def is_folder(self, path: Path) -> bool:
+        return path in self._folders
 
     def find(self, name: str, beside: Path) -> Optional[Path]:
         """Return the file of the module `name`, or its folder if it is a package without a file."""
-        for root in (beside, self.folder):
+        for root in (beside, *self.search_path) if name else ():
             base = root.joinpath(*name.split("."))
-            for path in (base / "__init__.py", base.with_name(f"{base.name}.py")):
-                if path.is_file():
+            for path in (base / "__init__.py", base.with_name(f"{base.name}.py"), base):
+                if path in self._sources or path in self._folders:
                     return path
-            if base.is_dir() and next(base.rglob("*.py"), None):
-                return base
         return None

@@ -3,7 +3,7 @@
 import contextlib
 import dataclasses
 from pathlib import Path
-from typing import Dict, List, Mapping, Optional, Sequence, Set, Tuple
+from typing import Dict, List, Optional, Sequence, Set
 
 import libcst as cst
 
@@ -15,7 +15,6 @@ from tf1compat.port.notebooks import Notebook
 from tf1compat.port.project import Project
 from tf1compat.port.python2 import translation
 from tf1compat.source.modules import ModuleSummary, read_module
-
 
 
 class Sources:

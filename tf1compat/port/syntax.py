@@ -5,7 +5,7 @@ import functools
 import json
 import keyword
 import re
-from typing import Container, Iterator, List, Optional, Sequence, Set, Union
+from typing import Container, Iterator, List, Optional, Sequence, Set, Union, cast
 
 import libcst as cst
 
@@ -211,3 +211,17 @@ def unused_name(wanted: str, taken: Container[str]) -> str:
         number += 1
         name = f"{wanted}_{number}"
     return name
+
+
+def class_name(function_name: str) -> str:
+    return "".join(word[:1].upper() + word[1:] for word in function_name.split("_"))
+
+
+def function(
+    name: str, parameters: Sequence[str], body: Sequence[cst.BaseStatement], decorator: Optional[Expression] = None
+) -> cst.FunctionDef:
+    """Return the definition of a function. Blank lines at the start of `body` are left out."""
+    lines = list(body) or [cst.parse_statement("pass")]
+    lines[0] = lines[0].with_changes(leading_lines=[empty for empty in lines[0].leading_lines if empty.comment])  # type: ignore[attr-defined]
+    definition = cast(cst.FunctionDef, cst.parse_statement(f"def {name}({', '.join(parameters)}): pass"))
+    return definition.with_changes(body=cst.IndentedBlock(lines), decorators=[cst.Decorator(decorator)] if decorator else [])

@@ -26,6 +26,7 @@ from tf1compat.port.analysis.flow import (
     Value,
     constant,
     known,
+    nodes_in,
     of_type,
     one,
 )
@@ -96,10 +97,16 @@ class Calls(Evaluator):
                 ]
                 if methods:
                     return self.call(frozenset(methods), node, arguments, is_callback or name == "call")
+        if isinstance(callee, Member) and callee.name == "format":
+            return self._formatted(callee.receiver, node, arguments)
         if isinstance(callee, Member) and isinstance(callee.receiver, Object) and not callee.receiver.is_instance:
             return self._container_method(callee.receiver, callee.name, node, arguments)
         if isinstance(callee, Member) and callee.name == "named tuple":
             return self._named_tuple(callee.receiver, node, arguments)  # type: ignore[arg-type]
+        if isinstance(callee, Imported) and callee.name.startswith(("numpy.random.", "random.")):
+            if callee.name.endswith(("RandomState", "default_rng", ".Random")):
+                return one(callee)
+            self.statement.draws_on_host = True
         if isinstance(callee, Imported):
             return self._library_function(callee.name.rpartition(".")[2], node, arguments)
         return self._unknown_function(node, arguments)
@@ -165,6 +172,12 @@ class Calls(Evaluator):
             if method.function:
                 self.invoke(method.function, instance, node, arguments)
         return one(instance)
+
+    def _formatted(self, template: Hashable, node: cst.CSTNode, arguments: Arguments) -> Value:
+        parts = [known(value) for value in (one(template), *(given.value for given in arguments.positional))]
+        if None in parts or arguments.named or arguments.others or str(parts[0]).count("{") != len(parts) - 1:
+            return self.derive(node, arguments.values(), in_graph=False)
+        return constant(str(parts[0]).format(*parts[1:]))
 
     def _named_tuple(self, fields: tuple, node: cst.CSTNode, arguments: Arguments) -> Value:
         items: Dict[Hashable, Argument] = dict(enumerate(arguments.positional))
@@ -236,6 +249,8 @@ class Calls(Evaluator):
             if isinstance(known(given[1]), str):
                 return self.attribute(given[0], str(known(given[1])), node).union(*given[2:])
             return UNKNOWN.union(*(cell.value for owner in of_type(given[0], Object) for cell in owner.cells.values()))
+        if name == "flatten" and of_type(given[0], Object):
+            return one(self.container("list", node, frozenset(nodes_in(given[0]))))
         if name in ("copy", "deepcopy"):
             return given[0]
         if name in _TYPE_TESTS or (name == "len" and not of_type(given[0], Node) and not self._is_built(given[0])):

@@ -183,6 +183,8 @@ class Evaluator(Machine):
         nodes = frozenset(of_type(owners, Node))
         if any(part.role is Role.VARIABLES for part in nodes):
             value |= nodes if is_slice else self.items(nodes, node)
+        elif any(part.role in (Role.METRIC, Role.INITIALIZER, Role.UPDATE) for part in nodes):
+            value |= nodes
         elif nodes or not of_type(owners, Object):
             value |= self.derive(node, nodes | key)
         return (value | self.read(node, cells).value if cells else value) or UNKNOWN
@@ -315,9 +317,8 @@ class Evaluator(Machine):
     def _evaluate_UnaryOperation(self, node: cst.UnaryOperation) -> Value:
         operand = self.evaluate(node.expression)
         if isinstance(node.operator, cst.Not):
-            return (
-                self.derive(node, operand, in_graph=False) if truth(operand) is None else constant(not truth(operand))
-            )
+            shapes = frozenset(part for part in of_type(operand, Node) if part.role is Role.SHAPE)
+            return self.derive(node, shapes, in_graph=False) if truth(operand) is None else constant(not truth(operand))
         return self.derive(node, operand)
 
     def _evaluate_Comparison(self, node: cst.Comparison) -> Value:
@@ -327,6 +328,7 @@ class Evaluator(Machine):
         if isinstance(operation, (cst.Is, cst.IsNot)) and operands == [constant(None)]:
             if all(isinstance(part, (Node, Object, Function)) for part in left):
                 return constant(isinstance(operation, cst.IsNot))
+            return UNKNOWN if known(left, _UNSURE) is _UNSURE else constant((known(left) is None) == isinstance(operation, cst.Is))
         result = _fold(operation, left, operands[0]) if len(operands) == 1 else _UNSURE
         if result is not _UNSURE:
             return constant(result)
@@ -343,8 +345,6 @@ class Evaluator(Machine):
         test, chosen, other = truth(self.evaluate(node.test)), self.evaluate(node.body), self.evaluate(node.orelse)
         if test is not None:
             return chosen if test else other
-        for part in nodes_in(chosen) ^ nodes_in(other):
-            part.optional |= part.statement is not self.statement
         return chosen | other
 
     def assign(self, target: cst.CSTNode, item: Argument) -> None:
@@ -352,6 +352,8 @@ class Evaluator(Machine):
             self.write(self.cell_named(target.value), item.value, target, item.node, item.read)
         elif isinstance(target, cst.Attribute):
             owners = [owner for owner in self.evaluate(target.value) if isinstance(owner, (Object, Frame, Class))]
+            if not owners:
+                self.outside_stores.append((self.statement, target))
             for owner in in_order(frozenset(owners)):
                 cell = (owner.frame if isinstance(owner, Class) else owner).cell(target.attr.value)  # type: ignore[attr-defined]
                 self.write(cell, item.value, target, item.node, item.read, replace=len(owners) == 1)

@@ -91,6 +91,10 @@ class Class:
             if isinstance(base, Class):
                 yield from base.lineage()
 
+    def derives_from(self, ending: str) -> bool:
+        """Return whether the name of one of its bases from outside the program ends with `ending`."""
+        return any(isinstance(base, Imported) and base.name.endswith(ending) for cls in self.lineage() for base in cls.bases)
+
 
 @dataclass(eq=False)
 class Partial:
@@ -178,10 +182,13 @@ class Node:
     #: The inputs that reach it through a collection, and not through any variable of the program.
     collected: Set["Node"] = field(default_factory=set)
     arguments: Dict[str, Value] = field(default_factory=dict)
-    #: Whether only some ways through the program lead from this op to where it is run.
-    optional: bool = False
     #: The gradient overrides in force where it was made: for each op type, the name of a registered gradient.
     overrides: Dict[object, object] = field(default_factory=dict)
+
+    @property
+    def is_monitor(self) -> bool:
+        """Whether it makes something that saves, restores and calls hooks around the program's runs."""
+        return self.name.startswith("train.") and self.name.endswith(("Session", "Supervisor"))
 
 
 @dataclass(eq=False)
@@ -265,6 +272,9 @@ class Statement:
     #: Counts the default graphs that the program has used so far.
     graph: int = 0
     scopes: Tuple[Scope, ...] = ()
+    overrides: Dict[object, object] = field(default_factory=dict)
+    #: Whether it takes a value from Python's or NumPy's random generator.
+    draws_on_host: bool = False
     values: Dict[cst.CSTNode, Value] = field(default_factory=dict)
     reads: Dict[cst.CSTNode, Read] = field(default_factory=dict)
     definitions: Dict[Cell, Definition] = field(default_factory=dict)
@@ -312,6 +322,10 @@ class Frame:
     def is_module(self) -> bool:
         return isinstance(self.node, cst.Module)
 
+    @property
+    def name(self) -> str:
+        return self.node.name.value if isinstance(self.node, (cst.FunctionDef, cst.ClassDef)) else ""
+
     def cell(self, key: Hashable) -> Cell:
         if key not in self.cells:
             self.cells[key] = Cell(self, key)
@@ -347,6 +361,7 @@ class Run:
     feeds: Optional[syntax.Expression]
     fetched: Set[Node] = field(default_factory=set)
     fed: Set[Node] = field(default_factory=set)
+    is_monitored: bool = False
 
 
 def contents(value: Value, seen: Optional[Set[Object]] = None) -> Iterator[Definition]:

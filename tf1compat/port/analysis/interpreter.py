@@ -1,7 +1,7 @@
 """Going through a program's statements, from its scripts into all that they import and call."""
 
 from pathlib import Path
-from typing import Callable, Dict, Hashable, List, Sequence, Set, Tuple
+from typing import Callable, Dict, Hashable, Iterator, List, Sequence, Set, Tuple
 
 import libcst as cst
 from libcst.helpers import get_full_name_for_node
@@ -20,8 +20,11 @@ from tf1compat.port.analysis.flow import (
     Imported,
     Node,
     Object,
+    Role,
     Scope,
+    Statement,
     Value,
+    ancestors,
     constant,
     known,
     of_type,
@@ -43,6 +46,8 @@ class Analysis(TensorFlowCalls):
         self.skipped: Set[Side] = set()
         self.taken: Set[Side] = set()
         self._both_ways = both_ways
+        #: The folders of the scripts so far. Imports look in the last one first.
+        self.script_folders: List[Path] = []
 
     def run_module(self, file: File, name: str) -> Frame:
         if file.path not in self.modules:
@@ -52,6 +57,9 @@ class Analysis(TensorFlowCalls):
                 self.write(frame.cell("__name__"), constant(name))
             self.run_block(frame, file.tree)
         return self.modules[file.path]
+
+    def statements(self) -> Iterator[Statement]:
+        return (statement for frame in self.frames for statement in frame.statements.values())
 
     def call_the_rest(self) -> None:
         """Call the functions that nothing has called. A method is called on each instance that there is."""
@@ -145,7 +153,7 @@ class Analysis(TensorFlowCalls):
 
         # The second turn sees what the first has left.
         for _ in range(2):
-            self.fork(turn, lambda: True, marks_ops=False)
+            self.fork(turn, lambda: True)
         if node.orelse:
             self.run_block(frame, node.orelse.body)
 
@@ -180,17 +188,16 @@ class Analysis(TensorFlowCalls):
             self.control_inputs |= context.inputs
         elif context.name == "gradient_override_map":
             for table in of_type(NOTHING.union(*context.arguments.values()), Object):
-                self.overrides = {**self.overrides, **{key: known(cell.value) for key, cell in table.cells.items()}}
+                named = {key: self.gradient_name(known) for key, cell in table.cells.items() for known in cell.current}
+                self.overrides = {**self.overrides, **named}
         elif context.name == "variable_scope":
             name = known(context.arguments.get("name_or_scope", NOTHING))
             may_reuse = truth(context.arguments.get("reuse", constant(False))) is not False
             may_reuse |= bool(of_type(context.arguments.get("name_or_scope", NOTHING), Node))
             self.scopes += (Scope(name if isinstance(name, str) else None, self.statement, may_reuse),)
-        elif context.name == "Session.as_default" or (
-            context.name.endswith("Session") and "graph" in context.arguments
-        ):
-            graphs = [part for part in context.inputs if part.name == "Graph"]
-            self.graph = graphs[0].order if graphs else self.graph
+        elif context.role is Role.SESSION:
+            graphs = [part.order for part in ancestors({context}) if part.name == "Graph"]
+            self.graph = max(graphs, default=self.graph)
 
     def _run_FunctionDef(self, node: cst.FunctionDef) -> None:
         value = self.evaluate(node)
@@ -239,18 +246,16 @@ class Analysis(TensorFlowCalls):
     def _import(self, name: str) -> Value:
         if "." in name:
             self._import(name.rpartition(".")[0])
-        path = None if name.partition(".")[0] == "tensorflow" else self.files.find(name, self._script_folder)
+        path = None if name.partition(".")[0] == "tensorflow" else self.files.find(name, self.script_folders[-1])
         if path is None:
             return one(Imported(name))
-        if path.is_dir() and path not in self.modules:
+        if self.files.is_folder(path) and path not in self.modules:
             self.modules[path] = Frame(File(path, name, b""), cst.Module([]), None, None, self.tick())
-        return one(self.modules[path] if path.is_dir() else self.run_module(self.files.at(path), name))
+        return one(self.modules[path] if self.files.is_folder(path) else self.run_module(self.files.at(path), name))
 
     def submodule(self, package: Frame, name: str) -> Value:
-        is_package = package.file.path.stem == "__init__" or package.file.path.is_dir()
+        is_package = package.file.path.stem == "__init__" or self.files.is_folder(package.file.path)
         return frozenset(of_type(self._import(f"{package.file.name}.{name}"), Frame)) if is_package else NOTHING
-
-    _script_folder: Path
 
 
 def analyse(files: Files, scripts: Sequence[Path], both_ways: Set[cst.If]) -> Analysis:
@@ -258,7 +263,8 @@ def analyse(files: Files, scripts: Sequence[Path], both_ways: Set[cst.If]) -> An
     while True:
         analysis = Analysis(files, both_ways)
         for script in scripts:
-            analysis._script_folder, analysis.graph = script.parent, analysis.tick()
+            analysis.script_folders.append(files.search_path[0] if script is scripts[0] else script.parent)
+            analysis.graph = analysis.tick()
             analysis.run_module(files.at(script), "__main__")
         analysis.call_the_rest()
         never_taken = {

@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from typing import Callable, Dict, FrozenSet, Hashable, Iterator, List, Optional, Sequence, Set, Tuple, Union
+from typing import Callable, Dict, FrozenSet, Hashable, Iterator, List, Optional, Sequence, Tuple, Union
 
 import libcst as cst
 
@@ -20,7 +20,6 @@ from tf1compat.port.analysis.flow import (
     Scope,
     Statement,
     Value,
-    ancestors,
     contents,
     nodes_in,
 )
@@ -38,6 +37,8 @@ class Machine:
         self.functions: List[Function] = []
         self.objects: List[Object] = []
         self.nodes: List[Node] = []
+        #: The assignments to attributes of objects from outside the program, such as its flags.
+        self.outside_stores: List[Tuple[Statement, cst.Attribute]] = []
         self.graph = 0
         self.scopes: Tuple[Scope, ...] = ()
         #: The ops of the enclosing `tf.control_dependencies` blocks.
@@ -56,7 +57,7 @@ class Machine:
     @contextlib.contextmanager
     def at(self, frame: Frame, node: cst.CSTNode) -> Iterator[Statement]:
         if node not in frame.statements:
-            frame.statements[node] = Statement(frame, node, self.tick(), graph=self.graph, scopes=self.scopes)
+            frame.statements[node] = Statement(frame, node, self.tick(), graph=self.graph, scopes=self.scopes, overrides=self.overrides)
         outer, self.statement = self.statement, frame.statements[node]
         self.statement.last = self.tick()
         try:
@@ -122,9 +123,8 @@ class Machine:
         node.inputs |= (nodes_in(inputs) | (self.control_inputs if role in (*_OPS, Role.TENSOR) else set())) - {node}
         return node
 
-    def fork(self, *branches: Branch, marks_ops: bool = True) -> bool:
+    def fork(self, *branches: Branch) -> bool:
         """Go through each branch from the present state, and leave the cells as any of them may."""
-        start = self.tick()
         outcomes: List[Tuple[Journal, bool]] = []
         for branch in branches:
             self._journals.append({})
@@ -141,19 +141,6 @@ class Machine:
             ]
             if states:
                 self._set(cell, frozenset().union(*states))
-                if marks_ops:
-                    _mark_optional_ops(states, start)
         return any(continues for _, continues in outcomes)
 
 
-def _mark_optional_ops(states: List[FrozenSet[Definition]], start: int) -> None:
-    """Mark the ops from before a fork to which a cell leads after some of its branches only."""
-    reached: List[Set[Node]] = []
-    for definitions in states:
-        held = nodes_in(NOTHING.union(*(definition.value for definition in definitions)))
-        ops = {node for node in held if node.role in _OPS}
-        if definitions:
-            reached.append(ancestors(ops))
-    for node in set().union(*reached) - set.intersection(*reached) if reached else ():
-        if node.order < start and node.role in (Role.UPDATE, Role.EFFECT):
-            node.optional = True

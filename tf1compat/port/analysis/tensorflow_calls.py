@@ -15,6 +15,8 @@ from tf1compat.port.analysis.flow import (
     Argument,
     Arguments,
     Constant,
+    Definition,
+    Frame,
     Function,
     Imported,
     Member,
@@ -23,7 +25,9 @@ from tf1compat.port.analysis.flow import (
     Partial,
     Role,
     Run,
+    Statement,
     Value,
+    ancestors,
     constant,
     contents,
     known,
@@ -33,6 +37,7 @@ from tf1compat.port.analysis.flow import (
 )
 
 _VARIABLE_COLLECTIONS = ("trainable_variables", "global_variables", "variables", "local_variables", "model_variables")
+_TENSOR_COLLECTIONS = ("losses", "regularization_losses", "summaries")
 _STATIC_MEMBERS = ("shape", "dtype", "name", "trainable", "device", "op", "ndims", "value")
 _VARIABLE_UPDATES = ("assign", "assign_add", "assign_sub", "scatter_update", "scatter_add", "scatter_sub")
 #: The functions among their arguments get arrays, or are called by no graph.
@@ -46,7 +51,11 @@ class TensorFlowCalls(Calls):
         #: The nodes that were added to each collection of each graph.
         self.collections: DefaultDict[Tuple[int, object], Set[Node]] = collections.defaultdict(set)
         #: The gradient functions that the program registers, by the names that it gives them.
-        self.gradients: Dict[object, Value] = {}
+        self.gradients: Dict[object, Argument] = {}
+        #: The calls of the functions from which Estimators get their input.
+        self.input_functions: Set[Frame] = set()
+        #: The statements that begin a new graph.
+        self.new_graphs: Set[Statement] = set()
         self._global_steps: Dict[int, Node] = {}
 
     def imported_member(self, owner: Imported, name: str) -> Value:
@@ -57,6 +66,8 @@ class TensorFlowCalls(Calls):
         return UNKNOWN if old.startswith("flags.FLAGS.") else one(Imported(dotted))
 
     def node_member(self, owner: Node, name: str, expression: cst.CSTNode) -> Value:
+        if owner.name == "train.Supervisor" and name in ("saver", "summary_writer", "coord", "save_path"):
+            return one(self.make(Role.OBJECT, f"Supervisor.{name}", expression))
         if owner.role is Role.SESSION and name != "run":
             return one(owner) if name in ("graph", "graph_def", "gpu_options") else one(Member(owner, name))
         if (owner.role is Role.ITERATOR and name == "initializer") or (
@@ -69,11 +80,17 @@ class TensorFlowCalls(Calls):
             and not name.startswith(("get", "set", "load", "save"))
         ):
             return one(self.make(Role.VARIABLES, "Layer.variables", expression, one(owner)))
+        if owner.role is Role.LAYER and name in ("kernel", "bias", "gamma", "beta", "embeddings"):
+            return one(self.make(Role.VARIABLE, "Layer.weight", expression, one(owner)))
+        if owner.role in (Role.LAYER, Role.DATASET, Role.ITERATOR) and name.endswith(("_size", "_types", "_shapes")):
+            return UNKNOWN
         if name in ("graph", "dtype"):
             return UNKNOWN
+        if name == "shape" and owner.role in (Role.VARIABLE, Role.INPUT):
+            return one(self.make(Role.SHAPE, "shape", expression, one(owner)))
         if name in _STATIC_MEMBERS and owner.role in (*TENSORS, Role.SHAPE):
             return self.derive(expression, one(owner), in_graph=False)
-        if name in ("c", "h", "values", "indices", "dense_shape") and owner.role in TENSORS:
+        if name in ("c", "h", "values", "indices", "dense_shape", "loc", "scale", "probs", "logits") and owner.role in TENSORS:
             return one(owner)
         return one(Member(owner, name))
 
@@ -87,6 +104,9 @@ class TensorFlowCalls(Calls):
             # The session of a function that nothing calls.
             fetched = {part.role for part in nodes_in(arguments.positional[0].value)}
             return self._run(node, _bind("Session.run", arguments)) if fetched else None
+        if isinstance(callee, Member) and isinstance(callee.receiver, Object) and callee.receiver.is_instance:
+            if not callee.function and callee.receiver.type.derives_from("Cell") and callee.name == "zero_state":  # type: ignore[union-attr]
+                return one(self.make(Role.TENSOR, "Layer.zero_state", node, arguments.values()))
         if isinstance(callee, Member) and callee.name == "gradient_override_map":
             return self._call_function(callee.name, expression=node, arguments=arguments)
         name = old_names.canonical(callee.name) if isinstance(callee, Imported) else None
@@ -97,6 +117,11 @@ class TensorFlowCalls(Calls):
             self.call(main.value if main else self.cell_named("main").value, node, Arguments([], {}, UNKNOWN))
         if name == "reset_default_graph":
             self.graph = self.tick()
+        if name in ("reset_default_graph", "Graph", "keras.backend.clear_session"):
+            self.new_graphs.add(self.statement)
+        if name == "make_template":
+            function = _bind(name, arguments).get("func_", Argument(UNKNOWN)).value
+            return self.statement.values.get(node) or one(Partial(function, Arguments([], {}), self.tick()))
         if roles.PLAIN.fullmatch(name) or name == "reset_default_graph":
             return UNKNOWN
         return self._call_function(name, node, arguments)
@@ -106,20 +131,44 @@ class TensorFlowCalls(Calls):
         values = {key: argument.value for key, argument in given.items()}
         if name.endswith("global_step") and role is Role.VARIABLE:
             return self._global_step(name, expression)
-        if name == "get_collection" or name.endswith(("merge_all", "get_total_loss", "get_losses")):
+        if name == "get_collection" or name.endswith(("merge_all", "get_total_loss", "get_losses", "get_regularization_loss", "get_regularization_losses")):
             return self._collection(name, expression, values)
-        if role is Role.GROUP and {part.role for part in nodes_in(arguments.values())} == {Role.INITIALIZER}:
+        if name == "group" and {part.role for part in nodes_in(arguments.values())} == {Role.INITIALIZER}:
             role = Role.INITIALIZER
         node = self.make(role, name, expression, arguments.values())
         node.arguments = values
         if name == "estimator.Estimator" or name.endswith("TPUEstimator"):
             self._call_model_function(values.get("model_fn", NOTHING), node)
+        elif name in ("estimator.TrainSpec", "estimator.EvalSpec"):
+            self._call_input_function(expression, arguments)
+        elif name == "RegisterGradient":
+            node.arguments = {"name": one(self._name_of(next(iter(given.values()))))}
         elif name not in _NO_CALLBACKS and role is not Role.OBJECT:
             self._call_back_with_tensors(node, arguments)
         self._collect(node)
+        if name.endswith("create_train_op"):
+            node.role = Role.EFFECT
+            node.collected |= self.collections[self.graph, "update_ops"]
+            node.inputs |= node.collected
         if role is Role.METRIC:
             return self._metric(node, expression)
         return one(node)
+
+    def _name_of(self, given: Argument) -> object:
+        """Return a gradient's name, or the place where the program works it out."""
+        definitions = given.read.definitions if given.read else ()
+        return known(given.value) or frozenset(definitions)
+
+    def gradient_name(self, entry: Definition) -> object:
+        """Return the name that an entry of an override map gives, in the form under which `gradients` has it."""
+        return self._name_of(Argument(entry.value, None, entry.source))
+
+    def _call_input_function(self, expression: cst.CSTNode, arguments: Arguments) -> None:
+        outer, self.graph = self.graph, self.tick()
+        self._call_back(expression, arguments, UNKNOWN)
+        self.call(frozenset(of_type(arguments.values(), Partial)), expression, Arguments([], {}, UNKNOWN))
+        self.input_functions.update(frame for frame in self.statement.callees.values() if frame.call is expression)
+        self.graph = outer
 
     def _global_step(self, name: str, expression: cst.CSTNode) -> Value:
         node = self.make(Role.VARIABLE, name, expression)
@@ -140,6 +189,8 @@ class TensorFlowCalls(Calls):
             keys = ["summaries"]
         elif roles.LOSSES.fullmatch(node.name):
             keys = ["losses"]
+        elif node.name == "losses.add_loss":
+            keys = ["losses"]
         elif node.name == "add_to_collection":
             keys = [_key(node.arguments.get("name", NOTHING))]
         elif node.name.endswith(("batch_norm", "batch_normalization")) and roles.LAYER_FUNCTIONS.fullmatch(node.name):
@@ -150,15 +201,22 @@ class TensorFlowCalls(Calls):
             keys = ["update_ops"]
         elif node.role is Role.VARIABLE:
             keys = [known(listed.value) for listed in contents(node.arguments.get("collections", NOTHING))]
+        if node.name.endswith("apply_regularization"):
+            keys = ["regularization_losses"]
         for key in keys:
-            self.collections[self.graph, key].add(node)
+            self.collections[self.graph, ("of variables", key) if node.role is Role.VARIABLE else key].add(node)
 
     def _collection(self, name: str, expression: cst.CSTNode, values: Dict[str, Value]) -> Value:
         key = {"summary.merge_all": "summaries", "get_collection": _key(values.get("key", NOTHING))}.get(name, "losses")
+        key = "regularization_losses" if "regularization" in name else key
         members = self.collections[self.graph, key] | self.collections[self.graph, None]
+        if name.endswith("get_total_loss"):
+            members |= self.collections[self.graph, "regularization_losses"]
         if key == "update_ops":
             role = Role.UPDATE
-        elif key in _VARIABLE_COLLECTIONS or (members and all(part.role is Role.VARIABLE for part in members)):
+        elif key in _VARIABLE_COLLECTIONS or any(
+            self.collections[self.graph, ("of variables", name)] for name in (key, None) if not key or not members and key not in _TENSOR_COLLECTIONS
+        ):
             role, members = Role.VARIABLES, set()
         else:
             role = Role.TENSOR
@@ -195,10 +253,13 @@ class TensorFlowCalls(Calls):
 
     def _call_object(self, callee: Node, expression: cst.CSTNode, arguments: Arguments) -> Value:
         if callee.name == "RegisterGradient":
-            self.gradients[known(next(iter(callee.arguments.values()), NOTHING))] = arguments.values()
+            self.gradients[next(iter(callee.arguments["name"]))] = arguments.positional[0]
+            self.make(Role.SESSION, "RegisterGradient.call", expression)
             return arguments.values()
         if callee.name == "function.Defun":
             return arguments.values()
+        if callee.role is Role.OBJECT and "initializer" in callee.name:
+            return one(self.make(Role.RANDOM, "call", expression, arguments.values()))
         operands = arguments.values() | one(callee)
         if callee.role is Role.LAYER and any(part.role in TENSORS for part in nodes_in(operands)):
             node = self.make(Role.TENSOR, "Layer.call", expression, operands)
@@ -213,12 +274,13 @@ class TensorFlowCalls(Calls):
         if method == "gradient_override_map":
             return self._call_function(method, expression, arguments)
         if owner.role is Role.SESSION and method == "run":
-            return self._run(expression, _bind(name, arguments))
+            is_monitored = any(part.is_monitor for part in ancestors({owner}))
+            return self._run(expression, _bind(name, arguments), is_monitored)
         if method in ("eval", "run") and owner.role not in (Role.OBJECT, Role.SESSION):
             fetches = Argument(one(owner), expression.func.value)  # type: ignore[attr-defined]
             return self._run(expression, {"fetches": fetches, **_bind("Tensor.eval", arguments)})
         if owner.role is Role.SESSION:
-            if method == "should_stop":
+            if method in ("should_stop", "request_stop", "stop"):
                 return UNKNOWN
             role = Role.TENSOR if method == "get_tensor_by_name" else Role.SESSION
         elif owner.role is Role.SCOPE:
@@ -228,21 +290,33 @@ class TensorFlowCalls(Calls):
             role = Role.UPDATE if method in ("minimize", "apply_gradients") else Role.TENSOR
         elif owner.role is Role.DATASET:
             role = Role.ITERATOR if method.endswith("_iterator") else Role.DATASET
-        elif owner.role is Role.ITERATOR:
-            role = Role.INITIALIZER if method == "make_initializer" else Role.EFFECT
+        elif owner.role is Role.ITERATOR and method == "string_handle":
+            role = Role.OBJECT
+        elif owner.role is Role.ITERATOR or owner.name.endswith(("from_string_handle", "Reader")):
+            role, name = Role.INITIALIZER if method == "make_initializer" else Role.EFFECT, f"Iterator.{method}"
+        elif method == "load" and owner.role is Role.VARIABLE:
+            role = Role.OBJECT
+        elif method == "sample":
+            role = Role.RANDOM
+        elif owner.name.endswith("Estimator"):
+            self._call_input_function(expression, arguments)
+            return UNKNOWN
         elif method in _VARIABLE_UPDATES:
             role, name = Role.EFFECT, f"Variable.{method}"
-        elif owner.role is Role.SHAPE or method in ("get_shape", "as_list"):
+        elif method == "get_shape":
+            role = Role.SHAPE
+        elif owner.role is Role.SHAPE:
             return self.derive(expression, operands, in_graph=False)
         elif method == "set_shape":
             role = Role.SHAPE
         elif owner.name == "train.ExponentialMovingAverage":
-            role, name = Role.UPDATE if method == "apply" else Role.VARIABLE, f"MovingAverage.{method}"
+            role = {"apply": Role.UPDATE, "average": Role.TENSOR}.get(method, Role.OBJECT)
+            name = f"MovingAverage.{method}"
         elif owner.role is Role.LAYER and method == "apply":
             return self._call_object(owner, expression, arguments)
         elif owner.role in (Role.OBJECT, Role.LAYER) and method not in ("lookup", "size", "zero_state"):
             self._call_back(expression, arguments, UNKNOWN)
-            if owner.name == "train.Saver":
+            if owner.name in ("train.Saver", "Supervisor.saver"):
                 self.make(Role.OBJECT, f"Saver.{method}", expression)
             return UNKNOWN
         node = self.make(role, name, expression, operands)
@@ -251,7 +325,7 @@ class TensorFlowCalls(Calls):
             self._call_back_with_tensors(node, arguments)
         return one(node)
 
-    def _run(self, call: cst.CSTNode, given: Dict[str, Argument]) -> Value:
+    def _run(self, call: cst.CSTNode, given: Dict[str, Argument], is_monitored: bool = False) -> Value:
         assert isinstance(call, cst.Call)
         fetches, feeds = given.get("fetches"), given.get("feed_dict", Argument(NOTHING))
         if not fetches or not fetches.node:
@@ -260,6 +334,7 @@ class TensorFlowCalls(Calls):
             self.statement.runs[call] = Run(self.statement, call, fetches.node, feeds.node)
             self.runs.append(self.statement.runs[call])
         run = self.statement.runs[call]
+        run.is_monitored |= is_monitored
         run.fetched |= nodes_in(fetches.value)
         for feed_dict in of_type(feeds.value, Object):
             run.fed |= nodes_in(self.items(one(feed_dict), call))

@@ -7,7 +7,10 @@ from typing import Callable, DefaultDict, Dict, Hashable, Iterable, List, Option
 import libcst as cst
 
 from tf1compat.port import syntax
-from tf1compat.port.analysis.flow import Frame, Role, Statement
+from tf1compat.port.analysis.flow import Frame, Node, Role, Statement
+from tf1compat.port.files import File
+from tf1compat.port.plan import state
+from tf1compat.port.plan.guards import ALWAYS, either
 from tf1compat.port.plan.slices import Slicer, nodes_of
 from tf1compat.port.plan.stages import EFFECTS
 from tf1compat.port.plan.steps import Step
@@ -96,7 +99,7 @@ class Segmenter:
             touched[segment][1].update(writes)
         return segments
 
-    def _is_around_runs(self, file, block: cst.CSTNode) -> bool:  # type: ignore[no-untyped-def]
+    def _is_around_runs(self, file: File, block: cst.CSTNode) -> bool:
         owner = file.parents[block]
         return owner in self.stages.around_runs or (
             file.parents.get(owner) in self.stages.around_runs and not isinstance(owner, syntax.CONTROL)
@@ -121,13 +124,13 @@ class Segmenter:
         """Return what two blocks must have in common to be one segment: above all, the steps that may run them."""
         frames = {statement.frame for statement in block}
         made = nodes_of(self.uses, block)
-        is_free = not any(node.role in EFFECTS or node in self._collected or node.name in GRADIENTS for node in made)
+        is_free = all(map(self._is_free, made))
         allowed = set()
         for step in self.steps:
             for frame in frames & {statement.frame for statement in step.slice.statements}:
                 own = [statement for statement in block if statement.frame is frame]
                 if step.run and (not step.slice.statements.isdisjoint(own) or (is_free and self._may_run(step, own))):
-                    allowed.add((step, frame))
+                    allowed.add((step, frame, either(step.guards.get(statement, ALWAYS) for statement in own)))
         updates = any(node.role is Role.UPDATE or node.name in GRADIENTS for node in made)
         is_assignment = any(node.role is Role.EFFECT and not node.name.startswith("Iterator") for node in made)
         # Statements before and after a call of another split function must not be one segment, or it would need itself.
@@ -154,8 +157,11 @@ class Segmenter:
         return (
             slicer.slice.inputs.keys() <= step.slice.inputs.keys()
             and all(statement.frame is statements[0].frame for statement in extra)
-            and not any(
-                node.role in EFFECTS or node in self._collected or node.name in GRADIENTS
-                for node in nodes_of(self.uses, extra)
-            )
+            and step.guards.keys().isdisjoint(slicer.slice.statements)
+            and all(map(self._is_free, nodes_of(self.uses, extra)))
         )
+
+    def _is_free(self, node: Node) -> bool:
+        """Return whether a step may make `node` needlessly, since TensorFlow then leaves it out."""
+        has_state = node.role in (*EFFECTS, Role.RANDOM, Role.OPTIMIZER) or state.builds_lazily(node)
+        return not (has_state or node in self._collected or node.name in (*GRADIENTS, "gradients", "parameter", "py_func", "Print"))

@@ -32,10 +32,11 @@ class Slicer:
 
     def add_needs(self, needs: Needs) -> "Slicer":
         for use in needs.uses:
+            is_given = any(map(self.uses.is_input, use.definitions))
             for definition in sorted(use.definitions, key=lambda known: known.statement.first):
                 if use.slot in self.fed or self.uses.is_input(definition):
                     self.slice.inputs.setdefault(use.slot, definition)
-                else:
+                elif not is_given or self.stages.carries(definition.value):
                     self.add(definition.statement)
             for statement in () if use.slot in self.fed else use.fillers:
                 self.add(statement)
@@ -53,7 +54,7 @@ class Slicer:
     def add_effects(self, nodes: Iterable[Node], fed: FrozenSet[Node] = frozenset()) -> "Slicer":
         """Add what `nodes` depend on without being handed it: ops that they wait for, and members of collections."""
         for node in ancestors(set(nodes), fed):
-            for needed in [node] if node.role in EFFECTS and node not in fed else ():
+            for needed in [node] if node.role in EFFECTS and node not in fed and node in self.stages.computed else ():
                 self.add(self.stages.outermost(needed.statement))
             for member in node.collected:
                 self.add(self.stages.outermost(member.statement))
@@ -63,6 +64,10 @@ class Slicer:
         if statement not in self._seen:
             self._seen.add(statement)
             self.add_needs(self.uses.of(statement))
+            for read in [read for known in statement.definitions.values() for read in known.cell.reads if known in read.definitions]:
+                sets_shape = any(node.name.endswith(".set_shape") and node.expression.func.value is read.node for node in read.statement.nodes.values())  # type: ignore[attr-defined]
+                if sets_shape and read.statement.node in self.stages.moved:
+                    self.add(read.statement)
             for header in headers_around(statement, self.stages.building_control(statement)):
                 self._follow(header)
 

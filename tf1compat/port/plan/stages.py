@@ -5,13 +5,14 @@ stays whole, and the steps call it. One that does both is *split*: its computing
 """
 
 import collections
-from typing import DefaultDict, Iterator, List, Set
+from typing import DefaultDict, Dict, Iterator, List, Set
 
 import libcst as cst
 
 from tf1compat.port import syntax
 from tf1compat.port.analysis import roles
 from tf1compat.port.analysis.flow import (
+    NOTHING,
     Definition,
     Frame,
     Node,
@@ -20,6 +21,7 @@ from tf1compat.port.analysis.flow import (
     Statement,
     Value,
     ancestors,
+    known,
     nodes_in,
     of_type,
 )
@@ -38,6 +40,13 @@ _PER_STEP_NAMES = (
     "Layer.call",
     "TensorArray",
     "add_to_collection",
+    "MovingAverage.average",
+    "data.Iterator.from_string_handle",
+    "losses.get_regularization_loss",
+    "losses.get_regularization_losses",
+    "losses.get_total_loss",
+    "losses.get_losses",
+    "contrib.losses.get_total_loss",
 )
 
 
@@ -48,6 +57,8 @@ class Stages:
         self._late = late
         self.fed: Set[Node] = {node for run in analysis.runs for node in run.fed}
         self.computed = self._computed_nodes()
+        #: The initializers that take variables back to their start, after steps have changed them.
+        self.restarts = _restarts(analysis)
         #: The functions and modules that are split.
         self.split: Set[cst.CSTNode] = set(also_split)
         #: The statements of each piece of syntax, one for each call of its function.
@@ -86,7 +97,17 @@ class Stages:
                 if (user.role in _COMPUTED or user.name == "collected") and user not in computed:
                     computed.add(user)
                     pending.append(user)
-        return {node for node in computed if not _is_in_own_graph(node)}
+        return {node for node in computed if not self.is_in_own_graph(node)}
+
+    def is_in_own_graph(self, node: Node) -> bool:
+        """Return whether a function that a dataset, a Keras model or an Estimator's input is made by makes `node`."""
+        for statement in (node.statement, *node.statement.frame.callers()):
+            frame = statement.frame
+            made = frame.caller and frame.caller.nodes.get(frame.call)  # type: ignore[arg-type]
+            if frame in self.analysis.input_functions or (made and frame.is_callback and made.role in (Role.DATASET, Role.LAYER, Role.OBJECT) and not made.name.endswith("Estimator")):
+                return True
+        given_to = node.statement.nodes.get(node.statement.file.parents.get(node.expression))  # type: ignore[arg-type]
+        return node.name == "parameter" and given_to is not None and given_to.role in (Role.DATASET, Role.LAYER)
 
     def _varies(self, node: Node) -> bool:
         if node.role in (Role.RANDOM, Role.GROUP, *EFFECTS) or node.expression in self._late:
@@ -141,12 +162,14 @@ class Stages:
     def _must_be_split(self, frame: Frame) -> bool:
         if not isinstance(frame.node, (cst.FunctionDef, cst.Lambda)):
             return True
+        if frame.receiver and frame.receiver.type.derives_from("Hook"):  # type: ignore[union-attr]
+            return True
         if any(outer.frame.is_callback for outer in frame.callers()) or frame.is_callback:
             return any(statement.runs for statement in frame.statements.values())
         made = [node for statement in frame.statements.values() for node in statement.nodes.values()]
         outlasting = (Role.INPUT, Role.INITIALIZER)
         return any(statement.runs for statement in frame.statements.values()) or any(
-            node.role in outlasting or node.name == "train.Saver" or node in self.fed for node in made
+            node.role in outlasting or node.name == "train.Saver" or node.is_monitor or node in self.fed for node in made
         )
 
     def _can_be_visible(self, frame: Frame) -> bool:
@@ -175,7 +198,7 @@ class Stages:
             inside = set(_statements_below(frame))
             for statement in inside:
                 for read in statement.reads.values():
-                    if any(self._is_attribute(known) and known.statement not in inside for known in read.definitions):
+                    if any(self._is_attribute(each) and each.statement not in inside for each in read.definitions):
                         if self.carries(read.value) and all(
                             self.is_visible(d.statement.frame) for d in read.definitions
                         ):
@@ -215,9 +238,10 @@ class Stages:
         ):
             return True
         if isinstance(statement.node, (cst.If, cst.While)):
-            return self.is_computed(statement.values[statement.node.test])
-        if any(node.role is Role.DATASET or node.name.endswith("Estimator") for node in statement.nodes.values()):
-            return False  # The functions that it is given compute in graphs of their own.
+            tested = nodes_in(statement.values[statement.node.test]) & self.computed
+            return any(node.role is Role.SHAPE for node in tested)
+        if any(node.name.endswith("Estimator") for node in statement.nodes.values()):
+            return False  # Its model function computes in graphs of its own.
         return any(self.computed.intersection(inner.nodes.values()) for inner in self.called_whole(statement))
 
     def called_whole(self, statement: Statement) -> Iterator[Statement]:
@@ -252,16 +276,30 @@ def _statements_below(frame: Frame) -> Iterator[Statement]:
         yield from statement.subtree()
 
 
-def _is_in_own_graph(node: Node) -> bool:
-    """Return whether a function that a dataset or a Keras layer is given makes `node`."""
-    frame = node.statement.frame
-    while frame.caller:
-        made = frame.caller.nodes.get(frame.call)  # type: ignore[arg-type]
-        if made and made.role in (Role.DATASET, Role.LAYER):
-            return True
-        frame = frame.caller.frame
-    given_to = node.statement.nodes.get(node.statement.file.parents.get(node.expression))  # type: ignore[arg-type]
-    return node.name == "parameter" and bool(given_to) and given_to.role in (Role.DATASET, Role.LAYER)  # type: ignore[union-attr]
+def _restarts(analysis: Analysis) -> Set[Node]:
+    initializers: DefaultDict[int, Set[Node]] = collections.defaultdict(set)
+    first_step: Dict[int, int] = {}
+    restarted = set()
+    for run in sorted(analysis.runs, key=lambda run: run.statement.first):
+        if any(node.role in EFFECTS for node in ancestors(run.fetched)):
+            first_step.setdefault(run.statement.graph, run.statement.first)
+    for run in analysis.runs:
+        graph = run.statement.graph
+        for node in ancestors(run.fetched):
+            if node.name in ("global_variables_initializer", "variables_initializer") and not resets_metrics(node):
+                initializers[graph].add(node)
+                is_rebuilt = any(run.statement.first > each.first and each.last > first_step.get(graph, 0) for each in analysis.new_graphs)
+                is_whole = node.name.startswith("global")
+                if is_whole and run.statement.last > first_step.get(graph, run.statement.last) and not is_rebuilt:
+                    restarted.add(graph)
+    return {node for graph in restarted for node in initializers[graph]}
+
+
+def resets_metrics(initializer: Node) -> bool:
+    return initializer.name == "local_variables_initializer" or any(
+        known(part.arguments.get("key", NOTHING)) == "local_variables" or part.name == "local_variables"
+        for part in ancestors({initializer})
+    )
 
 
 def is_getter(function: cst.CSTNode) -> bool:

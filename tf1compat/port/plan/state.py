@@ -13,7 +13,7 @@ from tf1compat.port.analysis.flow import NOTHING, Frame, Node, Role, Statement, 
 from tf1compat.port.plan.stages import Stages
 
 _LASTING = (Role.VARIABLE, Role.LAYER, Role.OPTIMIZER, Role.METRIC, Role.ITERATOR)
-_NOT_NEW = ("collected", "MovingAverage.average", "train.get_global_step", "train.get_or_create_global_step")
+_NOT_NEW = ("collected", "Layer.weight", "train.get_global_step", "train.get_or_create_global_step")
 _SCOPE_DEFAULTS = ("initializer", "regularizer", "custom_getter", "dtype", "constraint")
 _DEFAULT_NAME = ("default",)
 
@@ -39,7 +39,7 @@ class Site(NamedTuple):
 def is_lasting(node: Node) -> bool:
     if node.role in _LASTING:
         return node.name not in _NOT_NEW
-    return node.role is Role.OBJECT and ("lookup." in node.name or node.name == "train.ExponentialMovingAverage")
+    return node.role is Role.OBJECT and (("lookup." in node.name and "Initializer" not in node.name) or node.name.endswith("Reader") or node.name == "train.ExponentialMovingAverage")
 
 
 def is_applied_layer(node: Node) -> bool:
@@ -56,7 +56,11 @@ def builds_lazily(node: Node) -> bool:
 
 
 def nodes_below(statement: Statement) -> Iterator[Node]:
-    return (node for inner in statement.subtree() for node in inner.nodes.values())
+    """Yield the nodes that `statement` makes, but not in a function that it gives to a dataset."""
+    yield from statement.nodes.values()
+    for frame in statement.callees.values():
+        if getattr(statement.nodes.get(frame.call), "role", None) is not Role.DATASET:  # type: ignore[arg-type]
+            yield from nodes_in_frame(frame)
 
 
 def nodes_in_frame(frame: Frame) -> Iterator[Node]:
@@ -71,7 +75,8 @@ def sites_of(stages: Stages, statement: Statement) -> List[Site]:
             found[call] = Site(statement, call, Makes.OBJECT if is_lasting(node) else Makes.APPLIED_LAYER)
     for frame in statement.callees.values():
         made = list(nodes_in_frame(frame))
-        if isinstance(frame.call, cst.Call) and frame.node not in stages.split:
+        is_for_dataset = getattr(statement.nodes.get(frame.call), "role", None) is Role.DATASET  # type: ignore[arg-type]
+        if isinstance(frame.call, cst.Call) and frame.node not in stages.split and not is_for_dataset:
             if any(is_lasting(node) or is_applied_layer(node) for node in made):
                 makes = Makes.FUNCTION if frame.is_callback or stages.computed.intersection(made) else Makes.OBJECT
                 others = found[frame.call].callees if frame.call in found else ()
@@ -185,3 +190,10 @@ def divergence(first: Node, second: Node) -> Optional[Tuple[Chain, Chain]]:
         if one[0] is not other[0] or one[1] is not other[1]:
             return chains[0][depth:], chains[1][depth:]
     return None
+
+
+def is_in_loop(node: Node, outside: Statement) -> bool:
+    """Return whether `node` may be made several times for one run of the statement `outside`."""
+    around = {outer for each in (outside, *outside.frame.callers()) for outer in each.file.control_around(each.node)}
+    loops = (outer for statement, _ in chain_to(node) for outer in statement.file.control_around(statement.node))
+    return any(isinstance(outer, syntax.LOOPS) and outer not in around for outer in loops)

@@ -1,16 +1,19 @@
 """Turning each run into a step: what it computes, what it is given, and where it is defined."""
 
+import dataclasses
 from dataclasses import dataclass, field
-from typing import List, Optional, Set, Union
+from typing import Any, Dict, List, Optional, Set, Union
 
 import libcst as cst
 
-from tf1compat.port.analysis.flow import Cell, Frame, Node, Object, Role, Run, Statement, ancestors
+from tf1compat.port import syntax
+from tf1compat.port.analysis import roles
+from tf1compat.port.analysis.flow import NOTHING, Cell, Frame, Node, Object, Role, Run, Statement, ancestors, of_type
 from tf1compat.port.plan.feeds import Feeds, Passing, feeds_of
 from tf1compat.port.plan.paths import Paths, Place, method_place
 from tf1compat.port.plan.slices import Slice, Slicer, nodes_of
 from tf1compat.port.plan.stages import EFFECTS
-from tf1compat.port.plan.uses import Needs, Uses
+from tf1compat.port.plan.uses import Needs, Use, Uses
 
 
 @dataclass(eq=False)
@@ -31,25 +34,71 @@ class Step:
     anchor: Optional[cst.CSTNode] = None
     #: The calls through which the step is handed down to its site, innermost first.
     handed_through: List[Frame] = field(default_factory=list)
+    #: The tensors that hooks ask for.
+    shown: List[Use] = field(default_factory=list)
+    #: For a step that only makes variables: the statements that do, and whether it is traced after its site.
+    roots: List[Statement] = field(default_factory=list)
+    follows_site: bool = False
+    #: The `guards.Guard` of each statement that does not always run.
+    guards: Dict[Statement, Any] = field(default_factory=dict)
 
     @property
     def chain(self) -> List[Statement]:
         return [self.site, *self.site.frame.callers()]
 
 
-def step_for(uses: Uses, run: Run) -> Step:
-    feeds = feeds_of(uses, run)
+def steps_for(uses: Uses, run: Run) -> List[Step]:
+    """Return the step for `run`, or one for each model that its fetches may be taken from."""
+    values = (run.statement.values.get(name, NOTHING) for name in syntax.free_names(run.fetches))
+    choices = ([made for made in of_type(value, Object) if made.is_instance] for value in values)
+    models = next((models for models in choices if len(models) > 1), [])
+    parts = [_parts_of(uses.stages.analysis.objects, model) for model in models]
+    others = [set().union(*parts) - own for own in parts]
+    return [_step_for(uses, Uses(uses.stages, excluded), run, excluded) for excluded in others] or [_step_for(uses, uses, run, set())]
+
+
+def _parts_of(objects: List[Object], model: Object) -> Set[Object]:
+    """Return `model`, and the objects that its methods make."""
+    return {model, *(made for made in objects if _is_made_by(made.statement, {model}))}
+
+
+def _is_made_by(statement: Statement, models: Set[Object]) -> bool:
+    return any(outer.frame.receiver in models for outer in (statement, *statement.frame.callers()))
+
+
+def _step_for(uses: Uses, narrowed: Uses, run: Run, excluded: Set[Object]) -> Step:
+    if excluded:
+        fetched, fed_nodes = ({node for node in nodes if not _is_made_by(node.statement, excluded)} for nodes in (run.fetched, run.fed))
+        run = dataclasses.replace(run, fetched=fetched, fed=fed_nodes)
+    feeds = feeds_of(narrowed, run)
     fed = frozenset(feeds.keys.values())
-    result = uses.of_expression(run.statement, run.fetches)
+    result = narrowed.of_expression(run.statement, run.fetches)
+    uses.to_name.update(narrowed.to_name)
     slicer = Slicer(uses, fed, run.statement).add_needs(result).add_effects(run.fetched, frozenset(run.fed))
+    shown = _shown_to_hooks(uses, run, slicer) if run.is_monitored and slicer.slice.statements else []
     if feeds.passing is Passing.BY_NAME and not fed >= slicer.slice.inputs.keys():
         # A key may name one placeholder of a list that the step takes whole.
         if any(isinstance(cell.owner, Object) and not cell.owner.is_instance for cell in fed):
             feeds.passing = Passing.BY_SPEC
-    effects = {
-        node for node in ancestors(run.fetched, frozenset(run.fed)) if node.role in EFFECTS and node not in run.fed
-    }
-    return Step(run.statement, slicer.slice, run, feeds, result, effects)
+    if feeds.written and any(node.role is Role.INITIALIZER for node in run.fetched):
+        feeds.passing = Passing.BY_SPEC
+    needed = ancestors(run.fetched, frozenset(run.fed))
+    effects = {node for node in needed if node.role in EFFECTS and node not in run.fed}
+    return Step(run.statement, slicer.slice, run, feeds, result, effects, shown=shown)
+
+
+def _shown_to_hooks(uses: Uses, run: Run, slicer: Slicer) -> List[Use]:
+    """Add to a step the tensors that hooks ask for, as far as it has the inputs for them."""
+    shown = []
+    for node in uses.stages.analysis.nodes:
+        if node.name in roles.HOOK_REQUESTS and uses.stages.is_visible(node.statement.frame):
+            for use in uses.of_expression(node.statement, node.expression).uses:
+                own = Slicer(uses, slicer.fed).add_needs(Needs([use])).slice
+                is_same_graph = all(known.statement.graph == run.statement.graph for known in use.definitions)
+                if is_same_graph and own.inputs.keys() <= slicer.slice.inputs.keys():
+                    slicer.add_needs(Needs([use]))
+                    shown.append(use)
+    return shown
 
 
 class Placer:
@@ -74,8 +123,8 @@ class Placer:
             for definition in use.definitions
         )
 
-    def place(self, step: Step) -> bool:
-        """Choose where `step` is defined, and return whether there is such a place."""
+    def place(self, step: Step, least_depth: int = 0) -> bool:
+        """Choose where `step` is defined, at least so many calls up from its site. Return whether there is a place."""
         frames = {statement.frame for statement in step.slice.statements if not self.is_beside_site(step, statement)}
         cells = [cell for cell, definition in step.slice.inputs.items() if self.uses.is_input(definition)]
         site = step.site.frame
@@ -84,17 +133,19 @@ class Placer:
             frame for frame in frames | {cell.owner for cell in cells} if frame in live or frame in site.enclosing()
         ]
         is_own = [frame for frame in is_own if frame.receiver is None or frame in live]
-        if not is_own and not site.is_module:
+        if not is_own and not least_depth and (not site.is_module or len(self._owners(frames, cells)) == 1):
             for method in self._methods(site, frames, cells):
                 if self._serves(method_place(method), frames, cells) and self.paths.reaches(
                     Place(site), method.receiver
                 ):
                     step.place = method_place(method)
                     return True
-        for depth, frame in enumerate(live):
+        for depth, frame in list(enumerate(live))[least_depth:]:
             for home in frame.enclosing() if depth == 0 else [frame]:
                 lifted = (
-                    home.parent
+                    step.run
+                    and not depth
+                    and home.parent
                     and home is not live[-1]
                     and home not in is_own
                     and self._serves(Place(home.parent), frames, cells)
@@ -102,6 +153,7 @@ class Placer:
                 if not lifted and self._serves(Place(home), frames, cells):
                     if (
                         frame is site
+                        and step.run
                         and home not in is_own
                         and not home.is_module
                         and depth + 1 < len(live)
@@ -112,6 +164,10 @@ class Placer:
                     step.anchor = self._anchor(step, home)
                     return True
         return False
+
+    @staticmethod
+    def _owners(frames: Set[Frame], cells: List[Cell]) -> Set[Optional[Object]]:
+        return {frame.receiver for frame in (*frames, *(cell.definitions[0].statement.frame for cell in cells))}
 
     @staticmethod
     def _methods(site: Frame, frames: Set[Frame], cells: List[Cell]) -> List[Frame]:
@@ -127,6 +183,8 @@ class Placer:
 
     def _anchor(self, step: Step, home: Frame) -> cst.CSTNode:
         """Return the outermost statement around the way to the site that holds nothing which the step computes."""
+        if not step.run:
+            return step.site.node
         nested = [frame.node for frame in step.site.frame.enclosing() if frame.parent is home and not home.is_module]
         reached = [outer.node for outer in step.chain if outer.frame is home]
         if not reached and not nested:

@@ -1,13 +1,16 @@
 """What a statement needs when it runs in a step: the results of other statements, and values from the setup."""
 
+import dataclasses
 from dataclasses import dataclass, field
-from typing import Dict, FrozenSet, Iterator, List, NamedTuple, Optional, Sequence, Tuple
+from typing import AbstractSet, Dict, FrozenSet, Iterator, List, NamedTuple, Optional, Sequence, Tuple
 
 import libcst as cst
 
 from tf1compat.port import syntax
 from tf1compat.port.analysis.flow import (
+    NOTHING,
     RESULT,
+    UNKNOWN,
     Cell,
     Definition,
     Frame,
@@ -21,6 +24,7 @@ from tf1compat.port.analysis.flow import (
 )
 from tf1compat.port.files import File
 from tf1compat.port.plan.stages import Stages, only_ops
+from tf1compat.port.prepare.names import NewName
 
 
 class Use(NamedTuple):
@@ -45,10 +49,14 @@ class Needs:
 
 
 class Uses:
-    def __init__(self, stages: Stages) -> None:
+    def __init__(self, stages: Stages, excluded: AbstractSet[Object] = frozenset()) -> None:
         self.stages = stages
+        #: Objects that an expression may stand for, but does not in the run at hand.
+        self._excluded = excluded
+        #: Reads of tensors for which a step has no variable.
+        self.unresolved: List[Read] = []
         #: Expressions that need a variable of their own before a step can use them, with a name for it.
-        self.to_name: Dict[Tuple[File, cst.CSTNode], str] = {}
+        self.to_name: Dict[Tuple[File, cst.CSTNode], NewName] = {}
         self._needs: Dict[Statement, Needs] = {}
 
     def of(self, statement: Statement) -> Needs:
@@ -93,22 +101,34 @@ class Uses:
 
     def _visit(self, statement: Statement, node: cst.CSTNode, reads: Dict[cst.CSTNode, Read], needs: Needs) -> None:
         read = reads.get(node)
+        value = read.value if read else statement.values.get(node, NOTHING)
+        if read and statement.node not in self.stages.moved and is_tested(statement, node) and nodes_in(value) and not any(map(self.stages.is_input, nodes_in(value))):
+            self._capture_names(statement, node, reads, needs)  # The setup has True or None in its place.
+            return
+        is_item = bool(read and isinstance(node, cst.Subscript) and read.definitions and value != UNKNOWN)
+        if {part.role for part in nodes_in(value)} == {Role.METRIC} or (is_item and not self._is_for_a_step(statement, read)):  # type: ignore[arg-type]
+            # It belongs to the setup, even if it is taken from a container that also holds tensors.
+            self._capture_names(statement, node, reads, needs)
+            return
         if read and self._is_for_a_step(statement, read):
-            if only_ops(read.value) and not self._is_deferred(read):
+            if only_ops(read.value):
                 needs.ops.append(node)
                 return
             use = self.resolve(read)
             if use:
                 needs.uses.append(use)
                 return
+            if isinstance(node, cst.Attribute) and all(getattr(known.cell.owner, "is_instance", False) for known in read.definitions):
+                self.unresolved.append(read)
         elif read and isinstance(node, cst.Name):
             self._capture(statement, read, needs)
         for child in syntax.children(node):
             self._visit(statement, child, reads, needs)
 
-    @staticmethod
-    def _is_deferred(read: Read) -> bool:
-        return any(node.optional for node in nodes_in(read.value))
+    def _capture_names(self, statement: Statement, node: cst.CSTNode, reads: Dict[cst.CSTNode, Read], needs: Needs) -> None:
+        for name in syntax.free_names(node):
+            if name in reads:
+                self._capture(statement, reads[name], needs, replays=False)
 
     def _is_for_a_step(self, statement: Statement, read: Read) -> bool:
         stages = self.stages
@@ -126,7 +146,7 @@ class Uses:
 
     def resolve(self, read: Read) -> Optional[Use]:
         """Follow `read` back through the statements that only pass its value on, as far as that is safe."""
-        trail = [read]
+        trail = [self._narrowed(read)]
         while len(trail[-1].definitions) == 1:
             (definition,) = trail[-1].definitions
             source = definition.source
@@ -134,7 +154,7 @@ class Uses:
                 break
             if self._is_overwritten(source, read) or self._in_loop_without(definition.statement, read.statement):
                 break
-            trail.append(source)
+            trail.append(self._narrowed(source))
         for last in reversed(trail):
             cells = {known.cell for known in last.definitions}
             if len(cells) == 1 and self._can_be_slot(last):
@@ -143,6 +163,10 @@ class Uses:
                     read.node, cells.pop(), frozenset(last.definitions), fillers if self._fills(read) else frozenset()
                 )
         return None
+
+    def _narrowed(self, read: Read) -> Read:
+        kept = {known for known in read.definitions if known.cell.owner not in self._excluded}
+        return read if len(kept) == len(read.definitions) else dataclasses.replace(read, definitions=kept)
 
     def _fills(self, read: Read) -> bool:
         return self.stages.is_filled_in_steps(read.value)
@@ -179,7 +203,7 @@ class Uses:
                 if known.expression and len(read.definitions) == 1:
                     writer = statement.frame.caller if isinstance(statement.node, cst.Param) else statement
                     assert writer
-                    self.to_name[writer.file, known.expression] = _name_for(known)
+                    self.to_name[writer.file, known.expression] = NewName(_name_for(known))
         return usable
 
     def is_input(self, definition: Definition) -> bool:
@@ -200,7 +224,7 @@ class Uses:
             and stages.computed.isdisjoint(value_now)
         )
 
-    def _capture(self, statement: Statement, read: Read, needs: Needs) -> None:
+    def _capture(self, statement: Statement, read: Read, needs: Needs, replays: bool = True) -> None:
         definitions = sorted(read.definitions, key=lambda known: known.statement.first)
         owner = definitions[0].cell.owner if definitions else None
         if not isinstance(owner, Frame) or not isinstance(definitions[0].cell.key, str):
@@ -208,7 +232,7 @@ class Uses:
         around = statement.file.control_around(statement.node)
         if all(known.statement.node in around for known in definitions):
             return  # The variable of a loop that the step has too.
-        if owner is statement.frame and self._is_fleeting(read, definitions):
+        if replays and owner is statement.frame and self._is_fleeting(read, definitions):
             for known in definitions:
                 needs.replayed.setdefault(known.statement, []).append(read)
         else:
@@ -231,6 +255,13 @@ class Uses:
             if known not in read.definitions and read.last < statement.first < last_run:
                 return True
         return False
+
+
+def is_tested(statement: Statement, node: cst.CSTNode) -> bool:
+    """Return whether `node` is only asked whether it is there."""
+    parent = statement.file.parents.get(node)
+    compares = isinstance(parent, cst.Comparison) and syntax.code(parent.comparisons[0].comparator) == "None"
+    return compares or getattr(parent, "test", None) is node or isinstance(getattr(parent, "operator", None), cst.Not)
 
 
 def _is_rerun(statement: Statement, source: Read) -> bool:

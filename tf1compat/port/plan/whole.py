@@ -1,23 +1,28 @@
 """The plan for a whole program."""
 
 import collections
-from typing import DefaultDict, Dict, Iterable, List, Optional, Set, Tuple
+from typing import Callable, Counter, DefaultDict, Dict, Iterator, List, Optional, Set, Tuple
 
 import libcst as cst
 
-from tf1compat.port import prepare, syntax
-from tf1compat.port.analysis.flow import RESULT, Frame, Node, Role, Statement, nodes_in
+from tf1compat.port import syntax
+from tf1compat.port.analysis.flow import RESULT, Frame, Role, Statement, nodes_in
 from tf1compat.port.analysis.interpreter import Analysis
 from tf1compat.port.files import File
 from tf1compat.port.plan import state
+from tf1compat.port.plan.builds import Builds
+from tf1compat.port.plan.feeds import Passing
+from tf1compat.port.plan.guards import guards_of
 from tf1compat.port.plan.layers import Layers
+from tf1compat.port.plan.names import names_needed
 from tf1compat.port.plan.paths import Attributes, Paths
 from tf1compat.port.plan.problems import Problems
 from tf1compat.port.plan.segments import GRADIENTS, Segment, Segmenter
 from tf1compat.port.plan.slices import Slicer, nodes_of
-from tf1compat.port.plan.stages import EFFECTS, Stages, is_getter
-from tf1compat.port.plan.steps import Placer, Step, step_for
+from tf1compat.port.plan.stages import EFFECTS, Stages
+from tf1compat.port.plan.steps import Placer, Step, steps_for
 from tf1compat.port.plan.uses import Uses
+from tf1compat.port.prepare.names import NewName
 
 _MOST_LINES_TO_REPEAT = 2
 
@@ -33,8 +38,11 @@ class Hints:
         self.split: Set[cst.CSTNode] = set()
         self.late: Set[cst.CSTNode] = set()
         self.both_ways: Set[cst.If] = set()
+        self.is_simplified = False
+        #: For a run whose step differs from call to call, how many calls further up that is defined.
+        self.depths: Counter[Optional[cst.CSTNode]] = collections.Counter()
         #: Changes to the source: expressions that get a variable, and functions that become classes.
-        self.to_name: Dict[Tuple[File, cst.CSTNode], str] = {}
+        self.to_name: Dict[Tuple[File, cst.CSTNode], NewName] = {}
         self.to_objectify: List[Frame] = []
         #: The expressions and functions for which that change has failed.
         self.hopeless: Set[cst.CSTNode] = set()
@@ -42,7 +50,7 @@ class Hints:
 
 class ProgramPlan:
     def __init__(self, analysis: Analysis, hints: Hints) -> None:
-        self.analysis, self._hints = analysis, hints
+        self.analysis, self.hints = analysis, hints
         self.problems = Problems()
         self.stages = stages = Stages(analysis, hints.split, hints.late)
         self.uses = Uses(stages)
@@ -50,7 +58,8 @@ class ProgramPlan:
         self.paths = Paths(self.attributes, analysis.frames)
         self.placer = Placer(self.uses, self.paths)
         self._take_both_branches()
-        self.steps = [step_for(self.uses, run) for run in analysis.runs]
+        self.steps = [step for run in analysis.runs for step in steps_for(self.uses, run)]
+        _agree_on_feeds(self.steps)
         self.tasks = self._statements_in_steps()
         self._prepare_source()
         self._split_mixed_calls()
@@ -59,18 +68,22 @@ class ProgramPlan:
         self.layers = Layers(stages, [*self.tasks, *self.replayed, *estimators])
         self.steps = [step for step in self.steps if is_host_only(step) or self._place(step)]
         self._add_builds()
+        for step in self.steps:
+            step.guards = guards_of(self.uses, step) if step.place else {}
         self.segments = Segmenter(self.uses, self.steps, self._needs_store).segments(self.tasks)
         self.segment_of = {node: segment for segment in self.segments for node in segment.nodes}
         self._choose_functions()
         self.taped = self._taped_statements()
+        for read in self.uses.unresolved:
+            self.problems.add(read.statement.file, read.node, "cannot tell whose tensor this is")
 
     def _take_both_branches(self) -> None:
         """A split function is taken apart once for all its calls, so none of them may skip a branch."""
         skipped = {node for node, _ in self.analysis.skipped}
         mixed = {node for node in skipped if self.stages.contexts[node][0].frame.node in self.stages.split}
-        mixed = {node for node in mixed if "__main__" not in syntax.code(node.test)} - self._hints.both_ways
+        mixed = {node for node in mixed if "__main__" not in syntax.code(node.test)} - self.hints.both_ways
         if mixed:
-            self._hints.both_ways |= mixed
+            self.hints.both_ways |= mixed
             raise Revise
 
     def _statements_in_steps(self) -> Set[Statement]:
@@ -89,78 +102,46 @@ class ProgramPlan:
         return bool(made) and all(node.role is Role.GROUP for node in made)
 
     def _prepare_source(self) -> None:
-        to_name = self._hints.to_name
+        to_name = self.hints.to_name
         to_name.update(self.uses.to_name)
-        for frame in self.analysis.frames:
-            for statement in frame.statements.values():
-                to_name.update(((statement.file, node), name) for node, name in self._in_need_of_a_name(statement))
-        for file, node in [key for key in to_name if key[1] in self._hints.hopeless]:
+        for statement in self.analysis.statements():
+            to_name.update(((statement.file, node), name) for node, name in names_needed(self.stages, statement))
+        for file, node in [key for key in to_name if key[1] in self.hints.hopeless]:
             del to_name[file, node]
-            self.problems.add(file, node, "this expression has to be taken out of its statement")
+            if (file, node) in self.uses.to_name:
+                self.problems.add(file, node, "this expression has to be taken out of its statement")
         if to_name:
             raise Revise
+        for frame in self._in_need_of_a_class():
+            if frame.node not in self.hints.hopeless:
+                self.hints.to_objectify.append(frame)
+                raise Revise
+            self.problems.add(frame.file, frame.node, "this function builds part of the graph, and has to become a class")
+
+    def _in_need_of_a_class(self) -> Iterator[Frame]:
+        """Yield the calls that leave something for later steps, but have no object of their own to keep it in."""
         live = {outer.frame.node for step in self.steps for outer in step.chain}
-        homeless = [
-            statement.frame
-            for statement in (
-                *self.tasks,
-                *(known.statement for step in self.steps for known in step.slice.inputs.values()),
-            )
-            if isinstance(statement.frame.node, cst.FunctionDef) and not statement.frame.receiver
-        ]
-        outer = [caller.frame for task in self.tasks for caller in task.frame.callers() if not caller.frame.receiver]
-        for frame in [*homeless, *outer]:
-            if frame.node not in live and frame.caller and isinstance(frame.node, cst.FunctionDef):
-                if frame.node in self._hints.hopeless:
-                    self.problems.add(
-                        frame.file, frame.node, "this function builds part of the graph, and has to become a class"
-                    )
-                elif frame in homeless or not self._returns_instance(frame):
-                    self._hints.to_objectify.append(frame)
-                    raise Revise
+        inputs = [known.statement for step in self.steps for known in step.slice.inputs.values()]
+        builders = {statement.frame for statement in (*self.tasks, *inputs)}
+        outer = {caller.frame for task in self.tasks for caller in task.frame.callers()}
+        for frame in sorted(builders | outer, key=lambda frame: frame.order):
+            if frame.node in live or not frame.caller or not isinstance(frame.node, cst.FunctionDef):
+                continue
+            if not frame.receiver and (frame in builders or not self._returns_instance(frame)):
+                yield frame
+            calls = [other.caller for other in builders if other.node is frame.node and other.receiver is frame.receiver]
+            if frame.receiver and len(calls) > 1 and not all(map(_excludes(calls[0]), calls[1:])):
+                yield frame
 
     @staticmethod
     def _returns_instance(frame: Frame) -> bool:
         return any(getattr(made, "is_instance", False) for made in frame.cell(RESULT).value)
 
-    def _in_need_of_a_name(self, statement: Statement) -> Iterable[Tuple[cst.CSTNode, str]]:
-        """Yield the parts of `statement` that have to run at another time than the rest of it."""
-        node = statement.node
-        if isinstance(node, cst.With):
-            for call, made in statement.nodes.items():
-                if made.role in EFFECTS or made.name.startswith("Optimizer."):
-                    context = next(item.item for item in node.items if statement.file.contains(item, call))
-                    yield context.args[0].value, "update_ops"  # type: ignore[attr-defined]
-        for call, made in statement.nodes.items():
-            if made.name in ("Optimizer.minimize", "Optimizer.apply_gradients") and isinstance(
-                node, (cst.Return, cst.Assign)
-            ):
-                if not isinstance(statement.file.parents[call], cst.Assign) and prepare.can_name(statement.file, call):
-                    yield call, "train_op"
-        if not self.stages.is_visible(statement.frame):
-            return
-        for call, made in statement.nodes.items():
-            if made.name in GRADIENTS and call.args and call.args[0].value in statement.nodes:  # type: ignore[attr-defined]
-                yield call.args[0].value, "objective"  # type: ignore[attr-defined]
-            if made.role is Role.INPUT and node in self.stages.moved and isinstance(node, cst.BaseSmallStatement):
-                yield call, "inputs"
-        for frame in statement.callees.values():
-            if frame.node in self.stages.split and not is_getter(frame.node):
-                if node in self.stages.moved and statement.file.parents[frame.call] is not node:
-                    yield frame.call, syntax.identifier(syntax.code(frame.call.func).rpartition(".")[2])  # type: ignore[union-attr,misc]
-                for given in frame.call.args if node in self.stages.moved else ():  # type: ignore[union-attr]
-                    if any(
-                        inner in statement.nodes or inner in (callee.call for callee in statement.callees.values())
-                        for inner in syntax.walk(given.value)
-                    ):
-                        if self.stages.is_computed(statement.values[given.value]):
-                            yield given.value, given.keyword.value if given.keyword else "inputs"
-
     def _split_mixed_calls(self) -> None:
         """Split each function that a step would have to call whole although the old run left out one of its effects."""
         for step in self.steps:
             for node in nodes_of(self.uses, step.slice.statements, *EFFECTS) - step.effects:
-                if node.name == "collection" or self.stages.is_visible(node.statement.frame):
+                if node.name == "collection" or self.stages.is_visible(node.statement.frame) or node not in self.stages.computed:
                     continue
                 outer = self.stages.outermost(node.statement)
                 frame = next(
@@ -169,12 +150,12 @@ class ProgramPlan:
                     if inner.frame.caller is outer
                 )
                 # An update that a function merely waits for is part of its result.
-                if frame.is_callback or frame.node in self._hints.split:
+                if frame.is_callback or frame.node in self.hints.split:
                     self.problems.add(
                         outer.file, outer.node, "a step would also run an update here that the old run left out"
                     )
                 else:
-                    self._hints.split.add(frame.node)
+                    self.hints.split.add(frame.node)
                     raise Revise
 
     def _replayed(self) -> Set[Statement]:
@@ -191,7 +172,7 @@ class ProgramPlan:
         return [statement.frame.statements[node] for node in self.stages.building_control(statement)]
 
     def _place(self, step: Step) -> bool:
-        if self.placer.place(step):
+        if self.placer.place(step, self.hints.depths[step.run and step.run.call]):
             return True
         self.problems.add(step.site.file, step.site.node, "no function can reach all that this run computes")
         return False
@@ -208,60 +189,17 @@ class ProgramPlan:
         )
 
     def _add_builds(self) -> None:
-        """Trace the layers before anything asks for their variables."""
-        askers: DefaultDict[int, List[Node]] = collections.defaultdict(list)
-        for node in self.analysis.nodes:
-            if (
-                node.role is Role.VARIABLES
-                or node.name == "train.Saver"
-                or "Monitored" in node.name
-                or node in self.layers.by_name
-            ):
-                askers[node.statement.graph].append(node)
-        for graph, nodes in askers.items():
-            unbuilt = [task for task in self.tasks if task.graph == graph and self.builds_lazily(task)]
-            barriers: List[Tuple[Statement, Optional[Node]]] = [
-                (step.site, None) for step in self.steps if step.site.graph == graph
-            ]
-            barriers += [
-                (node.statement, node)
-                for node in nodes
-                if node.role is Role.VARIABLES and node not in self.stages.computed
-            ]
-            barriers += [(node.statement, None) for node in nodes if "Monitored" in node.name]
-            barriers += [
-                (node.statement, None)
-                for node in self.analysis.nodes
-                if node.name == "Saver.restore" and node.statement.graph == graph
-            ]
-            for barrier, asker in sorted(barriers, key=lambda pair: pair[0].first):
-                site = self._outermost_setup(barrier)
-                due = [task for task in unbuilt if task.first < barrier.first and task is not site]
-                if due and site not in self.tasks:
-                    unbuilt = [task for task in unbuilt if task not in due]
-                    self._add_build(site, due, asker)
+        def is_by_name(statement: Statement) -> bool:
+            return not self.layers.by_name.isdisjoint(state.nodes_below(statement))
 
-    def _outermost_setup(self, statement: Statement) -> Statement:
-        chain = [statement, *statement.frame.callers()]
-        return next((outer for outer in chain if outer.frame.node in self.stages.split), statement)
-
-    def _add_build(self, site: Statement, due: List[Statement], asker: Optional[Node]) -> None:
-        slicer = Slicer(self.uses)
-        for statement in due:
-            slicer.add(statement)
-        # Build as early as can be, which is before the call that leads to the first one who asks.
-        first = max(due, key=lambda statement: statement.first)
-        builders = {outer.frame for outer in (first, *first.frame.callers())}
-        chain = [site, *site.frame.callers()]
-        for candidate in [next((outer for outer in chain if outer.frame in builders), site), site]:
-            step = Step(candidate, slicer.slice)
-            if self.placer.place(step) and not step.handed_through:
-                self.steps.append(step)
-                return
-        if asker and asker.expression not in self._hints.late:
-            self._hints.late.add(asker.expression)
-            raise Revise
-        self.problems.add(site.file, site.node, "the layers have to be built before this statement")
+        builds = Builds(self.placer, filter(self.builds_lazily, self.tasks), is_by_name)
+        builds.add_all((step.site for step in self.steps), self.tasks)
+        self.steps += builds.steps
+        for site, asker in builds.missed:
+            if asker and asker.expression not in self.hints.late:
+                self.hints.late.add(asker.expression)
+                raise Revise
+            self.problems.add(site.file, site.node, "the layers have to be built before this statement")
 
     def _choose_functions(self) -> None:
         for segment in self.segments:
@@ -319,6 +257,28 @@ class ProgramPlan:
                 ):
                     taped.discard(statement.node)
         return taped
+
+
+def _excludes(one: Optional[Statement]) -> Callable[[Optional[Statement]], bool]:
+    """Return a test of whether a statement and `one` lie in different branches of an `if`."""
+
+    def test(other: Optional[Statement]) -> bool:
+        if not one or not other or one.frame is not other.frame:
+            return not one or not other
+        return isinstance(next((node for node in one.file.ancestors(one.node) if one.file.contains(node, other.node)), None), cst.If)
+
+    return test
+
+
+def _agree_on_feeds(steps: List[Step]) -> None:
+    """Keep the specs as keys in every dict that is given to any step with them."""
+    while True:
+        by_spec = {node for step in steps if step.feeds.passing is Passing.BY_SPEC for _, node in step.feeds.written}
+        others = [step for step in steps if step.feeds.passing is not Passing.BY_SPEC and any(node in by_spec for _, node in step.feeds.written)]
+        if not others:
+            return
+        for step in others:
+            step.feeds.passing = Passing.BY_SPEC
 
 
 def is_host_only(step: Step) -> bool:

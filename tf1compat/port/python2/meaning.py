@@ -1,8 +1,7 @@
 """Editing what is spelled alike in both Pythons but meant something else."""
 
-import collections
 import re
-from typing import Callable, Optional, Sequence, Set, Tuple, Union, cast
+from typing import Set, Tuple, Union, cast
 
 import libcst as cst
 

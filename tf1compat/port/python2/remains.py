@@ -5,8 +5,8 @@ from typing import Iterator, Tuple
 
 from tf1compat.source.contexts import contexts_in
 from tf1compat.source.nodes import called_name, is_literal, name_of, string
-from tf1compat.source.reading import ParsedCode
 from tf1compat.source.python2.names import is_python2_name
+from tf1compat.source.reading import ParsedCode
 from tf1compat.source.uses import uses_in
 
 #: Python 2's builtins that Python 3 lacks. One of them that is undefined is never the original's own fault.

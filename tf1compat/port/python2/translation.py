@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple, Set
 
 from tf1compat.port.files import File
-from tf1compat.port.lines import LineMap
 from tf1compat.port.python2 import fixers, helpers
 from tf1compat.port.python2.meaning import HELPERS, Meaning
 from tf1compat.source.files import decode

@@ -100,6 +100,7 @@ _CHANGED = {
         "params ids -partition_strategy | name -validate_indices max_norm",
     ),
     "nn.in_top_k": ("tf.nn.in_top_k", "| predictions targets k name"),
+    "nn.softmax_cross_entropy_with_logits": ("support.softmax_cross_entropy_with_logits", "| logits labels dim name"),
     "nn.sigmoid_cross_entropy_with_logits": ("tf.nn.sigmoid_cross_entropy_with_logits", "| logits targets>labels name"),
     "nn.sparse_softmax_cross_entropy_with_logits": (
         "tf.nn.sparse_softmax_cross_entropy_with_logits",
@@ -127,11 +128,40 @@ _CHANGED = {
     "random_normal_initializer": ("tf.random_normal_initializer", "mean stddev seed -dtype"),
     "random_uniform_initializer": ("tf.random_uniform_initializer", "minval maxval seed -dtype"),
     "contrib.layers.l2_regularizer": ("support.l2_regularizer", "scale -scope"),
-    "contrib.layers.l1_regularizer": ("keras.regularizers.L1", "scale>l1 -scope"),
+    "contrib.layers.l1_regularizer": ("support.l1_regularizer", "scale -scope"),
+    "contrib.lookup.HashTable": ("tf.lookup.StaticHashTable", "initializer default_value -shared_name name"),
+    "layers.Dense": ("keras.layers.Dense", ""),
+    "layers.Conv1D": ("keras.layers.Conv1D", ""),
+    "layers.Conv2D": ("keras.layers.Conv2D", ""),
+    "layers.Flatten": ("keras.layers.Flatten", ""),
+    "layers.MaxPooling2D": ("keras.layers.MaxPooling2D", ""),
+    "layers.BatchNormalization": ("support.BatchNormalization", ""),
+    "sparse_tensor_dense_matmul": ("tf.sparse.sparse_dense_matmul", ""),
+    "sparse_reduce_sum": ("tf.sparse.reduce_sum", "sp_input axis keep_dims>keepdims"),
+    "nn.separable_conv2d": (
+        "tf.nn.separable_conv2d",
+        "input depthwise_filter pointwise_filter strides padding | rate>dilations name data_format",
+    ),
+    "nn.crelu": ("tf.nn.crelu", "features | name axis"),
+    "random_poisson": ("tf.random.poisson", "| lam shape dtype seed name"),
+    "image.decode_image": ("tf.io.decode_image", ""),
+    "keras.backend.mean": ("keras.ops.mean", ""),
+    "keras.backend.dot": ("keras.ops.dot", ""),
+    "keras.backend.pow": ("keras.ops.power", ""),
+    "keras.backend.permute_dimensions": ("keras.ops.transpose", "x pattern>axes"),
+    "keras.backend.random_normal": ("tf.random.normal", ""),
+    "keras.backend.random_uniform": ("tf.random.uniform", ""),
+    "keras.backend.l2_normalize": ("tf.nn.l2_normalize", ""),
+    "keras.backend.shape": ("tf.shape", ""),
+    "keras.backend.variable": ("tf.Variable", "value>initial_value | dtype name"),
     "gfile.Rename": ("tf.io.gfile.rename", "oldname>src newname>dst overwrite"),
     "gfile.Copy": ("tf.io.gfile.copy", "oldpath>src newpath>dst overwrite"),
     "py_func": ("support.numpy_op", "func inp Tout -stateful -name"),
 }
+
+_KERAS_OPS = """abs argmax cast clip cos equal exp expand_dims greater less log max maximum min minimum not_equal
+    ones_like relu reshape round sigmoid sign sin softmax softplus sqrt square squeeze stack std stop_gradient sum tanh
+    tile transpose var zeros_like"""
 
 _SAME_CALL = {
     "tf": """
@@ -144,12 +174,14 @@ _SAME_CALL = {
         gfile.GFile>io.gfile.GFile gfile.FastGFile>io.gfile.GFile gfile.Open>io.gfile.GFile gfile.Remove>io.gfile.remove
         gfile.DeleteRecursively>io.gfile.rmtree gfile.ListDirectory>io.gfile.listdir gfile.IsDirectory>io.gfile.isdir
         gfile.Walk>io.gfile.walk io.gfile python_io.TFRecordWriter>io.TFRecordWriter
+        contrib.lookup.KeyValueTensorInitializer>lookup.KeyValueTensorInitializer signal.stft signal.inverse_stft
+        contrib.data.shuffle_and_repeat>data.experimental.shuffle_and_repeat data.experimental
         compat.as_bytes compat.as_str compat.as_text compat.as_str_any
         contrib.data.AUTOTUNE>data.AUTOTUNE data.experimental.AUTOTUNE>data.AUTOTUNE
         contrib.data.map_and_batch>data.experimental.map_and_batch
         contrib.data.parallel_interleave>data.experimental.parallel_interleave
     """,
-    "keras": "keras>",
+    "keras": " ".join(["keras>", *(f"keras.backend.{name}>ops.{name}" for name in _KERAS_OPS.split())]),
     "absl": "flags app logging",
     "support": SUPPORTED,
 }
@@ -158,7 +190,7 @@ _SAME_CALL = {
 @functools.lru_cache(maxsize=None)
 def _table() -> Dict[str, NewName]:
     lines = Path(__file__).with_name("renames.tsv").read_text("utf-8").splitlines()[1:]
-    table = {old: NewName(f"tf.{new}") for old, new in map(str.split, lines)}
+    table = {old: NewName(f"tf.{new}") for old, new in map(str.split, lines) if not old.startswith("feature_column")}
     for package, rows in _SAME_CALL.items():
         for row in rows.split():
             old, renamed, new = row.partition(">")

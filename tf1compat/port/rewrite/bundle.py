@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Dict, Iterable, NamedTuple, Set
 
 #: The modules in an order in which each needs only earlier ones while it is imported.
-_MODULES = "steps scopes variables initializers ops losses layers slim rnn optimizers summaries checkpoints data text estimators flags mnist"
+_MODULES = """steps variables scopes initializers ops losses metrics layers slim rnn distributions optimizers summaries
+    checkpoints monitors data queues columns text estimators keras_2 flags mnist"""
 _HEADER = '"""What this program needs of TensorFlow 1 that TensorFlow 2 and Keras 3 lack, or compute otherwise."""\n'
 
 
@@ -30,16 +31,19 @@ def _definitions() -> Dict[str, _Definition]:
             is_import = isinstance(node, (ast.Import, ast.ImportFrom))
             definition = _Definition("\n".join(lines[start : node.end_lineno]), mentions, is_import)
             if is_import and not (getattr(node, "module", None) or "").startswith("tf1compat"):
-                found.update(((alias.asname or alias.name).partition(".")[0], definition) for alias in node.names)
+                start = f"from {node.module} import" if isinstance(node, ast.ImportFrom) else "import"
+                for alias in node.names:
+                    text = f"{start} {alias.name}" + (f" as {alias.asname}" if alias.asname else "")
+                    found[alias.asname or alias.name] = definition._replace(text=text)
             elif isinstance(node, (ast.FunctionDef, ast.ClassDef)):
                 found[node.name] = definition
-            elif isinstance(node, ast.Assign):
+            elif isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
                 found[node.targets[0].id] = definition
     return found
 
 
-def has(name: str) -> bool:
-    return name in _definitions()
+def _is_library(import_line: str) -> bool:
+    return import_line.split()[1] in ("absl", "keras", "numpy", "tensorflow")
 
 
 def support_module(used: Iterable[str]) -> str:
@@ -52,7 +56,9 @@ def support_module(used: Iterable[str]) -> str:
             needed.add(name)
             pending += definitions[name].mentions
     chosen = [definition for name, definition in definitions.items() if name in needed]
-    imports = sorted({definition.text for definition in chosen if definition.is_import})
+    imports = sorted({part.text for part in chosen if part.is_import}, key=lambda line: (_is_library(line), line[0] == "f", line))
+    libraries = [line for line in imports if _is_library(line)]
+    imports = [*imports[: -len(libraries) or None], *([""] if len(libraries) < len(imports) else []), *libraries]
     return (
         "\n".join([_HEADER, *imports]) + "".join(f"\n\n\n{part.text}" for part in chosen if not part.is_import) + "\n"
     )

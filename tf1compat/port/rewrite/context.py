@@ -1,22 +1,31 @@
 """What all the rewriting of one program shares."""
 
 import collections
-from typing import Callable, DefaultDict, Dict, Iterable, List, Set
+from typing import Any, Callable, DefaultDict, Dict, Iterable, List, Set
 
 import libcst as cst
 
 from tf1compat.port import syntax
-from tf1compat.port.analysis.flow import Frame
+from tf1compat.port.analysis.flow import Frame, Function, of_type
 from tf1compat.port.files import File
 from tf1compat.port.plan.whole import ProgramPlan
 from tf1compat.port.rewrite.facts import Facts
-from tf1compat.port.rewrite.renderer import Line, Renderer
+from tf1compat.port.rewrite.renderer import Line, Renderer, Rules
 
 SUPPORT = "tf2_support"
 _IMPORTS = {"tf": "import tensorflow as tf", "keras": "import keras", "functools": "import functools"}
 
 
 class Context:
+    # The parts that do the rewriting. Each needs the context, so they are set once that exists.
+    rules: Rules
+    erasure: Any
+    lasting: Any
+    definitions: Any
+    hoisting: Any
+    collections: Any
+    render_in_setup: Callable[[cst.CSTNode], syntax.Expression]
+
     def __init__(self, plan: ProgramPlan) -> None:
         self.plan, self.stages, self.layers = plan, plan.stages, plan.layers
         self.facts = Facts(plan.analysis)
@@ -33,6 +42,8 @@ class Context:
         )
         self.after: DefaultDict[cst.CSTNode, List[Callable[[Renderer], Iterable[Line]]]] = collections.defaultdict(list)
         self.methods: DefaultDict[cst.CSTNode, List[Line]] = collections.defaultdict(list)
+        #: The methods that are added to a class, and not beside one of its own.
+        self.class_methods: DefaultDict[cst.CSTNode, List[Line]] = collections.defaultdict(list)
         self.added_parameters: DefaultDict[cst.CSTNode, List[str]] = collections.defaultdict(list)
         self.added_arguments: DefaultDict[cst.CSTNode, Dict[str, str]] = collections.defaultdict(dict)
         self.replacements: dict = {}
@@ -41,6 +52,10 @@ class Context:
 
     def is_erased(self, function: cst.CSTNode, parameter: str) -> bool:
         return self.erasure.is_erased_parameter(function, parameter)
+
+    def is_in_gradient_function(self, node: cst.CSTNode) -> bool:
+        functions = (part for given in self.plan.analysis.gradients.values() for part in of_type(given.value, Function))
+        return any(function.node is self.file_of(node).function_of(node) for function in functions)
 
     def file_of(self, node: cst.CSTNode) -> File:
         return next(file for file in (self.file, *self.files) if node in file.parents or node is file.tree)

@@ -1,16 +1,16 @@
 """Writing the user's modules, functions and classes: as their setup, as layers, or as they were."""
 
+import re
 from typing import Dict, List, Optional, Union
 
 import libcst as cst
 
 from tf1compat.port import syntax
-from tf1compat.port.analysis.flow import Class, Frame, Function, Node, Object, Role, of_type
+from tf1compat.port.analysis.flow import Class, Frame, Function, Object, Role, of_type
 from tf1compat.port.plan import state
 from tf1compat.port.plan.layers import Layer, constructor_parameters
 from tf1compat.port.plan.paths import self_name
 from tf1compat.port.plan.state import Makes
-from tf1compat.port.rewrite import routines
 from tf1compat.port.rewrite.context import Context
 from tf1compat.port.rewrite.hoisting import KERAS_ATTRIBUTES, Storage
 from tf1compat.port.rewrite.renderer import DROP, Layout, Line, Renderer, suite
@@ -23,8 +23,7 @@ class Definitions:
         self.context, self.plan = context, context.plan
         self.layers = {node: layer for node, layer in context.layers.classes.items() if layer}
         for layer in self.layers.values():
-            words = layer.node.name.value.split("_")
-            wanted = "".join(word[:1].upper() + word[1:] for word in words)
+            wanted = syntax.class_name(layer.node.name.value)
             layer.name = wanted if wanted == layer.node.name.value else syntax.unused_name(wanted, context.bound_names)
             context.bound_names.add(layer.name)
         self._frames: Dict[cst.CSTNode, List[Frame]] = {}
@@ -44,22 +43,6 @@ class Definitions:
         if layer:
             return alias.with_changes(name=cst.Name(layer.name), asname=None)
         return None if self.context.erasure.is_erased(value) else alias
-
-    def gradient_for(self, node: Node, op_type: str) -> Optional[str]:
-        """Return an expression for the gradient function that `node` is overridden with."""
-        functions = of_type(self.plan.analysis.gradients.get(node.overrides[op_type], frozenset()), Function)
-        if (
-            functions
-            and isinstance(functions[0].node, cst.FunctionDef)
-            and functions[0].parent in node.statement.frame.enclosing()
-        ):
-            return functions[0].node.name.value
-        if functions and functions[0].parent.is_module:
-            self.context.imports[self.context.file].add(
-                f"from {functions[0].parent.file.name} import {functions[0].node.name.value}"
-            )  # type: ignore[union-attr]
-            return functions[0].node.name.value  # type: ignore[union-attr]
-        return self.context.refer("support.pass_through") if node.overrides[op_type] == "Identity" else None
 
     def becomes_block(self, instance: Object) -> bool:
         return self._is_block(instance.type)  # type: ignore[arg-type]
@@ -96,7 +79,8 @@ class Definitions:
         layout = Layout(
             context.erasure.keeps, in_step=False, erases=True, replacements=context.replacements, keeps_comments=True
         )
-        layout.before, layout.after = context.before, context.after
+        layout.before = {node: list(lines) for node, lines in context.before.items()}
+        layout.after = {node: list(lines) for node, lines in context.after.items()}
         frames = self._frames.get(scope, [])
         statements = dict.fromkeys(node for frame in frames for node in frame.statements)
         for node in statements:
@@ -104,7 +88,7 @@ class Definitions:
                 layout, node, lambda inner: self.plan.stages.building_control(context.stages.contexts[inner][0])
             )
         for variable, attribute in self.plan.attributes.promoted.get(scope, {}).items():
-            self._promote(scope, frames[0], variable, attribute)  # type: ignore[arg-type]
+            self._promote(layout, scope, frames[0], variable, attribute)  # type: ignore[arg-type]
         return layout
 
     def _add_constructions(self, layout: Layout, node: cst.CSTNode, control_of) -> None:  # type: ignore[no-untyped-def]
@@ -128,7 +112,7 @@ class Definitions:
             )
         ]
 
-    def _promote(self, function: cst.FunctionDef, frame: Frame, variable: str, attribute: str) -> None:
+    def _promote(self, layout: Layout, function: cst.FunctionDef, frame: Frame, variable: str, attribute: str) -> None:
         """Keep a variable of a method on `self`."""
         kept = f"{self_name(frame)}.{attribute}"
         definitions = frame.cell(variable).definitions
@@ -137,8 +121,8 @@ class Definitions:
             for known in definitions:
                 is_parameter = isinstance(known.statement.node, cst.Param)
                 first = next(node for node in syntax.statements_of(function.body) if not _is_docstring(node))
-                places = self.context.before if is_parameter else self.context.after
-                places[first if is_parameter else known.statement.node].insert(
+                places = layout.before if is_parameter else layout.after
+                places.setdefault(first if is_parameter else known.statement.node, []).insert(
                     0, lambda renderer: [syntax.statement(f"{kept} = {variable}")]
                 )
         else:
@@ -203,7 +187,8 @@ class Definitions:
         )
         definition = Renderer(context.rules, layout, context.claimed).compound(node)
         assert isinstance(definition, cst.ClassDef)
-        methods = list(definition.body.body)
+        added = [method.with_changes(leading_lines=_BLANK) for method in context.class_methods.get(node, ())]
+        methods = [*definition.body.body, *added]
         names = [getattr(getattr(method, "name", None), "value", "") for method in methods]
         if "__init__" in names:
             constructor = methods[names.index("__init__")]
@@ -377,7 +362,7 @@ class Definitions:
         call, setup = with_reassigned(call), with_reassigned(setup) if builds else setup
         later = "".join(map(syntax.code, call + (setup if builds else [])))
         kept = [
-            syntax.statement(f"{attributes[name]} = {name}") for name in given if re_search(attributes[name], later)
+            syntax.statement(f"{attributes[name]} = {name}") for name in given if re.search(re.escape(attributes[name]) + r"\b", later)
         ]
         plain = Renderer(context.rules, Layout(), set())
         scope = ""
@@ -412,7 +397,7 @@ class Definitions:
                 for parameter in declared
                 if parameter is not DROP
             ]
-            definition = routines.function(name, ["self"], lines)
+            definition = syntax.function(name, ["self"], lines)
             return definition.with_changes(
                 params=definition.params.with_changes(params=[cst.Param(cst.Name("self")), *declared]),
                 leading_lines=_BLANK,
@@ -421,7 +406,7 @@ class Definitions:
         methods = [method("__init__", given, [start, *kept, *([] if builds else setup)])]
         if builds:
             shapes = [f"{name}_shape" for name in layer.call_parameters if name in layer.shapes.values()]
-            methods.append(routines.function("build", ["self", *shapes], setup).with_changes(leading_lines=_BLANK))
+            methods.append(syntax.function("build", ["self", *shapes], setup).with_changes(leading_lines=_BLANK))
         methods.append(method("call", layer.call_parameters, call))
         docstring = [node.body.body[0]] if node.get_docstring() is not None else []
         methods[0] = methods[0].with_changes(leading_lines=_BLANK if docstring else [])
@@ -431,12 +416,6 @@ class Definitions:
             cst.IndentedBlock([*docstring, *methods], header=getattr(node.body, "header", cst.TrailingWhitespace())),
             [cst.Arg(base)],
         )
-
-
-def re_search(attribute: str, text: str) -> bool:
-    import re
-
-    return re.search(re.escape(attribute) + r"\b", text) is not None
 
 
 def _is_docstring(node: cst.CSTNode) -> bool:

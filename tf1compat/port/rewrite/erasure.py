@@ -7,6 +7,7 @@ import libcst as cst
 
 from tf1compat.port import syntax
 from tf1compat.port.analysis.flow import (
+    RESULT,
     Constant,
     Node,
     Object,
@@ -14,9 +15,11 @@ from tf1compat.port.analysis.flow import (
     Role,
     Statement,
     Value,
+    ancestors,
     nodes_in,
 )
-from tf1compat.port.plan.stages import is_getter
+from tf1compat.port.plan.stages import is_getter, resets_metrics
+from tf1compat.port.plan.uses import is_tested
 from tf1compat.port.plan.whole import ProgramPlan
 
 
@@ -26,25 +29,37 @@ class Erasure:
         self.keeps_reuse = bool(plan.layers.by_name)
         self.is_erased_parameter = functools.lru_cache(maxsize=None)(self._is_erased_parameter)
         self._kept: Dict[cst.CSTNode, bool] = {}
+        #: The setup keeps these, with True in place of each handle.
+        self.tested = self._tested_statements()
 
     def is_gone(self, node: Node) -> bool:
         """Return whether a port has nothing at all in place of `node`."""
         if node.role is Role.SESSION:
-            return "Monitored" not in node.name and not any("Monitored" in part.name for part in node.inputs)
+            return not any(part.is_monitor for part in ancestors({node}))
         if node.name == "Scope.reuse_variables":
             return not self.keeps_reuse
         return node.role is Role.INITIALIZER and self._is_first_initializer(node)
 
     def _is_first_initializer(self, node: Node) -> bool:
         """Return whether `node` only gives variables the values that TensorFlow 2 makes them with."""
-        if node.name in ("group", "no_op"):
+        if node.name == "group":
             return all(self.is_gone(part) for part in node.inputs)
-        resets_metrics = node.name == "local_variables_initializer" or any(
-            part.arguments.get("key") == _LOCAL or part.name == "local_variables" for part in node.inputs
-        )
-        if resets_metrics:
+        if resets_metrics(node):
             return not any(made.role is Role.METRIC for made in self.plan.analysis.nodes)
-        return not node.name.startswith("Iterator")
+        return not node.name.startswith("Iterator") and node not in self.stages.restarts
+
+    def _tested_statements(self) -> Set[cst.CSTNode]:
+        """Return the assignments of handles that the setup later tests for being there."""
+        found = set()
+        for statement in self.plan.analysis.statements():
+            for read in statement.reads.values() if self.stages.is_visible(statement.frame) else ():
+                if is_tested(statement, read.node) and self.is_erased(read.value) and not self._is_of_sessions(read.value):
+                    found |= {known.statement.node for known in read.definitions if isinstance(known.statement.node, cst.Assign)}
+        return found
+
+    @staticmethod
+    def _is_of_sessions(value: Value) -> bool:
+        return any(node.role is Role.SESSION for node in nodes_in(value))
 
     def is_erased(self, value: Value, in_step: bool = False, seen: Optional[Set[Object]] = None) -> bool:
         """Return whether `value` is nothing but handles that the setup, or else a step, does not have."""
@@ -74,8 +89,8 @@ class Erasure:
         value = frozenset().union(*(cell.definitions[0].value for cell in cells))
         if name in ("sess", "session") and not any(frame.caller for frame in frames):
             return all(self._is_run_receiver(read) for read in reads)
-        is_tested = any(isinstance(read.statement.node, cst.If) for read in reads)
-        return self.is_erased(value, in_step=function not in self.stages.split) and not is_tested
+        is_asked_for = any(is_tested(read.statement, read.node) for read in reads)
+        return self.is_erased(value, in_step=function not in self.stages.split) and not is_asked_for
 
     @staticmethod
     def _is_run_receiver(read: Read) -> bool:
@@ -115,6 +130,8 @@ class Erasure:
 
     def _keeps(self, statement: Statement) -> bool:
         node = statement.node
+        if node in self.tested or statement in self.plan.analysis.new_graphs:
+            return True
         if isinstance(node, cst.FunctionDef):
             getter_of_handle = is_getter(node) and self._returns_only_handles(node)
             return not getter_of_handle and (statement not in self.plan.replayed or self._is_read_in_setup(statement))
@@ -141,13 +158,11 @@ class Erasure:
         return True
 
     def _returns_only_handles(self, function: cst.FunctionDef) -> bool:
-        results = [
-            known.value
-            for frame in self.plan.analysis.frames
-            if frame.node is function
-            for known in frame.cell(("result",)).definitions
-        ]
-        return bool(results) and all(map(self.is_erased, results))
+        frames = [frame for frame in self.plan.analysis.frames if frame.node is function]
+        results = [known.value for frame in frames for known in frame.cell(RESULT).definitions if frame.caller or nodes_in(known.value)]
+        is_called_by_step = any(frame.caller and not self.stages.is_visible(frame) for frame in frames)
+        is_of_step = any(self.stages.is_computed(frozenset([frame.receiver])) for frame in frames if frame.receiver)
+        return bool(results) and all(map(self.is_erased, results)) and not is_called_by_step and not is_of_step
 
     @staticmethod
     def _defines_only_locals(statement: Statement) -> bool:
@@ -171,4 +186,4 @@ class Erasure:
         return reader is not writer and self.keeps(reader.node)
 
 
-_LOCAL = frozenset([Constant("local_variables", "'local_variables'")])
+

@@ -6,7 +6,19 @@ from typing import DefaultDict, List, Optional
 import libcst as cst
 
 from tf1compat.port import old_names
-from tf1compat.port.analysis.flow import NOTHING, Constant, Frame, Imported, Node, Read, Role, Value, nodes_in, of_type
+from tf1compat.port.analysis.flow import (
+    NOTHING,
+    Constant,
+    Frame,
+    Imported,
+    Node,
+    Read,
+    Role,
+    Statement,
+    Value,
+    nodes_in,
+    of_type,
+)
 from tf1compat.port.analysis.interpreter import Analysis
 
 
@@ -16,12 +28,15 @@ class Facts:
         self.nodes: DefaultDict[cst.CSTNode, List[Node]] = collections.defaultdict(list)
         self.reads: DefaultDict[cst.CSTNode, List[Read]] = collections.defaultdict(list)
         self.callees: DefaultDict[cst.CSTNode, List[Frame]] = collections.defaultdict(list)
+        #: The statements in which an expression is evaluated, one for each call of its function.
+        self.statements: DefaultDict[cst.CSTNode, List[Statement]] = collections.defaultdict(list)
         for frame in analysis.frames:
             if frame.call:
                 self.callees[frame.call].append(frame)
             for statement in frame.statements.values():
                 for node, value in statement.values.items():
                     self.values[node] |= value
+                    self.statements[node].append(statement)
                 for node, made in statement.nodes.items():
                     self.nodes[node].append(made)
                 for node, read in statement.reads.items():

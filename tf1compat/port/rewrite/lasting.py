@@ -6,6 +6,7 @@ import libcst as cst
 
 from tf1compat.port import old_names, syntax
 from tf1compat.port.analysis.flow import Node, Role, known, nodes_in
+from tf1compat.port.plan import state
 from tf1compat.port.plan.layers import Layer, constructor_parameters
 from tf1compat.port.plan.state import Makes, Site
 from tf1compat.port.rewrite.call import OldCall
@@ -27,6 +28,8 @@ _KERAS_OPTIMIZERS = {
     "train.GradientDescentOptimizer": ("keras.optimizers.SGD", {}),
     "train.AdamOptimizer": ("keras.optimizers.Adam", {"epsilon": "1e-8"}),
 }
+_METRICS = ("mean", "accuracy", "precision", "recall", "auc")
+_METRICS += ("mean_squared_error", "root_mean_squared_error", "mean_absolute_error")  # type: ignore[assignment]
 _GIVEN_PER_CALL = ("inputs", "training", "is_training")
 _PLAIN_VARIABLE = {"name", "shape", "dtype", "initializer", "trainable"}
 
@@ -46,7 +49,16 @@ class Lasting:
         return node.name in (*_KERAS_LAYERS, "Variable", "get_variable") or node.role in (Role.OPTIMIZER, Role.METRIC)
 
     def construct(self, call: OldCall, in_layer: bool = False) -> Expression:
-        """Return the expression that makes the thing."""
+        """Return the expression that makes the thing, and puts it on the list if the program keeps one."""
+        made = self._made(call, in_layer)
+        is_listed = self._layer(call) or in_layer or syntax.code(made).startswith("get_variable(")
+        is_call_of_users = any(not frame.is_callback for frame in self.context.facts.callees[call.original])
+        return made if is_listed or is_call_of_users else self.tracked(made)
+
+    def tracked(self, made: Expression) -> Expression:
+        return self.context.call("support.tracked", made) if self.context.collections.tracks else made
+
+    def _made(self, call: OldCall, in_layer: bool) -> Expression:
         node, layer = self.context.facts.made(call.original), self._layer(call)
         if layer:
             kept = [name for name in constructor_parameters(layer) if not self.context.is_erased(layer.node, name)]
@@ -64,7 +76,11 @@ class Lasting:
         if node.role is Role.OPTIMIZER:
             return self._optimizer(node, call)
         if node.role is Role.METRIC:
-            return self.context.call(f"support.{node.name.rpartition('.')[2].title().replace('_', '')}Metric")
+            name = node.name.rpartition(".")[2]
+            if name not in _METRICS:
+                self.context.problem(call.original, f"tf.{node.name} has no rule")
+            named = {"name": call["name"]} if "name" in call else {}
+            return self.context.call(f"support.{syntax.class_name(name)}Metric", **named)
         return self._variable(node, call, in_layer)
 
     def use(self, call: OldCall, instance: Expression, prefix: list) -> Expression:
@@ -104,7 +120,7 @@ class Lasting:
             return call.rebuilt(self.context.refer("support.get_variable"), {}, len(call.names))
         if site.makes is not Makes.OBJECT and not layer and not (node and node.name in _KERAS_LAYERS):
             return call.updated
-        made = self.construct(call)
+        made = self.construct(call) if site.makes is Makes.OBJECT or layer else self._made(call, False)
         if site.makes is Makes.OBJECT or layer:
             return self.use(
                 call, syntax.expression(self.context.refer("support.once") + "(lambda: {made})", made=made), prefix
@@ -137,10 +153,11 @@ class Lasting:
         renamed: Dict[str, Optional[str]] = {"use_locking": None, "name": None}
         if self._has_changing_rate(call):
             renamed["learning_rate"] = None
-        uses = [made for made in self.context.plan.analysis.nodes if made.role is Role.UPDATE and node in made.inputs]
+        uses = [made for made in self.context.plan.analysis.nodes if made.name.endswith(("minimize", "apply_gradients")) and node in made.inputs]
         is_stock = (
             node.name in _KERAS_OPTIMIZERS
-            and len({made.expression for made in uses}) < 2
+            and len(uses) < 2
+            and not any(state.is_in_loop(made, node.statement) for made in uses)
             and not any(given.star for given in call.original.args)
         )
         if is_stock:
@@ -157,11 +174,12 @@ class Lasting:
     def _variable(self, node: Node, call: OldCall, in_layer: bool) -> Expression:
         context = self.context
         if node.name == "Variable":
-            if "collections" in call:
-                context.problem(call.original, "the variable's collections are not carried over")
-            return call.rebuilt(
-                context.refer("tf.Variable"), dict.fromkeys(("collections", "use_resource", "expected_shape")), 2
-            )
+            dropped = dict.fromkeys(("collections", "use_resource", "expected_shape", "validate_shape"))
+            made = call.rebuilt(context.refer("tf.Variable"), dropped, 2)
+            if known(node.arguments.get("name", frozenset())) == "global_step" and not node.statement.scopes:
+                if any(other.name.endswith("_global_step") or other.is_monitor for other in context.plan.analysis.nodes):
+                    made = context.call("support.as_global_step", made)
+            return context.call("support.in_collections", made, call["collections"]) if "collections" in call else made
         initializer = nodes_in(node.arguments.get("initializer", frozenset()))
         is_float = "dtype" not in call or syntax.code(call["dtype"]) == "tf.float32"
         is_plain = (
@@ -169,6 +187,7 @@ class Lasting:
             and "shape" in call
             and is_float
             and all(part.role is Role.OBJECT for part in initializer)
+            and in_layer
         )
         name = known(node.arguments.get("name", frozenset()))
         if (
@@ -180,9 +199,7 @@ class Lasting:
         ):
             return call.rebuilt(context.refer("support.get_variable"), {}, len(call.names))
         added = {} if "initializer" in call else {"initializer": syntax.string("glorot_uniform")}
-        return call.rebuilt(
-            "self.add_weight" if in_layer else context.refer("keras.Variable"), {"dtype": None}, 0, **added
-        )
+        return call.rebuilt("self.add_weight", {"dtype": None}, 0, **added)
 
 
 def _on_one_line(call: cst.Call) -> cst.Call:

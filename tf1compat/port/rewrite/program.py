@@ -1,16 +1,17 @@
 """From the user's scripts to the text of each ported file."""
 
 from pathlib import Path
-from typing import Dict, List, NamedTuple, Optional, Sequence
+from typing import Dict, List, Mapping, NamedTuple, Optional, Sequence, Tuple
 
 import libcst as cst
 
-from tf1compat.port import prepare, syntax
-from tf1compat.port.analysis.interpreter import analyse
+from tf1compat.port import syntax
+from tf1compat.port.analysis.interpreter import Analysis, analyse
 from tf1compat.port.files import File, Files
-from tf1compat.port.plan.problems import Problem
 from tf1compat.port.plan.steps import Step
 from tf1compat.port.plan.whole import Hints, ProgramPlan, Revise
+from tf1compat.port.prepare import classes, names
+from tf1compat.port.prepare.simplifying import simplify
 from tf1compat.port.rewrite import bundle
 from tf1compat.port.rewrite.collections import Collections
 from tf1compat.port.rewrite.context import SUPPORT, Context
@@ -22,15 +23,17 @@ from tf1compat.port.rewrite.renderer import Layout, Renderer
 from tf1compat.port.rewrite.rules import PortRules
 from tf1compat.port.rewrite.steps import Steps
 
+#: No real program has come near this. Past it, the plan is taken to go round in a circle.
+_MOST_REVISIONS = 300
+
 
 class PortedRun(NamedTuple):
     """What has become of a statement that ran the graph."""
 
     path: Path
-    first_line: int
-    last_line: int
-    #: Whether a step is called in its place. Otherwise it is evaluated where it stands, or not needed at all.
-    has_step: bool
+    lines: range
+    #: The function that is called in its place. That is "to_numpy" if it is evaluated where it stands.
+    step: str
     #: The positions of a written-out list of fetches that the step still returns, or None for all.
     kept_fetches: Optional[List[int]]
 
@@ -38,81 +41,91 @@ class PortedRun(NamedTuple):
 class Rewritten(NamedTuple):
     #: The content of each file, by its path below the program's folder.
     files: Dict[Path, bytes]
-    problems: List[Problem]
+    #: What is left to do: each with its file, and its line there before the rewriting.
+    problems: List[Tuple[Path, int, str]]
     runs: List[PortedRun]
 
 
-def make_plan(files: Files, scripts: Sequence[Path]) -> ProgramPlan:
-    hints = Hints()
-    analysis, both_ways = None, None
-    while True:
-        if analysis is None or both_ways != hints.both_ways:
-            analysis = analyse(files, scripts, hints.both_ways)
-            both_ways = set(hints.both_ways)
+def rewrite(sources: Mapping[Path, bytes], scripts: Sequence[Path], search_path: Sequence[Path]) -> Rewritten:
+    files, hints = Files(sources, search_path), Hints()
+    analysis: Optional[Analysis] = None
+    for _ in range(_MOST_REVISIONS):
+        analysis = analysis or analyse(files, scripts, hints.both_ways)
+        both_ways = set(hints.both_ways)
+        if not hints.is_simplified and simplify(analysis):
+            hints, analysis = Hints(), None
+            continue
+        hints.is_simplified = True
         try:
-            return ProgramPlan(analysis, hints)
+            return _written(ProgramPlan(analysis, hints))
         except Revise:
-            if hints.to_name or hints.to_objectify:
-                frames = [
-                    frame
-                    for frame in analysis.frames
-                    if hints.to_objectify and frame.node is hints.to_objectify[0].node
-                ]
-                changed = (
-                    prepare.turn_into_class(frames, list(files.loaded.values()))
-                    if frames
-                    else prepare.name_expressions(hints.to_name)
-                )
-                if changed:
-                    hints, analysis = Hints(), None
-                else:
-                    hints.hopeless.update([frames[0].node] if frames else [node for _, node in hints.to_name])
-                    hints.to_name, hints.to_objectify = {}, []
+            if _change_source(analysis, hints):
+                hints, analysis = Hints(), None
+            elif both_ways != hints.both_ways:
+                analysis = None
+    raise RuntimeError("the plan does not come to an end")
 
 
-def rewrite(files: Files, scripts: Sequence[Path]) -> Rewritten:
-    context = Context(make_plan(files, scripts))
+def _change_source(analysis: Analysis, hints: Hints) -> bool:
+    """Make the change that a plan has asked for, if any, and return whether that was possible."""
+    frames = [frame for frame in analysis.frames if any(frame.node is wanted.node for wanted in hints.to_objectify)]
+    if frames:
+        changed = classes.turn_into_class(frames, list(analysis.files.loaded.values()))
+    else:
+        changed = names.name_expressions(hints.to_name)
+    hints.hopeless.update([frames[0].node] if frames else [node for _, node in hints.to_name])
+    hints.to_name, hints.to_objectify = {}, []
+    return changed
+
+
+def _written(plan: ProgramPlan) -> Rewritten:
+    context = Context(plan)
     context.rules = PortRules(context)
-    context.erasure = Erasure(context.plan)
+    context.erasure = Erasure(plan)
     context.lasting = Lasting(context)
     context.definitions = Definitions(context)
     context.hoisting = Hoisting(context)
-    context.render_in_setup = lambda node: Renderer(context.rules, Layout(in_step=False), set()).render(node)
+    context.render_in_setup = lambda node: Renderer(context.rules, Layout(in_step=False, erases=True), set()).render(node)
     steps = Steps(context)
     context.collections = Collections(context)
     steps.write()
-    written = {file.path.relative_to(files.folder): _module(context, file) for file in context.files}
+    written = {file.path: _module(context, file) for file in context.files}
     used = {name.rpartition(".")[2] for names in context.support.values() for name in names}
-    if used:
-        written[Path(f"{SUPPORT}.py")] = bundle.support_module(used).encode()
-    runs = {step.run.call: _ported_run(files, steps, step) for step in context.plan.steps if step.run}
-    return Rewritten(written, list(context.plan.problems), list(runs.values()))
+    for folder in plan.analysis.script_folders if used else ():
+        written[folder / f"{SUPPORT}.py"] = bundle.support_module(used).encode()
+    problems = [(problem.file.path, problem.line, problem.text) for problem in plan.problems]
+    return Rewritten(written, problems, [_ported_run(steps, step) for step in plan.steps if step.run])
 
 
-def _ported_run(files: Files, steps: Steps, step: Step) -> PortedRun:
+def _ported_run(steps: Steps, step: Step) -> PortedRun:
+    assert step.run
     file = step.site.file
     lines = file.lines(step.run.call if isinstance(step.site.node, syntax.CONTROL) else step.site.node)
-    kept = steps._kept_fetches(step) if step.place else None
-    return PortedRun(file.path.relative_to(files.folder), lines[0], lines[-1], step.place is not None, kept)
+    return PortedRun(file.path, lines, steps.names.get(step, "to_numpy"), steps.kept_fetches(step) if step.place else None)
 
 
 def _module(context: Context, file: File) -> bytes:
     context.file = file
     renderer = Renderer(context.rules, context.definitions.setup_layout(file.tree), context.claimed)
     lines = renderer.block(file.tree)
-    names = {name.value for line in lines for name in syntax.free_names(line)}
+    footer = list(file.tree.footer)
+    if len(lines) > 1 and syntax.code(lines[-1]).split()[-1] == "pass" and isinstance(lines[-1], cst.SimpleStatementLine):
+        footer[:0] = lines.pop().leading_lines  # type: ignore[attr-defined]
+    used = {name.value for line in lines for name in syntax.free_names(line)}
     present = {syntax.code(small) for line in lines if isinstance(line, cst.SimpleStatementLine) for small in line.body}
-    imports = sorted(
-        wanted
-        for wanted in context.imports[file] | ({"import tensorflow as tf"} if "tf" in names else set())
-        if wanted not in present and wanted.split()[-1] in names
-    )
-    support = sorted(name for name in context.support[file] if "." not in name and name in names)
-    imports += [f"import {SUPPORT}"] if SUPPORT in names else []
-    imports += [f"from {SUPPORT} import {', '.join(support)}"] if support else []
+    wanted = context.imports[file] | ({"import tensorflow as tf"} if "tf" in used else set())
+    imports = sorted(line for line in wanted if line.split()[-1] in used and not any(line.split(" ", 1)[1] in other for other in present))
+    support = sorted(name for name in context.support[file] if "." not in name and name in used)
+    imports += [f"import {SUPPORT}"] if SUPPORT in used else []
+    imports += [_import_of(support)] if support else []
     position = _place_for_imports(lines)
     lines[position:position] = map(cst.parse_statement, imports)
-    return file.tree.with_changes(body=lines).bytes
+    return file.tree.with_changes(body=lines, footer=footer).bytes
+
+
+def _import_of(names: List[str]) -> str:
+    line = f"from {SUPPORT} import {', '.join(names)}"
+    return line if len(line) <= 100 else f"from {SUPPORT} import (\n" + "".join(f"    {name},\n" for name in names) + ")"
 
 
 def _place_for_imports(lines: List[cst.BaseStatement]) -> int:

@@ -10,7 +10,7 @@ from tf1compat.port.plan.paths import Place, self_name
 from tf1compat.port.plan.stages import EFFECTS
 from tf1compat.port.plan.uses import Needs
 from tf1compat.port.rewrite.context import Context
-from tf1compat.port.rewrite.renderer import DROP, Layout, Line, Renderer, suite
+from tf1compat.port.rewrite.renderer import DROP, Layout, Line, Renderer
 
 
 class Routine:
@@ -102,6 +102,12 @@ class Routine:
                 block, skips=lambda line: line in context.stages.around_runs and isinstance(line, syntax.CONTROL)
             )
         ]
+
+    def test(self, statement: Statement, node: syntax.Expression) -> syntax.Expression:
+        """Return the test of an `if` or a conditional expression in `statement`, as this function evaluates it."""
+        layout, needs = Layout(), self.uses.of_expression(statement, node)
+        self.replace(layout, statement, needs)
+        return Renderer(self.context.rules, layout, set()).render(node)
 
     def _block_of(self, statement: Statement) -> cst.CSTNode:
         """Return the innermost block around `statement` that the function does not repeat."""
@@ -248,15 +254,6 @@ def slot_name(slot: Cell) -> str:
             else syntax.identifier(key)
         )
     return "inputs"
-
-
-def function(
-    name: str, parameters: Sequence[str], body: List[Line], decorator: Optional[syntax.Expression] = None
-) -> cst.FunctionDef:
-    if body:
-        body[0] = body[0].with_changes(leading_lines=[empty for empty in body[0].leading_lines if empty.comment])
-    definition = cst.parse_statement(f"def {name}({', '.join(parameters)}): pass")
-    return definition.with_changes(body=suite(None, body), decorators=[cst.Decorator(decorator)] if decorator else [])
 
 
 def unassigned(names: Iterable[str], body: Sequence[Line], given: Iterable[str]) -> List[Line]:

@@ -6,14 +6,19 @@ from typing import List, Optional, Set, Union
 import libcst as cst
 
 from tf1compat.port import syntax
+from tf1compat.port.analysis import roles
 from tf1compat.port.analysis.flow import Node, Role, of_type
 from tf1compat.port.plan import state
 from tf1compat.port.plan.state import Makes
+from tf1compat.port.plan.uses import is_tested
 from tf1compat.port.rewrite import calls
 from tf1compat.port.rewrite.call import with_last_comma
-from tf1compat.port.rewrite.calls import members, references
+from tf1compat.port.rewrite.calls import gradients, members, references
 from tf1compat.port.rewrite.context import Context
-from tf1compat.port.rewrite.renderer import DROP, Line, Renderer, Replacement, Rules
+from tf1compat.port.rewrite.renderer import DROP, Layout, Line, Renderer, Replacement, Rules
+
+#: The contexts that a port does without.
+_NO_CONTEXTS = ("control_dependencies", "gradient_override_map", "colocate_with")
 
 
 class PortRules(Rules):
@@ -36,6 +41,8 @@ class PortRules(Rules):
             return DROP
         if isinstance(node, (cst.Import, cst.ImportFrom)):
             return references.without_old_imports(context, node)
+        if isinstance(node, (cst.Expr, cst.Assign)) and self._begins_model(node):
+            return cst.Expr(context.call("support.start_new_model"))
         if isinstance(node, (cst.Expr, cst.Assign)) and self._is_erased_statement(renderer, node):
             return DROP
         if (
@@ -44,7 +51,9 @@ class PortRules(Rules):
             and self._is_direct(node)
         ):
             return self._reference(node)
-        if isinstance(node, syntax.Expression) and not self._has_effect(node):
+        is_choice = isinstance(node, cst.IfExp) and any(each.node in context.erasure.tested for each in self.facts.statements[node])
+        is_mark = isinstance(node, (cst.Name, cst.Attribute)) and any(is_tested(each, node) for each in self.facts.statements[node])
+        if isinstance(node, syntax.Expression) and not is_choice and not (is_mark and not self.facts.holds_only(node, Role.SESSION)) and not self._has_effect(node):
             if context.erasure.is_erased(
                 self.facts.values[node], not renderer.layout.erases or bool(renderer.constructing)
             ):
@@ -58,6 +67,8 @@ class PortRules(Rules):
             return members.attribute(self.context, original, updated)  # type: ignore[arg-type]
         if isinstance(original, cst.Name) and self.context.definitions.class_for(original):
             return cst.Name(self.context.definitions.class_for(original))  # type: ignore[arg-type]
+        if isinstance(original, cst.BinaryOperation):
+            return gradients.overridden_operator(self.context, original, updated)  # type: ignore[arg-type]
         if isinstance(original, cst.Comparison):
             return members.comparison(self.context, original, updated)  # type: ignore[arg-type]
         if isinstance(original, cst.Assign):
@@ -82,6 +93,15 @@ class PortRules(Rules):
             return updated.with_changes(params=[*updated.params, *added]) if added else updated  # type: ignore[attr-defined]
         return updated
 
+    def _begins_model(self, node: cst.CSTNode) -> bool:
+        """Return whether the statement `node` makes a graph, after another that the port would still remember."""
+        analysis = self.context.plan.analysis
+        own = [statement for statement in self.context.stages.contexts.get(node, ()) if statement in analysis.new_graphs]
+        if not own or not self.context.collections.has_memory or "clear_session" in syntax.code(node):
+            return False
+        first = min((made.order for made in analysis.nodes if made.role in (Role.VARIABLE, Role.TENSOR)), default=0)
+        return any(statement.last > first or not statement.frame.caller and not statement.frame.is_module for statement in own)
+
     def _is_last_statement(self, node: cst.CSTNode) -> bool:
         file = self.context.file_of(node)
         function = next(outer for outer in file.ancestors(node) if isinstance(outer, cst.FunctionDef))
@@ -100,14 +120,25 @@ class PortRules(Rules):
 
     def _erased(self, node: cst.CSTNode) -> Replacement:
         parent = self.context.file_of(node).parents[node]
+        statements = self.facts.statements[node]
+        if any(made.name in roles.HOOK_REQUESTS and each.file.contains(call, node) for each in statements for call, made in each.nodes.items()):
+            return self._named_for_hooks(node)
         if isinstance(parent, cst.DictElement) and parent.value is node:
             return DROP
-        is_tested = (
+        if any(each.node in self.context.erasure.tested for each in statements):
+            return cst.Name("True")
+        is_argument = (
             isinstance(parent, cst.Arg)
             and self.facts.callees[self.context.file_of(node).parents[parent]]
             and not self.facts.holds_only(node, Role.SESSION)
         )
-        return cst.Name("True" if is_tested else "None")
+        return cst.Name("True" if is_argument else "None")
+
+    def _named_for_hooks(self, node: cst.CSTNode) -> Replacement:
+        """Return what a hook asks for, with the name under which the step shows it in place of each tensor."""
+        if isinstance(node, (cst.Dict, cst.List, cst.Tuple)):
+            return Renderer(self, Layout(in_step=False, erases=True), set()).render_parts(node)
+        return syntax.string(syntax.code(node))
 
     def _is_for_erased_parameter(self, given: cst.Arg) -> bool:
         frames = self.facts.callees.get(self.context.file_of(given).parents[given], ())
@@ -123,6 +154,8 @@ class PortRules(Rules):
 
     def _is_erased_statement(self, renderer: Renderer, node: Union[cst.Expr, cst.Assign]) -> bool:
         erasure, value = self.context.erasure, self.facts.values[node.value]
+        if any(made.name == "RegisterGradient.call" for made in self.facts.nodes.get(node.value, ())):
+            return True
         if erasure.is_erased(value, in_step=True) and not self._has_effect(node.value):
             return True
         if isinstance(node, cst.Assign):
@@ -136,7 +169,8 @@ class PortRules(Rules):
     def _assignment(self, renderer: Renderer, original: cst.Assign, updated: cst.Assign) -> Replacement:
         if len(updated.targets) == 1 and syntax.code(updated.targets[0].target) == syntax.code(updated.value):
             return DROP
-        if renderer.layout.erases and self.context.erasure.is_erased(self.facts.values[original.value]):
+        is_marked = original in self.context.erasure.tested
+        if renderer.layout.erases and self.context.erasure.is_erased(self.facts.values[original.value]) and not is_marked:
             return cst.Expr(updated.value)
         if self._trains_in_every_mode(original):
             guard = syntax.statement(f"if mode == {self.context.refer('support.ModeKeys')}.TRAIN: pass")
@@ -236,7 +270,9 @@ class PortRules(Rules):
                 if made and state.is_applied_layer(made)
                 else instance
             )
-        return calls.rewrite(context, node, updated, name, renderer)
+        rewritten = calls.rewrite(context, node, updated, name, renderer)
+        holds_variables = made and (made.role is Role.LAYER or made.name == "train.ExponentialMovingAverage")
+        return context.lasting.tracked(rewritten) if holds_variables else rewritten
 
     def statement(self, renderer: Renderer, node: cst.CSTNode, lines: List[Line]) -> List[Line]:
         """Evaluate outside the step's graph what a `LayerStore` makes something of, such as an initial value."""
@@ -263,10 +299,16 @@ class PortRules(Rules):
         self, renderer: Renderer, node: cst.With, item: cst.WithItem, inside: Set[cst.CSTNode]
     ) -> Optional[cst.WithItem]:
         made = next(iter(of_type(self.facts.values[item.item], Node)), None)
+        if not renderer.layout.in_step and item is node.items[0] and self._begins_model(node):
+            renderer.prefix.append(syntax.statement("{call}", call=self.context.call("support.start_new_model")))
         if made is None:
             return renderer.render(item)
-        if self.context.erasure.is_gone(made) or made.name in ("control_dependencies", "gradient_override_map"):
+        if self.context.erasure.is_gone(made) or made.name in _NO_CONTEXTS:
             return None
+        if made.name == "contrib.layers.arg_scope" and not renderer.layout.in_step and not item.asname:
+            has_layers = any(map(state.is_applied_layer, (made for inner in inside for statement in self.context.stages.contexts.get(inner, ()) for made in state.nodes_below(statement))))
+            keeps = has_layers or any(isinstance(inner, (cst.With, cst.Return)) for inner in inside)
+            return renderer.render(item) if keeps else None
         if made.name in ("variable_scope", "name_scope") and not (item.asname and self._is_used(node, item)):
             if not self._needs_scope(made, node, inside, renderer.layout.in_step):
                 return None
@@ -278,7 +320,6 @@ class PortRules(Rules):
             for definition in statement.definitions.values():
                 for read in definition.cell.reads if definition.target is item.asname.name else ():  # type: ignore[union-attr]
                     is_reuse = any(made.name == "Scope.reuse_variables" for made in read.statement.nodes.values())
-                    is_op_name = isinstance(read.statement.file.parents[read.node], cst.Arg) and False
                     if definition in read.definitions and not (is_reuse and not self.context.erasure.keeps_reuse):
                         return True
         return False
@@ -300,12 +341,12 @@ class PortRules(Rules):
                     )
                 ):
                     return True
-                if not in_step and (made.role is Role.VARIABLE or state.builds_lazily(made)):
+                if not in_step and (made.role in (Role.VARIABLE, Role.METRIC) or state.builds_lazily(made)):
                     return True
         return not in_step and any(
             file.contains(node, call)
             and storage.site.makes is Makes.OBJECT
-            and any(made.role is Role.VARIABLE for made in state.nodes_below(storage.site.statement))
+            and any(made.role in (Role.VARIABLE, Role.METRIC) for made in state.nodes_below(storage.site.statement))
             for call, storage in context.hoisting.storage.items()
             if call in file.parents
         )

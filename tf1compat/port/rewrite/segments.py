@@ -136,7 +136,7 @@ class SegmentFunction:
             store = f"{self_name(frame)}.{segment.store}" if frame.receiver else segment.store
             body = [
                 cst.With(
-                    [cst.WithItem(syntax.expression(store))], suite(None, routines.function("f", [], body).body.body)
+                    [cst.WithItem(syntax.expression(store))], suite(None, syntax.function("f", [], body).body.body)
                 )
             ]
             made = f"{store} = {context.refer('support.LayerStore')}()"
@@ -149,7 +149,7 @@ class SegmentFunction:
                 segment.nodes[0], f"`{syntax.code(routine.passed[name])}` is out of reach in {segment.name}"
             )
         own = [self_name(frame)] if self.is_method else []
-        definition = routines.function(segment.name, [*own, *parameters, *(["tape"] if self.takes_tape else [])], body)
+        definition = syntax.function(segment.name, [*own, *parameters, *(["tape"] if self.takes_tape else [])], body)
         if self.is_method:
             context.methods[frame.node].append(definition)
         else:

@@ -1,6 +1,7 @@
 """Writing each step, and the call of it that takes the place of a run."""
 
 import collections
+import itertools
 from typing import DefaultDict, Dict, List, NamedTuple, Optional, Set, Tuple
 
 import libcst as cst
@@ -8,11 +9,14 @@ import libcst as cst
 from tf1compat.port import syntax
 from tf1compat.port.analysis.flow import Cell, Definition, Read, Role, Statement, nodes_in
 from tf1compat.port.plan.feeds import Passing
+from tf1compat.port.plan.guards import ALWAYS, Guard, either
 from tf1compat.port.plan.paths import Place, self_name
 from tf1compat.port.plan.segments import GRADIENTS, Segment
 from tf1compat.port.plan.slices import Slicer, nodes_of
 from tf1compat.port.plan.stages import only_ops
 from tf1compat.port.plan.steps import Step
+from tf1compat.port.plan.uses import Needs
+from tf1compat.port.plan.whole import Revise
 from tf1compat.port.rewrite import routines
 from tf1compat.port.rewrite.context import Context
 from tf1compat.port.rewrite.renderer import DROP, Layout, Line, Renderer
@@ -35,7 +39,7 @@ class Steps:
             {each for step in self.plan.steps for each in step.slice.statements} | self.plan.tasks | self.plan.replayed
         )
         needs = [(each, self.plan.uses.of(inner)) for each in every for inner in (each, *self.plan.headers(each))]
-        for reader, need in [*needs, *((step.site, step.result) for step in self.plan.steps)]:
+        for reader, need in [*needs, *((step.site, Needs(step.result.uses + step.shown)) for step in self.plan.steps)]:
             for use in need.uses:
                 for definition in use.definitions:
                     readers[definition].add(reader)
@@ -43,7 +47,11 @@ class Steps:
             segment: SegmentFunction(context, segment, readers) for segment in self.plan.segments if segment.is_function
         }
         self._defined: Dict[tuple, List[Tuple[str, Step]]] = collections.defaultdict(list)
-        self._calls: Dict[cst.CSTNode, str] = {}
+        self._calls: Dict[object, object] = {}
+        #: The name of the function of each step.
+        self.names: Dict[Step, str] = {}
+        #: The names that have taken the place of keys in dicts of feeds.
+        self._key_names: Dict[cst.CSTNode, str] = {}
 
     def write(self) -> None:
         for function in self.functions.values():
@@ -101,47 +109,54 @@ class Steps:
         )
 
     def _body(self, step: Step, routine: Routine, units: List[Unit], given: List[str]) -> List[Line]:
-        taped = [unit for unit in units if any(statement.node in self.plan.taped for statement in unit.statements)]
-        recorded: List[Unit] = []
-        if taped:
-            before = {
-                each
-                for unit in taped
-                for statement in unit.statements
-                for each in Slicer(self.plan.uses).add(statement).slice.statements
-            }
-            last = max(
-                (
-                    index
-                    for index, unit in enumerate(units)
-                    if unit not in taped and not self._updates(unit) and not before.isdisjoint(unit.statements)
-                ),
-                default=-1,
-            )
-            recorded = [unit for unit in units[: last + 1] if unit not in taped]
+        taped = [statement for unit in units for statement in unit.statements if statement.node in self.plan.taped]
+        slicer = Slicer(self.plan.uses, frozenset(step.feeds.keys.values()))
+        for statement in taped:
+            slicer.add(statement)
+        needed = [
+            index
+            for index, unit in enumerate(units)
+            if slicer.slice.statements.intersection(unit.statements) and not self._is_of_optimizer(unit)
+        ]
+        recorded = [unit for unit in units[: max(needed, default=-1) + 1] if not self._is_of_optimizer(unit)]
         passed: List[str] = []
-        lines = self._lines(routine, recorded, passed)
-        rest = self._lines(routine, [unit for unit in units if unit not in recorded], passed)
+        lines = self._lines(step, routine, recorded, passed)
+        rest = self._lines(step, routine, [unit for unit in units if unit not in recorded], passed)
         if taped:
-            count = sum(statement.node in self.plan.taped for unit in taped for statement in unit.statements)
-            tape = syntax.statement(f"with tf.GradientTape({'persistent=True' if count > 1 else ''}) as tape: pass")
+            tape = syntax.statement(f"with tf.GradientTape({'persistent=True' if len(taped) > 1 else ''}) as tape: pass")
             self.context.refer("tf")
-            lines = [tape.with_changes(body=routines.function("f", [], lines).body)]
+            lines = [tape.with_changes(body=syntax.function("f", [], lines).body)]
+        for use in step.shown:
+            name, value = syntax.string(syntax.code(use.node)), cst.Name(routine.local(use.slot))
+            rest.append(syntax.statement("{call}", call=self.context.call("support.show_to_hooks", name, value)))
         passed += [routine.local(use.slot) for use in step.result.uses if use.slot in routine.wanted]
         return routines.unassigned(passed, lines + rest, given) + lines + rest
 
-    def _lines(self, routine: Routine, units: List[Unit], passed: List[str]) -> List[Line]:
+    def _is_of_optimizer(self, unit: Unit) -> bool:
+        """Return whether `unit` applies gradients, or does nothing but choose an optimizer or its variables."""
+        made = nodes_of(self.plan.uses, unit.statements)
+        is_taped = any(statement.node in self.plan.taped for statement in unit.statements)
+        return is_taped or (bool(made) and all(node.role in (Role.OPTIMIZER, Role.UPDATE) for node in made))
+
+    def _lines(self, step: Step, routine: Routine, units: List[Unit], passed: List[str]) -> List[Line]:
+        def guard_of(unit: Unit) -> Guard:
+            return either(step.guards.get(statement, ALWAYS) for statement in unit.statements)
+
+        lines: List[Line] = []
+        for guard, group in itertools.groupby(units, guard_of):
+            inner = self._unguarded_lines(routine, list(group), passed)
+            if guard == ALWAYS or not inner:
+                lines += inner
+            elif guard:
+                lines.append(cst.If(_condition(routine, guard), syntax.function("f", [], inner).body))
+        return lines
+
+    def _unguarded_lines(self, routine: Routine, units: List[Unit], passed: List[str]) -> List[Line]:
         lines: List[Line] = []
         run: List[Statement] = []
         for unit in [*units, Unit(())]:
-            continues = (
-                run
-                and unit.statements
-                and not unit.segment
-                and unit.statements[0].frame is run[-1].frame
-                and unit.statements[0].first > run[-1].first
-            )
-            if run and not continues:
+            first = unit.statements[0] if unit.statements and not unit.segment else None
+            if run and not (first and first.frame is run[-1].frame and first.first > run[-1].first):
                 lines += routine.lines(run)
                 run = []
             if unit.segment:
@@ -163,6 +178,11 @@ class Steps:
             routine.reserve([step.run.fetches], step.result, {})
             if is_unused(step):
                 routine.wanted = {use.slot for statement in own for use in self.plan.uses.of(statement).uses}
+            routine.wanted.update(use.slot for use in step.shown)
+        for node, slot in step.feeds.keys.items() if step.feeds.passing is Passing.BY_NAME else ():
+            self._key_names.setdefault(node, routine.local(slot, self._key_names.get(node)))
+            if routine.names[slot] != self._key_names[node]:
+                context.problem(node, "this key has another name in another step")
         routine.passes_from = {outer.frame for outer in step.chain if not place.sees(outer.frame)} - {
             statement.frame for statement in own if statement in self.plan.tasks
         }
@@ -177,17 +197,15 @@ class Steps:
         routine.name_variables(own)
         body = self._body(step, routine, units, parameters) + self._result(step, routine)
         specs = [self._spec(step, slot) for slot in inputs]
-        name = self._define(step, parameters + list(routine.passed), specs, body)
+        name = self.names[step] = self._define(step, parameters + list(routine.passed), specs, body)
         context.file = step.site.file
         callee = self._callee(step, name)
         if step.run:
             self._replace_run(step, callee, inputs, parameters, routine.passed)
-        elif self._calls.setdefault((self._build_anchor(step), callee), step) is step:  # type: ignore[arg-type,comparison-overlap]
+        elif self._calls.setdefault((step.site.node, callee), step) is step:
             call = syntax.call(f"{callee}.trace", **routine.passed)
-            context.before[self._build_anchor(step)].append(lambda renderer: [syntax.statement("{call}", call=call)])
-
-    def _build_anchor(self, step: Step) -> cst.CSTNode:
-        return step.anchor if step.anchor and step.place and step.place.frame is step.site.frame else step.site.node
+            places = context.after if step.follows_site else context.before
+            places[step.site.node].append(lambda renderer: [syntax.statement("{call}", call=call)])
 
     def _varies(self, step: Step, read: Read) -> bool:
         """Return whether `read` may give another value in each call of `step`, since the user's loop sets it."""
@@ -225,11 +243,24 @@ class Steps:
         if not any(map(self.plan.uses.is_input, slot.definitions)):
             return "None"
         path = self.plan.paths.to_cell(place or step.place, slot)  # type: ignore[arg-type]
+        self._preset(slot)
         if path is None:
             self.context.problem(step.site.node, f"the step cannot reach the spec of {slot_name(slot)}")
         return path or "None"
 
-    def _kept_fetches(self, step: Step) -> Optional[List[int]]:
+    def _preset(self, slot: Cell) -> None:
+        """Set a spec to None before the `if` in which it is made, unless every branch makes it."""
+        given = [known for known in slot.definitions if self.plan.uses.is_input(known)]
+        first = min(slot.definitions, key=lambda known: known.statement.first)
+        control = self.plan.stages.building_control(first.statement)
+        outer = next((node for node in control if isinstance(node, cst.If)), None)
+        if outer is None or first.target is None or self._calls.setdefault((outer, slot.key), slot) is not slot:
+            return
+        kept = [known for known in slot.definitions if known in given or not self.plan.stages.carries(known.value)]
+        if not (isinstance(outer.orelse, cst.Else) and len(kept) > 1):
+            self.context.before[outer].append(lambda renderer: [syntax.statement("{name} = None", name=renderer.render(first.target))])
+
+    def kept_fetches(self, step: Step) -> Optional[List[int]]:
         """Return the positions of the fetches that the caller takes, if it unpacks a list that is written out."""
         assert step.run
         fetches, statement = step.run.fetches, step.site.node
@@ -263,7 +294,7 @@ class Steps:
         fetches, layout = step.run.fetches, Layout()
         routine.replace(layout, step.site, step.result)
         renderer = Renderer(self.context.rules, layout, self.context.claimed)
-        kept = self._kept_fetches(step)
+        kept = self.kept_fetches(step)
         if kept == [] or fetches in step.result.ops or is_unused(step):
             return []
         result = (
@@ -290,25 +321,31 @@ class Steps:
         listed = ", ".join(specs)
         if place.instance:
             parameters, listed = [self_name(frame), *parameters], listed and f"lambda {self_name(frame)}: [{listed}]"
-        elif any(
-            self.plan.stages.building_control(known.statement)
-            and isinstance(self.plan.stages.building_control(known.statement)[-1], cst.If)
-            for known in step.slice.inputs.values()
-        ):
-            listed = f"lambda: [{listed}]"
+        elif place.frame is not step.site.frame and not step.handed_through and specs:
+            # The step may be defined before the specs are.
+            is_later = any(known.statement.first > place.frame.statements[step.anchor].first for known in step.slice.inputs.values() if step.anchor in place.frame.statements)
+            listed = f"lambda: [{listed}]" if is_later else listed
         decorator = syntax.expression(f"{context.refer('support.numpy_step')}({listed})")
-        definition = routines.function("step", parameters, body, decorator)
+        definition = syntax.function("step", parameters, body, decorator)
         text = "".join(line for line in syntax.code(_without_comments(definition)).splitlines() if line.strip())
-        key = frame.parent.node if place.instance else frame.node, text  # type: ignore[union-attr]
+        own_class = self._own_class(step)
+        key = own_class or (frame.parent.node if place.instance else frame.node), text  # type: ignore[union-attr]
         for name, other in self._defined[key]:
             if place.instance or self._comes_first(other, step):
                 return name
         wanted = self._wanted_name(step)
-        name = context.new_variable(frame, wanted) if place.instance else context.new_local(frame.file, wanted)
+        siblings = [name for other, name in self.names.items() if own_class and other.run and other.run.call is step.run.call]  # type: ignore[union-attr]
+        name = siblings[0] if siblings else context.new_variable(frame, wanted) if place.instance else context.new_local(frame.file, wanted)
         self._defined[key].append((name, step))
         definition = definition.with_changes(name=cst.Name(name))
-        if place.instance:
+        if own_class:
+            if any(getattr(method, "name").value == name for method in context.class_methods[own_class]):  # noqa: B009
+                self._differs_by_call(step)
+            context.class_methods[own_class].append(definition)
+        elif place.instance:
             context.methods[frame.node].append(definition)
+        elif step.follows_site:
+            context.after[step.site.node].append(lambda renderer: [spaced(definition, frame)])
         elif step.anchor is frame.node:
             context.after[list(syntax.statements_of(frame.node))[-1]].append(
                 lambda renderer: [spaced(definition, frame)]
@@ -316,6 +353,25 @@ class Steps:
         else:
             context.before[step.anchor].append(lambda renderer: [spaced(definition, frame)])  # type: ignore[index]
         return name
+
+    def _own_class(self, step: Step) -> Optional[cst.CSTNode]:
+        """Return the class of the step's object, if objects of other classes compute otherwise at the same site."""
+        alike = [other for other in self.plan.steps if step.run and other.run and other.run.call is step.run.call]
+        instances = [other.place and other.place.instance for other in alike]
+        slices = {frozenset(statement.node for statement in other.slice.statements) for other in alike}
+        if len(slices) < 2 or not all(instances) or len({instance.type for instance in instances}) < 2:  # type: ignore[union-attr]
+            return None
+        node = step.place.instance.type.frame.node  # type: ignore[union-attr]
+        return node if node in step.place.file.parents else None  # type: ignore[union-attr]
+
+    def _differs_by_call(self, step: Step) -> None:
+        """Have the callers define a step that is not the same in all calls of its function."""
+        assert step.run
+        depths = self.plan.hints.depths
+        if depths[step.run.call] + 1 < len(step.chain):
+            depths[step.run.call] += 1
+            raise Revise
+        self.context.problem(step.run.call, "this run computes different things in different calls of its function")
 
     @staticmethod
     def _comes_first(earlier: Step, later: Step) -> bool:
@@ -360,14 +416,14 @@ class Steps:
     def _replace_run(self, step: Step, callee: str, inputs: List[Cell], parameters: List[str], passed: dict) -> None:
         context, run, feeds = self.context, step.run, step.feeds
         assert run
-        signature = f"{callee}({len(inputs)}, {list(passed)})"
+        signature = callee, len(inputs) if feeds.passing is Passing.POSITIONAL else None, sorted(passed)
         if self._calls.setdefault(run.call, signature) != signature:
-            context.problem(run.call, "this run computes different things in different calls of its function")
+            self._differs_by_call(step)
             return
         named = [syntax.argument(value, name) for name, value in passed.items()]
         if feeds.passing is Passing.BY_NAME:
-            for node, slot in feeds.keys.items():
-                context.replacements[node] = syntax.string(parameters[inputs.index(slot)])
+            for node in feeds.keys:
+                context.replacements[node] = syntax.string(self._key_names[node])
         elif feeds.passing is Passing.BY_SPEC:
             for statement, node in feeds.written:
                 if node is not None and any(
@@ -398,7 +454,7 @@ class Steps:
             )
 
         context.replacements[run.call] = call
-        kept = self._kept_fetches(step)
+        kept = self.kept_fetches(step)
         if (kept is not None and len(kept) < len(run.fetches.elements)) or (kept is not None and len(kept) == 1):  # type: ignore[attr-defined]
             statement = step.site.node
             target = statement.targets[0].target  # type: ignore[attr-defined]
@@ -438,14 +494,24 @@ class Steps:
                     isinstance(part, type(remaining[0])) and part.name != "group"
                     for part in step.site.values[run.fetches]
                 )
-                return syntax.call(value) if is_one else context.call("support.call_all", value)
+                given = [renderer.render(run.feeds)] if run.feeds else []
+                return syntax.call(value, *given) if is_one else context.call("support.call_all", value)
             if is_unused:
                 return value
-            if context.facts.has_role(run.fetches, Role.VARIABLE) and isinstance(value, (cst.Name, cst.Attribute)):
-                return syntax.expression("{value}.numpy()", value=value)
             return context.call("support.to_numpy", value)
 
         context.replacements[run.call] = evaluate
+
+
+def _condition(routine: Routine, guard: Guard) -> syntax.Expression:
+    cases = []
+    for case in guard:
+        tests = sorted(case, key=lambda test: (test.statement.first, syntax.code(test.node)))
+        parts = [(syntax.operand(routine.test(test.statement, test.node)), test.outcome) for test in tests]
+        cases.append(" and ".join(f"{'' if outcome else 'not '}{syntax.code(part)}" for part, outcome in parts))
+    text = " or ".join(sorted(cases))
+    condition = cst.parse_expression(f"({text})" if "\n" in text else text)
+    return condition if "\n" in text else condition.with_changes(lpar=(), rpar=())
 
 
 def is_unused(step: Step) -> bool:

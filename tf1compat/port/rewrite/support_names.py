@@ -31,10 +31,31 @@ SUPPORTED = """
     summary.merge>merge_summaries summary.merge_all>all_summaries summary.FileWriter>SummaryWriter
     train.exponential_decay train.piecewise_constant train.polynomial_decay train.inverse_time_decay
     train.natural_exp_decay train.cosine_decay train.ExponentialMovingAverage
-    train.get_global_step>global_step train.get_or_create_global_step>global_step
+    train.get_global_step train.get_or_create_global_step>get_global_step
     train.GradientDescentOptimizer>GradientDescent train.MomentumOptimizer>Momentum train.AdamOptimizer>Adam
     train.RMSPropOptimizer>RMSProp train.AdagradOptimizer>Adagrad train.AdadeltaOptimizer>Adadelta
-    train.Optimizer train.StopAtStepHook
+    train.Optimizer>CustomOptimizer train.StopAtStepHook train.NanTensorHook train.LoggingTensorHook
+    train.SessionRunHook>Hook train.SessionRunArgs>StepRequest train.init_from_checkpoint train.list_variables
+    train.checkpoint_exists train.assign_moving_average
+    train.string_input_producer train.range_input_producer train.slice_input_producer train.batch>batches_of
+    train.shuffle_batch>shuffled_batches_of TFRecordReader TextLineReader WholeFileReader FixedLengthRecordReader
+    data.FedDataset data.Iterator.from_string_handle>ChosenIterator contrib.data.batch_and_drop_remainder
+    python_io.tf_record_iterator io.tf_record_iterator SparseTensorValue>SparseValue
+    distributions.Normal distributions.Categorical distributions.Bernoulli distributions.kl_divergence
+    feature_column.numeric_column feature_column.categorical_column_with_identity feature_column.input_layer
+    feature_column.categorical_column_with_hash_bucket feature_column.categorical_column_with_vocabulary_list
+    feature_column.bucketized_column feature_column.indicator_column feature_column.embedding_column
+    keras.backend.int_shape keras.backend.concatenate keras.backend.get_value keras.backend.set_value
+    make_template sparse_to_dense extract_image_patches>image_patches uniform_unit_scaling_initializer
+    layers.conv1d layers.conv2d_transpose layers.average_pooling1d losses.cosine_distance
+    contrib.layers.softmax>slim_softmax contrib.layers.linear contrib.layers.embed_sequence
+    contrib.layers.l1_l2_regularizer initializers.glorot_normal>glorot_normal_initializer
+    initializers.orthogonal>orthogonal_initializer
+    contrib.lookup.index_to_string_table_from_tensor contrib.lookup.index_to_string_table_from_file
+    estimator.TrainSpec estimator.EvalSpec estimator.train_and_evaluate contrib.tpu.TPUEstimator
+    contrib.tpu.RunConfig contrib.tpu.TPUConfig>tpu_setting contrib.tpu.InputPipelineConfig.PER_HOST_V2>tpu_setting
+    contrib.tpu.CrossShardOptimizer>tpu_setting contrib.cluster_resolver.TPUClusterResolver>tpu_setting
+    train.Scaffold>tpu_setting estimator.export.PredictOutput>tpu_setting
     estimator.Estimator estimator.EstimatorSpec estimator.ModeKeys estimator.RunConfig
     estimator.inputs.numpy_input_fn
     get_variable get_variable_scope>current_scope AUTO_REUSE examples.tutorials.mnist.input_data>mnist_data

@@ -1,16 +1,17 @@
 """Checkpoints by variable name, which may also be those that TensorFlow 1 wrote."""
 
 import collections
+import contextlib
 import json
 import math
 import os
 import re
-import time
 
 import keras
 import tensorflow as tf
 
-from tf1compat.port.support.variables import global_step, held_by, name_of, tf_variable, variables_of
+from tf1compat.port.support.scopes import tracked_so_far
+from tf1compat.port.support.variables import held_by, name_of, tf_variable, variables_of
 
 _SUFFIX = "/.ATTRIBUTES/VARIABLE_VALUE"
 # Keras and slim have other names for the same weights.
@@ -42,6 +43,11 @@ def match_names(variables, names):
         for rank, (index, name) in enumerate(members):
             matches[index] = name if is_exact else candidates[rank] if rank < len(candidates) else None
     return matches
+
+
+def _keys_by_name(reader):
+    keys = [key for key in reader.get_variable_to_shape_map() if not key.startswith("_CHECKPOINTABLE")]
+    return {key.replace(_SUFFIX, "").replace(".S", "/").replace("..", "."): key for key in keys}
 
 
 def _slots(optimizer, variable):
@@ -98,7 +104,8 @@ class Saver:
         while self._max_to_keep and len(self.last_checkpoints) > self._max_to_keep:
             oldest = self.last_checkpoints.pop(0)
             for suffix in (".index", ".data-00000-of-00001"):
-                os.remove(oldest + suffix)
+                with contextlib.suppress(FileNotFoundError):
+                    os.remove(oldest + suffix)
         folder = os.path.dirname(path) or "."
         relative = [json.dumps(os.path.relpath(other, folder), ensure_ascii=False) for other in self.last_checkpoints]
         lines = [
@@ -110,18 +117,18 @@ class Saver:
         os.replace(state.name, os.path.join(folder, "checkpoint"))
 
     def restore(self, save_path):
+        if save_path is None:
+            raise ValueError("There is no checkpoint to restore.")
         reader = tf.train.load_checkpoint(save_path)
-        keys = {
-            key.removesuffix(_SUFFIX).replace(".S", "/").replace("..", "."): key
-            for key in reader.get_variable_to_shape_map()
-        }
+        keys = _keys_by_name(reader)
         named = self._named()
         is_explicit = len(self._holders) == 1 and isinstance(self._holders[0], dict)
-        names = list(named) if is_explicit else match_names(list(named.values()), keys)
+        names = list(named) if is_explicit or keys.keys() >= named.keys() else match_names(list(named.values()), keys)
         missing = [own for own, name in zip(named, names) if name not in keys]
         if missing:
             raise tf.errors.NotFoundError(None, None, f"{save_path} has no {', '.join(missing)}")
         pairs = list(zip(names, named.values()))
+        self.restored = [tf_variable(variable) for variable in named.values()]
         for name, variable in pairs:
             variable.assign(reader.get_tensor(keys[name]))
         optimizers = held_by(self._holders, keras.optimizers.Optimizer)
@@ -160,47 +167,32 @@ def _restore_optimizer(optimizer, number, rank, pairs, keys, reader):
         optimizer.iterations.assign(round(math.log(power) / math.log(optimizer.beta_2)) - 1)
 
 
-class TrainingMonitor:
-    """Restores the latest checkpoint on entry, saves from time to time and at the end, and says when to stop."""
-
-    holds_no_variables = True
-
-    def __init__(self, *holders, checkpoint_dir=None, hooks=(), save_checkpoint_secs=600, save_checkpoint_steps=None):
-        self._saver, self._folder, self._hooks = Saver(*holders), checkpoint_dir, list(hooks or ())
-        self._seconds, self._steps = None if save_checkpoint_steps else save_checkpoint_secs, save_checkpoint_steps
-        self._saved = time.monotonic(), None
-
-    def __enter__(self):
-        if self._folder and tf.train.latest_checkpoint(self._folder):
-            self._saver.restore(tf.train.latest_checkpoint(self._folder))
-        self._first_step = int(global_step())
-        self._save()
-        return self
-
-    def __exit__(self, exception, *_):
-        has_ended = exception is None or issubclass(exception, (tf.errors.OutOfRangeError, StopIteration))
-        if has_ended:
-            self._save()
-        return has_ended
-
-    def should_stop(self):
-        then, step = self._saved
-        if (self._seconds and time.monotonic() - then >= self._seconds) or (
-            self._steps and int(global_step()) - step >= self._steps
-        ):
-            self._save()
-        return any(hook.is_done(self._first_step, int(global_step())) for hook in self._hooks)
-
-    def _save(self):
-        step = int(global_step())
-        if self._folder and (self._seconds or self._steps) and step != self._saved[1]:
-            self._saver.save(os.path.join(self._folder, "model.ckpt"), step)
-        self._saved = time.monotonic(), step
+def init_from_checkpoint(ckpt_dir_or_file, assignment_map):
+    """Set variables from a checkpoint. The map leads from its names or scopes to variables, names or scopes."""
+    reader = tf.train.load_checkpoint(ckpt_dir_or_file)
+    keys = _keys_by_name(reader)
+    known = {name_of(variable)[:-2]: variable for variable in variables_of(tracked_so_far())}
+    with tf.init_scope():
+        for source, target in assignment_map.items():
+            if not isinstance(target, str):
+                pairs = [(source, target)]
+            elif target in known:
+                pairs = [(source, known[target])]
+            else:
+                start = target.lstrip("/")
+                pairs = [(source.lstrip("/") + name[len(start) :], known[name]) for name in known if name.startswith(start)]
+            for name, variable in pairs:
+                # A model function is traced again for each mode, when the variable may have been trained.
+                if not getattr(variable, "is_initialized_from_checkpoint", False):
+                    variable.assign(reader.get_tensor(keys[name]))
+                    variable.is_initialized_from_checkpoint = True
 
 
-class StopAtStepHook:
-    def __init__(self, num_steps=None, last_step=None):
-        self.num_steps, self.last_step = num_steps, last_step
+def list_variables(ckpt_dir_or_file):
+    reader = tf.train.load_checkpoint(ckpt_dir_or_file)
+    shapes = reader.get_variable_to_shape_map()
+    return sorted((name, shapes[key]) for name, key in _keys_by_name(reader).items())
 
-    def is_done(self, first_step, step):
-        return step >= (first_step + self.num_steps if self.last_step is None else self.last_step)
+
+def checkpoint_exists(checkpoint_prefix):
+    return tf.io.gfile.exists(f"{checkpoint_prefix}.index")

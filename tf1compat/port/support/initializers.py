@@ -39,10 +39,22 @@ def he_initializer(factor=2.0, mode="FAN_IN", uniform=False, seed=None, dtype=No
     return variance_scaling_initializer(scale, mode.lower(), "uniform" if uniform else "truncated_normal", seed)
 
 
+def uniform_unit_scaling_initializer(factor=1.0, seed=None, dtype=None):
+    def initialize(shape, dtype=None):
+        limit = factor * (3 / max(np.prod(shape[:-1]), 1)) ** 0.5
+        return tf.random.uniform(shape, -limit, limit, dtype or "float32", seed)
+
+    return initialize
+
+
 def xavier_initializer(uniform=True, seed=None, dtype=None):
     return he_initializer(1.0, "FAN_AVG", uniform, seed)
 
 
 def l2_regularizer(scale):
     """Contrib's penalty is half of Keras's."""
-    return keras.regularizers.L2(scale / 2) if scale else None
+    return lambda weights: scale * tf.nn.l2_loss(weights)
+
+
+def l1_regularizer(scale):
+    return lambda weights: scale * tf.reduce_sum(tf.abs(weights))

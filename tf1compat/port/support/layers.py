@@ -6,17 +6,13 @@ import keras
 import tensorflow as tf
 
 from tf1compat.port.support.scopes import get_layer
-from tf1compat.port.support.steps import _collections, add_to_collection
+from tf1compat.port.support.steps import _collected, add_to_collection
 
 
 def _if(condition, then, otherwise):
-    return (
-        tf.cond(tf.cast(condition, tf.bool), then, otherwise)
-        if tf.is_tensor(condition)
-        else then()
-        if condition
-        else otherwise()
-    )
+    if tf.is_tensor(condition):
+        return tf.cond(tf.cast(condition, tf.bool), then, otherwise)
+    return then() if condition else otherwise()
 
 
 class BatchNormalization(keras.layers.BatchNormalization):
@@ -40,6 +36,7 @@ class BatchNormalization(keras.layers.BatchNormalization):
         return self.call(inputs, training)
 
     def call(self, inputs, training=False):
+        inputs = tf.convert_to_tensor(inputs)
         rank = inputs.shape.rank
         axes = [axis for axis in range(rank) if axis != self.axis % rank]
         is_fused = self.fused and rank in self.fused_ranks
@@ -65,24 +62,28 @@ class BatchNormalization(keras.layers.BatchNormalization):
 
 def update_moving_averages(scope=None):
     """Update the moving averages of the batch normalizations that this step has run so far."""
-    pending = [entry for entry in _collections.get("update_ops", ()) if isinstance(entry, tuple)]
+    pending = [entry for entry in _collected.get("update_ops", ()) if isinstance(entry, tuple)]
     for entry in pending:
         if re.match(scope or "", entry[0]):
             entry[1]()
-            _collections["update_ops"] = [other for other in _collections["update_ops"] if other is not entry]
+            _collected["update_ops"] = [other for other in _collected["update_ops"] if other is not entry]
     return []
-
-
-def hard_sigmoid(x):
-    return tf.clip_by_value(0.2 * x + 0.5, 0.0, 1.0)
 
 
 def dense(inputs, *args, **kwargs):
     return get_layer(keras.layers.Dense, *args, **kwargs)(inputs)
 
 
+def conv1d(inputs, *args, **kwargs):
+    return get_layer(keras.layers.Conv1D, *args, **kwargs)(inputs)
+
+
 def conv2d(inputs, *args, **kwargs):
     return get_layer(keras.layers.Conv2D, *args, **kwargs)(inputs)
+
+
+def conv2d_transpose(inputs, *args, **kwargs):
+    return get_layer(keras.layers.Conv2DTranspose, *args, **kwargs)(inputs)
 
 
 def batch_normalization(inputs, *args, training=False, **kwargs):
@@ -108,3 +109,7 @@ def max_pooling2d(inputs, pool_size, strides, padding="valid", name=None):
 
 def average_pooling2d(inputs, pool_size, strides, padding="valid", name=None):
     return tf.nn.avg_pool2d(inputs, pool_size, strides, padding.upper())
+
+
+def average_pooling1d(inputs, pool_size, strides, padding="valid", name=None):
+    return tf.nn.avg_pool1d(inputs, pool_size, strides, padding.upper())

@@ -4,7 +4,7 @@ import keras
 import tensorflow as tf
 
 from tf1compat.port.support.steps import add_to_collection, get_collection
-from tf1compat.port.support.variables import held_by, variables_of
+from tf1compat.port.support.variables import variables_of
 
 
 class Reduction:
@@ -16,7 +16,9 @@ class Reduction:
 def compute_weighted_loss(
     losses, weights=1.0, scope=None, loss_collection="losses", reduction=Reduction.SUM_BY_NONZERO_WEIGHTS
 ):
-    weights = tf.cast(weights, losses.dtype) * tf.ones_like(losses)
+    weights = tf.cast(weights, losses.dtype)
+    weights = tf.squeeze(weights, -1) if (weights.shape.rank or 0) > (losses.shape.rank or 99) else weights
+    weights *= tf.ones_like(losses)
     loss = losses * weights if reduction == Reduction.NONE else tf.reduce_sum(losses * weights)
     if reduction == Reduction.MEAN:
         loss = tf.math.divide_no_nan(loss, tf.reduce_sum(weights))
@@ -94,8 +96,8 @@ def add_loss(loss, loss_collection="losses"):
     add_to_collection(loss_collection, loss)
 
 
-def get_losses():
-    return get_collection("losses")
+def get_losses(scope=None):
+    return get_collection("losses", scope)
 
 
 def regularization_losses(*holders, scope=None):
@@ -128,53 +130,10 @@ def batch_accuracy(predictions, labels, name=None):
     return tf.reduce_mean(tf.cast(tf.equal(predictions, labels), tf.float32))
 
 
-class MeanMetric(keras.metrics.Metric):
-    """The mean of all the values that it has been given since it was reset."""
-
-    def __init__(self):
-        super().__init__()
-        self.total, self.count = (self.add_variable((), "zeros", name=name) for name in ("total", "count"))
-
-    def values(self, values):
-        return values
-
-    def update(self, *args, weights=None, **kwargs):
-        """Take in a batch. Return the new result twice, where `tf.metrics` returned a value and an update op."""
-        arity = self.values.__code__.co_argcount - 1
-        values = tf.cast(self.values(*args[:arity], **kwargs), tf.float32)
-        weights = args[arity] if len(args) > arity else weights
-        weights = tf.ones_like(values) * (1.0 if weights is None else tf.cast(weights, tf.float32))
-        self.total.assign_add(tf.reduce_sum(values * weights))
-        self.count.assign_add(tf.reduce_sum(weights))
-        return self.result(), self.result()
-
-    def result(self):
-        return tf.math.divide_no_nan(self.total.value, self.count.value)
-
-    def __tf_tensor__(self, dtype=None, name=None):
-        return self.result()
+def l1_l2_regularizer(scale_l1=1.0, scale_l2=1.0, scope=None):
+    return keras.regularizers.L1L2(scale_l1, scale_l2 / 2)
 
 
-class AccuracyMetric(MeanMetric):
-    def values(self, labels, predictions):
-        return tf.equal(tf.reshape(tf.cast(predictions, labels.dtype), tf.shape(labels)), labels)
-
-
-class MeanSquaredErrorMetric(MeanMetric):
-    def values(self, labels, predictions):
-        return tf.square(_errors(labels, predictions))
-
-
-class RootMeanSquaredErrorMetric(MeanSquaredErrorMetric):
-    def result(self):
-        return tf.sqrt(super().result())
-
-
-class MeanAbsoluteErrorMetric(MeanMetric):
-    def values(self, labels, predictions):
-        return tf.abs(_errors(labels, predictions))
-
-
-def metrics_resetter(*holders):
-    """Return a function that resets the metrics of `holders`."""
-    return lambda: [metric.reset_state() for metric in held_by(holders, keras.metrics.Metric)]
+def cosine_distance(labels, predictions, axis=None, weights=1.0, dim=None, **kwargs):
+    products = tf.reduce_sum(tf.cast(labels, tf.float32) * predictions, dim if axis is None else axis, keepdims=True)
+    return compute_weighted_loss(1 - products, weights, **kwargs)

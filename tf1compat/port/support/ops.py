@@ -1,5 +1,6 @@
 """Ops that TensorFlow 2 lacks or computes otherwise."""
 
+import itertools
 import types
 
 import tensorflow as tf
@@ -60,50 +61,90 @@ def gradients(ys, xs, grad_ys=None, name="gradients", stop_gradients=None, uncon
 
 def numpy_op(func, inp, Tout):
     """Call `func` on arrays. A list of dtypes gives a list of results."""
-    results = tf.numpy_function(func, inp, Tout)
+    results = tf.numpy_function(func, list(map(tf.convert_to_tensor, inp)), Tout)
     return tf.nest.flatten(results) if isinstance(Tout, (list, tuple)) else results
 
 
-def with_gradient(function, gradient):
-    """Return `function` with the gradient `gradient(op, *upstream)`, where `op` has `inputs` and `outputs`."""
+def with_gradient(function, gradient, eager=False):
+    """Return `function` with the gradient `gradient(op, *upstream)`, where `op` has `inputs` and `outputs`.
+
+    The variables that `function` reads follow its tensors among the inputs. With `eager`, `gradient` can read values.
+    """
 
     def call(*args, **kwargs):
-        is_list = function is numpy_op
-        operands = (
-            list(args[1]) if is_list else [tf_variable(value) for value in args if tf.is_tensor(tf_variable(value))]
-        )
+        if function is numpy_op:
+            given = {**dict(zip(("func", "inp", "Tout"), args)), **kwargs}
+            return _with_gradient(lambda *inputs: numpy_op(given["func"], inputs, given["Tout"]), given["inp"], gradient, eager)
+        count = len(list(itertools.takewhile(lambda value: not isinstance(value, (str, list, tuple, type(None))), args)))
+        named = {key: value for key, value in kwargs.items() if tf.is_tensor(tf_variable(value))}
 
-        @tf.custom_gradient
-        def forward(*inputs):
-            remaining = iter(inputs)
-            given = (
-                [args[0], list(inputs), *args[2:]]
-                if is_list
-                else [next(remaining) if tf.is_tensor(tf_variable(value)) else value for value in args]
-            )
-            result = function(*given, **kwargs)
-            op = types.SimpleNamespace(
-                inputs=inputs, outputs=tf.nest.flatten(result), name=function.__name__, get_attr=kwargs.get
-            )
-            return result, lambda *upstream: gradient(op, *upstream)
+        def apply(*inputs):
+            return function(*inputs[:count], *args[count:], **{**kwargs, **dict(zip(named, inputs[count:]))})
 
-        return forward(*map(tf.convert_to_tensor, operands))
+        return _with_gradient(apply, [*args[:count], *named.values()], gradient, eager, kwargs)
 
     return call
+
+
+def _with_gradient(function, operands, gradient, eager, attributes=()):
+    dtype = next((value.dtype for value in operands if tf.is_tensor(tf_variable(value))), None)
+
+    @tf.custom_gradient
+    def forward(*inputs):
+        earlier = set() if tf.executing_eagerly() else set(inputs[0].graph.get_operations())
+        result = function(*inputs)
+        outputs = tf.nest.flatten(result)
+        made = [] if tf.executing_eagerly() else [op for op in outputs[0].graph.get_operations() if op not in earlier]
+
+        def backward(*upstream, variables=()):
+            handles = [outputs[0].graph.capture(variable.handle) for variable in variables]
+            first_uses = [min(made.index(op) for op in handle.consumers() if op in made) for handle in handles]
+            order = sorted(range(len(variables)), key=first_uses.__getitem__)
+            read = [*inputs, *(tf.convert_to_tensor(variables[index]) for index in order)]
+            found = _call_gradient(gradient, read, outputs, upstream, eager, dict(attributes))
+            own, of_variables = found[: len(inputs)], dict(zip(order, found[len(inputs) :]))
+            return (own, [of_variables[index] for index in range(len(variables))]) if variables else own
+
+        return result, backward
+
+    return forward(*(tf.convert_to_tensor(value, dtype_hint=dtype) for value in operands))
+
+
+def _call_gradient(gradient, inputs, outputs, upstream, eager, attributes):
+    def call(*tensors):
+        count = len(inputs) + len(outputs)
+        op = types.SimpleNamespace(
+            inputs=tensors[: len(inputs)], outputs=tensors[len(inputs) : count], name="op", get_attr=attributes.get
+        )
+        return tf.nest.flatten(gradient(op, *tensors[count:]))
+
+    tensors = [*inputs, *outputs, *upstream]
+    if not eager:
+        return call(*tensors)
+    found = tf.py_function(call, tensors, [tensor.dtype for tensor in inputs])
+    return [tf.reshape(value, tf.shape(tensor)) for value, tensor in zip(found, inputs)]
 
 
 def gradient_from(grad_func=None, python_grad_func=None):
     """Give a function the gradient `grad_func(*inputs, *upstream)` or `python_grad_func(op, *upstream)`."""
     gradient = python_grad_func or (lambda op, *upstream: grad_func(*op.inputs, *upstream))
-
-    def decorate(function):
-        return lambda *inputs, name=None: with_gradient(function, gradient)(*map(tf.convert_to_tensor, inputs))
-
-    return decorate
+    return lambda function: lambda *inputs, name=None: _with_gradient(function, inputs, gradient, False)
 
 
 def pass_through(op, upstream):
-    return upstream
+    """The gradient of an identity, or of a sum of operands of one shape."""
+    return [upstream] * len(op.inputs)
+
+
+def sparse_to_dense(sparse_indices, output_shape, sparse_values, default_value=0, validate_indices=True, name=None):
+    shape = tf.cast(output_shape, tf.int64)
+    indices = tf.reshape(tf.cast(sparse_indices, tf.int64), [-1, tf.size(shape)])
+    values = tf.broadcast_to(sparse_values, tf.shape(indices)[:1])
+    return tf.tensor_scatter_nd_update(tf.fill(shape, tf.cast(default_value, values.dtype)), indices, values)
+
+
+def image_patches(images, ksizes=None, strides=None, rates=None, padding=None, name=None, sizes=None):
+    return tf.image.extract_patches(images, ksizes or sizes, strides, rates, padding, name)
 
 
 class ResizeMethod:

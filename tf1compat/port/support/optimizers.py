@@ -5,8 +5,9 @@ import math
 import keras
 import tensorflow as tf
 
+from tf1compat.port.support.layers import update_moving_averages
 from tf1compat.port.support.ops import gradients
-from tf1compat.port.support.variables import tf_variable
+from tf1compat.port.support.variables import tf_variable, trainable_variables_of
 
 
 def gradients_and_variables(loss, variables=None, tape=None):
@@ -15,7 +16,7 @@ def gradients_and_variables(loss, variables=None, tape=None):
         variables = (
             tape.watched_variables()
             if tape
-            else [variable for variable in loss.graph._watched_variables if variable.trainable]
+            else trainable_variables_of(list(loss.graph.variables))
         )
     variables = tf.nest.flatten(variables)
     return list(zip(tape.gradient(loss, variables) if tape else gradients(loss, variables), variables))
@@ -30,6 +31,29 @@ def apply_gradients(optimizer, pairs, step=None):
 def with_learning_rate(optimizer, learning_rate):
     optimizer.learning_rate = learning_rate
     return optimizer
+
+
+def create_train_op(total_loss, optimizer, global_step, variables_to_train=None, clip_gradient_norm=0):
+    """Update the moving averages, take a step, and return the loss before it."""
+    pairs = [pair for pair in gradients_and_variables(total_loss, variables_to_train) if pair[0] is not None]
+    if clip_gradient_norm:
+        pairs = [(tf.clip_by_norm(gradient, clip_gradient_norm), variable) for gradient, variable in pairs]
+    update_moving_averages()
+    apply_gradients(optimizer, pairs, global_step)
+    return total_loss
+
+
+class CustomOptimizer:
+    """The base of an optimizer that has an `apply_gradients` of its own."""
+
+    def __init__(self, use_locking=False, name=None):
+        self._name = name
+
+    def compute_gradients(self, loss, var_list=None):
+        return gradients_and_variables(loss, var_list)
+
+    def minimize(self, loss, global_step=None, var_list=None):
+        return self.apply_gradients(self.compute_gradients(loss, var_list), global_step=global_step)
 
 
 class Optimizer(keras.optimizers.Optimizer):
@@ -122,7 +146,7 @@ class RMSProp(Optimizer):
         means = [mean + (gradient - mean) * (1 - self.rho) for mean in means]
         variance = square - tf.square(means[0]) if means else square
         velocity = self.momentum * velocity + rate * gradient / tf.sqrt(variance + self.epsilon)
-        return value - velocity, square, *means, velocity
+        return (value - velocity, square, *means, velocity)
 
 
 class Adagrad(Optimizer):

@@ -16,9 +16,15 @@ class RNNCell(Block):
 
     default_name = None
 
-    def __init__(self, reuse=None, name=None, **_):
-        super().__init__()
-        self._reuse, self._given_name, self._weights = reuse, name, {}
+    def __new__(cls, *args, **kwargs):
+        cell = super().__new__(cls)
+        RNNCell.__init__(cell)  # An old subclass need not call it.
+        return cell
+
+    def __init__(self, reuse=None, name=None, _reuse=None, **_):
+        if "scope_name" not in vars(self):
+            super().__init__()
+        self._reuse, self._given_name, self._weights = reuse or _reuse, name, {}
 
     def __call__(self, inputs, state, scope=None):
         name = scope or self._given_name or self.default_name
@@ -26,7 +32,7 @@ class RNNCell(Block):
             return self.call(inputs, state)
 
     def zero_state(self, batch_size, dtype):
-        return tf.nest.map_structure(lambda size: tf.zeros([batch_size, size], dtype), self.state_size)
+        return tf.nest.map_structure(lambda size: tf.zeros([batch_size, *tf.TensorShape(size)], dtype), self.state_size)
 
     def weight(self, name, shape, dtype, initializer=None):
         if name not in self._weights:
@@ -194,13 +200,16 @@ class ResidualWrapper(RNNCell):
 
 
 class DropoutWrapper(ResidualWrapper):
-    def __init__(self, cell, input_keep_prob=1.0, output_keep_prob=1.0, seed=None, dtype=None):
+    def __init__(self, cell, input_keep_prob=1.0, output_keep_prob=1.0, dtype=None, seed=None):
         super().__init__(cell)
         self.input_keep_prob, self.output_keep_prob, self.seed = input_keep_prob, output_keep_prob, seed
 
     def call(self, inputs, state):
-        output, state = self.cell(tf.nn.dropout(inputs, 1 - self.input_keep_prob, seed=self.seed), state)
-        return tf.nn.dropout(output, 1 - self.output_keep_prob, seed=self.seed), state
+        output, state = self.cell(self._dropped(inputs, self.input_keep_prob), state)
+        return self._dropped(output, self.output_keep_prob), state
+
+    def _dropped(self, values, keep):
+        return tf.nn.dropout(values, 1 - keep, seed=self.seed) if tf.is_tensor(keep) or keep < 1 else values
 
 
 def _advance(cell, inputs, state, time, lengths):
@@ -306,7 +315,7 @@ def static_bidirectional_rnn(
         time_major=True,
         scope=scope,
     )
-    return tf.unstack(tf.concat(outputs, 2), len(inputs)), *states
+    return (tf.unstack(tf.concat(outputs, 2), len(inputs)), *states)
 
 
 def rnn_decoder(decoder_inputs, initial_state, cell, loop_function=None, scope=None):

@@ -2,7 +2,11 @@
 
 import collections
 import contextlib
+import copy
+import functools
 import inspect
+import re
+import types
 
 import keras
 import tensorflow as tf
@@ -15,8 +19,14 @@ AUTO_REUSE = "auto"
 class Scope:
     """The prefix of new variables' names, and the defaults that they get."""
 
-    def __init__(self, name="", reuse=False, initializer=None, regularizer=None):
-        self.name, self.reuse, self.initializer, self.regularizer = name, reuse, initializer, regularizer
+    holds_no_variables = True
+
+    def __init__(self):
+        self.name, self.reuse, self.initializer, self.regularizer, self.dtype = "", False, None, None, None
+        # How often each default name has been used since the scope was entered.
+        self.counts = collections.Counter()
+        # What all the scopes of one model share.
+        self.model = types.SimpleNamespace(by_name={}, tracked=[], global_step=None)
 
     @property
     def original_name_scope(self):
@@ -25,51 +35,84 @@ class Scope:
     def reuse_variables(self):
         self.reuse = True
 
+    def set_initializer(self, initializer):
+        self.initializer = initializer
+
     def path(self, name):
         return f"{self.name}/{name}" if self.name else name
 
+    def __str__(self):
+        return self.name
+
 
 _scopes = [Scope()]
-# How often each default name has been used.
-_name_counts = collections.Counter()
 _stores = []
-# What may be reused, by its full name.
-_reusable = {}
 
 
 def current_scope():
     return _scopes[-1]
 
 
+def start_new_model():
+    """Forget the names of the variables that have been made so far, and the global step."""
+    _scopes[-1] = Scope()
+
+
+def tracked(holder):
+    """Return a variable, a layer or an optimizer, which `tracked_so_far` will list from now on."""
+    current_scope().model.tracked.append(holder)
+    return holder
+
+
+def tracked_so_far():
+    model = current_scope().model
+    return [model.global_step, *model.tracked]
+
+
+def get_global_step(graph=None):
+    """Return the variable that counts the model's training steps."""
+    if current_scope().model.global_step is None:
+        with tf.init_scope():
+            as_global_step(tf.Variable(0, False, name="global_step", dtype=tf.int64))
+    return current_scope().model.global_step
+
+
+def as_global_step(variable):
+    current_scope().model.global_step, variable.path = variable, "global_step"
+    return variable
+
+
 def unique_name(default):
-    path = current_scope().path(default)
-    _name_counts[path] += 1
-    return default if _name_counts[path] == 1 else f"{default}_{_name_counts[path] - 1}"
+    counts = current_scope().counts
+    counts[default] += 1
+    return default if counts[default] == 1 else f"{default}_{counts[default] - 1}"
 
 
 @contextlib.contextmanager
-def layer_scope(name, default_name=None, initializer=None, regularizer=None, reuse=None):
+def layer_scope(name, default_name=None, initializer=None, regularizer=None, reuse=None, dtype=None):
     """Put `name` before the names of the variables that are created inside. A `Scope` is entered again as it is."""
     outer = current_scope()
-    if isinstance(name, Scope):
-        base, path = name, name.name
-    else:
-        base, path = outer, outer.path(unique_name(default_name) if name is None else name).rstrip("/")
-    _scopes.append(
-        Scope(
-            path, reuse or base.reuse or outer.reuse, initializer or base.initializer, regularizer or base.regularizer
-        )
-    )
-    parent, _, last = path.rpartition("/")
+    scope = copy.copy(name if isinstance(name, Scope) else outer)
+    if not isinstance(name, Scope):
+        scope.name = outer.path(unique_name(default_name) if name is None else name).rstrip("/")
+    scope.counts = outer.counts.copy() if scope.name == outer.name else collections.Counter()
+    scope.reuse, scope.dtype = reuse or scope.reuse or outer.reuse, dtype or scope.dtype
+    scope.initializer = scope.initializer if initializer is None else initializer
+    scope.regularizer = regularizer or scope.regularizer
+    with _entered(scope):
+        yield scope
+
+
+@contextlib.contextmanager
+def _entered(scope):
+    parent, _, last = scope.name.rpartition("/")
+    is_new = scope.name and scope.name != current_scope().name
+    _scopes.append(scope)
     try:
-        with (
-            keras.name_scope(last, override_parent=parent) if path and path != outer.name else contextlib.nullcontext()
-        ):
-            yield _scopes[-1]
+        with keras.name_scope(last, override_parent=parent) if is_new else contextlib.nullcontext():
+            yield
     finally:
         _scopes.pop()
-        for inner in [inner for inner in _name_counts if path != outer.name and inner.startswith(f"{path}/")]:
-            del _name_counts[inner]
 
 
 class LayerStore:
@@ -77,30 +120,40 @@ class LayerStore:
 
     def __init__(self):
         self.created = {}
-        self._scope = Scope(**vars(current_scope()))
+        self._scope = copy.copy(current_scope())
         self._first_counts = None
         self._exits = []
+        tracked(self)
 
     def __enter__(self):
-        stack = contextlib.ExitStack()
+        scope = copy.copy(self._scope)
         if self._first_counts is None:
-            self._first_counts = _name_counts.copy()
+            self._first_counts = scope.counts.copy()
         else:
-            stack.callback(_set_counts, _name_counts.copy())
-            _set_counts(self._first_counts)
-        self._turns = collections.Counter()
+            scope.counts = self._first_counts.copy()
+        self.turns = collections.Counter()
+        stack = contextlib.ExitStack()
         _stores.append(self)
         stack.callback(_stores.pop)
-        stack.enter_context(layer_scope(self._scope))
+        stack.enter_context(_entered(scope))
         self._exits.append(stack)
 
     def __exit__(self, *exception):
         self._exits.pop().close()
 
 
-def _set_counts(counts):
-    _name_counts.clear()
-    _name_counts.update(counts)
+def make_template(name_, func_, **fixed):
+    """Return `func_` with variables of its own, which all calls share."""
+    with layer_scope(None, name_):
+        store = LayerStore()
+
+    def call(*args, **kwargs):
+        if _stores:
+            _stores[-1].created[id(store)] = store
+        with store:
+            return func_(*args, **fixed, **kwargs)
+
+    return functools.wraps(func_)(call)
 
 
 def find_or_create(name, create, reuse=None):
@@ -108,10 +161,11 @@ def find_or_create(name, create, reuse=None):
     path = current_scope().path(name)
     created = _stores[-1].created if _stores else {}
     if path not in created:
-        if not ((reuse or current_scope().reuse) and path in _reusable):
+        by_name = current_scope().model.by_name
+        if not ((reuse or current_scope().reuse) and path in by_name):
             with tf.init_scope():
-                _reusable[path] = create()
-        created[path] = _reusable[path]
+                by_name[path] = tracked(create())
+        created[path] = by_name[path]
     return created[path]
 
 
@@ -120,8 +174,8 @@ def once(create):
     if not _stores:
         return create()
     store, key = _stores[-1], (create.__code__, current_scope().name)
-    store._turns[key] += 1
-    key += (store._turns[key],)
+    store.turns[key] += 1
+    key += (store.turns[key],)
     if key not in store.created:
         with tf.init_scope():
             store.created[key] = create()
@@ -145,14 +199,14 @@ def get_variable(
     initializer = initializer() if inspect.isclass(initializer) else initializer
 
     def create():
-        kind = tf.as_dtype(dtype or tf.float32)
+        kind = tf.as_dtype(dtype or scope.dtype or tf.float32)
         if initializer is None or callable(initializer):
             fill = initializer or (keras.initializers.GlorotUniform() if kind.is_floating else tf.zeros)
-            value = fill(tf.TensorShape(shape).as_list(), dtype=kind)
+            value = fill(tf.TensorShape(shape).as_list(), dtype=kind) if shape is not None else fill()
+            value = tf.convert_to_tensor(value, kind)
         else:
-            value = tf.convert_to_tensor(
-                tf.get_static_value(initializer) if tf.is_symbolic_tensor(initializer) else initializer, dtype
-            )
+            is_symbolic = tf.is_symbolic_tensor(initializer)
+            value = tf.convert_to_tensor(tf.get_static_value(initializer) if is_symbolic else initializer, dtype)
         with tf.name_scope(f"{scope.name}/") if scope.name else contextlib.nullcontext():
             variable = tf.Variable(value, trainable is not False, name=name, constraint=constraint)
         variable.path, variable.collections = scope.path(name), collections or ()
@@ -170,16 +224,17 @@ def get_layer(cls, *args, name=None, reuse=None, **kwargs):
         if isinstance(name, Scope)
         else name or (default if reuse else unique_name(default))
     )
-    for role in ("initializer", "regularizer"):
-        if getattr(current_scope(), role) and "kernel_initializer" in inspect.signature(cls).parameters:
-            kwargs.setdefault(f"kernel_{role}", getattr(current_scope(), role))
+    kwargs = {key: value for key, value in kwargs.items() if value is not None or not key.endswith("_initializer")}
+    if "kernel_initializer" in inspect.signature(cls).parameters:
+        scope = current_scope()
+        kwargs.setdefault("kernel_initializer", scope.initializer or "glorot_uniform")
+        for key in ("kernel_regularizer", "bias_regularizer"):
+            kwargs[key] = kwargs.get(key) or scope.regularizer
     return find_or_create(name, lambda: cls(*args, name=name.replace("/", "."), **kwargs), reuse)
 
 
 def _snake_case(name):
-    return "".join(f"_{letter.lower()}" if letter.isupper() else letter for letter in name.replace("D", "d")).lstrip(
-        "_"
-    )
+    return re.sub(r"(?<=[a-zD])(?=[A-Z][a-z])", "_", name).lower()
 
 
 class Block(keras.layers.Layer):
@@ -191,6 +246,7 @@ class Block(keras.layers.Layer):
     def __init__(self, name=None):
         super().__init__(name=name.replace("/", ".") if isinstance(name, str) and name else None)
         self.scope_name = name
+        tracked(self)
 
     def __setattr__(self, name, value):
         # Keras would keep a copy of a list or a dict, so `variables` looks through the attributes instead.

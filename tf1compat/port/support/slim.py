@@ -7,7 +7,7 @@ import keras
 import tensorflow as tf
 
 from tf1compat.port.support.layers import BatchNormalization, dropout
-from tf1compat.port.support.scopes import get_layer, layer_scope
+from tf1compat.port.support.scopes import current_scope, get_layer, get_variable, layer_scope
 
 _default_arguments = [{}]
 
@@ -84,7 +84,7 @@ class ContribLayerNorm(keras.layers.Layer):
 
 
 @add_arg_scope
-def batch_norm(inputs, *args, is_training=True, scope=None, outputs_collections=None, **kwargs):
+def batch_norm(inputs, *args, is_training=True, scope=None, outputs_collections=None, variables_collections=None, **kwargs):
     return get_layer(ContribBatchNorm, *args, name=scope, **kwargs)(inputs, is_training)
 
 
@@ -108,6 +108,7 @@ def _slim_layer(
     reuse=None,
     scope=None,
     outputs_collections=None,
+    variables_collections=None,
     **kwargs,
 ):
     with layer_scope(scope, default_name, reuse=reuse):
@@ -123,6 +124,8 @@ def _slim_layer(
             **kwargs,
         )
         outputs = layer(inputs)
+        for variable, name in zip(layer.weights, ("weights", "biases")):
+            variable._path = current_scope().path(name)
         outputs = normalizer_fn(outputs, **(normalizer_params or {})) if normalizer_fn else outputs
         return activation_fn(outputs) if activation_fn else outputs
 
@@ -161,6 +164,20 @@ def avg_pool2d(inputs, kernel_size, stride=2, padding="VALID", scope=None, outpu
 @add_arg_scope
 def slim_dropout(inputs, keep_prob=0.5, noise_shape=None, is_training=True, scope=None, seed=None):
     return dropout(inputs, 1 - keep_prob, noise_shape, seed, is_training)
+
+
+def slim_softmax(logits, scope=None):
+    return tf.nn.softmax(logits)
+
+
+@add_arg_scope
+def linear(inputs, num_outputs, **kwargs):
+    return fully_connected(inputs, num_outputs, **{"activation_fn": None, **kwargs})
+
+
+def embed_sequence(ids, vocab_size, embed_dim, initializer=None, regularizer=None, trainable=True, scope=None, reuse=None):
+    with layer_scope(scope, "EmbedSequence", reuse=reuse):
+        return tf.gather(get_variable("embeddings", [vocab_size, embed_dim], None, initializer, regularizer, trainable), ids)
 
 
 def one_hot_encoding(labels, num_classes, on_value=1.0, off_value=0.0, scope=None):

@@ -1,5 +1,6 @@
 """Steps: `tf.function`s that take and return NumPy arrays."""
 
+import collections
 import functools
 import inspect
 import types
@@ -8,37 +9,49 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+SparseValue = collections.namedtuple("SparseValue", "indices values dense_shape")
+SlicesValue = collections.namedtuple("SlicesValue", "values indices dense_shape")
+
 # What the step that is being traced has collected so far: its summaries, losses and pending updates.
-_collections = {}
+_collected = {}
+# The monitors whose hooks are told of each step.
+_monitors = []
 
 
 def add_to_collection(name, value):
-    _collections.setdefault(name, []).append(value)
+    _collected.setdefault(name, []).append(value)
 
 
-def get_collection(name):
-    return list(_collections.get(name, ()))
+def get_collection(name, scope=None):
+    return [value for value in _collected.get(name, ()) if not scope or value.name.startswith(scope)]
+
+
+def show_to_hooks(name, value):
+    """Hand a value of this step to the hooks that ask for it by `name`."""
+    add_to_collection("shown", (name, value))
 
 
 class Input:
     """Like a `tf.TensorSpec`, but it can have a default value, and two are never the same key of a dict."""
 
-    def __init__(self, shape, dtype=None, default=None, name=None):
+    def __init__(self, shape, dtype=None, default=None, name=None, sparse=False):
         self.default = None if default is None else tf.convert_to_tensor(default)
-        self.shape, self.dtype, self.name = tf.TensorShape(shape), tf.as_dtype(dtype or self.default.dtype), name
+        self.shape, self.dtype = tf.TensorShape(shape), tf.as_dtype(dtype or self.default.dtype)
+        self.name, self.sparse = name, sparse
 
 
 def to_numpy(values):
     """Turn the tensors, variables and metrics in `values` into NumPy arrays and numbers."""
     if isinstance(values, dict):
         return {key: to_numpy(value) for key, value in values.items()}
+    if hasattr(values, "_fields"):
+        return type(values)(*map(to_numpy, values))
     if isinstance(values, (list, tuple)):
-        items = [to_numpy(value) for value in values]
-        return (
-            type(values)(*items) if hasattr(values, "_fields") else tuple(items) if isinstance(values, tuple) else items
-        )
+        return (list if isinstance(values, list) else tuple)(map(to_numpy, values))
     if isinstance(values, tf.IndexedSlices):
-        return tf.IndexedSlices(*to_numpy([values.values, values.indices, values.dense_shape]))
+        return SlicesValue(*to_numpy([values.values, values.indices, values.dense_shape]))
+    if isinstance(values, tf.SparseTensor):
+        return SparseValue(*to_numpy([values.indices, values.values, values.dense_shape]))
     if isinstance(values, (tf.Tensor, tf.Variable, keras.Variable, keras.metrics.Metric)):
         return _read(values).numpy()
     return values
@@ -59,6 +72,16 @@ def call_all(functions):
 def feed_key(value):
     """Return a tensor, or a structure of them, as a key of a dict."""
     return tf.nest.map_structure(lambda part: part.ref() if isinstance(part, tf.Tensor) else part, value)
+
+
+def trace_step(function, specs):
+    """Return `function` traced for arguments like `specs`."""
+
+    def run(*arguments):
+        _collected.clear()
+        return tf.nest.map_structure(_read, function(*arguments))
+
+    return tf.function(run, autograph=False).get_concrete_function(*specs)
 
 
 class NumpyStep:
@@ -89,8 +112,18 @@ class NumpyStep:
     def __call__(self, *args, **kwargs):
         given = {**dict(zip(self._names, args)), **kwargs}
         inputs = [_converted(spec, given.pop(name, None)) for name, spec in zip(self._names, self.specs)]
-        tensors = [tensor for tensor in tf.nest.flatten(inputs) if tensor is not None]
-        return to_numpy(self._trace(inputs, given)(*tensors))
+        tensors = [tensor for tensor in tf.nest.flatten(inputs, expand_composites=True) if tensor is not None]
+        function = self._trace(inputs, given)
+        for monitor in _monitors:
+            monitor.before_step()
+        results, shown = self.execute(function, tensors)
+        for monitor in _monitors:
+            monitor.after_step(shown)
+        return results
+
+    def execute(self, function, tensors):
+        """Return the results of the traced step, and what it shows to hooks."""
+        return to_numpy(function(*tensors))
 
     def arguments(self, values):
         """Return the arguments for a call, from a dict whose keys are the specs."""
@@ -103,24 +136,31 @@ class NumpyStep:
         """Trace the step without running it, which creates the variables of its layers."""
         return self._trace(list(self.specs), constants)
 
+    def export(self, path, **constants):
+        """Write a SavedModel. What `tf.saved_model.load` returns can be called with a tensor for each input."""
+        function, model = self.trace(**constants), tf.Module()
+        model.used = list(function.variables)
+        signature = function.structured_input_signature[0]
+        model.__call__ = tf.function(lambda *tensors: function(*tensors)[0], input_signature=signature)
+        tf.saved_model.save(model, path)
+
     def _trace(self, inputs, constants):
         parts = tf.nest.flatten(inputs)
-        key = tuple(part is None for part in parts), tuple(_hashable(value) for value in constants.values())
+        key = tuple(part is None for part in parts), tuple(map(_hashable, constants.values()))
         if key not in self._traces:
-            specs = [
-                _signature(spec, part)
-                for spec, part in zip(_parts(inputs, list(self.specs)), parts)
-                if part is not None
-            ]
+            specs = [_signature(spec, part) for spec, part in zip(_parts(inputs, list(self.specs)), parts)]
+            signature = [spec for spec in tf.nest.flatten(specs, expand_composites=True) if spec is not None]
 
             def run(*tensors):
-                _collections.clear()
                 remaining = iter(tensors)
-                arguments = tf.nest.map_structure(lambda part: None if part is None else next(remaining), inputs)
-                return tf.nest.map_structure(_read, self._function(*arguments, **constants))
+                flat = [spec and next(remaining) for spec in tf.nest.flatten(specs, expand_composites=True)]
+                given = tf.nest.pack_sequence_as(specs, flat, expand_composites=True)
+                results = self._function(*tf.nest.pack_sequence_as(inputs, given), **constants)
+                return results, dict(_collected.get("shown", ()))
 
-            self._traces[key] = tf.function(run, input_signature=specs, autograph=False).get_concrete_function()
-        return self._traces[key]
+            # The constants are kept, so that no other object can get the id of one.
+            self._traces[key] = trace_step(run, signature), constants
+        return self._traces[key][0]
 
 
 def numpy_step(*specs):
@@ -129,13 +169,9 @@ def numpy_step(*specs):
 
 
 def _hashable(value):
-    return (
-        value
-        if isinstance(value, (bool, int, float, str, np.generic, type(None)))
-        else object()
-        if isinstance(value, (np.ndarray, list))
-        else id(value)
-    )
+    if isinstance(value, (np.ndarray, list)):
+        return np.shape(value), repr(np.asarray(value).tolist())
+    return value if isinstance(value, (bool, int, float, str, np.generic, type(None))) else id(value)
 
 
 def _parts(structure, value):
@@ -150,19 +186,26 @@ def _converted(spec, value):
     def convert(part, given):
         if given is None:
             return part if isinstance(part, tf.Tensor) else getattr(part, "default", None)
-        if part is None:
-            array = np.asarray(given)
-            return tf.constant(array.astype(np.float32) if array.dtype == np.float64 else array)
-        return tf.constant(
-            given if part.dtype == tf.string else np.asarray(given, part.dtype.as_numpy_dtype), part.dtype
-        )
+        if getattr(part, "sparse", False):
+            indices, values, shape = given
+            return tf.SparseTensor(np.asarray(indices, np.int64), _as_tensor(values, part.dtype), np.int64(shape))
+        return _as_tensor(given, getattr(part, "dtype", None))
 
-    return tf.nest.pack_sequence_as(spec, [convert(*pair) for pair in zip(tf.nest.flatten(spec), _parts(spec, value))])
+    return tf.nest.pack_sequence_as(spec, list(map(convert, tf.nest.flatten(spec), _parts(spec, value))))
+
+
+def _as_tensor(value, dtype):
+    if dtype is None:
+        array = np.asarray(value)
+        return tf.constant(array.astype(np.float32) if array.dtype == np.float64 else array)
+    return tf.constant(np.asarray(value, dtype.as_numpy_dtype), dtype)
 
 
 def _signature(spec, tensor):
-    return (
-        tf.TensorSpec([None, *tensor.shape[1:]][: tensor.shape.rank], tensor.dtype)
-        if spec is None
-        else tf.TensorSpec(spec.shape, spec.dtype)
-    )
+    if tensor is None:
+        return None
+    if getattr(spec, "sparse", False):
+        return tf.SparseTensorSpec(spec.shape, spec.dtype)
+    if spec is None:
+        return tf.TensorSpec([None, *tensor.shape[1:]][: tensor.shape.rank], tensor.dtype)
+    return tf.TensorSpec(spec.shape, spec.dtype)

@@ -9,7 +9,7 @@ from tf1compat.port.support.steps import add_to_collection, get_collection
 
 
 def _summary(writer, name, value, collections):
-    summary = {(writer, name): tf.convert_to_tensor(value)}
+    summary = {(writer, name): tf.convert_to_tensor(value.values if isinstance(value, tf.IndexedSlices) else value)}
     for collection in ["summaries"] if collections is None else collections:
         add_to_collection(collection, summary)
     return summary
@@ -33,7 +33,7 @@ def image_summary(name, tensor, max_outputs=3, collections=None):
 
 
 def merge_summaries(inputs):
-    return {key: value for summary in inputs for key, value in summary.items()}
+    return {key: value for summary in inputs if summary for key, value in summary.items()}
 
 
 def all_summaries(key="summaries"):
@@ -56,15 +56,20 @@ class Summary:
 
 
 class SummaryWriter:
+    holds_no_variables = True
+
     def __init__(self, logdir, graph=None):
         self._logdir, self._writer = logdir, tf.summary.create_file_writer(logdir)
         self.flush, self.close = self._writer.flush, self._writer.close
+
+    def add_graph(self, graph=None, global_step=None):
+        """Do nothing, as there is no graph of the whole model."""
 
     def get_logdir(self):
         return self._logdir
 
     def add_summary(self, summary, global_step=None):
         with self._writer.as_default(step=int(global_step or 0)):
-            for (writer, name), value in summary.items():
+            for (writer, name), value in summary.items() if summary else ():
                 options = {"max_outputs": len(value)} if writer == "image" else {}
                 getattr(tf.summary, writer)(name, np.asarray(value), **options)

@@ -1,6 +1,6 @@
 """Finding the variables that objects hold."""
 
-import functools
+import contextlib
 import re
 import types
 
@@ -25,7 +25,9 @@ def held_by(holders, wanted):
             items = list(value.values() if isinstance(value, dict) else value)
             pending += reversed(items)
         elif isinstance(value, types.FunctionType):
-            pending += [cell.cell_contents for cell in value.__closure__ or () if cell != types.CellType()]
+            for cell in value.__closure__ or ():
+                with contextlib.suppress(ValueError):  # It has not been assigned yet.
+                    pending.append(cell.cell_contents)
         elif not isinstance(
             value, (keras.optimizers.Optimizer, keras.metrics.Metric, keras.Variable, keras.random.SeedGenerator)
         ):
@@ -56,6 +58,11 @@ def variables_of(*holders, scope=None, collection=None):
     ]
 
 
+def in_collections(variable, collections):
+    variable.collections = collections or ()
+    return variable
+
+
 def trainable_variables_of(*holders, scope=None):
     return [variable for variable in variables_of(*holders, scope=scope) if variable.trainable]
 
@@ -69,19 +76,42 @@ def analyze_vars(variables, print_info=False):
     return sum(size for _, size, _ in sizes), sum(size * width for _, size, width in sizes)
 
 
-@functools.cache
-def global_step():
-    """Return the variable that counts the program's training steps."""
-    with tf.init_scope():
-        step = tf.Variable(0, False, name="global_step", dtype=tf.int64)
-    step.path = "global_step"
-    return step
+def local_variables_of(*holders, scope=None):
+    """Return the variables of the metrics that `holders` have."""
+    variables = [variable for metric in held_by(holders, keras.metrics.Metric) for variable in metric.variables]
+    return [variable for variable in variables if re.match(scope or "", name_of(variable))]
+
+
+class Initializer:
+    """A function that takes variables and optimizers back to where they were when it was first called."""
+
+    holds_no_variables = True
+
+    def __init__(self, *holders):
+        self._holders = holders
+
+    def __call__(self):
+        for variable in map(tf_variable, variables_of(*self._holders)):
+            variable.assign(vars(variable).setdefault("first_value", variable.numpy()))
+        for optimizer in held_by(self._holders, keras.optimizers.Optimizer):
+            for variable in optimizer.variables:
+                if variable is not optimizer._learning_rate:
+                    variable.assign(tf.zeros_like(variable))
+            for slots in vars(optimizer).get("slots", {}).values():
+                for slot, start in zip(slots, optimizer.starts):
+                    slot.assign(tf.zeros_like(slot) + start)
+
+
+def assign_moving_average(variable, value, decay, zero_debias=True, name=None):
+    if zero_debias:
+        raise NotImplementedError("assign_moving_average has no zero_debias in this port")
+    return variable.assign_sub((variable - value) * (1 - tf.cast(decay, variable.dtype)))
 
 
 def scatter(method, variable, indices, updates):
-    return getattr(tf_variable(variable), method)(
-        tf.IndexedSlices(tf.convert_to_tensor(updates, variable.dtype), tf.convert_to_tensor(indices))
-    )
+    indices, updates = tf.reshape(indices, [-1]), tf.convert_to_tensor(updates, variable.dtype)
+    rows = tf.IndexedSlices(tf.reshape(updates, [-1, *variable.shape[1:]]), indices)
+    return getattr(tf_variable(variable), method)(rows)
 
 
 class ExponentialMovingAverage:
@@ -91,28 +121,41 @@ class ExponentialMovingAverage:
         if zero_debias:
             raise NotImplementedError("ExponentialMovingAverage has no zero_debias in this port")
         self.decay, self.num_updates, self.name = decay, num_updates, name
-        self.averages, self._keys = {}, {}
+        self.averages = {}
+        # A tensor is another object in each trace, so it is known by its place among those of its trace.
+        self._graph, self._tensors = None, []
 
     def apply(self, var_list):
         decay = tf.cast(self.decay, tf.float32)
         if self.num_updates is not None:
             count = tf.cast(self.num_updates, tf.float32)
             decay = tf.minimum(decay, (1 + count) / (10 + count))
-        for position, value in enumerate(var_list):
-            is_variable = not isinstance(value, tf.Tensor)
-            # A tensor is another object in each trace, so it is known by its place in the list.
-            self._keys[id(tf_variable(value))] = key = id(tf_variable(value)) if is_variable else position
-            if key not in self.averages:
-                with tf.init_scope():
-                    self.averages[key] = tf.Variable(
-                        tf.convert_to_tensor(value) if is_variable else tf.zeros(value.shape, value.dtype), False
-                    )
-                self.averages[key].path = self.average_name(value) if is_variable else self.name
-            average = self.averages[key]
+        for value in var_list:
+            average = self.average(value)
             average.assign_sub((average - tf.convert_to_tensor(value)) * tf.cast(1 - decay, average.dtype))
 
     def average(self, value):
-        return self.averages.get(self._keys.get(id(tf_variable(value))))
+        is_tensor = isinstance(value, tf.Tensor)
+        if is_tensor and value.graph is not self._graph:
+            self._graph, self._tensors = value.graph, []
+        if is_tensor and not any(value is known for known in self._tensors):
+            self._tensors.append(value)
+        key = list(map(id, self._tensors)).index(id(value)) if is_tensor else id(tf_variable(value))
+        if key not in self.averages:
+            with tf.init_scope():
+                start = tf.zeros(value.shape, value.dtype) if is_tensor else tf.convert_to_tensor(value)
+                self.averages[key] = tf.Variable(start, False)
+            self.averages[key].path = f"{value.op.name}/{self.name}" if is_tensor else self.average_name(value)
+        return self.averages[key]
 
     def average_name(self, variable):
         return f"{name_of(variable)[:-2]}/{self.name}"
+
+    def variables_to_restore(self, variables):
+        """Return the variables by their names in a checkpoint: a trainable one by the name of its average."""
+        return {self.average_name(each) if each.trainable else name_of(each)[:-2]: each for each in variables}
+
+
+def model_variables_of(*holders, scope=None):
+    """Return the weights of the layers that `holders` have."""
+    return [variable for variable in variables_of(*holders, scope=scope) if isinstance(variable, keras.Variable)]

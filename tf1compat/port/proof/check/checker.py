@@ -3,7 +3,7 @@
 import collections
 import random
 from dataclasses import dataclass, field
-from typing import Callable, Dict, List, Optional, Sequence, Set, Tuple
+from typing import Any, Callable, Dict, List, Optional, Sequence, Set, Tuple
 
 import numpy as np
 import tensorflow as tf
@@ -83,8 +83,8 @@ class Checker:
         kept = old.callers[name] if old else None
         self.sources.begin(old, trace.random_ops)
         tensors = self.fed(old, tensors, self._may_feed_otherwise()) if old else tensors
-        own = self.run(old, trace, tensors, lambda found: results.by_place(found, kept))
-        return _with_old_results(own, old, kept) if old else own
+        own, shown = self.run(old, trace, tensors, lambda found: results.by_place(found[0], kept))
+        return _with_old_results(own, old, kept) if old else own, shown
 
     def in_place(self, value: object) -> object:
         """Follow a run that the port evaluates where it stands."""
@@ -145,8 +145,8 @@ class Checker:
         old: Optional[OldStep],
         trace: Trace,
         tensors: Sequence[tf.Tensor],
-        places: Callable[[object], Optional[Dict[str, np.ndarray]]],
-    ) -> object:
+        places: Callable[[Any], Optional[Dict[str, np.ndarray]]],
+    ) -> Any:
         """Run a step, and compare it if `old` has the values for that. `places` finds its results, where it can."""
         self._old_gradients = {}
         if old and old.is_checked and old.is_uncontrolled:

@@ -44,6 +44,9 @@ class _Hooks:
         self._tracing: Optional[Trace] = None
         self._stand_ins: Dict[int, Tuple[tf.Tensor, tf.Tensor]] = {}
         self._is_in_step = False
+        #: Whether each batch of the present evaluation has been the old one.
+        self._has_old_batches = True
+        self._to_numpy: Callable = lambda found: tf.nest.map_structure(np.asarray, found)
 
     def _hook(self, owner: object, name: str, hook: Callable) -> None:
         if hasattr(owner, name):
@@ -70,12 +73,13 @@ class _Hooks:
         self._patches.enter_context(mock.patch.object(seeds, "python_random", random.Random(0), create=True))
 
     def follow_support(self, support: Any) -> None:
-        self._to_numpy = getattr(support, "to_numpy", None)
+        self._to_numpy = getattr(support, "to_numpy", self._to_numpy)
         self._hook(support, "to_numpy", self._evaluate_in_place)
         self._hook(support, "trace_step", self._trace_step)
         for owner, name, hook in (
             ("NumpyStep", "execute", self._execute),
             ("RestartableIterator", "get_next", self._get_next),
+            ("ChosenIterator", "read", self._read_chosen),
             ("Optimizer", "apply_gradients", self._apply_in_support),
             ("Saver", "save", self._save),
             ("Saver", "restore", self._restore),
@@ -95,8 +99,7 @@ class _Hooks:
 
     def _run(self, function: Callable, tensors: Tuple[tf.Tensor, ...]) -> object:
         with mock.patch.object(self, "_is_in_step", True):
-            found = function(*tensors)
-            return self._to_numpy(found) if getattr(self, "_to_numpy", None) else tf.nest.map_structure(np.asarray, found)
+            return self._to_numpy(function(*tensors))
 
     def _execute(self, execute: Callable, step: Any, function: Callable, tensors: List[tf.Tensor]) -> object:
         if threading.current_thread() is not threading.main_thread():
@@ -132,7 +135,7 @@ class _Hooks:
             self._stand_ins[id(own)] = own, tf.stop_gradient(tf.ensure_shape(stand_in, own.shape))
         return op
 
-    def _get_next(self, get_next: Callable, iterator: Any) -> object:
+    def _get_next(self, get_next: Callable, iterator: Any, name: object = None) -> object:
         if self._tracing is None or tf.executing_eagerly():
             return get_next(iterator)
         specs, place = tf.nest.flatten(iterator.element_spec), object()
@@ -143,6 +146,9 @@ class _Hooks:
         parts = tf.nest.flatten(tf.py_function(read, [], specs))
         parts = [tf.ensure_shape(part, spec.shape) if isinstance(part, tf.Tensor) else part for part, spec in zip(parts, specs)]
         return tf.nest.pack_sequence_as(iterator.element_spec, parts)
+
+    def _read_chosen(self, read: Callable, iterator: object, handle: tf.Tensor) -> object:
+        return self._checker.sources.batch(iterator, lambda: read(iterator, handle))
 
     def _watched(self, gradient: Any, variable: Any) -> Any:
         if self._tracing is None or not isinstance(gradient, tf.Tensor):
@@ -178,7 +184,7 @@ class _Hooks:
         trace = self._traces[function]
         self._checker.sources.begin(old, trace.random_ops)
         batch: Any = self._checker.sources.batch(None, lambda: tensors)
-        self._has_old_batches = getattr(self, "_has_old_batches", True) and bool(old) and (bool(old.arrays("draw")) or not old.draws)  # type: ignore[union-attr]
+        self._has_old_batches &= old is not None and (bool(old.arrays("draw")) or not old.draws)
         return self._library_step(old, trace, batch, has_results=mode != "eval")
 
     def _evaluate(self, evaluate: Callable, *args: object, **kwargs: object) -> object:

@@ -38,12 +38,10 @@ def rewrite(
     context: Context, original: cst.Call, updated: cst.Call, name: Optional[str], renderer: Renderer
 ) -> Expression:
     """Return what stands for a call. `updated` is that call with its parts already rewritten."""
-    key, made = _rule_name(context, original, name), context.facts.made(original)
+    key = _rule_name(context, original, name)
     if key in RULES:
-        result = RULES[key](context, OldCall(original, updated, old_names.parameters(key), key), renderer)
-    else:
-        result = renamed(context, original, updated, name)
-    return gradients.overridden(context, made, result) if made and made.overrides else result
+        return RULES[key](context, OldCall(original, updated, old_names.parameters(key), key), renderer)
+    return renamed(context, original, updated, name)
 
 
 def renamed(context: Context, original: cst.Call, updated: cst.Call, name: Optional[str]) -> Expression:

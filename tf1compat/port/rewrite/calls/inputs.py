@@ -1,5 +1,7 @@
 """Placeholders."""
 
+import libcst as cst
+
 from tf1compat.port.plan.feeds import Passing
 from tf1compat.port.rewrite.call import OldCall
 from tf1compat.port.rewrite.calls.registry import rule
@@ -19,3 +21,8 @@ def placeholder(context: Context, call: OldCall, renderer: Renderer) -> Expressi
 def placeholder_with_default(context: Context, call: OldCall, renderer: Renderer) -> Expression:
     named = {"name": call["name"]} if "name" in call else {}
     return context.call("support.Input", call.get("shape"), default=call["input"], **named)
+
+
+@rule("sparse_placeholder")
+def sparse_placeholder(context: Context, call: OldCall, renderer: Renderer) -> Expression:
+    return context.call("support.Input", call.get("shape"), call["dtype"], sparse=cst.Name("True"))

@@ -5,6 +5,7 @@ import libcst as cst
 from tf1compat.port import syntax
 from tf1compat.port.analysis.evaluator import TENSORS
 from tf1compat.port.analysis.flow import Role
+from tf1compat.port.rewrite.calls import keras
 from tf1compat.port.rewrite.context import Context
 from tf1compat.port.syntax import Expression, expression
 
@@ -26,6 +27,12 @@ def attribute(context: Context, original: cst.Attribute, updated: cst.Attribute)
         and facts.has_role(owner.value, Role.VARIABLE)
     ):
         return expression("{name}[:-2]", name=context.call("support.name_of", updated.value.value))  # type: ignore[attr-defined]
+    if name in ("output_types", "output_shapes") and facts.has_role(owner, Role.DATASET, Role.ITERATOR):
+        return context.call(f"support.{name}", updated.value)
+    if name == "eval" and context.is_in_gradient_function(original):
+        return updated.with_changes(attr=cst.Name("numpy"))
+    if name == "base_dtype" and syntax.code(owner).endswith("dtype"):
+        return updated.value
     made = facts.made(original)
     if made and made.name == "Iterator.initializer":
         return updated.with_changes(attr=cst.Name("restart"))
@@ -54,7 +61,8 @@ def comparison(context: Context, original: cst.Comparison, updated: cst.Comparis
 
 def method_call(context: Context, original: cst.Call, updated: cst.Call) -> Expression:
     """Rewrite the methods that tensors, variables and their helpers have lost, whatever object they are called on."""
-    if not isinstance(updated.func, cst.Attribute) or context.facts.callees.get(original):
+    calls_own_method = any(not frame.is_callback for frame in context.facts.callees.get(original, ()))
+    if not isinstance(updated.func, cst.Attribute) or not isinstance(original.func, cst.Attribute) or calls_own_method:
         return updated
     method, owner = updated.func.attr.value, updated.func.value
     if method == "get_shape" and not updated.args:
@@ -62,4 +70,6 @@ def method_call(context: Context, original: cst.Call, updated: cst.Call) -> Expr
         return expression(
             f"{context.refer('tf.TensorShape')}({{owner}}.shape)" if is_weight else "{owner}.shape", owner=owner
         )
-    return updated
+    if method == "as_list" and context.facts.has_role(getattr(original.func.value, "value", None), Role.VARIABLE):  # type: ignore[attr-defined,arg-type]
+        return syntax.call("list", owner)
+    return keras.method_call(context, original, updated)

@@ -7,12 +7,16 @@ import libcst as cst
 from tf1compat.port import old_names, syntax
 from tf1compat.port.rewrite import api
 from tf1compat.port.rewrite.call import with_last_comma
+from tf1compat.port.rewrite.calls import gradients
 from tf1compat.port.rewrite.calls.registry import RULES
 from tf1compat.port.rewrite.context import Context
 from tf1compat.port.rewrite.renderer import DROP, Replacement
 
 #: Calls that a port does without.
-NOT_NEEDED = ("reset_default_graph", "disable_v2_behavior", "disable_eager_execution", "enable_eager_execution")
+NOT_NEEDED = (
+    *("reset_default_graph", "disable_v2_behavior", "disable_eager_execution", "enable_eager_execution"),
+    *("train.start_queue_runners", "keras.backend.set_session"),
+)
 
 
 def keeps_alias(name: str) -> bool:
@@ -37,11 +41,13 @@ def reference(context: Context, name: str, node: cst.CSTNode) -> Optional[str]:
     if row is None:
         context.problem(node, f"tf.{name} has no rule")
         return None
-    return context.refer(row.target)
+    return syntax.code(gradients.overridden(context, node, name, cst.parse_expression(context.refer(row.target))))
 
 
 def _reads_flags_early(context: Context) -> bool:
     """Return whether the program reads a flag other than under `tf.app.run`, which old TensorFlow allowed."""
+    if any(name.endswith(("__flags", "_parse_flags")) for file in context.files for name in file.names):
+        return True
     for frame in context.plan.analysis.frames:
         under_main = any(
             context.facts.old_name(getattr(inner.frame.call, "func", None)) == "app.run"

@@ -2,6 +2,7 @@
 
 import libcst as cst
 
+from tf1compat.port.analysis.flow import Role, known, nodes_in
 from tf1compat.port.rewrite.call import OldCall
 from tf1compat.port.rewrite.calls.registry import rule
 from tf1compat.port.rewrite.context import Context
@@ -28,3 +29,29 @@ def group(context: Context, call: OldCall, renderer: Renderer) -> Expression:
     """A step runs its effects in the order in which they are written, so a group is only a list."""
     given = [argument for argument in call.updated.args if not argument.keyword]
     return cst.List([(cst.StarredElement if argument.star else cst.Element)(argument.value) for argument in given])
+
+
+@rule("concat")
+def concat(context: Context, call: OldCall, renderer: Renderer) -> Expression:
+    """Up to 0.12 the axis came first."""
+    if "concat_dim" in call.names or _is_axis_first(context, call, 1):
+        call = OldCall(call.original, call.updated, ["concat_dim", "values", "name"])
+        return context.call("tf.concat", call["values"], call["concat_dim"])
+    return call.updated.with_changes(func=expression(context.refer("tf.concat")))
+
+
+@rule("split")
+def split(context: Context, call: OldCall, renderer: Renderer) -> Expression:
+    if "split_dim" in call.names or _is_axis_first(context, call, 2):
+        call = OldCall(call.original, call.updated, ["split_dim", "num_split", "value", "name"])
+        return context.call("tf.split", call["value"], call["num_split"], call["split_dim"])
+    return call.updated.with_changes(func=expression(context.refer("tf.split")))
+
+
+def _is_axis_first(context: Context, call: OldCall, position: int) -> bool:
+    given = [argument.value for argument in call.original.args if not argument.keyword and not argument.star]
+    if len(given) <= position:
+        return False
+    first, other = (context.facts.values[given[index]] for index in (0, position))
+    has_tensors = any(node.role is not Role.SHAPE for node in nodes_in(other))
+    return isinstance(known(first), int) or (has_tensors and not nodes_in(first))

@@ -13,8 +13,9 @@ from tf1compat.port.syntax import Expression, expression, operand
 
 @rule("app.run")
 def run_main(context: Context, call: OldCall, renderer: Renderer) -> Expression:
+    parses_more = any("parse_known_args" in file.names or "parse_args" in file.names for file in context.files)
     return context.call(
-        "absl.app.run",
+        "support.run_app" if parses_more else "absl.app.run",
         call["main"] if "main" in call else cst.Name("main"),
         **({"argv": call["argv"]} if "argv" in call else {}),
     )
@@ -30,16 +31,46 @@ def file_writer(context: Context, call: OldCall, renderer: Renderer) -> Expressi
     return context.call("support.SummaryWriter", call["logdir"])
 
 
-@rule("train.MonitoredTrainingSession")
+@rule("train.MonitoredTrainingSession", "train.SingularMonitoredSession", "train.MonitoredSession")
 def monitored_session(context: Context, call: OldCall, renderer: Renderer) -> Expression:
-    kept = {
-        name: call[name]
-        for name in ("checkpoint_dir", "hooks", "save_checkpoint_secs", "save_checkpoint_steps")
-        if name in call.names
-    }
-    return context.call(
-        "support.TrainingMonitor", *context.collections.holders(call.original, with_optimizers=True), **kept
-    )
+    names = ("checkpoint_dir", "hooks", "save_checkpoint_secs", "save_checkpoint_steps")
+    kept = {name: call[name] for name in names if name in call.names}
+    if not call.name.endswith("TrainingSession"):
+        kept["save_checkpoint_secs"] = cst.Name("None")
+    _refuse(context, call, "scaffold", "session_creator", "chief_only_hooks")
+    monitor = context.call("support.TrainingMonitor", *context.collections.holders(call.original), **kept)
+    is_entered = isinstance(context.file_of(call.original).parents[call.original], cst.WithItem)
+    return monitor if is_entered else expression("{monitor}.__enter__()", monitor=monitor)
+
+
+@rule("train.Supervisor")
+def supervisor(context: Context, call: OldCall, renderer: Renderer) -> Expression:
+    _refuse(context, call, "init_fn", "init_feed_dict")
+    kept = {name: call[name] for name in ("logdir", "saver", "save_model_secs") if name in call.names}
+    return context.call("support.Supervisor", *context.collections.holders(call.original), **kept)
+
+
+@rule("Session.managed_session")
+def managed_session(context: Context, call: OldCall, renderer: Renderer) -> Expression:
+    return call.receiver
+
+
+@rule("Session.prepare_or_wait_for_session")
+def prepared_session(context: Context, call: OldCall, renderer: Renderer) -> Expression:
+    return expression("{supervisor}.start()", supervisor=call.receiver)
+
+
+def _refuse(context: Context, call: OldCall, *names: str) -> None:
+    for name in [name for name in names if name in call]:
+        context.problem(call.original, f"{name} is not carried over")
+
+
+@rule("contrib.learning.create_train_op", "contrib.training.create_train_op")
+def create_train_op(context: Context, call: OldCall, renderer: Renderer) -> Expression:
+    _refuse(context, call, "update_ops", "gradient_multipliers", "transform_grads_fn")
+    step = call["global_step"] if "global_step" in call.names else context.call("support.get_global_step")
+    options = {name: call[name] for name in ("variables_to_train", "clip_gradient_norm") if name in call}
+    return context.call("support.create_train_op", call["total_loss"], call["optimizer"], step, **options)
 
 
 @rule("estimator.Estimator")
@@ -61,8 +92,7 @@ def apply_gradients(context: Context, call: OldCall, renderer: Renderer) -> Expr
 
 @rule("Optimizer.minimize")
 def minimize(context: Context, call: OldCall, renderer: Renderer) -> Expression:
-    if "grad_loss" in call:
-        context.problem(call.original, "grad_loss is not carried over")
+    _refuse(context, call, "grad_loss")
     may_be_none = "var_list" in call and constant(None) <= context.facts.values[call.source("var_list")]  # type: ignore[index]
     if _is_taped(context, call) and _is_whole_statement(context, call) and not may_be_none:
         variables = call["var_list"] if "var_list" in call else expression("tape.watched_variables()")

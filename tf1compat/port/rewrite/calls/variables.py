@@ -27,22 +27,39 @@ def current_value(context: Context, call: OldCall, renderer: Renderer) -> Expres
     return context.call("tf.convert_to_tensor", call.receiver)
 
 
-@rule("local_variables_initializer", "variables_initializer")
-def reset_metrics(context: Context, call: OldCall, renderer: Renderer) -> Expression:
-    return context.call("support.metrics_resetter", *context.collections.holders(call.original))
+@rule("Variable.load")
+def load(context: Context, call: OldCall, renderer: Renderer) -> Expression:
+    return syntax.call(cst.Attribute(call.receiver, cst.Name("assign")), call["value"])
+
+
+@rule("global_variables_initializer", "local_variables_initializer", "variables_initializer")
+def initializer(context: Context, call: OldCall, renderer: Renderer) -> Expression:
+    if call.name.startswith("local"):
+        return context.call("support.Initializer", context.collections.variables(call, "local_variables_of"))
+    given = [call["var_list"]] if "var_list" in call else context.collections.holders(call.original)
+    return context.call("support.Initializer", *given)
 
 
 @rule(
     "trainable_variables",
     "global_variables",
-    "model_variables",
+    "local_variables",
     "contrib.layers.get_variables",
     "contrib.layers.get_trainable_variables",
-    "contrib.layers.get_model_variables",
     "contrib.layers.get_variables_to_restore",
+    "model_variables",
+    "contrib.layers.get_model_variables",
 )
 def variables(context: Context, call: OldCall, renderer: Renderer) -> Expression:
-    return context.collections.variables(call, "trainable" in call.name)
+    for name in [name for name in ("include", "exclude") if name in call]:
+        context.problem(call.original, f"{name} is not carried over")
+    return context.collections.variables(call, _picker(call.name))
+
+
+def _picker(name: str) -> str:
+    """Return the function of the support module that picks the variables of an old collection."""
+    prefix = next((f"{word}_" for word in ("trainable", "local", "model") if f"{word}_variables" in name), "")
+    return f"{prefix}variables_of"
 
 
 @rule("get_collection")
@@ -55,9 +72,8 @@ def get_collection(context: Context, call: OldCall, renderer: Renderer) -> Expre
     if key == "regularization_losses":
         return context.call("support.regularization_losses", *context.collections.holders(call.original), **scope)
     if made.role is Role.VARIABLES:
-        return context.collections.variables(
-            call, key == "trainable_variables", None if "variables" in str(key) else call["key"]
-        )
+        is_builtin = key in ("trainable_variables", "global_variables", "variables", "local_variables", "model_variables")
+        return context.collections.variables(call, _picker(str(key)), None if is_builtin else call["key"])
     return context.call("support.get_collection", call["key"], **scope)
 
 

@@ -1,0 +1,90 @@
+"""The steps that are only traced, so that layers have their variables before anything asks for them."""
+
+import collections
+from typing import Callable, DefaultDict, Iterable, Iterator, List, Optional, Set, Tuple
+
+import libcst as cst
+
+from tf1compat.port.analysis.flow import Node, Role, Statement
+from tf1compat.port.plan.slices import Slicer
+from tf1compat.port.plan.steps import Placer, Step
+
+#: A statement before which the layers must be built, and the collection that it reads, if it does.
+Barrier = Tuple[Statement, Optional[Node]]
+
+
+class Builds:
+    """Args:
+    lazy: The statements that make variables when they are first traced.
+    is_by_name: Whether a statement finds variables by their names, for which the order of building matters.
+    """
+
+    def __init__(self, placer: Placer, lazy: Iterable[Statement], is_by_name: Callable[[Statement], bool]) -> None:
+        self._placer, self._stages = placer, placer.uses.stages
+        self._unbuilt = sorted(lazy, key=lambda statement: statement.first)
+        self._is_by_name = is_by_name
+        self.steps: List[Step] = []
+        #: The barriers before which no step can reach the layers.
+        self.missed: List[Barrier] = []
+
+    def add_all(self, runs: Iterable[Statement], tasks: Set[Statement]) -> None:
+        for barrier, asker in sorted(self._barriers(list(runs)), key=lambda pair: pair[0].first):
+            site = self._outermost_setup(barrier)
+            due = [task for task in self._unbuilt if task.graph == barrier.graph and task.first < barrier.first and task is not site]
+            if due and site not in tasks:
+                self._unbuilt = [task for task in self._unbuilt if task not in due]
+                if not self._add(site, due):
+                    self.missed.append((site, asker))
+
+    def _barriers(self, runs: List[Statement]) -> Iterator[Barrier]:
+        stages = self._stages
+        askers = [
+            node
+            for node in stages.analysis.nodes
+            if node.role is Role.VARIABLES or node.name in ("train.Saver", "Layer.weight") or node.is_monitor or node in stages.restarts
+        ]
+        graphs = {node.statement.graph for node in askers} | {task.graph for task in self._unbuilt if self._is_by_name(task)}
+        yield from ((run, None) for run in runs if run.graph in graphs)
+        for node in stages.analysis.nodes:
+            if (node.role is Role.VARIABLES or node.name == "Layer.weight") and node not in stages.computed:
+                yield node.statement, node
+            elif node.is_monitor or node.name == "Saver.restore":
+                yield node.statement, None
+        # Initial values from NumPy's generator must be drawn before anything else is.
+        if any(inner.draws_on_host for task in self._unbuilt for inner in task.subtree()):
+            drawing = (statement for statement in stages.analysis.statements() if statement.draws_on_host)
+            yield from ((statement, None) for statement in drawing if stages.is_visible(statement.frame))
+
+    def _outermost_setup(self, statement: Statement) -> Statement:
+        chain = [statement, *statement.frame.callers()]
+        return next((outer for outer in chain if outer.frame.node in self._stages.split), statement)
+
+    def _add(self, site: Statement, due: List[Statement]) -> bool:
+        """Build what each finished call has made at the end of that call, and the rest just before `site`."""
+        chain = {outer.frame: outer for outer in (site, *site.frame.callers())}
+        groups: DefaultDict[Statement, List[Statement]] = collections.defaultdict(list)
+        for task in due:
+            callers = [task, *task.frame.callers()]
+            outermost = next((outer for outer in callers if outer.frame in chain), callers[-1])
+            groups[chain.get(task.frame, outermost)].append(task)
+        return all([self._add_step(statement, tasks, statement in chain.values()) for statement, tasks in groups.items()])
+
+    def _add_step(self, outermost: Statement, tasks: List[Statement], is_before: bool) -> bool:
+        slicer = Slicer(self._placer.uses)
+        for task in tasks:
+            slicer.add(task)
+        for site in [outermost] if is_before else self._ends(tasks):
+            step = Step(site, slicer.slice, roots=tasks, follows_site=not is_before and not isinstance(site.node, cst.Return))
+            if self._placer.place(step) and not step.handed_through:
+                self.steps.append(step)
+                return True
+        return False
+
+    def _ends(self, tasks: List[Statement]) -> Iterator[Statement]:
+        """Yield the statements after which all of `tasks` have been reached, from the innermost function outwards."""
+        chains = [{outer.frame: outer for outer in (task, *task.frame.callers())} for task in tasks]
+        for frame, last in chains[-1].items():
+            if all(frame in chain for chain in chains):
+                file, others = frame.file, [chain[frame] for chain in chains]
+                control = [node for node in file.control_around(last.node) if last in tasks or not all(file.contains(node, other.node) for other in others)]
+                yield frame.statements[control[0]] if control else last

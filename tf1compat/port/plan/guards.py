@@ -1,0 +1,186 @@
+"""The conditions under which a step runs each of its statements.
+
+A step repeats the `if` statements that its own statements stood in. That is not enough where the old program chose
+among its fetches, called a building function in one branch only, or waited for an op under a condition.
+"""
+
+import itertools
+from typing import Dict, FrozenSet, Iterable, Iterator, List, NamedTuple, Set, Tuple
+
+import libcst as cst
+
+from tf1compat.port import syntax
+from tf1compat.port.analysis.evaluator import truth
+from tf1compat.port.analysis.flow import NOTHING, Read, Role, Statement, nodes_in
+from tf1compat.port.plan.feeds import Passing
+from tf1compat.port.plan.slices import headers_around, nodes_of
+from tf1compat.port.plan.stages import EFFECTS
+from tf1compat.port.plan.steps import Step
+from tf1compat.port.plan.uses import Uses
+
+
+class Test(NamedTuple):
+    """The outcome of an `if` or of a conditional expression."""
+
+    statement: Statement
+    node: syntax.Expression
+    outcome: bool
+
+
+#: Tests that all hold.
+Case = FrozenSet[Test]
+#: Cases of which at least one holds.
+Guard = FrozenSet[Case]
+ALWAYS: Guard = frozenset([frozenset()])
+_MOST_CASES = 12
+
+
+def guards_of(uses: Uses, step: Step) -> Dict[Statement, Guard]:
+    """Return a guard for each statement of `step` that must not, or cannot, run in every call."""
+    finder = _Finder(uses, step)
+    needs = finder.needs()
+    guards: Dict[Statement, Guard] = {}
+    for statement in step.slice.in_order():
+        own = set(finder.tests_around(statement, statement.node))
+        guard = _simplified(case - own for case in needs.get(statement, ALWAYS))
+        if guard != ALWAYS and finder.is_unsafe(statement, guard, guards):
+            guards[statement] = guard
+    return guards
+
+
+class _Finder:
+    def __init__(self, uses: Uses, step: Step) -> None:
+        self._uses, self._stages, self._step = uses, uses.stages, step
+        self._chain = {outer.frame: outer for outer in step.chain}
+        #: The tests without which a statement may lack what it needs: those that choose fetches, and calls.
+        self._binding: Set[Test] = set()
+
+    def needs(self) -> Dict[Statement, Guard]:
+        step = self._step
+        needs: Dict[Statement, Guard] = {}
+        pending: List[Statement] = []
+
+        def add(statement: Statement, cases: Iterable[Case]) -> None:
+            guard = _simplified([*needs.get(statement, ()), *cases])
+            guard = ALWAYS if len(guard) > _MOST_CASES else guard
+            if guard != needs.get(statement, frozenset()) and statement is not step.site:
+                needs[statement] = guard
+                pending.append(statement)
+
+        if step.run:
+            for needed, case in self._needed_by(step.site, step.run.fetches):
+                add(needed, [case])
+        for statement in () if step.run else step.roots:
+            add(statement, [self._context(statement)])
+        while pending:
+            statement = pending.pop()
+            for needed, case in self._needed_by(statement, statement.node):
+                add(needed, [known | case for known in needs[statement]])
+        return needs
+
+    def _needed_by(self, statement: Statement, part: cst.CSTNode) -> Iterator[Tuple[Statement, Case]]:
+        """Yield the statements that `part` of `statement` depends on directly, each with the case in which it does."""
+        stages, fed = self._stages, set(self._step.feeds.keys.values())
+        control = headers_around(statement, stages.building_control(statement)) if part is statement.node else []
+        reads = [(read, read.node) for read in statement.reads.values() if statement.file.contains(part, read.node)]
+        inner = [each for each in stages.called_whole(statement) if each is not statement] + control
+        reads += [(read, part) for each in inner for read in each.reads.values()]
+        for read, node in reads:
+            if self._is_of_graph(read) and not any(known.cell in fed for known in read.definitions):
+                case = frozenset(self.tests_around(statement, node))
+                self._binding |= case if self._gathers(statement) else set()
+                # Of a container only those items are needed that are taken from it, and those have reads of their own.
+                is_taken_from = isinstance(read.statement.file.parents.get(read.node), cst.Subscript) and read.statement.file.parents[read.node] in read.statement.reads
+                for known in (*read.definitions, *(() if is_taken_from else read.contents)):
+                    needed = stages.outermost(known.statement)
+                    is_one_of_several = len(read.definitions) > 1 or known in read.contents
+                    if needed is not statement:
+                        yield needed, case | self._context(needed) if is_one_of_several else case
+        own = frozenset(self.tests_around(statement, part))
+        for each in (statement, *inner):
+            for member in [member for made in each.nodes.values() for member in made.collected]:
+                needed = stages.outermost(member.statement)
+                yield from [(needed, own | self._context(needed))] if needed is not statement else ()
+        for frame in statement.callees.values():
+            result = frame.cells.get(("result",)) if stages.is_visible(frame) else None
+            yield from ((known.statement, own) for known in (result.definitions if result else ()))
+
+    def _is_of_graph(self, read: Read) -> bool:
+        stages = self._stages
+        return stages.carries(read.value) or stages.is_filled_in_steps(read.value) or any(known.statement.node in stages.moved for known in read.definitions)
+
+    def _gathers(self, statement: Statement) -> bool:
+        return statement is self._step.site or (statement.frame in self._chain and statement.node not in self._stages.moved)
+
+    def tests_around(self, statement: Statement, node: cst.CSTNode) -> Iterator[Test]:
+        """Yield the tests in the function of `statement` that lead to `node`, but not to the step's site anyway."""
+        file, inner, site = statement.file, node, self._chain.get(statement.frame)
+        found: List[Test] = []
+        for outer in file.ancestors(node) if node in file.parents else ():
+            if isinstance(outer, (cst.FunctionDef, cst.Lambda, cst.ClassDef)):
+                break
+            if isinstance(outer, (*syntax.LOOPS, *syntax.COMPREHENSIONS)) and not (site and file.contains(outer, site.node)):
+                found = []  # These come out differently in each turn.
+            if isinstance(outer, (cst.If, cst.IfExp)) and inner is not outer.test:
+                header = statement.frame.statements.get(outer, statement)
+                if not (site and isinstance(outer, cst.If) and file.contains(inner, site.node)):
+                    found.append(Test(header, outer.test, inner is outer.body))
+            inner = outer
+        return iter([test for test in found if self._is_open(test)])
+
+    def _is_open(self, test: Test) -> bool:
+        value = test.statement.values.get(test.node, NOTHING)
+        is_handle = bool(nodes_in(value)) and not any(node.role is Role.SHAPE for node in nodes_in(value))
+        return truth(value) is not test.outcome and (is_handle or not self._stages.is_computed(value))
+
+    def _context(self, statement: Statement) -> Case:
+        """Return the tests that the step does not repeat, and without which `statement` was never reached."""
+        tests = list(self._early_returns(statement))
+        for caller in statement.frame.callers() if statement.frame not in self._chain else ():
+            tests += [*self.tests_around(caller, caller.node), *self._early_returns(caller)]
+            if caller.frame in self._chain:
+                break
+        self._binding.update(tests)
+        return frozenset(tests)
+
+    def _early_returns(self, statement: Statement) -> Iterator[Test]:
+        for header in statement.frame.statements.values() if statement.frame not in self._chain else ():
+            node = header.node
+            if isinstance(node, cst.If) and not node.orelse and header.first < statement.first:
+                returns = isinstance(list(syntax.statements_of(node.body))[-1], cst.Return)
+                block = statement.file.parents[node]
+                if returns and statement.file.contains(block, statement.node) and not statement.file.contains(node, statement.node):
+                    yield from filter(self._is_open, [Test(header, node.test, False)])
+
+    def is_unsafe(self, statement: Statement, guard: Guard, guards: Dict[Statement, Guard]) -> bool:
+        """Return whether running `statement` outside `guard` would have an effect, or would fail."""
+        step, used = self._step, self._uses.of(statement).uses
+        if any(not self._binding.isdisjoint(case) for case in guard) or nodes_of(self._uses, [statement], *EFFECTS):
+            return True
+        fed = set(step.feeds.keys.values())
+        lacks_input = step.run and step.feeds.passing is not Passing.BY_SPEC and any(use.slot in step.slice.inputs and use.slot not in fed for use in used)
+        return bool(lacks_input) or any(known.statement in guards for use in used for known in use.definitions)
+
+
+def _simplified(cases: Iterable[Case]) -> Guard:
+    """Drop the cases that cannot be or that others include, and join those that differ in one outcome."""
+    found = {case for case in cases if not any(_opposite(test) in case for test in case)}
+    while True:
+        found = {case for case in found if not any(other < case for other in found)}
+        joined = {
+            case - {test}
+            for case, other in itertools.permutations(found, 2)
+            for test in case
+            if _opposite(test) in other and other - {_opposite(test)} <= case
+        }
+        if joined <= found:
+            return frozenset(found)
+        found |= joined
+
+
+def _opposite(test: Test) -> Test:
+    return test._replace(outcome=not test.outcome)
+
+
+def either(guards: Iterable[Guard]) -> Guard:
+    return _simplified(case for guard in guards for case in guard)
