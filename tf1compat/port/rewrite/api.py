@@ -165,7 +165,7 @@ _KERAS_OPS = """abs argmax cast clip cos equal exp expand_dims greater less log 
 
 _SAME_CALL = {
     "tf": """
-        nn.sigmoid nn.softplus nn.softsign nn.leaky_relu nn.tanh nn.relu nn.elu nest TensorArray Tensor
+        nn.relu6 nn.sigmoid nn.softplus nn.softsign nn.leaky_relu nn.tanh nn.relu nn.elu nest TensorArray Tensor
         data.Dataset data.TFRecordDataset data.TextLineDataset data.FixedLengthRecordDataset custom_gradient
         errors image.random_crop lookup.KeyValueTensorInitializer lookup.StaticHashTable __version__ VERSION>__version__
         mul>multiply sub>subtract neg>negative inv>math.reciprocal pack>stack unpack>unstack batch_matmul>matmul

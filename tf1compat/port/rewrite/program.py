@@ -112,9 +112,10 @@ def _module(context: Context, file: File) -> bytes:
     if len(lines) > 1 and syntax.code(lines[-1]).split()[-1] == "pass" and isinstance(lines[-1], cst.SimpleStatementLine):
         footer[:0] = lines.pop().leading_lines  # type: ignore[attr-defined]
     used = {name.value for line in lines for name in syntax.free_names(line)}
-    present = {syntax.code(small) for line in lines if isinstance(line, cst.SimpleStatementLine) for small in line.body}
+    smalls = [small for line in lines if isinstance(line, cst.SimpleStatementLine) for small in line.body]
+    present = {name for small in smalls if isinstance(small, (cst.Import, cst.ImportFrom)) for name in syntax.assigned_names(small)}
     wanted = context.imports[file] | ({"import tensorflow as tf"} if "tf" in used else set())
-    imports = sorted(line for line in wanted if line.split()[-1] in used and not any(line.split(" ", 1)[1] in other for other in present))
+    imports = sorted(line for line in wanted if line.split()[-1] in used - present)
     support = sorted(name for name in context.support[file] if "." not in name and name in used)
     imports += [f"import {SUPPORT}"] if SUPPORT in used else []
     imports += [_import_of(support)] if support else []

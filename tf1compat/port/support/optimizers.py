@@ -16,7 +16,7 @@ def gradients_and_variables(loss, variables=None, tape=None):
         variables = (
             tape.watched_variables()
             if tape
-            else trainable_variables_of(list(loss.graph.variables))
+            else trainable_variables_of(list(loss.graph._watched_variables))
         )
     variables = tf.nest.flatten(variables)
     return list(zip(tape.gradient(loss, variables) if tape else gradients(loss, variables), variables))
