@@ -6,7 +6,8 @@ import re
 from pathlib import Path
 from typing import Dict, Iterable, List, Mapping, Sequence, Set
 
-from tf1compat.port import folder, isolation, leftovers, marks, report
+from tf1compat.locations import Location
+from tf1compat.port import folder, isolation, leftovers, libraries, marks, report
 from tf1compat.port.lines import LineMap
 from tf1compat.port.marks import Leftover
 from tf1compat.port.proof.proving import Fault
@@ -21,13 +22,15 @@ _SECONDS = 600
 
 
 class Draft:
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, ragged: Sequence[Location]) -> None:
         self._sources = sources
-        self._before = {path: sources.python3(path) for path in sources.origins if not sources.fault_of(path)}
+        self._before = {path: self._for_new_libraries(path, ragged) for path in sources.origins if not sources.fault_of(path)}
         #: What is left to do at no particular line.
         self._general: List[str] = []
         rewritten = self._rewritten()
         self._texts = {**self._before, **rewritten.files, **sources.helper_files()}
+        if any(libraries.IMAGES.encode() in self._texts[path] and libraries.IMAGES.encode() not in sources.original(path) for path in self._before):
+            self._texts[sources.search_path[0] / f"{libraries.IMAGES}.py"] = libraries.image_functions()
         self.runs = [self._in_original(run) for run in rewritten.runs]
         self._leftovers = [
             Leftover(path, LineMap(self._before[path], self._texts[path]).anywhere(line), text)
@@ -35,6 +38,12 @@ class Draft:
         ]
         explained = {leftover[:2] for leftover in self._leftovers}
         self._leftovers += [leftover for leftover in self._search() if leftover[:2] not in explained]
+
+    def _for_new_libraries(self, path: Path, ragged: Sequence[Location]) -> bytes:
+        sources = self._sources
+        lines = [line for file, line in ragged if sources.old / file == sources.old / path]
+        moved = {LineMap(sources.original(path), sources.python3(path)).in_place(line) for line in lines}
+        return libraries.with_new_names(sources.python3(path), moved)
 
     def _rewritten(self) -> Rewritten:
         """Rewrite the program together with the folder's other scripts, or without them if that fails."""

@@ -45,11 +45,12 @@ def port(request: PortRequest) -> PortReport:
         old, new, started = scratch / "old", scratch / "new", time.time()
         contents.copy_to(old)
         sources = Sources(project, contents.paths, old, request.settings)
-        draft = Draft(sources)
-        recordings = given + [
-            _record(program, project, request, old, scratch / f"{number}.recording")
+        observations = [
+            _observe(program, project, request, old, scratch / f"{number}.recording")
             for number, program in list(enumerate(sources.programs))[len(given) :]
         ]
+        recordings = given + [Recording(str(seen.recording)) for seen in observations]
+        draft = Draft(sources, [place for seen in observations for place in seen.ragged])
         contents.copy_to(new)
         draft.write(new)
         outcomes = _prove(project, draft, recordings, new, started)
@@ -81,7 +82,7 @@ def _given_recordings(request: PortRequest) -> List[Recording]:
     return recordings
 
 
-def _record(program: Program, project: Project, request: PortRequest, old: Path, path: Path) -> Recording:
+def _observe(program: Program, project: Project, request: PortRequest, old: Path, path: Path) -> observing.Observation:
     seen = observing.observe(program, request.settings, old / project.working_directory, path, request.most_steps)
     if seen.has_failed:
         print("\n".join(seen.output.replace(str(old), str(project.root)).splitlines()[-_OUTPUT_LINES_SHOWN:]), file=sys.stderr)
@@ -91,7 +92,7 @@ def _record(program: Program, project: Project, request: PortRequest, old: Path,
             f"{program.target} ran no model through Session.run, so a port could not be proven. "
             "Give it the arguments and data that it needs to train or to predict."
         )
-    return Recording(str(seen.recording))
+    return seen
 
 
 def _prove(project: Project, draft: Draft, recordings: Sequence[Recording], new: Path, started: float) -> List[proving.Outcome]:

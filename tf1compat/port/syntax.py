@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import itertools
 import json
 import keyword
 import re
@@ -149,7 +150,9 @@ def free_names(node: cst.CSTNode, hidden: Container[str] = ()) -> Iterator[cst.N
         for parameter in parameters_of(node):
             if parameter.default:
                 yield from free_names(parameter.default, hidden)
-        parts: Sequence[cst.CSTNode] = [*getattr(node, "decorators", ()), node.body]
+        for decorator in getattr(node, "decorators", ()):
+            yield from free_names(decorator, hidden)
+        parts: Sequence[cst.CSTNode] = [node.body]
         hidden = {*hidden, *local_names(node)}  # type: ignore[misc]
     elif isinstance(node, COMPREHENSIONS):
         loops = [child for child in walk(node.for_in) if isinstance(child, cst.CompFor)]
@@ -201,7 +204,7 @@ def target_names(target: cst.CSTNode) -> List[str]:
 
 def identifier(text: str) -> str:
     """Turn any text into a Python name in snake case."""
-    name = re.sub(r"\W+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", text)).strip("_").lower()
+    name = re.sub(r"\W+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", text)).strip("_").lower()
     return f"{name}_" if keyword.iskeyword(name) else name if name[:1].isalpha() else f"layer_{name}".rstrip("_")
 
 
@@ -225,3 +228,9 @@ def function(
     lines[0] = lines[0].with_changes(leading_lines=[empty for empty in lines[0].leading_lines if empty.comment])  # type: ignore[attr-defined]
     definition = cast(cst.FunctionDef, cst.parse_statement(f"def {name}({', '.join(parameters)}): pass"))
     return definition.with_changes(body=cst.IndentedBlock(lines), decorators=[cst.Decorator(decorator)] if decorator else [])
+
+
+def end_of_imports(lines: Sequence[cst.CSTNode], start: int) -> int:
+    """Return the position of the first line from `start` on that is no import."""
+    smalls = (line.body[0] if isinstance(line, cst.SimpleStatementLine) else None for line in lines[start:])
+    return start + len(list(itertools.takewhile(lambda small: isinstance(small, (cst.Import, cst.ImportFrom)), smalls)))

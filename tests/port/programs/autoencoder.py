@@ -64,7 +64,8 @@ table = tf.contrib.lookup.HashTable(tf.contrib.lookup.KeyValueTensorInitializer(
 x = tf.gather(tf.constant(wave(3, 4)), table.lookup(words))
 code, w = encoder(x)
 again, _ = encoder(tf.matmul(code, tf.transpose(w)))
-critic = tf.Variable(w.initialized_value()[0])
+start = tf.Variable(wave(2, 3))
+critic = tf.Variable(start.initialized_value()[0])
 loss = tf.reduce_sum(cube(again - 1) ** 2) + tf.reduce_sum(flip_gradient(code, strength) * critic)
 train = tf.train.GradientDescentOptimizer(0.01).minimize(loss)
 with tf.Session() as sess:

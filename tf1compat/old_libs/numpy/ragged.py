@@ -1,10 +1,15 @@
 """Lists whose rows differ in length. Until NumPy 1.24 they became arrays of objects wherever an array was wanted."""
 
-from typing import Any, Callable, Iterable, Sequence, TypeVar
+from typing import Any, Callable, Iterable, Optional, Sequence, Set, TypeVar
 
 import numpy as np
 
+from tf1compat import locations
+
 Result = TypeVar("Result")
+
+#: The lines that have needed this so far, which a port has to change.
+places: Set[Optional[locations.Location]] = set()
 
 
 def taking_ragged(real: Callable[..., Result], *args: object, **kwargs: object) -> Result:
@@ -41,5 +46,6 @@ def _as_objects(value: object) -> object:
         try:
             np.asarray(value)
         except ValueError:
+            places.add(locations.caller())
             return np.array(value, object)
     return value

@@ -96,7 +96,10 @@ class Calls(Evaluator):
                     found for found in of_type(self.attribute(one(callee), name, node), Member) if found.function
                 ]
                 if methods:
-                    return self.call(frozenset(methods), node, arguments, is_callback or name == "call")
+                    result = self.call(frozenset(methods), node, arguments, is_callback or name == "call")
+                    roles = {part.role for part in nodes_in(arguments.values())}
+                    is_functional_api = name == "call" and roles and roles <= {Role.LAYER, Role.OBJECT}
+                    return one(self.make(Role.OBJECT, "call", node, arguments.values())) if is_functional_api else result
         if isinstance(callee, Member) and callee.name == "format":
             return self._formatted(callee.receiver, node, arguments)
         if isinstance(callee, Member) and isinstance(callee.receiver, Object) and not callee.receiver.is_instance:
@@ -202,12 +205,13 @@ class Calls(Evaluator):
         elif name in ("values", "keys", "itervalues"):
             return one(self.container("list", node, self.items(one(owner), node, keys=name == "keys")))
         elif name in ("items", "iteritems"):
-            return self._tuples(node, [self.items(one(owner), node), self.items(one(owner), node, keys=False)])
+            return self.tuples(node, [self.items(one(owner), node), self.items(one(owner), node, keys=False)])
         elif name == "copy":
             return one(owner)
         return UNKNOWN
 
-    def _tuples(self, node: cst.CSTNode, members: List[Value]) -> Value:
+    def tuples(self, node: cst.CSTNode, members: List[Value]) -> Value:
+        """Return a list of any number of tuples of `members`."""
         pair = self.record("tuple", node, dict(enumerate(map(Argument, members))), part="item")
         return one(self.container("list", node, one(pair)))
 
@@ -223,12 +227,12 @@ class Calls(Evaluator):
             self.merge(made, given[0])
             return one(made)
         if name in ("zip", "izip") and not arguments.others:
-            return self._tuples(node, [self.items(part, node) for part in given])
+            return self.tuples(node, [self.items(part, node) for part in given])
         if name in ("zip", "izip"):
             column = self.container("list", node, self.items(arguments.others, node), part="column")
             return one(self.container("list", node, one(column)))
         if name == "enumerate":
-            return self._tuples(node, [UNKNOWN, self.items(given[0], node)])
+            return self.tuples(node, [UNKNOWN, self.items(given[0], node)])
         if name == "map":
             items = Arguments([Argument(self.items(part, node)) for part in given[1:]], {})
             return one(self.container("list", node, self.call(given[0], node, items, is_callback=True)))

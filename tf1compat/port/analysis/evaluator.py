@@ -45,7 +45,8 @@ _OPERATORS: Dict[type, Callable] = {
 }
 #: Roles whose values an operator turns into a tensor.
 TENSORS = (Role.INPUT, Role.TENSOR, Role.RANDOM, Role.EFFECT, Role.VARIABLE)
-_STATIC_ATTRIBUTES = ("shape", "dtype", "name", "get_shape", "trainable", "device")
+#: The functions that return lists of tensors, from which an index merely takes one.
+_LISTS = ("split", "unstack", "unpack", "gradients", "nn.static_rnn", "contrib.legacy_seq2seq.rnn_decoder")
 _UNSURE = object()
 
 
@@ -183,7 +184,7 @@ class Evaluator(Machine):
         nodes = frozenset(of_type(owners, Node))
         if any(part.role is Role.VARIABLES for part in nodes):
             value |= nodes if is_slice else self.items(nodes, node)
-        elif any(part.role in (Role.METRIC, Role.INITIALIZER, Role.UPDATE) for part in nodes):
+        elif any(part.role in (Role.METRIC, Role.INITIALIZER, Role.UPDATE) for part in nodes) or (nodes and all(part.name in _LISTS for part in nodes)):
             value |= nodes
         elif nodes or not of_type(owners, Object):
             value |= self.derive(node, nodes | key)

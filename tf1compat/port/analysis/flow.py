@@ -2,7 +2,7 @@
 
 import enum
 from dataclasses import dataclass, field
-from typing import Dict, FrozenSet, Hashable, Iterator, List, NamedTuple, Optional, Set, Tuple, Union
+from typing import Dict, FrozenSet, Hashable, Iterable, Iterator, List, NamedTuple, Optional, Set, Tuple, Union
 
 import libcst as cst
 
@@ -186,6 +186,10 @@ class Node:
     overrides: Dict[object, object] = field(default_factory=dict)
 
     @property
+    def is_new_variable(self) -> bool:
+        return self.name in ("Variable", "get_variable")
+
+    @property
     def is_monitor(self) -> bool:
         """Whether it makes something that saves, restores and calls hooks around the program's runs."""
         return self.name.startswith("train.") and self.name.endswith(("Session", "Supervisor"))
@@ -277,6 +281,8 @@ class Statement:
     draws_on_host: bool = False
     values: Dict[cst.CSTNode, Value] = field(default_factory=dict)
     reads: Dict[cst.CSTNode, Read] = field(default_factory=dict)
+    #: The reads that give no expression its value, such as those by which a tuple is unpacked.
+    hidden_reads: Dict[cst.CSTNode, Read] = field(default_factory=dict)
     definitions: Dict[Cell, Definition] = field(default_factory=dict)
     nodes: Dict[cst.CSTNode, Node] = field(default_factory=dict)
     objects: Dict[Hashable, Object] = field(default_factory=dict)
@@ -391,3 +397,9 @@ def ancestors(nodes: Set[Node], stop_at: FrozenSet[Node] = frozenset()) -> Set[N
             pending += node.inputs - found
             found |= node.inputs
     return found
+
+
+def initial_values(made: Iterable[Node]) -> Set[Node]:
+    """Return what is evaluated to make the lasting objects `made`. Of a tensor whose shape they take, nothing is."""
+    operands = {operand for node in made for operand in node.inputs}
+    return ancestors(operands, frozenset(node for node in ancestors(operands) if node.role is Role.SHAPE))

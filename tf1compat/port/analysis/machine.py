@@ -92,11 +92,10 @@ class Machine:
 
     def read(self, node: cst.CSTNode, cells: Sequence[Cell], record: bool = True) -> Read:
         """Note that the expression `node` reads one of `cells`. Without `record` it is not that expression's value."""
-        read = self.statement.reads.get(node) if record else None
-        if read is None:
-            read = Read(self.statement, node, first=self.tick())
-            if record:
-                self.statement.reads[node] = read
+        reads = self.statement.reads if record else self.statement.hidden_reads
+        if node not in reads:
+            reads[node] = Read(self.statement, node, first=self.tick())
+        read = reads[node]
         read.last = self.tick()
         for cell in cells:
             if read not in cell.reads:

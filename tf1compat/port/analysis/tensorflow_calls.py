@@ -135,6 +135,8 @@ class TensorFlowCalls(Calls):
             return self._collection(name, expression, values)
         if name == "group" and {part.role for part in nodes_in(arguments.values())} == {Role.INITIALIZER}:
             role = Role.INITIALIZER
+        if name.endswith(("Wrapper", "MultiRNNCell")) and any(part.role in TENSORS for part in nodes_in(arguments.values())):
+            role = Role.TENSOR  # It has no variables of its own, so each step can wrap the cells anew.
         node = self.make(role, name, expression, arguments.values())
         node.arguments = values
         if name == "estimator.Estimator" or name.endswith("TPUEstimator"):
@@ -261,7 +263,8 @@ class TensorFlowCalls(Calls):
         if callee.role is Role.OBJECT and "initializer" in callee.name:
             return one(self.make(Role.RANDOM, "call", expression, arguments.values()))
         operands = arguments.values() | one(callee)
-        if callee.role is Role.LAYER and any(part.role in TENSORS for part in nodes_in(operands)):
+        is_layer = callee.role is Role.LAYER or callee.name.startswith("nn.rnn_cell.")
+        if is_layer and any(part.role in TENSORS for part in nodes_in(operands)):
             node = self.make(Role.TENSOR, "Layer.call", expression, operands)
             if "BatchNorm" in callee.name and not callee.name.startswith("keras"):
                 self.collections[self.graph, "update_ops"].add(node)
@@ -323,6 +326,9 @@ class TensorFlowCalls(Calls):
         node.arguments = {"self": one(owner), **{key: given.value for key, given in _bind(name, arguments).items()}}
         if role is Role.DATASET:
             self._call_back_with_tensors(node, arguments)
+        if name == "Optimizer.compute_gradients":
+            variable = self.make(Role.VARIABLE, "collected", expression.func, one(node))  # type: ignore[attr-defined]
+            return self.tuples(expression, [one(node), one(variable)])
         return one(node)
 
     def _run(self, call: cst.CSTNode, given: Dict[str, Argument], is_monitored: bool = False) -> Value:

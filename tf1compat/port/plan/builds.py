@@ -46,7 +46,7 @@ class Builds:
         graphs = {node.statement.graph for node in askers} | {task.graph for task in self._unbuilt if self._is_by_name(task)}
         yield from ((run, None) for run in runs if run.graph in graphs)
         for node in stages.analysis.nodes:
-            if (node.role is Role.VARIABLES or node.name == "Layer.weight") and node not in stages.computed:
+            if stages.asks_for_weights(node):
                 yield node.statement, node
             elif node.is_monitor or node.name == "Saver.restore":
                 yield node.statement, None

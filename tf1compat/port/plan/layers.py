@@ -272,6 +272,9 @@ class Layers:
             return False
         if frames[0].receiver:
             return self._is_called_once_on_each(frames)
+        reads = (read for frame in frames for inner in frame.statements.values() for read in inner.reads.values())
+        if any(self.stages.carries(known.value) and known.cell.owner is frames[0].parent for read in reads for known in read.definitions):
+            return False  # It reads a step's tensors as globals, so it has to be defined inside the step.
         calls = [frame.call for frame in frames]
         if not frames[0].parent.is_module or any(
             frame.is_callback and not _is_model_function(frame) for frame in frames
@@ -329,7 +332,7 @@ class Layers:
             if shaped and not layer.is_method:
                 layer.shapes[node] = shaped
                 continue
-            if made in self.stages.computed and made.role is not Role.SHAPE:  # type: ignore[union-attr]
+            if made and self.stages.needs_tensors(made):
                 return False
             if isinstance(node, cst.Call) and any(frame.call is node for frame in statement.callees.values()):
                 below = [
@@ -338,9 +341,7 @@ class Layers:
                     if frame.call is node
                     for inner in state.nodes_in_frame(frame)
                 ]
-                if node not in hoisted and any(
-                    inner in self.stages.computed and inner.role is not Role.SHAPE for inner in below
-                ):
+                if node not in hoisted and any(map(self.stages.needs_tensors, below)):
                     return False
             read = statement.reads.get(node)
             for definition in read.definitions if read and isinstance(node, (cst.Name, cst.Attribute)) else ():

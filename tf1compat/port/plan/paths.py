@@ -52,8 +52,9 @@ class Attributes:
         assert frame.receiver
         definitions = frame.cell(variable).definitions
         for key, cell in frame.receiver.cells.items():
-            if len(cell.definitions) == len(definitions) == 1:
-                kept, original = cell.definitions[0], definitions[0]
+            is_last = all(isinstance(outer, cst.With) for outer in frame.file.control_around(definitions[-1].statement.node))
+            if len(cell.definitions) == 1 and (len(definitions) == 1 or is_last):
+                kept, original = cell.definitions[0], definitions[-1]
                 is_copy = kept.source and kept.source.definitions == {original}
                 if is_copy or (
                     kept.statement is original.statement and kept.expression is original.expression is not None
@@ -79,6 +80,7 @@ class Paths:
     def __init__(self, attributes: Attributes, frames: List[Frame]) -> None:
         self.attributes = attributes
         self._calls: Dict[Object, List[Frame]] = collections.defaultdict(list)
+        self._counts = collections.Counter(frame.node for frame in frames)
         for frame in frames:
             if frame.receiver:
                 self._calls[frame.receiver].append(frame)
@@ -123,8 +125,10 @@ class Paths:
             [(place.instance, [])] if place.instance else []
         )
         for frame in place.frame.enclosing():
+            # An instance that a module holds may not be there yet, or not be the one that this call is for.
+            is_unsure = frame.is_module and frame is not place.frame and (place.frame.receiver or self._counts[place.frame.node] > 1)
             if place.sees(frame):
-                pending += [(held, [cell]) for cell, held in _held_by(frame)]
+                pending += [(held, [cell]) for cell, held in _held_by(frame) if not (is_unsure and getattr(held, "is_instance", False))]
         seen: Set[Hashable] = set()
         while pending:
             owner, cells = pending.popleft()

@@ -138,7 +138,15 @@ class Segmenter:
             block[0].frame.node
         }
         inner = {node for node in earlier if any(self._is_called_by(node, frame) for frame in frames)}
-        return frozenset(allowed), updates or is_assignment, frozenset(inner)
+        return frozenset(allowed), updates or is_assignment, frozenset(inner), max(map(self._traces_before, block))
+
+    def _traces_before(self, statement: Statement) -> int:
+        """Count the places in the function of `statement` at which earlier statements may have been traced."""
+        analysis = self.stages.analysis
+        places = [run.statement for run in analysis.runs]
+        places += [node.statement for node in analysis.nodes if self.stages.asks_for_weights(node)]
+        own = {outer for place in places for outer in (place, *place.frame.callers()) if outer.frame is statement.frame}
+        return sum(outer.first < statement.first for outer in own)
 
     def _is_called_by(self, function: cst.CSTNode, caller: Frame) -> bool:
         calls = (frame for frame in self.stages.analysis.frames if frame.node is function)

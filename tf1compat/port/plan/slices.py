@@ -40,6 +40,8 @@ class Slicer:
                     self.add(definition.statement)
             for statement in () if use.slot in self.fed else use.fillers:
                 self.add(statement)
+        for definition in needs.looked_up:
+            self.slice.inputs.setdefault(definition.cell, definition)
         for statement in needs.replayed:
             self._follow(statement)
         return self

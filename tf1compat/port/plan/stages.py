@@ -21,6 +21,7 @@ from tf1compat.port.analysis.flow import (
     Statement,
     Value,
     ancestors,
+    initial_values,
     known,
     nodes_in,
     of_type,
@@ -56,7 +57,15 @@ class Stages:
         #: The expressions that read a collection of variables which is only complete once a step is traced.
         self._late = late
         self.fed: Set[Node] = {node for run in analysis.runs for node in run.fed}
+        live = ancestors({node for run in analysis.runs for node in run.fetched})
+        live |= ancestors({node for node in analysis.nodes if node.name.endswith("EstimatorSpec")})
+        #: The tensors that only give variables their initial values. Even a random one is evaluated only once.
+        self.initial = initial_values(node for node in analysis.nodes if node.is_new_variable) - live
         self.computed = self._computed_nodes()
+        #: The variables that only a step can name, since they are made when it is first traced.
+        self.step_variables: Set[Node] = set()
+        #: The attributes from which a function that stays whole reads the specs of inputs.
+        self.looked_up: Set[cst.CSTNode] = set()
         #: The initializers that take variables back to their start, after steps have changed them.
         self.restarts = _restarts(analysis)
         #: The functions and modules that are split.
@@ -75,6 +84,11 @@ class Stages:
         }
         self._visible: Set[Frame] = set()
         self._find_split_functions()
+        self.step_variables = {
+            node
+            for node in analysis.nodes
+            if node.is_new_variable and (self._takes_shape(node) or not self.is_visible(node.statement.frame))
+        }
         #: The statements that move into steps.
         self.moved: Set[cst.CSTNode] = set()
         self._find_moved_statements()
@@ -86,11 +100,7 @@ class Stages:
         for node in nodes:
             for operand in node.inputs:
                 users[operand].append(node)
-        live = ancestors({node for run in self.analysis.runs for node in run.fetched})
-        live |= ancestors({node for node in nodes if node.name.endswith("EstimatorSpec")})
-        # A random or variable-dependent tensor that only gives a variable its initial value is computed once.
-        initial = ancestors({operand for node in nodes if node.role is Role.VARIABLE for operand in node.inputs}) - live
-        pending = [node for node in nodes if node not in initial and self._varies(node)]
+        pending = [node for node in nodes if node not in self.initial and self._varies(node)]
         computed = set(pending)
         while pending:
             for user in users[pending.pop()]:
@@ -128,7 +138,22 @@ class Stages:
 
     def is_computed(self, value: Value) -> bool:
         """Return whether `value` holds a tensor or an op of a step."""
-        return not self.computed.isdisjoint(nodes_in(value)) or any(map(self._is_made_in_step, of_type(value, Object)))
+        return any(map(self.is_of_step, nodes_in(value))) or any(map(self._is_made_in_step, of_type(value, Object)))
+
+    def is_of_step(self, node: Node) -> bool:
+        return node in self.computed or node in self.step_variables
+
+    def needs_tensors(self, node: Node) -> bool:
+        """Return whether `node` is computed from a step's tensors, and not merely from their shapes."""
+        return node in self.computed and node.role is not Role.SHAPE and node not in self.initial
+
+    def asks_for_weights(self, node: Node) -> bool:
+        """Return whether the setup makes `node` from variables that layers have only once they are built."""
+        asks = node.role is Role.VARIABLES or node.name == "Layer.weight"
+        return asks and node not in self.computed and not resets_metrics(node)
+
+    def _takes_shape(self, node: Node) -> bool:
+        return node.is_new_variable and not self.computed.isdisjoint(node.inputs)
 
     def _is_made_in_step(self, made: Object) -> bool:
         if not made.is_instance:
@@ -202,7 +227,10 @@ class Stages:
                         if self.carries(read.value) and all(
                             self.is_visible(d.statement.frame) for d in read.definitions
                         ):
-                            yield frame
+                            if self.is_computed(read.value) or not _is_called_in_loop(frame):
+                                yield frame
+                            else:
+                                self.looked_up.add(read.node)
                 for definition in statement.definitions.values():
                     if self._is_attribute(definition) and self._is_read_outside(definition, inside):
                         yield frame
@@ -242,7 +270,8 @@ class Stages:
             return any(node.role is Role.SHAPE for node in tested)
         if any(node.name.endswith("Estimator") for node in statement.nodes.values()):
             return False  # Its model function computes in graphs of its own.
-        return any(self.computed.intersection(inner.nodes.values()) for inner in self.called_whole(statement))
+        made = (node for inner in self.called_whole(statement) for node in inner.nodes.values())
+        return any(node in self.computed or self._takes_shape(node) for node in made)
 
     def called_whole(self, statement: Statement) -> Iterator[Statement]:
         """Yield `statement`, and the statements of the calls in it that stay whole."""
@@ -266,9 +295,20 @@ class Stages:
             for definition in cell.definitions
         )
 
+    def is_beside_run(self, statement: Statement) -> bool:
+        """Return whether `statement` computes nothing, and is run anew for each run that follows it."""
+        around = (statement.node, *statement.file.control_around(statement.node))
+        has_runs = not statement.frame.is_module and any(other.runs for other in statement.frame.statements.values())
+        return statement.node not in self.moved and (has_runs or not self.around_runs.isdisjoint(around))
+
     def building_control(self, statement: Statement) -> List[syntax.StatementNode]:
         """Return the compound statements around `statement` that hold no run, outermost first."""
         return [node for node in statement.file.control_around(statement.node) if node not in self.around_runs]
+
+
+def _is_called_in_loop(frame: Frame) -> bool:
+    assert frame.caller and frame.call
+    return any(isinstance(outer, (*syntax.LOOPS, *syntax.COMPREHENSIONS)) for outer in frame.caller.file.ancestors(frame.call))
 
 
 def _statements_below(frame: Frame) -> Iterator[Statement]:

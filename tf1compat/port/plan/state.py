@@ -78,7 +78,7 @@ def sites_of(stages: Stages, statement: Statement) -> List[Site]:
         is_for_dataset = getattr(statement.nodes.get(frame.call), "role", None) is Role.DATASET  # type: ignore[arg-type]
         if isinstance(frame.call, cst.Call) and frame.node not in stages.split and not is_for_dataset:
             if any(is_lasting(node) or is_applied_layer(node) for node in made):
-                makes = Makes.FUNCTION if frame.is_callback or stages.computed.intersection(made) else Makes.OBJECT
+                makes = Makes.FUNCTION if frame.is_callback or any(map(stages.needs_tensors, made)) else Makes.OBJECT
                 others = found[frame.call].callees if frame.call in found else ()
                 found[frame.call] = Site(statement, frame.call, makes, (*others, frame))
     # The arguments of a metric or an optimizer are evaluated in each step, and those of any other object only once.

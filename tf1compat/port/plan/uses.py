@@ -46,6 +46,10 @@ class Needs:
     replayed: Dict[Statement, List[Read]] = field(default_factory=dict)
     #: Expressions that stand for ops, which the step runs for their own sake.
     ops: List[cst.CSTNode] = field(default_factory=list)
+    #: Reads of attributes that the program may change from one run to the next.
+    changing: List[Read] = field(default_factory=list)
+    #: The inputs whose specs a function that the statement calls reads from attributes.
+    looked_up: List[Definition] = field(default_factory=list)
 
 
 class Uses:
@@ -80,11 +84,20 @@ class Uses:
                         statement.file.contains(statement.node, known.statement.node) for known in read.definitions
                     ):
                         reads.setdefault(node, read)
+        if isinstance(statement.node, cst.FunctionDef) and not any(self._inner_statements(statement)):
+            reads.update(_reads_of_uncalled_function(statement))
         for part in parts:
             self._visit(statement, part, reads, needs)
         for inner in self.stages.called_whole(statement):
             for read in inner.reads.values() if inner is not statement else ():
                 self._replay_hidden_function(statement, read, needs)
+                if read.node in self.stages.looked_up:
+                    needs.looked_up += self._inputs_in(read)
+
+    def _inputs_in(self, read: Read) -> Iterator[Definition]:
+        for node in sorted(nodes_in(read.value), key=lambda node: node.order):
+            holders = (known for known in node.statement.definitions.values() if node in nodes_in(known.value))
+            yield from [known for known in holders if isinstance(known.cell.key, str) and self.is_input(known)][:1]
 
     def _inner_statements(self, statement: Statement) -> Iterator[Statement]:
         for node in syntax.walk(statement.node) if not isinstance(statement.node, syntax.CONTROL) else ():
@@ -105,7 +118,7 @@ class Uses:
         if read and statement.node not in self.stages.moved and is_tested(statement, node) and nodes_in(value) and not any(map(self.stages.is_input, nodes_in(value))):
             self._capture_names(statement, node, reads, needs)  # The setup has True or None in its place.
             return
-        is_item = bool(read and isinstance(node, cst.Subscript) and read.definitions and value != UNKNOWN)
+        is_item = bool(read and isinstance(node, cst.Subscript) and read.definitions and value != UNKNOWN and not self.stages.carries(value))
         if {part.role for part in nodes_in(value)} == {Role.METRIC} or (is_item and not self._is_for_a_step(statement, read)):  # type: ignore[arg-type]
             # It belongs to the setup, even if it is taken from a container that also holds tensors.
             self._capture_names(statement, node, reads, needs)
@@ -122,6 +135,8 @@ class Uses:
                 self.unresolved.append(read)
         elif read and isinstance(node, cst.Name):
             self._capture(statement, read, needs)
+        elif read and isinstance(node, cst.Attribute) and not nodes_in(value) and self.stages.is_beside_run(statement):
+            needs.changing.append(read)
         for child in syntax.children(node):
             self._visit(statement, child, reads, needs)
 
@@ -221,7 +236,7 @@ class Uses:
             not definition.source
             and definition.statement.node not in stages.moved
             and any(map(stages.is_input, value_now))
-            and stages.computed.isdisjoint(value_now)
+            and not any(map(stages.is_of_step, value_now))
         )
 
     def _capture(self, statement: Statement, read: Read, needs: Needs, replays: bool = True) -> None:
@@ -229,10 +244,11 @@ class Uses:
         owner = definitions[0].cell.owner if definitions else None
         if not isinstance(owner, Frame) or not isinstance(definitions[0].cell.key, str):
             return
-        around = statement.file.control_around(statement.node)
+        around = self.stages.building_control(statement)
         if all(known.statement.node in around for known in definitions):
             return  # The variable of a loop that the step has too.
-        if replays and owner is statement.frame and self._is_fleeting(read, definitions):
+        is_passed = self.stages.is_beside_run(statement) and not of_type(read.value, Function)
+        if replays and not is_passed and owner is statement.frame and self._is_fleeting(read, definitions):
             for known in definitions:
                 needs.replayed.setdefault(known.statement, []).append(read)
         else:
@@ -255,6 +271,14 @@ class Uses:
             if known not in read.definitions and read.last < statement.first < last_run:
                 return True
         return False
+
+
+def _reads_of_uncalled_function(definition: Statement) -> Iterator[Tuple[cst.CSTNode, Read]]:
+    """Yield what a nested function would read from around it. Another call of the outer function may call it."""
+    for name in syntax.free_names(definition.node):
+        cell = definition.frame.cells.get(name.value)
+        if cell and cell.current:
+            yield name, Read(definition, name, set(cell.current), value=cell.value, first=definition.first, last=definition.last)
 
 
 def is_tested(statement: Statement, node: cst.CSTNode) -> bool:

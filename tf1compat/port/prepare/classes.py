@@ -1,7 +1,7 @@
 """Turning a function that builds part of a graph into a class, whose instances can then hold that part's layers."""
 
 import re
-from typing import Any, List, Sequence
+from typing import Any, List, Optional, Sequence
 
 import libcst as cst
 
@@ -27,8 +27,10 @@ def turn_into_class(frames: List[Frame], files: Sequence[File]) -> bool:
     old, is_method = function.name.value, frames[0].receiver is not None
     noun = re.sub(r"^(build|create|make|construct|get)_", "", old.lstrip("_"))
     new = syntax.unused_name(syntax.class_name(noun), {name for file in files for name in file.names})
-    if is_method and any(frame.caller.file is not home for frame in frames):  # type: ignore[union-attr]
+    imports = {frame.caller.file: _import_from(frame.caller.file, home) for frame in frames if frame.caller and frame.caller.file is not home}
+    if is_method and not all(imports.values()):
         return False
+    has_owner = is_method and any(name.value == syntax.parameters_of(function)[0].name.value for name in syntax.free_names(function.body))
     returns = [node for node in syntax.walk(function) if isinstance(node, cst.Return) and home.function_of(node) is function]
     fields = _fields(returns)
 
@@ -37,7 +39,9 @@ def turn_into_class(frames: List[Frame], files: Sequence[File]) -> bool:
         is_last = list(syntax.statements_of(function.body))[-1] is node
         edits.replace_statement(home, node, lambda line, is_last=is_last: _kept(line, fields, is_last))  # type: ignore[misc]
     if is_method:
-        _move_out_of_class(edits, home, function, new)
+        _move_out_of_class(edits, home, function, new, has_owner)
+        for file, line in imports.items():
+            edits.replace(file, line, lambda updated: updated.with_changes(names=[*updated.names, cst.ImportAlias(cst.Name(new))]))  # type: ignore[arg-type]
     else:
         edits.replace(home, function, lambda updated: _as_class(updated, new))
         for file in files:
@@ -46,8 +50,14 @@ def turn_into_class(frames: List[Frame], files: Sequence[File]) -> bool:
                     edits.replace(file, alias, lambda updated: updated.with_changes(name=cst.Name(new), asname=None))
     taken: List[str] = []
     for frame in {frame.call: frame for frame in frames}.values():
-        _replace_call(edits, frame, new, noun, fields, taken)
+        _replace_call(edits, frame, new, noun, fields, taken, has_owner)
     return edits.apply()
+
+
+def _import_from(file: File, module: File) -> Optional[cst.ImportFrom]:
+    """Return the statement by which `file` imports names from `module`."""
+    lines = (node for node in file.parents if isinstance(node, cst.ImportFrom) and not isinstance(node.names, cst.ImportStar))
+    return next((node for node in lines if node.module and f".{module.name}".endswith(f".{syntax.code(node.module)}")), None)
 
 
 def _is_plain_call(frame: Frame) -> bool:
@@ -71,7 +81,7 @@ def _kept(line: Any, fields: List[str], is_last: bool) -> Lines:
     return kept if is_last and kept else [*kept, syntax.statement("return")]
 
 
-def _move_out_of_class(edits: Edits, file: File, method: cst.FunctionDef, name: str) -> None:
+def _move_out_of_class(edits: Edits, file: File, method: cst.FunctionDef, name: str, has_owner: bool) -> None:
     owner = next(outer for outer in file.ancestors(method) if isinstance(outer, cst.ClassDef))
     receiver = syntax.parameters_of(method)[0].name
     for node in (receiver, *syntax.free_names(method.body)):
@@ -79,14 +89,14 @@ def _move_out_of_class(edits: Edits, file: File, method: cst.FunctionDef, name: 
             edits.replace(file, node, lambda _: cst.Name(_OWNER))
 
     def moved(updated: cst.FunctionDef) -> Lines:
-        edits.insert_before(owner, _as_class(updated, name))
+        parameters = updated.params.with_changes(params=updated.params.params[0 if has_owner else 1 :])
+        edits.insert_before(owner, _as_class(updated.with_changes(params=parameters), name))
         return []
 
     edits.replace_statement(file, method, moved)
-    edits.replace(file, owner, lambda updated: updated.with_changes(leading_lines=[cst.EmptyLine()] * 2))
 
 
-def _replace_call(edits: Edits, frame: Frame, name: str, noun: str, fields: List[str], taken: List[str]) -> None:
+def _replace_call(edits: Edits, frame: Frame, name: str, noun: str, fields: List[str], taken: List[str], has_owner: bool) -> None:
     caller, call = frame.caller, frame.call
     assert caller and call
     statement = caller.node
@@ -97,7 +107,7 @@ def _replace_call(edits: Edits, frame: Frame, name: str, noun: str, fields: List
 
     def replaced(updated: cst.Call) -> syntax.Expression:
         if frame.receiver:
-            made = updated.with_changes(func=cst.Name(name), args=[cst.Arg(updated.func.value), *updated.args])  # type: ignore[attr-defined]
+            made = updated.with_changes(func=cst.Name(name), args=[*([cst.Arg(updated.func.value)] if has_owner else []), *updated.args])  # type: ignore[attr-defined]
         else:
             module = syntax.code(updated.func).rpartition(".")[0]
             made = updated.with_changes(func=syntax.expression(f"{module}.{name}".lstrip(".")))

@@ -55,7 +55,8 @@ class Edits:
         lines = [*self._before.get(original, ()), *lines]
         if not lines or lines[0] is line:
             return lines
-        others = [other.with_changes(leading_lines=()) if other.leading_lines is line.leading_lines else other for other in lines[1:]]
+        gap = [cst.EmptyLine(indent=False)] * 2 if isinstance(line, cst.ClassDef) else []
+        others = [other.with_changes(leading_lines=gap) if other.leading_lines is line.leading_lines else other for other in lines[1:]]
         return [lines[0].with_changes(leading_lines=line.leading_lines), *others]
 
 

@@ -5,12 +5,14 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from typing import List, NamedTuple, Optional
+from typing import List, NamedTuple, Optional, Sequence
 
 from tf1compat.errors import StopProgram, Tf1compatError
 from tf1compat.importer.children import plain_environment
 from tf1compat.importer.program import Program
 from tf1compat.importer.settings import Settings
+from tf1compat.locations import Location
+from tf1compat.old_libs.numpy import ragged
 from tf1compat.recording import running
 from tf1compat.recording.recorder.archive import Entry
 from tf1compat.recording.recorder.recorder import Recorder, Request
@@ -24,6 +26,7 @@ _SMALL_RESULT = 2**16
 #: How long the program may go on after its first step.
 _SECONDS = 30
 _SCRIPT_FAILED, _NOTHING_RAN = 1, 3
+_RAGGED = ".ragged"
 
 
 class Observation(NamedTuple):
@@ -32,6 +35,8 @@ class Observation(NamedTuple):
     has_failed: bool
     #: What the program printed, and its errors.
     output: str
+    #: The lines at which NumPy was given rows of unequal length.
+    ragged: Sequence[Location] = ()
 
 
 def observe(program: Program, settings: Settings, folder: Path, recording: Path, most_steps: int) -> Observation:
@@ -46,8 +51,8 @@ def observe(program: Program, settings: Settings, folder: Path, recording: Path,
         stderr=subprocess.STDOUT,
     )
     output = finished.stdout.decode(errors="replace")
-    if recording.exists():
-        return Observation(recording, False, output)
+    if recording.exists() and recording.with_suffix(_RAGGED).exists():
+        return Observation(recording, False, output, [Location(*place) for place in json.loads(recording.with_suffix(_RAGGED).read_bytes())])
     return Observation(None, finished.returncode != _NOTHING_RAN, output)
 
 
@@ -83,6 +88,7 @@ def main(task_text: str) -> int:
         with _SparseRecorder(Request(output, steps, stop=True)) as recorder:
             if running.run_watched(Program(**task["program"]), settings, recorder, recorder.about):
                 return _SCRIPT_FAILED
+            Path(output).with_suffix(_RAGGED).write_text(json.dumps(list(filter(None, ragged.places))), "utf-8")
             return recorder.finish(0) if recorder.has_steps else _NOTHING_RAN
     except Tf1compatError as error:
         print(error, file=sys.stderr)

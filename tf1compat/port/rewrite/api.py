@@ -78,6 +78,10 @@ _CHANGED = {
     "string_to_number": ("tf.strings.to_number", "string_tensor>input out_type name"),
     "sparse_tensor_to_dense": ("tf.sparse.to_dense", ""),
     "assert_equal": ("tf.debugging.assert_equal", "x y | -data summarize message name"),
+    **{
+        f"assert_{name}": (f"tf.debugging.assert_{name}", "x y | -data summarize message name")
+        for name in ("less", "less_equal", "greater", "greater_equal", "none_equal")
+    },
     "nn.softmax": ("tf.nn.softmax", "logits axis name dim>axis"),
     "nn.log_softmax": ("tf.nn.log_softmax", "logits axis name dim>axis"),
     "nn.l2_normalize": ("tf.nn.l2_normalize", "x axis epsilon name dim>axis"),

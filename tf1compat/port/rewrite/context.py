@@ -8,6 +8,7 @@ import libcst as cst
 from tf1compat.port import syntax
 from tf1compat.port.analysis.flow import Frame, Function, of_type
 from tf1compat.port.files import File
+from tf1compat.port.plan.stages import only_ops
 from tf1compat.port.plan.whole import ProgramPlan
 from tf1compat.port.rewrite.facts import Facts
 from tf1compat.port.rewrite.renderer import Line, Renderer, Rules
@@ -97,6 +98,9 @@ class Context:
 
     def new_local(self, file: File, wanted: str) -> str:
         freed = {layer.node.name.value for layer in self.layers.classes.values() if layer and not layer.is_method}
+        cells = [cell for frame in self.plan.analysis.frames if frame.file is file for cell in frame.cells.values()]
+        if all(only_ops(known.value) and known.statement.node in self.stages.moved for cell in cells if cell.key == wanted for known in cell.definitions):
+            freed.update(cell.key for cell in cells if cell.key == wanted)
         name = syntax.unused_name(wanted, (_bound_names(file) - freed) | self._new_names[file])
         self._new_names[file].add(name)
         self.bound_names.add(name)

@@ -13,7 +13,7 @@ from tf1compat.port.plan.paths import self_name
 from tf1compat.port.plan.state import Makes
 from tf1compat.port.rewrite.context import Context
 from tf1compat.port.rewrite.hoisting import KERAS_ATTRIBUTES, Storage
-from tf1compat.port.rewrite.renderer import DROP, Layout, Line, Renderer, suite
+from tf1compat.port.rewrite.renderer import DROP, Layout, Line, Renderer, Rules, suite
 
 _BLANK = [cst.EmptyLine(indent=False)]
 
@@ -161,8 +161,16 @@ class Definitions:
         decorators = [
             new for old, new in zip(node.decorators, definition.decorators) if not self._registers_gradient(old)
         ]
-        definition = definition.with_changes(decorators=decorators)
+        definition = self._with_attributes(node, definition.with_changes(decorators=decorators))
         return [definition, *(method.with_changes(leading_lines=_BLANK) for method in context.methods.get(node, ()))]
+
+    def _with_attributes(self, node: cst.FunctionDef, written: cst.FunctionDef) -> cst.FunctionDef:
+        """Name by their attributes the variables that have become attributes, in the lines that were added too."""
+        promoted, remaining = self.plan.attributes.promoted.get(node, {}), syntax.local_names(written)
+        names = [name for name in syntax.free_names(written.body) if name.value in promoted.keys() - remaining]
+        owner = syntax.parameters_of(node)[0].name.value if names else ""
+        layout = Layout(replacements={name: syntax.expression(f"{owner}.{promoted[name.value]}") for name in names})
+        return Renderer(Rules(), layout, set()).render(written) if names else written
 
     def _registers_gradient(self, decorator: cst.Decorator) -> bool:
         return any(

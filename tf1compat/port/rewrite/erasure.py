@@ -65,11 +65,14 @@ class Erasure:
         """Return whether `value` is nothing but handles that the setup, or else a step, does not have."""
         seen = set() if seen is None else seen
         parts = [part for part in value if not (isinstance(part, Constant) and part.value is None)]
+        if not in_step and self.stages.computed.intersection(parts):
+            # A constant that a loop or a branch replaces by a step's tensor, such as an RNN's first state.
+            parts = [part for part in parts if getattr(part, "role", None) is not Role.TENSOR or part in self.stages.computed]
         return bool(parts) and all(self._is_erased_part(part, in_step, seen) for part in parts)
 
     def _is_erased_part(self, part: object, in_step: bool, seen: Set[Object]) -> bool:
         if isinstance(part, Node):
-            return self.is_gone(part) or (not in_step and part in self.stages.computed)
+            return self.is_gone(part) or (not in_step and self.stages.is_of_step(part))
         if not isinstance(part, Object) or in_step:
             return False
         if part.is_instance or part in seen:

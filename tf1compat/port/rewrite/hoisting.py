@@ -6,7 +6,7 @@ from typing import Dict, List, Optional, Set
 import libcst as cst
 
 from tf1compat.port import syntax
-from tf1compat.port.analysis.flow import Role, Statement, ancestors, known
+from tf1compat.port.analysis.flow import Role, Statement, initial_values, known
 from tf1compat.port.plan import state
 from tf1compat.port.plan.paths import self_name
 from tf1compat.port.plan.state import Makes, Site
@@ -105,15 +105,12 @@ class Hoisting:
             if state.is_lasting(node)
         }
         #: The tensors and datasets that those calls are given.
-        self.feed_stored = {
-            node
-            for node in ancestors({operand for lasting in made for operand in lasting.inputs})
-            if node.role in (Role.TENSOR, Role.RANDOM, Role.DATASET)
-        }
+        self.feed_stored = {node for node in initial_values(made) if node.role in (Role.TENSOR, Role.RANDOM, Role.DATASET)}
 
     def _find_stored(self, statement: Statement) -> None:
         for site in state.sites_of(self.context.stages, statement):
-            if site.call not in self.storage:
+            is_known = site.call in self.stored and self.stored[site.call].makes is Makes.FUNCTION
+            if site.call not in self.storage and not is_known:
                 self.stored[site.call] = site
             for frame in site.callees if site.makes is Makes.FUNCTION else ():
                 for inner in frame.statements.values():
@@ -208,11 +205,13 @@ class Hoisting:
             name = f"{prefix}_optimizer".lstrip("_")
         elif node and node.role is Role.METRIC:
             name = f"{function}_metric"
+        elif node and node.role is Role.ITERATOR and getattr(statement.node, "value", None) is not site.call:
+            name = "iterator"
         elif site.makes is Makes.OBJECT and target_name and statement.node.value is site.call:  # type: ignore[attr-defined]
             name = target_name
         else:
             name = syntax.identifier(str(given)) if given else function
-        return (f"{name}_list" if name.endswith("s") else f"{name}s") if is_list else name, given
+        return f"{name}{'_list' if site.makes is Makes.OBJECT else '_layers'}" if is_list else name, given
 
 
 def _counter(loop: cst.CSTNode) -> Optional[str]:

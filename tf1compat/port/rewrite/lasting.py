@@ -1,5 +1,6 @@
 """Calls that make variables, layers, optimizers and metrics: how each is made, and how a step uses it."""
 
+import re
 from typing import Dict, Optional
 
 import libcst as cst
@@ -30,6 +31,7 @@ _KERAS_OPTIMIZERS = {
 }
 _METRICS = ("mean", "accuracy", "precision", "recall", "auc")
 _METRICS += ("mean_squared_error", "root_mean_squared_error", "mean_absolute_error")  # type: ignore[assignment]
+_LOOKUPS = re.compile(r"[eE]mbed|gather|nce_loss|sampled_softmax")
 _GIVEN_PER_CALL = ("inputs", "training", "is_training")
 _PLAIN_VARIABLE = {"name", "shape", "dtype", "initializer", "trainable"}
 
@@ -157,6 +159,7 @@ class Lasting:
         is_stock = (
             node.name in _KERAS_OPTIMIZERS
             and len(uses) < 2
+            and not (node.name == "train.AdamOptimizer" and self._may_have_sparse_gradients())
             and not any(state.is_in_loop(made, node.statement) for made in uses)
             and not any(given.star for given in call.original.args)
         )
@@ -170,6 +173,10 @@ class Lasting:
                 **added,
             )
         return call.rebuilt(call.updated.func, renamed, int("learning_rate" not in renamed))
+
+    def _may_have_sparse_gradients(self) -> bool:
+        """Keras's Adam squares the gradients of a row that is looked up twice before it adds them up."""
+        return any(_LOOKUPS.search(node.name) for node in self.context.plan.analysis.nodes)
 
     def _variable(self, node: Node, call: OldCall, in_layer: bool) -> Expression:
         context = self.context

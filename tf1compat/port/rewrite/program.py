@@ -115,11 +115,13 @@ def _module(context: Context, file: File) -> bytes:
     smalls = [small for line in lines if isinstance(line, cst.SimpleStatementLine) for small in line.body]
     present = {name for small in smalls if isinstance(small, (cst.Import, cst.ImportFrom)) for name in syntax.assigned_names(small)}
     wanted = context.imports[file] | ({"import tensorflow as tf"} if "tf" in used else set())
-    imports = sorted(line for line in wanted if line.split()[-1] in used - present)
+    imports = sorted((line for line in wanted if line.split()[-1] in used - present), key=lambda line: (line.startswith("from"), line))
     support = sorted(name for name in context.support[file] if "." not in name and name in used)
-    imports += [f"import {SUPPORT}"] if SUPPORT in used else []
-    imports += [_import_of(support)] if support else []
+    own = [f"import {SUPPORT}"] if SUPPORT in used else []
+    own += [_import_of(support)] if support else []
     position = _place_for_imports(lines)
+    end = syntax.end_of_imports(lines, position)
+    lines[end:end] = map(cst.parse_statement, own)
     lines[position:position] = map(cst.parse_statement, imports)
     return file.tree.with_changes(body=lines, footer=footer).bytes
 

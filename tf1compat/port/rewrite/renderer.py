@@ -7,6 +7,7 @@ from typing import Callable, Dict, Iterable, List, Optional, Sequence, Set, Unio
 import libcst as cst
 
 from tf1compat.port import syntax
+from tf1compat.port.rewrite import tidying
 from tf1compat.port.rewrite.call import with_last_comma
 from tf1compat.port.syntax import StatementNode
 
@@ -108,6 +109,7 @@ class Renderer:
         """Return the lines for `block`, of which there may be none."""
         lines: List[Line] = []
         waiting: List[cst.EmptyLine] = []
+        after_gaps: Set[Line] = set()
         for line in [block] if isinstance(block, cst.SimpleStatementSuite) else block.body:
             if skips(line):
                 continue
@@ -124,6 +126,7 @@ class Renderer:
             own = leading if self._owns(line) or self.layout.keeps_comments else []
             above = _without_runs_of_blanks(waiting + own + list(produced[0].leading_lines), len(own))
             lines += [_with_leading(produced[0], above), *produced[1:]]
+            after_gaps.update([lines[-len(produced)]] if waiting else [])
             waiting = []
         lines = _spaced(
             lines,
@@ -133,6 +136,7 @@ class Renderer:
                 for line in getattr(block, "body", ())
                 if isinstance(line, (cst.FunctionDef, cst.ClassDef))
             },
+            after_gaps,
         )
         if lines and any(empty.comment for empty in waiting):
             lines.append(cst.SimpleStatementLine([cst.Pass()], leading_lines=waiting))
@@ -179,8 +183,9 @@ class Renderer:
         self.prefix, self.suffix = [], []
         small = self.render(node)
         lines = [*self.prefix, *([] if small is DROP else [cst.SimpleStatementLine([small])]), *self.suffix]
+        lines = self.rules.statement(self, node, lines) if lines else lines
         self.written.update([node] if lines else [])
-        return self.rules.statement(self, node, lines) if lines else lines
+        return lines
 
     def _compound_lines(self, node: StatementNode) -> List[Line]:
         if isinstance(node, (cst.FunctionDef, cst.ClassDef)):
@@ -240,6 +245,8 @@ class Renderer:
         orelse = getattr(node, "orelse", None)
         if isinstance(orelse, cst.If):
             return new.with_changes(orelse=further and further.with_changes(leading_lines=orelse.leading_lines))
+        if isinstance(node, cst.If) and not blocks[node.body]:
+            return new.with_changes(test=tidying.negated(new.test), body=clause(orelse).body, orelse=None, whitespace_before_test=cst.SimpleWhitespace(" "))
         return new.with_changes(orelse=clause(orelse) if blocks[orelse.body] else None) if orelse else new
 
 
@@ -264,11 +271,13 @@ def suite(original: Optional[cst.CSTNode], lines: List[Line]) -> cst.BaseSuite:
     return cst.IndentedBlock(lines, footer=footer)
 
 
-def _spaced(lines: List[Line], count: int, own: Set[str]) -> List[Line]:
-    """Put blank lines after each function that is new, which is any but the user's `own`."""
+def _spaced(lines: List[Line], count: int, own: Set[str], after_gaps: Set[Line]) -> List[Line]:
+    """Put blank lines around each function that is not the user's `own`, and where a statement after one has gone."""
     spaced = lines[:1]
     for previous, line in zip(lines, lines[1:]):
-        if isinstance(previous, cst.FunctionDef) and previous.name.value not in own:
+        is_new = any(isinstance(each, cst.FunctionDef) and each.name.value not in own for each in (previous, line))
+        follows_definition = isinstance(previous, (cst.FunctionDef, cst.ClassDef)) and line in after_gaps
+        if is_new or follows_definition:
             leading = list(itertools.dropwhile(lambda empty: not empty.comment, line.leading_lines))
             line = _with_leading(line, [cst.EmptyLine(indent=False)] * count + leading)
         spaced.append(line)

@@ -37,6 +37,7 @@ class Routine:
 
     def reserve(self, parts: Sequence[cst.CSTNode], needs: Needs, defined: Iterable[Cell]) -> None:
         used = {inner for use in needs.uses for inner in syntax.walk(use.node)}
+        used.update(read.node for reads in needs.replayed.values() for read in reads)
         own = {cell.key for cell in defined if isinstance(cell.owner, Frame)}
         self._taken.update(
             name.value
@@ -151,8 +152,12 @@ class Routine:
                 is Role.GROUP
             )
             layout.replacements[node] = DROP if is_in_group else cst.Name("None")
-        for read in [read for read in needs.captured if not self.context.layers.is_read_by_setup(read)]:
-            self._capture(layout, statement, needs, read)
+        for read in filter(self.varies, needs.changing):
+            self._pass(layout, statement, needs, read.node)
+        for read in needs.captured:
+            is_replaced = any(isinstance(outer, syntax.Expression) and outer in layout.replacements for outer in statement.file.ancestors(read.node))
+            if not is_replaced and not self.context.layers.is_read_by_setup(read):
+                self._capture(layout, statement, needs, read)
         for replayed in needs.replayed:
             for cell in replayed.definitions:
                 if self.names.get(cell, cell.key) != cell.key:
@@ -206,7 +211,7 @@ class Routine:
                 break
             node = outer if isinstance(outer, syntax.Expression) else node
         if node not in layout.replacements:
-            is_test = isinstance(parents[node], cst.If)
+            is_test = getattr(parents[node], "test", None) is node
             value = self.context.render_in_setup(node)
             value = syntax.call("bool", value) if is_test and not isinstance(value, cst.Comparison) else value
             name = next((name for name, other in self.passed.items() if syntax.code(other) == syntax.code(value)), None)

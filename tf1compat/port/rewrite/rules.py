@@ -11,7 +11,7 @@ from tf1compat.port.analysis.flow import Node, Role, of_type
 from tf1compat.port.plan import state
 from tf1compat.port.plan.state import Makes
 from tf1compat.port.plan.uses import is_tested
-from tf1compat.port.rewrite import calls
+from tf1compat.port.rewrite import calls, tidying
 from tf1compat.port.rewrite.call import with_last_comma
 from tf1compat.port.rewrite.calls import gradients, members, references
 from tf1compat.port.rewrite.context import Context
@@ -63,6 +63,8 @@ class PortRules(Rules):
         return None
 
     def after_parts(self, renderer: Renderer, original: cst.CSTNode, updated: cst.CSTNode) -> Replacement:
+        if original in self.context.stages.looked_up:
+            return self.context.call("support.argument_for", updated)  # type: ignore[arg-type]
         if isinstance(original, cst.Attribute):
             return members.attribute(self.context, original, updated)  # type: ignore[arg-type]
         if isinstance(original, cst.Name) and self.context.definitions.class_for(original):
@@ -164,6 +166,8 @@ class PortRules(Rules):
                 return True
             name = self.facts.old_name(node.value)
             return name is not None and isinstance(target, cst.Name) and not references.keeps_alias(name)
+        if isinstance(node.value, cst.Call) and syntax.code(node.value.func).endswith(".add_graph"):
+            return self.facts.has_role(node.value.func.value, Role.OBJECT)  # type: ignore[attr-defined]
         return isinstance(node.value, cst.Call) and self.facts.old_name(node.value.func) in references.NOT_NEEDED
 
     def _assignment(self, renderer: Renderer, original: cst.Assign, updated: cst.Assign) -> Replacement:
@@ -284,13 +288,14 @@ class PortRules(Rules):
             renderer.layout.in_step
             and made
             and isinstance(node, cst.Assign)
-            and self.context.stages.computed.isdisjoint(made)
+            and not any(map(self.context.stages.needs_tensors, made))
         ):
             if not self.context.hoisting.feed_stored.isdisjoint(made) and not any(
                 part.expression in stored for part in made
             ):
                 return [cst.With([cst.WithItem(self.context.call("tf.init_scope"))], cst.IndentedBlock(lines))]
-        return lines
+        is_new = not isinstance(node, cst.Expr) or self.context.stages.is_computed(self.facts.values[node.value])
+        return [plain for line in lines for plain in tidying.as_statements(line)] if is_new else lines
 
     def definition(self, renderer: Renderer, node: Union[cst.FunctionDef, cst.ClassDef]) -> List[Line]:
         return self.context.definitions.write(renderer, node)

@@ -10,7 +10,7 @@ from tf1compat.port.plan.paths import Place, method_place, self_name
 from tf1compat.port.plan.segments import Segment
 from tf1compat.port.plan.stages import only_ops
 from tf1compat.port.plan.uses import Use
-from tf1compat.port.rewrite import routines
+from tf1compat.port.rewrite import routines, tidying
 from tf1compat.port.rewrite.context import Context
 from tf1compat.port.rewrite.renderer import Line, suite
 from tf1compat.port.rewrite.routines import Routine
@@ -144,6 +144,7 @@ class SegmentFunction:
         results = [routine.local(cell) for cell in self.results]
         body = routines.unassigned(results, body, parameters) + body
         body += [syntax.statement(f"return {', '.join(results)}")] if results else []
+        body = tidying.with_direct_return(body)
         for name in routine.passed:
             context.problem(
                 segment.nodes[0], f"`{syntax.code(routine.passed[name])}` is out of reach in {segment.name}"

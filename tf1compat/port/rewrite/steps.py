@@ -17,7 +17,7 @@ from tf1compat.port.plan.stages import only_ops
 from tf1compat.port.plan.steps import Step
 from tf1compat.port.plan.uses import Needs
 from tf1compat.port.plan.whole import Revise
-from tf1compat.port.rewrite import routines
+from tf1compat.port.rewrite import routines, tidying
 from tf1compat.port.rewrite.context import Context
 from tf1compat.port.rewrite.renderer import DROP, Layout, Line, Renderer
 from tf1compat.port.rewrite.routines import Routine, slot_name
@@ -195,7 +195,7 @@ class Steps:
         inputs = self._inputs(step)
         parameters = [routine.local(slot) for slot in inputs]
         routine.name_variables(own)
-        body = self._body(step, routine, units, parameters) + self._result(step, routine)
+        body = tidying.with_direct_return(self._body(step, routine, units, parameters) + self._result(step, routine))
         specs = [self._spec(step, slot) for slot in inputs]
         name = self.names[step] = self._define(step, parameters + list(routine.passed), specs, body)
         context.file = step.site.file
@@ -208,17 +208,17 @@ class Steps:
             places[step.site.node].append(lambda renderer: [syntax.statement("{call}", call=call)])
 
     def _varies(self, step: Step, read: Read) -> bool:
-        """Return whether `read` may give another value in each call of `step`, since the user's loop sets it."""
-        anchor = step.anchor
-        if not isinstance(anchor, syntax.CONTROL) or read.statement in self.plan.tasks:
+        """Return whether `read` may give another value in each call of `step`, so that the caller has to pass it."""
+        if read.statement in self.plan.tasks or all(read.statement.frame is not outer.frame for outer in step.chain):
             return False
-        file = read.statement.file
-        loops = [
-            node
-            for node in file.control_around(read.statement.node)
-            if isinstance(node, syntax.LOOPS) and file.contains(anchor, node)
-        ]
-        return any(file.contains(loop, known.statement.node) for loop in loops for known in read.definitions)
+        definitions = [known for cell in {known.cell for known in read.definitions} for known in cell.definitions]
+        places = (known.statement for known in definitions)
+        is_in_loop = any(isinstance(node, syntax.LOOPS) for each in places for node in (each.node, *each.file.control_around(each.node)))
+        if Place(step.site.frame).sees(read.statement.frame):
+            return is_in_loop or len(definitions) > 1
+        if is_in_loop and isinstance(read.node, cst.Name) and isinstance(step.anchor, syntax.CONTROL):
+            self.context.problem(read.node, "this changes from run to run, but the step keeps its first value")
+        return False
 
     def _inputs(self, step: Step) -> List[Cell]:
         keys = step.feeds.keys
@@ -390,7 +390,9 @@ class Steps:
         )
         ops = [part for part in parts if only_ops(step.site.values[part])]
         words = syntax.code((ops or parts)[0]).strip("]'\"").replace("['", ".").replace('["', ".").rpartition(".")[2]
-        word = syntax.identifier(words) if words.isidentifier() else "results"
+        target = step.site.node.targets[0].target if isinstance(step.site.node, cst.Assign) else None
+        words = words if words.isidentifier() or not isinstance(target, cst.Name) else target.value
+        word = words.lstrip("_").lower() if words.lstrip("_").isidentifier() else "results"
         if any(node.name in (*GRADIENTS, "Optimizer.apply_gradients") for node in step.effects):
             prefix = word.partition("_")[0] if ops and "_" in word and not word.startswith(("train", "opt")) else ""
             return f"train_{prefix}" if prefix else "train_step"

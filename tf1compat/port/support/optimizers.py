@@ -75,7 +75,7 @@ class Optimizer(keras.optimizers.Optimizer):
         if variable.ref() not in self.slots:
             with tf.init_scope():
                 self.slots[variable.ref()] = [
-                    tf.Variable(tf.zeros_like(variable) + start, False) for start in self.starts
+                    tf.Variable(tf.zeros(variable.shape, variable.dtype) + start, False) for start in self.starts
                 ]
         return self.slots[variable.ref()]
 

@@ -1,6 +1,7 @@
 """Steps: `tf.function`s that take and return NumPy arrays."""
 
 import collections
+import contextlib
 import functools
 import inspect
 import types
@@ -79,9 +80,21 @@ def trace_step(function, specs):
 
     def run(*arguments):
         _collected.clear()
-        return tf.nest.map_structure(_read, function(*arguments))
+        with tf.variable_creator_scope(_create_at_once):
+            return tf.nest.map_structure(_read, function(*arguments))
 
     return tf.function(run, autograph=False).get_concrete_function(*specs)
+
+
+def _create_at_once(create, **arguments):
+    """Create a variable outside the graph that is being traced, so that it has its value straight away."""
+    with contextlib.nullcontext() if tf.is_symbolic_tensor(arguments["initial_value"]) else tf.init_scope():
+        return create(**arguments)
+
+
+def argument_for(specs):
+    """Return what the present step was given for a spec, or for each in a structure."""
+    return tf.nest.map_structure(lambda spec: _collected["arguments"].get(id(spec), spec), specs)
 
 
 class NumpyStep:
@@ -148,13 +161,16 @@ class NumpyStep:
         parts = tf.nest.flatten(inputs)
         key = tuple(part is None for part in parts), tuple(map(_hashable, constants.values()))
         if key not in self._traces:
-            specs = [_signature(spec, part) for spec, part in zip(_parts(inputs, list(self.specs)), parts)]
+            declared = _parts(inputs, list(self.specs))
+            specs = list(map(_signature, declared, parts))
             signature = [spec for spec in tf.nest.flatten(specs, expand_composites=True) if spec is not None]
 
             def run(*tensors):
                 remaining = iter(tensors)
                 flat = [spec and next(remaining) for spec in tf.nest.flatten(specs, expand_composites=True)]
                 given = tf.nest.pack_sequence_as(specs, flat, expand_composites=True)
+                given = [_missing(spec) if value is None else value for spec, value in zip(declared, given)]
+                _collected["arguments"] = {id(spec): value for spec, value in zip(declared, given) if spec is not None}
                 results = self._function(*tf.nest.pack_sequence_as(inputs, given), **constants)
                 return results, dict(_collected.get("shown", ()))
 
@@ -168,7 +184,20 @@ def numpy_step(*specs):
     return lambda function: NumpyStep(function, specs)
 
 
+def _missing(spec):
+    """Return a tensor for an input that was left out. It is an error if a result depends on it."""
+
+    def refuse():
+        raise ValueError(f"The step needs a value for its input of shape {spec.shape}.")
+
+    if spec is None or getattr(spec, "sparse", False):
+        return None
+    return tf.ensure_shape(tf.numpy_function(refuse, [], spec.dtype, stateful=False), spec.shape)
+
+
 def _hashable(value):
+    if isinstance(value, (tuple, range)):
+        return tuple(map(_hashable, value))
     if isinstance(value, (np.ndarray, list)):
         return np.shape(value), repr(np.asarray(value).tolist())
     return value if isinstance(value, (bool, int, float, str, np.generic, type(None))) else id(value)
@@ -195,6 +224,8 @@ def _converted(spec, value):
 
 
 def _as_tensor(value, dtype):
+    if dtype is None and isinstance(value, tuple):
+        return tf.nest.map_structure(lambda part: _as_tensor(part, None), value)
     if dtype is None:
         array = np.asarray(value)
         return tf.constant(array.astype(np.float32) if array.dtype == np.float64 else array)

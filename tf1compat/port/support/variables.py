@@ -96,10 +96,10 @@ class Initializer:
         for optimizer in held_by(self._holders, keras.optimizers.Optimizer):
             for variable in optimizer.variables:
                 if variable is not optimizer._learning_rate:
-                    variable.assign(tf.zeros_like(variable))
+                    variable.assign(tf.zeros(variable.shape, variable.dtype))
             for slots in vars(optimizer).get("slots", {}).values():
                 for slot, start in zip(slots, optimizer.starts):
-                    slot.assign(tf.zeros_like(slot) + start)
+                    slot.assign(tf.zeros(slot.shape, slot.dtype) + start)
 
 
 def assign_moving_average(variable, value, decay, zero_debias=True, name=None):

@@ -10,7 +10,7 @@ from tf1compat.port.analysis.flow import Function, Statement, of_type
 from tf1compat.port.rewrite.call import OldCall
 from tf1compat.port.rewrite.calls.registry import rule
 from tf1compat.port.rewrite.context import Context
-from tf1compat.port.rewrite.renderer import Renderer
+from tf1compat.port.rewrite.renderer import Layout, Renderer
 from tf1compat.port.syntax import Expression, expression
 
 _OP_TYPES = {
@@ -71,6 +71,8 @@ def _gradient(context: Context, statement: Statement, name: object) -> Optional[
     if given.node and given.read and given.read.statement.frame in statement.frame.enclosing():
         return given.node
     for function in of_type(given.value, Function):
+        if isinstance(function.node, cst.Lambda) and function.parent in statement.frame.enclosing():
+            return Renderer(context.rules, Layout(), set()).render(function.node)
         if isinstance(function.node, cst.FunctionDef) and function.parent in statement.frame.enclosing():
             return function.node.name
         if isinstance(function.node, cst.FunctionDef) and function.parent.is_module:

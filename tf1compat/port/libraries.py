@@ -1,0 +1,100 @@
+"""Respelling what NumPy, SciPy and Python's own library have renamed or dropped since the program was written."""
+
+import functools
+from pathlib import Path
+from typing import AbstractSet, Dict, Optional, Set
+
+import libcst as cst
+
+from tf1compat import old_libs
+from tf1compat.old_libs.tables import tables_of
+from tf1compat.port import syntax
+
+#: The module that a port gets if it needs the image functions of `scipy.misc`.
+IMAGES = "scipy_misc"
+
+
+def image_functions() -> bytes:
+    return (Path(old_libs.__file__).with_name("scipy") / "misc.py").read_bytes()
+
+
+@functools.lru_cache(maxsize=None)
+def _new_names() -> Dict[str, str]:
+    """Return "module:name" for each old dotted name that has merely moved."""
+    rows = [row for library in ("numpy", "scipy", "stdlib") for table in tables_of(library) for row in table.names.items()]
+    targets = {old: new.replace(".misc:", f"{IMAGES}:") for old, new in rows if isinstance(new, str) and ":" in new}
+    return {old: new for old, new in targets.items() if not new.startswith((".", "tf1compat"))}
+
+
+def with_new_names(source: bytes, ragged_lines: AbstractSet[int]) -> bytes:
+    """Return a module for today's libraries. In `ragged_lines` the old program made arrays of rows of unequal length."""
+    last_words = {old.rpartition(".")[2].encode() for old in _new_names()}
+    if not ragged_lines and not any(word in source for word in (*last_words, b".load(")):
+        return source
+    try:
+        return cst.MetadataWrapper(cst.parse_module(source)).visit(_Respelling(ragged_lines)).bytes
+    except cst.ParserSyntaxError:
+        return source  # The search for leftovers reports that.
+
+
+class _Respelling(cst.CSTTransformer):
+    METADATA_DEPENDENCIES = (cst.metadata.PositionProvider, cst.metadata.ParentNodeProvider)
+
+    def __init__(self, ragged_lines: AbstractSet[int]) -> None:
+        super().__init__()
+        self._ragged_lines = ragged_lines
+        #: The dotted name behind each imported one.
+        self._imported: Dict[str, str] = {}
+        self._wanted: Set[str] = set()
+
+    def visit_Import(self, node: cst.Import) -> bool:
+        for alias in node.names:
+            name = alias.evaluated_name if alias.asname else alias.evaluated_name.partition(".")[0]
+            self._imported[alias.evaluated_alias or name] = name
+        return False
+
+    def visit_ImportFrom(self, node: cst.ImportFrom) -> bool:
+        return False
+
+    def leave_ImportFrom(self, original_node: cst.ImportFrom, updated_node: cst.ImportFrom) -> cst.ImportFrom:
+        if original_node.relative or not original_node.module or isinstance(original_node.names, cst.ImportStar):
+            return updated_node
+        module, homes = syntax.code(original_node.module), set()
+        for alias in original_node.names:
+            name = alias.evaluated_name
+            self._imported[alias.evaluated_alias or name] = f"{module}.{name}"
+            home, _, new = _new_names().get(f"{module}.{name}", f"{module}:{name}").partition(":")
+            homes.add(home if new == name else module)
+        return updated_node.with_changes(module=cst.parse_expression(homes.pop())) if len(homes) == 1 else updated_node
+
+    def _dotted(self, node: cst.CSTNode) -> Optional[str]:
+        if isinstance(node, cst.Attribute):
+            owner = self._dotted(node.value)
+            return owner and f"{owner}.{node.attr.value}"
+        return self._imported.get(node.value) if isinstance(node, cst.Name) else None
+
+    def leave_Attribute(self, original_node: cst.Attribute, updated_node: cst.Attribute) -> syntax.Expression:
+        module, _, name = _new_names().get(self._dotted(original_node) or "", "").partition(":")
+        if not name:
+            return updated_node
+        if module == self._dotted(original_node.value):
+            return updated_node.with_changes(attr=cst.Name(name))
+        self._wanted.update([] if module == "builtins" else [module])
+        return syntax.expression(name if module == "builtins" else f"{module}.{name}")
+
+    def leave_Call(self, original_node: cst.Call, updated_node: cst.Call) -> cst.Call:
+        name, keywords = self._dotted(original_node.func), {given.keyword.value for given in original_node.args if given.keyword}
+        line = self.get_metadata(cst.metadata.PositionProvider, original_node).start.line
+        parent = self.get_metadata(cst.metadata.ParentNodeProvider, original_node)
+        holds_objects = "encoding" in keywords or (isinstance(parent, cst.Attribute) and parent.attr.value == "item")
+        if name in ("numpy.array", "numpy.asarray") and len(original_node.args) == 1 and line in self._ragged_lines:
+            return updated_node.with_changes(args=[*updated_node.args, syntax.argument(cst.Name("object"), "dtype")])
+        if name == "numpy.load" and holds_objects and "allow_pickle" not in keywords:
+            return updated_node.with_changes(args=[*updated_node.args, syntax.argument(cst.Name("True"), "allow_pickle")])
+        return updated_node
+
+    def leave_Module(self, original_node: cst.Module, updated_node: cst.Module) -> cst.Module:
+        lines = list(updated_node.body)
+        position = syntax.end_of_imports(lines, int(updated_node.get_docstring() is not None))
+        lines[position:position] = [cst.parse_statement(f"import {module}") for module in sorted(self._wanted)]
+        return updated_node.with_changes(body=lines)
