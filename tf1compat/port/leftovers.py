@@ -42,6 +42,7 @@ def find_leftovers(before: Mapping[Path, bytes], after: Mapping[Path, bytes]) ->
             *_old_idioms(tree, new),
             *_lost_attributes(tree, lost_attributes),
         ]
+        remarks += _gradients_of_ops(old.trees[path], tree) if path in old.trees else ()
         found += [Leftover(path, line, text) for line, text in sorted(set(remarks))]
     return found
 
@@ -150,6 +151,16 @@ def _old_idioms(tree: ast.Module, program: _Program) -> Iterator[Remark]:
             yield node.lineno, ".eval() needs a session"
         elif method in _GRAPH_METHODS and method not in program.functions:
             yield node.lineno, f".{method}() needs a graph of TensorFlow 1"
+
+
+def _gradients_of_ops(old: ast.Module, new: ast.Module) -> Iterator[Remark]:
+    """Yield the gradients that were registered for every op of a type, and not under a name for an override."""
+    lines = {node.name: node.lineno for node in ast.walk(new) if isinstance(node, ast.FunctionDef)}
+    for function in [node for node in ast.walk(old) if isinstance(node, ast.FunctionDef)]:
+        for call in [call for call in function.decorator_list if isinstance(call, ast.Call) and called_name(call) == "RegisterGradient"]:
+            op_type = getattr(next(iter(call.args), None), "value", None)
+            if isinstance(op_type, str) and stock.is_op_type(op_type):
+                yield lines.get(function.name, 1), f"this is no longer registered as the gradient of every {op_type}"
 
 
 def _is_dimension(node: ast.expr) -> bool:

@@ -4,7 +4,7 @@ import collections
 import sys
 import time
 from pathlib import Path
-from typing import Counter, DefaultDict, List, NamedTuple, Optional, Sequence, Set
+from typing import Counter, DefaultDict, List, NamedTuple, Optional, Sequence, Set, Tuple
 
 from tf1compat.errors import Tf1compatError, UsageError
 from tf1compat.importer.program import Program
@@ -53,7 +53,8 @@ def port(request: PortRequest) -> PortReport:
         draft = Draft(sources, [place for seen in observations for place in seen.ragged])
         contents.copy_to(new)
         draft.write(new)
-        outcomes = _prove(project, draft, recordings, new, started)
+        races = [()] * len(given) + [seen.races for seen in observations]
+        outcomes = _prove(project, draft, list(zip(recordings, races)), new, started)
 
         ran: DefaultDict[str, Set[int]] = collections.defaultdict(set)
         compared: Counter[str] = collections.Counter()
@@ -95,10 +96,10 @@ def _observe(program: Program, project: Project, request: PortRequest, old: Path
     return seen
 
 
-def _prove(project: Project, draft: Draft, recordings: Sequence[Recording], new: Path, started: float) -> List[proving.Outcome]:
+def _prove(project: Project, draft: Draft, recordings: Sequence[Tuple[Recording, Sequence]], new: Path, started: float) -> List[proving.Outcome]:
     """Write the test, and run it for each command line. A later one finds the files that the earlier ones wrote."""
     proving.write_test(new)
-    for number, recording in enumerate(recordings, 1):
+    for number, (recording, races) in enumerate(recordings, 1):
         expected = new / proving.TEST_FOLDER / f"expected_{number}.npz"
         about = {
             "program": vars(project.programs[number - 1]),
@@ -106,7 +107,7 @@ def _prove(project: Project, draft: Draft, recordings: Sequence[Recording], new:
             "is_python2": project.is_python2,
             "started": started,
         }
-        expectations.write_expectations(expected, recording, draft.runs, about)
+        expectations.write_expectations(expected, recording, races, draft.runs, about)
     return proving.prove(new)
 
 

@@ -34,6 +34,10 @@ def objection_to(name: str, keywords: Collection[str] = ()) -> Optional[str]:
     return f"{_short(name)} no longer has the argument {unknown[0]}" if unknown else None
 
 
+def is_op_type(name: str) -> bool:
+    return hasattr(_load("tensorflow").raw_ops, name)
+
+
 def _short(name: str) -> str:
     return re.sub(r"^tensorflow\.", "tf.", name)
 

@@ -75,10 +75,18 @@ class Builds:
             slicer.add(task)
         for site in [outermost] if is_before else self._ends(tasks):
             step = Step(site, slicer.slice, roots=tasks, follows_site=not is_before and not isinstance(site.node, cst.Return))
-            if self._placer.place(step) and not step.handed_through:
+            if self._suits_every_call(step) and self._placer.place(step) and not step.handed_through:
                 self.steps.append(step)
                 return True
         return False
+
+    def _suits_every_call(self, step: Step) -> bool:
+        """Return whether `step` would be the same in each call of the function that it is traced in."""
+        home = step.site.frame
+        if sum(frame.node is home.node for frame in self._stages.analysis.frames) == 1:
+            return True
+        chains = ([statement, *statement.frame.callers()] for statement in step.slice.statements)
+        return all(any(outer.frame is home or (home.receiver and outer.frame.receiver is home.receiver) for outer in chain) for chain in chains)
 
     def _ends(self, tasks: List[Statement]) -> Iterator[Statement]:
         """Yield the statements after which all of `tasks` have been reached, from the innermost function outwards."""

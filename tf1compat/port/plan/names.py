@@ -51,7 +51,7 @@ def _setup_values(stages: Stages, statement: Statement) -> Iterator[Wish]:
         if made.role is Role.INPUT:
             yield call, NewName("inputs")
         elif made.role is Role.VARIABLES and made not in stages.computed and made.name != "Layer.variables":
-            yield call, NewName("variables")
+            yield call, NewName("var_list")
         elif made.name in ("train.Saver", "global_variables_initializer", "Iterator.initializer"):
             yield call, NewName(syntax.identifier(made.name.rpartition(".")[2]))
     for call in statement.values if statement.draws_on_host else ():

@@ -9,6 +9,13 @@ from tf1compat.port import syntax
 from tf1compat.port.analysis.flow import ANY_KEY, KEYS, Cell, Frame, Object
 from tf1compat.port.files import File
 
+#: What a Keras layer has itself, and so cannot be an attribute of the user's.
+_KERAS_ATTRIBUTES = """activity_regularizer add_loss add_weight autocast build built call compute_dtype dtype
+    dtype_policy input input_dtype input_spec layers losses metrics metrics_variables
+    non_trainable_variables non_trainable_weights output path scope_name supports_masking
+    trainable trainable_variables trainable_weights variable_dtype variables weights"""
+KERAS_ATTRIBUTES = frozenset(_KERAS_ATTRIBUTES.split())
+
 
 class Place(NamedTuple):
     """Where generated code stands: inside `frame`, or else as a method of the class of `instance`."""
@@ -43,7 +50,7 @@ class Attributes:
         lineage = list(frame.receiver.type.lineage())  # type: ignore[union-attr]
         taken = self._taken.setdefault(lineage[-1].frame.node, set())
         existing = {key for owner in (frame.receiver, *(cls.frame for cls in lineage)) for key in _keys(owner)}
-        name = syntax.unused_name(wanted, taken | existing)
+        name = syntax.unused_name(wanted, taken | existing | KERAS_ATTRIBUTES | {"name"})
         taken.add(name)
         return name
 

@@ -67,11 +67,15 @@ class Slicer:
             self._seen.add(statement)
             self.add_needs(self.uses.of(statement))
             for read in [read for known in statement.definitions.values() for read in known.cell.reads if known in read.definitions]:
-                sets_shape = any(node.name.endswith(".set_shape") and node.expression.func.value is read.node for node in read.statement.nodes.values())  # type: ignore[attr-defined]
-                if sets_shape and read.statement.node in self.stages.moved:
+                is_receiver = any(getattr(getattr(call, "func", None), "value", None) is read.node for call in read.statement.nodes)
+                if is_receiver and _sets_shape(read.statement) and read.statement.node in self.stages.moved:
                     self.add(read.statement)
             for header in headers_around(statement, self.stages.building_control(statement)):
                 self._follow(header)
+
+
+def _sets_shape(statement: Statement) -> bool:
+    return any(node.name.endswith(".set_shape") for node in statement.nodes.values())
 
 
 def headers_around(statement: Statement, control: Iterable[cst.CSTNode]) -> List[Statement]:

@@ -194,7 +194,7 @@ class Stages:
         made = [node for statement in frame.statements.values() for node in statement.nodes.values()]
         outlasting = (Role.INPUT, Role.INITIALIZER)
         return any(statement.runs for statement in frame.statements.values()) or any(
-            node.role in outlasting or node.name == "train.Saver" or node.is_monitor or node in self.fed for node in made
+            node.role in outlasting or node.name.endswith(("train.Saver", "Estimator")) or node.is_monitor or node in self.fed for node in made
         )
 
     def _can_be_visible(self, frame: Frame) -> bool:
@@ -317,22 +317,25 @@ def _statements_below(frame: Frame) -> Iterator[Statement]:
 
 
 def _restarts(analysis: Analysis) -> Set[Node]:
+    updates = [run.statement for run in analysis.runs if any(node.role in EFFECTS for node in ancestors(run.fetched))]
     initializers: DefaultDict[int, Set[Node]] = collections.defaultdict(set)
-    first_step: Dict[int, int] = {}
     restarted = set()
-    for run in sorted(analysis.runs, key=lambda run: run.statement.first):
-        if any(node.role in EFFECTS for node in ancestors(run.fetched)):
-            first_step.setdefault(run.statement.graph, run.statement.first)
     for run in analysis.runs:
-        graph = run.statement.graph
+        site = run.statement
         for node in ancestors(run.fetched):
             if node.name in ("global_variables_initializer", "variables_initializer") and not resets_metrics(node):
-                initializers[graph].add(node)
-                is_rebuilt = any(run.statement.first > each.first and each.last > first_step.get(graph, 0) for each in analysis.new_graphs)
-                is_whole = node.name.startswith("global")
-                if is_whole and run.statement.last > first_step.get(graph, run.statement.last) and not is_rebuilt:
-                    restarted.add(graph)
+                initializers[site.graph].add(node)
+                earlier = [other.first for other in updates if other.graph == site.graph and other.first < site.last and not _are_alternatives(other, site)]
+                is_rebuilt = any(site.first > each.first and each.last > min(earlier, default=0) for each in analysis.new_graphs)
+                if node.name.startswith("global") and earlier and not is_rebuilt:
+                    restarted.add(site.graph)
     return {node for graph in restarted for node in initializers[graph]}
+
+
+def _are_alternatives(one: Statement, other: Statement) -> bool:
+    """Return whether the statements are reached through one call, for different objects that it may be made on."""
+    frames = [[each.frame for each in (statement, *statement.frame.callers())] for statement in (one, other)]
+    return any(a is not b and a.call and a.call is b.call and a.caller is b.caller for a in frames[0] for b in frames[1])
 
 
 def resets_metrics(initializer: Node) -> bool:

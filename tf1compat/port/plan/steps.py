@@ -43,6 +43,11 @@ class Step:
     guards: Dict[Statement, Any] = field(default_factory=dict)
 
     @property
+    def only_reads_variables(self) -> bool:
+        """Whether it need only be traced, to find the variables that the run fetched."""
+        return bool(self.run and self.run.fetched) and all(node.is_new_variable for node in self.run.fetched)  # type: ignore[union-attr]
+
+    @property
     def chain(self) -> List[Statement]:
         return [self.site, *self.site.frame.callers()]
 

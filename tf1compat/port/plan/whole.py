@@ -139,7 +139,7 @@ class ProgramPlan:
 
     def _split_mixed_calls(self) -> None:
         """Split each function that a step would have to call whole although the old run left out one of its effects."""
-        for step in self.steps:
+        for step in [step for step in self.steps if not step.only_reads_variables]:
             for node in nodes_of(self.uses, step.slice.statements, *EFFECTS) - step.effects:
                 if node.name == "collection" or self.stages.is_visible(node.statement.frame) or node not in self.stages.computed:
                     continue

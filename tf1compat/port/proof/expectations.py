@@ -15,7 +15,7 @@ from tf1compat.recording.stored_run import RecordedStep, Recording
 _MOST_CHECKS = 6
 
 
-def write_expectations(path: Path, recording: Recording, runs: Sequence[PortedRun], about: Mapping[str, object]) -> None:
+def write_expectations(path: Path, recording: Recording, races: Sequence[Sequence[list]], runs: Sequence[PortedRun], about: Mapping[str, object]) -> None:
     """Write the file that `check.expected` describes."""
     arrays: Dict[str, np.ndarray] = {}
     checks: Counter[str] = collections.Counter()
@@ -34,6 +34,7 @@ def write_expectations(path: Path, recording: Recording, runs: Sequence[PortedRu
                 "variables": [name for name, _, _ in step.variables],
                 "draws": step.draws,
                 "seeds": step.seeds,
+                "races": races[step.number - 1] if races else [[], []],
                 "is_uncontrolled": bool(step.uncontrolled),
                 "arrays": {
                     role: {name: _stored(value, arrays) for name, value in step.arrays[role].items()} for role in roles

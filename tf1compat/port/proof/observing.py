@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from typing import List, NamedTuple, Optional, Sequence
+from typing import Dict, List, NamedTuple, Optional, Sequence
 
 from tf1compat.errors import StopProgram, Tf1compatError
 from tf1compat.importer.children import plain_environment
@@ -14,7 +14,9 @@ from tf1compat.importer.settings import Settings
 from tf1compat.locations import Location
 from tf1compat.old_libs.numpy import ragged
 from tf1compat.recording import running
+from tf1compat.recording.races import Races, races_of
 from tf1compat.recording.recorder.archive import Entry
+from tf1compat.recording.recorder.plan import StepPlan
 from tf1compat.recording.recorder.recorder import Recorder, Request
 from tf1compat.recording.recorder.watcher import Step
 
@@ -26,7 +28,8 @@ _SMALL_RESULT = 2**16
 #: How long the program may go on after its first step.
 _SECONDS = 30
 _SCRIPT_FAILED, _NOTHING_RAN = 1, 3
-_RAGGED = ".ragged"
+#: Beside the recording, a file with this ending has what else was seen.
+_FACTS = ".json"
 
 
 class Observation(NamedTuple):
@@ -37,6 +40,8 @@ class Observation(NamedTuple):
     output: str
     #: The lines at which NumPy was given rows of unequal length.
     ragged: Sequence[Location] = ()
+    #: The `Races` of each step.
+    races: Sequence[Sequence[list]] = ()
 
 
 def observe(program: Program, settings: Settings, folder: Path, recording: Path, most_steps: int) -> Observation:
@@ -51,8 +56,9 @@ def observe(program: Program, settings: Settings, folder: Path, recording: Path,
         stderr=subprocess.STDOUT,
     )
     output = finished.stdout.decode(errors="replace")
-    if recording.exists() and recording.with_suffix(_RAGGED).exists():
-        return Observation(recording, False, output, [Location(*place) for place in json.loads(recording.with_suffix(_RAGGED).read_bytes())])
+    if recording.exists() and recording.with_suffix(_FACTS).exists():
+        facts = json.loads(recording.with_suffix(_FACTS).read_bytes())
+        return Observation(recording, False, output, [Location(*place) for place in facts["ragged"]], facts["races"])
     return Observation(None, finished.returncode != _NOTHING_RAN, output)
 
 
@@ -61,6 +67,8 @@ class _SparseRecorder(Recorder):
         super().__init__(request)
         self._size = 0
         self._deadline: Optional[float] = None
+        self.races: List[Races] = []
+        self._races_by_plan: Dict[StepPlan, Races] = {}
 
     def _stores_variables(self, occurrence: int, size: int) -> bool:
         return occurrence <= 2 or (occurrence in _IN_FULL and self._size + 3 * size < _BYTES)
@@ -69,6 +77,9 @@ class _SparseRecorder(Recorder):
         if not in_full and self._size > _BYTES:
             entries = [entry for entry in entries if entry.role == "fetch" and entry.value.nbytes < _SMALL_RESULT]
         self._size += sum(entry.value.nbytes for entry in entries)
+        if step.plan not in self._races_by_plan:
+            self._races_by_plan[step.plan] = races_of(step)
+        self.races.append(self._races_by_plan[step.plan] if in_full else Races([], []))
         super()._write(step, entries, in_full, error)
         self._deadline = self._deadline or time.monotonic() + _SECONDS
         if self.is_on() and time.monotonic() > self._deadline and step.plan.count > 1:
@@ -88,7 +99,7 @@ def main(task_text: str) -> int:
         with _SparseRecorder(Request(output, steps, stop=True)) as recorder:
             if running.run_watched(Program(**task["program"]), settings, recorder, recorder.about):
                 return _SCRIPT_FAILED
-            Path(output).with_suffix(_RAGGED).write_text(json.dumps(list(filter(None, ragged.places))), "utf-8")
+            Path(output).with_suffix(_FACTS).write_text(json.dumps({"ragged": list(filter(None, ragged.places)), "races": recorder.races}), "utf-8")
             return recorder.finish(0) if recorder.has_steps else _NOTHING_RAN
     except Tf1compatError as error:
         print(error, file=sys.stderr)

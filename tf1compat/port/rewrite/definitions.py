@@ -9,10 +9,10 @@ from tf1compat.port import syntax
 from tf1compat.port.analysis.flow import Class, Frame, Function, Object, Role, of_type
 from tf1compat.port.plan import state
 from tf1compat.port.plan.layers import Layer, constructor_parameters
-from tf1compat.port.plan.paths import self_name
+from tf1compat.port.plan.paths import KERAS_ATTRIBUTES, self_name
 from tf1compat.port.plan.state import Makes
 from tf1compat.port.rewrite.context import Context
-from tf1compat.port.rewrite.hoisting import KERAS_ATTRIBUTES, Storage
+from tf1compat.port.rewrite.hoisting import Storage
 from tf1compat.port.rewrite.renderer import DROP, Layout, Line, Renderer, Rules, suite
 
 _BLANK = [cst.EmptyLine(indent=False)]

@@ -16,6 +16,7 @@ from tf1compat.port.analysis.flow import (
     Statement,
     Value,
     ancestors,
+    constant,
     nodes_in,
 )
 from tf1compat.port.plan.stages import is_getter, resets_metrics
@@ -29,6 +30,8 @@ class Erasure:
         self.keeps_reuse = bool(plan.layers.by_name)
         self.is_erased_parameter = functools.lru_cache(maxsize=None)(self._is_erased_parameter)
         self._kept: Dict[cst.CSTNode, bool] = {}
+        #: The arguments that may be a handle or None, for a parameter that is tested.
+        self.marks: Set[cst.CSTNode] = set()
         #: The setup keeps these, with True in place of each handle.
         self.tested = self._tested_statements()
 
@@ -51,10 +54,19 @@ class Erasure:
     def _tested_statements(self) -> Set[cst.CSTNode]:
         """Return the assignments of handles that the setup later tests for being there."""
         found = set()
-        for statement in self.plan.analysis.statements():
-            for read in statement.reads.values() if self.stages.is_visible(statement.frame) else ():
-                if is_tested(statement, read.node) and self.is_erased(read.value) and not self._is_of_sessions(read.value):
-                    found |= {known.statement.node for known in read.definitions if isinstance(known.statement.node, cst.Assign)}
+        pending = [
+            read
+            for statement in self.plan.analysis.statements()
+            for read in (statement.reads.values() if self.stages.is_visible(statement.frame) else ())
+            if is_tested(statement, read.node) and self.is_erased(read.value) and not self._is_of_sessions(read.value)
+        ]
+        while pending:
+            for known in pending.pop().definitions:
+                if isinstance(known.statement.node, cst.Assign):
+                    found.add(known.statement.node)
+                elif known.source and constant(None) < known.value and known.source.node not in self.marks:
+                    self.marks.add(known.source.node)
+                    pending.append(known.source)
         return found
 
     @staticmethod
@@ -148,6 +160,8 @@ class Erasure:
             )
         if isinstance(node, cst.Return):
             return True
+        if any(made.name == "Scope.reuse_variables" for made in statement.nodes.values()):
+            return self._is_scope_of_setup(statement)
         defined = [
             known
             for known in statement.definitions.values()
@@ -159,6 +173,17 @@ class Erasure:
         if is_repeated and isinstance(node, (cst.Assign, cst.AugAssign)) and self._defines_only_locals(statement):
             return self._is_read_in_setup(statement)
         return True
+
+    def _is_scope_of_setup(self, statement: Statement) -> bool:
+        """Return whether the setup makes anything in the innermost variable scope around `statement`."""
+        scope = statement.scopes[-1].statement if statement.scopes else None
+        if scope is None or scope.frame is not statement.frame:
+            return True
+        inside = [other for other in statement.frame.statements.values() if any(level.statement is scope for level in other.scopes)]
+        return any(
+            any(map(self.stages.is_visible, other.callees.values())) or (other.node not in self.stages.moved and any(made.role is Role.VARIABLE for made in other.nodes.values()))
+            for other in inside
+        )
 
     def _returns_only_handles(self, function: cst.FunctionDef) -> bool:
         frames = [frame for frame in self.plan.analysis.frames if frame.node is function]

@@ -8,44 +8,9 @@ import libcst as cst
 from tf1compat.port import syntax
 from tf1compat.port.analysis.flow import Role, Statement, initial_values, known
 from tf1compat.port.plan import state
-from tf1compat.port.plan.paths import self_name
+from tf1compat.port.plan.paths import KERAS_ATTRIBUTES, self_name
 from tf1compat.port.plan.state import Makes, Site
 from tf1compat.port.rewrite.context import Context
-
-#: What a Keras layer has itself, and so cannot be an attribute of the user's.
-KERAS_ATTRIBUTES = frozenset(
-    [
-        "activity_regularizer",
-        "add_loss",
-        "add_weight",
-        "autocast",
-        "build",
-        "built",
-        "call",
-        "compute_dtype",
-        "dtype",
-        "dtype_policy",
-        "input",
-        "input_dtype",
-        "input_spec",
-        "layers",
-        "losses",
-        "metrics",
-        "metrics_variables",
-        "non_trainable_variables",
-        "non_trainable_weights",
-        "output",
-        "path",
-        "scope_name",
-        "supports_masking",
-        "trainable",
-        "trainable_variables",
-        "trainable_weights",
-        "variable_dtype",
-        "variables",
-        "weights",
-    ]
-)
 
 
 @dataclass

@@ -101,7 +101,9 @@ def _ported_run(steps: Steps, step: Step) -> PortedRun:
     assert step.run
     file = step.site.file
     lines = file.lines(step.run.call if isinstance(step.site.node, syntax.CONTROL) else step.site.node)
-    return PortedRun(file.path, lines, steps.names.get(step, "to_numpy"), steps.kept_fetches(step) if step.place else None)
+    if not step.place or step.only_reads_variables:
+        return PortedRun(file.path, lines, "to_numpy", None)
+    return PortedRun(file.path, lines, steps.names[step], steps.kept_fetches(step))
 
 
 def _module(context: Context, file: File) -> bytes:

@@ -5,10 +5,10 @@ from typing import Dict, Hashable, Iterable, List, Optional, Sequence, Set
 import libcst as cst
 
 from tf1compat.port import syntax
-from tf1compat.port.analysis.flow import Cell, Frame, Imported, Object, Read, Role, Statement, nodes_in
+from tf1compat.port.analysis.flow import Cell, Frame, Imported, Object, Read, Role, Statement, constant, nodes_in
 from tf1compat.port.plan.paths import Place, self_name
 from tf1compat.port.plan.stages import EFFECTS
-from tf1compat.port.plan.uses import Needs
+from tf1compat.port.plan.uses import Needs, is_tested
 from tf1compat.port.rewrite.context import Context
 from tf1compat.port.rewrite.renderer import DROP, Layout, Line, Renderer
 
@@ -184,6 +184,8 @@ class Routine:
         )
         if path:
             layout.replacements[read.node] = syntax.expression(path)
+        elif read.value == constant(None) and not is_tested(statement, read.node):
+            layout.replacements[read.node] = cst.Name("None")
         else:
             self._pass(layout, statement, needs, read.node)
 
@@ -207,7 +209,7 @@ class Routine:
                     cst.Lambda,
                     *syntax.COMPREHENSIONS,
                 ),
-            ) or not inside.isdisjoint(syntax.walk(outer)):
+            ) or not inside.isdisjoint(syntax.walk(outer)) or getattr(outer, "test", None) is node or outer in statement.runs:
                 break
             node = outer if isinstance(outer, syntax.Expression) else node
         if node not in layout.replacements:

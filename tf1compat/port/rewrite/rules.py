@@ -52,7 +52,7 @@ class PortRules(Rules):
         ):
             return self._reference(node)
         is_choice = isinstance(node, cst.IfExp) and any(each.node in context.erasure.tested for each in self.facts.statements[node])
-        is_mark = isinstance(node, (cst.Name, cst.Attribute)) and any(is_tested(each, node) for each in self.facts.statements[node])
+        is_mark = isinstance(node, (cst.Name, cst.Attribute)) and (node in context.erasure.marks or any(is_tested(each, node) for each in self.facts.statements[node]))
         if isinstance(node, syntax.Expression) and not is_choice and not (is_mark and not self.facts.holds_only(node, Role.SESSION)) and not self._has_effect(node):
             if context.erasure.is_erased(
                 self.facts.values[node], not renderer.layout.erases or bool(renderer.constructing)
@@ -314,18 +314,19 @@ class PortRules(Rules):
             has_layers = any(map(state.is_applied_layer, (made for inner in inside for statement in self.context.stages.contexts.get(inner, ()) for made in state.nodes_below(statement))))
             keeps = has_layers or any(isinstance(inner, (cst.With, cst.Return)) for inner in inside)
             return renderer.render(item) if keeps else None
-        if made.name in ("variable_scope", "name_scope") and not (item.asname and self._is_used(node, item)):
+        if made.name in ("variable_scope", "name_scope") and not (item.asname and self._is_used(node, item, inside)):
             if not self._needs_scope(made, node, inside, renderer.layout.in_step):
                 return None
             return renderer.render(item).with_changes(asname=None)
         return renderer.render(item)
 
-    def _is_used(self, node: cst.With, item: cst.WithItem) -> bool:
+    def _is_used(self, node: cst.With, item: cst.WithItem, inside: Set[cst.CSTNode]) -> bool:
         for statement in self.context.stages.contexts[node]:
             for definition in statement.definitions.values():
                 for read in definition.cell.reads if definition.target is item.asname.name else ():  # type: ignore[union-attr]
                     is_reuse = any(made.name == "Scope.reuse_variables" for made in read.statement.nodes.values())
-                    if definition in read.definitions and not (is_reuse and not self.context.erasure.keeps_reuse):
+                    is_written = read.statement.node in inside or read.statement.frame is not statement.frame or not statement.file.contains(node, read.node)
+                    if definition in read.definitions and is_written and not (is_reuse and not self.context.erasure.keeps_reuse):
                         return True
         return False
 

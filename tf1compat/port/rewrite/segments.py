@@ -1,6 +1,6 @@
 """Writing each segment that is a function, and the calls of it."""
 
-from typing import Dict, List, Set, Tuple
+from typing import Dict, Iterator, List, Set, Tuple
 
 import libcst as cst
 
@@ -52,7 +52,17 @@ class SegmentFunction:
             for statement in sorted(own, key=lambda each: each.first)
             for use in plan.uses.of(statement).uses
             if any(known.statement not in own or plan.uses.is_input(known) for known in use.definitions)
-        ]
+        ] + list(self._kept_values(self.segment.statements(frame)))
+
+    def _kept_values(self, statements: List[Statement]) -> Iterator[Use]:
+        """Yield the variables that only some branches assign, and whose earlier values must survive the others."""
+        plan = self.context.plan
+        for known in [known for statement in statements for known in statement.definitions.values() if known.target]:
+            rivals = {other for read in known.cell.reads if known in read.definitions for other in read.definitions}
+            earlier = {other for other in rivals if other.cell is known.cell and other.statement.first < known.statement.first}
+            earlier = {other for other in earlier if other.statement in plan.tasks and other.statement not in statements}
+            if earlier:
+                yield Use(known.target, known.cell, frozenset(earlier))  # type: ignore[arg-type]
 
     def _parameters(self) -> List[Tuple[Use, Dict[Frame, Cell]]]:
         by_node: Dict[cst.CSTNode, Tuple[Use, Dict[Frame, Cell]]] = {}

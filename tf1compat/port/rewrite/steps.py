@@ -54,6 +54,8 @@ class Steps:
         self._key_names: Dict[cst.CSTNode, str] = {}
 
     def write(self) -> None:
+        planned = {step.run.call for step in self.plan.steps if step.run}
+        self.context.replacements.update((run.call, run.call) for run in self.plan.analysis.runs if run.call not in planned)
         for function in self.functions.values():
             function.write()
         for step in sorted(self.plan.steps, key=lambda step: (step.run is None, step.site.first)):
@@ -80,7 +82,8 @@ class Steps:
             )
             for statement in unit.statements:
                 slicer.add(statement)
-            needed[unit] = slicer.slice.statements
+            last = unit.statements[-1]
+            needed[unit] = {other for other in slicer.slice.statements if other.frame is not last.frame or other.first <= last.first}
             reads[unit] = {use.slot for statement in unit.statements for use in plan.uses.of(statement).uses}
             writes[unit] = {cell for statement in unit.statements for cell in statement.definitions}
 
@@ -266,6 +269,7 @@ class Steps:
         fetches, statement = step.run.fetches, step.site.node
         if (
             not isinstance(fetches, (cst.List, cst.Tuple))
+            or step.only_reads_variables
             or not isinstance(statement, cst.Assign)
             or statement.value is not step.run.call
         ):
@@ -436,6 +440,8 @@ class Steps:
                     )
 
         def call(renderer: Renderer) -> cst.Call:
+            if step.only_reads_variables:
+                return context.call("support.to_numpy", syntax.call(f"{callee}.variables", **passed))
             if feeds.passing is Passing.POSITIONAL:
                 elements = run.feeds.elements if run.feeds else ()  # type: ignore[attr-defined]
                 arguments = [
@@ -509,11 +515,17 @@ def _condition(routine: Routine, guard: Guard) -> syntax.Expression:
     cases = []
     for case in guard:
         tests = sorted(case, key=lambda test: (test.statement.first, syntax.code(test.node)))
-        parts = [(syntax.operand(routine.test(test.statement, test.node)), test.outcome) for test in tests]
-        cases.append(" and ".join(f"{'' if outcome else 'not '}{syntax.code(part)}" for part, outcome in parts))
-    text = " or ".join(sorted(cases))
-    condition = cst.parse_expression(f"({text})" if "\n" in text else text)
-    return condition if "\n" in text else condition.with_changes(lpar=(), rpar=())
+        parts = [(routine.test(test.statement, test.node), test.outcome) for test in tests]
+        cases.append(list(dict.fromkeys(_spelled(part if outcome else tidying.negated(part)) for part, outcome in parts)))
+    cases = sorted(case for case in cases if not any(set(other) < set(case) for other in cases))
+    common = [test for test in cases[0] if all(test in case for case in cases)]
+    rest = " or ".join(dict.fromkeys(" and ".join(test for test in case if test not in common) for case in cases))
+    text = " and ".join([*common, f"({rest})"]) if common and rest else rest or " and ".join(common)
+    return cst.parse_expression(f"({text})" if "\n" in text else text)
+
+
+def _spelled(test: syntax.Expression) -> str:
+    return syntax.code(syntax.operand(test) if isinstance(test, (cst.BooleanOperation, cst.IfExp)) else test)
 
 
 def is_unused(step: Step) -> bool:

@@ -11,7 +11,7 @@ SUPPORTED = """
     initializers.glorot_uniform>glorot_uniform_initializer initializers.variance_scaling>variance_scaling_initializer
     nn.rnn_cell.BasicRNNCell nn.rnn_cell.BasicLSTMCell nn.rnn_cell.LSTMCell nn.rnn_cell.GRUCell nn.rnn_cell.RNNCell
     nn.rnn_cell.MultiRNNCell nn.rnn_cell.DropoutWrapper nn.rnn_cell.LSTMStateTuple nn.rnn_cell.ResidualWrapper
-    nn.rnn_cell.NASCell
+    nn.rnn_cell.NASCell nn.rnn_cell.LSTMBlockCell
     contrib.legacy_seq2seq.rnn_decoder contrib.legacy_seq2seq.sequence_loss_by_example contrib.seq2seq.sequence_loss
     losses.mean_squared_error losses.absolute_difference losses.huber_loss losses.log_loss losses.hinge_loss
     losses.softmax_cross_entropy losses.sparse_softmax_cross_entropy losses.sigmoid_cross_entropy losses.Reduction

@@ -150,6 +150,12 @@ class BasicLSTMCell(LSTMCell):
         )
 
 
+class LSTMBlockCell(LSTMCell):
+    def __init__(self, num_units, forget_bias=1.0, cell_clip=None, use_peephole=False, **kwargs):
+        cell_clip = cell_clip if cell_clip and cell_clip > 0 else None
+        super().__init__(num_units, use_peephole, cell_clip, forget_bias=forget_bias, **kwargs)
+
+
 class NASCell(RNNCell):
     """The cell that Zoph and Le (2016) found by architecture search."""
 

@@ -149,6 +149,11 @@ class NumpyStep:
         """Trace the step without running it, which creates the variables of its layers."""
         return self._trace(list(self.specs), constants)
 
+    def variables(self, **constants):
+        """Return the variables that the step returns, without running it."""
+        self.trace(**constants)
+        return self._results
+
     def export(self, path, **constants):
         """Write a SavedModel. What `tf.saved_model.load` returns can be called with a tensor for each input."""
         function, model = self.trace(**constants), tf.Module()
@@ -171,7 +176,7 @@ class NumpyStep:
                 given = tf.nest.pack_sequence_as(specs, flat, expand_composites=True)
                 given = [_missing(spec) if value is None else value for spec, value in zip(declared, given)]
                 _collected["arguments"] = {id(spec): value for spec, value in zip(declared, given) if spec is not None}
-                results = self._function(*tf.nest.pack_sequence_as(inputs, given), **constants)
+                results = self._results = self._function(*tf.nest.pack_sequence_as(inputs, given), **constants)
                 return results, dict(_collected.get("shown", ()))
 
             # The constants are kept, so that no other object can get the id of one.

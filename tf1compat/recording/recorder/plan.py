@@ -21,18 +21,18 @@ class StepPlan:
     """The part of a graph that `fetches`, given by their places, need when the tensors named in `fed` are fed."""
 
     def __init__(self, graph: Graph, fetches: Dict[str, TensorOrOp], fed: Container[str]) -> None:
-        self._ops = sorted(ancestors(fetches.values(), lambda tensor: tensor.name in fed), key=serial)
+        self.ops = sorted(ancestors(fetches.values(), lambda tensor: tensor.name in fed), key=serial)
         tensors = {place: fetch for place, fetch in fetches.items() if hasattr(fetch, "op")}
-        inputs = [tensor for op in self._ops for tensor in op.inputs]
+        inputs = [tensor for op in self.ops for tensor in op.inputs]
         feeds = {tensor.name: tensor for tensor in [*tensors.values(), *inputs] if tensor.name in fed}
         self.feeds = sorted(
             (tensor for tensor in feeds.values() if has_values(tensor) and not _is_iterator_handle(tensor)),
             key=lambda tensor: (serial(tensor.op), tensor.value_index),
         )
 
-        writers = [op for op in self._ops if ops.variables_written(op)]
+        writers = [op for op in self.ops if ops.variables_written(op)]
         self.written = {variable for op in writers for variable in ops.variables_written(op)}
-        self.variables = [op for op in self._ops if op.type in op_types.VARIABLES]
+        self.variables = [op for op in self.ops if op.type in op_types.VARIABLES]
         # The value of a variable that the same run changes may be the old one or the new.
         self.fetches = {
             place: tensor
@@ -44,7 +44,7 @@ class StepPlan:
             ops.variables_written(op)[0].name: op for op in writers if ops.gradient_applied(op) is not None
         }
 
-        sources = [op for op in self._ops if is_random(op) or op.type in op_types.PIPELINE_READS]
+        sources = [op for op in self.ops if is_random(op) or op.type in op_types.PIPELINE_READS]
         hidden = [op for op in sources if ops.is_in_control_flow(op) or not all(map(has_values, op.outputs))]
         feedable = [op for op in sources if op not in hidden]
         #: What random ops and input pipelines give.
@@ -56,13 +56,13 @@ class StepPlan:
         self.seeded = [op for op in hidden if is_random(op)]
         #: The names of the ops whose randomness cannot be controlled.
         self.uncontrolled = [op.name for op in hidden if op not in self.seeded and not ops.is_predictable(op)]
-        calls = [op.name for op in self._ops if ops.is_call(op)]
+        calls = [op.name for op in self.ops if ops.is_call(op)]
         if calls and ops.has_random_function(graph):
             self.uncontrolled += calls
 
         # A queue that is only read is not touched by a repeat, which feeds the elements.
         queues = {op.inputs[0].op for op in feedable if op.type in op_types.PIPELINE_READS and len(op.inputs)}
-        has_effects = any(ops.has_side_effects(op) for op in self._ops if op not in queues and op not in feedable)
+        has_effects = any(ops.has_side_effects(op) for op in self.ops if op not in queues and op not in feedable)
         self.is_repeatable = not (hidden or has_effects or self._runs_any(op_types.ENQUEUES))
 
         #: Whether it initializes or restores variables.
@@ -85,7 +85,7 @@ class StepPlan:
         return sorted(map(seeds_of, self.seeded))
 
     def _runs_any(self, types: Container[str]) -> bool:
-        return any(op.type in types for op in self._ops)
+        return any(op.type in types for op in self.ops)
 
     def _computes(self) -> bool:
         """Return False for saving, filling queues and the like, which releases and clocks schedule as they please."""

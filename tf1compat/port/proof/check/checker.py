@@ -20,6 +20,8 @@ IN_PLACE = "to_numpy"
 #: Rounding noise is measured by repeating a step with its variables and feeds changed by about eight last bits.
 _REPEATS, _NUDGE, _MARGIN = 3, 8, 4
 
+_ROLES = {"fetch": "results", "gradient": "gradients", "after": "updates", "argument": "arguments of random ops"}
+
 #: What is compared, such as "gradients", and the name of one value.
 Key = Tuple[str, str]
 Values = Dict[Key, np.ndarray]
@@ -182,6 +184,8 @@ class Checker:
         noise = _least_noise(old, wanted)
         if _differences(found, wanted, noise):
             self._measure_noise(trace, start, tensors, measured, found, noise)
+            if old.raced_variables and _differences(found, wanted, noise):
+                self._allow_for_races(old, pairs, trace, start, lambda: measured(tensors)[1], found, noise)
             for variable, value in zip(trace.variables, end):
                 variable.assign(value)
         self._report(old, found, wanted, noise)
@@ -219,12 +223,28 @@ class Checker:
             self.sources.repeat()
             # A single number, such as a keep probability of 1, is not the result of rounding.
             _, again = measured([tf.constant(nudged(t.numpy())) if t.dtype.is_floating and t.shape.rank else t for t in tensors])
-            for key in [key for key in noise if key in again and key in found and again[key].shape == found[key].shape]:
-                if closeness.is_floating(found[key]):
-                    moved = np.abs(np.nan_to_num(again[key] - found[key])).max(initial=0)
-                    noise[key] = np.maximum(noise[key], _MARGIN * moved)
-                elif not np.array_equal(again[key], found[key]):
-                    noise[key] = np.inf  # Rounding decides it, as with the argmax of equal numbers.
+            _widen(noise, found, again)
+
+    def _allow_for_races(
+        self,
+        old: OldStep,
+        pairs: Pairs,
+        trace: Trace,
+        start: List[np.ndarray],
+        measured: Callable[[], Values],
+        found: Values,
+        noise: Dict[Key, closeness.Noise],
+    ) -> None:
+        """Add to `noise` how far the values that a race reaches move when its variables are read after their update."""
+        for variable, value in zip(trace.variables, start):
+            variable.assign(value)
+        after = old.arrays("after")
+        for name in pairs.keys() & after.keys() & set(old.raced_variables):
+            pairs[name].assign(after[name])
+        self.sources.repeat()
+        reached = {(_ROLES[role], name.replace("['caller']", "")) for role, name in old.raced_values}
+        _widen(noise, found, {key: value for key, value in measured().items() if key in reached})
+        self.findings.note(f"The old step at {old.site} read and wrote {old.raced_variables[0]} in no fixed order, which is allowed for.")
 
     def _report(self, old: OldStep, found: Values, wanted: Values, noise: Dict[Key, closeness.Noise]) -> None:
         self.findings.compared.update(what for what, _ in wanted)
@@ -237,6 +257,16 @@ class Checker:
             self.findings.note(f"The input of the step at {old.site} is shuffled, so the old batches were used instead.")
         if self.sources.missed:
             self.findings.note(f"The old step at {old.site} drew values for which the port has no op: {self.sources.missed[0]}.")
+
+
+def _widen(noise: Dict[Key, closeness.Noise], found: Values, again: Values) -> None:
+    """Allow each value to be as far off as two runs of the step have been from each other."""
+    for key in [key for key in noise if key in again and key in found and again[key].shape == found[key].shape]:
+        if closeness.is_floating(found[key]):
+            moved = np.abs(np.nan_to_num(again[key] - found[key])).max(initial=0)
+            noise[key] = np.maximum(noise[key], _MARGIN * moved)
+        elif not np.array_equal(again[key], found[key]):
+            noise[key] = np.inf  # Rounding decides it, as with the argmax of equal numbers.
 
 
 def _fetched(old: OldStep) -> Dict[str, np.ndarray]:

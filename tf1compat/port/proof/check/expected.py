@@ -24,6 +24,9 @@ class OldStep:
         #: The seeds of its random ops inside loops and conditions.
         self.seeds: List[List[int]] = described["seeds"]
         self.is_uncontrolled: bool = described["is_uncontrolled"]
+        #: The variables that it read and wrote in no fixed order, and the values, by role and name, that this reaches.
+        self.raced_variables: List[str] = described["races"][0]
+        self.raced_values: List[List[str]] = described["races"][1]
         self._keys: Dict[str, Dict[str, str]] = described["arrays"]
         self._archive = archive
 

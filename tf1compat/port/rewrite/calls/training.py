@@ -13,7 +13,7 @@ from tf1compat.port.syntax import Expression, expression, operand
 
 @rule("app.run")
 def run_main(context: Context, call: OldCall, renderer: Renderer) -> Expression:
-    parses_more = any("parse_known_args" in file.names or "parse_args" in file.names for file in context.files)
+    parses_more = any(file.names & {"parse_known_args", "parse_args", "argv"} for file in context.files)
     return context.call(
         "support.run_app" if parses_more else "absl.app.run",
         call["main"] if "main" in call else cst.Name("main"),

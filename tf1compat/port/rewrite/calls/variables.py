@@ -1,9 +1,12 @@
 """Reading and assigning variables, and the collections that held them."""
 
+import re
+
 import libcst as cst
 
 from tf1compat.port import syntax
-from tf1compat.port.analysis.flow import Role, known
+from tf1compat.port.analysis.flow import Node, Role, known, nodes_in
+from tf1compat.port.plan import state
 from tf1compat.port.rewrite.call import OldCall
 from tf1compat.port.rewrite.calls.registry import rule
 from tf1compat.port.rewrite.context import Context
@@ -36,8 +39,20 @@ def load(context: Context, call: OldCall, renderer: Renderer) -> Expression:
 def initializer(context: Context, call: OldCall, renderer: Renderer) -> Expression:
     if call.name.startswith("local"):
         return context.call("support.Initializer", context.collections.variables(call, "local_variables_of"))
+    is_restart = not context.stages.restarts.isdisjoint(context.facts.nodes[call.original])
+    if is_restart and any(_starts_at_random(context, node) for node in context.plan.analysis.nodes):
+        context.problem(call.original, "running this again drew new initial values, but now brings back the first ones")
     given = [call["var_list"]] if "var_list" in call else context.collections.holders(call.original)
     return context.call("support.Initializer", *given)
+
+
+def _starts_at_random(context: Context, node: Node) -> bool:
+    if node.role is Role.RANDOM:
+        return node in context.stages.initial
+    if node.name != "get_variable" and not state.builds_lazily(node):
+        return False
+    given = [value for key, value in node.arguments.items() if key.endswith("initializer")]
+    return not given or any(re.search("normal|uniform|xavier|scaling|orthogonal", part.name) for value in given for part in nodes_in(value))
 
 
 @rule(
