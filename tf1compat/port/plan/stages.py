@@ -57,7 +57,9 @@ class Stages:
         #: The expressions that read a collection of variables which is only complete once a step is traced.
         self._late = late
         self.fed: Set[Node] = {node for run in analysis.runs for node in run.fed}
-        live = ancestors({node for run in analysis.runs for node in run.fetched})
+        #: What each run evaluates.
+        self.needed = {run: ancestors(run.fetched) for run in analysis.runs}
+        live = set().union(*self.needed.values())
         live |= ancestors({node for node in analysis.nodes if node.name.endswith("EstimatorSpec")})
         #: The tensors that only give variables their initial values. Even a random one is evaluated only once.
         self.initial = initial_values(node for node in analysis.nodes if node.is_new_variable) - live
@@ -66,6 +68,8 @@ class Stages:
         self.step_variables: Set[Node] = set()
         #: The attributes from which a function that stays whole reads the specs of inputs.
         self.looked_up: Set[cst.CSTNode] = set()
+        #: Those from which it reads tensors.
+        self.shared: Set[cst.CSTNode] = set()
         #: The initializers that take variables back to their start, after steps have changed them.
         self.restarts = _restarts(analysis)
         #: The functions and modules that are split.
@@ -176,7 +180,7 @@ class Stages:
             for frame in self.analysis.frames:
                 if frame.node in self.split:
                     self.split.update(caller.frame.node for caller in frame.callers())
-            self._visible = set()
+            self._visible, self.looked_up, self.shared = set(), set(), set()
             for frame in self.analysis.frames:
                 if self._can_be_visible(frame):
                     self._visible.add(frame)
@@ -224,16 +228,29 @@ class Stages:
             for statement in inside:
                 for read in statement.reads.values():
                     if any(self._is_attribute(each) and each.statement not in inside for each in read.definitions):
-                        if self.carries(read.value) and all(
+                        if (self.carries(read.value) or self.is_filled_with_tensors(read.value)) and all(
                             self.is_visible(d.statement.frame) for d in read.definitions
                         ):
-                            if self.is_computed(read.value) or not _is_called_in_loop(frame):
+                            if self._is_called_once(frame):
                                 yield frame
                             else:
-                                self.looked_up.add(read.node)
+                                is_computed = self.is_computed(read.value) or self.is_filled_with_tensors(read.value)
+                                (self.shared if is_computed else self.looked_up).add(read.node)
                 for definition in statement.definitions.values():
                     if self._is_attribute(definition) and self._is_read_outside(definition, inside):
                         yield frame
+
+    def _is_called_once(self, frame: Frame) -> bool:
+        """Return whether no other call of the function of `frame` is for the same object, so that it can be split."""
+        assert frame.caller and frame.call
+        if any(isinstance(outer, (*syntax.LOOPS, *syntax.COMPREHENSIONS)) for outer in frame.caller.file.ancestors(frame.call)):
+            return False
+        return not any(other is not frame and other.node is frame.node and other.receiver is frame.receiver for other in self.analysis.frames)
+
+    def is_filled_with_tensors(self, value: Value) -> bool:
+        """Return whether `value` is a container that holds a step's tensors, now or later."""
+        cells = (cell for made in of_type(value, Object) if not made.is_instance for cell in made.cells.values())
+        return any(self.is_computed(known.value) for cell in cells for known in cell.definitions)
 
     @staticmethod
     def _is_attribute(definition: Definition) -> bool:
@@ -304,11 +321,6 @@ class Stages:
     def building_control(self, statement: Statement) -> List[syntax.StatementNode]:
         """Return the compound statements around `statement` that hold no run, outermost first."""
         return [node for node in statement.file.control_around(statement.node) if node not in self.around_runs]
-
-
-def _is_called_in_loop(frame: Frame) -> bool:
-    assert frame.caller and frame.call
-    return any(isinstance(outer, (*syntax.LOOPS, *syntax.COMPREHENSIONS)) for outer in frame.caller.file.ancestors(frame.call))
 
 
 def _statements_below(frame: Frame) -> Iterator[Statement]:

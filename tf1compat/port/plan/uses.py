@@ -19,6 +19,7 @@ from tf1compat.port.analysis.flow import (
     Read,
     Role,
     Statement,
+    Value,
     nodes_in,
     of_type,
 )
@@ -50,6 +51,8 @@ class Needs:
     changing: List[Read] = field(default_factory=list)
     #: The inputs whose specs a function that the statement calls reads from attributes.
     looked_up: List[Definition] = field(default_factory=list)
+    #: The attributes from which such a function reads tensors, each with the slot that the step sets it from.
+    shared: Dict[Cell, Cell] = field(default_factory=dict)
 
 
 class Uses:
@@ -93,6 +96,16 @@ class Uses:
                 self._replay_hidden_function(statement, read, needs)
                 if read.node in self.stages.looked_up:
                     needs.looked_up += self._inputs_in(read)
+                elif read.node in self.stages.shared:
+                    self._share(read, needs)
+
+    def _share(self, read: Read, needs: Needs) -> None:
+        use = self.resolve(read)
+        if use:
+            needs.uses.append(use)
+            needs.shared.update(dict.fromkeys((known.cell for known in read.definitions), use.slot))
+        else:
+            self.unresolved.append(read)
 
     def _inputs_in(self, read: Read) -> Iterator[Definition]:
         for node in sorted(nodes_in(read.value), key=lambda node: node.order):
@@ -234,6 +247,7 @@ class Uses:
         }
         return (
             not definition.source
+            and not _only_gathers_inputs(value)
             and definition.statement.node not in stages.moved
             and any(map(stages.is_input, value_now))
             and not any(map(stages.is_of_step, value_now))
@@ -262,7 +276,9 @@ class Uses:
         functions = [known.statement for known in definitions if isinstance(known.statement.node, cst.FunctionDef)]
         if functions:
             return any(self.of(function).uses or not function.frame.is_module for function in functions)
-        last_run = max((run.statement.last for run in self.stages.analysis.runs), default=0)
+        made = {node for inner in self.stages.called_whole(read.statement) for node in inner.nodes.values()}
+        runs = [run for run, needed in self.stages.needed.items() if not made or not needed.isdisjoint(made)]
+        last_run = max((run.statement.last for run in runs or self.stages.needed), default=0)
         for known in definitions[0].cell.definitions:
             statement = known.statement
             loops = [outer for outer in self.stages.building_control(statement) if isinstance(outer, syntax.LOOPS)]
@@ -271,6 +287,13 @@ class Uses:
             if known not in read.definitions and read.last < statement.first < last_run:
                 return True
         return False
+
+
+def _only_gathers_inputs(value: Value) -> bool:
+    """Return whether `value` is a container, written out, of inputs that have variables of their own."""
+    cells = [cell for made in of_type(value, Object) for cell in made.cells.values()]
+    items = [known for cell in cells for known in cell.definitions if nodes_in(known.value)]
+    return bool(items) and all(known.source for known in items)
 
 
 def _reads_of_uncalled_function(definition: Statement) -> Iterator[Tuple[cst.CSTNode, Read]]:

@@ -208,9 +208,9 @@ class Erasure:
         if self.plan.layers.is_read_by_setup(read):
             return True
         if any(reader.file.contains(run.fetches, read.node) for run in reader.runs.values()):
-            return False
+            return any(step.site is reader and not step.place for step in self.plan.steps)
         if isinstance(reader.node, syntax.CONTROL):
-            return True
+            return reader.node not in self.stages.moved
         return reader is not writer and self.keeps(reader.node)
 
 

@@ -123,6 +123,9 @@ def _module(context: Context, file: File) -> bytes:
     own += [_import_of(support)] if support else []
     position = _place_for_imports(lines)
     end = syntax.end_of_imports(lines, position)
+    names = {*support, SUPPORT, *(line.split()[-1] for line in imports)}
+    first_use = next((index for index, line in enumerate(lines) if any(name.value in names for name in syntax.free_names(line))), end)
+    position, end = min(position, first_use), min(end, first_use)
     lines[end:end] = map(cst.parse_statement, own)
     lines[position:position] = map(cst.parse_statement, imports)
     return file.tree.with_changes(body=lines, footer=footer).bytes

@@ -145,6 +145,13 @@ class Routine:
     def replace(self, layout: Layout, statement: Statement, needs: Needs) -> None:
         for use in needs.uses:
             layout.replacements[use.node] = cst.Name(self.local(use.slot))
+        for cell, slot in needs.shared.items():
+            path = self.context.plan.paths.to_cell(self.place, cell)
+            if path:
+                line = syntax.statement(f"{path} = {self.local(slot)}")
+                layout.before.setdefault(statement.node, []).append(lambda renderer, line=line: [line])  # type: ignore[misc]
+            else:
+                self.context.problem(statement.node, f"the step cannot set {cell.key} for the function that it calls")
         for node in needs.ops:
             is_in_group = (
                 isinstance(statement.file.parents[node], cst.Arg)

@@ -410,6 +410,10 @@ class Steps:
         place = step.place
         assert place
         if place.instance:
+            parts = syntax.walk(step.run.fetches) if step.run else ()
+            owners = [part for part in parts if place.instance in step.site.values.get(part, ()) and isinstance(part, (cst.Name, cst.Attribute))]
+            if owners and len(step.site.values[owners[0]]) > 1:
+                return f"{syntax.code(owners[0])}.{name}"
             return f"{self.plan.paths.to(Place(step.site.frame), place.instance)}.{name}"
         for frame in reversed(step.handed_through):
             parameter = self._calls.setdefault((frame.node, step.run and step.run.call), name)  # type: ignore[arg-type]
@@ -503,7 +507,7 @@ class Steps:
                     for part in step.site.values[run.fetches]
                 )
                 given = [renderer.render(run.feeds)] if run.feeds else []
-                return syntax.call(value, *given) if is_one else context.call("support.call_all", value)
+                return syntax.call(value, *given) if is_one else context.call("support.call_all", value, *given)
             if is_unused:
                 return value
             return context.call("support.to_numpy", value)

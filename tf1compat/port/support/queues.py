@@ -77,7 +77,7 @@ def _examples(read_example, enqueue_many, shapes):
 
     def read():
         example = read_example()
-        parts = list(example.values() if isinstance(example, dict) else example)
+        parts = list(map(tf.convert_to_tensor, example.values() if isinstance(example, dict) else example))
         parts = list(map(tf.ensure_shape, parts, shapes)) if shapes and not enqueue_many else parts
         if isinstance(example, dict):
             return dict(zip(example, parts))

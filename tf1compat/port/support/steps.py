@@ -64,10 +64,10 @@ def _read(value):
     return tf.convert_to_tensor(value) if isinstance(value, (tf.Variable, keras.Variable)) else value
 
 
-def call_all(functions):
+def call_all(functions, *arguments):
     for function in tf.nest.flatten(functions):
         if function:
-            function()
+            function(*arguments)
 
 
 def feed_key(value):
@@ -195,7 +195,9 @@ def _missing(spec):
     def refuse():
         raise ValueError(f"The step needs a value for its input of shape {spec.shape}.")
 
-    if spec is None or getattr(spec, "sparse", False):
+    if not isinstance(spec, (tf.TensorSpec, Input)):
+        return spec
+    if getattr(spec, "sparse", False):
         return None
     return tf.ensure_shape(tf.numpy_function(refuse, [], spec.dtype, stateful=False), spec.shape)
 

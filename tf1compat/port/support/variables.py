@@ -90,7 +90,7 @@ class Initializer:
     def __init__(self, *holders):
         self._holders = holders
 
-    def __call__(self):
+    def __call__(self, values=None):
         for variable in map(tf_variable, variables_of(*self._holders)):
             variable.assign(vars(variable).setdefault("first_value", variable.numpy()))
         for optimizer in held_by(self._holders, keras.optimizers.Optimizer):

@@ -40,7 +40,10 @@ def initializer(context: Context, call: OldCall, renderer: Renderer) -> Expressi
     if call.name.startswith("local"):
         return context.call("support.Initializer", context.collections.variables(call, "local_variables_of"))
     is_restart = not context.stages.restarts.isdisjoint(context.facts.nodes[call.original])
-    if is_restart and any(_starts_at_random(context, node) for node in context.plan.analysis.nodes):
+    analysis = context.plan.analysis
+    last = max((run.statement.first for run in analysis.runs if run.fetched & context.stages.restarts), default=0)
+    is_overwritten = any(node.name == "Saver.restore" and node.order > last for node in analysis.nodes)
+    if is_restart and not is_overwritten and any(_starts_at_random(context, node) for node in analysis.nodes):
         context.problem(call.original, "running this again drew new initial values, but now brings back the first ones")
     given = [call["var_list"]] if "var_list" in call else context.collections.holders(call.original)
     return context.call("support.Initializer", *given)
