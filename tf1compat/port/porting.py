@@ -1,6 +1,7 @@
 """From the old program's command lines to the port's folder."""
 
 import collections
+import concurrent.futures
 import sys
 import time
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Counter, DefaultDict, List, NamedTuple, Optional, Sequence, S
 from tf1compat.errors import Tf1compatError, UsageError
 from tf1compat.importer.program import Program
 from tf1compat.importer.settings import Settings
-from tf1compat.port import folder, report
+from tf1compat.port import folder, report, stock
 from tf1compat.port.draft import Draft
 from tf1compat.port.project import Project, find_project
 from tf1compat.port.proof import expectations, observing, proving
@@ -45,10 +46,12 @@ def port(request: PortRequest) -> PortReport:
         old, new, started = scratch / "old", scratch / "new", time.time()
         contents.copy_to(old)
         sources = Sources(project, contents.paths, old, request.settings)
-        observations = [
-            _observe(program, project, request, old, scratch / f"{number}.recording")
-            for number, program in list(enumerate(sources.programs))[len(given) :]
-        ]
+        with concurrent.futures.ThreadPoolExecutor(1) as meanwhile:
+            meanwhile.submit(stock.load, "tensorflow")
+            observations = [
+                _observe(program, project, request, old, scratch / f"{number}.recording")
+                for number, program in list(enumerate(sources.programs))[len(given) :]
+            ]
         recordings = given + [Recording(str(seen.recording)) for seen in observations]
         draft = Draft(sources, [place for seen in observations for place in seen.ragged])
         contents.copy_to(new)

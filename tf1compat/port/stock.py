@@ -23,7 +23,7 @@ def objection_to(name: str, keywords: Collection[str] = ()) -> Optional[str]:
     package, *members = name.split(".")
     if package not in _PACKAGES or not members:
         return None
-    value = _load(package)
+    value = load(package)
     for count, member in enumerate(members, 1):
         if not isinstance(value, (ModuleType, type)):
             return None
@@ -35,7 +35,7 @@ def objection_to(name: str, keywords: Collection[str] = ()) -> Optional[str]:
 
 
 def is_op_type(name: str) -> bool:
-    return hasattr(_load("tensorflow").raw_ops, name)
+    return hasattr(load("tensorflow").raw_ops, name)
 
 
 def _short(name: str) -> str:
@@ -43,7 +43,7 @@ def _short(name: str) -> str:
 
 
 @functools.lru_cache(maxsize=None)
-def _load(package: str) -> ModuleType:
+def load(package: str) -> ModuleType:
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")  # Or it is announced, whatever the level.
     return importlib.import_module(package)

@@ -2,9 +2,6 @@
 
 from typing import List, NamedTuple, Tuple
 
-from tf1compat.graph.accesses import Accesses
-from tf1compat.graph.nodes import OpNodes
-from tf1compat.graph.subgraph import Subgraph
 from tf1compat.recording.recorder.watcher import Step
 
 
@@ -16,6 +13,11 @@ class Races(NamedTuple):
 
 
 def races_of(step: Step) -> Races:
+    # These load TensorFlow, which has to wait until the program has set its environment.
+    from tf1compat.graph.accesses import Accesses
+    from tf1compat.graph.nodes import OpNodes
+    from tf1compat.graph.subgraph import Subgraph
+
     plan = step.plan
     if not plan.written:
         return Races([], [])

@@ -138,7 +138,7 @@ class Analysis(TensorFlowCalls):
 
     def _run_For(self, node: cst.For) -> None:
         sequence = self.evaluate(node.iter)
-        self._loop(node, lambda: self.assign(node.target, Argument(self.items(sequence, node.iter) or UNKNOWN)))
+        self._loop(node, lambda: self.assign(node.target, Argument(self.items(sequence, node) or UNKNOWN)))
 
     def _run_While(self, node: cst.While) -> None:
         self._loop(node, lambda: self.evaluate(node.test))

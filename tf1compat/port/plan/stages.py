@@ -93,6 +93,7 @@ class Stages:
             for node in analysis.nodes
             if node.is_new_variable and (self._takes_shape(node) or not self.is_visible(node.statement.frame))
         }
+        self.looked_up.update(self._global_inputs())
         #: The statements that move into steps.
         self.moved: Set[cst.CSTNode] = set()
         self._find_moved_statements()
@@ -239,6 +240,17 @@ class Stages:
                 for definition in statement.definitions.values():
                     if self._is_attribute(definition) and self._is_read_outside(definition, inside):
                         yield frame
+
+    def _global_inputs(self) -> Iterator[cst.CSTNode]:
+        """Yield the globals from which a function reads inputs, unless the step can define it for itself."""
+        for statement in self.analysis.statements():
+            chain = [outer.frame for outer in (statement, *statement.frame.callers()) if not self.is_visible(outer.frame)]
+            for read in statement.reads.values() if chain else ():
+                owners = {known.cell.owner for known in read.definitions}
+                is_global = bool(owners) and all(getattr(owner, "is_module", False) for owner in owners)
+                is_near = owners == {self.outermost(statement).frame} and not any(frame.receiver for frame in chain)
+                if is_global and not is_near and self.carries(read.value) and not self.is_computed(read.value):
+                    yield read.node
 
     def _is_called_once(self, frame: Frame) -> bool:
         """Return whether no other call of the function of `frame` is for the same object, so that it can be split."""

@@ -164,6 +164,8 @@ class Uses:
             return False
         if any(isinstance(known.cell.key, tuple) and known.statement is statement for known in read.definitions):
             return False  # The variable of a comprehension.
+        if read.definitions and all(known.statement.node in stages.building_control(statement) for known in read.definitions):
+            return False  # The variable of a loop that the step has too.
         if {node.role for node in nodes_in(read.value)} == {Role.METRIC}:
             return False
         return (

@@ -9,6 +9,7 @@ from tf1compat.port import syntax
 from tf1compat.port.analysis.flow import (
     RESULT,
     Constant,
+    Function,
     Node,
     Object,
     Read,
@@ -18,6 +19,7 @@ from tf1compat.port.analysis.flow import (
     ancestors,
     constant,
     nodes_in,
+    of_type,
 )
 from tf1compat.port.plan.stages import is_getter, resets_metrics
 from tf1compat.port.plan.uses import is_tested
@@ -203,14 +205,20 @@ class Erasure:
             for read in definition.cell.reads
         )
 
+    def _is_global(self, read: Read) -> bool:
+        """Return whether a function that steps call takes a plain value from its module."""
+        return not self.stages.carries(read.value) and not of_type(read.value, Function) and all(getattr(known.cell.owner, "is_module", False) for known in read.definitions)
+
     def _happens_in_setup(self, read: Read, writer: Statement) -> bool:
         reader = self.stages.outermost(read.statement)
         if self.plan.layers.is_read_by_setup(read):
             return True
         if any(reader.file.contains(run.fetches, read.node) for run in reader.runs.values()):
             return any(step.site is reader and not step.place for step in self.plan.steps)
+        if reader.node in self.stages.moved and reader is not writer:
+            return read.statement is not reader and self._is_global(read) or read in self.plan.uses.of(reader).captured
         if isinstance(reader.node, syntax.CONTROL):
-            return reader.node not in self.stages.moved
+            return True
         return reader is not writer and self.keeps(reader.node)
 
 

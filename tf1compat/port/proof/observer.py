@@ -1,0 +1,71 @@
+"""The process that `observing` starts. It records the old program, with the full values of a few of its steps."""
+
+import json
+import sys
+import time
+from pathlib import Path
+from typing import Dict, List, Optional
+
+from tf1compat.errors import StopProgram, Tf1compatError
+from tf1compat.importer.program import Program
+from tf1compat.importer.settings import Settings
+from tf1compat.old_libs.numpy import ragged
+from tf1compat.port.proof.observing import FACTS, NOTHING_RAN, SCRIPT_FAILED
+from tf1compat.recording import running
+from tf1compat.recording.races import Races, races_of
+from tf1compat.recording.recorder.archive import Entry
+from tf1compat.recording.recorder.plan import StepPlan
+from tf1compat.recording.recorder.recorder import Recorder, Request
+from tf1compat.recording.recorder.watcher import Step
+
+#: The steps of one signature, counted from 1, whose variables and gradients are stored.
+_IN_FULL = (1, 2, 3, 16, 128, 1024)
+#: Past this size, a recording keeps little more than the first two steps of each signature.
+_BYTES = 32 * 2**20
+_SMALL_RESULT = 2**16
+#: How long the program may go on after its first step.
+_SECONDS = 30
+
+
+class _SparseRecorder(Recorder):
+    def __init__(self, request: Request) -> None:
+        super().__init__(request)
+        self._size = 0
+        self._deadline: Optional[float] = None
+        self.races: List[Races] = []
+        self._races_by_plan: Dict[StepPlan, Races] = {}
+
+    def _stores_variables(self, occurrence: int, size: int) -> bool:
+        return occurrence <= 2 or (occurrence in _IN_FULL and self._size + 3 * size < _BYTES)
+
+    def _write(self, step: Step, entries: List[Entry], in_full: bool, error: Optional[str]) -> None:
+        if not in_full and self._size > _BYTES:
+            entries = [entry for entry in entries if entry.role == "fetch" and entry.value.nbytes < _SMALL_RESULT]
+        self._size += sum(entry.value.nbytes for entry in entries)
+        if step.plan not in self._races_by_plan:
+            self._races_by_plan[step.plan] = races_of(step)
+        self.races.append(self._races_by_plan[step.plan] if in_full else Races([], []))
+        super()._write(step, entries, in_full, error)
+        self._deadline = self._deadline or time.monotonic() + _SECONDS
+        if self.is_on() and time.monotonic() > self._deadline and step.plan.count > 1:
+            self._close(complete=False)
+            raise StopProgram
+
+    @property
+    def has_steps(self) -> bool:
+        return self._count > 0
+
+
+def main(task_text: str) -> int:
+    task = json.loads(task_text)
+    settings = Settings(**{key: tuple(value) if isinstance(value, list) else value for key, value in task["settings"].items()})
+    output, steps = task["request"]
+    try:
+        with _SparseRecorder(Request(output, steps, stop=True)) as recorder:
+            if running.run_watched(Program(**task["program"]), settings, recorder, recorder.about):
+                return SCRIPT_FAILED
+            Path(output).with_suffix(FACTS).write_text(json.dumps({"ragged": list(filter(None, ragged.places)), "races": recorder.races}), "utf-8")
+            return recorder.finish(0) if recorder.has_steps else NOTHING_RAN
+    except Tf1compatError as error:
+        print(error, file=sys.stderr)
+        return SCRIPT_FAILED
