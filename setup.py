@@ -34,8 +34,7 @@ setup(
         'numpy; python_version >= "3.14"',
         "packaging",
         "wrapt",
-        'pytest; python_version >= "3.9"',  # `port` tests and formats what it writes.
-        'ruff; python_version >= "3.9"',
+        'libcst>=1.4; python_version >= "3.9"',
         "pillow>=9.1",
         "six",
         "tqdm",

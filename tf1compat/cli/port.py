@@ -31,7 +31,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="stop the old script after N runs of its model (default: %(default)s)",
     )
     add("--recording", metavar="FILE", action="append", default=[], help="take the old values from `tf1compat record`")
-    add("--link", metavar="PATH", action="append", default=[], type=Path, help="link to this data instead of copying it")
+    add(
+        "--link", metavar="PATH", action="append", default=[], type=Path, help="link to this data instead of copying it"
+    )
     add_program_arguments(parser)
 
 
@@ -53,7 +55,9 @@ def execute(options: argparse.Namespace) -> int:
     except Tf1compatError:
         raise
     except Exception as error:
-        raise Tf1compatError(f"port failed through a fault of its own, and wrote nothing ({isolation.internal_error(error)})") from error
+        raise Tf1compatError(
+            f"port failed through a fault of its own, and wrote nothing ({isolation.internal_error(error)})"
+        ) from error
     print(report.summary(found, options.output))
     for task in found.tasks[:_TASKS_SHOWN]:
         print(task, file=sys.stderr)

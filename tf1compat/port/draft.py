@@ -22,14 +22,19 @@ _SECONDS = 600
 
 
 class Draft:
-    def __init__(self, sources: Sources, ragged: Sequence[Location]) -> None:
-        self._sources = sources
-        self._before = {path: self._for_new_libraries(path, ragged) for path in sources.origins if not sources.fault_of(path)}
+    def __init__(self, sources: Sources, ragged: Sequence[Location], is_float64: bool) -> None:
+        self._sources, self._is_float64 = sources, is_float64
+        self._before = {
+            path: self._for_new_libraries(path, ragged) for path in sources.origins if not sources.fault_of(path)
+        }
         #: What is left to do at no particular line.
         self._general: List[str] = []
         rewritten = self._rewritten()
         self._texts = {**self._before, **rewritten.files, **sources.helper_files()}
-        if any(libraries.IMAGES.encode() in self._texts[path] and libraries.IMAGES.encode() not in sources.original(path) for path in self._before):
+        if any(
+            libraries.IMAGES.encode() in self._texts[path] and libraries.IMAGES.encode() not in sources.original(path)
+            for path in self._before
+        ):
             self._texts[sources.search_path[0] / f"{libraries.IMAGES}.py"] = libraries.image_functions()
         self.runs = [self._in_original(run) for run in rewritten.runs]
         self._leftovers = [
@@ -52,7 +57,7 @@ class Draft:
         failure = None
         for scripts in [[*sources.scripts, *others]] * bool(others) + [sources.scripts]:
             try:
-                task = functools.partial(rewrite, self._before, scripts, sources.search_path)
+                task = functools.partial(rewrite, self._before, scripts, sources.search_path, self._is_float64)
                 return isolation.call_in_child(task, _SECONDS)
             except isolation.InternalError as error:
                 failure = error
@@ -77,7 +82,7 @@ class Draft:
             yield from (Leftover(path, line, "this magic still uses the old graph") for line in lines)
         self._general += sources.left_out()
 
-    def write(self, port: Path, texts: Mapping[Path, bytes] = {}) -> None:  # noqa: B006 - it is only read
+    def write(self, port: Path, texts: Mapping[Path, bytes] = {}) -> None:
         for path, text in {**self._texts, **texts}.items():
             notebook = self._sources.notebooks.get(path)
             if notebook:
@@ -87,7 +92,9 @@ class Draft:
 
     def add_faults(self, faults: Sequence[Fault]) -> None:
         for file, line, text in faults:
-            places = ((path, number, place) for path in self._texts for number, place in enumerate(self._places(path), 1))
+            places = (
+                (path, number, place) for path in self._texts for number, place in enumerate(self._places(path), 1)
+            )
             found = next(((path, number) for path, number, place in places if _label(place) == (file, line)), None)
             if found:
                 self._leftovers.append(Leftover(*found, text))
@@ -119,7 +126,9 @@ class Draft:
             has_run = any(line in ran.get(file, ()) for file, line in (_label(tested[number - 1]) for number in lines))
             listed[has_run].append(final[moved.in_place(first) - 1])
         changes = LineMap(original, text)
-        return FileReport(str(self._sources.origins[path]), changes.length_before, changes.changed_count, listed[True], listed[False])
+        return FileReport(
+            str(self._sources.origins[path]), changes.length_before, changes.changed_count, listed[True], listed[False]
+        )
 
     def _places(self, path: Path, text: bytes = b"") -> List[Place]:
         """Return where each line of a ported script stands in the file that the user gets."""

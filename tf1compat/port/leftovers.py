@@ -157,7 +157,11 @@ def _gradients_of_ops(old: ast.Module, new: ast.Module) -> Iterator[Remark]:
     """Yield the gradients that were registered for every op of a type, and not under a name for an override."""
     lines = {node.name: node.lineno for node in ast.walk(new) if isinstance(node, ast.FunctionDef)}
     for function in [node for node in ast.walk(old) if isinstance(node, ast.FunctionDef)]:
-        for call in [call for call in function.decorator_list if isinstance(call, ast.Call) and called_name(call) == "RegisterGradient"]:
+        for call in [
+            call
+            for call in function.decorator_list
+            if isinstance(call, ast.Call) and called_name(call) == "RegisterGradient"
+        ]:
             op_type = getattr(next(iter(call.args), None), "value", None)
             if isinstance(op_type, str) and stock.is_op_type(op_type):
                 yield lines.get(function.name, 1), f"this is no longer registered as the gradient of every {op_type}"

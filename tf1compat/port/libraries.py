@@ -21,7 +21,9 @@ def image_functions() -> bytes:
 @functools.lru_cache(maxsize=None)
 def _new_names() -> Dict[str, str]:
     """Return "module:name" for each old dotted name that has merely moved."""
-    rows = [row for library in ("numpy", "scipy", "stdlib") for table in tables_of(library) for row in table.names.items()]
+    rows = [
+        row for library in ("numpy", "scipy", "stdlib") for table in tables_of(library) for row in table.names.items()
+    ]
     targets = {old: new.replace(".misc:", f"{IMAGES}:") for old, new in rows if isinstance(new, str) and ":" in new}
     return {old: new for old, new in targets.items() if not new.startswith((".", "tf1compat"))}
 
@@ -83,14 +85,19 @@ class _Respelling(cst.CSTTransformer):
         return syntax.expression(name if module == "builtins" else f"{module}.{name}")
 
     def leave_Call(self, original_node: cst.Call, updated_node: cst.Call) -> cst.Call:
-        name, keywords = self._dotted(original_node.func), {given.keyword.value for given in original_node.args if given.keyword}
+        name, keywords = (
+            self._dotted(original_node.func),
+            {given.keyword.value for given in original_node.args if given.keyword},
+        )
         line = self.get_metadata(cst.metadata.PositionProvider, original_node).start.line
         parent = self.get_metadata(cst.metadata.ParentNodeProvider, original_node)
         holds_objects = "encoding" in keywords or (isinstance(parent, cst.Attribute) and parent.attr.value == "item")
         if name in ("numpy.array", "numpy.asarray") and len(original_node.args) == 1 and line in self._ragged_lines:
             return updated_node.with_changes(args=[*updated_node.args, syntax.argument(cst.Name("object"), "dtype")])
         if name == "numpy.load" and holds_objects and "allow_pickle" not in keywords:
-            return updated_node.with_changes(args=[*updated_node.args, syntax.argument(cst.Name("True"), "allow_pickle")])
+            return updated_node.with_changes(
+                args=[*updated_node.args, syntax.argument(cst.Name("True"), "allow_pickle")]
+            )
         return updated_node
 
     def leave_Module(self, original_node: cst.Module, updated_node: cst.Module) -> cst.Module:

@@ -53,7 +53,7 @@ def port(request: PortRequest) -> PortReport:
                 for number, program in list(enumerate(sources.programs))[len(given) :]
             ]
         recordings = given + [Recording(str(seen.recording)) for seen in observations]
-        draft = Draft(sources, [place for seen in observations for place in seen.ragged])
+        draft = Draft(sources, [place for seen in observations for place in seen.ragged], _is_float64(recordings[0]))
         contents.copy_to(new)
         draft.write(new)
         races = [()] * len(given) + [seen.races for seen in observations]
@@ -89,7 +89,10 @@ def _given_recordings(request: PortRequest) -> List[Recording]:
 def _observe(program: Program, project: Project, request: PortRequest, old: Path, path: Path) -> observing.Observation:
     seen = observing.observe(program, request.settings, old / project.working_directory, path, request.most_steps)
     if seen.has_failed:
-        print("\n".join(seen.output.replace(str(old), str(project.root)).splitlines()[-_OUTPUT_LINES_SHOWN:]), file=sys.stderr)
+        print(
+            "\n".join(seen.output.replace(str(old), str(project.root)).splitlines()[-_OUTPUT_LINES_SHOWN:]),
+            file=sys.stderr,
+        )
         raise ScriptFailed(f"{program.target} failed, so nothing was ported")
     if seen.recording is None:
         raise UsageError(
@@ -99,7 +102,9 @@ def _observe(program: Program, project: Project, request: PortRequest, old: Path
     return seen
 
 
-def _prove(project: Project, draft: Draft, recordings: Sequence[Tuple[Recording, Sequence]], new: Path, started: float) -> List[proving.Outcome]:
+def _prove(
+    project: Project, draft: Draft, recordings: Sequence[Tuple[Recording, Sequence]], new: Path, started: float
+) -> List[proving.Outcome]:
     """Write the test, and run it for each command line. A later one finds the files that the earlier ones wrote."""
     proving.write_test(new)
     for number, (recording, races) in enumerate(recordings, 1):
@@ -114,7 +119,17 @@ def _prove(project: Project, draft: Draft, recordings: Sequence[Tuple[Recording,
     return proving.prove(new)
 
 
+def _is_float64(recording: Recording) -> bool:
+    """Return whether the kernels of the old program's layers were of double precision."""
+    steps = (step.variables for step in recording.steps() if step.variables)
+    return any(name.endswith(("kernel", "weights")) and "float64" in described for name, *described in next(steps, ()))
+
+
 def _source_of(recording: Recording) -> str:
     emulated: Optional[str] = recording.about["emulated"]
     version = recording.about["tensorflow"]
-    return f"the old program as {emulated} was emulated" if emulated and not version.startswith("1.") else f"the old program on TensorFlow {version}"
+    return (
+        f"the old program as {emulated} was emulated"
+        if emulated and not version.startswith("1.")
+        else f"the old program on TensorFlow {version}"
+    )

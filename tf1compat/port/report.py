@@ -61,7 +61,11 @@ def as_markdown(report: PortReport) -> str:
     counts = ", ".join(f"{count} {what}" for what, count in report.compared.items()) or "no values"
     lines = [REPORT_TITLE, "", "These command lines were ported:", "", *_block(commands), ""]
     lines += ["## Left to do by hand", ""]
-    lines += ["Each place is marked `# TODO(port)` in the code.", "", *_block(report.tasks)] if report.tasks else ["Nothing."]
+    lines += (
+        ["Each place is marked `# TODO(port)` in the code.", "", *_block(report.tasks)]
+        if report.tasks
+        else ["Nothing."]
+    )
     lines += ["", "## The test", "", f"`pytest port_test` {verdict}. It compares {counts} with {report.source}."]
     lines += ["", *_block(report.notes)] if report.notes else []
     title = "Rewritten and proven" if report.test_passes else "Rewritten and run, but not proven while the test fails"

@@ -92,7 +92,9 @@ class Sources:
         """Turn the files of Python 2 into Python 3. One that cannot be stays as it is, and is found to be left."""
         for path in self.python2:
             with contextlib.suppress(SyntaxError, cst.ParserSyntaxError):
-                self._translations[path] = translation.translate(self.original(path), self.old / path, self._is_in_package(path))
+                self._translations[path] = translation.translate(
+                    self.original(path), self.old / path, self._is_in_package(path)
+                )
 
     def helper_files(self) -> Dict[Path, bytes]:
         """Return the module that translated files import, for each folder in which they look for it."""
@@ -104,7 +106,10 @@ class Sources:
         """The folders in which the program finds its modules. The first is the one that Python itself adds."""
         project = self._project
         first = project.working_directory if project.programs[0].is_module else self.scripts[0].parent
-        holders = [next(parent for parent in path.parents if parent / "__init__.py" not in self.origins or parent == Path()) for path in self.modules]
+        holders = [
+            next(parent for parent in path.parents if parent / "__init__.py" not in self.origins or parent == Path())
+            for path in self.modules
+        ]
         return list(dict.fromkeys([first, Path(), *holders]))
 
     def left_out(self) -> List[str]:

@@ -227,7 +227,9 @@ def function(
     lines = list(body) or [cst.parse_statement("pass")]
     lines[0] = lines[0].with_changes(leading_lines=[empty for empty in lines[0].leading_lines if empty.comment])  # type: ignore[attr-defined]
     definition = cast(cst.FunctionDef, cst.parse_statement(f"def {name}({', '.join(parameters)}): pass"))
-    return definition.with_changes(body=cst.IndentedBlock(lines), decorators=[cst.Decorator(decorator)] if decorator else [])
+    return definition.with_changes(
+        body=cst.IndentedBlock(lines), decorators=[cst.Decorator(decorator)] if decorator else []
+    )
 
 
 def end_of_imports(lines: Sequence[cst.CSTNode], start: int) -> int:

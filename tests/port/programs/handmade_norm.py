@@ -18,7 +18,9 @@ def batch_norm(x, phase_train, scope="bn"):
             with tf.control_dependencies([ema_apply_op]):
                 return tf.identity(batch_mean), tf.identity(batch_var)
 
-        mean, var = tf.cond(phase_train, mean_var_with_update, lambda: (ema.average(batch_mean), ema.average(batch_var)))
+        mean, var = tf.cond(
+            phase_train, mean_var_with_update, lambda: (ema.average(batch_mean), ema.average(batch_var))
+        )
         return tf.nn.batch_normalization(x, mean, var, beta, None, 1e-3)
 
 

@@ -99,7 +99,9 @@ class Calls(Evaluator):
                     result = self.call(frozenset(methods), node, arguments, is_callback or name == "call")
                     roles = {part.role for part in nodes_in(arguments.values())}
                     is_functional_api = name == "call" and roles and roles <= {Role.LAYER, Role.OBJECT}
-                    return one(self.make(Role.OBJECT, "call", node, arguments.values())) if is_functional_api else result
+                    return (
+                        one(self.make(Role.OBJECT, "call", node, arguments.values())) if is_functional_api else result
+                    )
         if isinstance(callee, Member) and callee.name == "format":
             return self._formatted(callee.receiver, node, arguments)
         if isinstance(callee, Member) and isinstance(callee.receiver, Object) and not callee.receiver.is_instance:

@@ -184,7 +184,9 @@ class Evaluator(Machine):
         nodes = frozenset(of_type(owners, Node))
         if any(part.role is Role.VARIABLES for part in nodes):
             value |= nodes if is_slice else self.items(nodes, node)
-        elif any(part.role in (Role.METRIC, Role.INITIALIZER, Role.UPDATE) for part in nodes) or (nodes and all(part.name in _LISTS for part in nodes)):
+        elif any(part.role in (Role.METRIC, Role.INITIALIZER, Role.UPDATE) for part in nodes) or (
+            nodes and all(part.name in _LISTS for part in nodes)
+        ):
             value |= nodes
         elif nodes or not of_type(owners, Object):
             value |= self.derive(node, nodes | key)
@@ -329,7 +331,11 @@ class Evaluator(Machine):
         if isinstance(operation, (cst.Is, cst.IsNot)) and operands == [constant(None)]:
             if all(isinstance(part, (Node, Object, Function)) for part in left):
                 return constant(isinstance(operation, cst.IsNot))
-            return UNKNOWN if known(left, _UNSURE) is _UNSURE else constant((known(left) is None) == isinstance(operation, cst.Is))
+            return (
+                UNKNOWN
+                if known(left, _UNSURE) is _UNSURE
+                else constant((known(left) is None) == isinstance(operation, cst.Is))
+            )
         result = _fold(operation, left, operands[0]) if len(operands) == 1 else _UNSURE
         if result is not _UNSURE:
             return constant(result)

@@ -93,7 +93,9 @@ class Class:
 
     def derives_from(self, ending: str) -> bool:
         """Return whether the name of one of its bases from outside the program ends with `ending`."""
-        return any(isinstance(base, Imported) and base.name.endswith(ending) for cls in self.lineage() for base in cls.bases)
+        return any(
+            isinstance(base, Imported) and base.name.endswith(ending) for cls in self.lineage() for base in cls.bases
+        )
 
 
 @dataclass(eq=False)

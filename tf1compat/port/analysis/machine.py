@@ -57,7 +57,9 @@ class Machine:
     @contextlib.contextmanager
     def at(self, frame: Frame, node: cst.CSTNode) -> Iterator[Statement]:
         if node not in frame.statements:
-            frame.statements[node] = Statement(frame, node, self.tick(), graph=self.graph, scopes=self.scopes, overrides=self.overrides)
+            frame.statements[node] = Statement(
+                frame, node, self.tick(), graph=self.graph, scopes=self.scopes, overrides=self.overrides
+            )
         outer, self.statement = self.statement, frame.statements[node]
         self.statement.last = self.tick()
         try:
@@ -141,5 +143,3 @@ class Machine:
             if states:
                 self._set(cell, frozenset().union(*states))
         return any(continues for _, continues in outcomes)
-
-

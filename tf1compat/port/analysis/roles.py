@@ -8,7 +8,7 @@ from tf1compat.port.analysis.flow import Role
 LAYER_FUNCTIONS = re.compile(
     r"layers\.(dense|(separable_)?conv\dd(_transpose)?|batch_normalization)"
     r"|contrib\.layers\.(fully_connected|linear|relu|(separable_)?conv\dd(_transpose)?|(batch|layer|instance)_norm"
-    r"|embed_sequence|repeat|stack)|feature_column\.input_layer"
+    r"|embed_sequence|repeat|stack)|feature_column\.input_layer|contrib\.nets\.\w+\d"
 )
 #: Functions that call a cell, and so make its variables.
 RNN_FUNCTIONS = re.compile(
@@ -50,7 +50,10 @@ _PATTERNS = (
     (Role.OBJECT, r".*([iI]nitializer|regularizer)s?(\.\w+)?|train\.[A-Z]\w+|summary\.FileWriter|keras\.(?!backend).*"),
     (Role.OBJECT, r"(contrib\.)?lookup\..*|estimator\.(?!EstimatorSpec).*|contrib\.(learn|training|tpu)\..*"),
     (Role.OBJECT, r"name_scope|device|control_dependencies|gradient_override_map|RegisterGradient|function\.Defun"),
-    (Role.OBJECT, r"colocate_with|contrib\.cluster_resolver\..*|contrib\.layers\.arg_scope|Summary(\.Value)?|TensorShape|(Var|Fixed)LenFeature"),
+    (
+        Role.OBJECT,
+        r"colocate_with|contrib\.cluster_resolver\..*|contrib\..*arg_scope|Summary(\.Value)?|TensorShape|(Var|Fixed)LenFeature",
+    ),
 )
 _COMPILED = [(role, re.compile(pattern)) for role, pattern in _PATTERNS]
 

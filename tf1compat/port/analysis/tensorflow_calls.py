@@ -90,7 +90,10 @@ class TensorFlowCalls(Calls):
             return one(self.make(Role.SHAPE, "shape", expression, one(owner)))
         if name in _STATIC_MEMBERS and owner.role in (*TENSORS, Role.SHAPE):
             return self.derive(expression, one(owner), in_graph=False)
-        if name in ("c", "h", "values", "indices", "dense_shape", "loc", "scale", "probs", "logits") and owner.role in TENSORS:
+        if (
+            name in ("c", "h", "values", "indices", "dense_shape", "loc", "scale", "probs", "logits")
+            and owner.role in TENSORS
+        ):
             return one(owner)
         return one(Member(owner, name))
 
@@ -131,11 +134,15 @@ class TensorFlowCalls(Calls):
         values = {key: argument.value for key, argument in given.items()}
         if name.endswith("global_step") and role is Role.VARIABLE:
             return self._global_step(name, expression)
-        if name == "get_collection" or name.endswith(("merge_all", "get_total_loss", "get_losses", "get_regularization_loss", "get_regularization_losses")):
+        if name == "get_collection" or name.endswith(
+            ("merge_all", "get_total_loss", "get_losses", "get_regularization_loss", "get_regularization_losses")
+        ):
             return self._collection(name, expression, values)
         if name == "group" and {part.role for part in nodes_in(arguments.values())} == {Role.INITIALIZER}:
             role = Role.INITIALIZER
-        if name.endswith(("Wrapper", "MultiRNNCell")) and any(part.role in TENSORS for part in nodes_in(arguments.values())):
+        if name.endswith(("Wrapper", "MultiRNNCell")) and any(
+            part.role in TENSORS for part in nodes_in(arguments.values())
+        ):
             role = Role.TENSOR  # It has no variables of its own, so each step can wrap the cells anew.
         node = self.make(role, name, expression, arguments.values())
         node.arguments = values
@@ -189,9 +196,7 @@ class TensorFlowCalls(Calls):
         keys: List[object] = []
         if roles.SUMMARIES.fullmatch(node.name):
             keys = ["summaries"]
-        elif roles.LOSSES.fullmatch(node.name):
-            keys = ["losses"]
-        elif node.name == "losses.add_loss":
+        elif roles.LOSSES.fullmatch(node.name) or node.name == "losses.add_loss":
             keys = ["losses"]
         elif node.name == "add_to_collection":
             keys = [_key(node.arguments.get("name", NOTHING))]
@@ -217,7 +222,9 @@ class TensorFlowCalls(Calls):
         if key == "update_ops":
             role = Role.UPDATE
         elif key in _VARIABLE_COLLECTIONS or any(
-            self.collections[self.graph, ("of variables", name)] for name in (key, None) if not key or not members and key not in _TENSOR_COLLECTIONS
+            self.collections[self.graph, ("of variables", name)]
+            for name in (key, None)
+            if not key or (not members and key not in _TENSOR_COLLECTIONS)
         ):
             role, members = Role.VARIABLES, set()
         else:

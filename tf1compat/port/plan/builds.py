@@ -30,7 +30,11 @@ class Builds:
     def add_all(self, runs: Iterable[Statement], tasks: Set[Statement]) -> None:
         for barrier, asker in sorted(self._barriers(list(runs)), key=lambda pair: pair[0].first):
             site = self._outermost_setup(barrier)
-            due = [task for task in self._unbuilt if task.graph == barrier.graph and task.first < barrier.first and task is not site]
+            due = [
+                task
+                for task in self._unbuilt
+                if task.graph == barrier.graph and task.first < barrier.first and task is not site
+            ]
             if due and site not in tasks:
                 self._unbuilt = [task for task in self._unbuilt if task not in due]
                 if not self._add(site, due):
@@ -41,9 +45,14 @@ class Builds:
         askers = [
             node
             for node in stages.analysis.nodes
-            if node.role is Role.VARIABLES or node.name in ("train.Saver", "Layer.weight") or node.is_monitor or node in stages.restarts
+            if node.role is Role.VARIABLES
+            or node.name in ("train.Saver", "Layer.weight")
+            or node.is_monitor
+            or node in stages.restarts
         ]
-        graphs = {node.statement.graph for node in askers} | {task.graph for task in self._unbuilt if self._is_by_name(task)}
+        graphs = {node.statement.graph for node in askers} | {
+            task.graph for task in self._unbuilt if self._is_by_name(task)
+        }
         yield from ((run, None) for run in runs if run.graph in graphs)
         for node in stages.analysis.nodes:
             if stages.asks_for_weights(node):
@@ -67,14 +76,18 @@ class Builds:
             callers = [task, *task.frame.callers()]
             outermost = next((outer for outer in callers if outer.frame in chain), callers[-1])
             groups[chain.get(task.frame, outermost)].append(task)
-        return all([self._add_step(statement, tasks, statement in chain.values()) for statement, tasks in groups.items()])
+        return all(
+            [self._add_step(statement, tasks, statement in chain.values()) for statement, tasks in groups.items()]
+        )
 
     def _add_step(self, outermost: Statement, tasks: List[Statement], is_before: bool) -> bool:
         slicer = Slicer(self._placer.uses)
         for task in tasks:
             slicer.add(task)
         for site in [outermost] if is_before else self._ends(tasks):
-            step = Step(site, slicer.slice, roots=tasks, follows_site=not is_before and not isinstance(site.node, cst.Return))
+            step = Step(
+                site, slicer.slice, roots=tasks, follows_site=not is_before and not isinstance(site.node, cst.Return)
+            )
             if self._suits_every_call(step) and self._placer.place(step) and not step.handed_through:
                 self.steps.append(step)
                 return True
@@ -86,7 +99,10 @@ class Builds:
         if sum(frame.node is home.node for frame in self._stages.analysis.frames) == 1:
             return True
         chains = ([statement, *statement.frame.callers()] for statement in step.slice.statements)
-        return all(any(outer.frame is home or (home.receiver and outer.frame.receiver is home.receiver) for outer in chain) for chain in chains)
+        return all(
+            any(outer.frame is home or (home.receiver and outer.frame.receiver is home.receiver) for outer in chain)
+            for chain in chains
+        )
 
     def _ends(self, tasks: List[Statement]) -> Iterator[Statement]:
         """Yield the statements after which all of `tasks` have been reached, from the innermost function outwards."""
@@ -94,5 +110,9 @@ class Builds:
         for frame, last in chains[-1].items():
             if all(frame in chain for chain in chains):
                 file, others = frame.file, [chain[frame] for chain in chains]
-                control = [node for node in file.control_around(last.node) if last in tasks or not all(file.contains(node, other.node) for other in others)]
+                control = [
+                    node
+                    for node in file.control_around(last.node)
+                    if last in tasks or not all(file.contains(node, other.node) for other in others)
+                ]
                 yield frame.statements[control[0]] if control else last

@@ -90,7 +90,10 @@ class _Finder:
                 case = frozenset(self.tests_around(statement, node))
                 self._binding |= case if self._gathers(statement) else set()
                 # Of a container only those items are needed that are taken from it, and those have reads of their own.
-                is_taken_from = isinstance(read.statement.file.parents.get(read.node), cst.Subscript) and read.statement.file.parents[read.node] in read.statement.reads
+                is_taken_from = (
+                    isinstance(read.statement.file.parents.get(read.node), cst.Subscript)
+                    and read.statement.file.parents[read.node] in read.statement.reads
+                )
                 for known in (*read.definitions, *(() if is_taken_from else read.contents)):
                     needed = stages.outermost(known.statement)
                     is_one_of_several = len(read.definitions) > 1 or known in read.contents
@@ -107,10 +110,16 @@ class _Finder:
 
     def _is_of_graph(self, read: Read) -> bool:
         stages = self._stages
-        return stages.carries(read.value) or stages.is_filled_in_steps(read.value) or any(known.statement.node in stages.moved for known in read.definitions)
+        return (
+            stages.carries(read.value)
+            or stages.is_filled_in_steps(read.value)
+            or any(known.statement.node in stages.moved for known in read.definitions)
+        )
 
     def _gathers(self, statement: Statement) -> bool:
-        return statement is self._step.site or (statement.frame in self._chain and statement.node not in self._stages.moved)
+        return statement is self._step.site or (
+            statement.frame in self._chain and statement.node not in self._stages.moved
+        )
 
     def tests_around(self, statement: Statement, node: cst.CSTNode) -> Iterator[Test]:
         """Yield the tests in the function of `statement` that lead to `node`, but not to the step's site anyway."""
@@ -119,7 +128,9 @@ class _Finder:
         for outer in file.ancestors(node) if node in file.parents else ():
             if isinstance(outer, (cst.FunctionDef, cst.Lambda, cst.ClassDef)):
                 break
-            if isinstance(outer, (*syntax.LOOPS, *syntax.COMPREHENSIONS)) and not (site and file.contains(outer, site.node)):
+            if isinstance(outer, (*syntax.LOOPS, *syntax.COMPREHENSIONS)) and not (
+                site and file.contains(outer, site.node)
+            ):
                 found = []  # These come out differently in each turn.
             if isinstance(outer, (cst.If, cst.IfExp)) and inner is not outer.test:
                 header = statement.frame.statements.get(outer, statement)
@@ -149,7 +160,11 @@ class _Finder:
             if isinstance(node, cst.If) and not node.orelse and header.first < statement.first:
                 returns = isinstance(list(syntax.statements_of(node.body))[-1], cst.Return)
                 block = statement.file.parents[node]
-                if returns and statement.file.contains(block, statement.node) and not statement.file.contains(node, statement.node):
+                if (
+                    returns
+                    and statement.file.contains(block, statement.node)
+                    and not statement.file.contains(node, statement.node)
+                ):
                     yield from filter(self._is_open, [Test(header, node.test, False)])
 
     def is_unsafe(self, statement: Statement, guard: Guard, guards: Dict[Statement, Guard]) -> bool:
@@ -158,7 +173,11 @@ class _Finder:
         if any(not self._binding.isdisjoint(case) for case in guard) or nodes_of(self._uses, [statement], *EFFECTS):
             return True
         fed = set(step.feeds.keys.values())
-        lacks_input = step.run and step.feeds.passing is not Passing.BY_SPEC and any(use.slot in step.slice.inputs and use.slot not in fed for use in used)
+        lacks_input = (
+            step.run
+            and step.feeds.passing is not Passing.BY_SPEC
+            and any(use.slot in step.slice.inputs and use.slot not in fed for use in used)
+        )
         return bool(lacks_input) or any(known.statement in guards for use in used for known in use.definitions)
 
 

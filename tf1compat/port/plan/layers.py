@@ -273,7 +273,13 @@ class Layers:
         if frames[0].receiver:
             return self._is_called_once_on_each(frames)
         reads = (read for frame in frames for inner in frame.statements.values() for read in inner.reads.values())
-        if any(self.stages.carries(known.value) and known.cell.owner is frames[0].parent and read.node not in self.stages.looked_up for read in reads for known in read.definitions):
+        if any(
+            self.stages.carries(known.value)
+            and known.cell.owner is frames[0].parent
+            and read.node not in self.stages.looked_up
+            for read in reads
+            for known in read.definitions
+        ):
             return False  # It reads a step's tensors as globals, so it has to be defined inside the step.
         calls = [frame.call for frame in frames]
         if not frames[0].parent.is_module or any(

@@ -19,7 +19,11 @@ def names_needed(stages: Stages, statement: Statement) -> Iterator[Wish]:
     if stages.is_visible(statement.frame):
         wishes += _objectives(statement)
         if statement.node in stages.moved:
-            wishes += [*_setup_values(stages, statement), *_split_calls(stages, statement), *_changing_settings(stages, statement)]
+            wishes += [
+                *_setup_values(stages, statement),
+                *_split_calls(stages, statement),
+                *_changing_settings(stages, statement),
+            ]
     return (wish for wish in wishes if wish[1].is_shared or statement_of(statement.file, wish[0]))
 
 
@@ -29,7 +33,9 @@ def _ops(statement: Statement) -> Iterator[Wish]:
         if isinstance(node, cst.With) and (made.role in EFFECTS or made.name.startswith("Optimizer.")):
             context = next(item.item for item in node.items if statement.file.contains(item, call))
             yield context.args[0].value, NewName("update_ops")  # type: ignore[attr-defined]
-        if made.name in ("Optimizer.minimize", "Optimizer.apply_gradients") and isinstance(node, (cst.Return, cst.Assign)):
+        if made.name in ("Optimizer.minimize", "Optimizer.apply_gradients") and isinstance(
+            node, (cst.Return, cst.Assign)
+        ):
             if not isinstance(statement.file.parents[call], cst.Assign):
                 yield call, NewName("train_op")
 
@@ -38,8 +44,12 @@ def _objectives(statement: Statement) -> Iterator[Wish]:
     """Yield a loss that is worked out in the call of `minimize`, since the tape has to see that."""
     for call, made in statement.nodes.items():
         if made.name in GRADIENTS and isinstance(call, cst.Call) and call.args:
-            loss = next((given.value for given in call.args if syntax.code(given).startswith("loss=")), call.args[0].value)
-            if loss in statement.nodes or any(frame.call is loss for frame in statement.callees.values() if isinstance(loss, cst.Call)):
+            loss = next(
+                (given.value for given in call.args if syntax.code(given).startswith("loss=")), call.args[0].value
+            )
+            if loss in statement.nodes or any(
+                frame.call is loss for frame in statement.callees.values() if isinstance(loss, cst.Call)
+            ):
                 yield loss, NewName("objective")
 
 
@@ -55,8 +65,14 @@ def _setup_values(stages: Stages, statement: Statement) -> Iterator[Wish]:
         elif made.name in ("train.Saver", "global_variables_initializer", "Iterator.initializer"):
             yield call, NewName(syntax.identifier(made.name.rpartition(".")[2]))
     for call in statement.values if statement.draws_on_host else ():
-        is_drawn = isinstance(call, cst.Call) and any("random" in getattr(callee, "name", "") and "tensorflow" not in callee.name for callee in statement.values[call.func])  # type: ignore[attr-defined]
-        if is_drawn and not any(made.role is Role.VARIABLE and statement.file.contains(outer, call) for outer, made in statement.nodes.items()):
+        is_drawn = isinstance(call, cst.Call) and any(
+            "random" in getattr(callee, "name", "") and "tensorflow" not in callee.name
+            for callee in statement.values[call.func]
+        )  # type: ignore[attr-defined]
+        if is_drawn and not any(
+            made.role is Role.VARIABLE and statement.file.contains(outer, call)
+            for outer, made in statement.nodes.items()
+        ):
             yield call, NewName("drawn")
 
 
@@ -76,18 +92,32 @@ def _split_calls(stages: Stages, statement: Statement) -> Iterator[Wish]:
 
 def _changing_settings(stages: Stages, statement: Statement) -> Iterator[Wish]:
     """Yield the flags and attributes that the program changes after it has built them into the graph."""
-    later = [target for store, target in stages.analysis.outside_stores if store.first > statement.last and store.graph == statement.graph]
+    later = [
+        target
+        for store, target in stages.analysis.outside_stores
+        if store.first > statement.last and store.graph == statement.graph
+    ]
     for node, value in statement.values.items():
-        if not isinstance(node, cst.Attribute) or nodes_in(value) or not syntax.code(node).replace(".", "").isidentifier():
+        if (
+            not isinstance(node, cst.Attribute)
+            or nodes_in(value)
+            or not syntax.code(node).replace(".", "").isidentifier()
+        ):
             continue
         read = statement.reads.get(node)
         cells = {known.cell for known in read.definitions if isinstance(known.cell.owner, Object)} if read else set()
         is_changed = any(
-            known.statement.first > statement.last and known.statement.frame is not statement.frame and known.statement.node not in stages.moved
+            known.statement.first > statement.last
+            and known.statement.frame is not statement.frame
+            and known.statement.node not in stages.moved
             for cell in cells
             for known in cell.definitions
         )
-        if (is_changed and not stages.is_filled_in_steps(value) and not any(known.statement.node in stages.moved for known in read.definitions)) or (not read and any(_ending(target) == _ending(node) for target in later)):  # type: ignore[union-attr]
+        if (
+            is_changed
+            and not stages.is_filled_in_steps(value)
+            and not any(known.statement.node in stages.moved for known in read.definitions)
+        ) or (not read and any(_ending(target) == _ending(node) for target in later)):  # type: ignore[union-attr]
             yield node, NewName(f"built_{node.attr.value}", is_shared=True)
 
 

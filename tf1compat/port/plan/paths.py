@@ -59,7 +59,9 @@ class Attributes:
         assert frame.receiver
         definitions = frame.cell(variable).definitions
         for key, cell in frame.receiver.cells.items():
-            is_last = all(isinstance(outer, cst.With) for outer in frame.file.control_around(definitions[-1].statement.node))
+            is_last = all(
+                isinstance(outer, cst.With) for outer in frame.file.control_around(definitions[-1].statement.node)
+            )
             if len(cell.definitions) == 1 and (len(definitions) == 1 or is_last):
                 kept, original = cell.definitions[0], definitions[-1]
                 is_copy = kept.source and kept.source.definitions == {original}
@@ -133,9 +135,17 @@ class Paths:
         )
         for frame in place.frame.enclosing():
             # An instance that a module holds may not be there yet, or not be the one that this call is for.
-            is_unsure = frame.is_module and frame is not place.frame and (place.frame.receiver or self._counts[place.frame.node] > 1)
+            is_unsure = (
+                frame.is_module
+                and frame is not place.frame
+                and (place.frame.receiver or self._counts[place.frame.node] > 1)
+            )
             if place.sees(frame):
-                pending += [(held, [cell]) for cell, held in _held_by(frame) if not (is_unsure and getattr(held, "is_instance", False))]
+                pending += [
+                    (held, [cell])
+                    for cell, held in _held_by(frame)
+                    if not (is_unsure and getattr(held, "is_instance", False))
+                ]
         seen: Set[Hashable] = set()
         while pending:
             owner, cells = pending.popleft()

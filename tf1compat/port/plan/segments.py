@@ -172,4 +172,8 @@ class Segmenter:
     def _is_free(self, node: Node) -> bool:
         """Return whether a step may make `node` needlessly, since TensorFlow then leaves it out."""
         has_state = node.role in (*EFFECTS, Role.RANDOM, Role.OPTIMIZER) or state.builds_lazily(node)
-        return not (has_state or node in self._collected or node.name in (*GRADIENTS, "gradients", "parameter", "py_func", "Print"))
+        return not (
+            has_state
+            or node in self._collected
+            or node.name in (*GRADIENTS, "gradients", "parameter", "py_func", "Print")
+        )

@@ -66,8 +66,15 @@ class Slicer:
         if statement not in self._seen:
             self._seen.add(statement)
             self.add_needs(self.uses.of(statement))
-            for read in [read for known in statement.definitions.values() for read in known.cell.reads if known in read.definitions]:
-                is_receiver = any(getattr(getattr(call, "func", None), "value", None) is read.node for call in read.statement.nodes)
+            for read in [
+                read
+                for known in statement.definitions.values()
+                for read in known.cell.reads
+                if known in read.definitions
+            ]:
+                is_receiver = any(
+                    getattr(getattr(call, "func", None), "value", None) is read.node for call in read.statement.nodes
+                )
                 if is_receiver and _sets_shape(read.statement) and read.statement.node in self.stages.moved:
                     self.add(read.statement)
             for header in headers_around(statement, self.stages.building_control(statement)):

@@ -5,7 +5,7 @@ stays whole, and the steps call it. One that does both is *split*: its computing
 """
 
 import collections
-from typing import DefaultDict, Dict, Iterator, List, Set
+from typing import DefaultDict, Iterator, List, Set
 
 import libcst as cst
 
@@ -119,7 +119,12 @@ class Stages:
         for statement in (node.statement, *node.statement.frame.callers()):
             frame = statement.frame
             made = frame.caller and frame.caller.nodes.get(frame.call)  # type: ignore[arg-type]
-            if frame in self.analysis.input_functions or (made and frame.is_callback and made.role in (Role.DATASET, Role.LAYER, Role.OBJECT) and not made.name.endswith("Estimator")):
+            if frame in self.analysis.input_functions or (
+                made
+                and frame.is_callback
+                and made.role in (Role.DATASET, Role.LAYER, Role.OBJECT)
+                and not made.name.endswith("Estimator")
+            ):
                 return True
         given_to = node.statement.nodes.get(node.statement.file.parents.get(node.expression))  # type: ignore[arg-type]
         return node.name == "parameter" and given_to is not None and given_to.role in (Role.DATASET, Role.LAYER)
@@ -199,7 +204,11 @@ class Stages:
         made = [node for statement in frame.statements.values() for node in statement.nodes.values()]
         outlasting = (Role.INPUT, Role.INITIALIZER)
         return any(statement.runs for statement in frame.statements.values()) or any(
-            node.role in outlasting or node.name.endswith(("train.Saver", "Estimator")) or node.is_monitor or node in self.fed for node in made
+            node.role in outlasting
+            or node.name.endswith(("train.Saver", "Estimator"))
+            or node.is_monitor
+            or node in self.fed
+            for node in made
         )
 
     def _can_be_visible(self, frame: Frame) -> bool:
@@ -244,7 +253,9 @@ class Stages:
     def _global_inputs(self) -> Iterator[cst.CSTNode]:
         """Yield the globals from which a function reads inputs, unless the step can define it for itself."""
         for statement in self.analysis.statements():
-            chain = [outer.frame for outer in (statement, *statement.frame.callers()) if not self.is_visible(outer.frame)]
+            chain = [
+                outer.frame for outer in (statement, *statement.frame.callers()) if not self.is_visible(outer.frame)
+            ]
             for read in statement.reads.values() if chain else ():
                 owners = {known.cell.owner for known in read.definitions}
                 is_global = bool(owners) and all(getattr(owner, "is_module", False) for owner in owners)
@@ -255,9 +266,15 @@ class Stages:
     def _is_called_once(self, frame: Frame) -> bool:
         """Return whether no other call of the function of `frame` is for the same object, so that it can be split."""
         assert frame.caller and frame.call
-        if any(isinstance(outer, (*syntax.LOOPS, *syntax.COMPREHENSIONS)) for outer in frame.caller.file.ancestors(frame.call)):
+        if any(
+            isinstance(outer, (*syntax.LOOPS, *syntax.COMPREHENSIONS))
+            for outer in frame.caller.file.ancestors(frame.call)
+        ):
             return False
-        return not any(other is not frame and other.node is frame.node and other.receiver is frame.receiver for other in self.analysis.frames)
+        return not any(
+            other is not frame and other.node is frame.node and other.receiver is frame.receiver
+            for other in self.analysis.frames
+        )
 
     def is_filled_with_tensors(self, value: Value) -> bool:
         """Return whether `value` is a container that holds a step's tensors, now or later."""
@@ -349,8 +366,14 @@ def _restarts(analysis: Analysis) -> Set[Node]:
         for node in ancestors(run.fetched):
             if node.name in ("global_variables_initializer", "variables_initializer") and not resets_metrics(node):
                 initializers[site.graph].add(node)
-                earlier = [other.first for other in updates if other.graph == site.graph and other.first < site.last and not _are_alternatives(other, site)]
-                is_rebuilt = any(site.first > each.first and each.last > min(earlier, default=0) for each in analysis.new_graphs)
+                earlier = [
+                    other.first
+                    for other in updates
+                    if other.graph == site.graph and other.first < site.last and not _are_alternatives(other, site)
+                ]
+                is_rebuilt = any(
+                    site.first > each.first and each.last > min(earlier, default=0) for each in analysis.new_graphs
+                )
                 if node.name.startswith("global") and earlier and not is_rebuilt:
                     restarted.add(site.graph)
     return {node for graph in restarted for node in initializers[graph]}
@@ -359,7 +382,9 @@ def _restarts(analysis: Analysis) -> Set[Node]:
 def _are_alternatives(one: Statement, other: Statement) -> bool:
     """Return whether the statements are reached through one call, for different objects that it may be made on."""
     frames = [[each.frame for each in (statement, *statement.frame.callers())] for statement in (one, other)]
-    return any(a is not b and a.call and a.call is b.call and a.caller is b.caller for a in frames[0] for b in frames[1])
+    return any(
+        a is not b and a.call and a.call is b.call and a.caller is b.caller for a in frames[0] for b in frames[1]
+    )
 
 
 def resets_metrics(initializer: Node) -> bool:

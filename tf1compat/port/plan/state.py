@@ -39,7 +39,11 @@ class Site(NamedTuple):
 def is_lasting(node: Node) -> bool:
     if node.role in _LASTING:
         return node.name not in _NOT_NEW
-    return node.role is Role.OBJECT and (("lookup." in node.name and "Initializer" not in node.name) or node.name.endswith("Reader") or node.name == "train.ExponentialMovingAverage")
+    return node.role is Role.OBJECT and (
+        ("lookup." in node.name and "Initializer" not in node.name)
+        or node.name.endswith("Reader")
+        or node.name == "train.ExponentialMovingAverage"
+    )
 
 
 def is_applied_layer(node: Node) -> bool:

@@ -59,7 +59,9 @@ def steps_for(uses: Uses, run: Run) -> List[Step]:
     models = next((models for models in choices if len(models) > 1), [])
     parts = [_parts_of(uses.stages.analysis.objects, model) for model in models]
     others = [set().union(*parts) - own for own in parts]
-    return [_step_for(uses, Uses(uses.stages, excluded), run, excluded) for excluded in others] or [_step_for(uses, uses, run, set())]
+    return [_step_for(uses, Uses(uses.stages, excluded), run, excluded) for excluded in others] or [
+        _step_for(uses, uses, run, set())
+    ]
 
 
 def _parts_of(objects: List[Object], model: Object) -> Set[Object]:
@@ -73,7 +75,9 @@ def _is_made_by(statement: Statement, models: Set[Object]) -> bool:
 
 def _step_for(uses: Uses, narrowed: Uses, run: Run, excluded: Set[Object]) -> Step:
     if excluded:
-        fetched, fed_nodes = ({node for node in nodes if not _is_made_by(node.statement, excluded)} for nodes in (run.fetched, run.fed))
+        fetched, fed_nodes = (
+            {node for node in nodes if not _is_made_by(node.statement, excluded)} for nodes in (run.fetched, run.fed)
+        )
         run = dataclasses.replace(run, fetched=fetched, fed=fed_nodes)
     feeds = feeds_of(narrowed, run)
     fed = frozenset(feeds.keys.values())

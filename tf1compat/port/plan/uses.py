@@ -128,11 +128,25 @@ class Uses:
     def _visit(self, statement: Statement, node: cst.CSTNode, reads: Dict[cst.CSTNode, Read], needs: Needs) -> None:
         read = reads.get(node)
         value = read.value if read else statement.values.get(node, NOTHING)
-        if read and statement.node not in self.stages.moved and is_tested(statement, node) and nodes_in(value) and not any(map(self.stages.is_input, nodes_in(value))):
+        if (
+            read
+            and statement.node not in self.stages.moved
+            and is_tested(statement, node)
+            and nodes_in(value)
+            and not any(map(self.stages.is_input, nodes_in(value)))
+        ):
             self._capture_names(statement, node, reads, needs)  # The setup has True or None in its place.
             return
-        is_item = bool(read and isinstance(node, cst.Subscript) and read.definitions and value != UNKNOWN and not self.stages.carries(value))
-        if {part.role for part in nodes_in(value)} == {Role.METRIC} or (is_item and not self._is_for_a_step(statement, read)):  # type: ignore[arg-type]
+        is_item = bool(
+            read
+            and isinstance(node, cst.Subscript)
+            and read.definitions
+            and value != UNKNOWN
+            and not self.stages.carries(value)
+        )
+        if {part.role for part in nodes_in(value)} == {Role.METRIC} or (
+            is_item and not self._is_for_a_step(statement, read)
+        ):  # type: ignore[arg-type]
             # It belongs to the setup, even if it is taken from a container that also holds tensors.
             self._capture_names(statement, node, reads, needs)
             return
@@ -144,7 +158,9 @@ class Uses:
             if use:
                 needs.uses.append(use)
                 return
-            if isinstance(node, cst.Attribute) and all(getattr(known.cell.owner, "is_instance", False) for known in read.definitions):
+            if isinstance(node, cst.Attribute) and all(
+                getattr(known.cell.owner, "is_instance", False) for known in read.definitions
+            ):
                 self.unresolved.append(read)
         elif read and isinstance(node, cst.Name):
             self._capture(statement, read, needs)
@@ -153,7 +169,9 @@ class Uses:
         for child in syntax.children(node):
             self._visit(statement, child, reads, needs)
 
-    def _capture_names(self, statement: Statement, node: cst.CSTNode, reads: Dict[cst.CSTNode, Read], needs: Needs) -> None:
+    def _capture_names(
+        self, statement: Statement, node: cst.CSTNode, reads: Dict[cst.CSTNode, Read], needs: Needs
+    ) -> None:
         for name in syntax.free_names(node):
             if name in reads:
                 self._capture(statement, reads[name], needs, replays=False)
@@ -164,7 +182,9 @@ class Uses:
             return False
         if any(isinstance(known.cell.key, tuple) and known.statement is statement for known in read.definitions):
             return False  # The variable of a comprehension.
-        if read.definitions and all(known.statement.node in stages.building_control(statement) for known in read.definitions):
+        if read.definitions and all(
+            known.statement.node in stages.building_control(statement) for known in read.definitions
+        ):
             return False  # The variable of a loop that the step has too.
         if {node.role for node in nodes_in(read.value)} == {Role.METRIC}:
             return False
@@ -303,7 +323,12 @@ def _reads_of_uncalled_function(definition: Statement) -> Iterator[Tuple[cst.CST
     for name in syntax.free_names(definition.node):
         cell = definition.frame.cells.get(name.value)
         if cell and cell.current:
-            yield name, Read(definition, name, set(cell.current), value=cell.value, first=definition.first, last=definition.last)
+            yield (
+                name,
+                Read(
+                    definition, name, set(cell.current), value=cell.value, first=definition.first, last=definition.last
+                ),
+            )
 
 
 def is_tested(statement: Statement, node: cst.CSTNode) -> bool:

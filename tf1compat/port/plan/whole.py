@@ -116,7 +116,9 @@ class ProgramPlan:
             if frame.node not in self.hints.hopeless:
                 self.hints.to_objectify.append(frame)
                 raise Revise
-            self.problems.add(frame.file, frame.node, "this function builds part of the graph, and has to become a class")
+            self.problems.add(
+                frame.file, frame.node, "this function builds part of the graph, and has to become a class"
+            )
 
     def _in_need_of_a_class(self) -> Iterator[Frame]:
         """Yield the calls that leave something for later steps, but have no object of their own to keep it in."""
@@ -129,7 +131,9 @@ class ProgramPlan:
                 continue
             if not frame.receiver and (frame in builders or not self._returns_instance(frame)):
                 yield frame
-            calls = [other.caller for other in builders if other.node is frame.node and other.receiver is frame.receiver]
+            calls = [
+                other.caller for other in builders if other.node is frame.node and other.receiver is frame.receiver
+            ]
             if frame.receiver and len(calls) > 1 and not all(map(_excludes(calls[0]), calls[1:])):
                 yield frame
 
@@ -141,7 +145,11 @@ class ProgramPlan:
         """Split each function that a step would have to call whole although the old run left out one of its effects."""
         for step in [step for step in self.steps if not step.only_reads_variables]:
             for node in nodes_of(self.uses, step.slice.statements, *EFFECTS) - step.effects:
-                if node.name == "collection" or self.stages.is_visible(node.statement.frame) or node not in self.stages.computed:
+                if (
+                    node.name == "collection"
+                    or self.stages.is_visible(node.statement.frame)
+                    or node not in self.stages.computed
+                ):
                     continue
                 outer = self.stages.outermost(node.statement)
                 frame = next(
@@ -265,7 +273,9 @@ def _excludes(one: Optional[Statement]) -> Callable[[Optional[Statement]], bool]
     def test(other: Optional[Statement]) -> bool:
         if not one or not other or one.frame is not other.frame:
             return not one or not other
-        return isinstance(next((node for node in one.file.ancestors(one.node) if one.file.contains(node, other.node)), None), cst.If)
+        return isinstance(
+            next((node for node in one.file.ancestors(one.node) if one.file.contains(node, other.node)), None), cst.If
+        )
 
     return test
 
@@ -274,7 +284,11 @@ def _agree_on_feeds(steps: List[Step]) -> None:
     """Keep the specs as keys in every dict that is given to any step with them."""
     while True:
         by_spec = {node for step in steps if step.feeds.passing is Passing.BY_SPEC for _, node in step.feeds.written}
-        others = [step for step in steps if step.feeds.passing is not Passing.BY_SPEC and any(node in by_spec for _, node in step.feeds.written)]
+        others = [
+            step
+            for step in steps
+            if step.feeds.passing is not Passing.BY_SPEC and any(node in by_spec for _, node in step.feeds.written)
+        ]
         if not others:
             return
         for step in others:

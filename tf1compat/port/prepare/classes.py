@@ -22,16 +22,29 @@ def turn_into_class(frames: List[Frame], files: Sequence[File]) -> bool:
     function, home = frames[0].node, frames[0].file
     assert isinstance(function, cst.FunctionDef)
     is_generator = any(isinstance(node, cst.Yield) for node in syntax.walk(function))
-    if function.decorators or is_generator or function.name.value.startswith("__") or not all(map(_is_plain_call, frames)):
+    if (
+        function.decorators
+        or is_generator
+        or function.name.value.startswith("__")
+        or not all(map(_is_plain_call, frames))
+    ):
         return False
     old, is_method = function.name.value, frames[0].receiver is not None
     noun = re.sub(r"^(build|create|make|construct|get)_", "", old.lstrip("_"))
     new = syntax.unused_name(syntax.class_name(noun), {name for file in files for name in file.names})
-    imports = {frame.caller.file: _import_from(frame.caller.file, home) for frame in frames if frame.caller and frame.caller.file is not home}
+    imports = {
+        frame.caller.file: _import_from(frame.caller.file, home)
+        for frame in frames
+        if frame.caller and frame.caller.file is not home
+    }
     if is_method and not all(imports.values()):
         return False
-    has_owner = is_method and any(name.value == syntax.parameters_of(function)[0].name.value for name in syntax.free_names(function.body))
-    returns = [node for node in syntax.walk(function) if isinstance(node, cst.Return) and home.function_of(node) is function]
+    has_owner = is_method and any(
+        name.value == syntax.parameters_of(function)[0].name.value for name in syntax.free_names(function.body)
+    )
+    returns = [
+        node for node in syntax.walk(function) if isinstance(node, cst.Return) and home.function_of(node) is function
+    ]
     fields = _fields(returns)
 
     edits = Edits()
@@ -41,11 +54,15 @@ def turn_into_class(frames: List[Frame], files: Sequence[File]) -> bool:
     if is_method:
         _move_out_of_class(edits, home, function, new, has_owner)
         for file, line in imports.items():
-            edits.replace(file, line, lambda updated: updated.with_changes(names=[*updated.names, cst.ImportAlias(cst.Name(new))]))  # type: ignore[arg-type]
+            edits.replace(
+                file, line, lambda updated: updated.with_changes(names=[*updated.names, cst.ImportAlias(cst.Name(new))])
+            )  # type: ignore[arg-type]
     else:
         edits.replace(home, function, lambda updated: _as_class(updated, new))
         for file in files:
-            for alias in [node for node in file.parents if isinstance(node, cst.ImportAlias) and node.evaluated_name == old]:
+            for alias in [
+                node for node in file.parents if isinstance(node, cst.ImportAlias) and node.evaluated_name == old
+            ]:
                 if isinstance(file.parents[alias], cst.ImportFrom):
                     edits.replace(file, alias, lambda updated: updated.with_changes(name=cst.Name(new), asname=None))
     taken: List[str] = []
@@ -56,13 +73,19 @@ def turn_into_class(frames: List[Frame], files: Sequence[File]) -> bool:
 
 def _import_from(file: File, module: File) -> Optional[cst.ImportFrom]:
     """Return the statement by which `file` imports names from `module`."""
-    lines = (node for node in file.parents if isinstance(node, cst.ImportFrom) and not isinstance(node.names, cst.ImportStar))
-    return next((node for node in lines if node.module and f".{module.name}".endswith(f".{syntax.code(node.module)}")), None)
+    lines = (
+        node for node in file.parents if isinstance(node, cst.ImportFrom) and not isinstance(node.names, cst.ImportStar)
+    )
+    return next(
+        (node for node in lines if node.module and f".{module.name}".endswith(f".{syntax.code(node.module)}")), None
+    )
 
 
 def _is_plain_call(frame: Frame) -> bool:
     caller = frame.caller
-    return bool(caller and isinstance(frame.call, cst.Call) and not frame.is_callback and statement_of(caller.file, frame.call))
+    return bool(
+        caller and isinstance(frame.call, cst.Call) and not frame.is_callback and statement_of(caller.file, frame.call)
+    )
 
 
 def _fields(returns: List[cst.Return]) -> List[str]:
@@ -96,18 +119,24 @@ def _move_out_of_class(edits: Edits, file: File, method: cst.FunctionDef, name: 
     edits.replace_statement(file, method, moved)
 
 
-def _replace_call(edits: Edits, frame: Frame, name: str, noun: str, fields: List[str], taken: List[str], has_owner: bool) -> None:
+def _replace_call(
+    edits: Edits, frame: Frame, name: str, noun: str, fields: List[str], taken: List[str], has_owner: bool
+) -> None:
     caller, call = frame.caller, frame.call
     assert caller and call
     statement = caller.node
     target = statement.targets[0].target if isinstance(statement, cst.Assign) and statement.value is call else None
-    wanted = f"{target.value}_model" if isinstance(target, cst.Name) else noun if noun != frame.name else f"{noun}_model"
+    wanted = (
+        f"{target.value}_model" if isinstance(target, cst.Name) else noun if noun != frame.name else f"{noun}_model"
+    )
     holder = syntax.unused_name(wanted, {*names_in_scope(caller.file, call), *taken})
     taken.append(holder)
 
     def replaced(updated: cst.Call) -> syntax.Expression:
         if frame.receiver:
-            made = updated.with_changes(func=cst.Name(name), args=[*([cst.Arg(updated.func.value)] if has_owner else []), *updated.args])  # type: ignore[attr-defined]
+            made = updated.with_changes(
+                func=cst.Name(name), args=[*([cst.Arg(updated.func.value)] if has_owner else []), *updated.args]
+            )  # type: ignore[attr-defined]
         else:
             module = syntax.code(updated.func).rpartition(".")[0]
             made = updated.with_changes(func=syntax.expression(f"{module}.{name}".lstrip(".")))
@@ -130,4 +159,6 @@ def _as_class(function: cst.FunctionDef, name: str) -> cst.ClassDef:
         leading_lines=[cst.EmptyLine(indent=False)] if docstring else [],
         returns=None,
     )
-    return cst.ClassDef(cst.Name(name), cst.IndentedBlock([*docstring, constructor]), leading_lines=function.leading_lines)
+    return cst.ClassDef(
+        cst.Name(name), cst.IndentedBlock([*docstring, constructor]), leading_lines=function.leading_lines
+    )

@@ -41,12 +41,21 @@ class Edits:
         if isinstance(original, (cst.SimpleStatementLine, cst.SimpleStatementSuite)):
             if not any(small in self._statements or small in self._before for small in original.body):
                 return updated
-            smalls = [cst.SimpleStatementLine([small.with_changes(semicolon=cst.MaybeSentinel.DEFAULT)]) for small in updated.body]
+            smalls = [
+                cst.SimpleStatementLine([small.with_changes(semicolon=cst.MaybeSentinel.DEFAULT)])
+                for small in updated.body
+            ]
             smalls[0] = smalls[0].with_changes(leading_lines=getattr(updated, "leading_lines", ()))
             smalls[-1] = smalls[-1].with_changes(trailing_whitespace=updated.trailing_whitespace)
             lines = [line for old, new in zip(original.body, smalls) for line in self._lines(old, new)]
-            return cst.IndentedBlock(lines) if isinstance(original, cst.SimpleStatementSuite) else cst.FlattenSentinel(lines)
-        if isinstance(original, cst.BaseCompoundStatement) and (original in self._statements or original in self._before):
+            return (
+                cst.IndentedBlock(lines)
+                if isinstance(original, cst.SimpleStatementSuite)
+                else cst.FlattenSentinel(lines)
+            )
+        if isinstance(original, cst.BaseCompoundStatement) and (
+            original in self._statements or original in self._before
+        ):
             return cst.FlattenSentinel(self._lines(original, updated))
         return updated
 
@@ -56,7 +65,10 @@ class Edits:
         if not lines or lines[0] is line:
             return lines
         gap = [cst.EmptyLine(indent=False)] * 2 if isinstance(line, cst.ClassDef) else []
-        others = [other.with_changes(leading_lines=gap) if other.leading_lines is line.leading_lines else other for other in lines[1:]]
+        others = [
+            other.with_changes(leading_lines=gap) if other.leading_lines is line.leading_lines else other
+            for other in lines[1:]
+        ]
         return [lines[0].with_changes(leading_lines=line.leading_lines), *others]
 
 
@@ -66,7 +78,9 @@ def statement_of(file: File, node: cst.CSTNode) -> Optional[cst.CSTNode]:
     for outer in file.ancestors(node):
         if isinstance(outer, (cst.Lambda, cst.IfExp, cst.BooleanOperation, cst.While)):
             return None
-        if isinstance(outer, syntax.COMPREHENSIONS) and not (inner is outer.for_in and file.contains(outer.for_in.iter, node)):
+        if isinstance(outer, syntax.COMPREHENSIONS) and not (
+            inner is outer.for_in and file.contains(outer.for_in.iter, node)
+        ):
             return None
         if isinstance(outer, (cst.BaseSmallStatement, cst.BaseCompoundStatement)):
             return None if isinstance(file.parents[outer], cst.If) else outer

@@ -22,7 +22,11 @@ def split_parallel_assignments(analysis: Analysis) -> Edits:
     edits = Edits()
     for statement in analysis.statements():
         node = statement.node
-        if isinstance(node, cst.Assign) and len(node.targets) == 1 and _are_parallel(node.targets[0].target, node.value):
+        if (
+            isinstance(node, cst.Assign)
+            and len(node.targets) == 1
+            and _are_parallel(node.targets[0].target, node.value)
+        ):
             if nodes_in(statement.values[node.value]):
                 edits.replace_statement(statement.file, node, split)
     return edits
@@ -35,7 +39,9 @@ def _on_its_own(value: syntax.Expression) -> syntax.Expression:
 def _are_parallel(targets: cst.CSTNode, values: cst.CSTNode) -> bool:
     if not isinstance(targets, cst.Tuple) or not isinstance(values, cst.Tuple):
         return False
-    if len(targets.elements) != len(values.elements) or any(isinstance(part, cst.StarredElement) for part in (*targets.elements, *values.elements)):
+    if len(targets.elements) != len(values.elements) or any(
+        isinstance(part, cst.StarredElement) for part in (*targets.elements, *values.elements)
+    ):
         return False
     assigned = [syntax.code(element.value) for element in targets.elements]
     return not any(
@@ -77,7 +83,9 @@ def look_up_names(analysis: Analysis) -> Edits:
         made = _node_named(analysis, statement, name)
         definitions = made.statement.definitions.values() if made else ()
         for cell in [definition.cell for definition in definitions if made in definition.value and definition.target]:
-            is_variable_of_method = getattr(cell.owner, "receiver", None) and not Place(statement.frame).sees(cell.owner)  # type: ignore[arg-type]
+            is_variable_of_method = getattr(cell.owner, "receiver", None) and not Place(statement.frame).sees(
+                cell.owner
+            )  # type: ignore[arg-type]
             path = None if is_variable_of_method else paths.to_cell(Place(statement.frame), cell)
             if path:
                 edits.replace(statement.file, expression, lambda _, path=path: syntax.expression(path))  # type: ignore[misc]

@@ -26,7 +26,9 @@ def name_expressions(wanted: Dict[Tuple[File, cst.CSTNode], NewName]) -> bool:
         if is_shared and (scope, syntax.code(node)) in shared:
             edits.replace(file, node, lambda _, name=shared[scope, syntax.code(node)]: cst.Name(name))  # type: ignore[misc]
         elif statement:
-            name = syntax.unused_name(name, names_in_scope(file, node) | {other for owner, other in given if owner is scope})
+            name = syntax.unused_name(
+                name, names_in_scope(file, node) | {other for owner, other in given if owner is scope}
+            )
             given.add((scope, name))
             shared.update({(scope, syntax.code(node)): name} if is_shared else {})
 
@@ -40,5 +42,7 @@ def name_expressions(wanted: Dict[Tuple[File, cst.CSTNode], NewName]) -> bool:
 
 
 def _outermost_statement(file: File, node: cst.CSTNode) -> cst.CSTNode:
-    inner = next(outer for outer in file.ancestors(node) if isinstance(outer, (cst.BaseSmallStatement, *syntax.CONTROL)))
+    inner = next(
+        outer for outer in file.ancestors(node) if isinstance(outer, (cst.BaseSmallStatement, *syntax.CONTROL))
+    )
     return next(iter(file.control_around(inner)), inner)

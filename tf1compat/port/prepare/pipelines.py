@@ -29,7 +29,9 @@ def extract_example_readers(analysis: Analysis) -> Edits:
         call, statement = node.expression, node.statement
         if not roles.BATCHERS.fullmatch(node.name) or not isinstance(call, cst.Call) or not call.args:
             continue
-        tensors = next((given.value for given in call.args if syntax.code(given).startswith("tensors")), call.args[0].value)
+        tensors = next(
+            (given.value for given in call.args if syntax.code(given).startswith("tensors")), call.args[0].value
+        )
         moved = _statements_behind(statement, tensors, lambda made: made.role is not Role.SHAPE)
         if not nodes_in(statement.values[tensors]) and isinstance(tensors, cst.Name):
             continue
@@ -88,11 +90,21 @@ def _as_function_of_inputs(statement: Statement, dataset: cst.CSTNode) -> "Edits
     edits, name = Edits(), syntax.unused_name("make_dataset", names_in_scope(statement.file, dataset))
     for node, parameter in replaced.items():
         edits.replace(statement.file, node, lambda _, parameter=parameter: cst.Name(parameter))  # type: ignore[misc]
-    _extract(edits, statement, dataset, moved, name, inputs, lambda: cst.parse_expression(f"tf.data.FedDataset({', '.join([name, *inputs])})"))
+    _extract(
+        edits,
+        statement,
+        dataset,
+        moved,
+        name,
+        inputs,
+        lambda: cst.parse_expression(f"tf.data.FedDataset({', '.join([name, *inputs])})"),
+    )
     return edits
 
 
-def _statements_behind(statement: Statement, expression: cst.CSTNode, belongs: Callable[[Node], bool]) -> List[cst.CSTNode]:
+def _statements_behind(
+    statement: Statement, expression: cst.CSTNode, belongs: Callable[[Node], bool]
+) -> List[cst.CSTNode]:
     """Return the statements of the same function that make the nodes in `expression` for which `belongs` holds."""
     file, frame = statement.file, statement.frame
     found: Set[Statement] = set()
@@ -101,7 +113,9 @@ def _statements_behind(statement: Statement, expression: cst.CSTNode, belongs: C
         read = pending.pop()
         for definition in (*read.definitions, *read.contents):
             other = definition.statement
-            holds = any(map(belongs, nodes_in(definition.value))) or bool(other.callees and any(belongs(made) for inner in other.subtree() for made in inner.nodes.values()))
+            holds = any(map(belongs, nodes_in(definition.value))) or bool(
+                other.callees and any(belongs(made) for inner in other.subtree() for made in inner.nodes.values())
+            )
             if other.frame is frame and other not in found and other is not statement and holds:
                 found.add(other)
                 pending += other.reads.values()
@@ -148,7 +162,12 @@ def return_datasets(analysis: Analysis) -> Edits:
         statement, frame = node.statement, node.statement.frame
         is_for_estimator = any(each.frame in analysis.input_functions for each in (statement, *frame.callers()))
         iterator = next((part for part in node.inputs if part.name == "Dataset.make_one_shot_iterator"), None)
-        if node.name != "Iterator.get_next" or not is_for_estimator or not iterator or iterator.statement.frame is not frame:
+        if (
+            node.name != "Iterator.get_next"
+            or not is_for_estimator
+            or not iterator
+            or iterator.statement.frame is not frame
+        ):
             continue
         if getattr(statement.node, "value", statement.node) is not node.expression:
             continue

@@ -26,7 +26,11 @@ def build_lazy_properties(analysis: Analysis) -> Edits:
         if not lazy or len(built) < len(lazy):
             continue
         for name, method in lazy.items():
-            edits.replace(frame.file, method, lambda updated, name=name: updated.with_changes(name=cst.Name(f"build_{name}"), decorators=()))  # type: ignore[misc]
+            edits.replace(
+                frame.file,
+                method,
+                lambda updated, name=name: updated.with_changes(name=cst.Name(f"build_{name}"), decorators=()),
+            )  # type: ignore[misc]
         for statement, names in due.items():
             edits.replace_statement(frame.file, statement, lambda line, names=names: _with_builds(line, names))  # type: ignore[misc]
     return edits

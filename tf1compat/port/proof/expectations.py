@@ -13,9 +13,17 @@ from tf1compat.recording.stored_run import RecordedStep, Recording
 
 #: How many steps with the same line and variables are compared in full.
 _MOST_CHECKS = 6
+#: Past this size the file is mostly trained weights, which take long to compress and hardly shrink.
+_BYTES_TO_COMPRESS = 16 * 2**20
 
 
-def write_expectations(path: Path, recording: Recording, races: Sequence[Sequence[list]], runs: Sequence[PortedRun], about: Mapping[str, object]) -> None:
+def write_expectations(
+    path: Path,
+    recording: Recording,
+    races: Sequence[Sequence[list]],
+    runs: Sequence[PortedRun],
+    about: Mapping[str, object],
+) -> None:
     """Write the file that `check.expected` describes."""
     arrays: Dict[str, np.ndarray] = {}
     checks: Counter[str] = collections.Counter()
@@ -42,7 +50,10 @@ def write_expectations(path: Path, recording: Recording, races: Sequence[Sequenc
             }
         )
     described = {key: recording.about[key] for key in ("seed", "seeds", "complete")}
-    np.savez_compressed(path, plan=json.dumps({**about, **described, "steps": steps}), **arrays)  # type: ignore[arg-type]
+    is_large = sum(array.nbytes for array in arrays.values()) > _BYTES_TO_COMPRESS
+    (np.savez if is_large else np.savez_compressed)(
+        path, plan=json.dumps({**about, **described, "steps": steps}), **arrays
+    )  # type: ignore[arg-type]
 
 
 def _callers(step: RecordedStep, runs: Sequence[PortedRun]) -> Dict[str, Optional[List[int]]]:

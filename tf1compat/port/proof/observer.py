@@ -20,7 +20,7 @@ from tf1compat.recording.recorder.watcher import Step
 
 #: The steps of one signature, counted from 1, whose variables and gradients are stored.
 _IN_FULL = (1, 2, 3, 16, 128, 1024)
-#: Past this size, a recording keeps little more than the first two steps of each signature.
+#: Past this size, a recording keeps little more than the first steps of each signature.
 _BYTES = 32 * 2**20
 _SMALL_RESULT = 2**16
 #: How long the program may go on after its first step.
@@ -36,7 +36,11 @@ class _SparseRecorder(Recorder):
         self._races_by_plan: Dict[StepPlan, Races] = {}
 
     def _stores_variables(self, occurrence: int, size: int) -> bool:
-        return occurrence <= 2 or (occurrence in _IN_FULL and self._size + 3 * size < _BYTES)
+        return (
+            occurrence == 1
+            or (occurrence == 2 and size < _BYTES)
+            or (occurrence in _IN_FULL and self._size + 3 * size < _BYTES)
+        )
 
     def _write(self, step: Step, entries: List[Entry], in_full: bool, error: Optional[str]) -> None:
         if not in_full and self._size > _BYTES:
@@ -58,13 +62,17 @@ class _SparseRecorder(Recorder):
 
 def main(task_text: str) -> int:
     task = json.loads(task_text)
-    settings = Settings(**{key: tuple(value) if isinstance(value, list) else value for key, value in task["settings"].items()})
+    settings = Settings(
+        **{key: tuple(value) if isinstance(value, list) else value for key, value in task["settings"].items()}
+    )
     output, steps = task["request"]
     try:
         with _SparseRecorder(Request(output, steps, stop=True)) as recorder:
             if running.run_watched(Program(**task["program"]), settings, recorder, recorder.about):
                 return SCRIPT_FAILED
-            Path(output).with_suffix(FACTS).write_text(json.dumps({"ragged": list(filter(None, ragged.places)), "races": recorder.races}), "utf-8")
+            Path(output).with_suffix(FACTS).write_text(
+                json.dumps({"ragged": list(filter(None, ragged.places)), "races": recorder.races}), "utf-8"
+            )
             return recorder.finish(0) if recorder.has_steps else NOTHING_RAN
     except Tf1compatError as error:
         print(error, file=sys.stderr)

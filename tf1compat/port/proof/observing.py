@@ -33,7 +33,13 @@ def observe(program: Program, settings: Settings, folder: Path, recording: Path,
     """Run the old program in `folder`, until it ends or enough has been seen."""
     task = json.dumps({"program": vars(program), "settings": vars(settings), "request": [str(recording), most_steps]})
     finished = subprocess.run(
-        [sys.executable, "-B", "-c", f"import sys, {__package__}.observer as task; sys.exit(task.main(sys.argv[1]))", task],
+        [
+            sys.executable,
+            "-B",
+            "-c",
+            f"import sys, {__package__}.observer as task; sys.exit(task.main(sys.argv[1]))",
+            task,
+        ],
         cwd=folder,
         env=dict(plain_environment(), PYTHONHASHSEED="0", MPLBACKEND="agg"),
         stdin=subprocess.DEVNULL,

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Dict, Iterable, NamedTuple, Set
 
 #: The modules in an order in which each needs only earlier ones while it is imported.
-_MODULES = """steps variables scopes initializers ops losses metrics layers slim rnn distributions optimizers summaries
+_MODULES = """steps variables scopes initializers ops losses metrics layers slim nets rnn distributions optimizers summaries
     checkpoints monitors data queues columns text estimators keras_2 flags mnist"""
 _HEADER = '"""What this program needs of TensorFlow 1 that TensorFlow 2 and Keras 3 lack, or compute otherwise."""\n'
 
@@ -56,7 +56,9 @@ def support_module(used: Iterable[str]) -> str:
             needed.add(name)
             pending += definitions[name].mentions
     chosen = [definition for name, definition in definitions.items() if name in needed]
-    imports = sorted({part.text for part in chosen if part.is_import}, key=lambda line: (_is_library(line), line[0] == "f", line))
+    imports = sorted(
+        {part.text for part in chosen if part.is_import}, key=lambda line: (_is_library(line), line[0] == "f", line)
+    )
     libraries = [line for line in imports if _is_library(line)]
     imports = [*imports[: -len(libraries) or None], *([""] if len(libraries) < len(imports) else []), *libraries]
     return (

@@ -47,7 +47,10 @@ class Collections:
         names = self._holders.get(call, [])
         if names is None or (self.tracks and "support.current_model()" not in names):
             names = ["support.tracked_so_far()"]
-        return [syntax.expression(self.context.refer(name[:-2]) + "()" if name.startswith("support.") else name) for name in names]
+        return [
+            syntax.expression(self.context.refer(name[:-2]) + "()" if name.startswith("support.") else name)
+            for name in names
+        ]
 
     def variables(self, call: OldCall, function: str, collection: Optional[Expression] = None) -> Expression:
         """Return a call of the support module's `function`, which picks variables from their holders."""
@@ -75,13 +78,21 @@ class Collections:
             and (state.is_lasting(node) or state.is_applied_layer(node) or node.name.endswith("global_step"))
         ]
         shared = [_GLOBAL_STEP] if any(node.name.endswith("global_step") for node in made) else []
-        owners = list(dict.fromkeys(self._in_split_function(node.statement) for node in made if not node.name.endswith("global_step")))
+        owners = list(
+            dict.fromkeys(
+                self._in_split_function(node.statement) for node in made if not node.name.endswith("global_step")
+            )
+        )
         names = [self._names(Place(statement.frame), owner) for owner in owners]
         if None in names or not context.stages.is_visible(statement.frame):
             return None
         found = list(dict.fromkeys(name for each in names for name in each or ()))
         receivers = {owner.frame.receiver for owner in owners}
-        if len(found) == 1 and not shared and all(each and context.definitions.becomes_block(each) for each in receivers):
+        if (
+            len(found) == 1
+            and not shared
+            and all(each and context.definitions.becomes_block(each) for each in receivers)
+        ):
             self._blocks.add(asker.expression)
         return shared + found
 
@@ -93,11 +104,19 @@ class Collections:
         """Return what holds the variables that `owner` makes, or None if `place` cannot always name it."""
         context, frame, paths = self.context, owner.frame, self.context.plan.paths
         is_kept = context.erasure.keeps(owner.node) and owner.node not in context.stages.moved
-        kept = [str(cell.key) for cell in owner.definitions if cell.owner is frame and isinstance(cell.key, str) and is_kept]
-        is_attribute = any(isinstance(cell.owner, Object) and cell.owner is frame.receiver for cell in owner.definitions)
+        kept = [
+            str(cell.key) for cell in owner.definitions if cell.owner is frame and isinstance(cell.key, str) and is_kept
+        ]
+        is_attribute = any(
+            isinstance(cell.owner, Object) and cell.owner is frame.receiver for cell in owner.definitions
+        )
         if frame.receiver:
             made_in = frame.receiver.statement
-            is_certain = frame.receiver is place.frame.receiver or not context.stages.building_control(made_in) or _is_plain(context, made_in)
+            is_certain = (
+                frame.receiver is place.frame.receiver
+                or not context.stages.building_control(made_in)
+                or _is_plain(context, made_in)
+            )
             if not is_certain or (is_kept and not is_attribute and not kept):
                 return None
             for variable in () if is_attribute else kept:
@@ -127,4 +146,4 @@ def saves_everything(saver: Node) -> bool:
     given = saver.arguments.get("var_list", NOTHING)
     listed = nodes_in(given)
     is_whole = len(given) == 1 and any(node.name == "global_variables" and not node.arguments for node in listed)
-    return not listed and known(given) is None and len(given) < 2 and "unknown" not in given or is_whole
+    return (not listed and known(given) is None and len(given) < 2 and "unknown" not in given) or is_whole

@@ -99,7 +99,12 @@ class Context:
     def new_local(self, file: File, wanted: str) -> str:
         freed = {layer.node.name.value for layer in self.layers.classes.values() if layer and not layer.is_method}
         cells = [cell for frame in self.plan.analysis.frames if frame.file is file for cell in frame.cells.values()]
-        if all(only_ops(known.value) and known.statement.node in self.stages.moved for cell in cells if cell.key == wanted for known in cell.definitions):
+        if all(
+            only_ops(known.value) and known.statement.node in self.stages.moved
+            for cell in cells
+            if cell.key == wanted
+            for known in cell.definitions
+        ):
             freed.update(cell.key for cell in cells if cell.key == wanted)
         name = syntax.unused_name(wanted, (_bound_names(file) - freed) | self._new_names[file])
         self._new_names[file].add(name)

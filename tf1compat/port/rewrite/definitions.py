@@ -370,7 +370,9 @@ class Definitions:
         call, setup = with_reassigned(call), with_reassigned(setup) if builds else setup
         later = "".join(map(syntax.code, call + (setup if builds else [])))
         kept = [
-            syntax.statement(f"{attributes[name]} = {name}") for name in given if re.search(re.escape(attributes[name]) + r"\b", later)
+            syntax.statement(f"{attributes[name]} = {name}")
+            for name in given
+            if re.search(re.escape(attributes[name]) + r"\b", later)
         ]
         plain = Renderer(context.rules, Layout(), set())
         scope = ""

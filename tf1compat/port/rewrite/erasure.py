@@ -81,7 +81,9 @@ class Erasure:
         parts = [part for part in value if not (isinstance(part, Constant) and part.value is None)]
         if not in_step and self.stages.computed.intersection(parts):
             # A constant that a loop or a branch replaces by a step's tensor, such as an RNN's first state.
-            parts = [part for part in parts if getattr(part, "role", None) is not Role.TENSOR or part in self.stages.computed]
+            parts = [
+                part for part in parts if getattr(part, "role", None) is not Role.TENSOR or part in self.stages.computed
+            ]
         return bool(parts) and all(self._is_erased_part(part, in_step, seen) for part in parts)
 
     def _is_erased_part(self, part: object, in_step: bool, seen: Set[Object]) -> bool:
@@ -181,15 +183,27 @@ class Erasure:
         scope = statement.scopes[-1].statement if statement.scopes else None
         if scope is None or scope.frame is not statement.frame:
             return True
-        inside = [other for other in statement.frame.statements.values() if any(level.statement is scope for level in other.scopes)]
+        inside = [
+            other
+            for other in statement.frame.statements.values()
+            if any(level.statement is scope for level in other.scopes)
+        ]
         return any(
-            any(map(self.stages.is_visible, other.callees.values())) or (other.node not in self.stages.moved and any(made.role is Role.VARIABLE for made in other.nodes.values()))
+            any(map(self.stages.is_visible, other.callees.values()))
+            or (
+                other.node not in self.stages.moved and any(made.role is Role.VARIABLE for made in other.nodes.values())
+            )
             for other in inside
         )
 
     def _returns_only_handles(self, function: cst.FunctionDef) -> bool:
         frames = [frame for frame in self.plan.analysis.frames if frame.node is function]
-        results = [known.value for frame in frames for known in frame.cell(RESULT).definitions if frame.caller or nodes_in(known.value)]
+        results = [
+            known.value
+            for frame in frames
+            for known in frame.cell(RESULT).definitions
+            if frame.caller or nodes_in(known.value)
+        ]
         is_called_by_step = any(frame.caller and not self.stages.is_visible(frame) for frame in frames)
         is_of_step = any(self.stages.is_computed(frozenset([frame.receiver])) for frame in frames if frame.receiver)
         return bool(results) and all(map(self.is_erased, results)) and not is_called_by_step and not is_of_step
@@ -207,7 +221,11 @@ class Erasure:
 
     def _is_global(self, read: Read) -> bool:
         """Return whether a function that steps call takes a plain value from its module."""
-        return not self.stages.carries(read.value) and not of_type(read.value, Function) and all(getattr(known.cell.owner, "is_module", False) for known in read.definitions)
+        return (
+            not self.stages.carries(read.value)
+            and not of_type(read.value, Function)
+            and all(getattr(known.cell.owner, "is_module", False) for known in read.definitions)
+        )
 
     def _happens_in_setup(self, read: Read, writer: Statement) -> bool:
         reader = self.stages.outermost(read.statement)
@@ -216,10 +234,9 @@ class Erasure:
         if any(reader.file.contains(run.fetches, read.node) for run in reader.runs.values()):
             return any(step.site is reader and not step.place for step in self.plan.steps)
         if reader.node in self.stages.moved and reader is not writer:
-            return read.statement is not reader and self._is_global(read) or read in self.plan.uses.of(reader).captured
+            return (read.statement is not reader and self._is_global(read)) or read in self.plan.uses.of(
+                reader
+            ).captured
         if isinstance(reader.node, syntax.CONTROL):
             return True
         return reader is not writer and self.keeps(reader.node)
-
-
-

@@ -70,7 +70,9 @@ class Hoisting:
             if state.is_lasting(node)
         }
         #: The tensors and datasets that those calls are given.
-        self.feed_stored = {node for node in initial_values(made) if node.role in (Role.TENSOR, Role.RANDOM, Role.DATASET)}
+        self.feed_stored = {
+            node for node in initial_values(made) if node.role in (Role.TENSOR, Role.RANDOM, Role.DATASET)
+        }
 
     def _find_stored(self, statement: Statement) -> None:
         for site in state.sites_of(self.context.stages, statement):

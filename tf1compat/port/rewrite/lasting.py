@@ -155,7 +155,11 @@ class Lasting:
         renamed: Dict[str, Optional[str]] = {"use_locking": None, "name": None}
         if self._has_changing_rate(call):
             renamed["learning_rate"] = None
-        uses = [made for made in self.context.plan.analysis.nodes if made.name.endswith(("minimize", "apply_gradients")) and node in made.inputs]
+        uses = [
+            made
+            for made in self.context.plan.analysis.nodes
+            if made.name.endswith(("minimize", "apply_gradients")) and node in made.inputs
+        ]
         is_stock = (
             node.name in _KERAS_OPTIMIZERS
             and len(uses) < 2
@@ -184,7 +188,9 @@ class Lasting:
             dropped = dict.fromkeys(("collections", "use_resource", "expected_shape", "validate_shape"))
             made = call.rebuilt(context.refer("tf.Variable"), dropped, 2)
             if known(node.arguments.get("name", frozenset())) == "global_step" and not node.statement.scopes:
-                if any(other.name.endswith("_global_step") or other.is_monitor for other in context.plan.analysis.nodes):
+                if any(
+                    other.name.endswith("_global_step") or other.is_monitor for other in context.plan.analysis.nodes
+                ):
                     made = context.call("support.as_global_step", made)
             return context.call("support.in_collections", made, call["collections"]) if "collections" in call else made
         initializer = nodes_in(node.arguments.get("initializer", frozenset()))

@@ -8,6 +8,7 @@ import libcst as cst
 from tf1compat.port import syntax
 from tf1compat.port.analysis.interpreter import Analysis, analyse
 from tf1compat.port.files import File, Files
+from tf1compat.port.plan import state
 from tf1compat.port.plan.steps import Step
 from tf1compat.port.plan.whole import Hints, ProgramPlan, Revise
 from tf1compat.port.prepare import classes, names
@@ -21,7 +22,7 @@ from tf1compat.port.rewrite.hoisting import Hoisting
 from tf1compat.port.rewrite.lasting import Lasting
 from tf1compat.port.rewrite.renderer import Layout, Renderer
 from tf1compat.port.rewrite.rules import PortRules
-from tf1compat.port.rewrite.steps import Steps
+from tf1compat.port.rewrite.steps import Steps, is_unused
 
 #: No real program has come near this. Past it, the plan is taken to go round in a circle.
 _MOST_REVISIONS = 300
@@ -46,7 +47,10 @@ class Rewritten(NamedTuple):
     runs: List[PortedRun]
 
 
-def rewrite(sources: Mapping[Path, bytes], scripts: Sequence[Path], search_path: Sequence[Path]) -> Rewritten:
+def rewrite(
+    sources: Mapping[Path, bytes], scripts: Sequence[Path], search_path: Sequence[Path], is_float64: bool = False
+) -> Rewritten:
+    """Port the programs that begin at `scripts`. `is_float64` says that the old program's weights were."""
     files, hints = Files(sources, search_path), Hints()
     analysis: Optional[Analysis] = None
     for _ in range(_MOST_REVISIONS):
@@ -57,7 +61,7 @@ def rewrite(sources: Mapping[Path, bytes], scripts: Sequence[Path], search_path:
             continue
         hints.is_simplified = True
         try:
-            return _written(ProgramPlan(analysis, hints))
+            return _written(ProgramPlan(analysis, hints), scripts if is_float64 else ())
         except Revise:
             if _change_source(analysis, hints):
                 hints, analysis = Hints(), None
@@ -78,18 +82,20 @@ def _change_source(analysis: Analysis, hints: Hints) -> bool:
     return changed
 
 
-def _written(plan: ProgramPlan) -> Rewritten:
+def _written(plan: ProgramPlan, float64_scripts: Sequence[Path]) -> Rewritten:
     context = Context(plan)
     context.rules = PortRules(context)
     context.erasure = Erasure(plan)
     context.lasting = Lasting(context)
     context.definitions = Definitions(context)
     context.hoisting = Hoisting(context)
-    context.render_in_setup = lambda node: Renderer(context.rules, Layout(in_step=False, erases=True), set()).render(node)
+    context.render_in_setup = lambda node: Renderer(context.rules, Layout(in_step=False, erases=True), set()).render(
+        node
+    )
     steps = Steps(context)
     context.collections = Collections(context)
     steps.write()
-    written = {file.path: _module(context, file) for file in context.files}
+    written = {file.path: _module(context, file, file.path in float64_scripts) for file in context.files}
     used = {name.rpartition(".")[2] for names in context.support.values() for name in names}
     for folder in plan.analysis.script_folders if used else ():
         written[folder / f"{SUPPORT}.py"] = bundle.support_module(used).encode()
@@ -103,28 +109,46 @@ def _ported_run(steps: Steps, step: Step) -> PortedRun:
     lines = file.lines(step.run.call if isinstance(step.site.node, syntax.CONTROL) else step.site.node)
     if not step.place or step.only_reads_variables:
         return PortedRun(file.path, lines, "to_numpy", None)
-    return PortedRun(file.path, lines, steps.names[step], steps.kept_fetches(step))
+    return PortedRun(file.path, lines, steps.names[step], [] if is_unused(step) else steps.kept_fetches(step))
 
 
-def _module(context: Context, file: File) -> bytes:
+def _module(context: Context, file: File, is_float64: bool) -> bytes:
     context.file = file
     renderer = Renderer(context.rules, context.definitions.setup_layout(file.tree), context.claimed)
     lines = renderer.block(file.tree)
     footer = list(file.tree.footer)
-    if len(lines) > 1 and syntax.code(lines[-1]).split()[-1] == "pass" and isinstance(lines[-1], cst.SimpleStatementLine):
+    if (
+        len(lines) > 1
+        and syntax.code(lines[-1]).split()[-1] == "pass"
+        and isinstance(lines[-1], cst.SimpleStatementLine)
+    ):
         footer[:0] = lines.pop().leading_lines  # type: ignore[attr-defined]
+    if is_float64 and any(map(state.is_applied_layer, context.plan.analysis.nodes)):
+        # The old layers took the dtype of their input.
+        setting = syntax.statement("{call}", call=context.call("keras.config.set_floatx", syntax.string("float64")))
+        lines.insert(syntax.end_of_imports(lines, _place_for_imports(lines)), setting)
     used = {name.value for line in lines for name in syntax.free_names(line)}
     smalls = [small for line in lines if isinstance(line, cst.SimpleStatementLine) for small in line.body]
-    present = {name for small in smalls if isinstance(small, (cst.Import, cst.ImportFrom)) for name in syntax.assigned_names(small)}
+    present = {
+        name
+        for small in smalls
+        if isinstance(small, (cst.Import, cst.ImportFrom))
+        for name in syntax.assigned_names(small)
+    }
     wanted = context.imports[file] | ({"import tensorflow as tf"} if "tf" in used else set())
-    imports = sorted((line for line in wanted if line.split()[-1] in used - present), key=lambda line: (line.startswith("from"), line))
+    imports = sorted(
+        (line for line in wanted if line.split()[-1] in used - present),
+        key=lambda line: (line.startswith("from"), line),
+    )
     support = sorted(name for name in context.support[file] if "." not in name and name in used)
     own = [f"import {SUPPORT}"] if SUPPORT in used else []
     own += [_import_of(support)] if support else []
     position = _place_for_imports(lines)
     end = syntax.end_of_imports(lines, position)
     names = {*support, SUPPORT, *(line.split()[-1] for line in imports)}
-    first_use = next((index for index, line in enumerate(lines) if any(name.value in names for name in syntax.free_names(line))), end)
+    first_use = next(
+        (index for index, line in enumerate(lines) if any(name.value in names for name in syntax.free_names(line))), end
+    )
     position, end = min(position, first_use), min(end, first_use)
     lines[end:end] = map(cst.parse_statement, own)
     lines[position:position] = map(cst.parse_statement, imports)
@@ -133,7 +157,9 @@ def _module(context: Context, file: File) -> bytes:
 
 def _import_of(names: List[str]) -> str:
     line = f"from {SUPPORT} import {', '.join(names)}"
-    return line if len(line) <= 100 else f"from {SUPPORT} import (\n" + "".join(f"    {name},\n" for name in names) + ")"
+    return (
+        line if len(line) <= 100 else f"from {SUPPORT} import (\n" + "".join(f"    {name},\n" for name in names) + ")"
+    )
 
 
 def _place_for_imports(lines: List[cst.BaseStatement]) -> int:

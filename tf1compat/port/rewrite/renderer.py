@@ -246,7 +246,12 @@ class Renderer:
         if isinstance(orelse, cst.If):
             return new.with_changes(orelse=further and further.with_changes(leading_lines=orelse.leading_lines))
         if isinstance(node, cst.If) and not blocks[node.body]:
-            return new.with_changes(test=tidying.negated(new.test), body=clause(orelse).body, orelse=None, whitespace_before_test=cst.SimpleWhitespace(" "))
+            return new.with_changes(
+                test=tidying.negated(new.test),
+                body=clause(orelse).body,
+                orelse=None,
+                whitespace_before_test=cst.SimpleWhitespace(" "),
+            )
         return new.with_changes(orelse=clause(orelse) if blocks[orelse.body] else None) if orelse else new
 
 

@@ -162,7 +162,10 @@ class Routine:
         for read in filter(self.varies, needs.changing):
             self._pass(layout, statement, needs, read.node)
         for read in needs.captured:
-            is_replaced = any(isinstance(outer, syntax.Expression) and outer in layout.replacements for outer in statement.file.ancestors(read.node))
+            is_replaced = any(
+                isinstance(outer, syntax.Expression) and outer in layout.replacements
+                for outer in statement.file.ancestors(read.node)
+            )
             if not is_replaced and not self.context.layers.is_read_by_setup(read):
                 self._capture(layout, statement, needs, read)
         for replayed in needs.replayed:
@@ -205,18 +208,23 @@ class Routine:
             *(made for made in statement.nodes if statement.nodes[made] in self.context.stages.computed),
         }
         for outer in statement.file.ancestors(node):
-            if isinstance(
-                outer,
-                (
-                    cst.BaseSmallStatement,
-                    cst.BaseStatement,
-                    cst.List,
-                    cst.Tuple,
-                    cst.Dict,
-                    cst.Lambda,
-                    *syntax.COMPREHENSIONS,
-                ),
-            ) or not inside.isdisjoint(syntax.walk(outer)) or getattr(outer, "test", None) is node or outer in statement.runs:
+            if (
+                isinstance(
+                    outer,
+                    (
+                        cst.BaseSmallStatement,
+                        cst.BaseStatement,
+                        cst.List,
+                        cst.Tuple,
+                        cst.Dict,
+                        cst.Lambda,
+                        *syntax.COMPREHENSIONS,
+                    ),
+                )
+                or not inside.isdisjoint(syntax.walk(outer))
+                or getattr(outer, "test", None) is node
+                or outer in statement.runs
+            ):
                 break
             node = outer if isinstance(outer, syntax.Expression) else node
         if node not in layout.replacements:

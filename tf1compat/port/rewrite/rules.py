@@ -51,9 +51,18 @@ class PortRules(Rules):
             and self._is_direct(node)
         ):
             return self._reference(node)
-        is_choice = isinstance(node, cst.IfExp) and any(each.node in context.erasure.tested for each in self.facts.statements[node])
-        is_mark = isinstance(node, (cst.Name, cst.Attribute)) and (node in context.erasure.marks or any(is_tested(each, node) for each in self.facts.statements[node]))
-        if isinstance(node, syntax.Expression) and not is_choice and not (is_mark and not self.facts.holds_only(node, Role.SESSION)) and not self._has_effect(node):
+        is_choice = isinstance(node, cst.IfExp) and any(
+            each.node in context.erasure.tested for each in self.facts.statements[node]
+        )
+        is_mark = isinstance(node, (cst.Name, cst.Attribute)) and (
+            node in context.erasure.marks or any(is_tested(each, node) for each in self.facts.statements[node])
+        )
+        if (
+            isinstance(node, syntax.Expression)
+            and not is_choice
+            and not (is_mark and not self.facts.holds_only(node, Role.SESSION))
+            and not self._has_effect(node)
+        ):
             if context.erasure.is_erased(
                 self.facts.values[node], not renderer.layout.erases or bool(renderer.constructing)
             ):
@@ -98,11 +107,16 @@ class PortRules(Rules):
     def _begins_model(self, node: cst.CSTNode) -> bool:
         """Return whether the statement `node` makes a graph, after another that the port would still remember."""
         analysis = self.context.plan.analysis
-        own = [statement for statement in self.context.stages.contexts.get(node, ()) if statement in analysis.new_graphs]
+        own = [
+            statement for statement in self.context.stages.contexts.get(node, ()) if statement in analysis.new_graphs
+        ]
         if not own or not self.context.collections.has_memory or "clear_session" in syntax.code(node):
             return False
         first = min((made.order for made in analysis.nodes if made.role in (Role.VARIABLE, Role.TENSOR)), default=0)
-        return any(statement.last > first or not statement.frame.caller and not statement.frame.is_module for statement in own)
+        return any(
+            statement.last > first or (not statement.frame.caller and not statement.frame.is_module)
+            for statement in own
+        )
 
     def _is_last_statement(self, node: cst.CSTNode) -> bool:
         file = self.context.file_of(node)
@@ -123,7 +137,11 @@ class PortRules(Rules):
     def _erased(self, node: cst.CSTNode) -> Replacement:
         parent = self.context.file_of(node).parents[node]
         statements = self.facts.statements[node]
-        if any(made.name in roles.HOOK_REQUESTS and each.file.contains(call, node) for each in statements for call, made in each.nodes.items()):
+        if any(
+            made.name in roles.HOOK_REQUESTS and each.file.contains(call, node)
+            for each in statements
+            for call, made in each.nodes.items()
+        ):
             return self._named_for_hooks(node)
         if isinstance(parent, cst.DictElement) and parent.value is node:
             return DROP
@@ -174,7 +192,11 @@ class PortRules(Rules):
         if len(updated.targets) == 1 and syntax.code(updated.targets[0].target) == syntax.code(updated.value):
             return DROP
         is_marked = original in self.context.erasure.tested
-        if renderer.layout.erases and self.context.erasure.is_erased(self.facts.values[original.value]) and not is_marked:
+        if (
+            renderer.layout.erases
+            and self.context.erasure.is_erased(self.facts.values[original.value])
+            and not is_marked
+        ):
             return cst.Expr(updated.value)
         if self._trains_in_every_mode(original):
             guard = syntax.statement(f"if mode == {self.context.refer('support.ModeKeys')}.TRAIN: pass")
@@ -311,7 +333,17 @@ class PortRules(Rules):
         if self.context.erasure.is_gone(made) or made.name in _NO_CONTEXTS:
             return None
         if made.name == "contrib.layers.arg_scope" and not renderer.layout.in_step and not item.asname:
-            has_layers = any(map(state.is_applied_layer, (made for inner in inside for statement in self.context.stages.contexts.get(inner, ()) for made in state.nodes_below(statement))))
+            has_layers = any(
+                map(
+                    state.is_applied_layer,
+                    (
+                        made
+                        for inner in inside
+                        for statement in self.context.stages.contexts.get(inner, ())
+                        for made in state.nodes_below(statement)
+                    ),
+                )
+            )
             keeps = has_layers or any(isinstance(inner, (cst.With, cst.Return)) for inner in inside)
             return renderer.render(item) if keeps else None
         if made.name in ("variable_scope", "name_scope") and not (item.asname and self._is_used(node, item, inside)):
@@ -325,8 +357,16 @@ class PortRules(Rules):
             for definition in statement.definitions.values():
                 for read in definition.cell.reads if definition.target is item.asname.name else ():  # type: ignore[union-attr]
                     is_reuse = any(made.name == "Scope.reuse_variables" for made in read.statement.nodes.values())
-                    is_written = read.statement.node in inside or read.statement.frame is not statement.frame or not statement.file.contains(node, read.node)
-                    if definition in read.definitions and is_written and not (is_reuse and not self.context.erasure.keeps_reuse):
+                    is_written = (
+                        read.statement.node in inside
+                        or read.statement.frame is not statement.frame
+                        or not statement.file.contains(node, read.node)
+                    )
+                    if (
+                        definition in read.definitions
+                        and is_written
+                        and not (is_reuse and not self.context.erasure.keeps_reuse)
+                    ):
                         return True
         return False
 

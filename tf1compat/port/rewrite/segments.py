@@ -59,8 +59,12 @@ class SegmentFunction:
         plan = self.context.plan
         for known in [known for statement in statements for known in statement.definitions.values() if known.target]:
             rivals = {other for read in known.cell.reads if known in read.definitions for other in read.definitions}
-            earlier = {other for other in rivals if other.cell is known.cell and other.statement.first < known.statement.first}
-            earlier = {other for other in earlier if other.statement in plan.tasks and other.statement not in statements}
+            earlier = {
+                other for other in rivals if other.cell is known.cell and other.statement.first < known.statement.first
+            }
+            earlier = {
+                other for other in earlier if other.statement in plan.tasks and other.statement not in statements
+            }
             if earlier:
                 yield Use(known.target, known.cell, frozenset(earlier))  # type: ignore[arg-type]
 

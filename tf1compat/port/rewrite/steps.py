@@ -55,7 +55,9 @@ class Steps:
 
     def write(self) -> None:
         planned = {step.run.call for step in self.plan.steps if step.run}
-        self.context.replacements.update((run.call, run.call) for run in self.plan.analysis.runs if run.call not in planned)
+        self.context.replacements.update(
+            (run.call, run.call) for run in self.plan.analysis.runs if run.call not in planned
+        )
         for function in self.functions.values():
             function.write()
         for step in sorted(self.plan.steps, key=lambda step: (step.run is None, step.site.first)):
@@ -83,7 +85,9 @@ class Steps:
             for statement in unit.statements:
                 slicer.add(statement)
             last = unit.statements[-1]
-            needed[unit] = {other for other in slicer.slice.statements if other.frame is not last.frame or other.first <= last.first}
+            needed[unit] = {
+                other for other in slicer.slice.statements if other.frame is not last.frame or other.first <= last.first
+            }
             reads[unit] = {use.slot for statement in unit.statements for use in plan.uses.of(statement).uses}
             writes[unit] = {cell for statement in unit.statements for cell in statement.definitions}
 
@@ -126,7 +130,9 @@ class Steps:
         lines = self._lines(step, routine, recorded, passed)
         rest = self._lines(step, routine, [unit for unit in units if unit not in recorded], passed)
         if taped:
-            tape = syntax.statement(f"with tf.GradientTape({'persistent=True' if len(taped) > 1 else ''}) as tape: pass")
+            tape = syntax.statement(
+                f"with tf.GradientTape({'persistent=True' if len(taped) > 1 else ''}) as tape: pass"
+            )
             self.context.refer("tf")
             lines = [tape.with_changes(body=syntax.function("f", [], lines).body)]
         for use in step.shown:
@@ -179,7 +185,7 @@ class Steps:
         routine = Routine(context, place, own)
         if step.run:
             routine.reserve([step.run.fetches], step.result, {})
-            if is_unused(step):
+            if _has_no_result(step):
                 routine.wanted = {use.slot for statement in own for use in self.plan.uses.of(statement).uses}
             routine.wanted.update(use.slot for use in step.shown)
         for node, slot in step.feeds.keys.items() if step.feeds.passing is Passing.BY_NAME else ():
@@ -216,7 +222,11 @@ class Steps:
             return False
         definitions = [known for cell in {known.cell for known in read.definitions} for known in cell.definitions]
         places = (known.statement for known in definitions)
-        is_in_loop = any(isinstance(node, syntax.LOOPS) for each in places for node in (each.node, *each.file.control_around(each.node)))
+        is_in_loop = any(
+            isinstance(node, syntax.LOOPS)
+            for each in places
+            for node in (each.node, *each.file.control_around(each.node))
+        )
         if Place(step.site.frame).sees(read.statement.frame):
             return is_in_loop or len(definitions) > 1
         if is_in_loop and isinstance(read.node, cst.Name) and isinstance(step.anchor, syntax.CONTROL):
@@ -261,7 +271,9 @@ class Steps:
             return
         kept = [known for known in slot.definitions if known in given or not self.plan.stages.carries(known.value)]
         if not (isinstance(outer.orelse, cst.Else) and len(kept) > 1):
-            self.context.before[outer].append(lambda renderer: [syntax.statement("{name} = None", name=renderer.render(first.target))])
+            self.context.before[outer].append(
+                lambda renderer: [syntax.statement("{name} = None", name=renderer.render(first.target))]
+            )
 
     def kept_fetches(self, step: Step) -> Optional[List[int]]:
         """Return the positions of the fetches that the caller takes, if it unpacks a list that is written out."""
@@ -299,7 +311,7 @@ class Steps:
         routine.replace(layout, step.site, step.result)
         renderer = Renderer(self.context.rules, layout, self.context.claimed)
         kept = self.kept_fetches(step)
-        if kept == [] or fetches in step.result.ops or is_unused(step):
+        if kept == [] or fetches in step.result.ops or _has_no_result(step):
             return []
         result = (
             renderer.render(fetches)
@@ -308,13 +320,9 @@ class Steps:
         )  # type: ignore[attr-defined]
         return [
             *renderer.prefix,
-            syntax.statement(
-                "{result}"
-                if isinstance(step.site.node, cst.Expr) and step.site.node.value is step.run.call
-                else "return {result}",
-                result=result,
-            ),
+            *(tidying.as_statements(syntax.statement("{result}", result=result)) if is_unused(step) else ()),
             *renderer.suffix,
+            *([] if is_unused(step) else [syntax.statement("return {result}", result=result)]),
         ]
 
     def _define(self, step: Step, parameters: List[str], specs: List[str], body: List[Line]) -> str:
@@ -327,7 +335,11 @@ class Steps:
             parameters, listed = [self_name(frame), *parameters], listed and f"lambda {self_name(frame)}: [{listed}]"
         elif place.frame is not step.site.frame and not step.handed_through and specs:
             # The step may be defined before the specs are.
-            is_later = any(known.statement.first > place.frame.statements[step.anchor].first for known in step.slice.inputs.values() if step.anchor in place.frame.statements)
+            is_later = any(
+                known.statement.first > place.frame.statements[step.anchor].first
+                for known in step.slice.inputs.values()
+                if step.anchor in place.frame.statements
+            )
             listed = f"lambda: [{listed}]" if is_later else listed
         decorator = syntax.expression(f"{context.refer('support.numpy_step')}({listed})")
         definition = syntax.function("step", parameters, body, decorator)
@@ -338,8 +350,16 @@ class Steps:
             if place.instance or self._comes_first(other, step):
                 return name
         wanted = self._wanted_name(step)
-        siblings = [name for other, name in self.names.items() if own_class and other.run and other.run.call is step.run.call]  # type: ignore[union-attr]
-        name = siblings[0] if siblings else context.new_variable(frame, wanted) if place.instance else context.new_local(frame.file, wanted)
+        siblings = [
+            name for other, name in self.names.items() if own_class and other.run and other.run.call is step.run.call
+        ]  # type: ignore[union-attr]
+        name = (
+            siblings[0]
+            if siblings
+            else context.new_variable(frame, wanted)
+            if place.instance
+            else context.new_local(frame.file, wanted)
+        )
         self._defined[key].append((name, step))
         definition = definition.with_changes(name=cst.Name(name))
         if own_class:
@@ -411,7 +431,11 @@ class Steps:
         assert place
         if place.instance:
             parts = syntax.walk(step.run.fetches) if step.run else ()
-            owners = [part for part in parts if place.instance in step.site.values.get(part, ()) and isinstance(part, (cst.Name, cst.Attribute))]
+            owners = [
+                part
+                for part in parts
+                if place.instance in step.site.values.get(part, ()) and isinstance(part, (cst.Name, cst.Attribute))
+            ]
             if owners and len(step.site.values[owners[0]]) > 1:
                 return f"{syntax.code(owners[0])}.{name}"
             return f"{self.plan.paths.to(Place(step.site.frame), place.instance)}.{name}"
@@ -481,7 +505,6 @@ class Steps:
         """Replace a run that needs no step by its own expression, which TensorFlow 2 evaluates at once."""
         context, run = self.context, step.run
         assert run
-        is_unused = isinstance(step.site.node, cst.Expr) and step.site.node.value is run.call
         remaining = [
             node
             for node in run.fetched
@@ -490,7 +513,9 @@ class Steps:
         if not run.fetched:
             context.problem(run.call, "cannot tell what this run computes")
         if run.fetched and not remaining:
-            context.replacements[step.site.node if is_unused else run.call] = DROP if is_unused else cst.Name("None")
+            context.replacements[step.site.node if is_unused(step) else run.call] = (
+                DROP if is_unused(step) else cst.Name("None")
+            )
             return
 
         def evaluate(renderer: Renderer) -> syntax.Expression:
@@ -508,7 +533,7 @@ class Steps:
                 )
                 given = [renderer.render(run.feeds)] if run.feeds else []
                 return syntax.call(value, *given) if is_one else context.call("support.call_all", value, *given)
-            if is_unused:
+            if is_unused(step):
                 return value
             return context.call("support.to_numpy", value)
 
@@ -520,7 +545,9 @@ def _condition(routine: Routine, guard: Guard) -> syntax.Expression:
     for case in guard:
         tests = sorted(case, key=lambda test: (test.statement.first, syntax.code(test.node)))
         parts = [(routine.test(test.statement, test.node), test.outcome) for test in tests]
-        cases.append(list(dict.fromkeys(_spelled(part if outcome else tidying.negated(part)) for part, outcome in parts)))
+        cases.append(
+            list(dict.fromkeys(_spelled(part if outcome else tidying.negated(part)) for part, outcome in parts))
+        )
     cases = sorted(case for case in cases if not any(set(other) < set(case) for other in cases))
     common = [test for test in cases[0] if all(test in case for case in cases)]
     rest = " or ".join(dict.fromkeys(" and ".join(test for test in case if test not in common) for case in cases))
@@ -533,10 +560,15 @@ def _spelled(test: syntax.Expression) -> str:
 
 
 def is_unused(step: Step) -> bool:
-    """Return whether nothing takes the result of the run, and its fetches make nothing new either."""
+    """Return whether nothing takes the result of the run."""
     assert step.run
-    makes_something = any(step.site.file.contains(step.run.fetches, node) for node in step.site.nodes)
-    return isinstance(step.site.node, cst.Expr) and step.site.node.value is step.run.call and not makes_something
+    return isinstance(step.site.node, cst.Expr) and step.site.node.value is step.run.call
+
+
+def _has_no_result(step: Step) -> bool:
+    """Return whether the fetches need not be evaluated, since they are unused and make nothing new either."""
+    assert step.run
+    return is_unused(step) and not any(step.site.file.contains(step.run.fetches, node) for node in step.site.nodes)
 
 
 def _without_comments(node: cst.CSTNode) -> cst.CSTNode:

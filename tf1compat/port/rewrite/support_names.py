@@ -58,5 +58,8 @@ SUPPORTED = """
     train.Scaffold>tpu_setting estimator.export.PredictOutput>tpu_setting
     estimator.Estimator estimator.EstimatorSpec estimator.ModeKeys estimator.RunConfig
     estimator.inputs.numpy_input_fn
+    contrib.nets.resnet_arg_scope contrib.nets.resnet_v1_50 contrib.nets.resnet_v1_101 contrib.nets.resnet_v1_152
+    contrib.nets.resnet_v2_50 contrib.nets.resnet_v2_101 contrib.nets.resnet_v2_152 contrib.nets.vgg_arg_scope
+    contrib.nets.vgg_16 contrib.nets.vgg_19
     get_variable get_variable_scope>current_scope AUTO_REUSE examples.tutorials.mnist.input_data>mnist_data
 """

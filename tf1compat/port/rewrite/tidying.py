@@ -45,7 +45,11 @@ def negated(test: syntax.Expression) -> syntax.Expression:
     if isinstance(test, cst.UnaryOperation) and isinstance(test.operator, cst.Not):
         return test.expression
     opposites = {cst.Equal: cst.NotEqual, cst.NotEqual: cst.Equal, cst.Is: cst.IsNot, cst.IsNot: cst.Is}
-    if isinstance(test, cst.Comparison) and len(test.comparisons) == 1 and type(test.comparisons[0].operator) in opposites:
+    if (
+        isinstance(test, cst.Comparison)
+        and len(test.comparisons) == 1
+        and type(test.comparisons[0].operator) in opposites
+    ):
         (part,) = test.comparisons
         return test.with_changes(comparisons=[part.with_changes(operator=opposites[type(part.operator)]())])
     return cst.UnaryOperation(cst.Not(), syntax.operand(test))

@@ -180,7 +180,9 @@ def init_from_checkpoint(ckpt_dir_or_file, assignment_map):
                 pairs = [(source, known[target])]
             else:
                 start = target.lstrip("/")
-                pairs = [(source.lstrip("/") + name[len(start) :], known[name]) for name in known if name.startswith(start)]
+                pairs = [
+                    (source.lstrip("/") + name[len(start) :], known[name]) for name in known if name.startswith(start)
+                ]
             for name, variable in pairs:
                 # A model function is traced again for each mode, when the variable may have been trained.
                 if not getattr(variable, "is_initialized_from_checkpoint", False):

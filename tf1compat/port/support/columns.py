@@ -66,7 +66,9 @@ def bucketized_column(source_column, boundaries):
         marks = tf.one_hot(ids(features).to_tensor(), len(boundaries) + 1)
         return tf.reshape(marks, [-1, source_column.dense(features).shape[1] * (len(boundaries) + 1)])
 
-    return types.SimpleNamespace(name=f"{source_column.name}_bucketized", size=len(boundaries) + 1, ids=ids, dense=dense)
+    return types.SimpleNamespace(
+        name=f"{source_column.name}_bucketized", size=len(boundaries) + 1, ids=ids, dense=dense
+    )
 
 
 def indicator_column(categorical_column):

@@ -26,7 +26,9 @@ class RestartableIterator:
     def restarter(self, dataset):
         """Return a function that starts the iterator on `dataset`."""
         specs = self.element_spec or dataset.element_spec, dataset.element_spec
-        self.element_spec = tf.nest.map_structure(lambda one, other: one.most_specific_common_supertype([other]), *specs)
+        self.element_spec = tf.nest.map_structure(
+            lambda one, other: one.most_specific_common_supertype([other]), *specs
+        )
         return functools.partial(self.restart, dataset=dataset)
 
     def __next__(self):
@@ -78,7 +80,9 @@ class ChosenIterator:
 def _read_in_step(read, inputs, element_spec):
     specs = tf.nest.flatten(element_spec)
     parts = tf.nest.flatten(tf.py_function(lambda *given: tf.nest.flatten(read(*given)), inputs, specs))
-    shaped = [tf.ensure_shape(part, spec.shape) if isinstance(part, tf.Tensor) else part for part, spec in zip(parts, specs)]
+    shaped = [
+        tf.ensure_shape(part, spec.shape) if isinstance(part, tf.Tensor) else part for part, spec in zip(parts, specs)
+    ]
     return tf.nest.pack_sequence_as(element_spec, shaped)
 
 
@@ -124,4 +128,6 @@ def index_to_string_table_from_tensor(mapping, default_value="UNK", name=None):
 
 def index_to_string_table_from_file(vocabulary_file, vocab_size=None, default_value="UNK", name=None):
     columns = tf.int64, tf.lookup.TextFileIndex.LINE_NUMBER, tf.string, tf.lookup.TextFileIndex.WHOLE_LINE
-    return tf.lookup.StaticHashTable(tf.lookup.TextFileInitializer(vocabulary_file, *columns, vocab_size), default_value)
+    return tf.lookup.StaticHashTable(
+        tf.lookup.TextFileInitializer(vocabulary_file, *columns, vocab_size), default_value
+    )

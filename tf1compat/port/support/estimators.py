@@ -120,7 +120,9 @@ class Estimator:
         results = [self.execute(ModeKeys.EVAL, step, batch)[0] for batch in batches]
         scores = {**results[-1], "loss": np.mean([result["loss"] for result in results], dtype=np.float32)}
         writer = SummaryWriter(os.path.join(self.model_dir, f"eval_{name}" if name else "eval"))
-        writer.add_summary({("scalar", key): value for key, value in scores.items() if not np.ndim(value)}, self.global_step)
+        writer.add_summary(
+            {("scalar", key): value for key, value in scores.items() if not np.ndim(value)}, self.global_step
+        )
         writer.close()
         return {**scores, "global_step": self.global_step.numpy()}
 
@@ -148,7 +150,11 @@ class Estimator:
         self._restore(None)
         model = tf.Module()
         model.used = [*step.variables, *self._store.created.values(), *vars(self.model).values()]
-        model.used = [part for part in model.used if isinstance(part, (tf.Variable, tf.saved_model.experimental.TrackableResource))]
+        model.used = [
+            part
+            for part in model.used
+            if isinstance(part, (tf.Variable, tf.saved_model.experimental.TrackableResource))
+        ]
         model.__call__ = tf.function(lambda features: step(*tf.nest.flatten(features))[0], [feature_specs])
         tf.saved_model.save(model, path)
 

@@ -38,7 +38,7 @@ class MnistPart:
         self.images, self.labels = self.images[order], self.labels[order]
 
 
-class mnist_data:  # noqa: N801 - it stands for a module
+class mnist_data:
     @staticmethod
     def read_data_sets(
         train_dir,

@@ -74,8 +74,12 @@ def with_gradient(function, gradient, eager=False):
     def call(*args, **kwargs):
         if function is numpy_op:
             given = {**dict(zip(("func", "inp", "Tout"), args)), **kwargs}
-            return _with_gradient(lambda *inputs: numpy_op(given["func"], inputs, given["Tout"]), given["inp"], gradient, eager)
-        count = len(list(itertools.takewhile(lambda value: not isinstance(value, (str, list, tuple, type(None))), args)))
+            return _with_gradient(
+                lambda *inputs: numpy_op(given["func"], inputs, given["Tout"]), given["inp"], gradient, eager
+            )
+        count = len(
+            list(itertools.takewhile(lambda value: not isinstance(value, (str, list, tuple, type(None))), args))
+        )
         named = {key: value for key, value in kwargs.items() if tf.is_tensor(tf_variable(value))}
 
         def apply(*inputs):

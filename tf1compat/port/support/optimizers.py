@@ -13,11 +13,7 @@ from tf1compat.port.support.variables import tf_variable, trainable_variables_of
 def gradients_and_variables(loss, variables=None, tape=None):
     """Return pairs of a gradient and its variable. By default, all trainable variables that the step has read."""
     if variables is None:
-        variables = (
-            tape.watched_variables()
-            if tape
-            else trainable_variables_of(list(loss.graph._watched_variables))
-        )
+        variables = tape.watched_variables() if tape else trainable_variables_of(list(loss.graph._watched_variables))
     variables = tf.nest.flatten(variables)
     return list(zip(tape.gradient(loss, variables) if tape else gradients(loss, variables), variables))
 

@@ -84,7 +84,9 @@ class ContribLayerNorm(keras.layers.Layer):
 
 
 @add_arg_scope
-def batch_norm(inputs, *args, is_training=True, scope=None, outputs_collections=None, variables_collections=None, **kwargs):
+def batch_norm(
+    inputs, *args, is_training=True, scope=None, outputs_collections=None, variables_collections=None, **kwargs
+):
     return get_layer(ContribBatchNorm, *args, name=scope, **kwargs)(inputs, is_training)
 
 
@@ -175,9 +177,13 @@ def linear(inputs, num_outputs, **kwargs):
     return fully_connected(inputs, num_outputs, **{"activation_fn": None, **kwargs})
 
 
-def embed_sequence(ids, vocab_size, embed_dim, initializer=None, regularizer=None, trainable=True, scope=None, reuse=None):
+def embed_sequence(
+    ids, vocab_size, embed_dim, initializer=None, regularizer=None, trainable=True, scope=None, reuse=None
+):
     with layer_scope(scope, "EmbedSequence", reuse=reuse):
-        return tf.gather(get_variable("embeddings", [vocab_size, embed_dim], None, initializer, regularizer, trainable), ids)
+        return tf.gather(
+            get_variable("embeddings", [vocab_size, embed_dim], None, initializer, regularizer, trainable), ids
+        )
 
 
 def one_hot_encoding(labels, num_classes, on_value=1.0, off_value=0.0, scope=None):

@@ -235,7 +235,7 @@ def _as_tensor(value, dtype):
         return tf.nest.map_structure(lambda part: _as_tensor(part, None), value)
     if dtype is None:
         array = np.asarray(value)
-        return tf.constant(array.astype(np.float32) if array.dtype == np.float64 else array)
+        return tf.constant(array.astype(keras.config.floatx()) if array.dtype == np.float64 else array)
     return tf.constant(np.asarray(value, dtype.as_numpy_dtype), dtype)
 
 

@@ -20,6 +20,8 @@ IN_PLACE = "to_numpy"
 #: Rounding noise is measured by repeating a step with its variables and feeds changed by about eight last bits.
 _REPEATS, _NUDGE, _MARGIN = 3, 8, 4
 
+#: The old optimizers rounded their learning rate to single precision, whatever the variable's dtype.
+_RATE_ROUNDING = 2e-7
 _ROLES = {"fetch": "results", "gradient": "gradients", "after": "updates", "argument": "arguments of random ops"}
 
 #: What is compared, such as "gradients", and the name of one value.
@@ -71,7 +73,9 @@ class Checker:
         return None
 
     def finish(self) -> None:
-        missed = next((step for step in self._pending if step.callers.keys() - {IN_PLACE} or step.arrays("gradient")), None)
+        missed = next(
+            (step for step in self._pending if step.callers.keys() - {IN_PLACE} or step.arrays("gradient")), None
+        )
         if missed:
             self.findings.fault(f"the port ends without the step that the old program ran at {missed.site}")
 
@@ -85,7 +89,7 @@ class Checker:
         kept = old.callers[name] if old else None
         self.sources.begin(old, trace.random_ops)
         tensors = self.fed(old, tensors, self._may_feed_otherwise()) if old else tensors
-        own, shown = self.run(old, trace, tensors, lambda found: results.by_place(found[0], kept))
+        own, shown = self.run(old, trace, tensors, lambda found: results.by_place(found[0], kept), kept)
         return _with_old_results(own, old, kept) if old else own, shown
 
     def in_place(self, value: object) -> object:
@@ -117,7 +121,10 @@ class Checker:
     def fed(self, old: OldStep, tensors: Sequence[tf.Tensor], may_differ: bool) -> List[tf.Tensor]:
         """Return a step's arguments with the old values, having checked that they are the same."""
         given = list(tensors)
-        own = {index: np.asarray(tensor.numpy(), object if tensor.dtype == tf.string else None) for index, tensor in enumerate(given)}
+        own = {
+            index: np.asarray(tensor.numpy(), object if tensor.dtype == tf.string else None)
+            for index, tensor in enumerate(given)
+        }
         others = {}
         for name, value in old.arrays("feed").items():
             index = next((index for index in own if closeness.compare(own[index], value).agrees), None)
@@ -133,7 +140,9 @@ class Checker:
             if index is None:
                 continue  # The port passes it as a Python value. If it were missing, the results would show that.
             if may_differ:
-                self.findings.note(f"The values fed at {old.site} are drawn at random, so the old ones were fed instead.")
+                self.findings.note(
+                    f"The values fed at {old.site} are drawn at random, so the old ones were fed instead."
+                )
             else:
                 self.findings.other_feeds.update(repr(own[index].tolist()).encode())
                 difference = closeness.compare(own[index], value).describe()
@@ -148,11 +157,14 @@ class Checker:
         trace: Trace,
         tensors: Sequence[tf.Tensor],
         places: Callable[[Any], Optional[Dict[str, np.ndarray]]],
+        kept: Optional[List[int]] = None,
     ) -> Any:
         """Run a step, and compare it if `old` has the values for that. `places` finds its results, where it can."""
         self._old_gradients = {}
         if old and old.is_checked and old.is_uncontrolled:
-            self.findings.note(f"The step at {old.site} draws random values that cannot be repeated, and is not compared.")
+            self.findings.note(
+                f"The step at {old.site} draws random values that cannot be repeated, and is not compared."
+            )
         if not old or not old.is_checked or old.is_uncontrolled:
             self.variables.drift(trace.variables if trace.written is None else trace.written)
             own = trace.run(*tensors)
@@ -174,12 +186,14 @@ class Checker:
             found = {("results", place): value for place, value in (places(returned) or {}).items()}
             found.update((("arguments of random ops", name), value) for name, value in self.sources.arguments.items())
             for name, variable in pairs.items():
-                found["updates", name] = closeness.update_between(np.asarray(before[name]), np.asarray(variable.numpy()))
+                found["updates", name] = closeness.update_between(
+                    np.asarray(before[name]), np.asarray(variable.numpy())
+                )
             return returned, {**found, **self._gradients}
 
         own, found = measured(tensors)
         end = [variable.numpy() for variable in trace.variables]
-        wanted = _expected_results(old) if places(own) is not None else {}
+        wanted = _expected_results(old, kept) if places(own) is not None else {}
         wanted.update(_expected_changes(old, pairs, found, has_old_slots))
         noise = _least_noise(old, wanted)
         if _differences(found, wanted, noise):
@@ -215,14 +229,18 @@ class Checker:
             value = np.asarray(value)
             if value.dtype.kind != "f":
                 return value
-            return (value * (1 + _NUDGE * np.finfo(value.dtype).eps * generator.uniform(-1, 1, value.shape))).astype(value.dtype)
+            return (value * (1 + _NUDGE * np.finfo(value.dtype).eps * generator.uniform(-1, 1, value.shape))).astype(
+                value.dtype
+            )
 
         for _ in range(_REPEATS):
             for variable, value in zip(trace.variables, start):
                 variable.assign(nudged(value))
             self.sources.repeat()
             # A single number, such as a keep probability of 1, is not the result of rounding.
-            _, again = measured([tf.constant(nudged(t.numpy())) if t.dtype.is_floating and t.shape.rank else t for t in tensors])
+            _, again = measured(
+                [tf.constant(nudged(t.numpy())) if t.dtype.is_floating and t.shape.rank else t for t in tensors]
+            )
             _widen(noise, found, again)
 
     def _allow_for_races(
@@ -244,7 +262,9 @@ class Checker:
         self.sources.repeat()
         reached = {(_ROLES[role], name.replace("['caller']", "")) for role, name in old.raced_values}
         _widen(noise, found, {key: value for key, value in measured().items() if key in reached})
-        self.findings.note(f"The old step at {old.site} read and wrote {old.raced_variables[0]} in no fixed order, which is allowed for.")
+        self.findings.note(
+            f"The old step at {old.site} read and wrote {old.raced_variables[0]} in no fixed order, which is allowed for."
+        )
 
     def _report(self, old: OldStep, found: Values, wanted: Values, noise: Dict[Key, closeness.Noise]) -> None:
         self.findings.compared.update(what for what, _ in wanted)
@@ -254,9 +274,13 @@ class Checker:
 
     def _report_sources(self, old: OldStep) -> None:
         if self.sources.has_other_batches:
-            self.findings.note(f"The input of the step at {old.site} is shuffled, so the old batches were used instead.")
+            self.findings.note(
+                f"The input of the step at {old.site} is shuffled, so the old batches were used instead."
+            )
         if self.sources.missed:
-            self.findings.note(f"The old step at {old.site} drew values for which the port has no op: {self.sources.missed[0]}.")
+            self.findings.note(
+                f"The old step at {old.site} drew values for which the port has no op: {self.sources.missed[0]}."
+            )
 
 
 def _widen(noise: Dict[Key, closeness.Noise], found: Values, again: Values) -> None:
@@ -274,8 +298,8 @@ def _fetched(old: OldStep) -> Dict[str, np.ndarray]:
     return {place.replace("['caller']", ""): value for place, value in old.arrays("fetch").items()}
 
 
-def _expected_results(old: OldStep) -> Values:
-    return {("results", place): value for place, value in _fetched(old).items()}
+def _expected_results(old: OldStep, kept: Optional[List[int]] = None) -> Values:
+    return {("results", place): value for place, value in _fetched(old).items() if results.is_kept(place, kept)}
 
 
 def _with_old_results(own: object, old: OldStep, kept: Optional[List[int]]) -> object:
@@ -292,7 +316,9 @@ def _expected_changes(old: OldStep, pairs: Pairs, found: Values, has_old_slots: 
     for name, value in before.items():
         is_changed = not np.array_equal(after.get(name, value), value)
         is_comparable = has_old_slots or not any(f"/{name}/" in f"/{other}" for other in before)
-        if (name in pairs and is_comparable) or (name not in pairs and is_changed and old.callers and not is_accounted_for(name, old)):
+        if (name in pairs and is_comparable) or (
+            name not in pairs and is_changed and old.callers and not is_accounted_for(name, old)
+        ):
             wanted["updates", name] = closeness.update_between(value, after.get(name, value))
     return wanted
 
@@ -305,7 +331,9 @@ def _least_noise(old: OldStep, wanted: Values) -> Dict[Key, closeness.Noise]:
     noise: Dict[Key, closeness.Noise] = {}
     for (what, name), value in wanted.items():
         noise[what, name] = closeness.cancellation_noise(value, largest[what]) if what == "gradients" else 0.0
-        noise[what, name] += closeness.storage_noise(before[name]) if what == "updates" else 0.0
+        noise[what, name] += (
+            closeness.storage_noise(before[name]) + _RATE_ROUNDING * np.abs(value) if what == "updates" else 0.0
+        )
     return noise
 
 

@@ -36,7 +36,13 @@ class Findings:
     def crashed(self, error: BaseException) -> None:
         traceback.print_exception(type(error), error, error.__traceback__)
         lines = [line.strip() for line in re.sub(r"\x1b\[\d+m", "", str(error)).splitlines() if line.strip()]
-        text = f"the port stops here with {type(error).__name__}: {' '.join(lines[:2])[:300]}"
+        # An error in a graph ends with its cause, and then with the op in double brackets.
+        gist = (
+            [line for line in lines if not line.startswith("[[")][-1:]
+            if isinstance(error, tf.errors.OpError)
+            else lines[:2]
+        )
+        text = f"the port stops here with {type(error).__name__}: {' '.join(gist)[:300]}"
         self.fault(text, traceback.extract_tb(error.__traceback__))
 
     def note(self, text: str) -> None:
@@ -48,7 +54,13 @@ class Findings:
         for file, line in self.lines:
             lines[file[len(self._prefix) :]].append(line)
         digest = self.other_feeds.hexdigest() if self.other_feeds.digest() != hashlib.sha1().digest() else ""
-        return {"faults": self.faults, "notes": self.notes, "compared": self.compared, "lines": lines, "other_feeds": digest}
+        return {
+            "faults": self.faults,
+            "notes": self.notes,
+            "compared": self.compared,
+            "lines": lines,
+            "other_feeds": digest,
+        }
 
     @contextlib.contextmanager
     def following_lines(self) -> Iterator[None]:

@@ -51,7 +51,9 @@ class _Hooks:
     def _hook(self, owner: object, name: str, hook: Callable) -> None:
         if hasattr(owner, name):
             original = getattr(owner, name)
-            self._patches.enter_context(mock.patch.object(owner, name, lambda *args, **kwargs: hook(original, *args, **kwargs)))
+            self._patches.enter_context(
+                mock.patch.object(owner, name, lambda *args, **kwargs: hook(original, *args, **kwargs))
+            )
 
     def follow_tensorflow(self) -> None:
         self._hook(tf.__internal__.FuncGraph, "_create_op_internal", self._create_op)
@@ -61,10 +63,18 @@ class _Hooks:
 
     def follow_keras(self) -> None:
         variables = self._checker.variables
-        self._hook(keras.Variable, "__init__", lambda *args, **kwargs: _listing(variables.keras_variables, *args, **kwargs))
-        self._hook(keras.optimizers.Optimizer, "__init__", lambda *args, **kwargs: _listing(variables.optimizers, *args, **kwargs))
+        self._hook(
+            keras.Variable, "__init__", lambda *args, **kwargs: _listing(variables.keras_variables, *args, **kwargs)
+        )
+        self._hook(
+            keras.optimizers.Optimizer,
+            "__init__",
+            lambda *args, **kwargs: _listing(variables.optimizers, *args, **kwargs),
+        )
         self._hook(keras.optimizers.Optimizer, "_backend_apply_gradients", self._apply_in_keras)
-        self._hook(keras.Model, "compile", lambda compile, *args, **kwargs: compile(*args, **dict(kwargs, run_eagerly=True)))
+        self._hook(
+            keras.Model, "compile", lambda compile, *args, **kwargs: compile(*args, **dict(kwargs, run_eagerly=True))
+        )
         for name in ("train_step", "test_step", "predict_step"):
             self._hook(keras.Model, name, self._keras_step)
         self._hook(keras.Model, "make_predict_function", self._predict_eagerly)
@@ -93,6 +103,8 @@ class _Hooks:
         with self._checker.findings.tracing_step() as trace.lines, mock.patch.object(self, "_tracing", trace):
             function = trace_step(*args)
         trace.variables = function.variables
+        # A function that makes variables is traced twice.
+        trace.random_ops = [random for random in trace.random_ops if _outermost(random.op.graph) is function.graph]
         trace.run = lambda *tensors: self._run(function, tensors)
         self._traces[function] = trace
         return function
@@ -110,18 +122,16 @@ class _Hooks:
         is_from_support = sys._getframe(2).f_globals["__name__"] == _SUPPORT
         return to_numpy(value) if is_from_support or self._is_in_step else self._checker.in_place(to_numpy(value))
 
-    def _create_op(self, create: Callable, graph: Any, op_type: str, inputs: List[tf.Tensor], *args: Any, **kwargs: Any) -> tf.Operation:
+    def _create_op(
+        self, create: Callable, graph: Any, op_type: str, inputs: List[tf.Tensor], *args: Any, **kwargs: Any
+    ) -> tf.Operation:
         """Make an op as usual, but with the stand-in for any random tensor among its inputs."""
         inputs = [self._stand_ins.get(id(tensor), (None, tensor))[1] for tensor in inputs]
         op = create(graph, op_type, inputs, *args, **kwargs)
-        old_type, outer, depth = sources.old_type(op), graph, 0
-        if old_type is None or self._tracing is None:
+        old_type = sources.old_type(op)
+        if old_type is None or self._tracing is None or "Dataset" in _outermost(graph).name:
             return op
-        while outer.is_control_flow_graph:
-            outer, depth = outer.outer_graph, depth + 1
-        if "Dataset" in outer.name:
-            return op
-        source = sources.RandomOp(old_type, op, depth > 0)
+        source = sources.RandomOp(old_type, op, graph.is_control_flow_graph)
         self._tracing.random_ops.append(source)
         given = [tf.stop_gradient(tensor) for tensor in (*op.inputs, *op.outputs)]
 
@@ -144,17 +154,22 @@ class _Hooks:
             return tf.nest.flatten(self._checker.sources.batch(place, lambda: next(iterator)))
 
         parts = tf.nest.flatten(tf.py_function(read, [], specs))
-        parts = [tf.ensure_shape(part, spec.shape) if isinstance(part, tf.Tensor) else part for part, spec in zip(parts, specs)]
+        parts = [
+            tf.ensure_shape(part, spec.shape) if isinstance(part, tf.Tensor) else part
+            for part, spec in zip(parts, specs)
+        ]
         return tf.nest.pack_sequence_as(iterator.element_spec, parts)
 
     def _read_chosen(self, read: Callable, iterator: object, handle: tf.Tensor) -> object:
         return self._checker.sources.batch(iterator, lambda: read(iterator, handle))
 
     def _watched(self, gradient: Any, variable: Any) -> Any:
-        if self._tracing is None or not isinstance(gradient, tf.Tensor):
+        if self._tracing is None or gradient is None or isinstance(gradient, tf.IndexedSlices):
             return gradient
         variable = variable.value if isinstance(variable, keras.Variable) else variable
-        given = tf.numpy_function(lambda own: self._checker.gradient(variable, own), [gradient], gradient.dtype)
+        given = tf.numpy_function(
+            lambda own: self._checker.gradient(variable, own), [tf.convert_to_tensor(gradient)], gradient.dtype
+        )
         return tf.ensure_shape(given, variable.shape)
 
     def _apply_in_keras(self, apply: Callable, optimizer: object, gradients: list, variables: list) -> object:
@@ -163,7 +178,9 @@ class _Hooks:
     def _apply_in_support(self, apply: Callable, optimizer: object, pairs: Any, *args: Any, **kwargs: Any) -> object:
         return apply(optimizer, [(self._watched(*pair), pair[1]) for pair in pairs], *args, **kwargs)
 
-    def _library_step(self, old: Optional[OldStep], trace: Trace, tensors: List[tf.Tensor], has_results: bool) -> object:
+    def _library_step(
+        self, old: Optional[OldStep], trace: Trace, tensors: List[tf.Tensor], has_results: bool
+    ) -> object:
         """Run a step of an Estimator or of Keras, whose results are paired with the old ones by their values."""
 
         def places(found: object) -> Optional[Dict[str, np.ndarray]]:
@@ -179,8 +196,12 @@ class _Hooks:
 
         return self._checker.run(old, trace, tensors, places)
 
-    def _estimator_step(self, execute: Callable, estimator: object, mode: str, function: Callable, tensors: list) -> object:
-        old = self._checker.next_library_step(lambda step: not _is_summing_up(step) and _trains(step) == (mode == "train"))
+    def _estimator_step(
+        self, execute: Callable, estimator: object, mode: str, function: Callable, tensors: list
+    ) -> object:
+        old = self._checker.next_library_step(
+            lambda step: not _is_summing_up(step) and _trains(step) == (mode == "train")
+        )
         trace = self._traces[function]
         self._checker.sources.begin(old, trace.random_ops)
         batch: Any = self._checker.sources.batch(None, lambda: tensors)
@@ -203,14 +224,20 @@ class _Hooks:
         if not tf.executing_eagerly():
             return step(model, data)
         is_training = step.__name__ == "train_step"
-        old = self._checker.next_library_step(lambda old: bool(old.arrays("feed") or old.draws) and _trains(old) == is_training)
+        old = self._checker.next_library_step(lambda old: _takes_batch(old) and _trains(old) == is_training)
         parts = tf.nest.flatten(data)
-        tensors = [tf.cast(part, model.input_dtype) if part.dtype == tf.float64 else part for part in parts if part is not None]
+        tensors = [
+            tf.cast(part, model.input_dtype) if part.dtype == tf.float64 else tf.convert_to_tensor(part)
+            for part in parts
+            if part is not None
+        ]
         tensors = self._checker.fed(old, tensors, may_differ=True) if old else tensors
 
         def run(*given: tf.Tensor) -> object:
             remaining = iter(given)
-            return step(model, tf.nest.pack_sequence_as(data, [None if part is None else next(remaining) for part in parts]))
+            return step(
+                model, tf.nest.pack_sequence_as(data, [None if part is None else next(remaining) for part in parts])
+            )
 
         specs = [tf.TensorSpec([None, *tensor.shape[1:]], tensor.dtype) for tensor in tensors]
         key = id(model), step.__name__, repr(specs), id(getattr(model, "optimizer", None))
@@ -240,8 +267,17 @@ class _Hooks:
         """Look among the test's own checkpoints, and then among those that were there before the old program ran."""
         state = os.path.join(checkpoint_dir, "checkpoint")
         is_older = os.path.exists(state) and os.path.getmtime(state) < self._checker.expected.started
-        folder = checkpoint_dir if is_older and not os.path.exists(self._inside(state)) else os.path.dirname(self._inside(state))
+        folder = (
+            checkpoint_dir
+            if is_older and not os.path.exists(self._inside(state))
+            else os.path.dirname(self._inside(state))
+        )
         return find(folder, *args, **kwargs)
+
+
+def _outermost(graph: Any) -> Any:
+    """Return the function's graph around the graphs of loops and conditions."""
+    return _outermost(graph.outer_graph) if graph.is_control_flow_graph else graph
 
 
 def _listing(made: list, initialize: Callable, instance: object, *args: object, **kwargs: object) -> None:
@@ -253,6 +289,11 @@ def _trains(step: OldStep) -> bool:
     return any(name.endswith(("/iter", "iterations", "power")) for name in step.variables) or (
         "global_step" in step.variables and "eval_step" not in step.variables and len(step.variables) > 1
     )
+
+
+def _takes_batch(step: OldStep) -> bool:
+    """Return whether Keras gave `step` data. It also fed weights, through placeholders without names."""
+    return bool(step.draws) or any(not name.startswith("Placeholder") for name in step.arrays("feed"))
 
 
 def _is_summing_up(step: OldStep) -> bool:

@@ -14,6 +14,10 @@ def replaced(results: object, kept: Optional[List[int]], replace: Callable[[str,
     return tuple(_replaced(part, f"[{position}]", replace) for position, part in zip(kept, results))  # type: ignore[call-overload]
 
 
+def is_kept(place: str, kept: Optional[List[int]]) -> bool:
+    return kept is None or place.startswith(tuple(f"[{position}]" for position in kept))
+
+
 def by_place(results: object, kept: Optional[List[int]]) -> Dict[str, np.ndarray]:
     found: Dict[str, np.ndarray] = {}
     replaced(results, kept, found.setdefault)

@@ -17,6 +17,8 @@ _STATELESS = {
     "StatelessTruncatedNormalV2": "TruncatedNormal",
 }
 _RANDOM = re.compile(r"Random(?!Dataset|ShuffleQueue|Index).*|TruncatedNormal|Multinomial|.*CandidateSampler")
+#: What `numpy_input_fn` put before the features.
+_ROW_NUMBERS = re.compile(r"(fifo|random_shuffle)_queue_Dequeue(UpTo|Many):0")
 
 
 class RandomOp(NamedTuple):
@@ -41,7 +43,15 @@ class Sources:
     def begin(self, old: Optional[OldStep], ops: List[RandomOp]) -> None:
         """Prepare for a call of the step that has `ops`."""
         draws = old.arrays("draw") if old else {}
-        self._unused = [(_class_of(old.draws[name]), name, value) for name, value in draws.items()] if old else []
+        self._unused = (
+            [
+                (_class_of(old.draws[name]), name, value)
+                for name, value in draws.items()
+                if not _ROW_NUMBERS.fullmatch(name)
+            ]
+            if old
+            else []
+        )
         self._seeds: Dict[tf.Operation, Tuple[int, ...]] = {}
         stored = {name for name, _, _ in self._unused}
         waiting = [random for random in ops if random.is_nested or random.type not in stored]
@@ -87,7 +97,9 @@ class Sources:
             return tf.constant(value, tensor.dtype)
 
         def replace_all() -> object:
-            return tf.nest.map_structure(lambda part: part if part is None else replaced(part), read(), expand_composites=True)
+            return tf.nest.map_structure(
+                lambda part: part if part is None else replaced(part), read(), expand_composites=True
+            )
 
         return self._remembered(source, replace_all)
 
@@ -98,11 +110,12 @@ class Sources:
         return self._given[source][-1]
 
     def _take(self, wanted: str, own: np.ndarray, fits: Callable[[np.ndarray], bool]) -> Tuple[str, np.ndarray]:
-        for index, (class_name, name, value) in enumerate(self._unused):
-            if class_name == wanted and value.dtype == own.dtype and fits(value):
-                del self._unused[index]
-                return name, value
-        return "", own
+        fitting = [
+            (not np.array_equal(value, own), value.shape[1:] != own.shape[1:], index)
+            for index, (class_name, _, value) in enumerate(self._unused)
+            if class_name == wanted and value.dtype == own.dtype and fits(value)
+        ]
+        return self._unused.pop(min(fitting)[-1])[1:] if fitting else ("", own)
 
     def _kernel(self, random: RandomOp) -> Callable:
         """Return a function that gives the old op's sequence of values, which every step that ran it shared."""

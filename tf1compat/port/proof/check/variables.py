@@ -12,8 +12,10 @@ from tf1compat.numerics.pairing import Candidate, pair
 from tf1compat.port.proof.check.expected import OldStep
 from tf1compat.port.proof.check.findings import Findings
 
-#: The old variables that a port keeps in another form: the counts of an optimizer or of an Estimator's evaluation.
-_COUNTERS = re.compile(r"(.*/)?(beta[12]_power|iter|iterations|eval_step|global_step)(_\d+)?")
+#: The old variables that a port keeps in another form: the counts and settings of optimizers, Estimators and Keras.
+_COUNTERS = re.compile(
+    r"(.*/)?(beta[12]_power|iter|iterations|eval_step|global_step)(_\d+)?|(training\w*/)?(Ada\w+|SGD|RMSprop|Nadam)\w*/\w+|(total|count)(_\d+)?"
+)
 _SAME_WEIGHTS = {"weights": "kernel", "biases": "bias"}
 #: How many standard errors two samples of one distribution may lie apart.
 _STANDARD_ERRORS = 6
@@ -36,11 +38,17 @@ class Variables:
     def paired(self, old: OldStep, used: Sequence[tf.Variable]) -> Pairs:
         """Return the variables among `used` by their old names, without those of optimizers."""
         before, state = old.arrays("before"), {id(variable) for variable in self._optimizer_state()}
-        used = sorted((variable for variable in used if id(variable) not in state), key=lambda variable: variable.handle._id)
+        used = sorted(
+            (variable for variable in used if id(variable) not in state), key=lambda variable: variable.handle._id
+        )
         pairs = {self._names[id(variable)]: variable for variable in used if self._names.get(id(variable)) in before}
         paths = {id(variable.value): variable.path for variable in self.keras_variables}
         ours = [
-            Candidate(_plain(paths.get(id(variable)) or getattr(variable, "path", variable.name)), _key(variable.numpy()), variable)
+            Candidate(
+                _plain(paths.get(id(variable)) or getattr(variable, "path", variable.name)),
+                _key(variable.numpy()),
+                variable,
+            )
             for variable in used
             if id(variable) not in self._names
         ]
@@ -70,7 +78,9 @@ class Variables:
             elif id(variable) not in self._drifted:
                 comparison = closeness.compare(own, before[name], noise=closeness.storage_noise(own))
                 if not comparison.agrees:
-                    self._findings.fault(f"before this step, {name} is not what it was in {old.site}: {comparison.describe()}")
+                    self._findings.fault(
+                        f"before this step, {name} is not what it was in {old.site}: {comparison.describe()}"
+                    )
             self.assign(variable, before[name])
 
     def assign(self, variable: tf.Variable, value: np.ndarray) -> None:
@@ -96,10 +106,15 @@ class Variables:
     def _slots(self, variable: tf.Variable) -> Iterator[tf.Variable]:
         for optimizer in self.optimizers:
             yield from vars(optimizer).get("slots", {}).get(variable.ref(), ())
-            trained = [getattr(known, "value", None) if isinstance(known, keras.Variable) else known for known in optimizer._trainable_variables]
+            trained = [
+                getattr(known, "value", None) if isinstance(known, keras.Variable) else known
+                for known in optimizer._trainable_variables
+            ]
             for index in [index for index, known in enumerate(trained) if known is variable]:
                 lists = [getattr(optimizer, name, None) for name in ("_momentums", "_velocities")]
-                yield from (slots[index].value for slots in lists if slots and isinstance(optimizer, keras.optimizers.Adam))
+                yield from (
+                    slots[index].value for slots in lists if slots and isinstance(optimizer, keras.optimizers.Adam)
+                )
 
     def _optimizer_state(self) -> Iterator[tf.Variable]:
         for optimizer in self.optimizers:
@@ -110,7 +125,9 @@ class Variables:
         self._findings.compared["initial values"] += 1
         if closeness.compare(own, old).agrees:
             return
-        is_constant = [value.size > 1 and np.ptp(value) == 0 for value in (own, old)] if closeness.is_floating(old) else [True]
+        is_constant = (
+            [value.size > 1 and np.ptp(value) == 0 for value in (own, old)] if closeness.is_floating(old) else [True]
+        )
         if any(is_constant) or not _have_one_distribution(own, old):
             self._findings.fault(f"{name} starts with {_summary(own)}, but started with {_summary(old)}")
         elif any(np.array_equal(old, earlier) != np.array_equal(own, ours) for earlier, ours in self._starts):

@@ -37,7 +37,11 @@ def make_initializer(context: Context, call: OldCall, renderer: Renderer) -> Exp
 
 @rule("Iterator.get_next")
 def get_next(context: Context, call: OldCall, renderer: Renderer) -> Expression:
-    return call.updated.with_changes(args=()) if context.facts.has_role(call.original.func.value, Role.ITERATOR) else call.updated  # type: ignore[attr-defined]
+    return (
+        call.updated.with_changes(args=())
+        if context.facts.has_role(call.original.func.value, Role.ITERATOR)
+        else call.updated
+    )  # type: ignore[attr-defined]
 
 
 @rule("Iterator.string_handle")

@@ -35,7 +35,11 @@ def overridden(context: Context, node: cst.CSTNode, name: str, function: Express
     statements = context.facts.statements[node]
     names = {statement.overrides.get(op_type) for statement in statements}
     if names <= {None}:
-        if name.startswith("contrib.") and roles.LAYER_FUNCTIONS.fullmatch(name) and any("Relu" in each.overrides for each in statements):
+        if (
+            name.startswith("contrib.")
+            and roles.LAYER_FUNCTIONS.fullmatch(name)
+            and any("Relu" in each.overrides for each in statements)
+        ):
             context.problem(node, "the override of Relu does not reach this layer's default activation")
         return function
     if len(names) > 1:
@@ -47,7 +51,9 @@ def overridden(context: Context, node: cst.CSTNode, name: str, function: Express
         return function
     given = context.plan.analysis.gradients.get(statement.overrides[op_type])
     is_eager = given and any(map(reads_values, of_type(given.value, Function)))
-    return context.call("support.with_gradient", function, gradient, **({"eager": cst.Name("True")} if is_eager else {}))
+    return context.call(
+        "support.with_gradient", function, gradient, **({"eager": cst.Name("True")} if is_eager else {})
+    )
 
 
 def overridden_operator(context: Context, original: cst.BinaryOperation, updated: cst.BinaryOperation) -> Expression:

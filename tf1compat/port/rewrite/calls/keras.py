@@ -18,7 +18,10 @@ _RENAMED: Dict[str, Optional[str]] = {
     "implementation": None,
     "fused": None,
 }
-_RENAMED_IN = {"keras.layers.LeakyReLU": {"alpha": "negative_slope"}, "keras.callbacks.TensorBoard": {"batch_size": None}}
+_RENAMED_IN = {
+    "keras.layers.LeakyReLU": {"alpha": "negative_slope"},
+    "keras.callbacks.TensorBoard": {"batch_size": None},
+}
 _OLD_DEFAULTS: Dict[str, Dict[str, str]] = {
     "keras.layers.GRU": {"recurrent_activation": "support.hard_sigmoid", "reset_after": "False"},
     "keras.layers.GRUCell": {"recurrent_activation": "support.hard_sigmoid", "reset_after": "False"},
@@ -27,7 +30,12 @@ _OLD_DEFAULTS: Dict[str, Dict[str, str]] = {
     "keras.layers.ConvLSTM2D": {"recurrent_activation": "support.hard_sigmoid"},
 }
 _DEFAULT_RATES = {"SGD": "0.01"}
-_GENERATOR_OPTIONS: Dict[str, Optional[str]] = {"generator": "x", "workers": None, "use_multiprocessing": None, "max_queue_size": None}
+_GENERATOR_OPTIONS: Dict[str, Optional[str]] = {
+    "generator": "x",
+    "workers": None,
+    "use_multiprocessing": None,
+    "max_queue_size": None,
+}
 #: The methods of a model that the support module has as functions.
 _MODEL_FUNCTIONS = ("save_weights", "load_weights", "train_on_batch", "test_on_batch")
 
@@ -42,7 +50,11 @@ def modernize(context: Context, name: str, original: cst.Call, updated: cst.Call
     }
     renamed = {key: new for key, new in {**_RENAMED, **_RENAMED_IN.get(name, {})}.items() if key in call.names}  # type: ignore[dict-item]
     if is_optimizer and "decay" in call.names:
-        rate = call["lr"] if "lr" in call else call.get("learning_rate", _DEFAULT_RATES.get(name.rpartition(".")[2], "0.001"))
+        rate = (
+            call["lr"]
+            if "lr" in call
+            else call.get("learning_rate", _DEFAULT_RATES.get(name.rpartition(".")[2], "0.001"))
+        )
         added["learning_rate"] = context.call("support.decaying", rate, call["decay"])
         renamed.update(lr=None, learning_rate=None, decay=None)
     return call.rebuilt(updated.func, renamed, len(original.args), **added) if added or renamed else updated
@@ -52,28 +64,45 @@ def method_call(context: Context, original: cst.Call, updated: cst.Call) -> Expr
     """Rewrite a call of a method of a Keras model or layer."""
     assert isinstance(updated.func, cst.Attribute) and isinstance(original.func, cst.Attribute)
     method, owner, value = updated.func.attr.value, updated.func.value, context.facts.values[original.func.value]
-    is_own = any(made.is_instance and (made.type.derives_from("Layer") or made.type.derives_from("Model")) for made in of_type(value, Object))  # type: ignore[union-attr]
-    if not is_own and not any(made.role is Role.LAYER for made in of_type(value, Node)) and method not in ("add_weight", "add_variable"):
+    is_own = any(
+        made.is_instance and (made.type.derives_from("Layer") or made.type.derives_from("Model"))
+        for made in of_type(value, Object)
+    )  # type: ignore[union-attr]
+    if (
+        not is_own
+        and not any(made.role is Role.LAYER for made in of_type(value, Node))
+        and method not in ("add_weight", "add_variable")
+    ):
         return updated
     if method in ("add_weight", "add_variable"):
         call = OldCall(original, updated, ("name", "shape", "dtype", "initializer", "regularizer", "trainable"))
         return call.rebuilt(updated.func.with_changes(attr=cst.Name("add_weight")), {})
     if method in _MODEL_FUNCTIONS:
-        return updated.with_changes(func=syntax.expression(context.refer(f"support.{method}")), args=[cst.Arg(owner), *updated.args])
+        return updated.with_changes(
+            func=syntax.expression(context.refer(f"support.{method}")), args=[cst.Arg(owner), *updated.args]
+        )
     if method.endswith("_generator"):
-        call = OldCall(original, updated, ("generator", "steps_per_epoch", "epochs") if method.startswith("fit") else ("generator", "steps"))
+        call = OldCall(
+            original,
+            updated,
+            ("generator", "steps_per_epoch", "epochs") if method.startswith("fit") else ("generator", "steps"),
+        )
         return call.rebuilt(updated.func.with_changes(attr=cst.Name(method.partition("_")[0])), _GENERATOR_OPTIONS, 1)
     if method == "compile":
         return _with_old_metric_names(updated)
     if method == "predict_classes":
-        return syntax.expression("{scores}.argmax(-1)", scores=updated.with_changes(func=updated.func.with_changes(attr=cst.Name("predict"))))
+        return syntax.expression(
+            "{scores}.argmax(-1)", scores=updated.with_changes(func=updated.func.with_changes(attr=cst.Name("predict")))
+        )
     return updated.with_changes(func=owner) if method == "apply" else updated
 
 
 def _with_old_metric_names(call: cst.Call) -> cst.Call:
     """Ask for "acc", which is what the history called "accuracy"."""
     arguments = [
-        given.with_changes(value=cst.parse_expression(re.sub(r"""(["'])accuracy\1""", r"\1acc\1", syntax.code(given.value))))
+        given.with_changes(
+            value=cst.parse_expression(re.sub(r"""(["'])accuracy\1""", r"\1acc\1", syntax.code(given.value)))
+        )
         if given.keyword and given.keyword.value == "metrics"
         else given
         for given in call.args

@@ -55,7 +55,9 @@ def _starts_at_random(context: Context, node: Node) -> bool:
     if node.name != "get_variable" and not state.builds_lazily(node):
         return False
     given = [value for key, value in node.arguments.items() if key.endswith("initializer")]
-    return not given or any(re.search("normal|uniform|xavier|scaling|orthogonal", part.name) for value in given for part in nodes_in(value))
+    return not given or any(
+        re.search("normal|uniform|xavier|scaling|orthogonal", part.name) for value in given for part in nodes_in(value)
+    )
 
 
 @rule(
@@ -90,7 +92,13 @@ def get_collection(context: Context, call: OldCall, renderer: Renderer) -> Expre
     if key == "regularization_losses":
         return context.call("support.regularization_losses", *context.collections.holders(call.original), **scope)
     if made.role is Role.VARIABLES:
-        is_builtin = key in ("trainable_variables", "global_variables", "variables", "local_variables", "model_variables")
+        is_builtin = key in (
+            "trainable_variables",
+            "global_variables",
+            "variables",
+            "local_variables",
+            "model_variables",
+        )
         return context.collections.variables(call, _picker(str(key)), None if is_builtin else call["key"])
     return context.call("support.get_collection", call["key"], **scope)
 
