@@ -25,7 +25,8 @@ ROWS = [
     {"old_libs"},
     {"environment", "importer"},
     {"graph"},
-    {"check", "explain", "verify", "recording", "port"},
+    {"check", "explain", "verify", "recording"},
+    {"port"},
     {"testing"},
     {"cli"},
     {"__init__", "__main__"},
@@ -64,7 +65,7 @@ def module_name(file):
 def test_no_modules_import_each_other_in_a_circle():
     """Imports inside functions and under TYPE_CHECKING count too."""
     modules = {module_name(file) for file in FILES}
-    needs = {name: set() for name in modules if not name.startswith("tf1compat.port")}
+    needs = {name: set() for name in modules}
     for _, name, place in imports():
         importer = module_name(Path(place.rpartition(":")[0]))
         imported = name if name in modules else name.rpartition(".")[0]

@@ -39,7 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> int:
     programs = _programs(options)
-    if not _has_keras_3():
+    if not has_keras_3():
         raise UnsupportedError("port writes Keras 3 code and tests it: run it with TensorFlow 2.16 or later")
     from tf1compat.port import isolation, porting, report
 
@@ -65,7 +65,7 @@ def execute(options: argparse.Namespace) -> int:
     return 1 if found.tasks else 0
 
 
-def _has_keras_3() -> bool:
+def has_keras_3() -> bool:
     if sys.version_info < (3, 9):
         return False
     from importlib import metadata

@@ -65,7 +65,7 @@ class File:
         lines = self._lines
 
         class Transformer(cst.CSTTransformer):
-            def on_leave(self, original_node, updated_node):  # type: ignore[no-untyped-def]
+            def on_leave(self, original_node: cst.CSTNode, updated_node: cst.CSTNode) -> object:
                 result = change(original_node, updated_node)
                 if original_node in lines:
                     for node in result.nodes if isinstance(result, cst.FlattenSentinel) else [result]:

@@ -125,7 +125,8 @@ class Contents:
             largest, size = sizes.most_common(1)[0]
             raise UsageError(
                 f"{self._root} holds more than the {LARGEST_COPY >> 30} GiB that a port copies, {size / 2**30:.1f} GiB "
-                f"of it in {largest.name}. If the program only reads that, add --link {shlex.quote(os.path.relpath(largest))}"
+                f"of it in {largest.name}. If the program only reads that, "
+                f"add --link {shlex.quote(os.path.relpath(largest))}"
             )
 
 

@@ -14,6 +14,7 @@ from typing import Dict, Iterator, List, Mapping, Optional, Set, Tuple
 from tf1compat.port import stock
 from tf1compat.port.marks import Leftover
 from tf1compat.source.contexts import contexts_in
+from tf1compat.source.files import decode
 from tf1compat.source.nodes import called_name, name_of
 from tf1compat.source.reading import ParsedCode
 from tf1compat.source.uses import uses_in
@@ -63,7 +64,7 @@ class _Program:
                     self.faults[path] = (error.lineno or 1, f"this is not valid Python 3: {error.msg}")
                     continue
                 self.trees[path] = ast.parse(source)
-                self._tables[path] = symtable.symtable(source, str(path), "exec")  # type: ignore[arg-type]
+                self._tables[path] = symtable.symtable(decode(source).as_saved.lstrip("\ufeff"), str(path), "exec")
         nodes = [node for tree in self.trees.values() for node in ast.walk(tree)]
         self.functions = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
         self.parameters = {node.arg for node in nodes if isinstance(node, ast.arg)}
@@ -101,7 +102,7 @@ class _Program:
             if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
                 module = self._module(node.module or "", path)
                 if module not in seen:
-                    imported = module and self._globals(module, (*seen, path))
+                    imported = self._globals(module, (*seen, path)) if module else None
                     if imported is None:
                         return None
                     names |= imported

@@ -29,7 +29,7 @@ def _new_names() -> Dict[str, str]:
 
 
 def with_new_names(source: bytes, ragged_lines: AbstractSet[int]) -> bytes:
-    """Return a module for today's libraries. In `ragged_lines` the old program made arrays of rows of unequal length."""
+    """Return a module for today's libraries. In `ragged_lines` NumPy was given rows of unequal length."""
     last_words = {old.rpartition(".")[2].encode() for old in _new_names()}
     if not ragged_lines and not any(word in source for word in (*last_words, b".load(")):
         return source

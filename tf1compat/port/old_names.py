@@ -159,7 +159,8 @@ PARAMETERS: Dict[str, str] = {
     "train.Supervisor": "graph",
     "train.MonitoredSession": "session_creator hooks",
     "train.SingularMonitoredSession": "hooks scaffold master config checkpoint_dir",
-    "contrib.learning.create_train_op": "total_loss optimizer global_step update_ops variables_to_train clip_gradient_norm",
+    "contrib.learning.create_train_op": "total_loss optimizer global_step update_ops variables_to_train "
+    "clip_gradient_norm",
     "contrib.training.create_train_op": "total_loss optimizer global_step update_ops variables_to_train",
     "MovingAverage.variables_to_restore": "moving_avg_variables",
     "sparse_placeholder": "dtype shape name",

@@ -83,10 +83,11 @@ def summary(report: PortReport, output: str) -> str:
     """Return what the command prints."""
     changed, length = (sum(getattr(file, name) for file in report.files) for name in ("changed", "length"))
     proven, never_ran = (sum(len(getattr(file, name)) for file in report.files) for name in ("proven", "never_ran"))
+    files, steps = counted(len(report.files), "file"), counted(report.compared.get("steps", 0), "step")
     return "\n".join(
         [
-            f"Ported {counted(len(report.files), 'file')} to {printable(output)}, changing {changed} of {length} lines.",
-            f"  test:        {'passes' if report.test_passes else 'fails'}, after {counted(report.compared.get('steps', 0), 'step')}",
+            f"Ported {files} to {printable(output)}, changing {changed} of {length} lines.",
+            f"  test:        {'passes' if report.test_passes else 'fails'}, after {steps}",
             f"  rewritten:   {counted(proven, 'statement')} that ran, and {never_ran} that never ran",
             f"  left to do:  {len(report.tasks) or 'nothing'}",
         ]

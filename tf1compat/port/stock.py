@@ -6,7 +6,7 @@ import inspect
 import os
 import re
 from types import ModuleType
-from typing import Collection, Optional
+from typing import Any, Collection, Optional
 
 #: What belongs to TensorFlow 1 or to Keras 2, though an installation may have it.
 _OLD = re.compile(
@@ -17,7 +17,7 @@ _PACKAGES = ("tensorflow", "keras")
 
 
 def objection_to(name: str, keywords: Collection[str] = ()) -> Optional[str]:
-    """Return why a port cannot use a dotted name, or cannot call it with these keywords. Other libraries' names pass."""
+    """Return why a port cannot use a dotted name, or call it with these keywords. Other libraries' names pass."""
     if _OLD.match(name):
         return f"{_short(name)} is not part of TensorFlow 2 and Keras 3"
     package, *members = name.split(".")
@@ -49,9 +49,9 @@ def load(package: str) -> ModuleType:
     return importlib.import_module(package)
 
 
-def _accepts(function: object, keyword: str) -> bool:
+def _accepts(function: Any, keyword: str) -> bool:
     try:
-        parameters = inspect.signature(function).parameters  # type: ignore[arg-type]
+        parameters = inspect.signature(function).parameters
     except (TypeError, ValueError):
         return True
     return keyword in parameters or any(given.kind is given.VAR_KEYWORD for given in parameters.values())

@@ -6,14 +6,13 @@ import itertools
 import json
 import keyword
 import re
-from typing import Container, Iterator, List, Optional, Sequence, Set, Union, cast
+from typing import Collection, Container, Iterator, List, Optional, Sequence, Set, Union, cast
 
 import libcst as cst
+from libcst import BaseExpression as Expression
+from libcst import CSTNode as StatementNode  # A small statement, such as an assignment, or a compound one.
 
-Expression = cst.BaseExpression
 FunctionNode = Union[cst.FunctionDef, cst.Lambda]
-#: A small statement, such as an assignment, or a compound one, such as a loop.
-StatementNode = cst.CSTNode
 
 COMPREHENSIONS = (cst.ListComp, cst.SetComp, cst.DictComp, cst.GeneratorExp)
 LOOPS = (cst.For, cst.While)
@@ -30,13 +29,13 @@ def code(node: cst.CSTNode) -> str:
 def expression(template: str, **parts: Expression) -> Expression:
     """Parse `template`, with each `{name}` standing for one of the `parts`."""
     parsed = cst.parse_expression(template.format(**{name: f"__{name}__" for name in parts}))
-    return parsed.visit(_Substitution({f"__{name}__": part for name, part in parts.items()}))  # type: ignore[return-value]
+    return parsed.visit(_Substitution({f"__{name}__": part for name, part in parts.items()}))
 
 
 def statement(template: str, **parts: Expression) -> cst.BaseStatement:
     """Like `expression`, for a statement."""
     parsed = cst.parse_statement(template.format(**{name: f"__{name}__" for name in parts}))
-    return parsed.visit(_Substitution({f"__{name}__": part for name, part in parts.items()}))  # type: ignore[return-value]
+    return parsed.visit(_Substitution({f"__{name}__": part for name, part in parts.items()}))
 
 
 class _Substitution(cst.CSTTransformer):
@@ -71,10 +70,6 @@ def sequence(items: Sequence[Expression]) -> Expression:
     return items[0] if len(items) == 1 else cst.Tuple([cst.Element(item) for item in items], lpar=[], rpar=[])
 
 
-def list_of(items: Sequence[Expression]) -> cst.List:
-    return cst.List([cst.Element(item) for item in items])
-
-
 def string(text: str) -> cst.SimpleString:
     return cst.SimpleString(json.dumps(text, ensure_ascii=False))
 
@@ -83,7 +78,7 @@ def string(text: str) -> cst.SimpleString:
 def children(node: cst.CSTNode) -> List[cst.CSTNode]:
     """Return the nodes directly in `node`, without its punctuation and white space."""
     found: List[cst.CSTNode] = []
-    for name in fields_of(type(node)):
+    for name in fields_of(node):
         value = getattr(node, name)
         found += [
             part for part in (value if isinstance(value, (list, tuple)) else [value]) if isinstance(part, cst.CSTNode)
@@ -91,8 +86,13 @@ def children(node: cst.CSTNode) -> List[cst.CSTNode]:
     return found
 
 
+def fields_of(node: cst.CSTNode) -> List[str]:
+    """Return the names of the fields of `node`, without those for punctuation and white space."""
+    return _fields_of(node.__class__)
+
+
 @functools.lru_cache(maxsize=None)
-def fields_of(node_type: type) -> List[str]:
+def _fields_of(node_type: type) -> List[str]:
     return [field.name for field in dataclasses.fields(node_type) if not _PUNCTUATION.search(field.name)]
 
 
@@ -140,7 +140,7 @@ def parameters_of(function: FunctionNode) -> List[cst.Param]:
     return [parameter for parameter in every if isinstance(parameter, cst.Param)]
 
 
-def free_names(node: cst.CSTNode, hidden: Container[str] = ()) -> Iterator[cst.Name]:
+def free_names(node: cst.CSTNode, hidden: Collection[str] = ()) -> Iterator[cst.Name]:
     """Yield the names in `node` that belong to the scope around it, whether they are read or assigned."""
     if isinstance(node, cst.Name):
         if node.value not in hidden:
@@ -153,11 +153,11 @@ def free_names(node: cst.CSTNode, hidden: Container[str] = ()) -> Iterator[cst.N
         for decorator in getattr(node, "decorators", ()):
             yield from free_names(decorator, hidden)
         parts: Sequence[cst.CSTNode] = [node.body]
-        hidden = {*hidden, *local_names(node)}  # type: ignore[misc]
+        hidden = {*hidden, *local_names(node)}
     elif isinstance(node, COMPREHENSIONS):
         loops = [child for child in walk(node.for_in) if isinstance(child, cst.CompFor)]
         yield from free_names(node.for_in.iter, hidden)
-        hidden = {*hidden, *(name for loop in loops for name in target_names(loop.target))}  # type: ignore[misc]
+        hidden = {*hidden, *(name for loop in loops for name in target_names(loop.target))}
         parts = children(node)
     elif isinstance(node, (cst.Attribute, cst.Arg)):
         parts = [node.value]
@@ -225,7 +225,7 @@ def function(
 ) -> cst.FunctionDef:
     """Return the definition of a function. Blank lines at the start of `body` are left out."""
     lines = list(body) or [cst.parse_statement("pass")]
-    lines[0] = lines[0].with_changes(leading_lines=[empty for empty in lines[0].leading_lines if empty.comment])  # type: ignore[attr-defined]
+    lines[0] = lines[0].with_changes(leading_lines=[empty for empty in lines[0].leading_lines if empty.comment])
     definition = cast(cst.FunctionDef, cst.parse_statement(f"def {name}({', '.join(parameters)}): pass"))
     return definition.with_changes(
         body=cst.IndentedBlock(lines), decorators=[cst.Decorator(decorator)] if decorator else []
@@ -236,3 +236,7 @@ def end_of_imports(lines: Sequence[cst.CSTNode], start: int) -> int:
     """Return the position of the first line from `start` on that is no import."""
     smalls = (line.body[0] if isinstance(line, cst.SimpleStatementLine) else None for line in lines[start:])
     return start + len(list(itertools.takewhile(lambda small: isinstance(small, (cst.Import, cst.ImportFrom)), smalls)))
+
+
+def is_docstring(node: cst.CSTNode) -> bool:
+    return isinstance(node, cst.Expr) and isinstance(node.value, (cst.SimpleString, cst.ConcatenatedString))

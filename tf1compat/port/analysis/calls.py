@@ -107,7 +107,7 @@ class Calls(Evaluator):
         if isinstance(callee, Member) and isinstance(callee.receiver, Object) and not callee.receiver.is_instance:
             return self._container_method(callee.receiver, callee.name, node, arguments)
         if isinstance(callee, Member) and callee.name == "named tuple":
-            return self._named_tuple(callee.receiver, node, arguments)  # type: ignore[arg-type]
+            return self._named_tuple(callee.receiver, node, arguments)
         if isinstance(callee, Imported) and callee.name.startswith(("numpy.random.", "random.")):
             if callee.name.endswith(("RandomState", "default_rng", ".Random")):
                 return one(callee)
@@ -157,7 +157,7 @@ class Calls(Evaluator):
                     rest = self.record("tuple", parameter, dict(enumerate(positional)))
                     given, positional = Argument(one(rest)), []
                 elif parameter is declared.star_kwarg:
-                    given = Argument(one(self.record("dict", parameter, dict(named))))  # type: ignore[arg-type]
+                    given = Argument(one(self.record("dict", parameter, dict(named))))
                 elif positional and parameter not in declared.kwonly_params:
                     given = positional.pop(0)
                 elif name in named:
@@ -171,7 +171,7 @@ class Calls(Evaluator):
     def _instantiate(self, cls: Class, node: cst.CSTNode, arguments: Arguments) -> Value:
         for base in cls.bases:
             if isinstance(base, Member) and base.name == "named tuple":
-                return self._named_tuple(base.receiver, node, arguments)  # type: ignore[arg-type]
+                return self._named_tuple(base.receiver, node, arguments)
         instance = self.allocate(cls, node)
         for method in of_type(self.class_member(list(cls.lineage()), "__init__", instance, node), Member):
             if method.function:
@@ -225,7 +225,7 @@ class Calls(Evaluator):
                 return given[-1]
             return one(self.container("list", node, self.items(NOTHING.union(*given), node)))
         if name in _DICTS:
-            made = self.record("dict", node, dict(arguments.named))  # type: ignore[arg-type]
+            made = self.record("dict", node, dict(arguments.named))
             self.merge(made, given[0])
             return one(made)
         if name in ("zip", "izip") and not arguments.others:
@@ -249,8 +249,9 @@ class Calls(Evaluator):
             return one(Member(tuple(fields), "named tuple"))
         if name == "super":
             method = next(frame for frame in self.frame.enclosing() if frame.receiver or frame.is_module)
-            function = Function(method.node, method.parent, 0)  # type: ignore[arg-type]
-            return one(Member(method.receiver, "super", function)) if method.receiver else UNKNOWN
+            if not method.receiver or not method.parent:
+                return UNKNOWN
+            return one(Member(method.receiver, "super", Function(method.node, method.parent, 0)))
         if name == "getattr" and len(given) > 1:
             if isinstance(known(given[1]), str):
                 return self.attribute(given[0], str(known(given[1])), node).union(*given[2:])
@@ -273,7 +274,9 @@ class Calls(Evaluator):
         return self.derive(node, arguments.values(), in_graph=False)
 
     def _call_back(self, node: cst.CSTNode, arguments: Arguments, containers: Value) -> Value:
-        functions = [part for part in arguments.values() if isinstance(part, Function) or getattr(part, "function", 0)]
+        functions = [
+            part for part in arguments.values() if isinstance(part, Function) or getattr(part, "function", None)
+        ]
         items = Arguments([], {}, self.items(containers, node))
         return self.call(frozenset(functions), node, items, is_callback=True)
 

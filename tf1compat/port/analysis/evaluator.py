@@ -2,7 +2,7 @@
 
 import builtins
 import operator
-from typing import Callable, Dict, Hashable, List, Optional, Sequence
+from typing import Any, Callable, Dict, Hashable, List, Mapping, Optional, Sequence
 
 import libcst as cst
 
@@ -107,7 +107,7 @@ class Evaluator(Machine):
             return self.read(node, [cell]).value
         if hasattr(builtins, node.value) or node.value == "xrange":
             return one(Imported(f"builtins.{node.value}"))
-        for module in cell.owner.starred:  # type: ignore[union-attr]
+        for module in list(self.frame.enclosing())[-1].starred:
             if module.startswith("tensorflow"):
                 return self.imported_member(Imported(module), node.value)
         return UNKNOWN
@@ -137,12 +137,12 @@ class Evaluator(Machine):
             elif isinstance(owner, Object) and owner.is_instance and owner.cell(name).current:
                 cells.append(owner.cell(name))
             elif isinstance(owner, Object) and owner.is_instance:
-                value |= self.class_member(list(owner.type.lineage()), name, owner, node)  # type: ignore[union-attr]
+                value |= self.class_member(owner.lineage(), name, owner, node)
             elif isinstance(owner, Class):
                 value |= self.class_member(list(owner.lineage()), name, owner, node)
-            elif isinstance(owner, Member) and owner.name == "super":
-                lineage = list(owner.receiver.type.lineage())  # type: ignore[attr-defined]
-                start = next((i for i, cls in enumerate(lineage) if cls.frame is owner.function.parent), 0)  # type: ignore[union-attr]
+            elif isinstance(owner, Member) and owner.name == "super" and owner.function:
+                lineage = list(owner.receiver.lineage())
+                start = next((i for i, cls in enumerate(lineage) if cls.frame is owner.function.parent), 0)
                 value |= self.class_member(lineage[start + 1 :], name, owner.receiver, node)
             elif not (isinstance(owner, Constant) and owner.value is None):
                 value |= one(Member(owner, name))
@@ -179,7 +179,7 @@ class Evaluator(Machine):
             elif known(key, ANY_KEY) in owner.cells and not owner.cell(ANY_KEY).current:
                 cells.append(owner.cell(known(key, ANY_KEY)))
             else:
-                owner.keys.update([(self.statement, node.slice[0].slice.value)] if nodes_in(key) else [])  # type: ignore[attr-defined]
+                owner.keys.update([(self.statement, node.slice[0].slice.value)] if nodes_in(key) else [])
                 value |= self.items(one(owner), node, keys=False)
         nodes = frozenset(of_type(owners, Node))
         if any(part.role is Role.VARIABLES for part in nodes):
@@ -218,7 +218,7 @@ class Evaluator(Machine):
         self.write(made.cell(ANY_KEY), items, replace=False)
         return made
 
-    def record(self, type: str, node: cst.CSTNode, items: Dict[Hashable, Argument], part: Hashable = None) -> Object:
+    def record(self, type: str, node: cst.CSTNode, items: Mapping[Any, Argument], part: Hashable = None) -> Object:
         made = self.allocate(type, node, part)
         for key, item in items.items():
             self.write(made.cell(key), item.value, None, item.node, item.read)
@@ -264,7 +264,8 @@ class Evaluator(Machine):
                     self.write(owner.cell(ANY_KEY), pair.cell(1).value, replace=False)
 
     def _evaluate_ListComp(self, node: cst.ListComp) -> Value:
-        frame, hidden = self.frame, {}
+        frame = self.frame
+        hidden: Dict[str, Optional[Cell]] = {}
         loop: Optional[cst.CompFor] = node.for_in
         while loop:
             items = self.items(self.evaluate(loop.iter), loop)
@@ -293,10 +294,10 @@ class Evaluator(Machine):
         function = self.statement.values.get(node)
         made = next(iter(function)) if function else Function(node, self.frame, self.tick())
         if not function:
-            self.functions.append(made)  # type: ignore[arg-type]
+            self.functions.append(made)
         for parameter in syntax.parameters_of(node):
             if parameter.default:
-                made.defaults[parameter.name.value] = self.evaluate(parameter.default)  # type: ignore[attr-defined]
+                made.defaults[parameter.name.value] = self.evaluate(parameter.default)
         return one(made)
 
     _evaluate_FunctionDef = _evaluate_Lambda
@@ -362,7 +363,7 @@ class Evaluator(Machine):
             if not owners:
                 self.outside_stores.append((self.statement, target))
             for owner in in_order(frozenset(owners)):
-                cell = (owner.frame if isinstance(owner, Class) else owner).cell(target.attr.value)  # type: ignore[attr-defined]
+                cell = (owner.frame if isinstance(owner, Class) else owner).cell(target.attr.value)
                 self.write(cell, item.value, target, item.node, item.read, replace=len(owners) == 1)
         elif isinstance(target, cst.Subscript):
             containers, key = self.evaluate(target.value), self.key(target)
@@ -385,7 +386,7 @@ class Evaluator(Machine):
             self.assign(target.value, Argument(read.value | others, None, None if others or not records else read))
 
 
-def in_order(value: Value) -> List[Hashable]:
+def in_order(value: Value) -> list:
     return sorted(value, key=lambda item: (type(item).__name__, getattr(item, "order", 0)))
 
 

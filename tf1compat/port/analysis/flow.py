@@ -2,7 +2,7 @@
 
 import enum
 from dataclasses import dataclass, field
-from typing import Dict, FrozenSet, Hashable, Iterable, Iterator, List, NamedTuple, Optional, Set, Tuple, Union
+from typing import Any, Dict, FrozenSet, Hashable, Iterable, Iterator, List, NamedTuple, Optional, Set, Tuple, Union
 
 import libcst as cst
 
@@ -10,7 +10,7 @@ from tf1compat.port import syntax
 from tf1compat.port.files import File
 
 #: All that an expression may evaluate to.
-Value = FrozenSet[Hashable]
+Value = FrozenSet[Any]
 
 NOTHING: Value = frozenset()
 #: A value that has nothing to do with the graph, such as a flag or an array.
@@ -23,7 +23,7 @@ def one(possibility: Hashable) -> Value:
 
 def of_type(value: Value, wanted: type) -> list:
     """Return the possibilities in `value` of one type, in an order that is the same in every run."""
-    return sorted((item for item in value if isinstance(item, wanted)), key=lambda item: item.order)  # type: ignore[attr-defined]
+    return sorted((item for item in value if isinstance(item, wanted)), key=lambda item: item.order)
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def constant(value: Hashable) -> Value:
     return one(Constant(value, repr(value)))
 
 
-def known(value: Value, default: object = None) -> object:
+def known(value: Value, default: object = None) -> Any:
     """Return the constant that `value` certainly is."""
     only = next(iter(value)) if len(value) == 1 else None
     return only.value if isinstance(only, Constant) else default
@@ -58,7 +58,7 @@ class Imported:
 class Member:
     """A method together with the object that it was taken from. It is the user's `function`, or else a library's."""
 
-    receiver: Hashable
+    receiver: Any
     name: str
     function: Optional["Function"] = None
 
@@ -129,6 +129,13 @@ class Object:
     @property
     def is_instance(self) -> bool:
         return isinstance(self.type, Class)
+
+    def lineage(self) -> List[Class]:
+        """Return the user's classes that this is an instance of, its own first."""
+        return list(self.type.lineage()) if isinstance(self.type, Class) else []
+
+    def derives_from(self, ending: str) -> bool:
+        return isinstance(self.type, Class) and self.type.derives_from(ending)
 
     def cell(self, key: Hashable) -> "Cell":
         if key not in self.cells:
@@ -325,6 +332,11 @@ class Frame:
     statements: Dict[cst.CSTNode, Statement] = field(default_factory=dict)
     #: Modules whose names came in by `import *`.
     starred: List[str] = field(default_factory=list)
+
+    @property
+    def given_to(self) -> Optional[Node]:
+        """What TensorFlow makes in the call to which this function was given, such as an Estimator or a dataset."""
+        return self.caller.nodes.get(self.call) if self.caller else None
 
     @property
     def is_module(self) -> bool:

@@ -1,7 +1,7 @@
 """Going through a program's statements, from its scripts into all that they import and call."""
 
 from pathlib import Path
-from typing import Callable, Dict, Hashable, Iterator, List, Sequence, Set, Tuple
+from typing import Callable, Dict, Hashable, Iterator, List, Optional, Sequence, Set, Tuple
 
 import libcst as cst
 from libcst.helpers import get_full_name_for_node
@@ -63,17 +63,15 @@ class Analysis(TensorFlowCalls):
 
     def call_the_rest(self) -> None:
         """Call the functions that nothing has called. A method is called on each instance that there is."""
-        called = set()
+        called: Set[cst.CSTNode] = set()
         for function in self.functions:
             called.update(frame.node for frame in self.frames)
             if function.node in called:
                 continue
-            instances = [
-                made
-                for made in self.objects
-                if made.is_instance and any(cls.frame is function.parent for cls in made.type.lineage())  # type: ignore[union-attr]
+            instances: List[Optional[Object]] = [
+                made for made in self.objects if any(cls.frame is function.parent for cls in made.lineage())
             ]
-            for instance in instances or [None]:  # type: ignore[list-item]
+            for instance in instances or [None]:
                 self.graph = instance.statement.graph if instance else self.tick()
                 nowhere = Frame(function.parent.file, cst.Module([]), None, None, self.tick())
                 with self.at(nowhere, function.node):

@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from typing import Callable, Dict, FrozenSet, Hashable, Iterator, List, Optional, Sequence, Tuple, Union
+from typing import Callable, Dict, FrozenSet, Hashable, Iterator, List, Optional, Sequence, Tuple, Union, cast
 
 import libcst as cst
 
@@ -32,7 +32,7 @@ _OPS = (Role.UPDATE, Role.GROUP, Role.EFFECT)
 
 class Machine:
     def __init__(self) -> None:
-        self.statement: Statement = None  # type: ignore[assignment]
+        self.statement = cast(Statement, None)  # There is one as soon as a module is entered.
         self.frames: List[Frame] = []
         self.functions: List[Function] = []
         self.objects: List[Object] = []

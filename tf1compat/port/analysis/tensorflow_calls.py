@@ -108,7 +108,7 @@ class TensorFlowCalls(Calls):
             fetched = {part.role for part in nodes_in(arguments.positional[0].value)}
             return self._run(node, _bind("Session.run", arguments)) if fetched else None
         if isinstance(callee, Member) and isinstance(callee.receiver, Object) and callee.receiver.is_instance:
-            if not callee.function and callee.receiver.type.derives_from("Cell") and callee.name == "zero_state":  # type: ignore[union-attr]
+            if not callee.function and callee.receiver.derives_from("Cell") and callee.name == "zero_state":
                 return one(self.make(Role.TENSOR, "Layer.zero_state", node, arguments.values()))
         if isinstance(callee, Member) and callee.name == "gradient_override_map":
             return self._call_function(callee.name, expression=node, arguments=arguments)
@@ -187,7 +187,7 @@ class TensorFlowCalls(Calls):
 
     def _metric(self, metric: Node, expression: cst.CSTNode) -> Value:
         """Return the pair of a metric's value, which needs no input, and its update."""
-        update = self.make(Role.EFFECT, "Metric.update", expression.func, frozenset(metric.inputs))  # type: ignore[attr-defined]
+        update = self.make(Role.EFFECT, "Metric.update", expression.func, frozenset(metric.inputs))
         metric.inputs = set()
         return one(self.record("tuple", expression, {0: Argument(one(metric)), 1: Argument(one(update))}))
 
@@ -230,7 +230,7 @@ class TensorFlowCalls(Calls):
         else:
             role = Role.TENSOR
         node = self.make(role, "collection" if name == "get_collection" else name, expression, frozenset(members))
-        node.arguments = {**values, "key": constant(key)}  # type: ignore[arg-type]
+        node.arguments = {**values, "key": constant(key)}
         node.collected |= members
         return one(node)
 
@@ -246,7 +246,7 @@ class TensorFlowCalls(Calls):
             or (isinstance(part, Object) and part.is_instance)
         ]
         if functions:
-            tensors = self.make(Role.TENSOR, "parameter", node.expression.func, frozenset(node.inputs))  # type: ignore[attr-defined]
+            tensors = self.make(Role.TENSOR, "parameter", node.expression.func, frozenset(node.inputs))
             results = self.call(
                 frozenset(functions), node.expression, Arguments([], {}, one(tensors)), is_callback=True
             )
@@ -255,7 +255,7 @@ class TensorFlowCalls(Calls):
 
     def _call_model_function(self, functions: Value, estimator: Node) -> None:
         outer, self.graph = self.graph, self.tick()
-        batch = Argument(one(self.make(Role.TENSOR, "parameter", estimator.expression.func)))  # type: ignore[attr-defined]
+        batch = Argument(one(self.make(Role.TENSOR, "parameter", estimator.expression.func)))
         named = {"features": batch, "labels": batch, "params": Argument(estimator.arguments.get("params", UNKNOWN))}
         self.call(functions, estimator.expression, Arguments([], named), is_callback=True)
         self.graph = outer
@@ -287,7 +287,7 @@ class TensorFlowCalls(Calls):
             is_monitored = any(part.is_monitor for part in ancestors({owner}))
             return self._run(expression, _bind(name, arguments), is_monitored)
         if method in ("eval", "run") and owner.role not in (Role.OBJECT, Role.SESSION):
-            fetches = Argument(one(owner), expression.func.value)  # type: ignore[attr-defined]
+            fetches = Argument(one(owner), expression.func.value)
             return self._run(expression, {"fetches": fetches, **_bind("Tensor.eval", arguments)})
         if owner.role is Role.SESSION:
             if method in ("should_stop", "request_stop", "stop"):
@@ -334,7 +334,7 @@ class TensorFlowCalls(Calls):
         if role is Role.DATASET:
             self._call_back_with_tensors(node, arguments)
         if name == "Optimizer.compute_gradients":
-            variable = self.make(Role.VARIABLE, "collected", expression.func, one(node))  # type: ignore[attr-defined]
+            variable = self.make(Role.VARIABLE, "collected", expression.func, one(node))
             return self.tuples(expression, [one(node), one(variable)])
         return one(node)
 

@@ -29,18 +29,18 @@ class Feeds:
 
 
 def feeds_of(uses: Uses, run: Run) -> Feeds:
-    dicts = of_type(run.statement.values.get(run.feeds, NOTHING), Object)  # type: ignore[arg-type]
+    dicts = of_type(run.statement.values.get(run.feeds, NOTHING), Object)
     feeds = Feeds(Passing.POSITIONAL, written={key for made in dicts for key in made.keys})
     if run.feeds is not None and not isinstance(run.feeds, cst.Dict):
         feeds.passing = Passing.BY_NAME
     for statement, node in feeds.written:
-        read = statement.reads.get(node)  # type: ignore[arg-type]
+        read = statement.reads.get(node)
         use = read and uses.resolve(read)
         if use and not any(
             isinstance(known.statement.node, (cst.For, cst.CompFor)) or isinstance(known.cell.key, tuple)
             for known in use.definitions
         ):
-            feeds.keys[node] = use.slot  # type: ignore[index]
+            feeds.keys[node] = use.slot
         else:
             feeds.passing = Passing.BY_SPEC
     return feeds

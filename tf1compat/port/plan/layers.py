@@ -11,7 +11,19 @@ import libcst as cst
 
 from tf1compat.port import old_names, syntax
 from tf1compat.port.analysis.evaluator import TENSORS
-from tf1compat.port.analysis.flow import NOTHING, Frame, Function, Node, Read, Role, Statement, known, nodes_in, of_type
+from tf1compat.port.analysis.flow import (
+    NOTHING,
+    Definition,
+    Frame,
+    Function,
+    Node,
+    Read,
+    Role,
+    Statement,
+    known,
+    nodes_in,
+    of_type,
+)
 from tf1compat.port.files import File
 from tf1compat.port.plan import state
 from tf1compat.port.plan.slices import headers_around
@@ -46,7 +58,7 @@ class Layer:
         return self.frames[0].receiver is not None
 
     def is_unconditional(self, node: cst.CSTNode) -> bool:
-        """Return whether `node` tests an Estimator's mode. One instance serves all modes, so it makes what any needs."""
+        """Return whether `node` tests an Estimator's mode. One instance makes what any of the modes needs."""
         return (
             isinstance(node, cst.If) and _is_model_function(self.frames[0]) and "mode" in syntax.code(node.test).lower()
         )
@@ -151,7 +163,7 @@ class Layers:
 
     def _agree(self, one: Frame, other: Frame) -> bool:
         """Note the parameters in which two calls of a function differ. They must then be given in each call."""
-        for parameter in syntax.parameters_of(one.node):  # type: ignore[arg-type]
+        for parameter in syntax.parameters_of(one.node):
             bound = [frame.cell(parameter.name.value).definitions[0] for frame in (one, other)]
             texts = [definition.expression and syntax.code(definition.expression) for definition in bound]
             is_constant = known(bound[0].value, bound) is not bound
@@ -178,7 +190,7 @@ class Layers:
             for frame in site.callees:
                 made = frame.receiver
                 if made and made.statement is statement and site.makes is Makes.FUNCTION and self._convert(frame.node):
-                    sites.insert(0, Site(statement, made.node, Makes.OBJECT))  # type: ignore[arg-type]
+                    sites.insert(0, Site(statement, made.node, Makes.OBJECT))
         return sites
 
     def _is_set_up_once(self, site: Site) -> bool:
@@ -204,12 +216,11 @@ class Layers:
         if site.makes is not Makes.OBJECT and not self.by_name.isdisjoint(below):
             return False
         if site.makes is Makes.APPLIED_LAYER:
-            return (is_direct(site) and not below[0].name.startswith("contrib.")) or self._is_plain_contrib(
-                site, below[0]
-            )
+            made = site.statement.nodes[site.call]
+            return (is_direct(site) and not made.name.startswith("contrib.")) or self._is_plain_contrib(site, made)
         if site.makes is Makes.FUNCTION:
             layer = self._convert(site.callees[0].node) if len(site.callees) == 1 else None
-            return bool(layer) and not layer.is_method  # type: ignore[union-attr]
+            return layer is not None and not layer.is_method
         return True
 
     def _is_plain_contrib(self, site: Site, node: Node) -> bool:
@@ -282,9 +293,11 @@ class Layers:
         ):
             return False  # It reads a step's tensors as globals, so it has to be defined inside the step.
         calls = [frame.call for frame in frames]
-        if not frames[0].parent.is_module or any(
-            frame.is_callback and not _is_model_function(frame) for frame in frames
-        ):  # type: ignore[union-attr]
+        if (
+            not frames[0].parent
+            or not frames[0].parent.is_module
+            or any(frame.is_callback and not _is_model_function(frame) for frame in frames)
+        ):
             return False
         if any(isinstance(call, cst.Call) and any(given.star for given in call.args) for call in calls):
             return False
@@ -302,13 +315,14 @@ class Layers:
 
     def _is_called_once_on_each(self, frames: List[Frame]) -> bool:
         """Return whether each instance makes the layers of a method only once."""
-        if frames[0].node.name.value == "__init__" or any(frame.is_callback for frame in frames):  # type: ignore[union-attr]
+        if frames[0].node.name.value == "__init__" or any(frame.is_callback for frame in frames):
             return False
         if not any(constructor_of(frame) for frame in frames):
             return False
         for receiver in {frame.receiver for frame in frames}:
             calls = [frame for frame in frames if frame.receiver is receiver]
-            if _in_loop(calls[0].caller) and calls[0].caller is not receiver.statement:  # type: ignore[arg-type,union-attr]
+            caller = calls[0].caller
+            if caller and receiver and _in_loop(caller) and caller is not receiver.statement:
                 return False
             for later in calls[1:]:
                 if not all(node in self._owners for node in state.nodes_in_frame(later) if _is_new(node)):
@@ -350,8 +364,8 @@ class Layers:
                 if node not in hoisted and any(map(self.stages.needs_tensors, below)):
                     return False
             read = statement.reads.get(node)
-            for definition in read.definitions if read and isinstance(node, (cst.Name, cst.Attribute)) else ():
-                if not self._follow(layer, read, definition, tensors, pending):  # type: ignore[arg-type]
+            if read and isinstance(node, (cst.Name, cst.Attribute)):
+                if not all(self._follow(layer, read, definition, tensors, pending) for definition in read.definitions):
                     return False
             pending += [(statement, child) for child in syntax.children(node)]
         tensors |= {"features", "labels", "mode"} if _is_model_function(layer.frames[0]) else set()
@@ -361,7 +375,7 @@ class Layers:
         layer.call_parameters = [name for name in parameters if name in per_call]
         return not (layer.is_method and layer.setup_parameters - set(parameters[:1]))
 
-    def _follow(self, layer: Layer, read: Read, definition, tensors: Set[str], pending: list) -> bool:  # type: ignore[no-untyped-def]
+    def _follow(self, layer: Layer, read: Read, definition: Definition, tensors: Set[str], pending: list) -> bool:
         statement = definition.statement
         if statement.frame is not read.statement.frame:
             is_attribute = definition.cell.owner is read.statement.frame.receiver
@@ -404,11 +418,11 @@ def constructor_of(frame: Frame) -> Optional[Frame]:
             if call.receiver is frame.receiver and call.parent is frame.parent and call.node.name.value == "__init__"
         ),
         None,
-    )  # type: ignore[union-attr]
+    )
 
 
 def scope_name(scope: cst.With) -> cst.CSTNode:
-    return scope.items[0].item.args[0].value  # type: ignore[attr-defined]
+    return scope.items[0].item.args[0].value
 
 
 def _is_new(node: Node) -> bool:
@@ -416,8 +430,8 @@ def _is_new(node: Node) -> bool:
 
 
 def _is_model_function(frame: Frame) -> bool:
-    made = frame.caller and frame.caller.nodes.get(frame.call)  # type: ignore[arg-type]
-    return bool(made) and made.name == "estimator.Estimator"  # type: ignore[union-attr]
+    made = frame.given_to
+    return made is not None and made.name == "estimator.Estimator"
 
 
 def _headers(statement: Statement, layer: Layer) -> List[Tuple[Statement, cst.CSTNode]]:
@@ -434,8 +448,8 @@ def _headers(statement: Statement, layer: Layer) -> List[Tuple[Statement, cst.CS
 
 
 def _is_scope(header: Statement) -> bool:
-    made = header.nodes.get(header.node.items[0].item)  # type: ignore[attr-defined]
-    return bool(made) and made.name == "variable_scope" and bool(made.expression.args)  # type: ignore[union-attr]
+    made = header.nodes.get(header.node.items[0].item)
+    return made is not None and made.name == "variable_scope" and bool(made.expression.args)
 
 
 def _outer_scope(frame: Frame) -> Optional[cst.With]:
@@ -456,7 +470,7 @@ def _outer_scope(frame: Frame) -> Optional[cst.With]:
     ):
         return None
     names = {name.value for name in syntax.free_names(scope_name(scope))}
-    return scope if names.isdisjoint(syntax.assigned_names(frame.node.body)) else None  # type: ignore[union-attr]
+    return scope if names.isdisjoint(syntax.assigned_names(frame.node.body)) else None
 
 
 def _holds_tensors(stages: Stages, frame: Frame, parameter: str) -> bool:

@@ -32,7 +32,7 @@ def _ops(statement: Statement) -> Iterator[Wish]:
     for call, made in statement.nodes.items():
         if isinstance(node, cst.With) and (made.role in EFFECTS or made.name.startswith("Optimizer.")):
             context = next(item.item for item in node.items if statement.file.contains(item, call))
-            yield context.args[0].value, NewName("update_ops")  # type: ignore[attr-defined]
+            yield context.args[0].value, NewName("update_ops")
         if made.name in ("Optimizer.minimize", "Optimizer.apply_gradients") and isinstance(
             node, (cst.Return, cst.Assign)
         ):
@@ -68,7 +68,7 @@ def _setup_values(stages: Stages, statement: Statement) -> Iterator[Wish]:
         is_drawn = isinstance(call, cst.Call) and any(
             "random" in getattr(callee, "name", "") and "tensorflow" not in callee.name
             for callee in statement.values[call.func]
-        )  # type: ignore[attr-defined]
+        )
         if is_drawn and not any(
             made.role is Role.VARIABLE and statement.file.contains(outer, call)
             for outer, made in statement.nodes.items()
@@ -114,10 +114,11 @@ def _changing_settings(stages: Stages, statement: Statement) -> Iterator[Wish]:
             for known in cell.definitions
         )
         if (
-            is_changed
+            read
+            and is_changed
             and not stages.is_filled_in_steps(value)
             and not any(known.statement.node in stages.moved for known in read.definitions)
-        ) or (not read and any(_ending(target) == _ending(node) for target in later)):  # type: ignore[union-attr]
+        ) or (not read and any(_ending(target) == _ending(node) for target in later)):
             yield node, NewName(f"built_{node.attr.value}", is_shared=True)
 
 

@@ -47,9 +47,9 @@ class Attributes:
     def new(self, frame: Frame, wanted: str) -> str:
         """Return a name that no attribute or method of the class of `frame` has, and reserve it."""
         assert frame.receiver
-        lineage = list(frame.receiver.type.lineage())  # type: ignore[union-attr]
+        lineage = frame.receiver.lineage()
         taken = self._taken.setdefault(lineage[-1].frame.node, set())
-        existing = {key for owner in (frame.receiver, *(cls.frame for cls in lineage)) for key in _keys(owner)}
+        existing = set(_keys(frame.receiver)).union(*(_keys(cls.frame) for cls in lineage))
         name = syntax.unused_name(wanted, taken | existing | KERAS_ATTRIBUTES | {"name"})
         taken.add(name)
         return name
@@ -77,12 +77,12 @@ class Attributes:
         return self.promoted[frame.node][variable]
 
 
-def _keys(owner: Union[Frame, Object]) -> List[Hashable]:
-    return [key for key, cell in owner.cells.items() if cell.definitions]
+def _keys(owner: Union[Frame, Object]) -> List[str]:
+    return [str(key) for key, cell in owner.cells.items() if cell.definitions]
 
 
 def self_name(frame: Frame) -> str:
-    return syntax.parameters_of(frame.node)[0].name.value  # type: ignore[arg-type]
+    return syntax.parameters_of(frame.node)[0].name.value
 
 
 class Paths:

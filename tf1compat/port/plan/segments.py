@@ -19,12 +19,20 @@ from tf1compat.port.plan.uses import Uses
 GRADIENTS = ("Optimizer.minimize", "Optimizer.compute_gradients")
 
 
+def is_update(node: Node) -> bool:
+    """Return whether `node` changes variables, or takes the gradients for that."""
+    is_assignment = node.role is Role.EFFECT and not node.name.startswith("Iterator")
+    return is_assignment or node.role is Role.UPDATE or node.name in GRADIENTS
+
+
 @dataclass(eq=False)
 class Segment:
     """Statements of one function that the same steps may run."""
 
     frames: List[Frame]
     key: Hashable
+    #: Whether it changes variables.
+    updates: bool
     nodes: List[cst.CSTNode] = field(default_factory=list)
     #: The same statements, with those of one loop together.
     blocks: List[List[cst.CSTNode]] = field(default_factory=list)
@@ -90,7 +98,7 @@ class Segmenter:
                 if (reads | writes) & touched[earlier][1] or writes & touched[earlier][0]:
                     break
             if segment is None:
-                segment = Segment(frames, key)
+                segment = Segment(frames, key, self._updates(block))
                 segments.append(segment)
                 touched[segment] = set(), set()
             segment.nodes += nodes
@@ -131,14 +139,15 @@ class Segmenter:
                 own = [statement for statement in block if statement.frame is frame]
                 if step.run and (not step.slice.statements.isdisjoint(own) or (is_free and self._may_run(step, own))):
                     allowed.add((step, frame, either(step.guards.get(statement, ALWAYS) for statement in own)))
-        updates = any(node.role is Role.UPDATE or node.name in GRADIENTS for node in made)
-        is_assignment = any(node.role is Role.EFFECT and not node.name.startswith("Iterator") for node in made)
         # Statements before and after a call of another split function must not be one segment, or it would need itself.
         earlier = {other.frame.node for other in self._reads(block) if isinstance(other, Statement)} - {
             block[0].frame.node
         }
         inner = {node for node in earlier if any(self._is_called_by(node, frame) for frame in frames)}
-        return frozenset(allowed), updates or is_assignment, frozenset(inner), max(map(self._traces_before, block))
+        return frozenset(allowed), self._updates(block), frozenset(inner), max(map(self._traces_before, block))
+
+    def _updates(self, block: List[Statement]) -> bool:
+        return any(map(is_update, nodes_of(self.uses, block)))
 
     def _traces_before(self, statement: Statement) -> int:
         """Count the places in the function of `statement` at which earlier statements may have been traced."""

@@ -118,7 +118,7 @@ class Stages:
         """Return whether a function that a dataset, a Keras model or an Estimator's input is made by makes `node`."""
         for statement in (node.statement, *node.statement.frame.callers()):
             frame = statement.frame
-            made = frame.caller and frame.caller.nodes.get(frame.call)  # type: ignore[arg-type]
+            made = frame.given_to
             if frame in self.analysis.input_functions or (
                 made
                 and frame.is_callback
@@ -126,7 +126,7 @@ class Stages:
                 and not made.name.endswith("Estimator")
             ):
                 return True
-        given_to = node.statement.nodes.get(node.statement.file.parents.get(node.expression))  # type: ignore[arg-type]
+        given_to = node.statement.nodes.get(node.statement.file.parents.get(node.expression))
         return node.name == "parameter" and given_to is not None and given_to.role in (Role.DATASET, Role.LAYER)
 
     def _varies(self, node: Node) -> bool:
@@ -197,7 +197,7 @@ class Stages:
     def _must_be_split(self, frame: Frame) -> bool:
         if not isinstance(frame.node, (cst.FunctionDef, cst.Lambda)):
             return True
-        if frame.receiver and frame.receiver.type.derives_from("Hook"):  # type: ignore[union-attr]
+        if frame.receiver and frame.receiver.derives_from("Hook"):
             return True
         if any(outer.frame.is_callback for outer in frame.callers()) or frame.is_callback:
             return any(statement.runs for statement in frame.statements.values())

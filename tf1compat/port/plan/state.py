@@ -15,7 +15,6 @@ from tf1compat.port.plan.stages import Stages
 _LASTING = (Role.VARIABLE, Role.LAYER, Role.OPTIMIZER, Role.METRIC, Role.ITERATOR)
 _NOT_NEW = ("collected", "Layer.weight", "train.get_global_step", "train.get_or_create_global_step")
 _SCOPE_DEFAULTS = ("initializer", "regularizer", "custom_getter", "dtype", "constraint")
-_DEFAULT_NAME = ("default",)
 
 
 class Makes(enum.Enum):
@@ -63,7 +62,7 @@ def nodes_below(statement: Statement) -> Iterator[Node]:
     """Yield the nodes that `statement` makes, but not in a function that it gives to a dataset."""
     yield from statement.nodes.values()
     for frame in statement.callees.values():
-        if getattr(statement.nodes.get(frame.call), "role", None) is not Role.DATASET:  # type: ignore[arg-type]
+        if getattr(statement.nodes.get(frame.call), "role", None) is not Role.DATASET:
             yield from nodes_in_frame(frame)
 
 
@@ -79,7 +78,7 @@ def sites_of(stages: Stages, statement: Statement) -> List[Site]:
             found[call] = Site(statement, call, Makes.OBJECT if is_lasting(node) else Makes.APPLIED_LAYER)
     for frame in statement.callees.values():
         made = list(nodes_in_frame(frame))
-        is_for_dataset = getattr(statement.nodes.get(frame.call), "role", None) is Role.DATASET  # type: ignore[arg-type]
+        is_for_dataset = getattr(statement.nodes.get(frame.call), "role", None) is Role.DATASET
         if isinstance(frame.call, cst.Call) and frame.node not in stages.split and not is_for_dataset:
             if any(is_lasting(node) or is_applied_layer(node) for node in made):
                 makes = Makes.FUNCTION if frame.is_callback or any(map(stages.needs_tensors, made)) else Makes.OBJECT
@@ -106,7 +105,7 @@ Chain = List[Tuple[Statement, cst.CSTNode]]
 def chain_to(node: Node) -> Chain:
     chain, frame = [(node.statement, node.expression)], node.statement.frame
     while frame.caller:
-        chain.append((frame.caller, frame.call))  # type: ignore[arg-type]
+        chain.append((frame.caller, frame.call))
         frame = frame.caller.frame
     return chain[::-1]
 
@@ -124,7 +123,7 @@ class Sharing:
 def own_name(node: Node) -> object:
     given = node.arguments.get("name") or node.arguments.get("scope") or constant(None)
     name = known(given, NOTHING)
-    return _DEFAULT_NAME + (node.name,) if name is None else name if isinstance(name, str) else None
+    return ("default", node.name) if name is None else name if isinstance(name, str) else None
 
 
 def full_name(node: Node) -> Tuple[object, ...]:

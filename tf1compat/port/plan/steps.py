@@ -45,7 +45,9 @@ class Step:
     @property
     def only_reads_variables(self) -> bool:
         """Whether it need only be traced, to find the variables that the run fetched."""
-        return bool(self.run and self.run.fetched) and all(node.is_new_variable for node in self.run.fetched)  # type: ignore[union-attr]
+        return (
+            self.run is not None and bool(self.run.fetched) and all(node.is_new_variable for node in self.run.fetched)
+        )
 
     @property
     def chain(self) -> List[Statement]:
@@ -138,14 +140,15 @@ class Placer:
         cells = [cell for cell, definition in step.slice.inputs.items() if self.uses.is_input(definition)]
         site = step.site.frame
         live = [outer.frame for outer in step.chain]
-        is_own = [
-            frame for frame in frames | {cell.owner for cell in cells} if frame in live or frame in site.enclosing()
-        ]
+        owners = frames.union(cell.owner for cell in cells if isinstance(cell.owner, Frame))
+        is_own = [frame for frame in owners if frame in live or frame in site.enclosing()]
         is_own = [frame for frame in is_own if frame.receiver is None or frame in live]
         if not is_own and not least_depth and (not site.is_module or len(self._owners(frames, cells)) == 1):
             for method in self._methods(site, frames, cells):
-                if self._serves(method_place(method), frames, cells) and self.paths.reaches(
-                    Place(site), method.receiver
+                if (
+                    method.receiver
+                    and self._serves(method_place(method), frames, cells)
+                    and self.paths.reaches(Place(site), method.receiver)
                 ):
                     step.place = method_place(method)
                     return True

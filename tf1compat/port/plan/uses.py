@@ -145,8 +145,8 @@ class Uses:
             and not self.stages.carries(value)
         )
         if {part.role for part in nodes_in(value)} == {Role.METRIC} or (
-            is_item and not self._is_for_a_step(statement, read)
-        ):  # type: ignore[arg-type]
+            read and is_item and not self._is_for_a_step(statement, read)
+        ):
             # It belongs to the setup, even if it is taken from a container that also holds tensors.
             self._capture_names(statement, node, reads, needs)
             return
@@ -347,5 +347,5 @@ def _name_for(definition: Definition) -> str:
     key = definition.cell.key
     if isinstance(key, str):
         return syntax.identifier(key)
-    made = definition.statement.nodes.get(definition.expression)  # type: ignore[arg-type]
+    made = definition.statement.nodes.get(definition.expression)
     return syntax.identifier(made.name.rpartition(".")[2]).replace("minimize", "train_op") if made else "result"

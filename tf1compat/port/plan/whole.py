@@ -6,7 +6,7 @@ from typing import Callable, Counter, DefaultDict, Dict, Iterator, List, Optiona
 import libcst as cst
 
 from tf1compat.port import syntax
-from tf1compat.port.analysis.flow import RESULT, Frame, Role, Statement, nodes_in
+from tf1compat.port.analysis.flow import RESULT, Frame, Object, Role, Statement, nodes_in, of_type
 from tf1compat.port.analysis.interpreter import Analysis
 from tf1compat.port.files import File
 from tf1compat.port.plan import state
@@ -74,6 +74,7 @@ class ProgramPlan:
         self.segment_of = {node: segment for segment in self.segments for node in segment.nodes}
         self._choose_functions()
         self.taped = self._taped_statements()
+        self._report_choices_among_updates()
         for read in self.uses.unresolved:
             self.problems.add(read.statement.file, read.node, "cannot tell whose tensor this is")
 
@@ -85,6 +86,20 @@ class ProgramPlan:
         if mixed:
             self.hints.both_ways |= mixed
             raise Revise
+
+    def _report_choices_among_updates(self) -> None:
+        """A step would run all the ops of a list from which the program picks one for each run."""
+        for statement in filter(self.stages.is_beside_run, self.analysis.statements()):
+            for node, value in statement.values.items():
+                if (
+                    isinstance(node, cst.Subscript)
+                    and node not in statement.reads
+                    and of_type(statement.values[node.value], Object)
+                ):
+                    if any(made.role in (*EFFECTS, Role.GROUP) for made in nodes_in(value)):
+                        self.problems.add(
+                            statement.file, node, "an index chooses the update, so each needs a step of its own"
+                        )
 
     def _statements_in_steps(self) -> Set[Statement]:
         slicer = Slicer(self.uses)

@@ -50,13 +50,13 @@ def turn_into_class(frames: List[Frame], files: Sequence[File]) -> bool:
     edits = Edits()
     for node in returns:
         is_last = list(syntax.statements_of(function.body))[-1] is node
-        edits.replace_statement(home, node, lambda line, is_last=is_last: _kept(line, fields, is_last))  # type: ignore[misc]
+        edits.replace_statement(home, node, lambda line, is_last=is_last: _kept(line, fields, is_last))
     if is_method:
         _move_out_of_class(edits, home, function, new, has_owner)
         for file, line in imports.items():
             edits.replace(
                 file, line, lambda updated: updated.with_changes(names=[*updated.names, cst.ImportAlias(cst.Name(new))])
-            )  # type: ignore[arg-type]
+            )
     else:
         edits.replace(home, function, lambda updated: _as_class(updated, new))
         for file in files:
@@ -136,7 +136,7 @@ def _replace_call(
         if frame.receiver:
             made = updated.with_changes(
                 func=cst.Name(name), args=[*([cst.Arg(updated.func.value)] if has_owner else []), *updated.args]
-            )  # type: ignore[attr-defined]
+            )
         else:
             module = syntax.code(updated.func).rpartition(".")[0]
             made = updated.with_changes(func=syntax.expression(f"{module}.{name}".lstrip(".")))

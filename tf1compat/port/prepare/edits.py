@@ -1,6 +1,7 @@
 """Collecting changes to the user's trees, and making them all at once."""
 
 import collections
+import functools
 from typing import Any, Callable, DefaultDict, Dict, List, Optional
 
 import libcst as cst
@@ -15,14 +16,17 @@ class Edits:
     """Each change is a function of the node as the changes inside it have left it."""
 
     def __init__(self) -> None:
-        self._nodes: DefaultDict[File, Dict[cst.CSTNode, Callable[[Any], cst.CSTNode]]] = collections.defaultdict(dict)
-        self._statements: Dict[cst.CSTNode, Callable[[Any], Lines]] = {}
+        self._nodes: DefaultDict[File, Dict[cst.CSTNode, Callable[..., cst.CSTNode]]] = collections.defaultdict(dict)
+        self._statements: Dict[cst.CSTNode, Callable[..., Lines]] = {}
         self._before: DefaultDict[cst.CSTNode, Lines] = collections.defaultdict(list)
 
-    def replace(self, file: File, node: cst.CSTNode, change: Callable[[Any], cst.CSTNode]) -> None:
+    def replace(self, file: File, node: cst.CSTNode, change: Callable[..., cst.CSTNode]) -> None:
         self._nodes[file][node] = change
 
-    def replace_statement(self, file: File, node: cst.CSTNode, change: Callable[[Any], Lines]) -> None:
+    def put(self, file: File, node: cst.CSTNode, new: cst.CSTNode) -> None:
+        self.replace(file, node, lambda _: new)
+
+    def replace_statement(self, file: File, node: cst.CSTNode, change: Callable[..., Lines]) -> None:
         """Put other lines in the place of a statement. A small one is handed to `change` as a line of its own."""
         self._nodes.setdefault(file, {})
         self._statements[node] = change
@@ -33,7 +37,7 @@ class Edits:
 
     def apply(self) -> bool:
         for file, nodes in self._nodes.items():
-            file.transform(lambda original, updated, nodes=nodes: self._changed(nodes, original, updated))  # type: ignore[misc]
+            file.transform(functools.partial(self._changed, nodes))
         return bool(self._nodes)
 
     def _changed(self, nodes: Dict[cst.CSTNode, Callable], original: cst.CSTNode, updated: Any) -> object:

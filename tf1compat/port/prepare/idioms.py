@@ -5,7 +5,7 @@ from typing import Any, Iterator, Optional, Tuple
 import libcst as cst
 
 from tf1compat.port import syntax
-from tf1compat.port.analysis.flow import NOTHING, Node, Role, Statement, known, nodes_in, of_type
+from tf1compat.port.analysis.flow import NOTHING, Frame, Node, Role, Statement, known, nodes_in, of_type
 from tf1compat.port.analysis.interpreter import Analysis
 from tf1compat.port.plan.paths import Attributes, Paths, Place
 from tf1compat.port.prepare.edits import Edits, Lines
@@ -62,7 +62,7 @@ def join_loops_over_runs(analysis: Analysis) -> Edits:
             is_given = any(given.value is run.fetches for given in run.call.args)
             if is_given and run.feeds is None and syntax.code(run.fetches) == syntax.code(loop.target):
                 joined = syntax.statement("{call}", call=syntax.call(run.call.func, loop.iter))
-                edits.replace_statement(file, loop, lambda _, joined=joined: [joined])  # type: ignore[misc]
+                edits.replace_statement(file, loop, lambda _, joined=joined: [joined])
     return edits
 
 
@@ -83,12 +83,12 @@ def look_up_names(analysis: Analysis) -> Edits:
         made = _node_named(analysis, statement, name)
         definitions = made.statement.definitions.values() if made else ()
         for cell in [definition.cell for definition in definitions if made in definition.value and definition.target]:
-            is_variable_of_method = getattr(cell.owner, "receiver", None) and not Place(statement.frame).sees(
-                cell.owner
-            )  # type: ignore[arg-type]
+            is_variable_of_method = (
+                isinstance(cell.owner, Frame) and cell.owner.receiver and not Place(statement.frame).sees(cell.owner)
+            )
             path = None if is_variable_of_method else paths.to_cell(Place(statement.frame), cell)
             if path:
-                edits.replace(statement.file, expression, lambda _, path=path: syntax.expression(path))  # type: ignore[misc]
+                edits.put(statement.file, expression, syntax.expression(path))
     for statement in analysis.statements():
         for node in statement.values:
             if isinstance(node, cst.Attribute) and node.attr.value == "name" and _is_key(statement, node):

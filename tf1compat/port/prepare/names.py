@@ -24,7 +24,7 @@ def name_expressions(wanted: Dict[Tuple[File, cst.CSTNode], NewName]) -> bool:
         scope = next((outer for outer in file.ancestors(node) if isinstance(outer, cst.FunctionDef)), file.tree)
         statement = _outermost_statement(file, node) if is_shared else statement_of(file, node)
         if is_shared and (scope, syntax.code(node)) in shared:
-            edits.replace(file, node, lambda _, name=shared[scope, syntax.code(node)]: cst.Name(name))  # type: ignore[misc]
+            edits.put(file, node, cst.Name(shared[scope, syntax.code(node)]))
         elif statement:
             name = syntax.unused_name(
                 name, names_in_scope(file, node) | {other for owner, other in given if owner is scope}

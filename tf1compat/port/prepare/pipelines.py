@@ -39,7 +39,7 @@ def extract_example_readers(analysis: Analysis) -> Edits:
             continue
         edits = Edits()
         name = syntax.unused_name("read_example", names_in_scope(statement.file, call))
-        _extract(edits, statement, tensors, moved, name, {}, lambda: cst.Name(name))
+        _extract(edits, statement, tensors, moved, name, {}, cst.Name(name))
         edits.replace(statement.file, call, lambda updated: syntax.expression(_NEXT, dataset=_positional(updated)))
         return edits
     return Edits()
@@ -61,7 +61,7 @@ def extract_fed_datasets(analysis: Analysis) -> Edits:
                 continue
             if not is_fed or any(part.name == "data.FedDataset" for part in datasets) or "from_structure" in node.name:
                 continue
-            dataset = call.func.value if node.name.startswith("Dataset.") else call.args[0].value  # type: ignore[attr-defined]
+            dataset = call.func.value if node.name.startswith("Dataset.") else call.args[0].value
             edits = _as_function_of_inputs(statement, dataset)
             if edits:
                 return edits
@@ -89,7 +89,7 @@ def _as_function_of_inputs(statement: Statement, dataset: cst.CSTNode) -> "Edits
                 replaced[node] = inputs.setdefault(syntax.code(node), syntax.unused_name(wanted, inputs.values()))
     edits, name = Edits(), syntax.unused_name("make_dataset", names_in_scope(statement.file, dataset))
     for node, parameter in replaced.items():
-        edits.replace(statement.file, node, lambda _, parameter=parameter: cst.Name(parameter))  # type: ignore[misc]
+        edits.put(statement.file, node, cst.Name(parameter))
     _extract(
         edits,
         statement,
@@ -97,7 +97,7 @@ def _as_function_of_inputs(statement: Statement, dataset: cst.CSTNode) -> "Edits
         moved,
         name,
         inputs,
-        lambda: cst.parse_expression(f"tf.data.FedDataset({', '.join([name, *inputs])})"),
+        cst.parse_expression(f"tf.data.FedDataset({', '.join([name, *inputs])})"),
     )
     return edits
 
@@ -137,9 +137,9 @@ def _extract(
     moved: List[cst.CSTNode],
     name: str,
     inputs: Dict[str, str],
-    stand_in: Callable[[], cst.CSTNode],
+    stand_in: cst.CSTNode,
 ) -> None:
-    """Move statements into a function that returns `result`, and put `stand_in()` where that was."""
+    """Move statements into a function that returns `result`, and put `stand_in` where that was."""
     body: Lines = []
 
     def take(line: Any) -> Lines:
@@ -149,7 +149,7 @@ def _extract(
     def define(value: syntax.Expression) -> cst.CSTNode:
         lines = [*body, syntax.statement("return {value}", value=value)]
         edits.insert_before(statement.node, syntax.function(name, list(inputs.values()), lines))
-        return stand_in()
+        return stand_in
 
     for node in moved:
         edits.replace_statement(statement.file, node, take)

@@ -30,9 +30,9 @@ def build_lazy_properties(analysis: Analysis) -> Edits:
                 frame.file,
                 method,
                 lambda updated, name=name: updated.with_changes(name=cst.Name(f"build_{name}"), decorators=()),
-            )  # type: ignore[misc]
+            )
         for statement, names in due.items():
-            edits.replace_statement(frame.file, statement, lambda line, names=names: _with_builds(line, names))  # type: ignore[misc]
+            edits.replace_statement(frame.file, statement, lambda line, names=names: _with_builds(line, names))
     return edits
 
 

@@ -53,7 +53,7 @@ def write_expectations(
     is_large = sum(array.nbytes for array in arrays.values()) > _BYTES_TO_COMPRESS
     (np.savez if is_large else np.savez_compressed)(
         path, plan=json.dumps({**about, **described, "steps": steps}), **arrays
-    )  # type: ignore[arg-type]
+    )
 
 
 def _callers(step: RecordedStep, runs: Sequence[PortedRun]) -> Dict[str, Optional[List[int]]]:

@@ -4,7 +4,7 @@ import json
 import sys
 import time
 from pathlib import Path
-from typing import Dict, List, Optional
+from typing import Any, Dict, List, Optional
 
 from tf1compat.errors import StopProgram, Tf1compatError
 from tf1compat.importer.program import Program
@@ -62,13 +62,14 @@ class _SparseRecorder(Recorder):
 
 def main(task_text: str) -> int:
     task = json.loads(task_text)
-    settings = Settings(
-        **{key: tuple(value) if isinstance(value, list) else value for key, value in task["settings"].items()}
-    )
+    fields: Dict[str, Any] = {
+        key: tuple(value) if isinstance(value, list) else value for key, value in task["settings"].items()
+    }
     output, steps = task["request"]
+    recorder = _SparseRecorder(Request(output, steps, stop=True))
     try:
-        with _SparseRecorder(Request(output, steps, stop=True)) as recorder:
-            if running.run_watched(Program(**task["program"]), settings, recorder, recorder.about):
+        with recorder:
+            if running.run_watched(Program(**task["program"]), Settings(**fields), recorder, recorder.about):
                 return SCRIPT_FAILED
             Path(output).with_suffix(FACTS).write_text(
                 json.dumps({"ragged": list(filter(None, ragged.places)), "races": recorder.races}), "utf-8"

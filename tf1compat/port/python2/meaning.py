@@ -60,7 +60,7 @@ class Meaning:
         if not rounds_down:
             return node
         floor = cst.FloorDivideAssign if isinstance(node, cst.AugAssign) else cst.FloorDivide
-        spaces = node.operator.whitespace_before, node.operator.whitespace_after  # type: ignore[union-attr]
+        spaces = node.operator.whitespace_before, node.operator.whitespace_after
         return node.with_changes(operator=floor(*spaces))
 
     def _builtin_call(self, original: cst.Call, call: cst.Call, name: str) -> Expression:

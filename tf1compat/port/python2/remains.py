@@ -9,8 +9,6 @@ from tf1compat.source.python2.names import is_python2_name
 from tf1compat.source.reading import ParsedCode
 from tf1compat.source.uses import uses_in
 
-#: Python 2's builtins that Python 3 lacks. One of them that is undefined is never the original's own fault.
-BUILTINS = frozenset({"buffer", "cmp", "coerce", "file", "long", "reload", "unicode", "xrange"})
 _IGNORED_METHODS = {"__cmp__": "__lt__ and __eq__", "__div__": "__truediv__", "__getslice__": "__getitem__"}
 
 

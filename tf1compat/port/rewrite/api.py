@@ -56,7 +56,8 @@ _CHANGED = {
     "case": ("tf.case", "pred_fn_pairs default exclusive strict name"),
     "while_loop": (
         "tf.while_loop",
-        "cond body loop_vars shape_invariants parallel_iterations back_prop swap_memory | name maximum_iterations -return_same_structure",
+        "cond body loop_vars shape_invariants parallel_iterations back_prop swap_memory | name "
+        "maximum_iterations -return_same_structure",
     ),
     "map_fn": (
         "tf.map_fn",
@@ -120,11 +121,13 @@ _CHANGED = {
     ),
     "nn.nce_loss": (
         "tf.nn.nce_loss",
-        "weights biases labels inputs num_sampled num_classes num_true sampled_values remove_accidental_hits -partition_strategy | name",
+        "weights biases labels inputs num_sampled num_classes num_true sampled_values remove_accidental_hits "
+        "-partition_strategy | name",
     ),
     "nn.sampled_softmax_loss": (
         "tf.nn.sampled_softmax_loss",
-        "weights biases labels inputs num_sampled num_classes num_true sampled_values remove_accidental_hits -partition_strategy | name seed",
+        "weights biases labels inputs num_sampled num_classes num_true sampled_values remove_accidental_hits "
+        "-partition_strategy | name seed",
     ),
     "constant_initializer": ("support.constant_initializer", "value -dtype -verify_shape"),
     "zeros_initializer": ("tf.zeros_initializer", "-dtype"),
@@ -174,7 +177,8 @@ _SAME_CALL = {
         errors image.random_crop lookup.KeyValueTensorInitializer lookup.StaticHashTable __version__ VERSION>__version__
         mul>multiply sub>subtract neg>negative inv>math.reciprocal pack>stack unpack>unstack batch_matmul>matmul
         complex_abs>abs image.per_image_whitening>image.per_image_standardization
-        gfile.Exists>io.gfile.exists gfile.MakeDirs>io.gfile.makedirs gfile.MkDir>io.gfile.mkdir gfile.Glob>io.gfile.glob
+        gfile.Exists>io.gfile.exists gfile.MakeDirs>io.gfile.makedirs gfile.MkDir>io.gfile.mkdir
+        gfile.Glob>io.gfile.glob
         gfile.GFile>io.gfile.GFile gfile.FastGFile>io.gfile.GFile gfile.Open>io.gfile.GFile gfile.Remove>io.gfile.remove
         gfile.DeleteRecursively>io.gfile.rmtree gfile.ListDirectory>io.gfile.listdir gfile.IsDirectory>io.gfile.isdir
         gfile.Walk>io.gfile.walk io.gfile python_io.TFRecordWriter>io.TFRecordWriter

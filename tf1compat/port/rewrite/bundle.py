@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Dict, Iterable, NamedTuple, Set
 
 #: The modules in an order in which each needs only earlier ones while it is imported.
-_MODULES = """steps variables scopes initializers ops losses metrics layers slim nets rnn distributions optimizers summaries
-    checkpoints monitors data queues columns text estimators keras_2 flags mnist"""
+_MODULES = """steps variables scopes initializers ops losses metrics layers slim nets rnn distributions optimizers
+    summaries checkpoints monitors data queues columns text estimators keras_2 flags mnist"""
 _HEADER = '"""What this program needs of TensorFlow 1 that TensorFlow 2 and Keras 3 lack, or compute otherwise."""\n'
 
 
@@ -30,7 +30,7 @@ def _definitions() -> Dict[str, _Definition]:
             mentions = {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
             is_import = isinstance(node, (ast.Import, ast.ImportFrom))
             definition = _Definition("\n".join(lines[start : node.end_lineno]), mentions, is_import)
-            if is_import and not (getattr(node, "module", None) or "").startswith("tf1compat"):
+            if isinstance(node, (ast.Import, ast.ImportFrom)) and "tf1compat" not in definition.text:
                 start = f"from {node.module} import" if isinstance(node, ast.ImportFrom) else "import"
                 for alias in node.names:
                     text = f"{start} {alias.name}" + (f" as {alias.asname}" if alias.asname else "")

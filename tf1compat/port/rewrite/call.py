@@ -42,7 +42,7 @@ class OldCall:
 
     @property
     def receiver(self) -> Expression:
-        return self.updated.func.value  # type: ignore[attr-defined]
+        return self.updated.func.value
 
     def rebuilt(
         self,
@@ -78,9 +78,9 @@ def with_last_comma(items: Sequence[cst.CSTNode], before: Sequence[cst.CSTNode])
     """Return `items` ending as `before` did, so that a closing bracket stays where it was."""
     if not items or not before or items[-1] is before[-1]:
         return list(items)
-    ending = {"comma": before[-1].comma}  # type: ignore[attr-defined]
+    ending = {"comma": before[-1].comma}
     others = list(items[:-1])
     if isinstance(items[-1], cst.Arg):
-        ending["whitespace_after_arg"] = before[-1].whitespace_after_arg  # type: ignore[attr-defined]
+        ending["whitespace_after_arg"] = before[-1].whitespace_after_arg
         others = [item.with_changes(whitespace_after_arg=cst.SimpleWhitespace("")) for item in others]
     return [*others, items[-1].with_changes(**ending)]

@@ -65,7 +65,7 @@ class Collections:
         """Return expressions for all that holds a variable which was made before `asker`, if it can name them."""
         context, statement = self.context, asker.statement
         for outer in (statement, *statement.frame.callers()):
-            given_to = outer.frame.caller and outer.frame.caller.nodes.get(outer.frame.call)  # type: ignore[arg-type]
+            given_to = outer.frame.given_to
             if given_to and given_to.name.endswith("Estimator"):
                 return ["support.current_model()"]
         made = [

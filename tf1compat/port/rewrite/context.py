@@ -11,7 +11,7 @@ from tf1compat.port.files import File
 from tf1compat.port.plan.stages import only_ops
 from tf1compat.port.plan.whole import ProgramPlan
 from tf1compat.port.rewrite.facts import Facts
-from tf1compat.port.rewrite.renderer import Line, Renderer, Rules
+from tf1compat.port.rewrite.renderer import Line, Rules
 
 SUPPORT = "tf2_support"
 _IMPORTS = {"tf": "import tensorflow as tf", "keras": "import keras", "functools": "import functools"}
@@ -38,10 +38,8 @@ class Context:
         #: The lines whose comments have been written.
         self.claimed: Set[cst.CSTNode] = set()
         #: What is added to the setup: around its statements, to its functions' parameters and to its calls.
-        self.before: DefaultDict[cst.CSTNode, List[Callable[[Renderer], Iterable[Line]]]] = collections.defaultdict(
-            list
-        )
-        self.after: DefaultDict[cst.CSTNode, List[Callable[[Renderer], Iterable[Line]]]] = collections.defaultdict(list)
+        self.before: DefaultDict[cst.CSTNode, List[Callable[..., Iterable[Line]]]] = collections.defaultdict(list)
+        self.after: DefaultDict[cst.CSTNode, List[Callable[..., Iterable[Line]]]] = collections.defaultdict(list)
         self.methods: DefaultDict[cst.CSTNode, List[Line]] = collections.defaultdict(list)
         #: The methods that are added to a class, and not beside one of its own.
         self.class_methods: DefaultDict[cst.CSTNode, List[Line]] = collections.defaultdict(list)

@@ -174,7 +174,7 @@ class Hoisting:
             name = f"{function}_metric"
         elif node and node.role is Role.ITERATOR and getattr(statement.node, "value", None) is not site.call:
             name = "iterator"
-        elif site.makes is Makes.OBJECT and target_name and statement.node.value is site.call:  # type: ignore[attr-defined]
+        elif site.makes is Makes.OBJECT and target_name and statement.node.value is site.call:
             name = target_name
         else:
             name = syntax.identifier(str(given)) if given else function

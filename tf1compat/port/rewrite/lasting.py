@@ -29,8 +29,10 @@ _KERAS_OPTIMIZERS = {
     "train.GradientDescentOptimizer": ("keras.optimizers.SGD", {}),
     "train.AdamOptimizer": ("keras.optimizers.Adam", {"epsilon": "1e-8"}),
 }
-_METRICS = ("mean", "accuracy", "precision", "recall", "auc")
-_METRICS += ("mean_squared_error", "root_mean_squared_error", "mean_absolute_error")  # type: ignore[assignment]
+_METRICS = (
+    *("mean", "accuracy", "precision", "recall", "auc"),
+    *("mean_squared_error", "root_mean_squared_error", "mean_absolute_error"),
+)
 _LOOKUPS = re.compile(r"[eE]mbed|gather|nce_loss|sampled_softmax")
 _GIVEN_PER_CALL = ("inputs", "training", "is_training")
 _PLAIN_VARIABLE = {"name", "shape", "dtype", "initializer", "trainable"}
@@ -44,7 +46,7 @@ class Lasting:
         made, callees = self.context.facts.made(site_call), self.context.facts.callees[site_call]
         if made and not (callees and not callees[0].is_callback):
             return OldCall(site_call, updated, old_names.parameters(made.name))
-        names = [parameter.name.value for parameter in syntax.parameters_of(callees[0].node)] if callees else []  # type: ignore[arg-type]
+        names = [parameter.name.value for parameter in syntax.parameters_of(callees[0].node)] if callees else []
         return OldCall(site_call, updated, names)
 
     def has_rule(self, node: Node) -> bool:
@@ -95,12 +97,13 @@ class Lasting:
                 for name in kept
                 if self.context.stages.carries(self.context.facts.values[call.source(name)])
                 or self.context.facts.has_role(call.source(name), Role.VARIABLE)
-            ]  # type: ignore[index,arg-type]
+            ]
             return _on_one_line(
                 call.rebuilt(instance, {name: None for name in call.names if name not in kept}, len(tensors))
             )
         if node and node.name in _KERAS_LAYERS:
-            mode = {"training": call[name] for name in _GIVEN_PER_CALL[1:] if name in call}
+            name = "training" if "training" in call else "is_training"
+            mode = {"training": call[name]} if name in call else {}
             return syntax.call(instance, call["inputs"], **mode)
         if node and node.role is Role.METRIC:
             return call.rebuilt(cst.Attribute(instance, cst.Name("update")), {"name": None}, 3)

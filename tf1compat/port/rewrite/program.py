@@ -22,7 +22,8 @@ from tf1compat.port.rewrite.hoisting import Hoisting
 from tf1compat.port.rewrite.lasting import Lasting
 from tf1compat.port.rewrite.renderer import Layout, Renderer
 from tf1compat.port.rewrite.rules import PortRules
-from tf1compat.port.rewrite.steps import Steps, is_unused
+from tf1compat.port.rewrite.runs import is_unused, kept_fetches
+from tf1compat.port.rewrite.steps import Steps
 
 #: No real program has come near this. Past it, the plan is taken to go round in a circle.
 _MOST_REVISIONS = 300
@@ -109,7 +110,7 @@ def _ported_run(steps: Steps, step: Step) -> PortedRun:
     lines = file.lines(step.run.call if isinstance(step.site.node, syntax.CONTROL) else step.site.node)
     if not step.place or step.only_reads_variables:
         return PortedRun(file.path, lines, "to_numpy", None)
-    return PortedRun(file.path, lines, steps.names[step], [] if is_unused(step) else steps.kept_fetches(step))
+    return PortedRun(file.path, lines, steps.names[step], [] if is_unused(step) else kept_fetches(step))
 
 
 def _module(context: Context, file: File, is_float64: bool) -> bytes:
@@ -122,7 +123,7 @@ def _module(context: Context, file: File, is_float64: bool) -> bytes:
         and syntax.code(lines[-1]).split()[-1] == "pass"
         and isinstance(lines[-1], cst.SimpleStatementLine)
     ):
-        footer[:0] = lines.pop().leading_lines  # type: ignore[attr-defined]
+        footer[:0] = lines.pop().leading_lines
     if is_float64 and any(map(state.is_applied_layer, context.plan.analysis.nodes)):
         # The old layers took the dtype of their input.
         setting = syntax.statement("{call}", call=context.call("keras.config.set_floatx", syntax.string("float64")))

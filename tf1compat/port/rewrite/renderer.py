@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from typing import Callable, Dict, Iterable, List, Optional, Sequence, Set, Union
 
 import libcst as cst
+from libcst import BaseStatement as Line
 
 from tf1compat.port import syntax
 from tf1compat.port.rewrite import tidying
 from tf1compat.port.rewrite.call import with_last_comma
 from tf1compat.port.syntax import StatementNode
 
-Line = cst.BaseStatement
 #: Stands in for an argument, an element or a parameter that is left out.
 DROP = cst.RemoveFromParent()
-Replacement = Union[cst.CSTNode, cst.RemovalSentinel, Callable[["Renderer"], cst.CSTNode]]
+Replacement = Union[cst.CSTNode, cst.RemovalSentinel, Callable[..., cst.CSTNode]]
 
 
 @dataclass
@@ -30,8 +30,8 @@ class Layout:
     erases: bool = False
     replacements: Dict[cst.CSTNode, Replacement] = field(default_factory=dict)
     #: Lines to put before or after a statement, whether that is kept or not.
-    before: Dict[StatementNode, List[Callable[["Renderer"], Iterable[Line]]]] = field(default_factory=dict)
-    after: Dict[StatementNode, List[Callable[["Renderer"], Iterable[Line]]]] = field(default_factory=dict)
+    before: Dict[StatementNode, List[Callable[..., Iterable[Line]]]] = field(default_factory=dict)
+    after: Dict[StatementNode, List[Callable[..., Iterable[Line]]]] = field(default_factory=dict)
     #: Whether this layout takes over the comments of the statements that no other has written.
     keeps_comments: bool = False
 
@@ -71,7 +71,7 @@ class Renderer:
         self.constructing: Optional[cst.CSTNode] = None
         self.in_layer = False
 
-    def render(self, node: cst.CSTNode, replace: bool = True):  # type: ignore[no-untyped-def]
+    def render(self, node: cst.CSTNode, replace: bool = True) -> cst.CSTNode:
         """Return `node` rewritten. Without `replace`, a replacement of `node` itself is passed over."""
         if replace and node in self.layout.replacements:
             replacement = self.layout.replacements[node]
@@ -79,9 +79,9 @@ class Renderer:
         new = self.rules.before_parts(self, node)
         return self.rules.after_parts(self, node, self.render_parts(node)) if new is None else new
 
-    def render_parts(self, node: cst.CSTNode, skip: Sequence[str] = ()):  # type: ignore[no-untyped-def]
+    def render_parts(self, node: cst.CSTNode, skip: Sequence[str] = ()) -> cst.CSTNode:
         changes = {}
-        for name in syntax.fields_of(type(node)):
+        for name in syntax.fields_of(node):
             value = getattr(node, name)
             if name in skip or (name in ("attr", "keyword") and isinstance(value, cst.Name)):
                 continue
@@ -152,7 +152,7 @@ class Renderer:
         found = []
         for inner in syntax.walk(line):
             if isinstance(inner, cst.BaseStatement) and inner not in self._claimed:
-                found += [empty for empty in inner.leading_lines if empty.comment and inner is not line]  # type: ignore[attr-defined]
+                found += [empty for empty in inner.leading_lines if empty.comment and inner is not line]
                 comment = getattr(getattr(inner, "trailing_whitespace", None), "comment", None)
                 found += [cst.EmptyLine(comment=comment)] if comment else []
         return found

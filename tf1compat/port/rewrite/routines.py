@@ -127,7 +127,7 @@ class Routine:
         return any(outer in kept for outer in frame.file.ancestors(node))
 
     def _scope_changes(self, statements: List[Statement]) -> List[Statement]:
-        """Return the calls of `reuse_variables` that come before a layer of `statements`, in a scope that is repeated."""
+        """Return the calls of `reuse_variables` before a layer of `statements`, in a scope that is repeated."""
         lazy = [statement for statement in statements if self.context.plan.builds_lazily(statement)]
         return [
             other
@@ -149,7 +149,7 @@ class Routine:
             path = self.context.plan.paths.to_cell(self.place, cell)
             if path:
                 line = syntax.statement(f"{path} = {self.local(slot)}")
-                layout.before.setdefault(statement.node, []).append(lambda renderer, line=line: [line])  # type: ignore[misc]
+                layout.before.setdefault(statement.node, []).append(lambda renderer, line=line: [line])
             else:
                 self.context.problem(statement.node, f"the step cannot set {cell.key} for the function that it calls")
         for node in needs.ops:
@@ -245,8 +245,12 @@ class Routine:
         node = statement.node
         targets = {known.target: known for known in statement.definitions.values() if known.target is not None}
         for target, known in targets.items():
-            is_attribute = isinstance(known.cell.owner, Object) and known.cell.owner.is_instance
-            is_slot = not is_attribute or self.context.stages.is_visible(known.cell.owner.statement.frame)  # type: ignore[union-attr]
+            owner = known.cell.owner
+            is_slot = (
+                not isinstance(owner, Object)
+                or not owner.is_instance
+                or self.context.stages.is_visible(owner.statement.frame)
+            )
             if isinstance(known.cell.key, str) and is_slot and isinstance(target, (cst.Name, cst.Attribute)):
                 layout.replacements[target] = cst.Name(self.local(known.cell))
         if isinstance(node, cst.Assign):

@@ -73,17 +73,17 @@ class PortRules(Rules):
 
     def after_parts(self, renderer: Renderer, original: cst.CSTNode, updated: cst.CSTNode) -> Replacement:
         if original in self.context.stages.looked_up:
-            return self.context.call("support.argument_for", updated)  # type: ignore[arg-type]
+            return self.context.call("support.argument_for", updated)
         if isinstance(original, cst.Attribute):
-            return members.attribute(self.context, original, updated)  # type: ignore[arg-type]
+            return members.attribute(self.context, original, updated)
         if isinstance(original, cst.Name) and self.context.definitions.class_for(original):
-            return cst.Name(self.context.definitions.class_for(original))  # type: ignore[arg-type]
+            return cst.Name(self.context.definitions.class_for(original))
         if isinstance(original, cst.BinaryOperation):
-            return gradients.overridden_operator(self.context, original, updated)  # type: ignore[arg-type]
+            return gradients.overridden_operator(self.context, original, updated)
         if isinstance(original, cst.Comparison):
-            return members.comparison(self.context, original, updated)  # type: ignore[arg-type]
+            return members.comparison(self.context, original, updated)
         if isinstance(original, cst.Assign):
-            return self._assignment(renderer, original, updated)  # type: ignore[arg-type]
+            return self._assignment(renderer, original, updated)
         if isinstance(original, cst.Return) and renderer.layout.erases and original.value:
             if self.context.erasure.is_erased(self.facts.values[original.value]) and not self._has_effect(
                 original.value
@@ -92,7 +92,7 @@ class PortRules(Rules):
                 return DROP if is_last else cst.Return()
         if isinstance(original, cst.Parameters):
             function = self.context.file_of(original).parents[original]
-            has_default = any(parameter.default for parameter in updated.params)  # type: ignore[attr-defined]
+            has_default = any(parameter.default for parameter in updated.params)
             added = [
                 cst.Param(
                     cst.Name(name),
@@ -101,7 +101,7 @@ class PortRules(Rules):
                 )
                 for name in self.context.added_parameters.get(function, ())
             ]
-            return updated.with_changes(params=[*updated.params, *added]) if added else updated  # type: ignore[attr-defined]
+            return updated.with_changes(params=[*updated.params, *added]) if added else updated
         return updated
 
     def _begins_model(self, node: cst.CSTNode) -> bool:
@@ -185,7 +185,7 @@ class PortRules(Rules):
             name = self.facts.old_name(node.value)
             return name is not None and isinstance(target, cst.Name) and not references.keeps_alias(name)
         if isinstance(node.value, cst.Call) and syntax.code(node.value.func).endswith(".add_graph"):
-            return self.facts.has_role(node.value.func.value, Role.OBJECT)  # type: ignore[attr-defined]
+            return self.facts.has_role(node.value.func.value, Role.OBJECT)
         return isinstance(node.value, cst.Call) and self.facts.old_name(node.value.func) in references.NOT_NEEDED
 
     def _assignment(self, renderer: Renderer, original: cst.Assign, updated: cst.Assign) -> Replacement:
@@ -212,7 +212,7 @@ class PortRules(Rules):
             frame, file = statement.frame, statement.file
             is_model_function = frame.caller and getattr(frame.caller.nodes.get(frame.call), "name", "").endswith(
                 "Estimator"
-            )  # type: ignore[arg-type]
+            )
             if is_model_function and any(
                 made.role is Role.UPDATE and made.name != "collection" for made in state.nodes_below(statement)
             ):
@@ -264,7 +264,7 @@ class PortRules(Rules):
         name = self.facts.old_name(node.func) if self._is_direct(node.func) else None
         has_own_rule = made is not None and name is not None and context.lasting.has_rule(made)
         rule = calls.has_rule(context, node, name)
-        keeps_function = (has_own_rule and made.role is not Role.OPTIMIZER) or (rule and name is not None)  # type: ignore[union-attr]
+        keeps_function = (made and has_own_rule and made.role is not Role.OPTIMIZER) or (rule and name is not None)
         updated = renderer.render_parts(node, ["func"] if keeps_function else [])
         added = [
             syntax.argument(syntax.expression(value), key)
@@ -355,7 +355,7 @@ class PortRules(Rules):
     def _is_used(self, node: cst.With, item: cst.WithItem, inside: Set[cst.CSTNode]) -> bool:
         for statement in self.context.stages.contexts[node]:
             for definition in statement.definitions.values():
-                for read in definition.cell.reads if definition.target is item.asname.name else ():  # type: ignore[union-attr]
+                for read in definition.cell.reads if definition.target is item.asname.name else ():
                     is_reuse = any(made.name == "Scope.reuse_variables" for made in read.statement.nodes.values())
                     is_written = (
                         read.statement.node in inside

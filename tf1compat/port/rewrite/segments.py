@@ -28,8 +28,8 @@ class SegmentFunction:
         ]
         is_live = any(outer.frame is frame for step in plan.steps if step.run for outer in step.chain)
         self.is_method = frame.receiver is not None and not (
-            is_live and all(any(step.place.sees(each) for each in segment.frames) for step in users)
-        )  # type: ignore[union-attr]
+            is_live and all(any(step.place.sees(each) for each in segment.frames) for step in users if step.place)
+        )
         #: For each parameter, the slot that it is given in each call of the function that the statements were in.
         self.parameters: List[Tuple[Use, Dict[Frame, Cell]]] = self._parameters()
         self.results = self._results(read_elsewhere)
@@ -66,7 +66,7 @@ class SegmentFunction:
                 other for other in earlier if other.statement in plan.tasks and other.statement not in statements
             }
             if earlier:
-                yield Use(known.target, known.cell, frozenset(earlier))  # type: ignore[arg-type]
+                yield Use(known.target, known.cell, frozenset(earlier))
 
     def _parameters(self) -> List[Tuple[Use, Dict[Frame, Cell]]]:
         by_node: Dict[cst.CSTNode, Tuple[Use, Dict[Frame, Cell]]] = {}
@@ -117,7 +117,7 @@ class SegmentFunction:
             for known in statement.definitions.values()
             if known.target is not None and isinstance(known.cell.key, str)
         ]
-        if self.segment.key[0][1]:  # type: ignore[index]
+        if self.segment.updates:
             return f"run_{routines.slot_name(defined[-1].cell)}" if defined else "update"
         earlier = [
             other

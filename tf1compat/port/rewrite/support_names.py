@@ -22,9 +22,11 @@ SUPPORTED = """
     layers.dense layers.conv2d layers.batch_normalization
     contrib.layers.flatten contrib.layers.dropout>slim_dropout contrib.layers.max_pool2d contrib.layers.avg_pool2d
     contrib.layers.arg_scope contrib.layers.add_arg_scope contrib.layers.repeat contrib.layers.stack
-    contrib.layers.fully_connected contrib.layers.conv2d>slim_conv2d contrib.layers.conv2d_transpose>slim_conv2d_transpose
+    contrib.layers.fully_connected contrib.layers.conv2d>slim_conv2d
+    contrib.layers.conv2d_transpose>slim_conv2d_transpose
     contrib.layers.batch_norm contrib.layers.layer_norm contrib.layers.one_hot_encoding
-    contrib.layers.apply_regularization contrib.layers.model_analyzer.analyze_vars contrib.metrics.accuracy>batch_accuracy
+    contrib.layers.apply_regularization contrib.layers.model_analyzer.analyze_vars
+    contrib.metrics.accuracy>batch_accuracy
     contrib.lookup.index_table_from_tensor contrib.lookup.index_table_from_file
     contrib.learn.preprocessing.VocabularyProcessor contrib.training.HParams
     summary.scalar>scalar_summary summary.histogram>histogram_summary summary.image>image_summary

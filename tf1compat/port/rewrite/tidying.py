@@ -3,10 +3,9 @@
 from typing import List
 
 import libcst as cst
+from libcst import BaseStatement as Line
 
 from tf1compat.port import syntax
-
-Line = cst.BaseStatement
 
 
 def as_statements(line: Line) -> List[Line]:

@@ -263,7 +263,8 @@ class Checker:
         reached = {(_ROLES[role], name.replace("['caller']", "")) for role, name in old.raced_values}
         _widen(noise, found, {key: value for key, value in measured().items() if key in reached})
         self.findings.note(
-            f"The old step at {old.site} read and wrote {old.raced_variables[0]} in no fixed order, which is allowed for."
+            f"The old step at {old.site} read and wrote {old.raced_variables[0]} in no fixed order, "
+            "which is allowed for."
         )
 
     def _report(self, old: OldStep, found: Values, wanted: Values, noise: Dict[Key, closeness.Noise]) -> None:

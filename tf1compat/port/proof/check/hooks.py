@@ -1,6 +1,7 @@
 """The patches through which the test sees the port's steps, gradients, random ops, batches and checkpoints."""
 
 import contextlib
+import functools
 import hashlib
 import importlib
 import importlib.util
@@ -190,8 +191,8 @@ class _Hooks:
             nearest = {}
             for place, value in old.arrays("fetch").items():
                 alike = [array for array in own if (array.shape, array.dtype) == (value.shape, value.dtype)]
-                for array in sorted(alike, key=lambda array, value=value: _distance(array, value))[:1]:
-                    nearest[place.replace("['caller']", "")] = array
+                if alike:
+                    nearest[place.replace("['caller']", "")] = min(alike, key=functools.partial(_distance, value))
             return nearest
 
         return self._checker.run(old, trace, tensors, places)

@@ -80,7 +80,7 @@ class Sources:
         def draw() -> List[np.ndarray]:
             if random.op in self._seeds:
                 return self._kernel(random)(*inputs[: 1 if random.op.type in _STATELESS else None])
-            taken = [self._take(random.type, value, lambda old, value=value: old.shape == value.shape) for value in own]
+            taken = [self._take(random.type, value, same_shape=True) for value in own]
             name = taken[0][0].rpartition(":")[0]
             self.arguments.update((f"{name}:{index}", value) for index, value in enumerate(inputs))
             return [value for _, value in taken]
@@ -92,7 +92,7 @@ class Sources:
 
         def replaced(tensor: tf.Tensor) -> tf.Tensor:
             own = np.asarray(tensor.numpy(), object if tensor.dtype == tf.string else None)
-            _, value = self._take(_BATCH, own, lambda old: old.ndim == own.ndim)
+            _, value = self._take(_BATCH, own, same_shape=False)
             self.has_other_batches |= not np.array_equal(value, own)
             return tf.constant(value, tensor.dtype)
 
@@ -109,11 +109,13 @@ class Sources:
         self._given[source].append(make())
         return self._given[source][-1]
 
-    def _take(self, wanted: str, own: np.ndarray, fits: Callable[[np.ndarray], bool]) -> Tuple[str, np.ndarray]:
+    def _take(self, wanted: str, own: np.ndarray, same_shape: bool) -> Tuple[str, np.ndarray]:
         fitting = [
             (not np.array_equal(value, own), value.shape[1:] != own.shape[1:], index)
             for index, (class_name, _, value) in enumerate(self._unused)
-            if class_name == wanted and value.dtype == own.dtype and fits(value)
+            if class_name == wanted
+            and (value.dtype, value.ndim) == (own.dtype, own.ndim)
+            and (value.shape == own.shape or not same_shape)
         ]
         return self._unused.pop(min(fitting)[-1])[1:] if fitting else ("", own)
 

@@ -92,7 +92,7 @@ class Variables:
         self._kept_alive += [variable for variable in variables if id(variable) not in self._names]
 
     def set_slots(self, old: OldStep, pairs: Pairs, used: Sequence[tf.Variable]) -> bool:
-        """Give the optimizers their old slots where those can be told. Return whether none of their state has drifted."""
+        """Give the optimizers their old slots where those can be told. Return whether all their state is old."""
         before, wanted = old.arrays("before"), set(map(id, used))
         for name, variable in pairs.items():
             slots = [slot for slot in self._slots(variable) if id(slot) in wanted]

@@ -11,7 +11,7 @@ from tf1compat.port.syntax import Expression
 @rule("train.Saver")
 def saver(context: Context, call: OldCall, renderer: Renderer) -> Expression:
     is_whole = all(map(saves_everything, context.facts.nodes[call.original]))
-    if not is_whole and context.stages.is_computed(context.facts.values[call.source("var_list")]):  # type: ignore[index]
+    if not is_whole and context.stages.is_computed(context.facts.values[call.source("var_list")]):
         context.problem(call.original, "some of these variables are made in a step, so take them from their layers")
     saved = context.collections.holders(call.original) if is_whole else [call["var_list"]]
     return context.call(

@@ -41,7 +41,7 @@ def get_next(context: Context, call: OldCall, renderer: Renderer) -> Expression:
         call.updated.with_changes(args=())
         if context.facts.has_role(call.original.func.value, Role.ITERATOR)
         else call.updated
-    )  # type: ignore[attr-defined]
+    )
 
 
 @rule("Iterator.string_handle")

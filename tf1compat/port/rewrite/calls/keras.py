@@ -18,7 +18,7 @@ _RENAMED: Dict[str, Optional[str]] = {
     "implementation": None,
     "fused": None,
 }
-_RENAMED_IN = {
+_RENAMED_IN: Dict[str, Dict[str, Optional[str]]] = {
     "keras.layers.LeakyReLU": {"alpha": "negative_slope"},
     "keras.callbacks.TensorBoard": {"batch_size": None},
 }
@@ -48,7 +48,7 @@ def modernize(context: Context, name: str, original: cst.Call, updated: cst.Call
         for key, value in _OLD_DEFAULTS.get(name, {}).items()
         if key not in call
     }
-    renamed = {key: new for key, new in {**_RENAMED, **_RENAMED_IN.get(name, {})}.items() if key in call.names}  # type: ignore[dict-item]
+    renamed = {key: new for key, new in {**_RENAMED, **_RENAMED_IN.get(name, {})}.items() if key in call.names}
     if is_optimizer and "decay" in call.names:
         rate = (
             call["lr"]
@@ -65,9 +65,9 @@ def method_call(context: Context, original: cst.Call, updated: cst.Call) -> Expr
     assert isinstance(updated.func, cst.Attribute) and isinstance(original.func, cst.Attribute)
     method, owner, value = updated.func.attr.value, updated.func.value, context.facts.values[original.func.value]
     is_own = any(
-        made.is_instance and (made.type.derives_from("Layer") or made.type.derives_from("Model"))
+        made.is_instance and (made.derives_from("Layer") or made.derives_from("Model"))
         for made in of_type(value, Object)
-    )  # type: ignore[union-attr]
+    )
     if (
         not is_own
         and not any(made.role is Role.LAYER for made in of_type(value, Node))

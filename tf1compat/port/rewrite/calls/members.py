@@ -26,7 +26,7 @@ def attribute(context: Context, original: cst.Attribute, updated: cst.Attribute)
         and owner.attr.value == "op"
         and facts.has_role(owner.value, Role.VARIABLE)
     ):
-        return expression("{name}[:-2]", name=context.call("support.name_of", updated.value.value))  # type: ignore[attr-defined]
+        return expression("{name}[:-2]", name=context.call("support.name_of", updated.value.value))
     if name in ("output_types", "output_shapes") and facts.has_role(owner, Role.DATASET, Role.ITERATOR):
         return context.call(f"support.{name}", updated.value)
     if name == "eval" and context.is_in_gradient_function(original):
@@ -66,10 +66,10 @@ def method_call(context: Context, original: cst.Call, updated: cst.Call) -> Expr
         return updated
     method, owner = updated.func.attr.value, updated.func.value
     if method == "get_shape" and not updated.args:
-        is_weight = context.facts.has_role(original.func.value, Role.VARIABLE)  # type: ignore[attr-defined]
+        is_weight = context.facts.has_role(original.func.value, Role.VARIABLE)
         return expression(
             f"{context.refer('tf.TensorShape')}({{owner}}.shape)" if is_weight else "{owner}.shape", owner=owner
         )
-    if method == "as_list" and context.facts.has_role(getattr(original.func.value, "value", None), Role.VARIABLE):  # type: ignore[attr-defined,arg-type]
+    if method == "as_list" and context.facts.has_role(getattr(original.func.value, "value", None), Role.VARIABLE):
         return syntax.call("list", owner)
     return keras.method_call(context, original, updated)

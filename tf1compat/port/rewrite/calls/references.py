@@ -23,11 +23,11 @@ def keeps_alias(name: str) -> bool:
     """Return whether a variable that holds the old `name` can simply hold the new one."""
     row = api.new_name(name)
     return (
-        bool(row)
+        row is not None
         and not row.parameters
         and name not in RULES
         and not name.startswith(("layers.", "train.", "summary."))
-    )  # type: ignore[union-attr]
+    )
 
 
 def reference(context: Context, name: str, node: cst.CSTNode) -> Optional[str]:

@@ -93,7 +93,7 @@ def apply_gradients(context: Context, call: OldCall, renderer: Renderer) -> Expr
 @rule("Optimizer.minimize")
 def minimize(context: Context, call: OldCall, renderer: Renderer) -> Expression:
     _refuse(context, call, "grad_loss")
-    may_be_none = "var_list" in call and constant(None) <= context.facts.values[call.source("var_list")]  # type: ignore[index]
+    may_be_none = "var_list" in call and constant(None) <= context.facts.values[call.source("var_list")]
     if _is_taped(context, call) and _is_whole_statement(context, call) and not may_be_none:
         variables = call["var_list"] if "var_list" in call else expression("tape.watched_variables()")
         if not isinstance(variables, (cst.Name, cst.Attribute)):
@@ -103,7 +103,7 @@ def minimize(context: Context, call: OldCall, renderer: Renderer) -> Expression:
             "zip(tape.gradient({loss}, {variables}), {variables})", loss=call["loss"], variables=variables
         )
         return _applied(context, call, pairs, renderer)
-    return _applied(context, call, compute_gradients(context, call, renderer), renderer)  # type: ignore[arg-type]
+    return _applied(context, call, compute_gradients(context, call, renderer), renderer)
 
 
 def _applied(context: Context, call: OldCall, pairs: Expression, renderer: Renderer) -> Expression:
@@ -111,7 +111,7 @@ def _applied(context: Context, call: OldCall, pairs: Expression, renderer: Rende
     if "global_step" not in call:
         return update
     count = expression("{step}.assign_add(1)", step=operand(call["global_step"]))
-    may_be_none = any(known(frozenset([part]), 0) is None for part in context.facts.values[call.source("global_step")])  # type: ignore[index]
+    may_be_none = any(known(frozenset([part]), 0) is None for part in context.facts.values[call.source("global_step")])
     if _is_whole_statement(context, call) and not may_be_none:
         renderer.suffix.append(syntax.statement("{count}", count=count))
         return update
