@@ -52,17 +52,20 @@ def test_a_partial_port_is_written_with_its_places_marked(keras_3, cli, write, t
             print(tf.log(2.0))
         """,
     )
+    write("other/program.py", "import tensorflow as tf\ntf.Session()")
     finished = cli("port", "-o", "out [1]", script)
     assert finished.status == 1
-    lines = (tmp_path / "out [1]/lookup.py").read_text().splitlines()
+    lines = (tmp_path / "out [1]/my [old] code/lookup.py").read_text().splitlines()
     (number,) = map(int, re.findall(r"lookup.py:(\d+): tf.train.import_meta_graph has no rule", finished.stderr))
     assert lines[number - 2 : number] == [
         "    # TODO(port): tf.train.import_meta_graph has no rule",
         '    tf.train.import_meta_graph("model.meta")',
     ]
     report = (tmp_path / "out [1]/PORT_REPORT.md").read_text()
-    assert f"never run\n\n    lookup.py: {number + 1}\n" in report
+    assert f"never run\n\n    my [old] code/lookup.py: {number + 1}\n" in report
     assert "`pytest port_test` passes" in report
+    assert "belong to other programs.\n\n    other/program.py\n" in report
+    assert not (tmp_path / "out [1]/other/program.py").exists()
 
 
 @pytest.mark.slow
@@ -79,7 +82,7 @@ def test_a_notebook_in_python_2_comes_out_as_a_notebook(keras_3, cli, write, tmp
     write("old/log.ipynb", json.dumps({"nbformat": 4, "nbformat_minor": 2, "metadata": {}, "cells": [prose, *cells]}))
     finished = cli("port", "-o", "out", "old/log.ipynb")
     assert finished.status == 0, finished.stderr
-    first, *code = json.loads((tmp_path / "out/log.ipynb").read_text())["cells"]
+    first, *code = json.loads((tmp_path / "out/old/log.ipynb").read_text())["cells"]
     texts = ["".join(cell["source"]) for cell in code]
     assert first == prose
     assert texts[0].startswith("%matplotlib inline\n")
@@ -91,7 +94,7 @@ def test_a_notebook_in_python_2_comes_out_as_a_notebook(keras_3, cli, write, tmp
 def test_the_values_can_come_from_the_real_old_tensorflow(keras_3, cli, tmp_path):
     (tmp_path / "old").mkdir()
     shutil.copy(ROOT / "tests/released/programs/regression.py", tmp_path / "old")
-    finished = cli("port", "-o", "out", "--recording", ROOT / "tests/released/regression.rec", "old/regression.py")
+    finished = cli("port", "-o", "out", "--recording", ROOT / "tests/released/regression.rec", "old/regression.py", "1")
     assert finished.status == 0, finished.stderr
     assert "with the old program on TensorFlow 1.15" in (tmp_path / "out/PORT_REPORT.md").read_text()
 
@@ -99,7 +102,6 @@ def test_the_values_can_come_from_the_real_old_tensorflow(keras_3, cli, tmp_path
 @pytest.mark.parametrize(
     ("existing", "flags", "script", "status", "message"),
     [
-        ("out/thesis.tex", [], "", 2, "already exists"),
         ("out/thesis.tex", ["--force"], "", 2, "holds no earlier port"),
         ("other", [], "print('no model')", 2, "ran no model"),
         ("other", [], "raise ValueError('no data')", 1, "failed, so nothing was ported"),

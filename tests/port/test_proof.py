@@ -69,7 +69,7 @@ def folder(keras_3, tmp_path_factory):
         ("train_step(3.0", "train_step(3.1", "is not given what"),
         ("rate=1 - keep", "rate=keep", "in the result"),
         ("Adam(0.01", "Adam(0.0101", "in the update of"),
-        ("    update_moving_averages()\n", "", "in the update of batch_normalization/moving"),
+        ("    update_moving_averages()\n", "", "the update of batch_normalization/moving_mean is missing"),
         ("range(4)", "range(3)", "the port ends without the step"),
     ],
 )

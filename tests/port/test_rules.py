@@ -193,6 +193,7 @@ KERAS = [
 ]
 IDENTITY = [
     ("rest = [v for v in tf.trainable_variables() if v != w]", "if v is not w", "!="),
+    ("def f(keep):\n    return x if keep == 1.0 else keep * x\ny = f(1.0) + f(x)\n" + RUN, "is_same(keep, 1.0)", "=="),
     ("rest = [n for n in range(3) if n != 1]", "if n != 1", "is not"),
     ("names = [v.name for v in tf.trainable_variables()]", "[name_of(v) for v in", "v.name"),
     ("names = [v.name for v in people]", "[v.name for v in people]", "name_of"),
@@ -236,6 +237,11 @@ def test_statements(old, wanted, unwanted):
 def test_what_no_rule_fits_is_named_with_its_line(old, line, problem):
     ((_, found_line, text),) = rewritten(old + "\n").problems
     assert (found_line - START.count("\n"), problem in text) == (line, True), text
+
+
+def test_code_for_tensorflow_2_stays_as_it_is():
+    source = (Path(__file__).parents[2] / "legacy_examples/eager/gradient_reversal.py").read_bytes()
+    assert rewrite({SCRIPT: source}, [SCRIPT], [Path()]).files == {SCRIPT: source}
 
 
 def test_lines_that_need_no_change_keep_their_bytes():

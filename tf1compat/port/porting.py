@@ -55,6 +55,8 @@ def port(request: PortRequest) -> PortReport:
         recordings = given + [Recording(str(seen.recording)) for seen in observations]
         draft = Draft(sources, [place for seen in observations for place in seen.ragged], _is_float64(recordings[0]))
         contents.copy_to(new)
+        for path in sources.unrelated:
+            (new / path).unlink()
         draft.write(new)
         races = [()] * len(given) + [seen.races for seen in observations]
         outcomes = _prove(project, draft, list(zip(recordings, races)), new, started)
@@ -69,7 +71,9 @@ def port(request: PortRequest) -> PortReport:
         tasks, files = draft.finish(new, ran)
         notes = list(dict.fromkeys(note for outcome in outcomes for note in outcome.notes))
         passes = not any(outcome.faults for outcome in outcomes)
-        found = PortReport(project.programs, _source_of(recordings[0]), tasks, files, compared, notes, passes)
+        found = PortReport(
+            project.programs, _source_of(recordings[0]), tasks, files, compared, notes, passes, sources.unrelated
+        )
         folder.write(new, Path(folder.REPORT), report.as_markdown(found).encode())
         folder.check_target(request.target, project, request.may_replace)
         folder.publish(new, request.target)

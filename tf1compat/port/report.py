@@ -3,6 +3,7 @@
 import ast
 import itertools
 import shlex
+from pathlib import Path
 from typing import Dict, Iterable, List, NamedTuple, Sequence, Set
 
 from tf1compat.importer.program import Program
@@ -40,6 +41,8 @@ class PortReport(NamedTuple):
     compared: Dict[str, int]
     notes: List[str]
     test_passes: bool
+    #: The files of other programs with TensorFlow, which were not copied.
+    unrelated: Sequence[Path]
 
 
 def rewritten_statements(before: bytes, after: bytes) -> Dict[int, Set[int]]:
@@ -75,6 +78,9 @@ def as_markdown(report: PortReport) -> str:
     ):
         listed = [line for each in places for line in _ranges(each)]
         lines += ["", f"## {heading}", "", *(_block(listed) if listed else ["Nothing."])]
+    if report.unrelated:
+        lines += ["", "## Not copied", "", "These files use TensorFlow, but belong to other programs.", ""]
+        lines += _block(report.unrelated)
     shares = [f"{file.name}: {file.changed} of {counted(file.length, 'line')}" for file in report.files]
     return "\n".join([*lines, "", "## Lines changed or moved", "", *_block(shares or ["none"]), ""])
 
@@ -90,6 +96,11 @@ def summary(report: PortReport, output: str) -> str:
             f"  test:        {'passes' if report.test_passes else 'fails'}, after {steps}",
             f"  rewritten:   {counted(proven, 'statement')} that ran, and {never_ran} that never ran",
             f"  left to do:  {len(report.tasks) or 'nothing'}",
+            *(
+                [f"  not copied:  {counted(len(report.unrelated), 'file')} of other programs"]
+                if report.unrelated
+                else []
+            ),
         ]
     )
 

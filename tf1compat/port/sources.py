@@ -35,7 +35,10 @@ class Sources:
         self.origins: Dict[Path, Path] = {}
         self._summaries: Dict[Path, ModuleSummary] = {}
         code = [path for path in paths if path.suffix in (".py", ".ipynb") and not (old / path).is_symlink()]
-        for path in dict.fromkeys([*project.modules, *code]):
+        elsewhere = self._of_other_programs(code)
+        #: The files with TensorFlow that belong to other programs in other folders. A port does not get them.
+        self.unrelated = [path for path in elsewhere if b"tensorflow" in self.original(path)]
+        for path in dict.fromkeys([*project.modules, *(path for path in code if path not in elsewhere)]):
             self._add(path)
         self._scripts = {origin: script for script, origin in self.origins.items()}
         #: The scripts that the command lines begin with, and all the files that they import.
@@ -44,6 +47,14 @@ class Sources:
         self.python2 = {path for path in self.origins if self._is_python2(path)}
         self._translations: Dict[Path, translation.Translation] = {}
         self._translate()
+
+    def _of_other_programs(self, code: Sequence[Path]) -> List[Path]:
+        """Return the files that lie outside the folders of the program's modules, and import none of those."""
+        modules = self._project.modules
+        folders = {path.parent for path in modules}
+        names = {path.parent.name if path.stem == "__init__" else path.stem for path in modules}
+        outside = [path for path in code if folders.isdisjoint(path.parents)]
+        return [path for path in outside if names.isdisjoint(_imports_of(read_module(self._project.root / path)))]
 
     def _add(self, path: Path) -> None:
         summary, script = read_module(self._project.root / path), path

@@ -304,7 +304,7 @@ class TensorFlowCalls(Calls):
             role = Role.OBJECT
         elif owner.role is Role.ITERATOR or owner.name.endswith(("from_string_handle", "Reader")):
             role, name = Role.INITIALIZER if method == "make_initializer" else Role.EFFECT, f"Iterator.{method}"
-        elif method == "load" and owner.role is Role.VARIABLE:
+        elif method == "numpy" or (method == "load" and owner.role is Role.VARIABLE):
             role = Role.OBJECT
         elif method == "sample":
             role = Role.RANDOM

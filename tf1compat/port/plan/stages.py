@@ -27,9 +27,11 @@ from tf1compat.port.analysis.flow import (
     of_type,
 )
 from tf1compat.port.analysis.interpreter import Analysis
+from tf1compat.port.files import File
 
 OPS = (Role.UPDATE, Role.GROUP)
 EFFECTS = (Role.UPDATE, Role.EFFECT)
+_EAGER_NAMES = ("GradientTape", "enable_eager_execution", ".numpy")
 _COMPUTED = (Role.OPTIMIZER, Role.TENSOR, Role.RANDOM, Role.SHAPE, *EFFECTS, Role.GROUP)
 _PER_STEP_NAMES = (
     "parameter",
@@ -63,6 +65,7 @@ class Stages:
         live |= ancestors({node for node in analysis.nodes if node.name.endswith("EstimatorSpec")})
         #: The tensors that only give variables their initial values. Even a random one is evaluated only once.
         self.initial = initial_values(node for node in analysis.nodes if node.is_new_variable) - live
+        self.eager = _eager_scripts(analysis)
         self.computed = self._computed_nodes()
         #: The variables that only a step can name, since they are made when it is first traced.
         self.step_variables: Set[Node] = set()
@@ -112,7 +115,9 @@ class Stages:
                 if (user.role in _COMPUTED or user.name == "collected") and user not in computed:
                     computed.add(user)
                     pending.append(user)
-        return {node for node in computed if not self.is_in_own_graph(node)}
+        return {
+            node for node in computed if not self.is_in_own_graph(node) and _script_of(node.statement) not in self.eager
+        }
 
     def is_in_own_graph(self, node: Node) -> bool:
         """Return whether a function that a dataset, a Keras model or an Estimator's input is made by makes `node`."""
@@ -355,6 +360,19 @@ class Stages:
 def _statements_below(frame: Frame) -> Iterator[Statement]:
     for statement in frame.statements.values():
         yield from statement.subtree()
+
+
+def _script_of(statement: Statement) -> File:
+    return [statement, *statement.frame.callers()][-1].file
+
+
+def _eager_scripts(analysis: Analysis) -> Set[File]:
+    """Return the scripts that compute as they go, and so need no steps."""
+    eager = {_script_of(node.statement) for node in analysis.nodes if node.name.endswith(_EAGER_NAMES)}
+    with_graphs = [
+        node.statement for node in analysis.nodes if node.role is Role.INPUT or node.name.endswith("Estimator")
+    ]
+    return eager - set(map(_script_of, [*with_graphs, *(run.statement for run in analysis.runs)]))
 
 
 def _restarts(analysis: Analysis) -> Set[Node]:

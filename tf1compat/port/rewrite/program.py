@@ -62,7 +62,10 @@ def rewrite(
             continue
         hints.is_simplified = True
         try:
-            return _written(ProgramPlan(analysis, hints), scripts if is_float64 else ())
+            plan = ProgramPlan(analysis, hints)
+            written = _written(plan, scripts if is_float64 else ())
+            modern = [file.path for file in plan.stages.eager if "enable_eager_execution" not in file.names]
+            return written._replace(files={**written.files, **{path: sources[path] for path in modern}})
         except Revise:
             if _change_source(analysis, hints):
                 hints, analysis = Hints(), None

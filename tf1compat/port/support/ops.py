@@ -18,6 +18,11 @@ def where(condition, x=None, y=None, name=None):
     return tf.where(condition, x, y, name=name)
 
 
+def is_same(one, other):
+    """Compare tensors by identity, as `==` did, and all else by value."""
+    return one is other if tf.is_tensor(one) or tf.is_tensor(other) else one == other
+
+
 def divide(x, y, name=None):
     """Divide, rounding down for integers."""
     x = tf.convert_to_tensor(x, dtype_hint=getattr(y, "dtype", None))

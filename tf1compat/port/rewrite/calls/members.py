@@ -4,7 +4,7 @@ import libcst as cst
 
 from tf1compat.port import syntax
 from tf1compat.port.analysis.evaluator import TENSORS
-from tf1compat.port.analysis.flow import Role
+from tf1compat.port.analysis.flow import Node, Role
 from tf1compat.port.rewrite.calls import keras
 from tf1compat.port.rewrite.context import Context
 from tf1compat.port.syntax import Expression, expression
@@ -50,6 +50,11 @@ def comparison(context: Context, original: cst.Comparison, updated: cst.Comparis
         return updated
     new = updated.comparisons[0]
     if isinstance(first.operator, (cst.Equal, cst.NotEqual)):
+        if not all(isinstance(part, Node) for part in facts.values[original.left]):
+            same = context.call("support.is_same", updated.left, new.comparator)
+            return (
+                same if isinstance(first.operator, cst.Equal) else syntax.operand(cst.UnaryOperation(cst.Not(), same))
+            )
         return updated.with_changes(
             comparisons=[new.with_changes(operator=cst.Is() if isinstance(first.operator, cst.Equal) else cst.IsNot())]
         )
