@@ -23,8 +23,8 @@ class Actor(object):
         else:
             self.soft_replace = [tf.assign(t, (1 - TAU) * t + TAU * e) for t, e in zip(self.t_params, self.e_params)]
         self.action_gradient = tf.placeholder(tf.float32, [None, 2])
-        grads = tf.gradients(ys=self.a, xs=self.e_params, grad_ys=-self.action_gradient)
-        self.train_op = tf.train.AdamOptimizer(0.02, epsilon=1e-3).apply_gradients(zip(grads, self.e_params))
+        grads = tf.gradients(ys=self.a, xs=self.e_params, grad_ys=-self.action_gradient, gate_gradients=True)
+        self.train_op = tf.train.AdamOptimizer(0.02).apply_gradients(zip(grads, self.e_params))
 
     def _build_net(self, s, scope, trainable):
         with tf.variable_scope(scope):
@@ -62,7 +62,7 @@ class Critic(object):
         ]
         self.predicted_q = tf.placeholder(tf.float32, [None, 1])
         self.loss = tf.losses.mean_squared_error(self.predicted_q, self.out)
-        self.optimize = tf.train.AdamOptimizer(0.03, epsilon=1e-3).minimize(self.loss)
+        self.optimize = tf.train.AdamOptimizer(0.03).minimize(self.loss)
         self.action_grads = tf.gradients(self.out, self.action)
 
     def create_network(self):
