@@ -179,6 +179,7 @@ INPUT_AND_OUTPUT = [
     ("saver = tf.train.Saver({'old': w})\nsaver.restore(sess, path)", "Saver({'old': w}) saver.restore(path)", "sess"),
     ("image.save(path, 3)", "image.save(path, 3)", "Saver"),
     ("writer = tf.summary.FileWriter('logs', sess.graph)", "writer = SummaryWriter('logs')", "graph"),
+    ("flags = tf.app.flags\noptions = flags.FLAGS\nprint(options.n)", "options = FLAGS", "flags.FLAGS"),
     ("tf.app.flags.DEFINE_integer('n', 1, '')", "flags.DEFINE_integer('n', 1, '')", "tf.app"),
 ]
 KERAS = [

@@ -2,6 +2,7 @@
 
 import builtins
 import operator
+import re
 from typing import Any, Callable, Dict, Hashable, List, Mapping, Optional, Sequence
 
 import libcst as cst
@@ -172,8 +173,14 @@ class Evaluator(Machine):
         value = NOTHING
         cells: List[Cell] = []
         for owner in of_type(owners, Object):
+            positions = _positions(owner, node)
             if owner.is_instance:
                 value |= UNKNOWN
+            elif positions is not None and is_slice:
+                reads = [self.read(node, [owner.cell(old)], record=False, part=old) for old in positions]
+                value |= one(self.record("tuple", node, {new: Argument(read.value, None, read) for new, read in enumerate(reads)}))
+            elif positions is not None:
+                cells.append(owner.cell(positions[0]))
             elif is_slice:
                 value |= one(self.container("list", node, self.items(one(owner), node)))
             elif known(key, ANY_KEY) in owner.cells and not owner.cell(ANY_KEY).current:
@@ -400,6 +407,15 @@ def truth(value: Value) -> Optional[bool]:
 def _length(owner: Object) -> Optional[int]:
     keys = [key for key, cell in owner.cells.items() if cell.current]
     return len(keys) if owner.type != "dict" and all(isinstance(key, int) for key in keys) else None
+
+
+def _positions(owner: Object, node: cst.Subscript) -> Optional[Sequence[int]]:
+    """Return the positions that an index or a slice of written-out numbers takes from a tuple."""
+    length, text = _length(owner), "".join(map(syntax.code, node.slice)).replace(" ", "")
+    if owner.type != "tuple" or not length or not re.fullmatch(r"(-?\d+)?(:(-?\d+)?)?", text):
+        return None
+    bounds = [int(bound) if bound else None for bound in text.split(":")]
+    return range(length)[slice(*bounds)] if ":" in text else [int(text) % length]
 
 
 def _fold(operation: cst.CSTNode, left: Value, right: Value) -> object:

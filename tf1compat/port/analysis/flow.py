@@ -291,7 +291,7 @@ class Statement:
     values: Dict[cst.CSTNode, Value] = field(default_factory=dict)
     reads: Dict[cst.CSTNode, Read] = field(default_factory=dict)
     #: The reads that give no expression its value, such as those by which a tuple is unpacked.
-    hidden_reads: Dict[cst.CSTNode, Read] = field(default_factory=dict)
+    hidden_reads: Dict[Hashable, Read] = field(default_factory=dict)
     definitions: Dict[Cell, Definition] = field(default_factory=dict)
     nodes: Dict[cst.CSTNode, Node] = field(default_factory=dict)
     objects: Dict[Hashable, Object] = field(default_factory=dict)

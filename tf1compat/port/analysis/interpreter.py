@@ -237,7 +237,7 @@ class Analysis(TensorFlowCalls):
         elif of_type(module, Frame):
             for key, cell in list(of_type(module, Frame)[0].cells.items()):
                 if isinstance(key, str) and not key.startswith("_") and cell.current:
-                    self.write(self.frame.cell(key), cell.value, source=self.read(cst.Name(key), [cell], record=False))
+                    self.write(self.frame.cell(key), cell.value, source=self.read(node, [cell], record=False, part=key))
         else:
             self.frame.starred.append(name or "")
 

@@ -92,12 +92,12 @@ class Machine:
             self._journals[-1].setdefault(cell, cell.current)
         cell.current = definitions
 
-    def read(self, node: cst.CSTNode, cells: Sequence[Cell], record: bool = True) -> Read:
+    def read(self, node: cst.CSTNode, cells: Sequence[Cell], record: bool = True, part: Hashable = None) -> Read:
         """Note that the expression `node` reads one of `cells`. Without `record` it is not that expression's value."""
-        reads = self.statement.reads if record else self.statement.hidden_reads
-        if node not in reads:
-            reads[node] = Read(self.statement, node, first=self.tick())
-        read = reads[node]
+        reads, key = (self.statement.reads, node) if record else (self.statement.hidden_reads, (node, part))
+        if key not in reads:
+            reads[key] = Read(self.statement, node, first=self.tick())
+        read = reads[key]
         read.last = self.tick()
         for cell in cells:
             if read not in cell.reads:

@@ -128,24 +128,21 @@ class Paths:
                 text += f"[{syntax.code(syntax.string(cell.key)) if isinstance(cell.key, str) else cell.key}]"
         return text
 
+    def _is_sure(self, place: Place, cell: Cell, held: Hashable) -> bool:
+        """An instance that a module holds may not be there yet, or not be the one that a function's call is for."""
+        frame = place.frame
+        if cell.owner is frame or not getattr(cell.owner, "is_module", False) or not getattr(held, "is_instance", False):
+            return True
+        return self._counts[frame.node] == 1 and (not frame.receiver or cell.definitions[0].statement.last < frame.order and held is not frame.receiver)
+
     def _search(self, place: Place, target: Union[Object, Frame]) -> Optional[List[Cell]]:
         """Return the shortest chain of cells that leads from `place` to `target`."""
         pending: Deque[Tuple[Hashable, List[Cell]]] = collections.deque(
             [(place.instance, [])] if place.instance else []
         )
         for frame in place.frame.enclosing():
-            # An instance that a module holds may not be there yet, or not be the one that this call is for.
-            is_unsure = (
-                frame.is_module
-                and frame is not place.frame
-                and (place.frame.receiver or self._counts[place.frame.node] > 1)
-            )
             if place.sees(frame):
-                pending += [
-                    (held, [cell])
-                    for cell, held in _held_by(frame)
-                    if not (is_unsure and getattr(held, "is_instance", False))
-                ]
+                pending += [(held, [cell]) for cell, held in _held_by(frame) if self._is_sure(place, cell, held)]
         seen: Set[Hashable] = set()
         while pending:
             owner, cells = pending.popleft()

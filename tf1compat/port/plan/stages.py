@@ -58,7 +58,10 @@ class Stages:
         self.analysis = analysis
         #: The expressions that read a collection of variables which is only complete once a step is traced.
         self._late = late
-        self.fed: Set[Node] = {node for run in analysis.runs for node in run.fed}
+        fed = {node for run in analysis.runs for node in run.fed}
+        # A function is written once for all its calls, so a constant that one of them has fed is an input of all.
+        constants = {node.expression for node in fed if node.name == "Layer.zero_state"}
+        self.fed = fed.union(node for node in analysis.nodes if node.expression in constants)
         #: What each run evaluates.
         self.needed = {run: ancestors(run.fetched) for run in analysis.runs}
         live = set().union(*self.needed.values())

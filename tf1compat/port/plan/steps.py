@@ -34,6 +34,8 @@ class Step:
     anchor: Optional[cst.CSTNode] = None
     #: The calls through which the step is handed down to its site, innermost first.
     handed_through: List[Frame] = field(default_factory=list)
+    #: The object that it is for, if its fetches may be taken from any of several.
+    model: Optional[Object] = None
     #: The tensors that hooks ask for.
     shown: List[Use] = field(default_factory=list)
     #: For a step that only makes variables: the statements that do, and whether it is traced after its site.
@@ -61,9 +63,10 @@ def steps_for(uses: Uses, run: Run) -> List[Step]:
     models = next((models for models in choices if len(models) > 1), [])
     parts = [_parts_of(uses.stages.analysis.objects, model) for model in models]
     others = [set().union(*parts) - own for own in parts]
-    return [_step_for(uses, Uses(uses.stages, excluded), run, excluded) for excluded in others] or [
-        _step_for(uses, uses, run, set())
-    ]
+    steps = [_step_for(uses, Uses(uses.stages, excluded), run, excluded) for excluded in others]
+    for step, model in zip(steps, models):
+        step.model = model
+    return steps or [_step_for(uses, uses, run, set())]
 
 
 def _parts_of(objects: List[Object], model: Object) -> Set[Object]:
@@ -143,6 +146,10 @@ class Placer:
         owners = frames.union(cell.owner for cell in cells if isinstance(cell.owner, Frame))
         is_own = [frame for frame in owners if frame in live or frame in site.enclosing()]
         is_own = [frame for frame in is_own if frame.receiver is None or frame in live]
+        for method in self._methods(site, frames, cells) if step.model and not least_depth else ():
+            if method.receiver is step.model and self._serves(method_place(method), frames, cells):
+                step.place = method_place(method)
+                return True
         if not is_own and not least_depth and (not site.is_module or len(self._owners(frames, cells)) == 1):
             for method in self._methods(site, frames, cells):
                 if (
@@ -153,7 +160,7 @@ class Placer:
                     step.place = method_place(method)
                     return True
         for depth, frame in list(enumerate(live))[least_depth:]:
-            for home in frame.enclosing() if depth == 0 else [frame]:
+            for home in frame.enclosing() if depth == 0 and step.run else [frame]:
                 lifted = (
                     step.run
                     and not depth

@@ -202,7 +202,7 @@ class ProgramPlan:
 
     def builds_lazily(self, statement: Statement) -> bool:
         """Return whether `statement` makes variables when it is first traced."""
-        if any(map(state.builds_lazily, state.nodes_below(statement))):
+        if any(map(state.builds_lazily, nodes_of(self.uses, [statement]))):
             return True
         return any(
             site.makes is state.Makes.FUNCTION or site.call not in self.layers.hoisted

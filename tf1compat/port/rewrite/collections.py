@@ -122,7 +122,8 @@ class Collections:
             for variable in () if is_attribute else kept:
                 context.plan.attributes.of(frame, variable)
             path = paths.to(place, frame.receiver)
-            return [path] if path else None
+            is_foreign = place.frame.receiver and path and path.partition(".")[0] not in place.frame.local_names
+            return [path] if path and not is_foreign else None
         if not _is_plain(context, owner) or (is_kept and not kept):
             return None
         names = [storage.name for storage in context.hoisting.made_in(owner.node)] or kept

@@ -45,6 +45,7 @@ class Routine:
             for name in syntax.free_names(part)
             if name not in used and name.value not in own
         )
+        self._taken.update(read.node.value for read in needs.captured)
         self.wanted.update(use.slot for use in needs.uses)
 
     def with_replays(self, statements: Iterable[Statement]) -> List[Statement]:

@@ -51,6 +51,8 @@ class PortRules(Rules):
             and self._is_direct(node)
         ):
             return self._reference(node)
+        if isinstance(node, cst.Attribute) and self.facts.old_name(node) == "flags.FLAGS" and references.reads_flags_early(context):
+            return self._reference(node)
         is_choice = isinstance(node, cst.IfExp) and any(
             each.node in context.erasure.tested for each in self.facts.statements[node]
         )

@@ -35,7 +35,7 @@ def reference(context: Context, name: str, node: cst.CSTNode) -> Optional[str]:
         return context.refer("tf")
     if name.startswith("GraphKeys."):
         return syntax.code(syntax.string(name.rpartition(".")[2].lower()))
-    if name.startswith("flags.FLAGS") and _reads_flags_early(context):
+    if name.startswith("flags.FLAGS") and reads_flags_early(context):
         return context.refer(f"support.{name[len('flags.') :]}")
     row = api.new_name(name)
     if row is None:
@@ -44,7 +44,7 @@ def reference(context: Context, name: str, node: cst.CSTNode) -> Optional[str]:
     return syntax.code(gradients.overridden(context, node, name, cst.parse_expression(context.refer(row.target))))
 
 
-def _reads_flags_early(context: Context) -> bool:
+def reads_flags_early(context: Context) -> bool:
     """Return whether the program reads a flag other than under `tf.app.run`, which old TensorFlow allowed."""
     if any(name.endswith(("__flags", "_parse_flags")) for file in context.files for name in file.names):
         return True
