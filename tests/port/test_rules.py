@@ -122,6 +122,21 @@ LAYERS = [
         "net(x) + net(-x)",
         "reuse",
     ),
+    (
+        """
+        class Model:
+            def __init__(self):
+                self.x = tf.placeholder(tf.float32, [None, 3])
+                self.y = self.net(self.x, reuse=False) + self.net(-self.x, reuse=True)
+            def net(self, x, reuse):
+                with tf.variable_scope('net', reuse=reuse):
+                    return tf.layers.dense(x, 3, name='out')
+        model = Model()
+        print(sess.run(model.y, {model.x: data}))
+        """,
+        "self.net(x) + self.net(-x)",
+        "reuse",
+    ),
     ("y = slim.fully_connected(x, 4)\n" + RUN, "fully_connected(x, 4)", "slim."),
 ]
 OPTIMIZERS = [

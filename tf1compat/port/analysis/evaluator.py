@@ -178,7 +178,11 @@ class Evaluator(Machine):
                 value |= UNKNOWN
             elif positions is not None and is_slice:
                 reads = [self.read(node, [owner.cell(old)], record=False, part=old) for old in positions]
-                value |= one(self.record("tuple", node, {new: Argument(read.value, None, read) for new, read in enumerate(reads)}))
+                value |= one(
+                    self.record(
+                        "tuple", node, {new: Argument(read.value, None, read) for new, read in enumerate(reads)}
+                    )
+                )
             elif positions is not None:
                 cells.append(owner.cell(positions[0]))
             elif is_slice:

@@ -417,3 +417,21 @@ def initial_values(made: Iterable[Node]) -> Set[Node]:
     """Return what is evaluated to make the lasting objects `made`. Of a tensor whose shape they take, nothing is."""
     operands = {operand for node in made for operand in node.inputs}
     return ancestors(operands, frozenset(node for node in ancestors(operands) if node.role is Role.SHAPE))
+
+
+def are_exclusive(one: Statement, other: Statement) -> bool:
+    """Return whether the statements work on two objects of which a run makes only one, as when a flag picks a model."""
+    owners = [{each.frame.receiver for each in (statement, *statement.frame.callers())} for statement in (one, other)]
+    return any(_are_rivals(a, b) for a in owners[0] - owners[1] for b in owners[1] - owners[0] if a and b)
+
+
+def _are_rivals(one: Object, other: Object) -> bool:
+    first, second = one.statement, other.statement
+    if first is second:
+        # A loop may make several classes at one place, but a variable keeps only the last.
+        loops = [outer for outer in first.file.control_around(first.node) if isinstance(outer, syntax.LOOPS)]
+        is_chosen = not loops or isinstance(first.file.control_around(first.node)[-1], cst.If)
+        return one.node is other.node and is_chosen and getattr(first.node, "value", None) is one.node
+    outer = next((node for node in first.file.ancestors(first.node) if first.file.contains(node, second.node)), None)
+    is_repeated = any(isinstance(node, syntax.LOOPS) for node in first.file.control_around(first.node))
+    return first.frame is second.frame and isinstance(outer, cst.If) and not is_repeated

@@ -28,6 +28,7 @@ from tf1compat.port.analysis.flow import (
     Statement,
     Value,
     ancestors,
+    are_exclusive,
     constant,
     contents,
     known,
@@ -219,6 +220,7 @@ class TensorFlowCalls(Calls):
         members = self.collections[self.graph, key] | self.collections[self.graph, None]
         if name.endswith("get_total_loss"):
             members |= self.collections[self.graph, "regularization_losses"]
+        members = {member for member in members if not are_exclusive(member.statement, self.statement)}
         if key == "update_ops":
             role = Role.UPDATE
         elif key in _VARIABLE_COLLECTIONS or any(

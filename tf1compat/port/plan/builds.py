@@ -5,7 +5,7 @@ from typing import Callable, DefaultDict, Iterable, Iterator, List, Optional, Se
 
 import libcst as cst
 
-from tf1compat.port.analysis.flow import Node, Role, Statement
+from tf1compat.port.analysis.flow import Frame, Node, Role, Statement, are_exclusive
 from tf1compat.port.plan.slices import Slicer
 from tf1compat.port.plan.steps import Placer, Step
 
@@ -33,7 +33,10 @@ class Builds:
             due = [
                 task
                 for task in self._unbuilt
-                if task.graph == barrier.graph and task.first < barrier.first and task is not site
+                if task.graph == barrier.graph
+                and task.first < barrier.first
+                and task is not site
+                and not are_exclusive(task, barrier)
             ]
             if due and site not in tasks:
                 self._unbuilt = [task for task in self._unbuilt if task not in due]
@@ -71,13 +74,14 @@ class Builds:
     def _add(self, site: Statement, due: List[Statement]) -> bool:
         """Build what each finished call has made at the end of that call, and the rest just before `site`."""
         chain = {outer.frame: outer for outer in (site, *site.frame.callers())}
-        groups: DefaultDict[Statement, List[Statement]] = collections.defaultdict(list)
+        groups: DefaultDict[Tuple[Statement, Optional[Frame]], List[Statement]] = collections.defaultdict(list)
         for task in due:
             callers = [task, *task.frame.callers()]
             outermost = next((outer for outer in callers if outer.frame in chain), callers[-1])
-            groups[chain.get(task.frame, outermost)].append(task)
+            callee = next((outer.frame for outer in callers if outer.frame.caller is outermost), None)
+            groups[chain.get(task.frame, outermost), callee].append(task)
         return all(
-            [self._add_step(statement, tasks, statement in chain.values()) for statement, tasks in groups.items()]
+            [self._add_step(statement, tasks, statement in chain.values()) for (statement, _), tasks in groups.items()]
         )
 
     def _add_step(self, outermost: Statement, tasks: List[Statement], is_before: bool) -> bool:

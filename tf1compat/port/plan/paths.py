@@ -131,9 +131,15 @@ class Paths:
     def _is_sure(self, place: Place, cell: Cell, held: Hashable) -> bool:
         """An instance that a module holds may not be there yet, or not be the one that a function's call is for."""
         frame = place.frame
-        if cell.owner is frame or not getattr(cell.owner, "is_module", False) or not getattr(held, "is_instance", False):
+        if (
+            cell.owner is frame
+            or not getattr(cell.owner, "is_module", False)
+            or not getattr(held, "is_instance", False)
+        ):
             return True
-        return self._counts[frame.node] == 1 and (not frame.receiver or cell.definitions[0].statement.last < frame.order and held is not frame.receiver)
+        return self._counts[frame.node] == 1 and (
+            not frame.receiver or cell.definitions[0].statement.last < frame.order and held is not frame.receiver
+        )
 
     def _search(self, place: Place, target: Union[Object, Frame]) -> Optional[List[Cell]]:
         """Return the shortest chain of cells that leads from `place` to `target`."""

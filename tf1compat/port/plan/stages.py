@@ -21,6 +21,7 @@ from tf1compat.port.analysis.flow import (
     Statement,
     Value,
     ancestors,
+    are_exclusive,
     initial_values,
     known,
     nodes_in,
@@ -390,7 +391,7 @@ def _restarts(analysis: Analysis) -> Set[Node]:
                 earlier = [
                     other.first
                     for other in updates
-                    if other.graph == site.graph and other.first < site.last and not _are_alternatives(other, site)
+                    if other.graph == site.graph and other.first < site.last and not are_exclusive(other, site)
                 ]
                 is_rebuilt = any(
                     site.first > each.first and each.last > min(earlier, default=0) for each in analysis.new_graphs
@@ -398,14 +399,6 @@ def _restarts(analysis: Analysis) -> Set[Node]:
                 if node.name.startswith("global") and earlier and not is_rebuilt:
                     restarted.add(site.graph)
     return {node for graph in restarted for node in initializers[graph]}
-
-
-def _are_alternatives(one: Statement, other: Statement) -> bool:
-    """Return whether the statements are reached through one call, for different objects that it may be made on."""
-    frames = [[each.frame for each in (statement, *statement.frame.callers())] for statement in (one, other)]
-    return any(
-        a is not b and a.call and a.call is b.call and a.caller is b.caller for a in frames[0] for b in frames[1]
-    )
 
 
 def resets_metrics(initializer: Node) -> bool:

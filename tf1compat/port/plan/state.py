@@ -9,7 +9,7 @@ import libcst as cst
 from tf1compat.port import syntax
 from tf1compat.port.analysis import roles
 from tf1compat.port.analysis.evaluator import truth
-from tf1compat.port.analysis.flow import NOTHING, Frame, Node, Role, Statement, constant, known
+from tf1compat.port.analysis.flow import NOTHING, Frame, Node, Role, Statement, are_exclusive, constant, known
 from tf1compat.port.plan.stages import Stages
 
 _LASTING = (Role.VARIABLE, Role.LAYER, Role.OPTIMIZER, Role.METRIC, Role.ITERATOR)
@@ -138,6 +138,8 @@ def _reuses_itself(node: Node) -> bool:
 def _may_share(first: Node, second: Node) -> bool:
     names = full_name(first), full_name(second)
     if first.statement.graph != second.statement.graph or len(names[0]) != len(names[1]) or first.name != second.name:
+        return False
+    if are_exclusive(first.statement, second.statement):
         return False
     if any(None not in pair and pair[0] != pair[1] for pair in zip(*names)):
         return False

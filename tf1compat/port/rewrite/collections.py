@@ -8,7 +8,7 @@ from typing import Dict, List, Optional, Set
 import libcst as cst
 
 from tf1compat.port import syntax
-from tf1compat.port.analysis.flow import NOTHING, Node, Object, Role, Statement, known, nodes_in
+from tf1compat.port.analysis.flow import NOTHING, Node, Object, Role, Statement, are_exclusive, known, nodes_in
 from tf1compat.port.plan import state
 from tf1compat.port.plan.paths import Place
 from tf1compat.port.rewrite.call import OldCall
@@ -73,6 +73,7 @@ class Collections:
             for node in context.plan.analysis.nodes
             if node.statement.graph == statement.graph
             and node.order < asker.order
+            and not are_exclusive(node.statement, statement)
             and node.role is not Role.ITERATOR
             and (node.role is not Role.OPTIMIZER or asker.role is not Role.VARIABLES)
             and (state.is_lasting(node) or state.is_applied_layer(node) or node.name.endswith("global_step"))

@@ -34,6 +34,9 @@ class Definitions:
         layer = self.layers.get(functions[0].node) if functions else None
         return layer.name if layer and not layer.is_method else None
 
+    def is_class(self, function: cst.CSTNode) -> bool:
+        return function in self.layers and not self.layers[function].is_method
+
     def imported(self, alias: cst.ImportAlias) -> Optional[cst.ImportAlias]:
         """Return how a name is imported from another of the user's modules, or None if that no longer has it."""
         value = frozenset().union(*(read.value for read in self.context.facts.reads.get(alias, ())))

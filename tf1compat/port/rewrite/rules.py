@@ -51,7 +51,11 @@ class PortRules(Rules):
             and self._is_direct(node)
         ):
             return self._reference(node)
-        if isinstance(node, cst.Attribute) and self.facts.old_name(node) == "flags.FLAGS" and references.reads_flags_early(context):
+        if (
+            isinstance(node, cst.Attribute)
+            and self.facts.old_name(node) == "flags.FLAGS"
+            and references.reads_flags_early(context)
+        ):
             return self._reference(node)
         is_choice = isinstance(node, cst.IfExp) and any(
             each.node in context.erasure.tested for each in self.facts.statements[node]
@@ -168,7 +172,7 @@ class PortRules(Rules):
             cell.definitions[0].expression is given.value
             and isinstance(cell.definitions[0].statement.node, cst.Param)
             and self.context.is_erased(frame.node, str(name))
-            and not self.context.layers.layer_of(frame.node)
+            and not self.context.definitions.is_class(frame.node)
             for frame in frames
             for name, cell in frame.cells.items()
             if cell.definitions

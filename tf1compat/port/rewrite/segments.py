@@ -63,7 +63,15 @@ class SegmentFunction:
                 other for other in rivals if other.cell is known.cell and other.statement.first < known.statement.first
             }
             earlier = {
-                other for other in earlier if other.statement in plan.tasks and other.statement not in statements and not (other.statement.node is known.statement.node and other.statement.frame.receiver is known.statement.frame.receiver)}
+                other
+                for other in earlier
+                if other.statement in plan.tasks
+                and other.statement not in statements
+                and not (
+                    other.statement.node is known.statement.node
+                    and other.statement.frame.receiver is known.statement.frame.receiver
+                )
+            }
             if earlier:
                 yield Use(known.target, known.cell, frozenset(earlier))
 
