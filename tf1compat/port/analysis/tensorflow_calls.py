@@ -203,10 +203,12 @@ class TensorFlowCalls(Calls):
             keys = [_key(node.arguments.get("name", NOTHING))]
         elif node.name.endswith(("batch_norm", "batch_normalization")) and roles.LAYER_FUNCTIONS.fullmatch(node.name):
             training = node.arguments.get("training") or node.arguments.get("is_training") or UNKNOWN
-            keys = [] if known(training) is False else ["update_ops"]
+            is_updated_at_once = node.arguments.get("updates_collections") == constant(None)
+            keys = [] if known(training) is False or is_updated_at_once else ["update_ops"]
         elif node.name.startswith("contrib.") and roles.LAYER_FUNCTIONS.fullmatch(node.name):
             # An `arg_scope` may have given it a batch norm.
-            keys = ["update_ops"]
+            has_norm = "normalizer_fn" in node.arguments or any(made.name.endswith("arg_scope") for made in self.nodes)
+            keys = ["update_ops"] if has_norm or ".nets." in node.name else []
         elif node.role is Role.VARIABLE:
             keys = [known(listed.value) for listed in contents(node.arguments.get("collections", NOTHING))]
         if node.name.endswith("apply_regularization"):

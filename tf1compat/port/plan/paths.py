@@ -138,7 +138,7 @@ class Paths:
         ):
             return True
         return self._counts[frame.node] == 1 and (
-            not frame.receiver or cell.definitions[0].statement.last < frame.order and held is not frame.receiver
+            not frame.receiver or (cell.definitions[0].statement.last < frame.order and held is not frame.receiver)
         )
 
     def _search(self, place: Place, target: Union[Object, Frame]) -> Optional[List[Cell]]:
