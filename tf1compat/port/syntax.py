@@ -20,6 +20,7 @@ CONTROL = (cst.If, cst.For, cst.While, cst.With, cst.Try)
 _ATOMS = (cst.Name, cst.Attribute, cst.Call, cst.Subscript, cst.BaseString, cst.BaseList, cst.BaseDict, cst.BaseSet)
 _PUNCTUATION = re.compile("whitespace|lines|^[lr](par|brace|bracket)$|comma|colon|equal|dot|header|footer")
 _PRINTER = cst.Module([])
+TIGHT_EQUAL = cst.AssignEqual(cst.SimpleWhitespace(""), cst.SimpleWhitespace(""))
 
 
 def code(node: cst.CSTNode) -> str:
@@ -56,8 +57,7 @@ def operand(node: Expression) -> Expression:
 def argument(value: Expression, name: Optional[str] = None) -> cst.Arg:
     if name is None:
         return cst.Arg(value)
-    tight = cst.SimpleWhitespace("")
-    return cst.Arg(value, cst.Name(name), cst.AssignEqual(tight, tight))
+    return cst.Arg(value, cst.Name(name), TIGHT_EQUAL)
 
 
 def call(function: Union[str, Expression], *positional: Expression, **named: Expression) -> cst.Call:

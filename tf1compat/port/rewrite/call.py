@@ -65,7 +65,7 @@ class OldCall:
             ):
                 given = given.with_changes(
                     keyword=cst.Name(name),
-                    equal=given.equal if given.keyword else syntax.argument(given.value, name).equal,
+                    equal=given.equal if given.keyword else syntax.TIGHT_EQUAL,
                 )
             if name is not None:
                 arguments.append(given)

@@ -43,7 +43,8 @@ class Context:
         self.methods: DefaultDict[cst.CSTNode, List[Line]] = collections.defaultdict(list)
         #: The methods that are added to a class, and not beside one of its own.
         self.class_methods: DefaultDict[cst.CSTNode, List[Line]] = collections.defaultdict(list)
-        self.added_parameters: DefaultDict[cst.CSTNode, List[str]] = collections.defaultdict(list)
+        #: Each new parameter of a function, and whether all its callers give it.
+        self.added_parameters: DefaultDict[cst.CSTNode, Dict[str, bool]] = collections.defaultdict(dict)
         self.added_arguments: DefaultDict[cst.CSTNode, Dict[str, str]] = collections.defaultdict(dict)
         self.replacements: dict = {}
         self.bound_names = {name for file in self.files for name in _bound_names(file)}

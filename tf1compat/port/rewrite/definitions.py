@@ -7,6 +7,7 @@ import libcst as cst
 from tf1compat.port import syntax
 from tf1compat.port.analysis.flow import Class, Frame, Function, Object, of_type
 from tf1compat.port.plan import state
+from tf1compat.port.plan.layers import Layer, constructor_of
 from tf1compat.port.plan.paths import KERAS_ATTRIBUTES, self_name
 from tf1compat.port.rewrite.context import Context
 from tf1compat.port.rewrite.layer_classes import LayerClasses
@@ -164,6 +165,18 @@ class Definitions:
             for made in self.context.facts.nodes.get(decorator.decorator, ())
         )
 
+    def _set_up_before_its_call(self, layer: Layer) -> bool:
+        """Make the layers of a method where the constructor first comes to it, and return whether it does."""
+        constructor = constructor_of(layer.frames[0])
+        calls = [outer for frame in layer.frames for outer in frame.callers() if outer.frame is constructor]
+        if not calls or calls[0].frame.node not in self.plan.stages.split:
+            return False
+        branches = [node for node in calls[0].file.control_around(calls[0].node) if not isinstance(node, cst.With)]
+        self.context.before[[*branches, calls[0].node][0]].insert(
+            0, lambda renderer: self._classes.setup_lines(layer, {})
+        )
+        return True
+
     def _class(self, node: cst.ClassDef) -> Line:
         context = self.context
         frames = self._frames.get(node, [])
@@ -178,8 +191,10 @@ class Definitions:
         layout = Layout(
             context.erasure.keeps, in_step=False, erases=True, replacements=context.replacements, keeps_comments=True
         )
+        own = [layer for layer in self.layers.values() if layer.is_method and layer.frames[0].parent in frames]
+        at_the_end = [layer for layer in own if not self._set_up_before_its_call(layer)]
         definition = Renderer(context.rules, layout, context.claimed).compound(node)
-        assert isinstance(definition, cst.ClassDef)
+        assert definition
         added = [method.with_changes(leading_lines=_BLANK) for method in context.class_methods.get(node, ())]
         methods = [*definition.body.body, *added]
         names = [getattr(getattr(method, "name", None), "value", "") for method in methods]
@@ -191,9 +206,7 @@ class Definitions:
                 else [cst.SimpleStatementLine(constructor.body.body)]
             )
             lines = [line for line in lines if syntax.code(line).strip() != "pass"]
-            for layer in self.layers.values():
-                if layer.is_method and layer.frames[0].parent in frames:
-                    lines += self._classes.setup_lines(layer, {})
+            lines += [line for layer in at_the_end for line in self._classes.setup_lines(layer, {})]
             if cls and self._is_block(cls):
                 start = int(
                     bool(lines) and syntax.is_docstring(lines[0].body[0])

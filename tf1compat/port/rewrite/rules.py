@@ -98,15 +98,10 @@ class PortRules(Rules):
                 return DROP if is_last else cst.Return()
         if isinstance(original, cst.Parameters):
             function = self.context.file_of(original).parents[original]
-            has_default = any(parameter.default for parameter in updated.params)
-            added = [
-                cst.Param(
-                    cst.Name(name),
-                    default=cst.Name("None") if has_default else None,
-                    equal=syntax.argument(cst.Name(name), name).equal if has_default else cst.MaybeSentinel.DEFAULT,
-                )
-                for name in self.context.added_parameters.get(function, ())
-            ]
+            names = self.context.added_parameters.get(function, {})
+            has_default = any(parameter.default for parameter in updated.params) or not all(names.values())
+            default = {"default": cst.Name("None"), "equal": syntax.TIGHT_EQUAL} if has_default else {}
+            added = [cst.Param(cst.Name(name), **default) for name in names]
             return updated.with_changes(params=[*updated.params, *added]) if added else updated
         return updated
 

@@ -240,8 +240,9 @@ class Steps:
             return f"{self.plan.paths.to(Place(step.site.frame), place.instance)}.{name}"
         for frame in reversed(step.handed_through):
             parameter = self._parameters.setdefault((frame.node, step.run and step.run.call), name)
-            if parameter not in self.context.added_parameters[frame.node]:
-                self.context.added_parameters[frame.node].append(parameter)
+            for callee in self.context.facts.callees[frame.call]:
+                # The call may also be of another class's method, which has no use for the step.
+                self.context.added_parameters[callee.node].setdefault(parameter, callee.node is frame.node)
             self.context.added_arguments[frame.call][parameter] = name
             name = parameter
         return name
@@ -300,5 +301,5 @@ class _WithoutComments(cst.CSTTransformer):
     def leave_EmptyLine(self, original_node: cst.EmptyLine, updated_node: cst.EmptyLine) -> cst.RemovalSentinel:
         return cst.RemoveFromParent()
 
-    def leave_Comment(self, original_node: cst.Comment, updated_node: cst.Comment) -> cst.RemovalSentinel:
-        return cst.RemoveFromParent()
+    def leave_TrailingWhitespace(self, original_node: cst.CSTNode, updated_node: cst.CSTNode) -> cst.TrailingWhitespace:
+        return cst.TrailingWhitespace()

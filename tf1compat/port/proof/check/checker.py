@@ -18,10 +18,12 @@ from tf1compat.port.proof.check.variables import Pairs, Variables, is_accounted_
 #: Stands for the runs that need no step of their own.
 IN_PLACE = "to_numpy"
 #: Rounding noise is measured by repeating a step with its variables and feeds changed by about eight last bits.
-_REPEATS, _NUDGE, _MARGIN = 3, 8, 4
+_REPEATS, _NUDGE, _MARGIN = 6, 8, 4
 
 #: The old optimizers rounded their learning rate to single precision, whatever the variable's dtype.
 _RATE_ROUNDING = 2e-7
+#: A gradient that is really zero, such as a bias's before batch norm, sums terms that add up to more than any gradient.
+_CANCELLING = 10
 _ROLES = {"fetch": "results", "gradient": "gradients", "after": "updates", "argument": "arguments of random ops"}
 
 #: What is compared, such as "gradients", and the name of one value.
@@ -197,7 +199,7 @@ class Checker:
         wanted.update(_expected_changes(old, pairs, found, has_old_slots))
         noise = _least_noise(old, wanted)
         if _differences(found, wanted, noise):
-            self._measure_noise(trace, start, tensors, measured, found, noise)
+            self._measure_noise(trace, start, tensors, measured, found, wanted, noise)
             if old.raced_variables and _differences(found, wanted, noise):
                 self._allow_for_races(old, pairs, trace, start, lambda: measured(tensors)[1], found, noise)
             for variable, value in zip(trace.variables, end):
@@ -220,6 +222,7 @@ class Checker:
         tensors: Sequence[tf.Tensor],
         measured: Callable[[Sequence[tf.Tensor]], Tuple[object, Values]],
         found: Values,
+        wanted: Values,
         noise: Dict[Key, closeness.Noise],
     ) -> None:
         """Add to `noise` how far the values move when the step starts from numbers that were rounded otherwise."""
@@ -242,6 +245,8 @@ class Checker:
                 [tf.constant(nudged(t.numpy())) if t.dtype.is_floating and t.shape.rank else t for t in tensors]
             )
             _widen(noise, found, again)
+            if not _differences(found, wanted, noise):
+                return
 
     def _allow_for_races(
         self,
@@ -331,7 +336,9 @@ def _least_noise(old: OldStep, wanted: Values) -> Dict[Key, closeness.Noise]:
     before = old.arrays("before")
     noise: Dict[Key, closeness.Noise] = {}
     for (what, name), value in wanted.items():
-        noise[what, name] = closeness.cancellation_noise(value, largest[what]) if what == "gradients" else 0.0
+        noise[what, name] = (
+            closeness.cancellation_noise(value, _CANCELLING * largest[what]) if what == "gradients" else 0.0
+        )
         noise[what, name] += (
             closeness.storage_noise(before[name]) + _RATE_ROUNDING * np.abs(value) if what == "updates" else 0.0
         )
