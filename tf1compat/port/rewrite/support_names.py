@@ -30,7 +30,8 @@ SUPPORTED = """
     contrib.lookup.index_table_from_tensor contrib.lookup.index_table_from_file
     contrib.learn.preprocessing.VocabularyProcessor contrib.training.HParams
     summary.scalar>scalar_summary summary.histogram>histogram_summary summary.image>image_summary
-    summary.merge>merge_summaries summary.merge_all>all_summaries summary.FileWriter>SummaryWriter
+    summary.text>text_summary summary.merge>merge_summaries summary.merge_all>all_summaries
+    summary.FileWriter>SummaryWriter
     train.exponential_decay train.piecewise_constant train.polynomial_decay train.inverse_time_decay
     train.natural_exp_decay train.cosine_decay train.ExponentialMovingAverage
     train.get_global_step train.get_or_create_global_step>get_global_step

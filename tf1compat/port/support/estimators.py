@@ -105,7 +105,7 @@ class Estimator:
                 hooks.after_step(shown)
             count = int(self.global_step)
             if self.config.save_summary_steps and (count - 1) % self.config.save_summary_steps == 0:
-                writer.add_summary({("scalar", "loss"): results["loss"], **summaries}, count)
+                writer.add_summary({("scalars", "loss"): results["loss"], **summaries}, count)
             if self.config.save_checkpoints_steps and count % self.config.save_checkpoints_steps == 0:
                 self._save()
         hooks.end()
@@ -121,7 +121,7 @@ class Estimator:
         scores = {**results[-1], "loss": np.mean([result["loss"] for result in results], dtype=np.float32)}
         writer = SummaryWriter(os.path.join(self.model_dir, f"eval_{name}" if name else "eval"))
         writer.add_summary(
-            {("scalar", key): value for key, value in scores.items() if not np.ndim(value)}, self.global_step
+            {("scalars", key): value for key, value in scores.items() if not np.ndim(value)}, self.global_step
         )
         writer.close()
         return {**scores, "global_step": self.global_step.numpy()}

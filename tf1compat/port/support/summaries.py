@@ -8,19 +8,23 @@ import tensorflow as tf
 from tf1compat.port.support.steps import add_to_collection, get_collection
 
 
-def _summary(writer, name, value, collections):
-    summary = {(writer, name): tf.convert_to_tensor(value.values if isinstance(value, tf.IndexedSlices) else value)}
+def _summary(plugin, name, value, collections):
+    summary = {(plugin, name): tf.convert_to_tensor(value.values if isinstance(value, tf.IndexedSlices) else value)}
     for collection in ["summaries"] if collections is None else collections:
         add_to_collection(collection, summary)
     return summary
 
 
 def scalar_summary(name, tensor, collections=None):
-    return _summary("scalar", name, tensor, collections)
+    return _summary("scalars", name, tensor, collections)
 
 
 def histogram_summary(name, values, collections=None):
-    return _summary("histogram", name, values, collections)
+    return _summary("histograms", name, values, collections)
+
+
+def text_summary(name, tensor, collections=None):
+    return _summary("text", name, tensor, collections)
 
 
 def image_summary(name, tensor, max_outputs=3, collections=None):
@@ -29,7 +33,7 @@ def image_summary(name, tensor, max_outputs=3, collections=None):
         # Each image is scaled to fill the range, with zero in the middle if it has negative values.
         images = tf.math.divide_no_nan(images, tf.reduce_max(tf.abs(images), [1, 2, 3], keepdims=True))
         images = tf.where(tf.reduce_min(images, [1, 2, 3], keepdims=True) < 0, (images + 1) / 2, images)
-    return _summary("image", name, images, collections)
+    return _summary("images", name, images, collections)
 
 
 def merge_summaries(inputs):
@@ -52,7 +56,7 @@ class Summary:
         self._values.append(self.Value(tag=tag, simple_value=simple_value))
 
     def items(self):
-        return [(("scalar", value.tag), value.simple_value) for value in self._values]
+        return [(("scalars", value.tag), value.simple_value) for value in self._values]
 
 
 class SummaryWriter:
@@ -70,6 +74,17 @@ class SummaryWriter:
 
     def add_summary(self, summary, global_step=None):
         with self._writer.as_default(step=int(global_step or 0)):
-            for (writer, name), value in summary.items() if summary else ():
-                options = {"max_outputs": len(value)} if writer == "image" else {}
-                getattr(tf.summary, writer)(name, np.asarray(value), **options)
+            for (plugin, name), value in summary.items() if summary else ():
+                # `tf.summary.scalar` and its like need TensorBoard installed. This names the plugin as they do.
+                metadata = bytes([10, len(plugin) + 2, 10, len(plugin)]) + plugin.encode()
+                tf.summary.write(name, _for_tensorboard(plugin, np.asarray(value)), metadata=metadata)
+
+
+def _for_tensorboard(plugin, value):
+    if plugin == "histograms":
+        counts, edges = np.histogram(value[np.isfinite(value)].astype(np.float64), 30)
+        return np.stack([edges[:-1], edges[1:], counts], 1)
+    if plugin == "images":
+        images = tf.image.convert_image_dtype(value, tf.uint8, saturate=True)
+        return tf.stack([str(value.shape[2]), str(value.shape[1]), *map(tf.io.encode_png, images)])
+    return value.astype(np.float32) if plugin == "scalars" else value
