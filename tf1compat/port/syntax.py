@@ -220,6 +220,13 @@ def class_name(function_name: str) -> str:
     return "".join(word[:1].upper() + word[1:] for word in function_name.split("_"))
 
 
+class _WithoutTrailingSpaces(cst.CSTTransformer):
+    """Keeps a blank line empty when the code around it is indented further."""
+
+    def leave_EmptyLine(self, original_node: cst.EmptyLine, updated_node: cst.EmptyLine) -> cst.EmptyLine:
+        return updated_node if updated_node.comment else cst.EmptyLine(indent=False)
+
+
 def function(
     name: str, parameters: Sequence[str], body: Sequence[cst.BaseStatement], decorator: Optional[Expression] = None
 ) -> cst.FunctionDef:
@@ -228,7 +235,8 @@ def function(
     lines[0] = lines[0].with_changes(leading_lines=[empty for empty in lines[0].leading_lines if empty.comment])
     definition = cast(cst.FunctionDef, cst.parse_statement(f"def {name}({', '.join(parameters)}): pass"))
     return definition.with_changes(
-        body=cst.IndentedBlock(lines), decorators=[cst.Decorator(decorator)] if decorator else []
+        body=cst.IndentedBlock(lines).visit(_WithoutTrailingSpaces()),
+        decorators=[cst.Decorator(decorator)] if decorator else [],
     )
 
 

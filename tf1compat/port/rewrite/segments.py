@@ -5,7 +5,7 @@ from typing import Dict, Iterator, List, Set, Tuple
 import libcst as cst
 
 from tf1compat.port import syntax
-from tf1compat.port.analysis.flow import Cell, Definition, Frame, Statement
+from tf1compat.port.analysis.flow import Cell, Definition, Frame, Statement, nodes_in
 from tf1compat.port.plan.paths import Place, method_place, self_name
 from tf1compat.port.plan.segments import Segment
 from tf1compat.port.plan.stages import only_ops
@@ -133,7 +133,10 @@ class SegmentFunction:
         ]
         if earlier[0] is self.segment and (len(statements) > 2 or not self.results):
             return "forward"
-        last = self.results[-1:] or [known.cell for known in defined[-1:]]
+        computed = [
+            cell for cell in self.results if not any(node.name.startswith("summary.") for node in nodes_in(cell.value))
+        ]
+        last = computed[-1:] or self.results[-1:] or [known.cell for known in defined[-1:]]
         return f"compute_{routines.slot_name(last[0])}" if last else "summarize"
 
     def write(self) -> None:

@@ -43,7 +43,14 @@ def with_direct_return(body: List[Line]) -> List[Line]:
 def negated(test: syntax.Expression) -> syntax.Expression:
     if isinstance(test, cst.UnaryOperation) and isinstance(test.operator, cst.Not):
         return test.expression
-    opposites = {cst.Equal: cst.NotEqual, cst.NotEqual: cst.Equal, cst.Is: cst.IsNot, cst.IsNot: cst.Is}
+    opposites = {
+        cst.Equal: cst.NotEqual,
+        cst.NotEqual: cst.Equal,
+        cst.Is: cst.IsNot,
+        cst.IsNot: cst.Is,
+        cst.In: cst.NotIn,
+        cst.NotIn: cst.In,
+    }
     if (
         isinstance(test, cst.Comparison)
         and len(test.comparisons) == 1
