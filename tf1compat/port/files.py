@@ -47,6 +47,10 @@ class File:
     def contains(self, outer: cst.CSTNode, node: cst.CSTNode) -> bool:
         return outer is node or any(ancestor is outer for ancestor in self.ancestors(node))
 
+    def are_in_other_branches(self, one: cst.CSTNode, other: cst.CSTNode) -> bool:
+        """Return whether the innermost node that holds both is an `if`, so that only one of them runs."""
+        return isinstance(next((outer for outer in self.ancestors(one) if self.contains(outer, other)), None), cst.If)
+
     def function_of(self, node: cst.CSTNode) -> Optional[cst.CSTNode]:
         return next((outer for outer in self.ancestors(node) if isinstance(outer, (cst.FunctionDef, cst.Lambda))), None)
 

@@ -38,7 +38,8 @@ class Sources:
         elsewhere = self._of_other_programs(code)
         #: The files with TensorFlow that belong to other programs in other folders. A port does not get them.
         self.unrelated = [path for path in elsewhere if b"tensorflow" in self.original(path)]
-        for path in dict.fromkeys([*project.modules, *(path for path in code if path not in elsewhere)]):
+        skipped = set(elsewhere)
+        for path in dict.fromkeys([*project.modules, *(path for path in code if path not in skipped)]):
             self._add(path)
         self._scripts = {origin: script for script, origin in self.origins.items()}
         #: The scripts that the command lines begin with, and all the files that they import.

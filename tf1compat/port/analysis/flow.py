@@ -302,6 +302,16 @@ class Statement:
     def file(self) -> File:
         return self.frame.file
 
+    @property
+    def chain(self) -> List["Statement"]:
+        """This statement and those whose calls led to it, innermost first."""
+        return [self, *self.frame.callers()]
+
+    @property
+    def loops(self) -> List[cst.CSTNode]:
+        """The loops around it within its function, outermost first."""
+        return [outer for outer in self.file.control_around(self.node) if isinstance(outer, syntax.LOOPS)]
+
     def subtree(self) -> Iterator["Statement"]:
         """Yield this statement and those of all that it calls."""
         yield self
@@ -421,7 +431,7 @@ def initial_values(made: Iterable[Node]) -> Set[Node]:
 
 def are_exclusive(one: Statement, other: Statement) -> bool:
     """Return whether the statements work on two objects of which a run makes only one, as when a flag picks a model."""
-    owners = [{each.frame.receiver for each in (statement, *statement.frame.callers())} for statement in (one, other)]
+    owners = [{each.frame.receiver for each in statement.chain} for statement in (one, other)]
     return any(_are_rivals(a, b) for a in owners[0] - owners[1] for b in owners[1] - owners[0] if a and b)
 
 
@@ -429,9 +439,6 @@ def _are_rivals(one: Object, other: Object) -> bool:
     first, second = one.statement, other.statement
     if first is second:
         # A loop may make several classes at one place, but a variable keeps only the last.
-        loops = [outer for outer in first.file.control_around(first.node) if isinstance(outer, syntax.LOOPS)]
-        is_chosen = not loops or isinstance(first.file.control_around(first.node)[-1], cst.If)
+        is_chosen = not first.loops or isinstance(first.file.control_around(first.node)[-1], cst.If)
         return one.node is other.node and is_chosen and getattr(first.node, "value", None) is one.node
-    outer = next((node for node in first.file.ancestors(first.node) if first.file.contains(node, second.node)), None)
-    is_repeated = any(isinstance(node, syntax.LOOPS) for node in first.file.control_around(first.node))
-    return first.frame is second.frame and isinstance(outer, cst.If) and not is_repeated
+    return first.frame is second.frame and first.file.are_in_other_branches(first.node, second.node) and not first.loops

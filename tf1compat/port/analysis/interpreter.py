@@ -61,6 +61,9 @@ class Analysis(TensorFlowCalls):
     def statements(self) -> Iterator[Statement]:
         return (statement for frame in self.frames for statement in frame.statements.values())
 
+    def calls_of(self, function: cst.CSTNode) -> List[Frame]:
+        return [frame for frame in self.frames if frame.node is function]
+
     def call_the_rest(self) -> None:
         """Call the functions that nothing has called. A method is called on each instance that there is."""
         called: Set[cst.CSTNode] = set()

@@ -68,15 +68,15 @@ class Builds:
             yield from ((statement, None) for statement in drawing if stages.is_visible(statement.frame))
 
     def _outermost_setup(self, statement: Statement) -> Statement:
-        chain = [statement, *statement.frame.callers()]
+        chain = statement.chain
         return next((outer for outer in chain if outer.frame.node in self._stages.split), statement)
 
     def _add(self, site: Statement, due: List[Statement]) -> bool:
         """Build what each finished call has made at the end of that call, and the rest just before `site`."""
-        chain = {outer.frame: outer for outer in (site, *site.frame.callers())}
+        chain = {outer.frame: outer for outer in site.chain}
         groups: DefaultDict[Tuple[Statement, Optional[Frame]], List[Statement]] = collections.defaultdict(list)
         for task in due:
-            callers = [task, *task.frame.callers()]
+            callers = task.chain
             outermost = next((outer for outer in callers if outer.frame in chain), callers[-1])
             callee = next((outer.frame for outer in callers if outer.frame.caller is outermost), None)
             groups[chain.get(task.frame, outermost), callee].append(task)
@@ -100,9 +100,9 @@ class Builds:
     def _suits_every_call(self, step: Step) -> bool:
         """Return whether `step` would be the same in each call of the function that it is traced in."""
         home = step.site.frame
-        if sum(frame.node is home.node for frame in self._stages.analysis.frames) == 1:
+        if len(self._stages.analysis.calls_of(home.node)) == 1:
             return True
-        chains = ([statement, *statement.frame.callers()] for statement in step.slice.statements)
+        chains = (statement.chain for statement in step.slice.statements)
         return all(
             any(outer.frame is home or (home.receiver and outer.frame.receiver is home.receiver) for outer in chain)
             for chain in chains
@@ -110,7 +110,7 @@ class Builds:
 
     def _ends(self, tasks: List[Statement]) -> Iterator[Statement]:
         """Yield the statements after which all of `tasks` have been reached, from the innermost function outwards."""
-        chains = [{outer.frame: outer for outer in (task, *task.frame.callers())} for task in tasks]
+        chains = [{outer.frame: outer for outer in task.chain} for task in tasks]
         for frame, last in chains[-1].items():
             if all(frame in chain for chain in chains):
                 file, others = frame.file, [chain[frame] for chain in chains]

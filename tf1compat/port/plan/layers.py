@@ -139,7 +139,7 @@ class Layers:
             return False
         if [link for _, link in one[1:]] != [link for _, link in other[1:]] or one[0][1] is other[0][1]:
             return False
-        if None in (scope.name for scope in one[0][0].scopes) or any(_in_loop(chain[0][0]) for chain in (one, other)):
+        if None in (scope.name for scope in one[0][0].scopes) or any(chain[0][0].loops for chain in (one, other)):
             return False
         if len(one) > 1:
             if any(node.name == "Variable" for node in state.nodes_in_frame(one[1][0].frame)):
@@ -148,18 +148,12 @@ class Layers:
                 return False
         elif not isinstance(state.own_name(first), str):
             return False
-        if self._are_alternatives(one[0][0], other[0][0]):
+        if one[0][0].file.are_in_other_branches(one[0][0].node, other[0][0].node):
             return True
         self.same_as.setdefault(other[0][1], self.same_as.get(one[0][1], one[0][1]))
         for node, chain in ((first, one), (second, other)):
             self._owners.setdefault(node, []).append(chain[0][1])
         return True
-
-    @staticmethod
-    def _are_alternatives(one: Statement, other: Statement) -> bool:
-        """Return whether the two statements are in different branches of one `if`."""
-        outer = next((node for node in one.file.ancestors(one.node) if other.file.contains(node, other.node)), None)
-        return isinstance(outer, cst.If)
 
     def _agree(self, one: Frame, other: Frame) -> bool:
         """Note the parameters in which two calls of a function differ. They must then be given in each call."""
@@ -256,7 +250,7 @@ class Layers:
         """Return the layer that `function` becomes, or None if it has to stay a function."""
         if function not in self.classes:
             self.classes[function] = None
-            frames = [frame for frame in self.stages.analysis.frames if frame.node is function]
+            frames = self.stages.analysis.calls_of(function)
             if isinstance(function, cst.FunctionDef) and self._is_called_plainly(function, frames):
                 layer = Layer(frames[0].file, function, frames, scope=_outer_scope(frames[0]))
                 sites = [site for frame in frames for inner in frame.statements.values() for site in self._sites(inner)]
@@ -322,7 +316,7 @@ class Layers:
         for receiver in {frame.receiver for frame in frames}:
             calls = [frame for frame in frames if frame.receiver is receiver]
             caller = calls[0].caller
-            if caller and receiver and _in_loop(caller) and caller is not receiver.statement:
+            if caller and receiver and caller.loops and caller is not receiver.statement:
                 return False
             for later in calls[1:]:
                 if not all(node in self._owners for node in state.nodes_in_frame(later) if _is_new(node)):
@@ -496,7 +490,3 @@ def _shape_of_parameter(statement: Statement, node: cst.CSTNode) -> Optional[str
         ):
             return syntax.code(attribute.value)
     return None
-
-
-def _in_loop(statement: Statement) -> bool:
-    return any(isinstance(outer, syntax.LOOPS) for outer in statement.file.control_around(statement.node))

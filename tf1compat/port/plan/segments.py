@@ -154,11 +154,11 @@ class Segmenter:
         analysis = self.stages.analysis
         places = [run.statement for run in analysis.runs]
         places += [node.statement for node in analysis.nodes if self.stages.asks_for_weights(node)]
-        own = {outer for place in places for outer in (place, *place.frame.callers()) if outer.frame is statement.frame}
+        own = {outer for place in places for outer in place.chain if outer.frame is statement.frame}
         return sum(outer.first < statement.first for outer in own)
 
     def _is_called_by(self, function: cst.CSTNode, caller: Frame) -> bool:
-        calls = (frame for frame in self.stages.analysis.frames if frame.node is function)
+        calls = self.stages.analysis.calls_of(function)
         return any(outer.frame is caller for frame in calls for outer in frame.callers())
 
     def _may_run(self, step: Step, statements: List[Statement]) -> bool:

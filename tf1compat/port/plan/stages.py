@@ -5,7 +5,7 @@ stays whole, and the steps call it. One that does both is *split*: its computing
 """
 
 import collections
-from typing import DefaultDict, Iterator, List, Set
+from typing import DefaultDict, Dict, Iterator, List, Set
 
 import libcst as cst
 
@@ -18,6 +18,7 @@ from tf1compat.port.analysis.flow import (
     Node,
     Object,
     Role,
+    Run,
     Statement,
     Value,
     ancestors,
@@ -78,7 +79,7 @@ class Stages:
         #: Those from which it reads tensors.
         self.shared: Set[cst.CSTNode] = set()
         #: The initializers that take variables back to their start, after steps have changed them.
-        self.restarts = _restarts(analysis)
+        self.restarts = _restarts(analysis, self.needed)
         #: The functions and modules that are split.
         self.split: Set[cst.CSTNode] = set(also_split)
         #: The statements of each piece of syntax, one for each call of its function.
@@ -90,7 +91,7 @@ class Stages:
         self.around_runs = {
             node
             for run in analysis.runs
-            for outer in (run.statement, *run.statement.frame.callers())
+            for outer in run.statement.chain
             for node in (outer.node, *outer.file.control_around(outer.node))
         }
         self._visible: Set[Frame] = set()
@@ -125,7 +126,7 @@ class Stages:
 
     def is_in_own_graph(self, node: Node) -> bool:
         """Return whether a function that a dataset, a Keras model or an Estimator's input is made by makes `node`."""
-        for statement in (node.statement, *node.statement.frame.callers()):
+        for statement in node.statement.chain:
             frame = statement.frame
             made = frame.given_to
             if frame in self.analysis.input_functions or (
@@ -262,9 +263,7 @@ class Stages:
     def _global_inputs(self) -> Iterator[cst.CSTNode]:
         """Yield the globals from which a function reads inputs, unless the step can define it for itself."""
         for statement in self.analysis.statements():
-            chain = [
-                outer.frame for outer in (statement, *statement.frame.callers()) if not self.is_visible(outer.frame)
-            ]
+            chain = [outer.frame for outer in statement.chain if not self.is_visible(outer.frame)]
             for read in statement.reads.values() if chain else ():
                 owners = {known.cell.owner for known in read.definitions}
                 is_global = bool(owners) and all(getattr(owner, "is_module", False) for owner in owners)
@@ -337,8 +336,7 @@ class Stages:
 
     def outermost(self, statement: Statement) -> Statement:
         """Return the visible statement that `statement` is run by."""
-        chain = [statement, *statement.frame.callers()]
-        return next((outer for outer in chain if self.is_visible(outer.frame)), chain[-1])
+        return next((outer for outer in statement.chain if self.is_visible(outer.frame)), statement.chain[-1])
 
     def is_filled_in_steps(self, value: Value) -> bool:
         """Return whether `value` is a container to which a moved statement adds."""
@@ -367,7 +365,7 @@ def _statements_below(frame: Frame) -> Iterator[Statement]:
 
 
 def _script_of(statement: Statement) -> File:
-    return [statement, *statement.frame.callers()][-1].file
+    return statement.chain[-1].file
 
 
 def _eager_scripts(analysis: Analysis) -> Set[File]:
@@ -379,13 +377,13 @@ def _eager_scripts(analysis: Analysis) -> Set[File]:
     return eager - set(map(_script_of, [*with_graphs, *(run.statement for run in analysis.runs)]))
 
 
-def _restarts(analysis: Analysis) -> Set[Node]:
-    updates = [run.statement for run in analysis.runs if any(node.role in EFFECTS for node in ancestors(run.fetched))]
+def _restarts(analysis: Analysis, needed: Dict[Run, Set[Node]]) -> Set[Node]:
+    updates = [run.statement for run in analysis.runs if any(node.role in EFFECTS for node in needed[run])]
     initializers: DefaultDict[int, Set[Node]] = collections.defaultdict(set)
     restarted = set()
     for run in analysis.runs:
         site = run.statement
-        for node in ancestors(run.fetched):
+        for node in needed[run]:
             if node.name in ("global_variables_initializer", "variables_initializer") and not resets_metrics(node):
                 initializers[site.graph].add(node)
                 earlier = [

@@ -6,7 +6,6 @@ from typing import Dict, Iterator, List, NamedTuple, Optional, Set, Tuple
 
 import libcst as cst
 
-from tf1compat.port import syntax
 from tf1compat.port.analysis import roles
 from tf1compat.port.analysis.evaluator import truth
 from tf1compat.port.analysis.flow import NOTHING, Frame, Node, Role, Statement, are_exclusive, constant, known
@@ -62,7 +61,7 @@ def nodes_below(statement: Statement) -> Iterator[Node]:
     """Yield the nodes that `statement` makes, but not in a function that it gives to a dataset."""
     yield from statement.nodes.values()
     for frame in statement.callees.values():
-        if getattr(statement.nodes.get(frame.call), "role", None) is not Role.DATASET:
+        if getattr(frame.given_to, "role", None) is not Role.DATASET:
             yield from nodes_in_frame(frame)
 
 
@@ -78,7 +77,7 @@ def sites_of(stages: Stages, statement: Statement) -> List[Site]:
             found[call] = Site(statement, call, Makes.OBJECT if is_lasting(node) else Makes.APPLIED_LAYER)
     for frame in statement.callees.values():
         made = list(nodes_in_frame(frame))
-        is_for_dataset = getattr(statement.nodes.get(frame.call), "role", None) is Role.DATASET
+        is_for_dataset = getattr(frame.given_to, "role", None) is Role.DATASET
         if isinstance(frame.call, cst.Call) and frame.node not in stages.split and not is_for_dataset:
             if any(is_lasting(node) or is_applied_layer(node) for node in made):
                 makes = Makes.FUNCTION if frame.is_callback or any(map(stages.needs_tensors, made)) else Makes.OBJECT
@@ -175,7 +174,7 @@ def _is_reused_by_loop(node: Node) -> bool:
     if node.name == "Layer.call" or not (_reuses_itself(node) or any(s.may_reuse for s in node.statement.scopes)):
         return False
     for statement, _ in chain_to(node):
-        if any(isinstance(outer, syntax.LOOPS) for outer in statement.file.control_around(statement.node)):
+        if statement.loops:
             inner = [scope for scope in node.statement.scopes if scope.statement.first > _loop_start(statement)]
             if None not in (*(scope.name for scope in inner), own_name(node)):
                 if inner or isinstance(own_name(node), str):
@@ -184,8 +183,7 @@ def _is_reused_by_loop(node: Node) -> bool:
 
 
 def _loop_start(statement: Statement) -> int:
-    loops = [outer for outer in statement.file.control_around(statement.node) if isinstance(outer, syntax.LOOPS)]
-    return statement.frame.statements[loops[-1]].first
+    return statement.frame.statements[statement.loops[-1]].first
 
 
 def divergence(first: Node, second: Node) -> Optional[Tuple[Chain, Chain]]:
@@ -199,6 +197,5 @@ def divergence(first: Node, second: Node) -> Optional[Tuple[Chain, Chain]]:
 
 def is_in_loop(node: Node, outside: Statement) -> bool:
     """Return whether `node` may be made several times for one run of the statement `outside`."""
-    around = {outer for each in (outside, *outside.frame.callers()) for outer in each.file.control_around(each.node)}
-    loops = (outer for statement, _ in chain_to(node) for outer in statement.file.control_around(statement.node))
-    return any(isinstance(outer, syntax.LOOPS) and outer not in around for outer in loops)
+    around = {outer for each in outside.chain for outer in each.file.control_around(each.node)}
+    return any(loop not in around for statement in node.statement.chain for loop in statement.loops)

@@ -53,7 +53,7 @@ class Step:
 
     @property
     def chain(self) -> List[Statement]:
-        return [self.site, *self.site.frame.callers()]
+        return self.site.chain
 
 
 def steps_for(uses: Uses, run: Run) -> List[Step]:
@@ -75,7 +75,7 @@ def _parts_of(objects: List[Object], model: Object) -> Set[Object]:
 
 
 def _is_made_by(statement: Statement, models: Set[Object]) -> bool:
-    return any(outer.frame.receiver in models for outer in (statement, *statement.frame.callers()))
+    return any(outer.frame.receiver in models for outer in statement.chain)
 
 
 def _step_for(uses: Uses, narrowed: Uses, run: Run, excluded: Set[Object]) -> Step:
@@ -212,9 +212,7 @@ class Placer:
         node = nested[0] if nested else reached[0]
         inside = [statement for statement in step.slice.statements if not self.is_beside_site(step, statement)]
         inside += [definition.statement for definition in step.slice.inputs.values()]
-        inside = [
-            outer for statement in inside for outer in (statement, *statement.frame.callers()) if outer.frame is home
-        ]
+        inside = [outer for statement in inside for outer in statement.chain if outer.frame is home]
         for outer in home.file.control_around(node):
             is_free = not any(home.file.contains(outer, statement.node) for statement in inside)
             if is_free and not isinstance(home.file.parents[outer], cst.If):

@@ -210,16 +210,16 @@ class Uses:
             if len(cells) == 1 and self._can_be_slot(last):
                 fillers = frozenset(self.stages.outermost(known.statement) for known in read.contents)
                 return Use(
-                    read.node, cells.pop(), frozenset(last.definitions), fillers if self._fills(read) else frozenset()
+                    read.node,
+                    cells.pop(),
+                    frozenset(last.definitions),
+                    fillers if self.stages.is_filled_in_steps(read.value) else frozenset(),
                 )
         return None
 
     def _narrowed(self, read: Read) -> Read:
         kept = {known for known in read.definitions if known.cell.owner not in self._excluded}
         return read if len(kept) == len(read.definitions) else dataclasses.replace(read, definitions=kept)
-
-    def _fills(self, read: Read) -> bool:
-        return self.stages.is_filled_in_steps(read.value)
 
     @staticmethod
     def _is_overwritten(source: Read, read: Read) -> bool:
@@ -236,8 +236,8 @@ class Uses:
 
     @staticmethod
     def _in_loop_without(copy: Statement, reader: Statement) -> bool:
-        loops = [outer for outer in copy.file.control_around(copy.node) if isinstance(outer, syntax.LOOPS)]
-        chain = [reader, *reader.frame.callers()]
+        loops = copy.loops
+        chain = reader.chain
         return bool(loops) and not any(copy.file.contains(loops[-1], outer.node) for outer in chain)
 
     def _can_be_slot(self, read: Read) -> bool:

@@ -1,7 +1,7 @@
 """The plan for a whole program."""
 
 import collections
-from typing import Callable, Counter, DefaultDict, Dict, Iterator, List, Optional, Set, Tuple
+from typing import Counter, DefaultDict, Dict, Iterator, List, Optional, Set, Tuple
 
 import libcst as cst
 
@@ -149,7 +149,7 @@ class ProgramPlan:
             calls = [
                 other.caller for other in builders if other.node is frame.node and other.receiver is frame.receiver
             ]
-            if frame.receiver and len(calls) > 1 and not all(map(_excludes(calls[0]), calls[1:])):
+            if frame.receiver and len(calls) > 1 and not all(_are_alternatives(calls[0], other) for other in calls[1:]):
                 yield frame
 
     @staticmethod
@@ -167,11 +167,7 @@ class ProgramPlan:
                 ):
                     continue
                 outer = self.stages.outermost(node.statement)
-                frame = next(
-                    inner.frame
-                    for inner in (node.statement, *node.statement.frame.callers())
-                    if inner.frame.caller is outer
-                )
+                frame = next(inner.frame for inner in node.statement.chain if inner.frame.caller is outer)
                 # An update that a function merely waits for is part of its result.
                 if frame.is_callback or frame.node in self.hints.split:
                     self.problems.add(
@@ -282,17 +278,11 @@ class ProgramPlan:
         return taped
 
 
-def _excludes(one: Optional[Statement]) -> Callable[[Optional[Statement]], bool]:
-    """Return a test of whether a statement and `one` lie in different branches of an `if`."""
-
-    def test(other: Optional[Statement]) -> bool:
-        if not one or not other or one.frame is not other.frame:
-            return not one or not other
-        return isinstance(
-            next((node for node in one.file.ancestors(one.node) if one.file.contains(node, other.node)), None), cst.If
-        )
-
-    return test
+def _are_alternatives(one: Optional[Statement], other: Optional[Statement]) -> bool:
+    """Return whether at most one of two calls is made. A function that nothing calls has None for its caller."""
+    if not one or not other:
+        return True
+    return one.frame is other.frame and one.file.are_in_other_branches(one.node, other.node)
 
 
 def _agree_on_feeds(steps: List[Step]) -> None:

@@ -64,7 +64,7 @@ class Collections:
     def _find(self, asker: Node) -> Optional[List[str]]:
         """Return expressions for all that holds a variable which was made before `asker`, if it can name them."""
         context, statement = self.context, asker.statement
-        for outer in (statement, *statement.frame.callers()):
+        for outer in statement.chain:
             given_to = outer.frame.given_to
             if given_to and given_to.name.endswith("Estimator"):
                 return ["support.current_model()"]
@@ -98,7 +98,7 @@ class Collections:
         return shared + found
 
     def _in_split_function(self, statement: Statement) -> Statement:
-        chain = [statement, *statement.frame.callers()]
+        chain = statement.chain
         return next((outer for outer in chain if outer.frame.node in self.context.stages.split), chain[-1])
 
     def _names(self, place: Place, owner: Statement) -> Optional[List[str]]:

@@ -1,6 +1,6 @@
 """Writing the user's modules, functions and classes: as their setup, as layers, or as they were."""
 
-from typing import Dict, List, Optional, Union
+from typing import List, Optional, Union
 
 import libcst as cst
 
@@ -25,9 +25,6 @@ class Definitions:
             wanted = syntax.class_name(layer.node.name.value)
             layer.name = wanted if wanted == layer.node.name.value else syntax.unused_name(wanted, context.bound_names)
             context.bound_names.add(layer.name)
-        self._frames: Dict[cst.CSTNode, List[Frame]] = {}
-        for frame in self.plan.analysis.frames:
-            self._frames.setdefault(frame.node, []).append(frame)
 
     def class_for(self, node: cst.CSTNode) -> Optional[str]:
         """Return the name of the class that the function which `node` names has become."""
@@ -88,7 +85,7 @@ class Definitions:
         )
         layout.before = {node: list(lines) for node, lines in context.before.items()}
         layout.after = {node: list(lines) for node, lines in context.after.items()}
-        frames = self._frames.get(scope, [])
+        frames = self.plan.analysis.calls_of(scope)
         statements = dict.fromkeys(node for frame in frames for node in frame.statements)
         for node in statements:
             self._classes.add_constructions(
@@ -179,7 +176,7 @@ class Definitions:
 
     def _class(self, node: cst.ClassDef) -> Line:
         context = self.context
-        frames = self._frames.get(node, [])
+        frames = self.plan.analysis.calls_of(node)
         cls = next(
             (
                 part

@@ -98,7 +98,7 @@ class Erasure:
         return bool(values) and all(self.is_erased(value, in_step, seen) for value in values)
 
     def _is_erased_parameter(self, function: cst.CSTNode, name: str) -> bool:
-        frames = [frame for frame in self.plan.analysis.frames if frame.node is function]
+        frames = self.plan.analysis.calls_of(function)
         cells = [frame.cell(name) for frame in frames]
         reads = [read for cell in cells for read in cell.reads if cell.definitions[0] in read.definitions]
         if any(frame.is_callback or (not frame.caller and not frame.receiver) for frame in frames):
@@ -197,7 +197,7 @@ class Erasure:
         )
 
     def _returns_only_handles(self, function: cst.FunctionDef) -> bool:
-        frames = [frame for frame in self.plan.analysis.frames if frame.node is function]
+        frames = self.plan.analysis.calls_of(function)
         results = [
             known.value
             for frame in frames

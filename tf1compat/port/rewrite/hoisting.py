@@ -109,8 +109,14 @@ class Hoisting:
             given,
             tuple(scope.name for scope in site.statement.scopes),
         )
-        if given and not loops and key in self._by_name and self._are_alternatives(self._by_name[key].site, site):
-            return self._by_name[key]
+        earlier = self._by_name.get(key)
+        if (
+            given
+            and not loops
+            and earlier
+            and earlier.site.statement.file.are_in_other_branches(earlier.site.call, site.call)
+        ):
+            return earlier
         if layer and not layer.is_method:
             parameters = {parameter.name.value for parameter in syntax.parameters_of(layer.node)}
             taken = self._taken.setdefault(frame.node, {*KERAS_ATTRIBUTES, "name", *parameters})
@@ -128,13 +134,6 @@ class Hoisting:
                 storage.index = _counter(loops[0])
         self._by_name[key] = storage
         return storage
-
-    @staticmethod
-    def _are_alternatives(one: Site, other: Site) -> bool:
-        file = one.statement.file
-        return isinstance(
-            next((node for node in file.ancestors(one.call) if file.contains(node, other.call)), None), cst.If
-        )
 
     def _name_for(self, site: Site, is_list: bool) -> tuple:
         """Return a name for what `site` makes, and the name that the user gave it, if that is a constant."""

@@ -211,9 +211,7 @@ class PortRules(Rules):
         """Return whether `node` makes the train op of an Estimator's model function whatever the mode is."""
         for statement in self.context.stages.contexts.get(node, ()):
             frame, file = statement.frame, statement.file
-            is_model_function = frame.caller and getattr(frame.caller.nodes.get(frame.call), "name", "").endswith(
-                "Estimator"
-            )
+            is_model_function = frame.given_to and frame.given_to.name.endswith("Estimator")
             if is_model_function and any(
                 made.role is Role.UPDATE and made.name != "collection" for made in state.nodes_below(statement)
             ):

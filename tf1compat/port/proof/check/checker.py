@@ -98,7 +98,7 @@ class Checker:
         """Follow a run that the port evaluates where it stands."""
         own = results.by_place(value, None)
         following = self._pending[0] if self._pending else None
-        fetched = _fetched(following) if following and IN_PLACE in following.callers else None
+        fetched = following.results() if following and IN_PLACE in following.callers else None
         if fetched is None or not all(place in own and own[place].dtype == old.dtype for place, old in fetched.items()):
             return value
         old = self._pending.popleft()
@@ -265,7 +265,7 @@ class Checker:
         for name in pairs.keys() & after.keys() & set(old.raced_variables):
             pairs[name].assign(after[name])
         self.sources.repeat()
-        reached = {(_ROLES[role], name.replace("['caller']", "")) for role, name in old.raced_values}
+        reached = {(_ROLES[role], name) for role, name in old.raced_values}
         _widen(noise, found, {key: value for key, value in measured().items() if key in reached})
         self.findings.note(
             f"The old step at {old.site} read and wrote {old.raced_variables[0]} in no fixed order, "
@@ -299,17 +299,12 @@ def _widen(noise: Dict[Key, closeness.Noise], found: Values, again: Values) -> N
             noise[key] = np.inf  # Rounding decides it, as with the argmax of equal numbers.
 
 
-def _fetched(old: OldStep) -> Dict[str, np.ndarray]:
-    """Return the old results by their places, which a monitored session began with "['caller']"."""
-    return {place.replace("['caller']", ""): value for place, value in old.arrays("fetch").items()}
-
-
 def _expected_results(old: OldStep, kept: Optional[List[int]] = None) -> Values:
-    return {("results", place): value for place, value in _fetched(old).items() if results.is_kept(place, kept)}
+    return {("results", place): value for place, value in old.results().items() if results.is_kept(place, kept)}
 
 
 def _with_old_results(own: object, old: OldStep, kept: Optional[List[int]]) -> object:
-    fetched = _fetched(old)
+    fetched = old.results()
     return results.replaced(own, kept, lambda place, value: fetched.get(place, value))
 
 

@@ -26,7 +26,7 @@ class OldStep:
         self.is_uncontrolled: bool = described["is_uncontrolled"]
         #: The variables that it read and wrote in no fixed order, and the values, by role and name, that this reaches.
         self.raced_variables: List[str] = described["races"][0]
-        self.raced_values: List[List[str]] = described["races"][1]
+        self.raced_values = [(role, _plain(name)) for role, name in described["races"][1]]
         self._keys: Dict[str, Dict[str, str]] = described["arrays"]
         self._archive = archive
 
@@ -34,6 +34,15 @@ class OldStep:
         """Return by name the arrays of one role: feed, draw, argument, fetch, gradient, initial, before or after."""
         found = {name: self._archive[key] for name, key in self._keys.get(role, {}).items()}
         return {name: value.astype(object) if value.dtype.kind == "S" else value for name, value in found.items()}
+
+    def results(self) -> Dict[str, np.ndarray]:
+        """Return what the program itself fetched, by the places that a port's step gives the same values."""
+        return {_plain(place): value for place, value in self.arrays("fetch").items()}
+
+
+def _plain(name: str) -> str:
+    """Drop what a monitored session put before the place of each result."""
+    return name.replace("['caller']", "")
 
 
 class Expected:

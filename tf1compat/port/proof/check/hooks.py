@@ -189,10 +189,10 @@ class _Hooks:
                 return None
             own = list(results.by_place(found, None).values())
             nearest = {}
-            for place, value in old.arrays("fetch").items():
+            for place, value in old.results().items():
                 alike = [array for array in own if (array.shape, array.dtype) == (value.shape, value.dtype)]
                 if alike:
-                    nearest[place.replace("['caller']", "")] = min(alike, key=functools.partial(_distance, value))
+                    nearest[place] = min(alike, key=functools.partial(_distance, value))
             return nearest
 
         return self._checker.run(old, trace, tensors, places)
