@@ -1,6 +1,12 @@
 """No command replaces a file that is not its own kind of output."""
 
+import os
+import subprocess
+import sys
+
 import pytest
+
+from tf1compat.files import atomic_path
 
 SCRIPT = """
     import sys, tensorflow as tf
@@ -47,3 +53,13 @@ def test_a_file_that_the_script_writes_is_kept_and_so_is_the_output(cli, write, 
     assert run.status == 2 and spare.name in run.stderr
     assert (tmp_path / "result.rec").read_text() == "the script's own"
     assert cli("compare", spare, "script.py", "other.txt").status == 0
+
+
+@pytest.mark.parametrize("signal, is_left", [(15, False), (9, True)])
+def test_a_scratch_folder_does_not_outlast_a_signal_for_long(tmp_path, signal, is_left):
+    code = f"import os, tf1compat.files as f\nwith f.atomic_path({str(tmp_path / 'out')!r}): os.kill(os.getpid(), {signal})"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == -signal
+    assert bool(os.listdir(tmp_path)) == is_left
+    with atomic_path(tmp_path / "out") as partial:
+        partial.touch()
+    assert os.listdir(tmp_path) == ["out"]

@@ -1,5 +1,7 @@
 """The errors and warnings that tf1compat raises."""
 
+import errno
+
 
 class Tf1compatError(Exception):
     """Base of our errors. The message alone tells the user what to do."""
@@ -45,3 +47,7 @@ def first_line(error: BaseException) -> str:
     """Return the first line of an error's message, without the node that TensorFlow names in front of it."""
     lines = str(getattr(error, "message", error)).strip().splitlines()
     return lines[0].rpartition("}} ")[2][:300] if lines else type(error).__name__
+
+
+def is_disk_full(error: BaseException) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

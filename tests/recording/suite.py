@@ -21,4 +21,7 @@ class RecordedModel(Suite):
         run([sys.executable, "-m", "tf1compat", "record", "--python", python, "-o", self.stored_at, *program], cwd=ROOT)
 
 
-SUITES = [*(RecordedModel(model, "1.15") for model in ("mlp", "convnet", "lstm")), RecordedModel("mlp", "0.12")]
+SUITES = [
+    *(RecordedModel(model, "1.15") for model in ("mlp", "convnet", "lstm")),
+    *(RecordedModel("mlp", it) for it in ("0.12", "1.15-py2")),
+]

@@ -1,8 +1,7 @@
-"""The two commands, and the version 1 files that real old TensorFlow recorded."""
+"""The two commands, and the files that real old TensorFlow recorded."""
 
 import json
 import os
-import signal
 import sys
 from pathlib import Path
 
@@ -31,11 +30,11 @@ COUNTER = """
     """
 
 
-@pytest.mark.parametrize("name", ["mlp-1.15", "convnet-1.15", "lstm-1.15", "mlp-0.12"])
+@pytest.mark.parametrize("name", ["mlp-1.15", "convnet-1.15", "lstm-1.15", "mlp-0.12", "mlp-1.15-py2"])
 def test_unseeded_models_match_real_tensorflow(cli, name):
     if IS_TF1 and name.endswith("0.12"):
         pytest.skip("real 1.15 does not emulate 0.12's dropout")
-    model, version = name.split("-")
+    model, version = name.split("-")[:2]
     done = cli("compare", HERE / "recorded" / f"{name}.rec", MODELS, model, 20)
     assert done.status == 0, done.stdout + done.stderr
     assert f"emulating {version}" in done.stdout and "agree over 20 steps" in done.stdout
@@ -70,10 +69,18 @@ def test_recording_in_another_interpreter(cli, write):
     assert cli("compare", "run.rec", script).status == 0
 
 
-@pytest.mark.parametrize("ending, status", [("sys.exit(7)", 7), ("os.kill(os.getpid(), 9)", -signal.SIGKILL)])
-def test_a_failed_or_killed_run_keeps_the_earlier_file(cli, write, ending, status):
+FULL_DISK = "import resource, signal; signal.signal(signal.SIGXFSZ, signal.SIG_IGN); resource.setrlimit(1, (900, 900))"
+
+
+@pytest.mark.parametrize(
+    "ending, status",
+    [("sys.exit(7)", 7), ("os.kill(os.getpid(), 9)", -9), ("os.kill(os.getpid(), 15)", -15), (FULL_DISK, 2)],
+)
+def test_a_failed_or_killed_run_keeps_the_earlier_file_and_leaves_nothing(cli, write, tmp_path, ending, status):
     earlier = write("run.rec", "tf1compat recording 1\nearlier")
-    assert cli("record", "-o", earlier, write("script.py", COUNTER), ending).status == status
+    done = cli("record", "-o", earlier, write("script.py", COUNTER), ending)
+    assert done.status == status and "Traceback" not in done.stderr
+    assert sorted(os.listdir(tmp_path)) == ["run.rec", "script.py"]
     assert earlier.read_text() == "tf1compat recording 1\nearlier"
 
 
@@ -105,3 +112,69 @@ def test_bad_input_is_explained(cli, write, tmp_path, arguments, complaint):
     done = cli(*arguments)
     assert done.status == 2 and complaint in done.stderr and "Traceback" not in done.stderr
     assert os.listdir(tmp_path) == ["script.py"]
+
+
+IN_CHILDREN = """
+    import multiprocessing, os, subprocess, sys
+    import numpy as np
+    import tensorflow.compat.v1 as tf
+
+    def train():
+        tf.disable_v2_behavior()
+        weight = tf.Variable(tf.random_normal([2]))
+        step = tf.assign_add(weight, np.random.rand(2) * float(os.environ["RATE"]))
+        with tf.Session() as sess:
+            sess.run(weight.initializer)
+            sess.run(step)
+
+    if sys.argv[1] == "child":
+        train()
+    elif __name__ == "__main__" and sys.argv[1] == "subprocess":
+        subprocess.check_call([sys.executable, __file__, "child"])
+    elif __name__ == "__main__":
+        child = multiprocessing.get_context(sys.argv[1]).Process(target=train)
+        child.start()
+        child.join()
+    """
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("way, python", [("fork", []), ("spawn", []), ("subprocess", ["--python", sys.executable])])
+def test_child_processes_are_followed(cli, write, way, python):
+    script = write("script.py", IN_CHILDREN)
+    assert cli("record", *python, "-o", "run.rec", script, way, env={"RATE": "1"}).status == 0
+    done = [cli("compare", "run.rec", script, way, env={"RATE": rate}) for rate in ("1", "1.01")]
+    assert [it.status for it in done] == [0, 1], done
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("data", ["time.time() % 1e-3", "int(os.listdir('data')[0]) + int(os.environ['LATER'])"])
+def test_a_second_run_finds_data_that_does_not_repeat(cli, write, data):
+    for name in "12":
+        write(f"data/{name}", "")
+    text = f"import os, time, tensorflow as tf; x = tf.placeholder(tf.float64); tf.Session().run(2 * x, {{x: {data}}})"
+    script = write("script.py", text)
+    assert cli("record", "-o", "run.rec", script, env={"LATER": "0"}).status == 0
+    done = cli("compare", "run.rec", script, env={"LATER": "5"})
+    assert done.status == 3 and "NOT REPEATABLE" in done.stdout, done
+
+
+def notebook(*cells):
+    return json.dumps({"cells": [{"cell_type": "code", "source": cell} for cell in cells]})
+
+
+@pytest.mark.parametrize("python", [[], pytest.param(["--python", sys.executable], marks=pytest.mark.slow)])
+def test_a_notebook(cli, write, python):
+    def cells(factor):
+        start = "%matplotlib inline\nimport tensorflow.compat.v1 as tf\ntf.disable_v2_behavior()"
+        return notebook(start, f"x = tf.random_normal([2]) * {factor}\n%time tf.Session().run(x)")
+
+    assert cli("record", *python, "-o", "run.rec", write("a b.ipynb", cells(2))).status == 0
+    assert [cli(*command, "a b.ipynb").status for command in (["verify"], ["compare", "run.rec"])] == [0, 0]
+    done = cli("compare", "run.rec", write("a b.ipynb", cells(3)))
+    assert done.status == 1 and "a b.ipynb[cell 2]:2" in done.stdout
+
+
+def test_a_notebook_in_python_2(cli, write):
+    cells = notebook("print 1 / 2", "from __future__ import division", "if True:\n  print 1 / 2")
+    assert cli("run", write("old.ipynb", cells)).stdout == "0\n0.5\n"

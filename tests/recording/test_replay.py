@@ -1,51 +1,18 @@
-"""Recording and comparing in this process. A program is a function of a session, called once for each run."""
+"""The verdicts on what steps compute."""
 
-import contextlib
 import threading
+import time
 
 import numpy as np
 import pytest
 
 import tf1compat.v1 as tf
 from tf1compat._tf.behaviour import tf1_graph
-from tf1compat.errors import StopProgram, UsageError
-from tf1compat.recording.recorder.recorder import Recorder, Request
-from tf1compat.recording.replay import Replay
-from tf1compat.recording.stored_run import Recording, Tolerance
+from tf1compat.errors import UsageError
 
 
 def unseeded():
     return np.random.RandomState()
-
-
-def watch(watcher, program):
-    with watcher.watching(), tf1_graph(), tf.Session() as session, contextlib.suppress(StopProgram):
-        program(session)
-
-
-@pytest.fixture
-def record(tmp_path):
-    def record(program, steps=200, **options):
-        path = str(tmp_path / "run.rec")
-        with Recorder(Request(path, steps, **options)) as recorder:
-            recorder.about.update(tensorflow=tf.__version__, emulated=None, arguments=None)
-            watch(recorder, program)
-            recorder.finish(0)
-        return Recording(path)
-
-    return record
-
-
-@pytest.fixture
-def compare(record):
-    """Records the first program, and compares the second, or the same one, with it."""
-
-    def compare(program, other=None, rtol=None, **options):
-        with contextlib.closing(Replay(record(program, **options), Tolerance(rtol))) as replay:
-            watch(replay, other or program)
-            return replay.finish(0)
-
-    return compare
 
 
 def regression(rate=lambda step: 0.1, steps=6, scope="model", offset=0.0, optimizer=None, **variable_options):
@@ -90,9 +57,34 @@ def test_recording_leaves_the_scripts_numbers_alone(record):
     assert seen[0] == seen[1]
 
 
-def test_a_fixed_initial_value_that_was_replaced_is_named(compare):
-    report = compare(regression(), regression(initializer=tf.ones_initializer()))
-    assert "initial values that are not random differed and were replaced: model/w, model/v" in report.notes
+def test_the_report_covers_the_whole_run(compare):
+    report = compare(regression(), regression(lambda step: 0.2 if step == 5 else 0.1, offset=0.1))
+    assert [(it.step, it.value) for it in report.differences] == [
+        (1, "fetch loss:0"),
+        (5, "update of model/w"),
+        (5, "update of model/v"),
+    ]
+    assert (report.rows["fetch loss:0"].differing_steps, report.rows["update of model/w"].differing_steps) == (6, 1)
+
+
+@pytest.mark.parametrize("name, verdict", [("loss", "same"), ("fetch l*", "same"), ("model/w", "differ")])
+def test_a_value_can_be_left_out_by_name(compare, name, verdict):
+    report = compare(regression(), regression(offset=0.1), ignored=[name])
+    assert report.verdict == verdict and report.ignored
+
+
+@pytest.mark.parametrize("recorded, here", [(True, False), (False, True)])
+def test_an_update_op_that_only_one_run_has(compare, recorded, here):
+    def program(with_update):
+        def run(session):
+            weight, count = tf.Variable(1.5), tf.Variable(0.0, name="count")
+            train = [tf.assign_add(weight, 1.0).op, *[tf.assign_add(count, 1.0).op] * with_update]
+            session.run(tf.global_variables_initializer())
+            session.run(train)
+
+        return run
+
+    assert first_difference(compare(program(recorded), program(here))) == (1, "update of count")
 
 
 def test_another_forward_value(compare):
@@ -126,11 +118,11 @@ def logistic_map(nudge=0.0, jump_at=None):
     return program
 
 
-@pytest.mark.parametrize("every", [1, 10])
+@pytest.mark.parametrize("every", [1, 40])
 def test_drift_is_no_difference(compare, every):
-    report = compare(logistic_map(), logistic_map(nudge=1e-7), variables_every=every, rtol=1e-4 / every)
+    report = compare(logistic_map(), logistic_map(nudge=1e-7), variables_every=every)
     assert report.verdict == "same", report
-    assert report.drift_steps and report.drift_steps[0] > 3
+    assert bool(report.drift_steps) == (every > 1)
 
 
 @pytest.mark.parametrize("every", [1, 10])
@@ -139,7 +131,7 @@ def test_a_difference_is_found_amid_drift(compare, every):
     assert first_difference(report)[0] == 4
 
 
-def test_an_unexplained_move_between_stored_variables_is_not_called_same(compare):
+def test_an_update_between_stored_variables_is_checked(compare):
     def program(extra):
         def run(session):
             total = tf.Variable(1.0)
@@ -150,7 +142,7 @@ def test_an_unexplained_move_between_stored_variables_is_not_called_same(compare
 
         return run
 
-    assert "--variables-every 1" in compare(program(0), program(0.1), variables_every=5).obstacle
+    assert first_difference(compare(program(0), program(0.1), variables_every=5)) == (7, "update of Variable")
 
 
 @pytest.mark.parametrize("value, verdict", [(0.7318, "same"), (0.75, "differ")])
@@ -194,23 +186,59 @@ def test_draws_inside_control_flow(compare):
     assert compare(in_loop(1.0), in_loop(1.01)).verdict == "differ"
 
 
-@pytest.mark.parametrize("wrong, verdict", [((), "same"), ((4,), "could not compare"), ((4, 5, 6), "differ")])
-def test_a_lone_wrong_gradient_that_cannot_be_probed_is_not_decided(compare, wrong, verdict):
-    def program(wrong):
+@pytest.mark.parametrize("value, verdict", [(0.7318, "same"), (0.75, "differ")])
+def test_a_step_with_dropout_in_a_loop_is_repeated_to_find_a_tie(compare, value, verdict):
+    def program(test):
         def run(session):
-            weight, factors = tf.Variable([0.3, 0.7]), (1.01 if step in wrong else 1.0 for step in range(1, 9))
-            noise = tf.cond(weight[0] < 9, lambda: tf.random_normal([2]), lambda: tf.ones([2]))
-            factor = tf.py_func(lambda: np.float32(next(factors)), [], tf.float32)
-            train = tf.train.AdamOptimizer().apply_gradients([(noise * factor, weight)])
-            session.run(tf.global_variables_initializer())
-            for _ in range(8):
-                session.run(train)
+            weight = tf.Variable(value)
+            noise = tf.map_fn(lambda row: tf.nn.dropout(row, 0.5), tf.ones([4, 50]))
+            session.run(weight.initializer)
+            for _ in range(3):
+                session.run(noise * tf.cast(test(weight, value), tf.float32) + noise)
 
         return run
 
-    report = compare(program(()), program(wrong))
-    assert report.verdict == verdict
-    assert [it.step for it in report.differences[:1]] == [4] * (verdict == "differ")
+    assert compare(program(tf.less), program(tf.less_equal)).verdict == verdict
+
+
+@pytest.mark.parametrize("shrunk_by, verdict", [(1e-7, "same"), (1e-4, "differ")])
+def test_the_last_bit_of_a_saturated_tanh_may_decide_a_value(compare, shrunk_by, verdict):
+    def program(factor):
+        def run(session):
+            x = tf.placeholder(tf.float32)
+            session.run(1 - (tf.tanh(x) * np.float32(factor)) ** 2, {x: np.linspace(6.1, 7.1, 9)})
+
+        return run
+
+    assert compare(program(1), program(1 - shrunk_by)).verdict == verdict
+
+
+def racing(order, factor=1.0, other=1.0):
+    """The read waits for nothing, but a py_func that sleeps decides whether it comes "before" or "after" the write."""
+
+    def late(tensor, is_late):
+        return tensor + tf.py_func(lambda: time.sleep(0.1 * is_late) or np.float32(0), [], tf.float32)
+
+    def program(_):
+        weight, bystander = tf.Variable([1.1, 2.2], name="weight"), tf.Variable(3.3)
+        write = tf.assign_add(weight, late(tf.constant([0.01, 0.01]), order == "before"))
+        read = tf.multiply(weight, late(tf.constant(factor), order == "after"), name="read")
+        with tf.Session(config=tf.ConfigProto(inter_op_parallelism_threads=4, use_per_session_threads=True)) as session:
+            session.run(tf.global_variables_initializer())
+            for _ in range(2):
+                session.run([read, write.op, tf.multiply(bystander, other, name="apart")])
+
+    return program
+
+
+def test_a_race_is_named_and_the_comparison_goes_on(compare):
+    report = compare(racing("before"), racing("after"))
+    assert (report.verdict, report.steps, report.raced) == ("same", 2, {"fetch read:0"})
+
+
+def test_a_race_excuses_only_what_it_can_do(compare):
+    assert first_difference(compare(racing("before"), racing("after", other=1.001))) == (1, "fetch apart:0")
+    assert first_difference(compare(racing("before"), racing("after", factor=2.0))) == (1, "fetch read:0")
 
 
 def test_adam_may_magnify_the_rounding_of_a_tiny_gradient(compare):
@@ -237,43 +265,6 @@ def test_what_a_draw_is_made_from_is_compared(compare):
 
 def test_numpys_global_generator_repeats(compare):
     assert compare(lambda session: session.run(tf.constant(np.random.rand(3)) * 2)).verdict == "same"
-
-
-def pipeline(shuffle, factor=2, length=4):
-    def program(session):
-        data = tf.data.Dataset.range(length).map(lambda it: it * factor)
-        total = tf.data.make_one_shot_iterator(data.shuffle(9) if shuffle else data).get_next() + 1
-        with contextlib.suppress(tf.errors.OutOfRangeError):
-            while True:
-                session.run(total)
-
-    return program
-
-
-def test_a_shuffled_pipeline_is_injected_to_its_end(compare):
-    report = compare(pipeline(True))
-    assert (report.verdict, report.steps) == ("same", 5)
-
-
-def test_a_fixed_pipeline_is_compared(compare):
-    assert first_difference(compare(pipeline(False), pipeline(False, factor=3)))[0] == 2
-    assert first_difference(compare(pipeline(False), pipeline(False, length=5))) == (5, "error")
-
-
-def test_queue_runners(compare):
-    def program(session):
-        (item,) = tf.train.slice_input_producer([np.arange(6.0)], num_epochs=2)
-        total = tf.reduce_sum(tf.train.shuffle_batch([item], 3, 8, 2, num_threads=2))
-        session.run(tf.local_variables_initializer())
-        coordinator = tf.train.Coordinator()
-        threads = tf.train.start_queue_runners(session, coordinator)
-        with coordinator.stop_on_exception():
-            while True:
-                session.run(total)
-        coordinator.join(threads)
-
-    report = compare(program)
-    assert (report.verdict, report.steps) == ("same", 5)
 
 
 def test_all_forms_of_feed_and_fetch(compare):
@@ -366,7 +357,7 @@ def adding(*draws):
     [
         (regression(), regression(steps=5), "ended after 5 of the 6"),
         (regression(), regression(steps=7), "goes on after the 6 steps"),
-        (regression(), regression(optimizer=tf.train.AdagradOptimizer), "only this run has model/w/Adagrad"),
+        (regression(optimizer=tf.train.AdagradOptimizer), regression(), "only the recording has model/w/Adagrad"),
         (regression(), adding(), "its feeds cannot be paired"),
         (adding(tf.random_normal), adding(tf.random_uniform), "its draws cannot be paired"),
         (adding(tf.random_normal), adding(lambda _: tf.random_normal([3])), "has shape [2]"),

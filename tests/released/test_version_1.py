@@ -1,6 +1,6 @@
 """A recording of format 1 and stored values of version 1, as commit c80fa1e wrote them.
 
-The recording is of programs/regression.py on real TensorFlow 1.15. The names of the tests that check stored values are
+The recordings are of the two programs on real TensorFlow 1.15. The names of the tests that check stored values are
 part of the names of their files.
 """
 
@@ -31,3 +31,10 @@ def test_stored_values(tf1compat_values, label):
     tf1compat_values.check("same", VALUES)
     with pytest.raises(AssertionError, match="weights"):
         tf1compat_values.check("changed", {**VALUES, "weights": VALUES["weights"] * np.float32(1.01)})
+
+
+@pytest.mark.slow
+def test_what_a_recording_cannot_prove_is_said(cli):
+    done = cli("compare", HERE / "unseeded.rec", HERE / "programs" / "models.py", "mlp", 20)
+    assert done.status == 0, done.stdout + done.stderr
+    assert "format 1 cannot prove data" in done.stdout and "format 1 cannot prove random init" in done.stdout

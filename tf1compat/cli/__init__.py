@@ -11,7 +11,7 @@ import sys
 from typing import Optional, Sequence
 
 import tf1compat
-from tf1compat.errors import Tf1compatError
+from tf1compat.errors import Tf1compatError, is_disk_full
 
 COMMANDS = ("check", "run", "verify", "port", "record", "compare", "explain")
 
@@ -31,4 +31,9 @@ def main(arguments: Optional[Sequence[str]] = None) -> int:
         return options.execute(options)
     except Tf1compatError as error:
         print(f"tf1compat: {error}", file=sys.stderr)
+        return 2
+    except OSError as error:
+        if not is_disk_full(error):
+            raise
+        print(f"tf1compat: cannot write {error.filename or 'its output'}: {error.strerror}", file=sys.stderr)
         return 2

@@ -1,13 +1,11 @@
 """The options and the types of option that several commands share."""
 
 import argparse
-import contextlib
 import math
-from pathlib import Path
-from typing import ContextManager, Optional
+from typing import Optional
 
 from tf1compat.errors import UsageError
-from tf1compat.files import output_path
+from tf1compat.files import Output
 from tf1compat.importer import installation
 from tf1compat.importer.program import Program
 from tf1compat.importer.settings import Settings
@@ -55,9 +53,9 @@ def settings_from(options: argparse.Namespace) -> Settings:
     )
 
 
-def optional_output(path: Optional[str], description: str, mark: bytes) -> ContextManager[Optional[Path]]:
-    """Return an `output_path` for an option that was given, or else a context that yields None."""
-    return output_path(path, description, mark) if path else contextlib.nullcontext()
+def optional_output(path: Optional[str], description: str, mark: bytes) -> Optional[Output]:
+    """Return the `Output` for an option that was given, or else None."""
+    return Output(path, description, mark) if path else None
 
 
 def positive_integer(text: str) -> int:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import List
 
 from tf1compat.cli.options import add_program_arguments, positive_integer, program_from, settings_from
-from tf1compat.errors import Tf1compatError, UnsupportedError, UsageError
+from tf1compat.errors import Tf1compatError, UnsupportedError, UsageError, is_disk_full
 from tf1compat.importer.program import Program
 
 _SEPARATOR = "++"
@@ -55,6 +55,8 @@ def execute(options: argparse.Namespace) -> int:
     except Tf1compatError:
         raise
     except Exception as error:
+        if is_disk_full(error):
+            raise
         raise Tf1compatError(
             f"port failed through a fault of its own, and wrote nothing ({isolation.internal_error(error)})"
         ) from error

@@ -2,12 +2,13 @@
 
 It runs the script unchanged, and replays the first few Session.run calls of each signature (the same fetches and
 feed keys) eagerly: forward values, gradients (derived again by a tape) and variable updates. The report goes to stderr.
-Exit status: 0 they agree, 1 they differ, 2 nothing could be checked or the script failed.
+Exit status: 0 they agree, 1 they differ, 2 something was not checked or the script failed.
 """
 
 import argparse
 import contextlib
 import functools
+import multiprocessing
 import os
 import signal
 import sys
@@ -21,8 +22,8 @@ from tf1compat.cli.options import (
     settings_from,
     tolerance,
 )
-from tf1compat.importer import installation
 from tf1compat.verify.output import JSON_MARK, TextReport, as_json
+from tf1compat.verify.processes import verifying
 from tf1compat.verify.report import VerifyOptions, VerifyReport
 
 
@@ -42,27 +43,24 @@ def execute(options: argparse.Namespace) -> int:
     program = program_from(options)
     report = VerifyReport(races_fail=options.strict)
     # The script may change both.
-    terminal, folder = sys.stderr, os.getcwd()
-    with optional_output(options.json, "a report of verify", JSON_MARK) as json_path:
-        program.install(settings_from(options))
-        with contextlib.ExitStack() as stack:
-
-            def start_verifying() -> None:
-                from tf1compat.verify.verifier import Verifier
-
-                wanted = VerifyOptions(options.runs, options.signatures, options.rtol, options.stop)
-                stack.enter_context(Verifier(wanted, report).watching())
-
-            installation.when_tensorflow_starts(start_verifying)
-            try:
-                report.script_status = program.run()
-            except KeyboardInterrupt:
-                report.script_status = 128 + signal.SIGINT
-        if any(not thread.daemon and thread is not threading.current_thread() for thread in threading.enumerate()):
-            report.omissions["runs made after the script's last line"] = "it left threads running"
-        with contextlib.suppress(ValueError):  # The script has closed it.
-            sys.stdout.flush()
-        print(TextReport(report, folder), end="", file=terminal)
-        if json_path:
-            json_path.write_text(as_json(report), encoding="utf-8")
+    terminal, folder, process = sys.stderr, os.getcwd(), os.getpid()
+    json_output = optional_output(options.json, "a report of verify", JSON_MARK)
+    program.install(settings_from(options))
+    with verifying(VerifyOptions(options.runs, options.signatures, options.rtol, options.stop), report):
+        try:
+            report.script_status = program.run()
+        except KeyboardInterrupt:
+            report.script_status = 128 + signal.SIGINT
+    if os.getpid() != process:  # A child of `os.fork` has come to the script's end.
+        return report.script_status
+    if any(not thread.daemon and thread is not threading.current_thread() for thread in threading.enumerate()):
+        report.omissions["runs made after the script's last line"] = "it left threads running"
+    if not all(child.daemon for child in multiprocessing.active_children()):
+        report.omissions["runs made after the script's last line"] = "it left processes running"
+    with contextlib.suppress(ValueError):  # The script has closed it.
+        sys.stdout.flush()
+    print(TextReport(report, folder), end="", file=terminal)
+    if json_output:
+        with json_output.writing() as path:
+            path.write_text(as_json(report), encoding="utf-8")
     return report.exit_status

@@ -1,12 +1,12 @@
 """Repeating one run in a private copy of its subgraph, in which each effect gives what it gave in the real run."""
 
 import contextlib
-from typing import AbstractSet, Any, Dict, Iterable, Iterator, List, Mapping, NamedTuple, Optional, Sequence
+from typing import AbstractSet, Any, Callable, Dict, Iterable, Iterator, List, Mapping, NamedTuple, Optional, Sequence
 
 import numpy as np
 
 from tf1compat._tf import tf, v1
-from tf1compat.aliases import Message, Operation, Tensor
+from tf1compat.aliases import Message, Operation, Session, Tensor
 from tf1compat.graph import effects
 from tf1compat.graph.debug_watches import DebugWatches
 from tf1compat.graph.interpreter import RunInputs
@@ -25,9 +25,14 @@ class CopyResults(NamedTuple):
 
 
 class RunCopy:
-    """A private copy of `subgraph`. The effects named in `live` are not replaced, and really run."""
+    """A private copy of `subgraph`. The effects named in `live` are not replaced, and really run.
 
-    def __init__(self, subgraph: Subgraph, live: AbstractSet[str] = frozenset()) -> None:
+    `edit` may change the GraphDef of the copy.
+    """
+
+    def __init__(
+        self, subgraph: Subgraph, live: AbstractSet[str] = frozenset(), edit: Callable[[Message], None] = lambda _: None
+    ) -> None:
         self._subgraph = subgraph
         self._recorded_values: Dict[str, Iterator[np.ndarray]] = {}
         self._probes: Dict[str, Operation] = {}
@@ -36,7 +41,14 @@ class RunCopy:
             self._py_func = v1.py_func(self._next_recorded_value, [""], [])
         copied = _CopyDefinition(subgraph, self._py_func.get_attr("token"), live)
         self._placeholders, self._recorded_tensors = copied.placeholders, copied.recorded_tensors
+        edit(copied.definition)
         self._copy = PrivateCopy(copied.definition)
+        self._kept: Optional[Session] = None
+
+    def keep_session(self, optimized_as: Optional[Message]) -> Session:
+        """Make all runs in one session, which is much quicker and holds on to its memory. The caller closes it."""
+        self._kept = self._copy.session(optimized_as)
+        return self._kept
 
     def run(
         self,
@@ -53,7 +65,8 @@ class RunCopy:
         ops = [producer(name) or name for name in targets if name not in self._placeholders]
         probes = [self._probe(name) for name in sorted(watched)]
         feeds = {self._placeholders[name]: value for name, value in run_inputs.feeds.items()}
-        with self._copy.session(optimized_as) as session, contextlib.closing(DebugWatches(watched)) as watches:
+        opened = contextlib.nullcontext(self._kept) if self._kept else self._copy.session(optimized_as)
+        with opened as session, contextlib.closing(DebugWatches(watched)) as watches:
             self._copy.load(session, run_inputs.variables)
             values, _, _ = session.run([list(fetched), ops, probes], feeds, watches.added_to(None))
             tensors = {**watches.take(), **{name: [fetched_array(value)] for name, value in zip(fetched, values)}}

@@ -3,7 +3,7 @@
 import json
 import os
 from pathlib import Path
-from typing import Any, Dict, Optional
+from typing import Dict, Optional
 
 from tf1compat.importer.settings import Settings
 
@@ -19,11 +19,7 @@ def pass_on(settings: Settings) -> None:
 
 def inherited() -> Optional[Settings]:
     """Return the settings of the parent process, if it runs under tf1compat."""
-    if _VARIABLE not in os.environ:
-        return None
-    fields: Dict[str, Any] = json.loads(os.environ[_VARIABLE])
-    fields.update({name: tuple(value) for name, value in fields.items() if isinstance(value, list)})
-    return Settings(**fields)
+    return Settings.from_json(json.loads(os.environ[_VARIABLE])) if _VARIABLE in os.environ else None
 
 
 def plain_environment() -> Dict[str, str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Dict, Optional
 
-from tf1compat import locations, patching
+from tf1compat import child_processes, locations, patching
 from tf1compat.importer import children, installation
 from tf1compat.importer.loading import OldSourceLoader, reads_as_python2
 from tf1compat.importer.program import Program
@@ -24,12 +24,14 @@ def install_inherited() -> None:
         if "--multiprocessing-fork" in arguments and settings.is_python2:
             when, why = "in a spawned worker of a Python 2 program", "It loads its parent's script as Python 2."
             patching.patch(runpy, "run_path", _run_path, when=when, why=why)
+        child_processes.accept_invitation()
         return
     Program(script, arguments).install(settings)
     if reads_as_python2(script, installation.current_settings()):
         # Python would compile the script itself, as Python 3.
         options = getattr(sys, "orig_argv", ["python", *sys.argv])[1 : -len(sys.argv)]
         os.execv(sys.executable, [sys.executable, *options, "-m", "tf1compat", "run", "--", *sys.argv])
+    child_processes.accept_invitation()
 
 
 def _run_path(path: str, init_globals: Optional[Dict[str, Any]] = None, run_name: str = "<run_path>") -> Dict[str, Any]:

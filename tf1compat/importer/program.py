@@ -2,6 +2,7 @@
 
 import atexit
 import builtins
+import functools
 import importlib.util
 import os
 import pkgutil
@@ -10,14 +11,16 @@ from dataclasses import dataclass
 from importlib.machinery import PathFinder
 from pathlib import Path
 from types import CodeType, ModuleType, TracebackType
-from typing import Any, List, Optional, Sequence
+from typing import Any, Callable, List, Optional, Sequence
 
 from tf1compat import locations, patching
 from tf1compat.errors import InstallationError, StopProgram, Tf1compatError, Tf1compatWarning, UsageError
 from tf1compat.importer import installation
-from tf1compat.importer.loading import OldSourceLoader
+from tf1compat.importer.cells import run_cells
+from tf1compat.importer.loading import OldSourceLoader, reads_as_python2
 from tf1compat.importer.settings import Settings
 from tf1compat.source.modules import read_module
+from tf1compat.source.notebooks import runnable_cells
 from tf1compat.source.programs import ProgramSource, locate
 
 _RUNNER = (os.path.dirname(os.path.abspath(__file__)) + os.sep, "<frozen importlib")
@@ -25,11 +28,15 @@ _RUNNER = (os.path.dirname(os.path.abspath(__file__)) + os.sep, "<frozen importl
 
 @dataclass(frozen=True)
 class Program:
-    """A script (or a folder or zip file with a `__main__.py`, or "-" for stdin), or else a module."""
+    """A script, a notebook, a folder or zip file with a `__main__.py`, "-" for stdin, or else a module."""
 
     target: str
     arguments: Sequence[str] = ()
     is_module: bool = False
+
+    @property
+    def is_notebook(self) -> bool:
+        return not self.is_module and self.target.endswith(".ipynb")
 
     def install(self, settings: Settings) -> None:
         """Put `settings` in force, with the version and the dialect that the program's source shows."""
@@ -40,12 +47,12 @@ class Program:
         main = ModuleType("__main__")
         main.__builtins__ = builtins  # type: ignore[attr-defined]
         sys.argv = [self.target, *self.arguments]
-        code = None
+        start = None
         try:
-            code = self._load(main)
+            start = self._prepare(main)
             # It stays there afterwards, for threads, pickles and exit handlers.
             sys.modules["__main__"] = main
-            exec(code, vars(main))
+            start()
         except StopProgram:
             pass
         except SystemExit as stop:
@@ -61,7 +68,7 @@ class Program:
             patching.patch(sys, "excepthook", lambda *_: None, when=when, why=why)
             raise
         except Exception as error:
-            if isinstance(error, InstallationError) or (code is None and isinstance(error, UsageError)):
+            if isinstance(error, InstallationError) or (start is None and isinstance(error, UsageError)):
                 raise
             _print_traceback(error)
             return 1
@@ -81,6 +88,15 @@ class Program:
             named = [locate(word[:-3] if word.endswith(".py") else word, [Path.cwd()]) for word in self.arguments]
             scripts = [file for files in named for file in reversed(files)] or scripts
         return ProgramSource(scripts, search_path, self.arguments)
+
+    def _prepare(self, main: ModuleType) -> Callable[[], None]:
+        """Return the function that runs the program in `main`."""
+        if not self.is_notebook:
+            return functools.partial(exec, self._load(main), vars(main))
+        sys.path[0] = os.path.dirname(os.path.realpath(self.target))
+        cells = runnable_cells(Path(self.target))
+        is_python2 = reads_as_python2(self.target, installation.current_settings())
+        return functools.partial(run_cells, cells, vars(main), is_python2)
 
     def _load(self, main: ModuleType) -> CodeType:
         if self.is_module:

@@ -3,7 +3,7 @@
 import dataclasses
 import os
 import sys
-from typing import Any, Iterable, Optional, Tuple, Union
+from typing import Any, Iterable, Mapping, Optional, Tuple, Union
 
 from tf1compat import locations, versions
 from tf1compat.errors import KnownDifferenceWarning, UsageError
@@ -31,6 +31,11 @@ class Settings:
     found_python2: Optional[bool] = None
     #: Names of 0.x that the source tests for.
     probed_names: Tuple[str, ...] = ()
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> "Settings":
+        """Return the settings whose `vars` have been through JSON."""
+        return cls(**{name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()})  # type: ignore[arg-type]
 
     @property
     def given_version(self) -> Optional[str]:

@@ -26,6 +26,8 @@ _PRECISIONS = {
     "float64": (1e-9, 1e-12, 2.0**-52),
     "complex128": (1e-9, 1e-12, 2.0**-52),
 }
+#: So many elements tell the typical magnitude of an array.
+_ENOUGH = 2**14
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,7 @@ def compare(
 
     if not is_floating(expected):
         atol = atol or 0.0
-    ours, theirs = widened(actual), widened(expected)
+    ours, theirs = _computable(actual), _computable(expected)
     finite = np.isfinite(ours) & np.isfinite(theirs)
     unmatched = ~finite & unequal & ~(np.isnan(ours) & np.isnan(theirs))
     if unmatched.any():
@@ -142,6 +144,7 @@ def typical_magnitude(array: np.ndarray) -> float:
     magnitudes = _magnitudes(array)
     if not magnitudes.size:
         return 0.0
+    magnitudes = magnitudes[:: magnitudes.size // _ENOUGH | 1].astype(np.float64)
     middle = (magnitudes.size - 1) // 2
     median = np.partition(magnitudes, middle)[middle]
     with np.errstate(over="ignore"):
@@ -150,7 +153,8 @@ def typical_magnitude(array: np.ndarray) -> float:
 
 def largest_magnitude(array: np.ndarray) -> float:
     """Return the largest finite magnitude in a floating array, and 0 for any other."""
-    return float(_magnitudes(array).max(initial=0))
+    largest = float(np.abs(_computable(array)).max(initial=0)) if is_floating(array) else 0.0
+    return largest if np.isfinite(largest) else float(_magnitudes(array).max(initial=0))
 
 
 def cancellation_noise(array: np.ndarray, magnitude: float) -> float:
@@ -162,7 +166,7 @@ def storage_noise(variable: np.ndarray) -> Noise:
     """Return the error to expect in an update from rounding the variable's new value: its last two or three bits."""
     if not is_floating(variable):
         return 0.0
-    magnitudes = np.abs(widened(variable))
+    magnitudes = np.abs(_computable(variable))
     return 4 * _PRECISIONS[variable.dtype.name][2] * np.where(np.isfinite(magnitudes), magnitudes, 0)
 
 
@@ -182,9 +186,17 @@ def widened(array: np.ndarray) -> np.ndarray:
     return array.astype(np.complex128 if array.dtype.kind == "c" else np.float64)
 
 
+def _computable(array: np.ndarray) -> np.ndarray:
+    """Return the array in double precision, unless it is a large one of float32, which would take long.
+
+    Little is lost, since the difference of two close float32 numbers is exact.
+    """
+    return array if array.dtype == np.float32 and array.size > _ENOUGH else widened(array)
+
+
 def _magnitudes(array: np.ndarray) -> np.ndarray:
     """Return the magnitudes of the finite floating elements other than zero, as a vector."""
-    magnitudes = np.abs(widened(array).ravel()) if is_floating(array) else np.zeros(0)
+    magnitudes = np.abs(_computable(array).ravel()) if is_floating(array) else np.zeros(0)
     return magnitudes[np.isfinite(magnitudes) & (magnitudes > 0)]
 
 

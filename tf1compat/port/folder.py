@@ -7,10 +7,10 @@ import re
 import shlex
 import shutil
 import stat
-import tempfile
 from pathlib import Path
-from typing import Collection, Counter, Iterator, List, Sequence
+from typing import Collection, ContextManager, Counter, Iterator, List, Sequence
 
+from tf1compat import files
 from tf1compat.errors import UsageError
 from tf1compat.port.project import Project, is_shared, is_within
 
@@ -18,7 +18,6 @@ from tf1compat.port.project import Project, is_shared, is_within
 REPORT, REPORT_TITLE = "PORT_REPORT.md", "# Report of tf1compat port"
 LARGEST_COPY = 2 * 2**30
 
-_SCRATCH_SUFFIX = ".tf1compat-draft"
 _NOT_COPIED = re.compile(
     r"\.(git|hg|svn|tox|nox|ipynb_checkpoints|\w+_cache)|__pycache__|node_modules|.*\.py[co]|.*\.tf1compat-draft"
 )
@@ -43,16 +42,11 @@ def check_target(target: Path, project: Project, may_replace: bool) -> None:
         raise UsageError(f"{target} exists: choose another folder, or replace it with --force")
 
 
-@contextlib.contextmanager
-def scratch_beside(target: Path) -> Iterator[Path]:
-    """Yield an empty folder from which a draft can be renamed to `target`."""
-    try:
+def scratch_beside(target: Path) -> ContextManager[Path]:
+    """Return a context with an empty folder from which a draft can be renamed to `target`."""
+    with files.writing_errors(target):
         target.parent.mkdir(parents=True, exist_ok=True)
-        scratch = tempfile.TemporaryDirectory(_SCRATCH_SUFFIX, f".{target.name}.", target.parent)
-    except OSError as error:
-        raise UsageError(f"cannot write {target}: {error.strerror}") from None
-    with scratch as folder:
-        yield Path(folder)
+    return files.scratch_beside(target)
 
 
 def publish(draft: Path, target: Path) -> None:

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Dict, List, Match, Tuple
 
-from tf1compat.source.reading import MAGIC, PYTHON_CELL
+from tf1compat.source.notebooks import MAGIC, PYTHON_CELL
 
 # Statements, as the rewriter may move a comment or drop it with the statement below.
 _CELL_START = re.compile(r'[ \t]*"# Cell (\d+)"\s*')

@@ -12,6 +12,7 @@ from tf1compat.recording.recorder.archive import storable
 from tf1compat.recording.recorder.plan import Key
 from tf1compat.recording.recorder.watcher import Step
 from tf1compat.recording.stored_run import RecordedStep
+from tf1compat.session import op_types
 from tf1compat.session.seeds import is_random
 from tf1compat.session.variables import can_load
 from tf1compat.wording import abridged
@@ -38,11 +39,7 @@ def match(recorded: RecordedStep, step: Step) -> Match:
         [Candidate(name, _dtype_and_rank(value), name) for name, value in recorded.arrays["feed"].items()],
         [Candidate(tensor.name, _dtype_and_rank(storable(step.feeds[tensor.name])), tensor) for tensor in plan.feeds],
     )
-    ours = _pair_all(
-        "variable",
-        [_variable(description, description[0]) for description in recorded.variables],
-        [_variable(ops.describe(op), op) for op in plan.variables],
-    )
+    ours = _match_variables(recorded, step)
     draws = {} if recorded.error else _match_random_values(recorded, step)
     for role, tensors in (("feed", feeds), ("draw", draws)):
         for name, tensor in tensors.items():
@@ -60,6 +57,20 @@ def match(recorded: RecordedStep, step: Step) -> Match:
             f"({len(recorded.seeds)})"
         )
     return Match(feeds, draws, ours, {} if recorded.error else _match_observed(recorded, step, draws, ours))
+
+
+def _match_variables(recorded: RecordedStep, step: Step) -> Dict[str, Operation]:
+    """Pair the variables that the steps use. If one of them updates more, that is a difference, and no mismatch."""
+    theirs = [_variable(description, description[0]) for description in recorded.variables]
+    try:
+        return _pair_all("variable", theirs, [_variable(ops.describe(op), op) for op in step.plan.variables])
+    except Mismatch:
+        in_graph = (op for op in step.session.graph.get_operations() if op.type in op_types.VARIABLES)
+        by_name = {_variable(ops.describe(op), None): op for op in in_graph}
+        found = {candidate.name: by_name.get(candidate._replace(item=None)) for candidate in theirs}
+        if None in found.values() or set(step.plan.variables) - step.plan.written - set(found.values()):
+            raise
+        return found
 
 
 def _match_random_values(recorded: RecordedStep, step: Step) -> Dict[str, Tensor]:

@@ -9,7 +9,7 @@ from typing import Any, Dict, List, Sequence
 from tf1compat.aliases import Nested
 from tf1compat.errors import InstallationError, UsageError
 from tf1compat.recording.report import CompareReport
-from tf1compat.wording import first_lines
+from tf1compat.wording import abridged, counted, first_lines
 
 #: Recognises an earlier report by its start.
 JSON_MARK = rb'\A\{\s*"version": \d+,\s*"verdict": "[^"]*",\s*"reason"'
@@ -24,23 +24,23 @@ _CURVES_SHOWN = 4
 def as_text(report: CompareReport) -> str:
     lines = [f"Recorded on {_origin(report.recording)}; run here on {_origin(report.here)}.", *_table(report)]
     lines += [f"note: {_in_steps(steps)}{text}" for text, steps in report.notes.items()]
-    if report.drift_steps:
-        lines.append(
-            f"drift: {_in_steps(report.drift_steps)}rounding errors of earlier steps had added up to more than the "
-            "tolerance, which is no difference in the computation"
-        )
+    lines += first_lines(f"not checked: the {label}, as {reason}" for label, reason in report.unchecked.items())
+    if report.inputs:
+        lines.append(f"Feeds, pipelines and initial values that were compared besides: {len(report.inputs)}")
     return "\n".join([*lines, _conclusion(report)])
 
 
 def as_json(report: CompareReport) -> str:
     origin = ("tensorflow", "emulated", "arguments")
     document = {
-        "version": 1,
+        "version": 2,
         "verdict": report.verdict,
         "reason": None if report.differences else report.obstacle,
         "recorded": {name: report.recording[name] for name in (*origin, "steps")},
         "here": {**{name: report.here.get(name) for name in origin}, "steps": report.steps},
         "differences": [difference._asdict() for difference in report.differences],
+        "unchecked": [{"value": label, "reason": reason} for label, reason in report.unchecked.items()],
+        "limits": _limits(report),
         "drift_steps": report.drift_steps,
         "values": [{"value": label, **dataclasses.asdict(row)} for label, row in report.rows.items()],
         "steps": [
@@ -67,22 +67,43 @@ def _table(report: CompareReport) -> List[str]:
         key=lambda label: (label not in differing, not label.startswith("fetch"), -report.rows[label].largest_error),
     )
     width = max(map(len, labels[:_ROWS_SHOWN]))
+    marks = dict.fromkeys(report.raced, "race")
+    marks.update(
+        (label, f"DIFFERS in {report.rows[label].differing_steps}") for label in differing & report.rows.keys()
+    )
     lines = []
     for label in labels:
         row = report.rows[label]
         numbers = f"{row.steps:5}  {row.largest_error:13.2g}  {row.at_step or '':>7}"
-        lines.append(f"{label:{width}}  {numbers}  {'DIFFERS' if label in differing else ''}".rstrip())
+        lines.append(f"{label:{width}}  {numbers}  {marks.get(label, '')}".rstrip())
     return ["", f"{'value':{width}}  steps  largest error  at step", *first_lines(lines, _ROWS_SHOWN), ""]
 
 
 def _conclusion(report: CompareReport) -> str:
     if report.differences:
-        first, others = report.differences[0], len(report.differences) - 1
-        rest = f"\n  {others} more values differ in that step" if others else ""
-        return f"DIFFER: first at step {first.step} ({first.line}), in {first.value}\n  {first.detail}{rest}"
+        first, others = report.differences[0], report.differences[1:]
+        lines = [f"DIFFER: first at step {first.step} ({first.line}), in {first.value}", first.detail]
+        lines += first_lines(f"also {other.value}, from step {other.step} ({other.line})" for other in others)
+        return "\n  ".join([*lines, *([f"the comparison ended early: {report.obstacle}"] if report.obstacle else [])])
     if report.obstacle:
         return f"COULD NOT COMPARE: {report.obstacle}"
-    return f"SAME: {len(report.rows)} values agree over {report.steps} steps"
+    agreement = f"{counted(len(report.rows), 'value')} agree over {counted(report.steps, 'step')}"
+    if report.verdict == "not repeatable":
+        return (
+            f"NOT REPEATABLE: {agreement} on the recorded data, but the script's own could not be checked: "
+            f"{abridged(report.unchecked)}. Make it repeatable, or give --accept-data."
+        )
+    return "; ".join([f"SAME: {agreement}", *_limits(report)])
+
+
+def _limits(report: CompareReport) -> List[str]:
+    """Return what a verdict of agreement does not cover."""
+    named = {"a race moved": report.raced, "left out:": report.ignored, "taken unchecked:": report.unchecked}
+    limits = [f"{what} {abridged(sorted(labels))}" for what, labels in named.items() if labels]
+    if report.drift_steps:
+        steps = counted(len(report.drift_steps), "step")
+        limits.append(f"in {steps} whose variables are not stored, only as far as drift allows")
+    return limits + sorted(report.limits)
 
 
 def _in_steps(steps: Sequence[int]) -> str:

@@ -1,171 +1,139 @@
-"""Telling a real difference in one step from drift, the rounding errors that have added up over many."""
+"""Deciding which values of a step differ, and which are only moved by rounding, by drift or by a race."""
 
-from typing import Dict, List, NamedTuple, Optional
+import weakref
+from typing import Dict, List, MutableMapping, Set
 
-from tf1compat import locations
+import numpy as np
+
 from tf1compat.aliases import Nested
-from tf1compat.numerics.measures import distance, unequal
+from tf1compat.recording.drift import Drift
+from tf1compat.recording.input_checker import InputChecker
+from tf1compat.recording.noise import Explanations, NoiseMeter, generator_states
+from tf1compat.recording.races import Races, races_of
 from tf1compat.recording.recorder.plan import Key, StepPlan
-from tf1compat.recording.report import CompareReport, Difference, ValueErrors
-from tf1compat.recording.step_runner import State, StepResult, StepRunner
-from tf1compat.recording.stored_run import Tolerance
+from tf1compat.recording.report import CompareOptions, CompareReport, Difference, ValueErrors, current_line
+from tf1compat.recording.step_errors import StepErrors
+from tf1compat.recording.step_runner import StepResult, StepRunner
+from tf1compat.wording import abridged
 
-# Where a step's variables are not stored, only the growth of its errors can be checked. An error of up to _GRADUAL
-# times the one before is drift. One of over _SUDDEN times, if it is plainly large, is a difference.
-_GRADUAL = 100
-_SUDDEN = 1000
-_PLAINLY_LARGE = 5e-3
-# No drift is assumed to be smaller than this.
-_LEAST_DRIFT = 1e-7
-_ADVICE = "record with --variables-every 1 to tell drift from a difference"
-# A ReLU that rounds to the other side of zero moves gradients by less than this, and not in so many steps running.
-_TIE_SIZE = 0.2
-_TIE_STEPS = 3
-
-
-class _Checked(NamedTuple):
-    """One execution of a step, with the error of each value and those that exceed the tolerance."""
-
-    result: StepResult
-    errors: Dict[Key, float]
-    failing: List[Key]
+# A step that starts from drifted variables can have errors of up to so many times their drift, or their last error.
+_GROWTH = 1000
+# A value that has differed in so many steps is not worth measuring again.
+_PLAINLY_DIFFERENT = 3
 
 
 class StepChecker:
-    """Checks each step while the variables run free. A step that fails is repeated from the recorded variables."""
+    """A step that is stored in full starts from the recorded variables, and leaves them. Elsewhere they run free."""
 
-    def __init__(self, report: CompareReport, tolerance: Tolerance) -> None:
-        self._report = report
-        self._harmless_drift = 1e-4 if tolerance.rtol is None else tolerance.rtol
+    def __init__(self, report: CompareReport, options: CompareOptions, drift: Drift, inputs: InputChecker) -> None:
+        self._report, self._options, self._drift, self._inputs = report, options, drift, inputs
         self._last_errors: Dict[str, float] = {}
-        # By variable: the model's drift after the last step that stored it, and the number of updates since.
-        self._drift: Dict[str, float] = {}
-        self._unchecked_updates: Dict[str, int] = {}
-        # By signature: the differences of the latest steps, while they may still be ties.
-        self._possible_ties: Dict[StepPlan, List[List[Difference]]] = {}
+        # The updates that were made from a gradient of nothing but noise, which only a step stored in full shows.
+        self._only_noise: Set[str] = set()
+        self._races: MutableMapping[StepPlan, Races] = weakref.WeakKeyDictionary()
 
     def run(self, runner: StepRunner) -> Nested:
-        """Carry the step out, enter it in the report, and return what the script is to get."""
-        if self._report.differences:  # Only the curves are still of interest.
-            checked = _run_and_check(runner, runner.state() if runner.recorded.in_full else {})
+        """Carry the step out, enter it in the report, and return what it gave."""
+        recorded, variables = runner.recorded, runner.match.variables
+        if recorded.in_full:
+            before = recorded.arrays["before"]
+            runner.load(before)
+            self._drift.reset(variables.values())
         else:
-            checked = self._check_with_variables(runner) if runner.recorded.in_full else self._check_growth(runner)
-            self._report_errors(runner, checked)
-            self._report_differences(runner, checked)
-        self._report_curves(runner, checked)
-        return checked.result.returned
-
-    def _check_with_variables(self, runner: StepRunner) -> _Checked:
-        """Check a step whose variables are stored, so that drift can be ruled out by starting from them."""
-        recorded, plan = runner.recorded, runner.plan
-        theirs, ours = recorded.arrays["before"], runner.state()
-        self._check_drift(runner, distance(ours, theirs))
-        has_drifted = bool(unequal(ours, theirs))
-
-        # A step that cannot be repeated is run once, from the recorded variables.
-        free = _run_and_check(runner, ours) if plan.is_repeatable or not has_drifted else None
-        if free is None or (free.failing and has_drifted):
-            runner.load(theirs)
-            checked = _run_and_check(runner, theirs)
+            before = runner.state(list(variables))
+        generators = generator_states()
+        returned, result = runner.run(before, self._inputs.replaced_pipelines(runner))
+        if self._inputs.check_pipelines(runner):
+            errors = StepErrors(runner, result, self._options)
+            self._report_values(runner, result, errors, self._differing(runner, result, errors, generators))
         else:
-            checked = free
-        was_repeated = free is not None and checked is not free
-        # Repeating seeded random ops would change their numbers, now and in all later steps.
-        if checked.failing and not plan.seeded:
-            remaining = runner.beyond_noise(checked.result, checked.failing)
-            if remaining != checked.failing:
-                self._report.note("errors over the tolerance were no larger than rounding causes", recorded.number)
-            checked = checked._replace(failing=remaining)
-        if was_repeated and not checked.failing:
-            self._report.drift_steps.append(recorded.number)
+            self._report.limits.add(f"step {recorded.number} had other input, and was not compared")
+        self._report_extra_updates(runner)
+        if recorded.in_full:
+            after = {**before, **recorded.arrays["after"]}
+            runner.load({name: after[name] for name in runner.changed if name in after})
+        else:
+            sampled = [key for key in runner.keys if key[0] == "sample"]
+            samples = {key[1]: (runner.ours(key, result), runner.theirs(key)) for key in sampled}
+            self._drift.changed({variables[name]: samples.get(name) for name in runner.changed})
+        self._report.drift[recorded.number] = self._drift.of(variables.values())
+        return returned
 
-        drift = distance(checked.result.state, {**theirs, **recorded.arrays["after"]})
-        self._drift.update(dict.fromkeys(theirs, drift))
-        self._unchecked_updates.update(dict.fromkeys(theirs, 0))
-        return checked
-
-    def _check_drift(self, runner: StepRunner, drift: float) -> None:
-        """Check that the steps since the variables were last stored moved them no further apart than drift would."""
-        self._report.drift[runner.recorded.number] = drift
-        updates = max((self._unchecked_updates.get(name, 0) for name in runner.match.variables), default=0)
-        if updates and drift > max(_SUDDEN * updates * self._last_drift(runner), self._harmless_drift):
-            self._report.obstruct(f"the variables were {drift:.2g} apart by step {runner.recorded.number}; {_ADVICE}")
-
-    def _check_growth(self, runner: StepRunner) -> _Checked:
-        """Check a step whose variables are not stored, by how fast the errors of its fetches have grown."""
-        report, number, checked = self._report, runner.recorded.number, _run_and_check(runner, {})
-        report.note("variables were not recorded, so only fetches were compared", number)
-        sudden = []
-        for key in checked.failing:
-            label, error = runner.label(key), checked.errors[key]
-            earlier = max(self._last_errors.get(label, 0.0), self._last_drift(runner))
-            if error <= _GRADUAL * earlier:
-                if number not in report.drift_steps[-1:]:
-                    report.drift_steps.append(number)
-            elif error >= max(_SUDDEN * earlier, _PLAINLY_LARGE):
-                sudden.append(key)
-                report.note("the error jumped, which the updates just before may have caused", number)
-            else:
-                report.obstruct(f"the error of {label} rose to {error:.2g} at step {number}; {_ADVICE}")
-        for name, variable in runner.match.variables.items():
-            if variable in runner.plan.written:
-                self._unchecked_updates[name] = self._unchecked_updates.get(name, 0) + 1
-        return checked._replace(failing=sudden)
-
-    def _last_drift(self, runner: StepRunner) -> float:
-        return max([_LEAST_DRIFT, *(self._drift.get(name, 0.0) for name in runner.match.variables)])
-
-    def _report_errors(self, runner: StepRunner, checked: _Checked) -> None:
-        for key in sorted(runner.vanishing):
-            self._report.note(f"the {runner.label(key)} is zero but for rounding, so it and its updates were left out")
-        for key, error in checked.errors.items():
-            self._last_errors[runner.label(key)] = error
-            if key in checked.failing or runner.is_evidence(key):
-                self._report.rows.setdefault(runner.label(key), ValueErrors()).add(runner.recorded.number, error)
-
-    def _report_differences(self, runner: StepRunner, checked: _Checked) -> None:
-        number, found = runner.recorded.number, []
-        for key in checked.failing:
-            detail = runner.expected[key].compare(checked.result.values[key]).describe("it is {}, recorded {}")
-            found.append(Difference(number, current_line(), runner.label(key), checked.errors[key], detail))
-        if found and _may_be_a_tie(runner, checked):
-            ties = self._possible_ties.setdefault(runner.plan, [])
-            ties.append(found)
-            self._report.obstruct(
-                f"the {found[0].value} is off by {found[0].error:.2g} at step {number}, as when a ReLU or a maximum "
-                "rounds the other way; the step cannot be repeated to find out, as it has random ops inside cond or "
-                "while_loop"
+    def _differing(self, runner: StepRunner, result: StepResult, errors: StepErrors, generators: tuple) -> List[Key]:
+        report, number = self._report, runner.recorded.number
+        failing = [key for key in errors.by_key if errors.exceeds_tolerance(key)]
+        failing = [key for key in failing if not self._options.ignores(runner.label(key))]
+        self._only_noise.update(map(runner.label, errors.left_out))
+        failing = [key for key in failing if key[0] != "sample" or runner.label(key) not in self._only_noise]
+        drift = self._drift.of(runner.match.variables.values())
+        if failing and not runner.recorded.in_full:
+            sudden = [key for key in failing if not self._is_drift(runner.label(key), errors.by_key[key], drift)]
+            if sudden != failing:
+                report.drift_steps.append(number)
+            failing = sudden
+        rows = {key: report.rows.get(runner.label(key), ValueErrors()) for key in failing}
+        to_explain = [key for key in failing if rows[key].differing_steps < _PLAINLY_DIFFERENT]
+        if not to_explain or runner.recorded.uncontrolled or runner.plan.uncontrolled:
+            return failing
+        if runner.plan not in self._races:
+            self._races[runner.plan] = races_of(runner.step)
+        races = self._races[runner.plan]
+        if runner.copy and runner.copy.obstacle:
+            rounded, raced = Explanations(set(), runner.keys_for(races.reached).intersection(to_explain))
+        else:
+            rounded, raced = NoiseMeter(runner, result, drift, generators).explain(to_explain, races)
+        if rounded:
+            report.note("errors over the tolerance were no larger than rounding causes", number)
+        if raced:
+            report.raced.update(map(runner.label, raced))
+            report.note(
+                f"a race on {abridged(races.variables)} moved values; they were set to the recorded ones", number
             )
-            found = ties[0] if len(ties) == _TIE_STEPS else []
-        elif runner.recorded.in_full:
-            self._possible_ties.pop(runner.plan, None)
-        self._report.differences = found
+        return [key for key in failing if key not in rounded and key not in raced]
 
-    def _report_curves(self, runner: StepRunner, checked: _Checked) -> None:
-        number = runner.recorded.number
-        errors = [error for key, error in checked.errors.items() if error or runner.is_evidence(key)]
-        if errors:
-            self._report.errors[number] = max(errors)
-        for key in checked.errors:
-            theirs, ours = runner.expected[key].value, checked.result.values[key]
-            if key[0] == "fetch" and all(value.size == 1 and value.dtype.kind == "f" for value in (theirs, ours)):
-                self._report.curves.setdefault(runner.label(key), []).append([number, theirs.item(), ours.item()])
+    def _is_drift(self, label: str, error: float, drift: float) -> bool:
+        allowed = _GROWTH * max(drift, self._last_errors.get(label, 0.0))
+        return error <= allowed or allowed >= 1
 
+    def _report_values(self, runner: StepRunner, result: StepResult, errors: StepErrors, differing: List[Key]) -> None:
+        report, number = self._report, runner.recorded.number
+        for key in sorted(errors.vanishing):
+            report.note(f"the {runner.label(key)} is zero but for rounding, so it and its updates were left out")
+        for key, error in errors.by_key.items():
+            label = runner.label(key)
+            self._last_errors[label] = 0.0 if runner.recorded.in_full else error
+            if self._options.ignores(label):
+                report.ignored.add(label)
+            elif key in differing or runner.is_evidence(key):
+                report.rows.setdefault(label, ValueErrors()).add(number, error, key in differing)
+                report.errors[number] = max(error, report.errors.get(number, 0.0))
+            if key[0] == "fetch":
+                self._add_to_curve(label, number, runner.theirs(key), runner.ours(key, result))
+        for key in differing:
+            difference = Difference(number, current_line(), runner.label(key), errors.by_key[key], errors.describe(key))
+            self._report_difference(runner, difference)
 
-def current_line() -> Optional[str]:
-    """Return the script's file and line that made the current call."""
-    location = locations.caller()
-    return None if location is None else str(location)
+    def _report_difference(self, runner: StepRunner, difference: Difference) -> None:
+        report, uncontrolled = self._report, runner.recorded.uncontrolled + runner.plan.uncontrolled
+        if uncontrolled:
+            report.obstruct(
+                f"{difference.value} differs at step {difference.step}, but {uncontrolled[0]} gives random values "
+                "that cannot be injected"
+            )
+        elif self._drift.is_unknown(runner.match.variables.values()):
+            report.doubts[difference] = "a recording of format 1 does not show how far the variables have drifted"
+        elif runner.copy and runner.copy.obstacle:
+            report.doubts[difference] = f"the step cannot be repeated to measure its rounding: {runner.copy.obstacle}"
+        else:
+            report.add_difference(difference)
 
+    def _report_extra_updates(self, runner: StepRunner) -> None:
+        paired = set(runner.match.variables.values())
+        for label in (f"update of {variable.name}" for variable in runner.plan.variables if variable not in paired):
+            if not self._options.ignores(label):
+                detail = "the recorded step did not use this variable"
+                self._report.add_difference(Difference(runner.recorded.number, current_line(), label, np.inf, detail))
 
-def _run_and_check(runner: StepRunner, before: State) -> _Checked:
-    result = runner.run(before)
-    errors = runner.errors(result)
-    return _Checked(result, errors, [key for key, error in errors.items() if error > runner.expected[key].rtol])
-
-
-def _may_be_a_tie(runner: StepRunner, checked: _Checked) -> bool:
-    """Return whether a later step, whose noise cannot be measured, has right values and slightly wrong gradients."""
-    gradients = [checked.errors[key] for key in checked.failing if key[0] == "gradient"]
-    only_backward = bool(gradients) and all(role in ("gradient", "update") for role, _ in checked.failing)
-    return bool(runner.plan.seeded) and runner.plan.count > 1 and only_backward and max(gradients) < _TIE_SIZE
+    def _add_to_curve(self, label: str, step: int, theirs: np.ndarray, ours: np.ndarray) -> None:
+        if all(value.size == 1 and value.dtype.kind == "f" for value in (theirs, ours)):
+            self._report.curves.setdefault(label, []).append([step, theirs.item(), ours.item()])

@@ -1,18 +1,15 @@
-"""A recording, opened for comparison: its steps, and the rounding noise that is known to be in each value."""
+"""A recording, opened for comparison: the processes that it holds, and their steps."""
 
+import os
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any, Dict, Generator, List, NamedTuple, Optional
+from typing import Dict, Generator, List, Optional, Tuple
 
 import numpy as np
 
-from tf1compat.numerics import closeness
-from tf1compat.numerics.closeness import Comparison, Noise, is_floating, widened
-from tf1compat.recording.recorder import archive
+from tf1compat.recording import records
 from tf1compat.recording.recorder.ops import VariableDescription
-
-# One sample of rounding noise may well be this much smaller than the next.
-_MARGIN = 4
+from tf1compat.recording.recorder.stages import Sample
 
 
 @dataclass
@@ -29,76 +26,55 @@ class RecordedStep:
     draws: Dict[str, str]
     seeds: List[List[int]]
     uncontrolled: List[str]
+    #: Where the first value of each fresh variable came from.
+    origins: Dict[str, str]
+    own_seeds: List[List[int]]
     #: The stored arrays, by role and then by name.
     arrays: Dict[str, Dict[str, np.ndarray]]
+    #: The runs of queues' stages since the step before, each with the stage's name.
+    samples: List[Tuple[str, Sample]]
 
 
-_STEP_FIELDS = ("line", "in_full", "error", "variables", "draws", "seeds", "uncontrolled")
-_END_FIELDS = ("steps", "complete", "unseen", "seed", "seeds", "python", "tensorflow", "emulated", "arguments")
+_STEP_FIELDS = ("line", "in_full", "error", "variables", "draws", "seeds", "uncontrolled", "origins", "own_seeds")
 
 
 class Recording:
     """A recording file. Opening it reads all of it once, so that damage shows before the script starts."""
 
     def __init__(self, path: str) -> None:
-        self.path = path
-        count, last = 0, {}
-        for fields, _ in archive.read(path):
-            expected = _END_FIELDS if fields.get("record") == "end" else _STEP_FIELDS
-            if not all(name in fields for name in expected):
-                raise archive.damaged(path, "a record is incomplete")
-            count, last = count + 1, fields
-        if last.get("record") != "end" or last["steps"] != count - 1:
-            raise archive.damaged(path, "steps are missing")
-        #: The closing record.
-        self.about: Dict[str, Any] = last
+        self.path, self.absolute_path = path, os.path.abspath(path)
+        self.version = records.version_of(path)
+        #: The closing record of each process, by its name. The main process has none.
+        self.processes: Dict[Optional[str], records.Fields] = {}
+        count, kind = 0, None
+        for fields, _ in records.read(path, with_arrays=False):
+            kind = fields["record"]
+            count += kind == "step"
+            if kind == "end" and fields["steps"] == count and fields["process"] not in self.processes:
+                self.processes[fields["process"]], count = fields, 0
+            elif kind == "end":
+                raise records.damaged(path, "steps are missing")
+        if kind != "end" or next(iter(self.processes)) is not None:
+            raise records.damaged(path, "steps are missing")
+        self.about = self.processes[None]
+        if self.about.get("processes", 1) != len(self.processes):
+            raise records.damaged(path, "a process is missing")
 
-    def steps(self) -> Generator[RecordedStep, None, None]:
-        for number, (fields, entries) in enumerate(archive.read(self.path), 1):
-            if fields["record"] == "step":
-                arrays: Dict[str, Dict[str, np.ndarray]] = defaultdict(dict)
-                for role, name, value in entries:
-                    arrays[role][name] = value
-                yield RecordedStep(number, arrays=arrays, **{name: fields[name] for name in _STEP_FIELDS})
-
-
-class Tolerance(NamedTuple):
-    """The user's `--rtol`, where None means the default for each dtype, and `--atol`, which adds to the noise."""
-
-    rtol: Optional[float] = None
-    atol: float = 0.0
-
-
-class Expectation:
-    """A recorded value. Its noise starts as an estimate, and grows with what repeats of the step show."""
-
-    def __init__(self, value: np.ndarray, tolerance: Tolerance, noise: Noise) -> None:
-        self.value = value
-        self.rtol = closeness.rtol_for(value, tolerance.rtol)
-        self._noise = noise + tolerance.atol
-
-    def compare(self, actual: np.ndarray) -> Comparison:
-        return closeness.compare(actual, self.value, self.rtol, noise=self._noise)
-
-    def error(self, actual: np.ndarray) -> float:
-        """Return the largest relative error or, if the value is not floating, the share of unequal elements."""
-        comparison = self.compare(actual)
-        if is_floating(self.value) or comparison.mismatch:
-            return comparison.error
-        return comparison.failing / max(comparison.size, 1)
-
-    def allow_difference(self, first: np.ndarray, second: np.ndarray) -> None:
-        """Count as noise the difference between two results that differ by rounding alone."""
-        if is_floating(self.value) and first.shape == second.shape == self.value.shape:
-            with np.errstate(invalid="ignore"):
-                self._allow(np.abs(widened(first) - second))
-
-    def allow_relative_difference(self, first: np.ndarray, second: np.ndarray) -> None:
-        """Count as noise in each element the relative difference that it has between two other arrays."""
-        if is_floating(self.value) and first.shape == second.shape == self.value.shape:
-            scale = np.maximum(np.abs(widened(self.value)), closeness.typical_magnitude(self.value))
-            with np.errstate(invalid="ignore", divide="ignore"):
-                self._allow(scale * np.abs(widened(first) - second) / np.maximum(np.abs(first), np.abs(second)))
-
-    def _allow(self, sample: np.ndarray) -> None:
-        self._noise = np.maximum(self._noise, _MARGIN * np.where(np.isfinite(sample), sample, 0))
+    def steps(self, process: Optional[str] = None) -> Generator[RecordedStep, None, None]:
+        """Yield the steps of one process."""
+        to_skip, number, samples = list(self.processes).index(process), 0, []
+        for fields, entries in records.read(self.absolute_path):
+            if fields["record"] == "end" and not to_skip:
+                return
+            if to_skip:
+                to_skip -= fields["record"] == "end"
+                continue
+            arrays: Dict[str, Dict[str, np.ndarray]] = defaultdict(dict)
+            for role, name, value in entries:
+                arrays[role][name] = value
+            if fields["record"] == "stage":
+                samples.append((fields["stage"], Sample(*(list(arrays[role].values()) for role in Sample._fields))))
+            else:
+                number += 1
+                yield RecordedStep(number, arrays=arrays, samples=samples, **{it: fields[it] for it in _STEP_FIELDS})
+                samples = []

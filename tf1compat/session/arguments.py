@@ -1,8 +1,9 @@
 """Reducing the fetches and feeds of `Session.run` to single tensors, ops and arrays."""
 
+import copy
 import re
 import sys
-from typing import Dict, Iterator, List, Mapping, NamedTuple, Optional, Tuple
+from typing import Any, Dict, Iterator, List, Mapping, NamedTuple, Optional, Tuple
 
 import numpy as np
 
@@ -25,8 +26,9 @@ def flat_fetches(graph: Graph, fetches: Nested, place: str = "", is_for_hook: bo
     """Yield each fetched tensor and op in order, with sparse tensors and the like taken apart."""
     if isinstance(fetches, Mapping):
         for index, (key, part) in enumerate(fetches.items()):
-            label = repr(key) if isinstance(key, (str, int)) else index
-            yield from flat_fetches(graph, part, f"{place}[{label}]", is_for_hook or hasattr(key, "before_run"))
+            yield from flat_fetches(
+                graph, part, _place_in(place, key, index), is_for_hook or hasattr(key, "before_run")
+            )
         return
     parts = _parts_of_fetch(fetches)
     if parts is None:
@@ -34,6 +36,23 @@ def flat_fetches(graph: Graph, fetches: Nested, place: str = "", is_for_hook: bo
     else:
         for index, part in enumerate(parts):
             yield from flat_fetches(graph, part, f"{place}[{index}]", is_for_hook)
+
+
+def with_values(result: Nested, values: Mapping[str, np.ndarray], place: str = "") -> Nested:
+    """Return the result of a run with other `values` at some of the places that `flat_fetches` names."""
+    cls = type(result)
+    if isinstance(result, Mapping):
+        changed: Any = copy.copy(result)
+        for index, (key, part) in enumerate(result.items()):
+            changed[key] = with_values(part, values, _place_in(place, key, index))
+        return changed
+    if isinstance(result, (list, tuple)):
+        parts = [with_values(part, values, f"{place}[{index}]") for index, part in enumerate(result)]
+        return cls(*parts) if hasattr(cls, "_fields") else cls(parts)
+    if place not in values:
+        return result
+    value = values[place].astype(fetched_array(result).dtype)
+    return value if isinstance(result, np.ndarray) else value[()]
 
 
 def flat_feeds(graph: Graph, feed_dict: Optional[FeedDict]) -> Dict[str, object]:
@@ -89,7 +108,12 @@ def fetched_array(value: object) -> np.ndarray:
 
 def has_values(tensor: Tensor) -> bool:
     """Return whether a tensor holds numbers, truth values or text, and not a handle."""
-    return re.fullmatch(r"(b?float|u?int|complex)\d+|bool|string", tensor.dtype.base_dtype.name) is not None
+    return re.match(r"((b?float|u?int|complex)\d+|bool|string)$", tensor.dtype.base_dtype.name) is not None
+
+
+def _place_in(place: str, key: object, index: int) -> str:
+    """Return the place of a mapping's item. Python 2 would show a key of text with a "u" before it."""
+    return f"{place}[{repr(key).lstrip('u') if isinstance(key, (str, int)) else index}]"
 
 
 def _expansion_for(value: object) -> Tuple[type, Function, Function]:

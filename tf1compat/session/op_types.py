@@ -8,7 +8,7 @@ class Family:
 
     def __init__(self, *patterns: str) -> None:
         self.pattern = "|".join(patterns)
-        self._match = re.compile(self.pattern).fullmatch
+        self._match = re.compile(f"(?:{self.pattern})$").match
 
     def __contains__(self, op_type: object) -> bool:
         return self._match(str(op_type)) is not None

@@ -71,6 +71,15 @@ def descendants(graph: Graph, is_root: Callable[[Operation], bool], stop_at: Con
     return set(reachable(filter(is_root, graph.get_operations()), children.__getitem__))
 
 
+def is_in_control_flow(op: Operation) -> bool:
+    """Return whether `op` lies in a `cond` or `while_loop`, where it can be neither fetched nor fed."""
+    if not op.graph.is_fetchable(op):
+        return True
+    # An imported graph does not know that, but its ops show it.
+    above = ancestors([op], lambda tensor: tensor.op.type.endswith(("Merge", "Exit")))
+    return any(ancestor.type.endswith(("Switch", "Enter")) for ancestor in above)
+
+
 def parents(op: Operation, is_fed: Callable[[Tensor], bool] = lambda tensor: False) -> List[Operation]:
     """Return the ops that `op` waits for."""
     return [*(tensor.op for tensor in op.inputs if not is_fed(tensor)), *op.control_inputs]

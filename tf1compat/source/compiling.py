@@ -30,17 +30,22 @@ def compile_python3(source: bytes, path: str, may_be_python2: bool) -> CodeType:
     return _cached_code(("python3", path), (source, may_be_python2), compile_now)
 
 
-def compile_python2(source: bytes, path: str, attributes: FrozenSet[str]) -> CodeType:
-    """Compile a file for Python 2's runtime, which has rules for `attributes`. Raise SyntaxError for other source."""
+def compile_python2(
+    source: bytes, path: str, attributes: FrozenSet[str], features: FrozenSet[str] = frozenset()
+) -> CodeType:
+    """Compile a file for Python 2's runtime, which has rules for `attributes`. Raise SyntaxError for other source.
+
+    `features` of `__future__` hold besides the file's own.
+    """
 
     def compile_now() -> CodeType:
         from tf1compat.source.python2.semantics import add_prologue, keep_python2_meaning
         from tf1compat.source.python2.translation import translate
 
-        tree = add_prologue(keep_python2_meaning(translate(decode(source), path), attributes))
+        tree = add_prologue(keep_python2_meaning(translate(decode(source), path, features), attributes, features))
         return compile(tree, path, "exec", dont_inherit=True)
 
-    return _cached_code(("python2", path), (source, sorted(attributes)), compile_now)
+    return _cached_code(("python2", path), (source, sorted(attributes), sorted(features)), compile_now)
 
 
 @functools.lru_cache(maxsize=256)

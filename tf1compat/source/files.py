@@ -50,7 +50,8 @@ def files_below(top: Path) -> Iterator[Path]:
     """Yield the scripts and notebooks in a folder and those below it."""
     for folder, folders, files in os.walk(top):
         folders[:] = sorted(name for name in folders if not _is_skipped(Path(folder, name)))
-        yield from (Path(folder, name) for name in sorted(files) if name.endswith((".py", ".ipynb")))
+        named = (Path(folder, name) for name in sorted(files) if name.endswith((".py", ".ipynb")))
+        yield from filter(Path.is_file, named)
 
 
 def _is_skipped(folder: Path) -> bool:

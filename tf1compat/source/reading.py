@@ -2,7 +2,6 @@
 
 import ast
 import io
-import json
 import re
 import tokenize
 import warnings
@@ -12,13 +11,10 @@ from typing import Iterator, List, Match, NamedTuple, Optional, Tuple
 from tf1compat.source.files import SourceText, read_text
 from tf1compat.source.findings import Finding, Place
 from tf1compat.source.nodes import STAND_IN_NAMES, restore_names
+from tf1compat.source.notebooks import MAGIC, PYTHON_CELL, code_cells
 from tf1compat.source.python3_features import refuse_python3
 
 LARGEST_SCRIPT = 5 * 2**20
-LARGEST_NOTEBOOK = 100 * 2**20
-
-MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?(?:![ \t]*|%)[A-Za-z./%$\{](?:.*\\\n)*.*$|^[ \t]*[\w.]+\?+$", re.MULTILINE)
-PYTHON_CELL = re.compile(r"\s*(?:%%(?:time|timeit|capture|prun)\b|(?!\s|%%))|\s*$")
 
 _PRINT = re.compile(r"^((?:[^\n#'\"]*[:;])?[ \t]*)print(?=[ \t]+[^\s(=.,)#]|['\"])[ \t]*(?:>>)?", re.MULTILINE)
 _EXCEPT = re.compile(r"^([ \t]*except +(?:[\w.]+|\(.*\))) *,", re.MULTILINE)
@@ -51,21 +47,16 @@ def read(path: Path) -> Tuple[List[ParsedCode], List[Finding]]:
 
 
 def _texts(path: Path) -> Iterator[Tuple[Optional[int], SourceText]]:
-    limit = LARGEST_NOTEBOOK if path.suffix == ".ipynb" else LARGEST_SCRIPT
-    if not path.is_file():  # Reading a pipe would wait, or take the text from the one that is to run it.
-        raise ValueError("it is no regular file")
-    if path.stat().st_size > limit:
-        raise ValueError(f"it is larger than {limit >> 20} MiB")
-    if path.suffix != ".ipynb":
-        yield None, read_text(path)
-        return
-    notebook = json.loads(path.read_bytes())
-    cells = notebook["worksheets"][0]["cells"] if "worksheets" in notebook else notebook["cells"]
-    for number, cell in enumerate(cells, 1):
-        if cell["cell_type"] == "code":
-            text = "".join(cell["input"] if "input" in cell else cell["source"])
+    if path.suffix == ".ipynb":
+        for number, text in code_cells(path).items():
             if PYTHON_CELL.match(text):
                 yield number, SourceText(MAGIC.sub(_as_pass, text))
+        return
+    if not path.is_file():  # Reading a pipe would wait, or take the text from the one that is to run it.
+        raise ValueError("it is no regular file")
+    if path.stat().st_size > LARGEST_SCRIPT:
+        raise ValueError(f"it is larger than {LARGEST_SCRIPT >> 20} MiB")
+    yield None, read_text(path)
 
 
 def _as_pass(magic: Match[str]) -> str:

@@ -1,7 +1,7 @@
 """What the runs with one signature (the same fetches and feed keys) compute, and which of that can be checked."""
 
 import functools
-from typing import AbstractSet, Dict, List, Optional, Sequence
+from typing import AbstractSet, Dict, List, Optional, Sequence, Tuple
 
 from tf1compat._tf import sessions, tf
 from tf1compat.aliases import Session
@@ -9,6 +9,7 @@ from tf1compat.errors import UnsupportedError
 from tf1compat.graph import effects
 from tf1compat.graph.accesses import Accesses
 from tf1compat.graph.backward import GradientCall
+from tf1compat.graph.capture import EffectCapture
 from tf1compat.graph.interpreter import Execution, RunInputs
 from tf1compat.graph.nodes import OpNode, OpNodes
 from tf1compat.graph.run_copy import RunCopy
@@ -16,7 +17,7 @@ from tf1compat.graph.subgraph import Subgraph
 from tf1compat.graph.tape import TapePlan
 from tf1compat.session import op_types
 from tf1compat.session.variables import is_initializer
-from tf1compat.verify.capture import EffectCapture
+from tf1compat.session.walks import is_in_control_flow
 
 _COPIES = op_types.FORWARDING | {"IdentityN", "ReadVariableOp"}
 
@@ -45,7 +46,8 @@ class RunAnalysis:
         #: The forward values to compare: fetched ones, and those that only go into a summary or a py_func.
         self.results = [name for name in self.fetched if self._is_computed(name) and not self._is_summary(name)]
         self.arguments = [name for name in self._arguments() if self._is_computed(name) and name not in self.results]
-        #: What cannot be checked in these runs, and why.
+        #: What cannot be checked in these runs, and what only in a weaker way, each with the reason.
+        self.skipped: Dict[str, str] = {}
         self.omissions: Dict[str, str] = {}
         #: Why there is nothing to check, or None if there is something.
         self.why_empty = self._why_empty()
@@ -61,6 +63,11 @@ class RunAnalysis:
         """Return what the report calls a tensor: its name, or that of the variable that it is."""
         node = self.nodes.of(tensor)
         return node.name if node.action in op_types.VARIABLES else tensor
+
+    def split_by_reach(self, tensors: Sequence[str]) -> Tuple[List[str], List[str]]:
+        """Return the tensors that can be fetched, and those inside a loop or a branch."""
+        outer = [name for name in tensors if name in self.run.given or not is_in_control_flow(self.nodes.of(name).op)]
+        return outer, [name for name in tensors if name not in outer]
 
     def hidden_by_functions(self, run_inputs: RunInputs, trace: Sequence[Execution]) -> Dict[str, str]:
         """Return the ops that depend on a side effect that could not be watched in a function, with the reason."""
@@ -83,7 +90,7 @@ class RunAnalysis:
             try:
                 self.plans.append(TapePlan(self.run, call))
             except UnsupportedError as error:
-                self.omissions[f"the gradients of {call.ys[0][0]}"] = str(error)
+                self.skipped[f"the gradients of {call.ys[0][0]}"] = str(error)
         for name in (name for plan in self.plans for name in plan.bodies if plan.sites[name] is None):
             self.omissions[f"the gradient of {self.nodes[name]}"] = (
                 "it draws random numbers or calls Python, so its ops were replayed, not derived again"
@@ -160,7 +167,7 @@ class RunAnalysis:
             )
         for node in self.effects:
             if node.action not in op_types.CALLS and self._takes_variable_by_reference(node):
-                self.omissions[f"what {node} does to variables"] = "it has no eager counterpart"
+                self.skipped[f"what {node} does to variables"] = "it has no eager counterpart"
 
     def _takes_variable_by_reference(self, node: OpNode) -> bool:
         declared = node.inputs[: len(node.op.op_def.input_arg)]

@@ -1,6 +1,6 @@
 """Making one real run, and keeping all that is needed to replay it."""
 
-from typing import Dict, Mapping, NamedTuple, Set
+from typing import Dict, List, Mapping, NamedTuple, Sequence, Set
 
 import numpy as np
 
@@ -20,22 +20,30 @@ class Observation(NamedTuple):
     variables: Dict[str, np.ndarray]
     #: The variables that other threads' runs may have written meanwhile.
     disturbed: Set[str]
+    #: Each value that the conditions of its branches had.
+    conditions: Dict[str, List[np.ndarray]]
 
 
 class Observer:
     """Makes one real run. It adds no op and fetches no other computed value, which could change the results."""
 
     def __init__(
-        self, analysis: RunAnalysis, call: RunCall, feeds: Mapping[str, object], watches: DebugWatches
+        self,
+        analysis: RunAnalysis,
+        call: RunCall,
+        feeds: Mapping[str, object],
+        watches: DebugWatches,
+        conditions: Sequence[str],
     ) -> None:
-        self._analysis, self._call, self._watches = analysis, call, watches
+        """`conditions` are fetched besides. A truth value is never fused into another op."""
+        self._analysis, self._call, self._watches, self._conditions = analysis, call, watches, list(conditions)
         self._feeds = {name: array.copy() for name, array in fed_arrays(call.session.graph, feeds).items()}
         self._before = read_variables(call.session, (node.op for node in analysis.variables))
 
     def run(self, proceed: Proceed) -> Nested:
         """Return what the script's own call returns, or raise what it raises."""
         call, analysis = self._call, self._analysis
-        names = analysis.fetched + analysis.capture.fetched
+        names = analysis.fetched + analysis.capture.fetched + self._conditions
         fetches = [call.fetches, {name: analysis.nodes.tensor(name) for name in names}]
         try:
             result, fetched = proceed(call._replace(fetches=fetches, options=self._watches.added_to(call.options)))
@@ -52,4 +60,5 @@ class Observer:
             self._fetched,
             read_variables(session, [analysis.nodes[name].op for name in analysis.written]),
             disturbed,
+            {**self._effects, **{name: [self._fetched[name]] for name in self._conditions}},
         )

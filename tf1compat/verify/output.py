@@ -112,16 +112,19 @@ class TextReport:
         report = self._report
         counts = {claim: len(report.having(Verdict.AGREE, Verdict.ROUNDING, claim=claim)) for claim in CLAIMS}
         agreed = ", ".join(f"{_NOUNS[claim]}: {count or 'none checked'}" for claim, count in counts.items())
-        why_nothing = (
-            "no run could be compared" if report.runs else "the script made no Session.run call in this process"
-        )
+        why_nothing = "no run could be compared" if report.runs else "the script made no Session.run call"
         text = {
             "agree": f"AGREE: graph and eager give the same numbers ({agreed}).",
             "differ": f"DIFFER: graph and eager differ in {len(report.having(Verdict.DIFFER))} of the values checked.",
             "race": "RACE: no value differs, but --strict counts a race as a failure.",
+            "incomplete": f"INCOMPLETE: what was checked agrees ({agreed}).",
             "script failed": f"INCOMPLETE: what ran agrees ({agreed}).",
             "nothing checked": f"NOTHING CHECKED: {why_nothing}.",
         }[report.verdict]
+        never = [f"the custom gradient {it.name} ({self._at(it.location)})" for it in report.unchecked_gradients]
+        never += (f"the train op at {self._at(train_op.location)}" for train_op in report.unchecked_train_ops)
+        if never:
+            text += f" Never checked: {abridged(never)}."
         if report.omissions or any(list(run.skipped()) for _, run in self._runs):
             text += " Some of it was skipped; see above."
         if report.was_stopped:
@@ -196,6 +199,7 @@ def as_json(report: VerifyReport) -> str:
             for race in run.races
         ],
         "custom_gradients": list(map(_custom_gradient, report.custom_gradients.values())),
+        "unchecked_train_ops": [{"variable": it.variable, **_place(it.location)} for it in report.unchecked_train_ops],
         "skipped": [
             *({"run": index, "what": what, "reason": why} for index, run in runs for what, why in run.skipped()),
             *({"run": None, "what": what, "reason": why} for what, why in report.omissions.items()),

@@ -85,6 +85,12 @@ class RunReport:
     races: Dict[RaceFound, None] = field(default_factory=dict)
     #: What was left out, other than single values, and why.
     omissions: Dict[str, str] = field(default_factory=dict)
+    #: Whether an omission leaves values uncompared, and does not only say how they were compared.
+    is_incomplete: bool = False
+
+    def skip(self, what: str, reason: str) -> None:
+        self.omissions[what] = reason
+        self.is_incomplete = True
 
     def add(self, results: Iterable[ValueResult]) -> None:
         """Enter each result, unless an earlier call gave a worse one for the same value."""
@@ -130,12 +136,21 @@ class CustomGradient:
     if_lost: Optional[str] = None
 
 
+class TrainOp(NamedTuple):
+    """The update of one variable by one line of the script. A program that builds its graph anew makes it again."""
+
+    location: Optional[Location]
+    variable: str
+
+
 @dataclass
 class VerifyReport:
     """The results for a whole program."""
 
     runs: List[RunReport] = field(default_factory=list)
     custom_gradients: Dict[tuple, CustomGradient] = field(default_factory=dict)
+    #: Whether a checked run has used each.
+    train_ops: Dict[TrainOp, bool] = field(default_factory=dict)
     #: What was left out apart from any one signature, and why.
     omissions: Dict[str, str] = field(default_factory=dict)
     script_status: int = 0
@@ -145,6 +160,29 @@ class VerifyReport:
     def having(self, *verdicts: Verdict, claim: Optional[str] = None) -> List[ValueResult]:
         return [result for run in self.runs for result in run.having(*verdicts, claim=claim)]
 
+    def add_child(self, child: "VerifyReport") -> None:
+        """Take in the results for a child process."""
+        self.runs += child.runs
+        self.omissions.update(child.omissions)
+        for key, entry in child.custom_gradients.items():
+            if not self.custom_gradients.setdefault(key, entry).is_checked:
+                self.custom_gradients[key] = entry
+        for train_op, is_checked in child.train_ops.items():
+            self.train_ops[train_op] = is_checked or self.train_ops.get(train_op, False)
+
+    @property
+    def unchecked_gradients(self) -> List[CustomGradient]:
+        return [entry for entry in self.custom_gradients.values() if not entry.is_checked]
+
+    @property
+    def unchecked_train_ops(self) -> List[TrainOp]:
+        return [train_op for train_op, is_checked in self.train_ops.items() if not is_checked]
+
+    @property
+    def has_skipped(self) -> bool:
+        """Whether the script computed something that was not compared."""
+        return bool(self.omissions or self.having(Verdict.SKIPPED) or any(run.is_incomplete for run in self.runs))
+
     @property
     def verdict(self) -> str:
         if self.having(Verdict.DIFFER):
@@ -153,7 +191,9 @@ class VerifyReport:
             return "race"
         if not self.having(Verdict.AGREE, Verdict.ROUNDING):
             return "nothing checked"
-        return "script failed" if self.script_status and not self.was_stopped else "agree"
+        if self.script_status and not self.was_stopped:
+            return "script failed"
+        return "incomplete" if self.unchecked_gradients or self.unchecked_train_ops or self.has_skipped else "agree"
 
     @property
     def exit_status(self) -> int:

@@ -1,10 +1,9 @@
 """Watching a program's `Session.run` calls, and checking the first few of each signature."""
 
 import contextlib
-import os
 import threading
 import weakref
-from typing import Any, Collection, Dict, Iterator, List, Mapping, MutableMapping, Optional, Set, Tuple
+from typing import Any, Callable, Collection, Dict, Iterator, List, Mapping, MutableMapping, Optional, Set, Tuple
 
 import numpy as np
 
@@ -19,10 +18,21 @@ from tf1compat.graph.run_copy import RunCopy
 from tf1compat.session import arguments, handlers
 from tf1compat.session.handlers import Proceed, RunCall
 from tf1compat.verify.analysis import RunAnalysis
+from tf1compat.verify.branches import Branches
 from tf1compat.verify.custom_gradients import CustomGradientList
 from tf1compat.verify.gradients_check import GradientsCheck
 from tf1compat.verify.observation import Observation, Observer
-from tf1compat.verify.report import GRADIENTS, RunReport, ValueResult, Verdict, VerifyOptions, VerifyReport
+from tf1compat.verify.report import (
+    GRADIENTS,
+    UPDATES,
+    RunReport,
+    TrainOp,
+    ValueResult,
+    Verdict,
+    VerifyOptions,
+    VerifyReport,
+)
+from tf1compat.verify.train_ops import train_ops_in
 from tf1compat.verify.values_check import ValuesCheck
 
 # With `stop`: how many calls in a row may repeat what is checked. A script whose graph has gradients
@@ -33,12 +43,22 @@ _PATIENCE, _PATIENCE_BEFORE_GRADIENTS = 10, 5000
 class _SignatureProgress:
     """How far one signature has been checked. The analysis is dropped when there is no more to do."""
 
-    def __init__(self, report: RunReport, analysis: Optional[RunAnalysis]) -> None:
+    def __init__(self, report: RunReport, analysis: Optional[RunAnalysis], flags: Collection[str] = ()) -> None:
         self.report = report
         self.written = analysis.written if analysis else []
         self.analysis = analysis if analysis and analysis.why_empty is None else None
-        self.watches = DebugWatches(self.analysis.capture.watched if self.analysis else ())
         self.lock = threading.Lock()
+        #: The conditions that are fetched. The others, inside a loop or a branch, are watched.
+        self.fetched: List[str] = []
+        watched: List[str] = []
+        if self.analysis:
+            self.branches = Branches(self.analysis.run, set(flags))
+            self.fetched, inner = self.analysis.split_by_reach(self.branches.conditions)
+            watched = self.analysis.capture.watched + (inner if self.analysis.capture.allows_watches else [])
+            self.branches.unseen = {it for it in self.branches.unseen if it[0] in (*self.fetched, *watched)}
+            if set(inner) - self.branches.of_loops and not self.analysis.capture.allows_watches:
+                report.omissions["the branches that later calls take in its loops"] = "watching them could change them"
+        self.watches = DebugWatches(watched)
 
     def close(self) -> None:
         self.analysis = None
@@ -71,14 +91,17 @@ class _SessionState:
 
 
 class Verifier:
-    """Checks a program's runs as it makes them, and enters the results in `report`."""
+    """Checks a program's runs as it makes them, enters the results in `report`, and then calls `on_change`."""
 
-    def __init__(self, options: VerifyOptions, report: VerifyReport) -> None:
-        self._options, self._report = options, report
+    def __init__(
+        self, options: VerifyOptions, report: VerifyReport, on_change: Callable[[], None] = lambda: None
+    ) -> None:
+        self._options, self._report, self._on_change = options, report, on_change
+        self._train_ops: MutableMapping[Graph, Tuple[int, Dict[str, TrainOp]]] = weakref.WeakKeyDictionary()
         self._log, self._custom_gradients = GradientLog(), CustomGradientList(report)
         self._sessions: MutableMapping[Session, _SessionState] = weakref.WeakKeyDictionary()
         self._lock = threading.RLock()
-        self._process = os.getpid()
+        self._is_on = True
         self._signatures_taken = self._repeats = 0
         self._has_run_gradients = False
 
@@ -90,15 +113,36 @@ class Verifier:
                 yield
             finally:
                 with self._lock:
+                    for graph in list(self._train_ops):
+                        self._read(graph)
                     for state in self._sessions.values():
                         for progress in state.progress.values():
                             progress.watches.close()
+
+    def continue_in_fork(self) -> None:
+        """Go on in a forked child. TensorFlow's eager threads do not survive a fork, so it may have to stand aside."""
+        self._is_on = not any(run.checked for run in self._report.runs) and self._is_on
+        self._options = self._options._replace(stop=False)
+        self._report.runs.clear()
+        self._sessions.clear()
+        self._lock = threading.RLock()
+
+    def _read(self, graph: Graph) -> Dict[str, TrainOp]:
+        """List the custom gradients and the train ops that are new in a graph, and return the latter by name."""
+        self._custom_gradients.read(graph)
+        if graph not in self._train_ops or self._train_ops[graph][0] != graph.version:
+            self._train_ops[graph] = graph.version, train_ops_in(graph, self._log[graph])
+            for train_op in self._train_ops[graph][1].values():
+                self._report.train_ops.setdefault(train_op, False)
+        return self._train_ops[graph][1]
 
     def _note_bypass(self, way: str) -> None:
         self._report.omissions[f"the runs made by {way}"] = "they do not go through Session.run"
 
     def _handle(self, call: RunCall, proceed: Proceed) -> Nested:
-        if os.getpid() != self._process:
+        if not self._is_on:
+            self._report.omissions["the runs of a child process"] = "it was forked after its parent had run a session"
+            self._on_change()
             return proceed(call)
         try:
             fetches = arguments.flat_fetches(call.session.graph, call.fetches)
@@ -123,6 +167,8 @@ class Verifier:
             # The empty graph hides the script's scopes, and takes whatever a gradient function adds to a collection.
             with self._lock, tf.Graph().as_default(), behaviour.eager_mode():
                 self._check(analysis, observation, progress.report)
+                self._note_train_ops(call.session.graph, analysis, progress.report)
+                self._on_change()
         return result
 
     def _progress_of(
@@ -137,10 +183,15 @@ class Verifier:
             with self._lock:
                 state = self._sessions.setdefault(session, _SessionState())
                 if signature not in state.progress:
-                    state.progress[signature] = self._begin(session, RunReport(wanted, fed, locations.caller()), feeds)
+                    state.progress[signature] = self._begin(
+                        session, RunReport(wanted, fed, locations.caller()), feeds, flags
+                    )
+                    self._on_change()
         return state, state.progress[signature]
 
-    def _begin(self, session: Session, report: RunReport, feeds: Mapping[str, Any]) -> _SignatureProgress:
+    def _begin(
+        self, session: Session, report: RunReport, feeds: Mapping[str, Any], flags: Collection[str]
+    ) -> _SignatureProgress:
         """Analyse a signature at its first call."""
         limit = self._options.signatures
         if self._signatures_taken >= limit:
@@ -148,16 +199,18 @@ class Verifier:
             return _SignatureProgress(report, None)
         self._report.runs.append(report)
         try:
-            self._custom_gradients.read(session.graph)
+            self._read(session.graph)
             analysis = RunAnalysis(session, report.fetches, frozenset(feeds), self._log[session.graph])
         except Exception as error:
-            report.omissions["the whole run"] = first_line(error)
+            report.skip("the whole run", first_line(error))
             return _SignatureProgress(report, None)
         report.why_empty, report.gradients = analysis.why_empty, analysis.fetched_gradients
         report.omissions.update(analysis.omissions)
+        for what, reason in analysis.skipped.items():
+            report.skip(what, reason)
         if analysis.why_empty is None:
             self._signatures_taken += 1
-        return _SignatureProgress(report, analysis)
+        return _SignatureProgress(report, analysis, flags)
 
     def _observe(
         self,
@@ -172,9 +225,9 @@ class Verifier:
         if analysis is None:  # Another thread has just observed the last call that is wanted.
             return proceed(call), None
         try:
-            observer = Observer(analysis, call, feeds, progress.watches)
+            observer = Observer(analysis, call, feeds, progress.watches, progress.fetched)
         except Exception as error:
-            report.omissions["a call"] = first_line(error)
+            report.skip("a call", first_line(error))
             observer = None
         if observer is None:  # Outside the handler, so that an error of the script is not chained to ours.
             return proceed(call), None
@@ -182,10 +235,12 @@ class Verifier:
         try:
             observation = observer.finish(disturbed)
         except Exception as error:  # Another thread may have closed the session.
-            report.omissions["a call"] = first_line(error)
+            report.skip("a call", first_line(error))
+            return result, None
+        if not progress.branches.takes_new(observation.conditions) and report.checked >= self._options.runs:
             return result, None
         report.checked += 1
-        if report.checked >= self._options.runs:
+        if report.checked >= self._options.runs and not progress.branches.unseen:
             progress.close()
         self._repeats = 0
         self._has_run_gradients |= bool(analysis.calls)
@@ -202,7 +257,7 @@ class Verifier:
             report.races.update(dict.fromkeys(values.races()))
             report.add(values.results())
         except Exception as error:
-            report.omissions["forward values and updates"] = first_line(error)
+            report.skip("forward values and updates", first_line(error))
         for plan in analysis.plans:
             try:
                 gradients = GradientsCheck(analysis, plan, run_inputs, rtol)
@@ -213,11 +268,19 @@ class Verifier:
                 reason = first_line(error)
                 report.add(ValueResult(GRADIENTS, subject, Verdict.SKIPPED, detail=reason) for subject in subjects)
 
+    def _note_train_ops(self, graph: Graph, analysis: RunAnalysis, report: RunReport) -> None:
+        train_ops = self._train_ops[graph][1]
+        updated = {subject for claim, subject in report.results if claim == UPDATES}
+        for name in train_ops.keys() & set(analysis.writers):
+            self._report.train_ops[train_ops[name]] |= train_ops[name].variable in updated
+
     def _stop_if_enough(self, progress: _SignatureProgress, graph: Graph) -> None:
         """With `stop`, end the script once enough calls in a row have repeated what is checked."""
-        if progress.analysis is None:
+        if progress.analysis is None or progress.report.checked >= self._options.runs:
             self._repeats += 1
-        awaits_gradients = self._log[graph] and not self._has_run_gradients
+        awaits_gradients = (self._log[graph] and not self._has_run_gradients) or (
+            self._options.stop and (self._report.unchecked_gradients or self._report.unchecked_train_ops)
+        )
         if self._options.stop and self._repeats > (_PATIENCE_BEFORE_GRADIENTS if awaits_gradients else _PATIENCE):
             self._report.was_stopped = True
         if self._report.was_stopped:

@@ -13,6 +13,7 @@ from tf1compat.recording.stored_run import RecordedStep, Recording
 
 #: How many steps with the same line and variables are compared in full.
 _MOST_CHECKS = 6
+_ROLES_IN_FULL = ("argument", "gradient", "initial", "before", "after")
 #: Past this size the file is mostly trained weights, which take long to compress and hardly shrink.
 _BYTES_TO_COMPRESS = 16 * 2**20
 
@@ -32,7 +33,7 @@ def write_expectations(
         signature = repr((step.line, step.variables, list(step.arrays["fetch"])))
         checks[signature] += step.in_full
         is_checked = step.in_full and checks[signature] <= _MOST_CHECKS
-        roles = step.arrays if is_checked else ("feed", "draw", "fetch")
+        roles = ("feed", "draw", "fetch", *(_ROLES_IN_FULL if is_checked else ()))
         steps.append(
             {
                 "site": step.line,

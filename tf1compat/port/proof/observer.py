@@ -4,9 +4,9 @@ import json
 import sys
 import time
 from pathlib import Path
-from typing import Any, Dict, List, Optional
+from typing import Any, Dict, List, Optional, cast
 
-from tf1compat.errors import StopProgram, Tf1compatError
+from tf1compat.errors import Tf1compatError
 from tf1compat.importer.program import Program
 from tf1compat.importer.settings import Settings
 from tf1compat.old_libs.numpy import ragged
@@ -15,6 +15,7 @@ from tf1compat.recording import running
 from tf1compat.recording.races import Races, races_of
 from tf1compat.recording.recorder.archive import Entry
 from tf1compat.recording.recorder.plan import StepPlan
+from tf1compat.recording.recorder.program import ProgramRecorder
 from tf1compat.recording.recorder.recorder import Recorder, Request
 from tf1compat.recording.recorder.watcher import Step
 
@@ -28,53 +29,52 @@ _SECONDS = 30
 
 
 class _SparseRecorder(Recorder):
-    def __init__(self, request: Request) -> None:
-        super().__init__(request)
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        # The port's own test gives it no seeds for its data.
+        self.supply.is_on = False
         self._size = 0
         self._deadline: Optional[float] = None
+        self._is_late = False
         self.races: List[Races] = []
         self._races_by_plan: Dict[StepPlan, Races] = {}
 
-    def _stores_variables(self, occurrence: int, size: int) -> bool:
+    def has_enough(self) -> bool:
+        return self._is_late or super().has_enough()
+
+    def _stores_variables(self, plan: StepPlan, size: int) -> bool:
         return (
-            occurrence == 1
-            or (occurrence == 2 and size < _BYTES)
-            or (occurrence in _IN_FULL and self._size + 3 * size < _BYTES)
+            plan.count == 1
+            or (plan.count == 2 and size < _BYTES)
+            or (plan.count in _IN_FULL and self._size + 3 * size < _BYTES)
         )
 
-    def _write(self, step: Step, entries: List[Entry], in_full: bool, error: Optional[str]) -> None:
-        if not in_full and self._size > _BYTES:
+    def _write(self, step: Step, fields: Dict[str, Any], entries: List[Entry]) -> None:
+        entries = [entry for entry in entries if entry.role not in ("probe", "sample", "unordered")]
+        if not fields["in_full"] and self._size > _BYTES:
             entries = [entry for entry in entries if entry.role == "fetch" and entry.value.nbytes < _SMALL_RESULT]
         self._size += sum(entry.value.nbytes for entry in entries)
         if step.plan not in self._races_by_plan:
             self._races_by_plan[step.plan] = races_of(step)
-        self.races.append(self._races_by_plan[step.plan] if in_full else Races([], []))
-        super()._write(step, entries, in_full, error)
+        self.races.append(self._races_by_plan[step.plan] if fields["in_full"] else Races([], []))
         self._deadline = self._deadline or time.monotonic() + _SECONDS
-        if self.is_on() and time.monotonic() > self._deadline and step.plan.count > 1:
-            self._close(complete=False)
-            raise StopProgram
-
-    @property
-    def has_steps(self) -> bool:
-        return self._count > 0
+        self._is_late = time.monotonic() > self._deadline and step.plan.count > 1
+        super()._write(step, fields, entries)
 
 
 def main(task_text: str) -> int:
     task = json.loads(task_text)
-    fields: Dict[str, Any] = {
-        key: tuple(value) if isinstance(value, list) else value for key, value in task["settings"].items()
-    }
     output, steps = task["request"]
-    recorder = _SparseRecorder(Request(output, steps, stop=True))
+    program, settings = Program(**task["program"]), Settings.from_json(task["settings"])
     try:
-        with recorder:
-            if running.run_watched(Program(**task["program"]), Settings(**fields), recorder, recorder.about):
+        with ProgramRecorder(Request(output, steps, stop=True), None, _SparseRecorder) as recorder:
+            sparse = cast(_SparseRecorder, recorder.main)
+            if running.run_watched(program, settings, sparse, recorder.about):
                 return SCRIPT_FAILED
             Path(output).with_suffix(FACTS).write_text(
-                json.dumps({"ragged": list(filter(None, ragged.places)), "races": recorder.races}), "utf-8"
+                json.dumps({"ragged": list(filter(None, ragged.places)), "races": sparse.races}), "utf-8"
             )
-            return recorder.finish(0) if recorder.has_steps else NOTHING_RAN
+            return recorder.finish(0) if sparse.count else NOTHING_RAN
     except Tf1compatError as error:
         print(error, file=sys.stderr)
         return SCRIPT_FAILED

@@ -5,31 +5,25 @@ from typing import Dict, Iterable, List, Optional, Set, Tuple
 
 import numpy as np
 
+from tf1compat import locations
 from tf1compat.aliases import Graph, Operation, Session, Tensor
 from tf1compat.recording.recorder.archive import storable
 from tf1compat.session import op_types
 from tf1compat.session.arguments import has_values
 from tf1compat.session.seeds import is_random
-from tf1compat.session.variables import initializer_of, is_reference, read_variables, value_of, variable_behind
+from tf1compat.session.variables import is_reference, read_variables, value_of, variable_behind
 from tf1compat.session.walks import ancestors
 
 # These go by words in the type, since they also apply to the ops of functions and datasets, which are only NodeDefs.
 _RANDOM = re.compile(r"Random|Shuffle|Multinomial|TruncatedNormal|Sampl")
 _UNPREDICTABLE = re.compile(_RANDOM.pattern + r"|Placeholder|PyFunc|Var(iable|Handle)|Interleave|MatchingFiles")
 # These have state, but none that outlasts a run, apart from variables.
-_HARMLESS = re.compile(r"Var|Resource|TensorArray|Stack|Assert|Print|^HashTable|LookupTable(Find|Size)|^Iterator")
+_HARMLESS = re.compile(
+    r"Var|Resource|TensorArray|Stack|Assert|CheckNumerics|Print|^HashTable|LookupTable(Find|Size)|^Iterator"
+)
 
 #: The name, dtype and shape of a variable.
 VariableDescription = Tuple[str, str, List[int]]
-
-
-def is_in_control_flow(op: Operation) -> bool:
-    """Return whether `op` lies in a `cond` or `while_loop`, where it can be neither fetched nor fed."""
-    if not op.graph.is_fetchable(op):
-        return True
-    # An imported graph does not know that, but its ops show it.
-    above = ancestors([op], lambda tensor: tensor.op.type.endswith(("Merge", "Exit")))
-    return any(ancestor.type.endswith(("Switch", "Enter")) for ancestor in above)
 
 
 def is_call(op: Operation) -> bool:
@@ -53,10 +47,6 @@ def variables_written(op: Operation) -> List[Operation]:
 def describe(variable: Operation) -> VariableDescription:
     dtype = variable.get_attr("dtype") if variable.type == "VarHandleOp" else variable.outputs[0].dtype.base_dtype
     return variable.name, dtype.name, [dimension.size for dimension in variable.get_attr("shape").dim]
-
-
-def starts_at_random(variable: Operation) -> bool:
-    return any(map(is_random, ancestors([initializer_of(variable)])))
 
 
 def storable_values(session: Session, variables: Iterable[Operation]) -> Dict[Operation, np.ndarray]:
@@ -84,6 +74,12 @@ def gradient_applied(op: Operation) -> Optional[Tensor]:
     return None
 
 
+def is_shuffled(graph: Graph) -> bool:
+    """Return whether a dataset of the graph shuffles."""
+    types = {op.type for op in graph.get_operations()} | _types_in_functions(graph)
+    return any(op_type.startswith("Shuffle") for op_type in types)
+
+
 def has_random_function(graph: Graph) -> bool:
     return any(map(_RANDOM.search, _types_in_functions(graph)))
 
@@ -101,3 +97,9 @@ def is_predictable(pipeline: Operation) -> bool:
 def _types_in_functions(graph: Graph) -> Set[str]:
     functions = graph.as_graph_def().library.function if graph._functions else []
     return {node.op for function in functions for node in function.node_def}
+
+
+def place_of(op: Operation) -> Optional[str]:
+    """Return the user's file and line that made `op`."""
+    location = locations.innermost(op.traceback or ())
+    return None if location is None else str(location)

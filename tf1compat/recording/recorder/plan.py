@@ -8,7 +8,7 @@ from tf1compat.session import op_types
 from tf1compat.session.arguments import has_values
 from tf1compat.session.seeds import is_random, seeds_of
 from tf1compat.session.variables import is_initializer
-from tf1compat.session.walks import ancestors, serial
+from tf1compat.session.walks import ancestors, is_in_control_flow, serial
 
 #: A role and a name, as in `archive.Entry`.
 Key = Tuple[str, str]
@@ -22,6 +22,8 @@ class StepPlan:
 
     def __init__(self, graph: Graph, fetches: Dict[str, TensorOrOp], fed: Container[str]) -> None:
         self.ops = sorted(ancestors(fetches.values(), lambda tensor: tensor.name in fed), key=serial)
+        #: All that is fetched, ops included.
+        self.targets = list(fetches.values())
         tensors = {place: fetch for place, fetch in fetches.items() if hasattr(fetch, "op")}
         inputs = [tensor for op in self.ops for tensor in op.inputs]
         feeds = {tensor.name: tensor for tensor in [*tensors.values(), *inputs] if tensor.name in fed}
@@ -39,13 +41,19 @@ class StepPlan:
             for place, tensor in tensors.items()
             if has_values(tensor) and tensor.name not in fed and ops.variable_read(tensor) not in self.written
         }
+        #: The variables that are fetched while the same run changes them. They are stored, but not compared.
+        self.unordered = {
+            place: tensor
+            for place, tensor in tensors.items()
+            if has_values(tensor) and tensor.name not in fed and place not in self.fetches
+        }
         #: The optimizer's op for each variable name.
         self.appliers = {
             ops.variables_written(op)[0].name: op for op in writers if ops.gradient_applied(op) is not None
         }
 
         sources = [op for op in self.ops if is_random(op) or op.type in op_types.PIPELINE_READS]
-        hidden = [op for op in sources if ops.is_in_control_flow(op) or not all(map(has_values, op.outputs))]
+        hidden = [op for op in sources if is_in_control_flow(op) or not all(map(has_values, op.outputs))]
         feedable = [op for op in sources if op not in hidden]
         #: What random ops and input pipelines give.
         self.sources = [tensor for op in feedable for tensor in op.outputs if tensor.name not in fed]
@@ -60,13 +68,18 @@ class StepPlan:
         if calls and ops.has_random_function(graph):
             self.uncontrolled += calls
 
-        # A queue that is only read is not touched by a repeat, which feeds the elements.
-        queues = {op.inputs[0].op for op in feedable if op.type in op_types.PIPELINE_READS and len(op.inputs)}
-        has_effects = any(ops.has_side_effects(op) for op in self.ops if op not in queues and op not in feedable)
-        self.is_repeatable = not (hidden or has_effects or self._runs_any(op_types.ENQUEUES))
+        #: The ops that put elements into a queue.
+        self.enqueues = [op for op in self.ops if op.type in op_types.ENQUEUES]
+        #: What input pipelines give.
+        self.elements = [tensor for tensor in self.sources if tensor.op.type in op_types.PIPELINE_READS]
+        # A pipeline may move on although its elements are fed, as TensorFlow's optimizer makes ops wait for it.
+        has_effects = bool(self.elements or self.enqueues) or any(map(ops.has_side_effects, self.ops))
+        #: Whether running it again, with its random values fed, changes nothing but variables.
+        self.is_repeatable = not (hidden or has_effects)
 
-        #: Whether it initializes or restores variables.
-        self.loads = bool(self.written) and (self._runs_any(op_types.RESTORES) or all(map(is_initializer, writers)))
+        self.saves, self.restores = self._runs_any(op_types.SAVES), self._runs_any(op_types.RESTORES)
+        #: If it initializes or restores variables, the assignments with which it does.
+        self.loads = writers if self.restores or all(map(is_initializer, writers)) else []
         self.is_step = not self.loads and self._computes()
         #: How many steps with this signature have been seen.
         self.count = 0
@@ -89,7 +102,7 @@ class StepPlan:
 
     def _computes(self) -> bool:
         """Return False for saving, filling queues and the like, which releases and clocks schedule as they please."""
-        if self._runs_any(op_types.ENQUEUES) and not (self.fetches or self.appliers):
+        if self.enqueues and not (self.fetches or self.appliers):
             return False
         if self.written:
             return True

@@ -1,26 +1,27 @@
-"""Writing a program's steps to a recording as they happen."""
+"""Writing the steps of one process to a file as they happen."""
 
-import contextlib
+import collections
 import math
 import os
-import platform
-import random
-import sys
 import weakref
-from typing import Dict, Iterable, List, MutableMapping, NamedTuple, Optional, Set
+from typing import IO, Any, Callable, Counter, Dict, Iterable, List, MutableMapping, NamedTuple, Optional
+
+import numpy as np
 
 from tf1compat import locations
 from tf1compat.aliases import Nested, Operation, Session
-from tf1compat.errors import StopProgram, UsageError
-from tf1compat.files import output_path
 from tf1compat.recording.recorder import ops
-from tf1compat.recording.recorder.archive import MARK, ArchiveWriter, Entry, storable
-from tf1compat.recording.recorder.seeding import Seeder, seed_python
+from tf1compat.recording.recorder.archive import ArchiveWriter, Entry, TooLarge, sample_of, storable
+from tf1compat.recording.recorder.initializers import FirstValue
+from tf1compat.recording.recorder.plan import StepPlan
 from tf1compat.recording.recorder.watcher import Step, StepWatcher, is_tensorflow_error
+from tf1compat.session.seeds import is_random, seeds_of
 
-# By default variables are stored as often as this allows, within a limit.
-_BYTES_PER_STEP = 2**20
-_LONGEST_GAP = 20
+# By default, variables are stored as often as keeps them within this many bytes for each step.
+_BYTES_PER_STEP = 3.5e6
+# A step that is stored in full holds each variable before and after, and the gradients of some.
+_COPIES = 2.5
+_SAMPLES_OF_A_STAGE = 4
 
 
 class Request(NamedTuple):
@@ -33,104 +34,116 @@ class Request(NamedTuple):
 
 
 class Recorder(StepWatcher):
-    """Records steps inside a `with` block. The file gets its name when it has enough of them, or on `finish()`."""
+    """Records into `file`, and calls `after_step` once each step is written, or has failed to be."""
 
-    def __init__(self, request: Request) -> None:
-        self._seed = random.SystemRandom().randrange(1, 2**31)
-        super().__init__(Seeder(self._seed, {}))
-        #: What the recording says about its origin.
-        self.about: Dict[str, object] = {"python": platform.python_version()}
-        self._request = request
-        self._count = 0
+    def __init__(self, request: Request, seed: int, file: IO[bytes], after_step: Callable[[], None]) -> None:
+        super().__init__(seed, {}, _SAMPLES_OF_A_STAGE)
+        self.count = 0
+        #: Why it could not go on, such as a full disk.
+        self.failure: Optional[str] = None
+        self._request, self._writer, self._after_step = request, ArchiveWriter(file), after_step
         # For each session, the size of each variable whose initial value is stored.
-        self._sizes: MutableMapping[Session, Dict[str, int]] = weakref.WeakKeyDictionary()
-        self._files = contextlib.ExitStack()
+        self._sizes: MutableMapping[Session, Dict[Operation, int]] = weakref.WeakKeyDictionary()
+        self._stored_in_full: MutableMapping[StepPlan, int] = weakref.WeakKeyDictionary()
+        self._samples_written: Counter[str] = collections.Counter()
 
-    def __enter__(self) -> "Recorder":
-        partial = self._files.enter_context(output_path(self._request.output, "a recording", MARK))
-        self._writer = ArchiveWriter(self._files.enter_context(partial.open("wb")))
-        self._files.callback(self._writer.close)
-        seed_python(self._seed)
-        return self
+    def end(self) -> None:
+        self._ended = True
 
-    def __exit__(self, *_: object) -> None:
-        if self.is_on():
-            self._ended = True
-            self._files.__exit__(UsageError, UsageError("the recording is unfinished"), None)
+    def has_enough(self) -> bool:
+        return self.count == self._request.steps or self.failure is not None
 
-    def finish(self, status: int) -> int:
-        """Keep the recording if the script's exit status means success, and return that status."""
-        if not self.is_on():
-            return status
-        if status != 0:
-            print(f"tf1compat: the script failed, so {self._request.output} was not written", file=sys.stderr)
-        elif not self._count:
-            reason = "".join(f" (it used {way})" for way in sorted(self.unseen))
-            raise UsageError(f"nothing to record: no Session.run in the script's main thread computed a value{reason}")
-        else:
-            self._close(complete=True)
-        return status
-
-    def loaded(self, session: Session, variables: Set[Operation]) -> None:
-        for variable in variables:
-            self._sizes.get(session, {}).pop(variable.name, None)
+    def ending(self) -> Dict[str, Any]:
+        """Return the fields with which its steps end."""
+        return {
+            "record": "end",
+            "steps": self.count,
+            "unseen": sorted(self.unseen),
+            "seed": self.seed,
+            "seeds": self.seeder.used,
+            "saved_in": self.checkpoints.folders,
+            "found_checkpoint": bool(self.checkpoints.found),
+        }
 
     def step(self, step: Step) -> Nested:
         plan, sizes = step.plan, self._sizes.setdefault(step.session, {})
-        entries = _variable_entries("initial", step.session, (op for op in plan.variables if op.name not in sizes))
-        sizes.update((entry.name, entry.value.nbytes) for entry in entries)
+        fresh = step.fresh.take(plan.variables)
+        new = [op for op in plan.variables if op in fresh or op not in sizes]
+        fields: Dict[str, Any] = {
+            "origins": {op.name: first.origin for op, first in fresh.items()},
+            "own_seeds": own_seeds(plan, fresh.values()),
+        }
+        entries = [Entry("probe", op.name, first.probe) for op, first in fresh.items() if first.probe is not None]
+        initial = ops.storable_values(step.session, new)
+        sizes.update((op, value.nbytes) for op, value in initial.items())
+        entries += _entries("initial", _by_name(initial))
         entries += [Entry("feed", tensor.name, storable(step.feeds[tensor.name])) for tensor in plan.feeds]
-        in_full = self._stores_variables(plan.count, sum(sizes.get(op.name, 0) for op in plan.variables))
+        fields["in_full"] = in_full = self._stores_variables(plan, sum(sizes.get(op, 0) for op in plan.variables))
         if in_full:
-            entries += _variable_entries("before", step.session, plan.variables)
+            self._stored_in_full[plan] = self._stored_in_full.get(plan, 0) + 1
+            others = ops.storable_values(step.session, [op for op in plan.variables if op not in initial])
+            entries += _entries("before", _by_name({**initial, **others}))
 
         tensors = [(("draw", tensor.name), tensor) for tensor in plan.random_values]
+        tensors += [(("unordered", place), tensor) for place, tensor in plan.unordered.items()]
         tensors += plan.observed(with_gradients=in_full).items()
         try:
             result, values = step.run(step.feeds, [tensor for _, tensor in tensors])
         except Exception as error:
             if is_tensorflow_error(error):
-                self._write(step, entries, in_full, type(error).__name__)
+                self._write(step, dict(fields, error=type(error).__name__), entries)
             raise
         entries += [Entry(role, name, storable(value)) for ((role, name), _), value in zip(tensors, values)]
-        if in_full:
-            entries += _variable_entries("after", step.session, (op for op in plan.variables if op in plan.written))
-        self._write(step, entries, in_full, None)
+        del values
+        after = _by_name(ops.storable_values(step.session, [op for op in plan.variables if op in plan.written]))
+        samples = {name: sample_of(value) for name, value in after.items()}
+        entries += _entries("after", after) if in_full else _entries("sample", samples)
+        self._write(step, dict(fields, error=None), entries)
         return result
 
-    def _stores_variables(self, occurrence: int, size: int) -> bool:
-        every = self._request.variables_every or min(max(math.ceil(size / _BYTES_PER_STEP), 1), _LONGEST_GAP)
-        return occurrence <= 2 or occurrence % every == 0
+    def _stores_variables(self, plan: StepPlan, size: int) -> bool:
+        if plan.count <= 2:
+            return True
+        if self._request.variables_every:
+            return plan.count % self._request.variables_every == 0
+        return plan.count >= (self._stored_in_full.get(plan, 0) + 1) * math.ceil(_COPIES * size / _BYTES_PER_STEP)
 
-    def _write(self, step: Step, entries: List[Entry], in_full: bool, error: Optional[str]) -> None:
-        self._count += 1
-        where = locations.caller()
-        fields = {
-            "record": "step",
-            "line": where and f"{os.path.basename(where.file)}:{where.line}",
-            "in_full": in_full,
-            "error": error,
-            "variables": list(map(ops.describe, step.plan.variables)),
-            "draws": {tensor.name: tensor.op.type for tensor in step.plan.random_values},
-            "seeds": step.plan.seeds(),
-            "uncontrolled": step.plan.uncontrolled,
-        }
-        self._writer.write(fields, entries)
-        if self._count == self._request.steps:
-            self._close(complete=False)
-            if self._request.stop:
-                raise StopProgram
+    def _write(self, step: Step, fields: Dict[str, Any], entries: List[Entry]) -> None:
+        where, drawn = locations.caller(), {entry.name for entry in entries if entry.role == "draw"}
+        fields.update(
+            record="step",
+            line=where and f"{os.path.basename(where.file)}:{where.line}",
+            variables=list(map(ops.describe, step.plan.variables)),
+            draws={it.name: it.op.type for it in step.plan.random_values if it.name in drawn},
+            seeds=step.plan.seeds(),
+            uncontrolled=step.plan.uncontrolled,
+        )
+        try:
+            self._write_samples()
+            self._writer.write(fields, entries)
+            self.count += 1
+        except (OSError, TooLarge) as error:
+            self.failure = getattr(error, "strerror", None) or str(error)
+        self._after_step()
 
-    def _close(self, complete: bool) -> None:
-        self._ended = True
-        ending = {"steps": self._count, "complete": complete, "unseen": sorted(self.unseen)}
-        self._writer.write(dict(self.about, record="end", seed=self._seed, seeds=self.seeder.used, **ending), [])
-        self._files.close()
-        limit = "" if complete else ", the limit that --steps sets"
-        print(f"tf1compat: recorded {self._count} steps in {self._request.output}{limit}", file=sys.stderr)
-        for way in sorted(self.unseen):
-            print(f"tf1compat: the script used {way}, so `compare` will not be able to give a verdict", file=sys.stderr)
+    def _write_samples(self) -> None:
+        for stage in self.stages.known():
+            for sample in stage.samples[self._samples_written[stage.name] :]:
+                self._samples_written[stage.name] += 1
+                parts = zip(sample._fields, sample)
+                entries = [Entry(role, str(index), one) for role, part in parts for index, one in enumerate(part)]
+                self._writer.write({"record": "stage", "stage": stage.name}, entries)
 
 
-def _variable_entries(role: str, session: Session, wanted: Iterable[Operation]) -> List[Entry]:
-    return [Entry(role, variable.name, value) for variable, value in ops.storable_values(session, wanted).items()]
+def own_seeds(plan: StepPlan, fresh: Iterable[FirstValue]) -> List[List[int]]:
+    """Return the seeds that the program gave to the random ops whose values a step is given."""
+    random_ops = {tensor.op for tensor in plan.random_values if is_random(tensor.op)}
+    return sorted([*filter(any, map(seeds_of, random_ops)), *(seeds for first in fresh for seeds in first.seeds)])
+
+
+def _by_name(values: Dict[Operation, np.ndarray]) -> Dict[str, np.ndarray]:
+    return {variable.name: value for variable, value in values.items()}
+
+
+def _entries(role: str, values: Dict[str, np.ndarray]) -> List[Entry]:
+    return [Entry(role, name, value) for name, value in values.items()]

@@ -1,15 +1,21 @@
 """Following a program's `Session.run` calls, and picking out those that are steps."""
 
 import abc
+import contextlib
 import os
 import threading
-from typing import Callable, ContextManager, Dict, List, NamedTuple, Optional, Set, Tuple
+import weakref
+from typing import Callable, Dict, Iterator, List, MutableMapping, NamedTuple, Optional, Set, Tuple
 
 import numpy as np
 
-from tf1compat.aliases import Nested, Operation, Session
+from tf1compat.aliases import Message, Nested, Session
+from tf1compat.recording.recorder.checkpoints import Checkpoints
+from tf1compat.recording.recorder.generators import SeedSupply
+from tf1compat.recording.recorder.initializers import FreshVariables
 from tf1compat.recording.recorder.plan import StepPlan
 from tf1compat.recording.recorder.seeding import Seeder
+from tf1compat.recording.recorder.stages import Stages
 from tf1compat.session import arguments, handlers, op_types
 from tf1compat.session.walks import op_of
 
@@ -21,61 +27,82 @@ Feeds = Dict[str, np.ndarray]
 class Step(NamedTuple):
     """A call of `Session.run` that is recorded or compared, before it is carried out."""
 
-    session: Session
+    call: handlers.RunCall
+    proceed: handlers.Proceed
     plan: StepPlan
     feeds: Feeds
-    #: Carries the call out with the given feeds and further fetches; returns its result and their values.
-    run: Callable[[Feeds, List[Nested]], Tuple[Nested, List[Nested]]]
+    fresh: FreshVariables
+
+    @property
+    def session(self) -> Session:
+        return self.call.session
+
+    def run(self, feeds: Feeds, more_fetches: List[Nested], options: Optional[Message] = None) -> Tuple[Nested, Nested]:
+        """Carry the call out with these feeds and further fetches, and return its result and their values."""
+        fetches, options = (self.call.fetches, more_fetches), options or self.call.options
+        return self.proceed(self.call._replace(fetches=fetches, feed_dict=feeds, options=options))
 
 
 class StepWatcher(abc.ABC):
-    """The base of recording and comparing, so that both count the same calls as steps."""
+    """The base of recording and comparing, so that both count the same calls as steps.
 
-    def __init__(self, seeder: Seeder) -> None:
-        self.seeder = seeder
+    Args:
+        given_seeds: See `Seeder`.
+        samples: How many runs to keep of each stage of a queue.
+    """
+
+    def __init__(self, seed: int, given_seeds: Dict[str, List[List[int]]], samples: int) -> None:
+        self.seed, self.seeder, self.supply = seed, Seeder(seed, given_seeds), SeedSupply(seed)
+        self.stages, self.checkpoints = Stages(samples), Checkpoints()
         #: The ways in which the program computed that could not be followed.
         self.unseen: Set[str] = set()
+        #: Makes the watcher for a forked child. Without it, such a child is not followed.
+        self.for_child: Optional[Callable[[], StepWatcher]] = None
         self._plans: Dict[tuple, StepPlan] = {}
+        self._fresh: MutableMapping[Session, FreshVariables] = weakref.WeakKeyDictionary()
         self._ended = False
         self._process = os.getpid()
+        self._in_child: Dict[int, StepWatcher] = {}
         self._lock = threading.Lock()
 
     @abc.abstractmethod
     def step(self, step: Step) -> Nested:
         """Carry out a step, and return what `Session.run` should."""
 
-    @abc.abstractmethod
-    def loaded(self, session: Session, variables: Set[Operation]) -> None:
-        """Note that variables were initialized or restored."""
-
     def is_on(self) -> bool:
         """Return False once enough has been seen, and in a forked child."""
         return not self._ended and os.getpid() == self._process
 
-    def watching(self) -> ContextManager[None]:
-        """Return a context in which all that sessions run comes through here."""
-        return handlers.watching(self._handle, self.unseen.add)
+    @contextlib.contextmanager
+    def watching(self) -> Iterator[None]:
+        """Send all that sessions run during the block through here. TensorFlow must be loaded."""
+        with handlers.watching(self._handle, self.unseen.add), self.supply.for_datasets():
+            yield
 
     def _handle(self, call: handlers.RunCall, proceed: handlers.Proceed) -> Nested:
+        if os.getpid() != self._process and self.for_child is not None and not self._ended:
+            if os.getpid() not in self._in_child:
+                self._in_child[os.getpid()] = self.for_child()
+            return self._in_child[os.getpid()]._handle(call, proceed)
         if not self.is_on():
             return proceed(call)
         with self._lock:
             self.seeder.prepare(call.session.graph)
             plan, feeds = self._plan_and_feeds(call)
-        if plan is not None and plan.is_step and threading.current_thread() is threading.main_thread():
-            plan.count += 1
-
-            def carry_out(feed_dict: Feeds, more_fetches: List[Nested]) -> Tuple[Nested, List[Nested]]:
-                return proceed(call._replace(fetches=(call.fetches, more_fetches), feed_dict=feed_dict))
-
-            return self.step(Step(call.session, plan, feeds, carry_out))
-
-        result = proceed(call)
+            fresh = self._fresh.setdefault(call.session, FreshVariables(call.session))
         if plan is None:
+            result = proceed(call)
             self.unseen.add("a kind of fetch or feed that tf1compat does not know")
-        elif plan.loads:
-            self.loaded(call.session, plan.written)
-        elif plan.is_step and plan.written:
+            return result
+        if plan.is_step and threading.current_thread() is threading.main_thread():
+            plan.count += 1
+            return self.step(Step(call, proceed, plan, feeds, fresh))
+        result = self.stages.run(plan, call, proceed) if plan.enqueues else proceed(call)
+        if plan.saves:
+            self.checkpoints.saved(feeds, fresh.all())
+        if plan.loads:
+            fresh.assigned(plan.loads, frozenset(feeds), self.checkpoints.restored(feeds) if plan.restores else {})
+        if plan.is_step and plan.written:
             self.unseen.add("steps outside the main thread")
         return result
 

@@ -17,7 +17,10 @@ class Random(modern.Random):
     def seed(self, a: Any = None, version: int = 2) -> None:
         if a is not None:
             a = int(a) if isinstance_(a, int) else hash_(a) & WORD
-        modern.Random.seed(self, a)
+        if self is modern.random.__self__:  # type: ignore[attr-defined]
+            modern.seed(a)  # `record` and `compare` take part in this call.
+        else:
+            modern.Random.seed(self, a)
 
     def randrange(self, start: float, stop: Optional[float] = None, step: float = 1) -> int:
         if any(bound is not None and bound != int(bound) for bound in (start, stop, step)):

@@ -49,9 +49,8 @@ class ExternalOptimizerInterface:
         parts = zip(tf1.gradients(value, self._vars), self._vars)
         return _flattened([tf1.zeros_like(var) if part is None else part for part, var in parts])
 
-    def _feeds(self, keys: List[Tensor], vector: np.ndarray) -> FeedDict:
-        parts = np.split(vector, np.cumsum([int(np.prod(shape)) for shape in self._shapes])[:-1])
-        return {key: part.reshape(shape) for key, part, shape in zip(keys, parts, self._shapes)}
+    def _split(self, vector: np.ndarray) -> List[np.ndarray]:
+        return np.split(vector, np.cumsum([int(np.prod(shape)) for shape in self._shapes])[:-1])
 
     def minimize(
         self,
@@ -66,11 +65,15 @@ class ExternalOptimizerInterface:
 
         def evaluator(tensors: List[Tensor], callback: Optional[Function] = None) -> Evaluator:
             def evaluate(vector: np.ndarray) -> List[np.ndarray]:
-                feeds = {**self._feeds(self._vars, vector), **(feed_dict or {})}
-                values, watched = session.run([tensors, list(fetches or ())], feeds)
+                feeds = {
+                    **dict(zip(self._vars, map(np.reshape, self._split(vector), self._shapes))),
+                    **(feed_dict or {}),
+                }
+                # One flat list, as in 1.15, so that a recording from there has its values in the same places.
+                values = session.run([*tensors, *(fetches or ())], feeds)
                 if callback is not None:
-                    callback(*watched)
-                return values
+                    callback(*values[len(tensors) :])
+                return values[: len(tensors)]
 
             return evaluate
 
@@ -86,7 +89,7 @@ class ExternalOptimizerInterface:
             optimizer_kwargs=self.optimizer_kwargs,
             **constraints,
         )
-        session.run(self._store, self._feeds(self._results, best), **run_kwargs)
+        session.run(self._store, dict(zip(self._results, self._split(best))), **run_kwargs)
 
 
 def _flattened(tensors: Sequence[Tensor]) -> Tensor:

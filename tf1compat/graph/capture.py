@@ -47,6 +47,8 @@ class EffectCapture:
             )
         watches_disturb = run.is_tangled or any(self._would_reorder(makers[name]) for name in enclosed)
         uses_watches = bool(need_watch) or not watches_disturb
+        #: Whether watching a tensor leaves the run's numbers as they are.
+        self.allows_watches = uses_watches
         self.watched = list(makers) if uses_watches else []
         self.redrawn = [] if uses_watches else enclosed
         self.fetched = [] if uses_watches else [name for name in makers if name not in enclosed]
