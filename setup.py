@@ -22,6 +22,9 @@ setup(
         'protobuf<3.21; python_version < "3.8"',
         'tf-keras>=2.15; python_version >= "3.9"',
         "keras-applications>=1.0.8",
+        "keras-preprocessing",
+        # The last that has pkg_resources. It brings distutils too.
+        "setuptools>=60,<81",
         'tf-slim>=1.1; python_version >= "3.9"',
         'tensorflow-estimator>=2.15; python_version >= "3.9"',
         'importlib-metadata>=4; python_version < "3.10"',

@@ -57,8 +57,8 @@ def test_a_file_that_the_script_writes_is_kept_and_so_is_the_output(cli, write, 
 
 @pytest.mark.parametrize("signal, is_left", [(15, False), (9, True)])
 def test_a_scratch_folder_does_not_outlast_a_signal_for_long(tmp_path, signal, is_left):
-    code = f"import os, tf1compat.files as f\nwith f.atomic_path({str(tmp_path / 'out')!r}): os.kill(os.getpid(), {signal})"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == -signal
+    code = f"import os, sys, tf1compat.files as f\nwith f.atomic_path(sys.argv[1]): os.kill(os.getpid(), {signal})"
+    assert subprocess.run([sys.executable, "-c", code, tmp_path / "out"]).returncode == -signal
     assert bool(os.listdir(tmp_path)) == is_left
     with atomic_path(tmp_path / "out") as partial:
         partial.touch()

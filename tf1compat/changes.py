@@ -25,6 +25,7 @@ BATCH_CONDITION_FOLDED = Change("1.1", "train.batch and its kin build no cond fo
 CROSS_ENTROPY_SECOND_GRADIENT = Change("1.1", "softmax cross-entropy has a second gradient")
 DROPOUT_WRAPPER_VARIATIONAL = Change("1.1", "DropoutWrapper can drop out the state, and reuse its masks")
 FAKE_QUANT_GRADIENT_AS_TODAY = Change("1.1", "fake_quant_with_min_max_args has today's gradient")
+FILE_NAMES_LOCAL = Change("1.1", "match_filenames_once makes a local variable, not a global one")
 GAMMA_POSITIVE = Change("1.1", "random_gamma raises its samples to the smallest positive number")
 GFILE_READS_TEXT = Change("1.1", "GFile.read returns text unless the mode has a b")
 INITIALIZED_VALUE_CHECKS = Change("1.1", "initialized_value reads a variable that is initialized already")

@@ -15,6 +15,10 @@ class InstallationError(Tf1compatError, ImportError):
     """TensorFlow, or a library that a feature stands on, is missing or of a version we cannot use."""
 
 
+class MissingLibraryError(InstallationError, ModuleNotFoundError):
+    """Old code imports a library that is missing, or too new for it."""
+
+
 class UnsupportedError(Tf1compatError, NotImplementedError):
     """Old code asks for something that tf1compat does not do."""
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from types import MethodType
 from typing import Any, Dict, List, Mapping, Optional, Sequence, Tuple
 
-from tf1compat.aliases import Function
+from tf1compat.aliases import Decorator, Function
+from tf1compat.errors import UnsupportedError
 
 #: Takes the function that it wraps, and then the arguments of a call.
 Wrapper = Function
@@ -111,3 +112,29 @@ def _positional_parameters(function: Function) -> List[str]:
 def _parameters_of(function: Function) -> List[str]:
     parameters = inspect.signature(function).parameters.values()
     return [parameter.name for parameter in parameters if parameter.kind <= parameter.POSITIONAL_OR_KEYWORD]
+
+
+def refuses(**ways_out: str) -> Decorator:
+    """Make a function raise UnsupportedError if one of these parameters is given a value. `check` reports that too."""
+
+    def decorate(function: Function) -> Function:
+        owner, signature = function.__qualname__.replace(".__init__", ""), inspect.signature(function)
+        messages = {name: f"{owner}({name}=...) is not supported: {way_out}" for name, way_out in ways_out.items()}
+
+        @functools.wraps(function)
+        def checking(*args: Any, **kwargs: Any) -> Any:
+            given = signature.bind(*args, **kwargs).arguments
+            for name, message in messages.items():
+                if given.get(name, kwargs.get(name)) is not None:
+                    raise UnsupportedError(message)
+            return function(*args, **kwargs)
+
+        vars(checking)["_tf1compat_refusals"] = messages
+        return checking
+
+    return decorate
+
+
+def refusals_of(function: Any) -> Mapping[str, str]:
+    """Return the message for each parameter that a function, or a class's constructor, `refuses`."""
+    return getattr(function.__init__ if inspect.isclass(function) else function, "_tf1compat_refusals", {})

@@ -38,7 +38,6 @@ def by_custom_gradient(backward):
     [
         (lambda op, upstream: (upstream, upstream), "returned 2 values, but .* has 1 inputs"),
         (lambda op, upstream: X, "returned a ndarray for input 0"),
-        (lambda op, upstream: tf.to_double(upstream), "returned float64 for input 0 of .*, which is float32"),
         (lambda op, upstream: tf.zeros([3]), r"returned shape \(3,\) for input 0"),
     ],
     ids=["number", "type", "dtype", "shape"],

@@ -22,6 +22,8 @@ Identity: Any = require("Distributions", ".ops.distributions.identity_bijector:I
 distribution_util = require("Distributions", ".ops.distributions.util")
 static_value_as_shape = require("Distributions", ".framework.tensor_util:constant_value_as_shape")
 broadcast_matrix_batch_dims = require("Distributions", ".ops.linalg.linear_operator_util:broadcast_matrix_batch_dims")
+SaveableObject: Any = require("CudnnLSTM", ".training.saving.saveable_object:SaveableObject")
+SaveSpec = require("CudnnLSTM", ".training.saving.saveable_object:SaveSpec")
 lookup_ops = require("Lookup tables", ".ops.lookup_ops")
 map_structure_up_to = require("assert_element_shape", ".util.nest:map_structure_up_to")
 variables_by_name = require("swapping_saver", ".training.saving.saveable_object_util:op_list_to_dict")
@@ -49,3 +51,8 @@ class AdamState(NamedTuple):
 def adam_state(adam: Optimizer, dtype: DType) -> AdamState:
     values = (*adam._get_beta_accumulators(), adam._lr_t, adam._beta1_t, adam._beta2_t, adam._epsilon_t)
     return AdamState(*(v1.cast(value, dtype.base_dtype) for value in values))
+
+
+def set_flag(result: Any, name: str, value: bool) -> None:
+    """Change a boolean attribute of the op that was just made, given as itself or as its output."""
+    getattr(result, "op", result)._set_attr(name, v1.AttrValue(b=value))

@@ -12,11 +12,18 @@ from typing import AbstractSet, Any, Optional, Tuple
 from tf1compat.errors import Tf1compatError
 from tf1compat.old_libs import modules
 from tf1compat.old_libs.python2.imports import new_name
+from tf1compat.signatures import refusals_of
 from tf1compat.source.findings import Finding
+from tf1compat.source.libraries import too_new_or_missing
+from tf1compat.source.nodes import constant, is_literal
 from tf1compat.source.python2.names import RENAMED_MODULES
 from tf1compat.source.uses import Use
 
 _UNKNOWN = object()
+_LOADS_LIBRARY = frozenset(
+    f"tensorflow.{name}"
+    for name in ("load_op_library", "load_library", "python.framework.load_library.load_op_library")
+)
 
 
 class Availability:
@@ -30,6 +37,11 @@ class Availability:
         package = use.path.partition(".")[0]
         if not package or package in self._local:
             return None
+        if use.is_import and too_new_or_missing(package):
+            return Finding(use.place, "missing-package", package, str(too_new_or_missing(package)))
+        if use.call and use.path in _LOADS_LIBRARY:
+            message = f"{use.path} loads compiled ops, which must be rebuilt for the installed TensorFlow"
+            return Finding(use.place, "compiled-op", use.path, message)
         value, reason = self._look_up(use.path)
         if reason is None:
             return _refused_keyword(value, use, use.call) if use.call and package == "tensorflow" else None
@@ -80,6 +92,10 @@ def _refused_keyword(function: object, use: Use, call: ast.Call) -> Optional[Fin
     has_signature = inspect.isfunction(function) or inspect.isclass(function)
     accepted = _keywords_of(function) if has_signature else None
     for keyword in call.keywords:
+        is_default = is_literal(keyword.value) and not constant(keyword.value)
+        refusal = refusals_of(function).get(keyword.arg or "")
+        if refusal and not is_default:
+            return Finding(use.place, "refused-keyword", use.path, refusal)
         if keyword.arg and accepted is not None and keyword.arg not in accepted:
             return Finding(use.place, "refused-keyword", use.path, f"{use.path} takes no argument {keyword.arg!r}")
     return None

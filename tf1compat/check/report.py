@@ -18,8 +18,9 @@ class CheckReport:
     #: Calls that another version, which fits the evidence as well, read differently.
     doubts: List[Finding]
     commands: List[str] = field(default_factory=list)
+    training_scripts: List[str] = field(default_factory=list)
     blockers: List[Finding] = field(default_factory=list)
-    #: Would be blockers, but for a `try` or a test of the version around them.
+    #: Would be blockers, but for a `try` or a test of the version around them, or as nothing calls their function.
     guarded: List[Finding] = field(default_factory=list)
     custom_gradients: List[Finding] = field(default_factory=list)
 
@@ -28,7 +29,7 @@ def as_text(report: CheckReport) -> str:
     written_for = f"Written for TensorFlow {report.version}{' and Python 2' if report.python2 else ''}"
     sections: Dict[str, Sequence[object]] = {
         "Blockers": report.blockers,
-        "Missing, but behind a try or a version test": report.guarded,
+        "Missing, but behind a try or a version test, or in a function that nothing calls": report.guarded,
         "Custom gradients": report.custom_gradients,
         written_for: report.evidence or ["nothing points to an older version"],
         "In doubt": report.doubts,

@@ -13,7 +13,7 @@ from typing import Optional, Sequence
 import tf1compat
 from tf1compat.errors import Tf1compatError, is_disk_full
 
-COMMANDS = ("check", "run", "verify", "port", "record", "compare", "explain")
+COMMANDS = ("check", "setup", "run", "verify", "port", "record", "compare", "explain")
 
 
 def main(arguments: Optional[Sequence[str]] = None) -> int:

@@ -73,9 +73,7 @@ class CheckedGradient:
                 f"{self} returned {result.dtype.name} for input {index} of {op.type}, which is "
                 f"{tensor.dtype.base_dtype.name}. Convert it with tf.cast, or return None."
             )
-            # Later inputs are often settings that nobody differentiates, for which 1.x accepted anything.
-            if index == 0:
-                raise GradientError(complaint)
+            # 1.15 accepted any dtype, and failed only if another op then took the gradient.
             locations.warn(Tf1compatWarning(complaint), defined_at(self.source))
         if isinstance(result, tf.Tensor) and not result.shape.is_compatible_with(tensor.shape):
             raise GradientError(

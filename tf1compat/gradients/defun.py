@@ -10,15 +10,19 @@ import re
 from typing import Any, Callable, Dict, Iterable, List, Optional, Sequence
 
 from tf1compat import patching, versions
-from tf1compat._tf import behaviour, functions, op_hooks, tapes, tf, v1
+from tf1compat._tf import IS_TF1, behaviour, functions, op_hooks, tapes, tf, v1
 from tf1compat._tf.functions import GraphFunction
 from tf1compat.aliases import DType, Grad, Nested, Operation, Tensor, Variable
-from tf1compat.errors import GradientError, UsageError
+from tf1compat.errors import GradientError, UnsupportedError, UsageError
 from tf1compat.gradients import op_by_op, saving
 from tf1compat.gradients.callers import called_by_tf2_code
 from tf1compat.gradients.checks import CheckedGradient, name_of
 from tf1compat.gradients.recorded import OpWithValues, RecordedOp
 from tf1compat.gradients.tensors import none_for_integers
+
+_by_name: Dict[str, "DefunFunction"] = {}
+#: The `func_name` of each Defun whose body is running.
+_being_traced: List[Optional[str]] = []
 
 
 class Defun:
@@ -57,7 +61,25 @@ class Defun:
         takes_any_number = len(names) < len(parameters)
         if types and (len(types) < len(names) or (len(types) > len(names) and not takes_any_number)):
             raise UsageError(f"Defun has {len(types)} input types, but {name_of(func)} takes {names}")
-        return DefunFunction(func, names, types if types or not parameters else None, self._options)
+        function = DefunFunction(func, names, types if types or not parameters else None, self._options)
+        if self._options.get("func_name"):
+            _by_name[self._options["func_name"]] = function
+        return function
+
+
+class Declare:
+    """A call of the Defun whose `func_name` is given, which may be defined later but before the first call."""
+
+    def __init__(self, func_name: str, inputs: object, outputs: object) -> None:
+        self._name = func_name
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Nested:
+        if self._name not in _by_name or self._name in _being_traced:
+            raise UnsupportedError(
+                f"function.Declare({self._name!r}) is called before its Defun is complete, and today's graphs cannot "
+                "refer to such a function. Define it first, and write a recursion as a while_loop."
+            )
+        return _by_name[self._name](*args, **kwargs)
 
 
 class DefunFunction:
@@ -112,9 +134,15 @@ class DefunFunction:
         @functools.wraps(body)
         def watched(*inputs: Tensor) -> Nested:
             v1.get_default_graph().watch_variable = variables.append
-            return body(*inputs)
+            _being_traced.append(options.get("func_name"))
+            try:
+                return body(*inputs)
+            finally:
+                _being_traced.pop()
 
         watched.__name__ = re.sub(r"^_+|\W", "", name_of(body), flags=re.ASCII) or "function"  # It names the op.
+        if "whitelisted_stateful_ops" in options and not IS_TF1:
+            options["allowlisted_stateful_ops"] = options.pop("whitelisted_stateful_ops")
         if self._types is None and options.get("func_name"):
             options["func_name"] += "".join(f"_{dtype.name}" for dtype in types)
         if options.get("python_grad_func") is not None:
@@ -125,7 +153,7 @@ class DefunFunction:
         backward = self._grad_func
         if isinstance(backward, DefunFunction):
             backward = None if backward._types is None else backward.instantiate(backward._types)
-        function = functions.Defined(watched, self._names, types, grad_func=backward, **options)
+        function = functions.Defined(watched, self._names, tuple(types), grad_func=backward, **options)
         function.variables = variables
         captured = {**dict(enumerate(function.captured_inputs)), **_captured_variables(function)}
         if self._grad_func is not None and backward is None:  # Its types are inferred, and known only now.

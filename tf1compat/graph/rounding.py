@@ -36,7 +36,7 @@ def round_otherwise(definition: Message) -> None:
     for node in [node for node in definition.node if node.op in APPROXIMATED]:
         dtype = tf.as_dtype(node.attr["T"].type)
         if dtype in (tf.float32, tf.float64):
-            name, epsilon = node.name, np.finfo(dtype.as_numpy_dtype).eps
+            name, epsilon = node.name, float(np.finfo(dtype.as_numpy_dtype).eps)
             node.name = f"{OWN_SCOPE}/rounding/{name}"
             # Old releases made a sigmoid from a tanh, so that its error near 0 is no smaller than near 1.
             offset = epsilon if node.op == "Sigmoid" else 0
@@ -48,5 +48,5 @@ def _add_operation(definition: Message, name: str, op_type: str, operand: str, n
     # The control input keeps the constant in the operand's loop and branch.
     constant = definition.node.add(name=f"{operand}/{op_type}_by", op="Const", input=[f"^{operand}"])
     constant.attr["dtype"].type = dtype.as_datatype_enum
-    constant.attr["value"].tensor.CopyFrom(tf.make_tensor_proto(float(number), dtype))
+    constant.attr["value"].tensor.CopyFrom(tf.make_tensor_proto(number, dtype))
     definition.node.add(name=name, op=op_type, input=[operand, constant.name]).attr["T"].type = dtype.as_datatype_enum

@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Callable, Optional, Sequence
 
 from tf1compat import patching
-from tf1compat.errors import MissingNameError
+from tf1compat.errors import MissingLibraryError, MissingNameError
 from tf1compat.importer.classify import ModuleClassifier
 from tf1compat.importer.settings import Settings
 from tf1compat.old_libs.methods import MethodRestorer
@@ -20,6 +20,7 @@ from tf1compat.old_libs.python2 import Namespace
 from tf1compat.old_libs.python2.fallbacks import warn_of_python2
 from tf1compat.old_libs.python2.imports import is_sibling
 from tf1compat.old_libs.tables import LIBRARIES
+from tf1compat.source.releases import OLD_LIBRARIES
 
 
 class ImportHook:
@@ -46,6 +47,9 @@ class ImportHook:
         level: int = 0,
     ) -> ModuleType:
         if level == 0:
+            if name.partition(".")[0] in OLD_LIBRARIES and globals and self._is_users(globals):
+                if not is_sibling(name, globals):
+                    return self._old_library(name, globals, fromlist or ())
             if self._starts_tensorflow(name, globals):
                 module = self._legacy_module(name, fromlist or ())
                 return module if fromlist else self._legacy_module("tensorflow")
@@ -71,6 +75,22 @@ class ImportHook:
         if self._starts_tensorflow(name, None):
             return self._legacy_module(name)
         return self._import_module(name, package)
+
+    def _old_library(self, name: str, importer: Namespace, fromlist: Sequence[str]) -> ModuleType:
+        """Import a library that has to be an old release, and say so if that is why the import fails."""
+        try:
+            module = self._import(name, importer, None, fromlist, 0)
+            for member in fromlist:
+                if member != "*" and not hasattr(module, member) and f"{name}.{member}" not in sys.modules:
+                    raise ImportError(f"cannot import name {member!r} from {name!r}", name=name)
+        except ImportError as error:
+            from tf1compat.source.libraries import too_new_or_missing
+
+            complaint = too_new_or_missing(name.partition(".")[0])
+            if complaint is None:
+                raise
+            raise MissingLibraryError(f"{error}: {complaint}", name=error.name) from None
+        return module
 
     def _starts_tensorflow(self, name: str, importer: Optional[Namespace]) -> bool:
         """Start TensorFlow if old code is importing it, and return whether the import gets the legacy namespace."""

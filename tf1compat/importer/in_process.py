@@ -9,6 +9,7 @@ from typing import Iterable, Optional
 from tf1compat import locations
 from tf1compat.errors import KnownDifferenceWarning
 from tf1compat.importer import installation
+from tf1compat.importer.kernel import Kernel
 from tf1compat.importer.loading import reads_as_python2
 from tf1compat.importer.program import Program
 from tf1compat.source import reading
@@ -63,6 +64,9 @@ def install(
     scripts = [Path(file) for file in files if file and locations.is_project_file(file)]
     settings = settings.completed(ProgramSource(scripts, list(map(Path, sys.path)), sys.argv[1:]))
     installation.apply(settings)
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell is not None:
+        Kernel(shell)
     if python2 is None and scripts and reads_as_python2(str(scripts[0]), settings):
         _run_again_as_python2(scripts[0], caller)
 

@@ -11,12 +11,13 @@ from typing import Callable, Iterator, List, Optional
 
 from tf1compat import changes, locations, versions
 from tf1compat.errors import InstallationError, KnownDifferenceWarning, Tf1compatWarning
-from tf1compat.importer import children
+from tf1compat.importer import children, old_protobuf
 from tf1compat.importer.classify import ModuleClassifier
 from tf1compat.importer.hook import ImportHook
 from tf1compat.importer.loading import OldSourceFinder
 from tf1compat.importer.settings import Settings
 from tf1compat.old_libs.numpy import arithmetic
+from tf1compat.source import releases
 
 _settings = Settings()
 _hook: Optional[ImportHook] = None
@@ -42,10 +43,12 @@ def apply(settings: Settings) -> None:
     # oneDNN rounds differently from the kernels that old TensorFlow used.
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1" if settings.fast else "0")
     children.pass_on(settings)
+    releases.use_old_libraries()
 
     if _hook is None:
         _hook = ImportHook(start_tensorflow, _start_numpy)
         OldSourceFinder(PathFinder, _is_users_source, current_settings).attach(when="the user's own module is imported")
+        old_protobuf.attach()
     _hook.classifier = ModuleClassifier(settings)
     if _started:
         _configure_namespace()

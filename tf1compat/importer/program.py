@@ -7,6 +7,7 @@ import importlib.util
 import os
 import pkgutil
 import sys
+import traceback
 from dataclasses import dataclass
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -22,6 +23,7 @@ from tf1compat.importer.settings import Settings
 from tf1compat.source.modules import read_module
 from tf1compat.source.notebooks import runnable_cells
 from tf1compat.source.programs import ProgramSource, locate
+from tf1compat.source.releases import CURRENT_LIBRARIES
 
 _RUNNER = (os.path.dirname(os.path.abspath(__file__)) + os.sep, "<frozen importlib")
 
@@ -179,6 +181,20 @@ def _print_traceback(error: BaseException) -> None:
         and not installation.current_settings().is_python2
     ):
         _point_to_python2(entries)
+    _point_to_setup(error)
+
+
+def _point_to_setup(error: BaseException) -> None:
+    """Name `tf1compat setup` if a library is missing, or the program imports one that is too new for old code."""
+    from tf1compat.source.libraries import too_new_or_missing
+
+    if isinstance(error, ModuleNotFoundError) and error.name in CURRENT_LIBRARIES:
+        print(f"tf1compat: `tf1compat setup` builds an environment that has {error.name}.", file=sys.stderr)
+    files = {frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)}
+    modules = (read_module(Path(file)) for file in files if locations.is_project_file(file))
+    packages = {statement.name.partition(".")[0] for module in modules for statement in module.imports}
+    for complaint in filter(None, map(too_new_or_missing, sorted(packages & sys.modules.keys()))):
+        print(f"tf1compat: {complaint}", file=sys.stderr)
 
 
 def _point_to_python2(entries: List[TracebackType]) -> None:

@@ -13,7 +13,7 @@ _IO = "It moved to TensorFlow I/O (pip install tensorflow-io)"
 
 # What replaces everything below a path. The longest path that fits is used.
 _SUCCESSORS = {
-    **dict.fromkeys(("contrib.bayesflow", "contrib.distributions", "contrib.integrate"), _PROBABILITY),
+    **dict.fromkeys(("contrib.bayesflow", "contrib.distributions"), _PROBABILITY),
     **dict.fromkeys(("contrib.image", "contrib.opt", "contrib.sparsemax", "contrib.text"), _ADDONS),
     **dict.fromkeys(
         [f"contrib.{name}" for name in ("bigtable", "cloud", "ffmpeg", "hadoop", "ignite", "kafka", "kinesis")], _IO
@@ -51,7 +51,7 @@ _SUCCESSORS = {
     "models": "It was example code: copy the module into your project from github.com/tensorflow/models",
     "python": "It was private, and TensorFlow has dropped it: use the public function that it served",
     "tensorboard": "Import it from the package tensorboard",
-    "tools.graph_transforms": "Use tf.graph_util",
+    "tools.graph_transforms": "Use TransformGraph",
 }
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import Any, Iterator, List, Optional, Tuple
 
 import h5py
@@ -43,6 +44,15 @@ def iterate_dataset(real: Function, dataset: h5py.Dataset) -> Iterator[object]:
     return real(dataset) if _encoding(dataset.dtype) != "utf-8" else iter(dataset.asstr()[()])
 
 
+def open_file(
+    real: Function, file: h5py.File, name: Any, mode: Optional[str] = None, *args: Any, **kwargs: Any
+) -> None:
+    """With no mode, create a file that is missing, and open one for writing too if that is allowed."""
+    if mode is None and isinstance(name, (str, bytes, os.PathLike)):
+        mode = "r" if os.path.exists(name) and not os.access(name, os.W_OK) else "a"
+    real(file, name, mode or "r", *args, **kwargs)
+
+
 def _as_written(attributes: h5py.AttributeManager, name: str, value: Any) -> object:
     if np.shape(value) == (0,):
         return value.view(_Empty)
@@ -67,6 +77,7 @@ TABLES = [
             "h5py:AttributeManager.get": read_attribute,
             "h5py:AttributeManager.items": attribute_items,
             "h5py:AttributeManager.values": attribute_values,
+            "h5py:File.__init__": open_file,
             "h5py:Dataset.__getitem__": read_dataset,
             "h5py:Dataset.__iter__": iterate_dataset,
         },

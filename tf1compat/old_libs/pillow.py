@@ -11,5 +11,12 @@ TABLES = [
         only_if_missing=True,
         names=moved("PIL.Image", "PIL.Image", "ANTIALIAS=LANCZOS CUBIC=BICUBIC LINEAR=BILINEAR"),
         methods={"PIL.Image:Image.resize": OldSignature(defaults={"resample": _NEAREST})},
+        attributes={
+            "PIL.ImageDraw:ImageDraw.textsize": lambda draw: (
+                lambda text, font=None: draw.textbbox((0, 0), text, font)[2:]
+            ),
+            "PIL.ImageFont:FreeTypeFont.getsize": lambda font: lambda text: font.getbbox(text)[2:],
+            "PIL.ImageFont:ImageFont.getsize": lambda font: lambda text: font.getbbox(text)[2:],
+        },
     )
 ]

@@ -13,6 +13,7 @@ from operator import attrgetter
 from types import ModuleType
 from typing import IO, Any, Iterable, Iterator, List, Optional, Tuple
 
+from tf1compat import old_bytecode
 from tf1compat.aliases import Function
 from tf1compat.errors import Tf1compatWarning
 from tf1compat.name_tables import moved
@@ -105,6 +106,9 @@ TABLES = [
         wrappers={"warnings.filterwarnings": _add_filter, "warnings.simplefilter": _add_filter},
         attributes={
             "threading:Thread.isAlive": attrgetter("is_alive"),
+            "xml.etree.ElementTree:Element.getchildren": lambda element: lambda: list(element),
+            "xml.etree.ElementTree:Element.getiterator": attrgetter("iter"),
+            "xml.etree.ElementTree:ElementTree.getiterator": attrgetter("iter"),
             "unittest:TestCase.assert_": attrgetter("assertTrue"),
             "unittest:TestCase.assertAlmostEquals": attrgetter("assertAlmostEqual"),
             "unittest:TestCase.assertEquals": attrgetter("assertEqual"),
@@ -114,6 +118,7 @@ TABLES = [
             "unittest:TestCase.assertRegexpMatches": attrgetter("assertRegex"),
         },
     ),
+    LibraryTable(wrappers={"marshal.loads": lambda _, data: old_bytecode.loads(data)}),  # For standalone Keras.
     wrapping("random", "sample", _sample, since="3.11"),
     wrapping("random", "randint", _randint, since="3.12"),
 ]

@@ -12,14 +12,18 @@ from tf1compat.name_tables import NameTable, Target, origin_of_caller
 LIBRARIES = {
     "PIL": "pillow",
     "h5py": "h5py",
+    "matplotlib": "matplotlib",
+    "mpl_toolkits": "matplotlib",
     "networkx": "networkx",
     "numpy": "numpy",
     "pandas": "pandas",
     "pylab": "numpy",
     "scipy": "scipy",
+    "skimage": "skimage",
     "sklearn": "sklearn",
     "threading": "stdlib",
     "unittest": "stdlib",
+    "xml": "stdlib",
     "yaml": "yaml",
 }
 

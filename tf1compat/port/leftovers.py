@@ -82,7 +82,7 @@ class _Program:
         for name in missing:
             lines = [node.lineno for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id == name]
             yield from ((line, f"{name} is not defined") for line in sorted(lines)[:1])
-        for use in uses_in("", [ParsedCode(tree)], contexts_in([tree], "")):
+        for use in uses_in("", [ParsedCode(tree)], contexts_in([tree], ""), set()).of_imports:
             owner, _, name = use.path.rpartition(".")
             module = self._module(owner, path)
             names = module and module.name != "__init__.py" and self._globals(module)
@@ -125,7 +125,7 @@ def _scopes(table: symtable.SymbolTable) -> List[symtable.SymbolTable]:
 
 
 def _old_names(tree: ast.Module) -> Iterator[Remark]:
-    for use in uses_in("", [ParsedCode(tree)], contexts_in([tree], "")):
+    for use in uses_in("", [ParsedCode(tree)], contexts_in([tree], ""), set()).of_imports:
         keywords = [keyword.arg for keyword in use.call.keywords if keyword.arg] if use.call else []
         objection = None if use.is_probe else stock.objection_to(use.path, keywords)
         if objection:

@@ -1,6 +1,7 @@
 """Telling an installed library that was written for TensorFlow 1 from a modern one."""
 
 import functools
+import importlib.util
 import re
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import SpecifierSet
 
 from tf1compat import locations
+from tf1compat.source import releases
 
 if sys.version_info >= (3, 10):
     from importlib import metadata
@@ -37,6 +39,8 @@ def written_for_tf1(package: str, root: Path) -> bool:
 
     With no evidence either way it counts as old, like the program that imports it.
     """
+    if root.parent.name == releases.FOLDER:
+        return True
     distribution = _distribution_of(package, root.parent)
     if distribution is None:
         return _source_is_old(root)
@@ -48,6 +52,18 @@ def written_for_tf1(package: str, root: Path) -> bool:
     if any(_excludes_tf1(line) for line in declared.get_all("Requires-Dist") or ()):
         return False
     return _source_is_old(root)
+
+
+def too_new_or_missing(package: str) -> Optional[str]:
+    """Return the complaint about one of the `OLD_LIBRARIES` that old code cannot use as it is installed."""
+    if package not in releases.OLD_LIBRARIES:
+        return None
+    spec = getattr(sys.modules.get(package), "__spec__", None) or importlib.util.find_spec(package)
+    if spec is None:
+        return releases.complaint_about(package, None)
+    root = locations.installed_root(spec.origin or "")
+    distribution = root and _distribution_of(package, root.parent)
+    return releases.complaint_about(package, distribution.version) if distribution else None
 
 
 def _distribution_of(package: str, folder: Path) -> Optional[metadata.Distribution]:

@@ -31,7 +31,11 @@ class ModuleSummary(NamedTuple):
     path: Path
     #: What could not be read or parsed.
     faults: List[Finding]
+    #: These four are the parts of `Uses`.
     uses: List[Use]
+    unbound_uses: List[Use]
+    aliases: Dict[str, str]
+    starred: List[str]
     imports: List[Import]
     #: The names and strings that its code mentions, by the functions and classes that the code stands in.
     mentions: Dict[Tuple[str, ...], Set[str]]
@@ -75,13 +79,16 @@ def _read(path: Path) -> ModuleSummary:
 
 def _summarize(path: Path, units: Sequence[ParsedCode], faults: List[Finding]) -> ModuleSummary:
     contexts = contexts_in([unit.tree for unit in units], main_block_of(path))
-    uses = uses_in(str(path), units, contexts)
     bound = {name for node in contexts for name in _names_bound_by(node)}
+    uses, unbound_uses, aliases, starred = uses_in(str(path), units, contexts, bound)
     statements = [statement for unit in units for statement in unit.tree.body]
     return ModuleSummary(
         path=path,
         faults=faults,
         uses=uses,
+        unbound_uses=unbound_uses,
+        aliases=aliases,
+        starred=starred,
         imports=list(_imports(path, contexts)),
         mentions=_mentions(contexts),
         dotted_strings={text for text in map(string, contexts) if text.replace(".", "_").isidentifier()},

@@ -6,7 +6,7 @@ import re
 import sys
 import tokenize
 from pathlib import Path
-from typing import Dict, List, Match, Tuple
+from typing import Callable, Dict, List, Match, Tuple
 
 from tf1compat.errors import UsageError
 
@@ -15,6 +15,8 @@ LARGEST_NOTEBOOK = 100 * 2**20
 MAGIC = re.compile(r"^([ \t]*)(?:\w+ *= *)?(?:![ \t]*|%)[A-Za-z./%$\{](?:.*\\\n)*.*$|^[ \t]*[\w.]+\?+$", re.MULTILINE)
 PYTHON_CELL = re.compile(r"\s*(?:%%(?:time|timeit|capture|prun)\b|(?!\s|%%))|\s*$")
 
+# In a cell of one line, IPython takes a magic without its sign.
+_AUTOMAGIC = re.compile(r"\A(?:(?:ls|pwd)\s*\Z|(?:cd|ls|mkdir|cat|rm|cp|mv|pip) +[^=(\s].*\s*\Z)")
 #: The magics that only concern the notebook's window or its kernel.
 _FOR_DISPLAY = frozenset(
     {
@@ -72,13 +74,27 @@ def plain_python(cell: str, name: str) -> str:
         header, _, body = cell.lstrip()[2:].partition("\n")
         return _cell_magic(header.split() or [""], body, name)
 
-    text, end = "", 0
+    return _with_magics_replaced(cell, lambda line: _line_magic(line, name))
+
+
+def without_magics(cell: str) -> str:
+    """Return a cell as it is read: with the code that `%time` runs, and `pass` for each other magic."""
+
+    def code_in(line: str) -> str:
+        timed = re.match(r"(\w+ *= *)?%(?:time|timeit|prun) ", line)
+        return _line_magic(line, "") if timed else "pass"
+
+    return _with_magics_replaced(cell, code_in)
+
+
+def _with_magics_replaced(cell: str, replace: Callable[[str], str]) -> str:
+    cell, text, end = _AUTOMAGIC.sub(r"%\g<0>", cell), "", 0
     for magic in MAGIC.finditer(cell):
         text, end = text + cell[end : magic.start()], magic.end()
         if _is_inside_statement(text):
             text += magic[0]
         else:
-            text += (magic[1] or "") + _line_magic(magic[0].strip(), name) + "\n" * magic[0].count("\n")
+            text += (magic[1] or "") + replace(magic[0].strip()) + "\n" * magic[0].count("\n")
     return f"{text}{cell[end:]}\n"
 
 

@@ -36,7 +36,7 @@ class TensorFlowPin(NamedTuple):
 
 def tensorflow_pin(folders: Iterable[Path]) -> Optional[TensorFlowPin]:
     """Return the first requirement that admits a TensorFlow before 2. A pin of 2.x was made after the code."""
-    for place, line in _lines(folders):
+    for place, line in declaration_lines(folders):
         requirement, wheel = _REQUIREMENT.search(line), _WHEEL.search(line)
         match = wheel or requirement
         if match is not None:
@@ -49,7 +49,7 @@ def tensorflow_pin(folders: Iterable[Path]) -> Optional[TensorFlowPin]:
 
 def python_pin(folders: Iterable[Path]) -> Optional[Sign]:
     """Return the first requirement that admits only one of the Pythons, as a sign of the dialect."""
-    for place, line in _lines(folders):
+    for place, line in declaration_lines(folders):
         match = _PYTHON.search(line)
         if match is not None and (match[1] == "3" or _ONLY_PYTHON2.search(line)):
             return Sign(
@@ -74,7 +74,8 @@ def _specifier(operator: str, number: str) -> str:
     return operator + number
 
 
-def _lines(folders: Iterable[Path]) -> Iterator[Tuple[Place, str]]:
+def declaration_lines(folders: Iterable[Path]) -> Iterator[Tuple[Place, str]]:
+    """Yield the lines of the files in which a project may declare what it needs, without their comments."""
     for file in (file for folder in folders for pattern in _FILES for file in sorted(folder.glob(pattern))):
         if file.is_file() and file.stat().st_size <= _LARGEST_FILE and os.access(file, os.R_OK):
             # Pins are ASCII. Without its zero bytes, so is the UTF-16 that PowerShell makes of `pip freeze`.

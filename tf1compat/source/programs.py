@@ -3,7 +3,7 @@
 import os
 import sys
 from pathlib import Path
-from typing import Dict, Iterable, Iterator, List, Sequence, Set
+from typing import AbstractSet, Dict, Iterable, Iterator, List, Sequence, Set
 
 from tf1compat import locations
 from tf1compat.source.contexts import Context, main_block_of
@@ -62,6 +62,10 @@ class ProgramSource:
     def is_reached(self, context: Context) -> bool:
         """Return whether the program refers to every function and class that the code stands in."""
         return self._is_library or self._mentioned.issuperset(context.inside)
+
+    def mentions_any(self, names: AbstractSet[str]) -> bool:
+        """Return whether the code that can run refers to one of these names."""
+        return not self._mentioned.isdisjoint(names)
 
     def counts_on(self, module: ModuleSummary, context: Context) -> bool:
         """Return whether the program can run a piece of a module's code, and is not prepared for it to fail."""

@@ -6,12 +6,12 @@ import re
 import tokenize
 import warnings
 from pathlib import Path
-from typing import Iterator, List, Match, NamedTuple, Optional, Tuple
+from typing import Iterator, List, NamedTuple, Optional, Tuple
 
 from tf1compat.source.files import SourceText, read_text
 from tf1compat.source.findings import Finding, Place
 from tf1compat.source.nodes import STAND_IN_NAMES, restore_names
-from tf1compat.source.notebooks import MAGIC, PYTHON_CELL, code_cells
+from tf1compat.source.notebooks import PYTHON_CELL, code_cells, without_magics
 from tf1compat.source.python3_features import refuse_python3
 
 LARGEST_SCRIPT = 5 * 2**20
@@ -50,18 +50,13 @@ def _texts(path: Path) -> Iterator[Tuple[Optional[int], SourceText]]:
     if path.suffix == ".ipynb":
         for number, text in code_cells(path).items():
             if PYTHON_CELL.match(text):
-                yield number, SourceText(MAGIC.sub(_as_pass, text))
+                yield number, SourceText(without_magics(text))
         return
     if not path.is_file():  # Reading a pipe would wait, or take the text from the one that is to run it.
         raise ValueError("it is no regular file")
     if path.stat().st_size > LARGEST_SCRIPT:
         raise ValueError(f"it is larger than {LARGEST_SCRIPT >> 20} MiB")
     yield None, read_text(path)
-
-
-def _as_pass(magic: Match[str]) -> str:
-    """Replace a magic by `pass`, with as many lines, so that the lines after it keep their numbers."""
-    return (magic[1] or "") + "pass" + "\n" * magic[0].count("\n")
 
 
 def parse(source: SourceText, path: str) -> ParsedCode:

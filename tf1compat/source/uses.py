@@ -1,7 +1,8 @@
 """Every use of an imported name in a file, followed through its aliases."""
 
 import ast
-from typing import Any, Dict, Iterable, List, Mapping, NamedTuple, Optional, Tuple, Union
+import builtins
+from typing import Any, Dict, Iterable, List, Mapping, NamedTuple, Optional, Set, Tuple, Union
 
 from tf1compat.source.contexts import Context
 from tf1compat.source.findings import Place
@@ -12,6 +13,7 @@ _AnyFunction = Union[ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda]
 
 # What `from utils import *` commonly brings along.
 _CUSTOMARY = {"tf": "tensorflow", "np": "numpy"}
+_UNBOUND = "*"
 
 
 class Use(NamedTuple):
@@ -25,22 +27,37 @@ class Use(NamedTuple):
     is_probe: bool = False
 
 
-def uses_in(file: str, units: Iterable[ParsedCode], contexts: Mapping[ast.AST, Context]) -> List[Use]:
-    collector = _Collector(file, contexts)
+class Uses(NamedTuple):
+    of_imports: List[Use]
+    #: Those of names that the file does not bind, where it has a star import. Their paths start with that name.
+    unbound: List[Use]
+    #: The full name behind each of the file's global names that comes from an import.
+    aliases: Dict[str, str]
+    #: The modules from which it imports all names.
+    starred: List[str]
+
+
+def uses_in(file: str, units: Iterable[ParsedCode], contexts: Mapping[ast.AST, Context], bound: Set[str]) -> Uses:
+    collector = _Collector(file, contexts, bound)
     for unit in units:
         collector.cell = unit.cell
         collector.visit(unit.tree)
+    aliases = {name: path for name, path in collector.aliases.items() if not path.startswith(_UNBOUND)}
     collector.visit_functions()
-    return sorted(collector.uses, key=lambda use: (use.place.cell or 0, use.place.line))
+    uses = sorted(collector.uses, key=lambda use: (use.place.cell or 0, use.place.line))
+    unbound = [use._replace(path=use.path[1:]) for use in uses if use.path.startswith(_UNBOUND)]
+    return Uses([use for use in uses if not use.path.startswith(_UNBOUND)], unbound, aliases, collector.starred)
 
 
 class _Collector(ast.NodeVisitor):
-    def __init__(self, file: str, contexts: Mapping[ast.AST, Context]) -> None:
+    def __init__(self, file: str, contexts: Mapping[ast.AST, Context], bound: Set[str]) -> None:
         self.uses: List[Use] = []
+        self.starred: List[str] = []
+        self._bound = bound
         self.cell: Optional[int] = None
         self._file = file
         self._contexts = contexts
-        self._aliases: Dict[str, str] = {}
+        self.aliases: Dict[str, str] = {}
         #: The functions that are still to be visited, with their aliases and cell. They run after all imports.
         self._functions: List[Tuple[_AnyFunction, Dict[str, str], Optional[int]]] = []
 
@@ -48,30 +65,30 @@ class _Collector(ast.NodeVisitor):
         while self._functions:
             node, outer, self.cell = self._functions.pop()
             parameters = {child.arg for child in ast.iter_child_nodes(node.args) if isinstance(child, ast.arg)}
-            self._aliases = {name: path for name, path in outer.items() if name not in parameters}
+            self.aliases = {name: path for name, path in outer.items() if name not in parameters}
             self._visit_all(node.body if isinstance(node.body, list) else [node.body])
 
     def visit_FunctionDef(self, node: _AnyFunction) -> None:
         self._visit_all([node.args, *getattr(node, "decorator_list", ())])
-        self._aliases.pop(getattr(node, "name", ""), None)
-        self._functions.append((node, self._aliases, self.cell))
+        self.aliases.pop(getattr(node, "name", ""), None)
+        self._functions.append((node, self.aliases, self.cell))
 
     visit_AsyncFunctionDef = visit_Lambda = visit_FunctionDef
 
     def visit_ClassDef(self, node: ast.ClassDef) -> None:
         # What a class body binds is not visible in its methods.
-        outer, self._aliases = self._aliases, dict(self._aliases)
+        outer, self.aliases = self.aliases, dict(self.aliases)
         first = len(self._functions)
         self.generic_visit(node)
         self._functions[first:] = [(method, outer, cell) for method, _, cell in self._functions[first:]]
-        self._aliases = outer
-        self._aliases.pop(node.name, None)
+        self.aliases = outer
+        self.aliases.pop(node.name, None)
 
     def visit_ListComp(self, node: Union[ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp]) -> None:
-        outer, self._aliases = self._aliases, dict(self._aliases)
+        outer, self.aliases = self.aliases, dict(self.aliases)
         results = [child for child in ast.iter_child_nodes(node) if child not in node.generators]
         self._visit_all([*node.generators, *results])
-        self._aliases = outer
+        self.aliases = outer
 
     visit_SetComp = visit_DictComp = visit_GeneratorExp = visit_ListComp
 
@@ -84,9 +101,10 @@ class _Collector(ast.NodeVisitor):
     def visit_ImportFrom(self, node: ast.ImportFrom) -> None:
         for alias in node.names:
             if alias.name == "*":
-                self._aliases.update({**_CUSTOMARY, **self._aliases})
+                self.starred.append(node.module or "")
+                self.aliases.update({**_CUSTOMARY, **self.aliases})
             if node.level:
-                self._aliases.pop(alias.asname or alias.name, None)
+                self.aliases.pop(alias.asname or alias.name, None)
             else:
                 path = f"{node.module}.{alias.name}".rstrip(".*")
                 self._add(path, node, is_import=True)
@@ -100,7 +118,7 @@ class _Collector(ast.NodeVisitor):
 
     def visit_Name(self, node: ast.Name) -> None:
         if not isinstance(node.ctx, ast.Load):
-            self._aliases.pop(node.id, None)
+            self.aliases.pop(node.id, None)
 
     def visit_Attribute(self, node: ast.Attribute) -> None:
         path = self._path(node) if isinstance(node.ctx, ast.Load) else None
@@ -113,8 +131,10 @@ class _Collector(ast.NodeVisitor):
         path = self._path(node.func)
         if path is None:
             self.visit(node.func)
-        if path or isinstance(node.func, ast.Attribute):
-            self._add(path or f".{called_name(node)}", node, call=node)
+        if path:
+            self._add(path, node, call=node)
+        if isinstance(node.func, ast.Attribute) and (path or _UNBOUND).startswith(_UNBOUND):
+            self._add(f".{called_name(node)}", node, call=node)
         if (called_name(node), len(node.args)) in (("hasattr", 2), ("getattr", 3)):
             self._add_probe(node.args[0], node.args[1])
         self._visit_all([*node.args, *node.keywords])
@@ -131,16 +151,19 @@ class _Collector(ast.NodeVisitor):
 
     def _bind(self, name: str, path: str, statement: ast.AST) -> None:
         # Of two guarded alternatives only one runs, so what is reached through the name is in doubt.
-        if self._contexts[statement].guarded and self._aliases.get(name, path) != path:
-            del self._aliases[name]
+        if self._contexts[statement].guarded and self.aliases.get(name, path) != path:
+            del self.aliases[name]
         else:
-            self._aliases[name] = path
+            self.aliases[name] = path
 
     def _path(self, node: ast.AST) -> Optional[str]:
         if isinstance(node, ast.Attribute):
             owner = self._path(node.value)
             return owner and f"{owner}.{node.attr}"
-        return self._aliases.get(node.id) if isinstance(node, ast.Name) else None
+        if not isinstance(node, ast.Name):
+            return None
+        is_unbound = self.starred and node.id not in self._bound and not hasattr(builtins, node.id)
+        return self.aliases.get(node.id, _UNBOUND + node.id if is_unbound else None)
 
     def _add(self, path: str, node: Union[ast.expr, ast.stmt], **details: Any) -> None:
         self.uses.append(Use(path, Place(self._file, node.lineno, self.cell), self._contexts[node], **details))

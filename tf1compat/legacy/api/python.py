@@ -57,6 +57,11 @@ register(
     NameTable(
         names={
             "python.data.util.nest.is_sequence": f"{_PYTHON}.data.util.nest:is_nested",
+            **moved("python.eager.function", "tf.contrib.eager", "defun"),
+            **moved("python.feature_column.dense_features", "tf.keras.layers", "DenseFeatures"),
+            **moved("python.feature_column.dense_features_v2", "tf.keras.layers", "DenseFeatures"),
+            **moved("python.training.tracking.data_structures", f"{_PYTHON}.trackable.data_structures", "_DictWrapper"),
+            "python.training.tracking.graph_view.ObjectGraphView": f"{_PYTHON}.checkpoint.graph_view:ObjectGraphView",
             "python.framework.ops._TensorLike": f"{_PYTHON}.types.internal:NativeObject",
             "python.framework.tensor_like._TensorLike": "tf.python.framework.ops._TensorLike",
             "python.ops.array_ops._slice_helper": "tensorflow:Tensor.__getitem__",
@@ -73,6 +78,11 @@ register(
         },
         # TensorFlow 2 put a new attribute before `data_format`.
         wrappers={
+            "python.framework.test_util.run_in_graph_and_eager_modes": OldSignature(ignored="reset_test"),
+            **dict.fromkeys(
+                [f"python.debug.{name}" for name in ("DumpingDebugHook", "wrappers.hooks.DumpingDebugHook")],
+                OldSignature(ignored="log_usage"),
+            ),
             **_reordered("max_pool _max_pool", "_ _ _ _ data_format name"),
             **_reordered("max_pool_grad _max_pool_grad", "_ _ _ _ _ _ data_format name"),
             **_reordered(

@@ -156,3 +156,10 @@ op_counts.unknown_op_count(
 op_counts.extra_ops(internals.saver.BaseSaverBuilder._build_internal, -2, before=changes.SAVER_FILENAME_FED)
 # Today three ops choose the suffix of the temporary files.
 op_counts.extra_ops(internals.saver.BaseSaverBuilder._AddShardedSaveOpsForV2, -3)
+
+
+@provides("train.match_filenames_once", before=changes.FILE_NAMES_LOCAL, on_tf1=True)
+def match_filenames_once(pattern: TensorLike, name: Name = None) -> Variable:
+    """Keep the names in a global variable, which the global initializer covers."""
+    with tf.name_scope(name or "matching_filenames") as scope:
+        return v1.Variable(v1.matching_files(pattern), trainable=False, name=scope, validate_shape=False)

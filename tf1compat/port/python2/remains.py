@@ -14,7 +14,7 @@ _IGNORED_METHODS = {"__cmp__": "__lt__ and __eq__", "__div__": "__truediv__", "_
 
 def remains_in(tree: ast.Module) -> Iterator[Tuple[int, str]]:
     """Yield each line of a translated file that would fail or mean something else, and what to do there."""
-    for use in uses_in("", [ParsedCode(tree)], contexts_in([tree], "")):
+    for use in uses_in("", [ParsedCode(tree)], contexts_in([tree], ""), set()).of_imports:
         if is_python2_name(use.path) and not use.context.guarded:
             yield use.place.line, f"Python 3 has no {use.path}"
     defined = {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}

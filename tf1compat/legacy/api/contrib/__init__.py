@@ -7,7 +7,7 @@ from tf1compat.legacy.registry import import_all, register
 from tf1compat.name_tables import NameTable, moved, submodules
 from tf1compat.signatures import OldSignature
 
-_FILES_OF_CODE = """crf cudnn_rnn data distribute eager factorization gan image lookup mixed_precision nn predictor
+_FILES_OF_CODE = """crf data distribute eager factorization gan image integrate lookup mixed_precision nn predictor
     tfprof"""
 import_all(__name__, without=_FILES_OF_CODE.split())
 
@@ -18,8 +18,6 @@ _DATA_FILES = """batching counter dataset_ops enumerate_ops error_ops get_single
     writers"""
 _MODULES = {
     **submodules("", "crf crf.python.ops.crf", ".crf"),
-    "cudnn_rnn": [".cudnn_rnn"],
-    **submodules("cudnn_rnn.python", "ops.cudnn_rnn_ops layers.cudnn_rnn", "tf.contrib.cudnn_rnn"),
     "data": [".data", "tf.data.experimental"],
     **submodules("data.python.ops", _DATA_FILES, "tf.contrib.data"),
     "distribute": ["tf.distribute"],
@@ -28,7 +26,12 @@ _MODULES = {
     "factorization.python.ops.clustering_ops": [_CLUSTERING],
     "factorization.python.ops.kmeans": ["tf.contrib.factorization"],
     "image": [".image"],
-    **submodules("image.python.ops", "dense_image_warp image_ops interpolate_spline sparse_image_warp", ".image"),
+    **submodules(
+        "image.python.ops",
+        "dense_image_warp distort_image_ops image_ops interpolate_spline sparse_image_warp",
+        ".image",
+    ),
+    **submodules("", "integrate integrate.python.ops.odes", ".integrate"),
     "lookup": [".lookup", "tf.python.ops.lookup_ops"],
     "lookup.lookup_ops": ["tf.contrib.lookup"],
     "memory_stats.python.ops.memory_stats_ops": ["tf.contrib.memory_stats"],
@@ -49,7 +52,6 @@ _EAGER_GRADIENTS = """gradients_function implicit_gradients=implicit_grad
 _EAGER_CONTEXT = """ASYNC SYNC DEVICE_PLACEMENT_EXPLICIT DEVICE_PLACEMENT_SILENT DEVICE_PLACEMENT_WARN
     async_clear_error async_wait execution_mode num_gpus set_execution_mode"""
 _NAMES = {
-    **moved("cudnn_rnn", ".cudnn_rnn", "CUDNN_INPUT_LINEAR_MODE CUDNN_RNN_BIDIRECTION CUDNN_RNN_UNIDIRECTION"),
     "distribute.AllReduceCrossDeviceOps": "tensorflow.python.distribute.cross_device_ops:AllReduceCrossDeviceOps",
     "distribute.AllReduceCrossTowerOps": "tf.contrib.distribute.AllReduceCrossDeviceOps",
     "distribute.MirroredStrategy": ".distribute:MirroredStrategy",
@@ -75,6 +77,7 @@ _NAMES = {
     "nn.deprecated_flipped_sigmoid_cross_entropy_with_logits": "tf.nn.sigmoid_cross_entropy_with_logits",
     "nn.deprecated_flipped_softmax_cross_entropy_with_logits": "tf.nn.softmax_cross_entropy_with_logits",
     "nn.deprecated_flipped_sparse_softmax_cross_entropy_with_logits": "tf.nn.sparse_softmax_cross_entropy_with_logits",
+    "nn.python.ops.fwd_gradients.fwd_gradients": ".nn:fwd_gradients",
     "resampler.resampler": ".image:resampler",
     **moved("sparsemax", ".nn", "sparsemax sparsemax_loss"),
 }

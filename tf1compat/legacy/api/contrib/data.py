@@ -6,7 +6,7 @@ from typing import Any, Callable, Dict, Optional
 import numpy as np
 
 from tf1compat._tf.contrib import map_structure_up_to
-from tf1compat.aliases import Function, Nested, Tensor, TensorLike
+from tf1compat.aliases import Function, Nested, Shape, Tensor, TensorLike
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, other_op_count
 from tf1compat.patching import patch
@@ -43,7 +43,8 @@ def sliding_window_batch(
         raise ValueError("give window_shift or its older name, stride, not both")
 
     def slide(dataset: Dataset) -> Dataset:
-        windows = dataset.window(window_size, window_shift or stride or 1, window_stride, drop_remainder=True)
+        shift = next(given for given in (window_shift, stride, 1) if given is not None)
+        windows = dataset.window(window_size, shift, window_stride, drop_remainder=True)
         count_unbuilt(-2)  # TF1 had a kernel for this.
         return windows.flat_map(lambda *parts: tf1.data.Dataset.zip(_whole(parts)).batch(window_size))
 
@@ -51,9 +52,12 @@ def sliding_window_batch(
 
 
 def assert_element_shape(expected_shapes: Nested) -> Transformation:
+    def ensured(tensor: Tensor, shape: Shape) -> Tensor:
+        return tensor if tf1.TensorShape(shape).ndims is None else tf1.ensure_shape(tensor, shape)
+
     def check(*parts: Nested) -> Nested:
         element = _whole(parts)
-        return map_structure_up_to(element, tf1.ensure_shape, element, expected_shapes)
+        return map_structure_up_to(element, ensured, element, expected_shapes)
 
     return lambda dataset: dataset.map(check)
 

@@ -8,7 +8,7 @@ from typing import Callable, Optional, Tuple
 
 import numpy as np
 
-from tf1compat.aliases import Shape, Tensor, TensorLike
+from tf1compat.aliases import Name, Shape, Tensor, TensorLike
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15, other_op_count
 from tf1compat.legacy.shapes import depth, of_rank, size
@@ -16,6 +16,9 @@ from tf1compat.legacy.shapes import depth, of_rank, size
 # For images that are no batch with channels: the index that makes them one, and the one that undoes it.
 _ALL = slice(None)
 _AS_BATCH = {2: ((None, _ALL, _ALL, None), (0, _ALL, _ALL, 0)), 3: (None, 0)}
+
+_TO_YIQ = [[0.299, 0.587, 0.114], [0.596, -0.274, -0.322], [0.211, -0.523, 0.312]]
+_FROM_YIQ = [[1.0, 0.95617069, 0.62143257], [1.0, -0.2726886, -0.64681324], [1.0, -1.103744, 1.70062309]]
 
 
 def _as_batch(images: TensorLike, change: Callable[[Tensor], Tensor]) -> Tensor:
@@ -228,3 +231,63 @@ def sparse_image_warp(
         flow = interpolate_spline(points, moves, pixels, interpolation_order, regularization_weight)
         flow = tf1.reshape(flow, [batch, height, width, 2])
         return dense_image_warp(image, flow), flow
+
+
+@other_op_count
+def adjust_hsv_in_yiq(
+    image: TensorLike,
+    delta_hue: TensorLike = 0,
+    scale_saturation: TensorLike = 1,
+    scale_value: TensorLike = 1,
+    name: Name = None,
+) -> Tensor:
+    """Turn and scale the colours of an RGB image as a linear map in the YIQ space."""
+    image = tf1.convert_to_tensor(image)
+    if image.shape.ndims is not None and (image.shape.ndims < 3 or not image.shape[-1:].is_compatible_with([3])):
+        raise ValueError(f"the image must have at least 3 axes and 3 channels, but has the shape {image.shape}")
+    angle, saturation, value = (tf1.cast(number, tf1.float32) for number in (delta_hue, scale_saturation, scale_value))
+    cosine, sine = value * saturation * tf1.cos(angle), value * saturation * tf1.sin(angle)
+    in_yiq = tf1.convert_to_tensor([[value, 0, 0], [0, cosine, -sine], [0, sine, cosine]])
+    mapping = tf1.constant(_FROM_YIQ) @ in_yiq @ tf1.constant(_TO_YIQ)
+    changed = tf1.tensordot(tf1.image.convert_image_dtype(image, tf1.float32), mapping, [[-1], [1]])
+    return tf1.image.convert_image_dtype(changed, image.dtype, name=name)
+
+
+def random_hsv_in_yiq(
+    image: TensorLike,
+    max_delta_hue: float = 0,
+    lower_saturation: float = 1,
+    upper_saturation: float = 1,
+    lower_value: float = 1,
+    upper_value: float = 1,
+    seed: Optional[int] = None,
+) -> Tensor:
+    ranges = (-max_delta_hue, max_delta_hue), (lower_saturation, upper_saturation), (lower_value, upper_value)
+    if any(low > high for low, high in ranges) or min(lower_saturation, lower_value) < 0:
+        raise ValueError("each lower bound must be non-negative, and at most its upper bound")
+    return adjust_hsv_in_yiq(
+        image, *(low if low == high else tf1.random_uniform([], low, high, seed=seed) for low, high in ranges)
+    )
+
+
+@other_op_count
+def connected_components(images: TensorLike) -> Tensor:
+    """Number the regions of equal, nonzero pixels from 1, in the order of their first pixels over the whole batch."""
+    given = tf1.convert_to_tensor(images)
+    batch = given[None] if given.shape.ndims == 2 else given
+    is_set, size = tf1.not_equal(batch, tf1.zeros_like(batch)), tf1.size(batch, out_type=tf1.int64)
+    places = tf1.reshape(tf1.range(size), tf1.shape(batch))
+
+    def spread(labels: Tensor, _: Tensor) -> Tuple[Tensor, Tensor]:
+        least = labels
+        for axis, shift in (1, 1), (1, -1), (2, 1), (2, -1):
+            is_beside = (places - tf1.roll(places, shift, axis)) * shift > 0  # The others have wrapped around.
+            is_joined = is_beside & tf1.equal(tf1.roll(batch, shift, axis), batch)
+            least = tf1.where(is_joined, tf1.minimum(least, tf1.roll(labels, shift, axis)), least)
+        least = tf1.gather(tf1.reshape(least, [-1]), least)
+        return tf1.reshape(least, tf1.shape(labels)), tf1.reduce_any(tf1.not_equal(least, labels))
+
+    invariants = tf1.TensorShape([None] * 3), tf1.TensorShape([])
+    labels, _ = tf1.while_loop(lambda _, has_changed: has_changed, spread, (places, True), invariants)
+    numbers = tf1.cumsum(tf1.cast(tf1.reshape(is_set & tf1.equal(labels, places), [-1]), tf1.int32))
+    return tf1.reshape(tf1.gather(numbers, labels) * tf1.cast(is_set, tf1.int32), tf1.shape(given))

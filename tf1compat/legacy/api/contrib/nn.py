@@ -1,8 +1,8 @@
 """The activations of `tf.contrib.nn` and `tf.contrib.sparsemax`."""
 
-from typing import Optional
+from typing import List, Optional
 
-from tf1compat.aliases import Shape, Tensor, TensorLike
+from tf1compat.aliases import Nested, Shape, Tensor, TensorLike
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15, other_op_count
 from tf1compat.legacy.shapes import size
@@ -63,3 +63,11 @@ def sparsemax_loss(logits: TensorLike, sparsemax: Tensor, labels: TensorLike, na
             return tf1.reduce_sum(tf1.math.multiply_no_nan(logits - probabilities / 2, probabilities), 1)
 
         return fit(sparsemax) - fit(tf1.convert_to_tensor(labels, logits.dtype))
+
+
+@other_op_count
+def fwd_gradients(ys: Nested, xs: Nested, grad_xs: Nested = None, assert_unused: bool = False) -> List[Tensor]:
+    """Return the derivatives of `ys` in the direction `grad_xs`, as the gradient of a gradient."""
+    cotangents = [tf1.zeros_like(y) + float("nan") for y in ys]
+    gradients = [None if it is None else tf1.convert_to_tensor(it) for it in tf1.gradients(ys, xs, cotangents)]
+    return tf1.gradients(gradients, cotangents, grad_xs)

@@ -7,7 +7,7 @@ from tf1compat._tf import tf
 from tf1compat._tf.swapping import add_condition
 from tf1compat.aliases import Function, Nested, Operation
 from tf1compat.gradients import overrides
-from tf1compat.gradients.defun import Defun
+from tf1compat.gradients.defun import Declare, Defun
 from tf1compat.gradients.methods import custom_gradient
 from tf1compat.gradients.py_func import legacy_py_func
 from tf1compat.gradients.registration import NotDifferentiable, RegisterGradient, RegisterShape
@@ -21,7 +21,12 @@ _REGISTRATION: Dict[str, object] = {
     "NoGradient": NotDifferentiable,
     "no_gradient": NotDifferentiable,
 }
-_IDIOMS = {"python.framework.function.Defun": Defun, "custom_gradient": custom_gradient, "py_func": legacy_py_func}
+_IDIOMS = {
+    "python.framework.function.Defun": Defun,
+    "python.framework.function.Declare": Declare,
+    "custom_gradient": custom_gradient,
+    "py_func": legacy_py_func,
+}
 
 register(
     NameTable(names={**_REGISTRATION, **_IDIOMS}, on_tf1=True),

@@ -17,10 +17,24 @@ _NAMES = {
 }
 _FILES = """bernoulli beta categorical deterministic dirichlet distribution gamma independent kullback_leibler logistic
     mixture mixture_same_family mvn mvn_diag mvn_full_covariance mvn_tril normal onehot_categorical poisson
-    relaxed_bernoulli relaxed_onehot_categorical sample_stats transformed_distribution uniform"""
+    relaxed_bernoulli relaxed_onehot_categorical sample_stats transformed_distribution uniform
+    autoregressive binomial cauchy chi2 geometric half_normal inverse_gamma kumaraswamy mvn_diag_plus_low_rank
+    negative_binomial quantized_distribution sinh_arcsinh"""
+_BIJECTOR_FILES = """absolute_value affine affine_linear_operator affine_scalar batch_normalization chain
+    cholesky_outer_product exp fill_triangular gumbel inline invert kumaraswamy masked_autoregressive ordered permute
+    power_transform real_nvp reshape scale_tril sigmoid sinh_arcsinh softmax_centered softplus softsign square
+    transform_diagonal"""
+_OURS = (".names_1_0", ".derived", ".mixtures", ".multivariate_normal", ".one_hot", ".scalars", ".rare_scalars")
 _MODULES = {
-    "": [".names_1_0", ".derived", ".mixtures", ".multivariate_normal", ".one_hot", ".scalars", "tf.distributions"],
-    **submodules("", "bijectors python.ops.bijectors", ".affine", ".bijectors"),
+    "": [*_OURS, "tf.distributions"],
+    **submodules(
+        "", "bijectors python.ops.bijectors", ".affine", ".bijectors", ".elementwise", ".flows", ".structured"
+    ),
+    **submodules("python.ops.bijectors", _BIJECTOR_FILES, "tf.contrib.distributions.bijectors"),
+    "python.ops.distribution_util": [f"{_CORE}.util"],
     **submodules("python.ops", _FILES, "tf.contrib.distributions"),
 }
-register(NameTable("contrib.distributions", _NAMES, _MODULES))
+register(
+    NameTable("contrib.distributions", _NAMES, _MODULES),
+    NameTable(modules={"python.ops.distributions.transformed_distribution": ["tf.contrib.distributions"]}),
+)

@@ -4,10 +4,9 @@ from typing import Any, Callable, List, Optional, Union
 
 from tf1compat._tf.contrib import broadcast_matrix_batch_dims, distribution_util
 from tf1compat.aliases import DType, Tensor, TensorLike
-from tf1compat.errors import UnsupportedError
 from tf1compat.legacy.api.contrib.distributions.bijectors import BaseBijector
 from tf1compat.legacy.namespace import tf1
-from tf1compat.legacy.seeds.op_counts import count_unbuilt
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, other_op_count
 
 __all__ = ["Affine", "AffineLinearOperator", "AffineScalar"]
 
@@ -30,6 +29,25 @@ def _total(*terms: Optional[Tensor]) -> Tensor:
 def diagonal_scale(diagonal: Tensor, multiplier: Optional[Tensor]) -> LinearOperator:
     """Return the operator `diag(diagonal) + multiplier * I`."""
     return tf1.linalg.LinearOperatorDiag(_total(diagonal, None if multiplier is None else multiplier[..., None]))
+
+
+@other_op_count
+def perturbed(
+    scale: Union[Tensor, LinearOperator], factor: TensorLike, diagonal: Optional[TensorLike]
+) -> LinearOperator:
+    """Return the operator `scale + factor @ diag(diagonal) @ factor.T`. A tensor stands for a multiple of `I`."""
+    factor = tf1.convert_to_tensor(factor, scale.dtype)
+    update = tf1.matmul(
+        factor if diagonal is None else factor * tf1.convert_to_tensor(diagonal, scale.dtype)[..., None, :],
+        factor,
+        adjoint_b=True,
+    )
+    base = (
+        scale[..., None, None] * tf1.eye(tf1.shape(factor)[-2], dtype=scale.dtype)
+        if tf1.is_tensor(scale)
+        else scale.to_dense()
+    )
+    return tf1.linalg.LinearOperatorFullMatrix(base + update, is_non_singular=True, is_square=True)
 
 
 class TriangularScale(_LowerTriangular):
@@ -153,8 +171,6 @@ class Affine(AffineLinearOperator):
         validate_args: bool = False,
         name: str = "affine",
     ) -> None:
-        if scale_perturb_factor is not None or scale_perturb_diag is not None:
-            raise UnsupportedError("Affine has no low-rank perturbation; use tensorflow_probability's bijectors")
         parts = shift, scale_identity_multiplier, scale_diag, scale_tril
         shift, multiplier, diagonal, triangle = map(optional_tensor, parts)
         if triangle is not None:
@@ -165,8 +181,10 @@ class Affine(AffineLinearOperator):
             scale = diagonal_scale(diagonal, multiplier)
         else:
             scale = tf1.ones([], tf1.float32 if shift is None else shift.dtype) if multiplier is None else multiplier
+        self._by_a_number = triangle is None and diagonal is None and scale_perturb_factor is None
+        if scale_perturb_factor is not None:
+            scale = perturbed(scale, scale_perturb_factor, scale_perturb_diag)
         super().__init__(shift, scale, validate_args, name)
-        self._by_a_number = triangle is None and diagonal is None
 
     def _scaled(self, x: Tensor) -> Tensor:
         return x * self.scale if self._by_a_number else super()._scaled(x)

@@ -85,3 +85,11 @@ def positive(value: TensorLike, name: str, validate: bool, dtype: Optional[DType
     value = tf1.convert_to_tensor(value, dtype, name)
     with tf1.control_dependencies([tf1.assert_positive(value, message=f"{name} must be positive")] if validate else []):
         return tf1.identity(value)
+
+
+def checked(value: Tensor, is_valid: Tensor, message: str, validate: bool) -> Tensor:
+    """Return `value`, which under `validate` fails with this message unless all of `is_valid` is true."""
+    if not validate:
+        return value
+    with tf1.control_dependencies([tf1.Assert(tf1.reduce_all(is_valid), [message])]):
+        return tf1.identity(value)

@@ -5,7 +5,6 @@ from typing import Optional, Sequence
 
 from tf1compat._tf.contrib import Bijector, Identity, distribution_util
 from tf1compat.aliases import Nested, Tensor, TensorLike, TensorShape
-from tf1compat.errors import UnsupportedError
 from tf1compat.legacy.api.contrib.distributions.base import lose_count_if_validating
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15, other_op_count
@@ -50,6 +49,9 @@ class Exp(BaseBijector):
 
 
 class Sigmoid(BaseBijector):
+    def __init__(self, validate_args: bool = False, name: str = "sigmoid") -> None:
+        super().__init__(validate_args, name)
+
     def _forward(self, x: Tensor) -> Tensor:
         return tf1.sigmoid(x)
 
@@ -124,7 +126,9 @@ class Invert(Bijector):
     def __init__(self, bijector: Bijector, validate_args: bool = False, name: Optional[str] = None) -> None:
         super().__init__(
             forward_min_event_ndims=bijector.inverse_min_event_ndims,
+            inverse_min_event_ndims=bijector.forward_min_event_ndims,
             is_constant_jacobian=bijector.is_constant_jacobian,
+            validate_args=validate_args,
             name=name or f"invert_{bijector.name}",
         )
         self.bijector = bijector
@@ -134,19 +138,27 @@ class Invert(Bijector):
 
 
 class Chain(Bijector):
-    """A bijector that applies `bijectors` from the last to the first. None of them may change the rank of an event."""
+    """A bijector that applies `bijectors` from the last to the first."""
 
     @other_op_count
     def __init__(
         self, bijectors: Optional[Sequence[Bijector]] = None, validate_args: bool = False, name: Optional[str] = None
     ) -> None:
         self.bijectors = list(bijectors or ())
-        ranks = [bijector.forward_min_event_ndims for bijector in self.bijectors]
-        if ranks != [bijector.inverse_min_event_ndims for bijector in self.bijectors]:
-            raise UnsupportedError("Chain cannot change the rank of an event; use tensorflow_probability's bijectors")
-        rank, linear = max(ranks, default=0), all(bijector.is_constant_jacobian for bijector in self.bijectors)
+        # The least rank with which each step gets events as large as it needs, and how the rank changes in all.
+        rank = change = 0
+        for bijector in self.bijectors[::-1]:
+            rank = max(rank, bijector.forward_min_event_ndims - change)
+            change += bijector.inverse_min_event_ndims - bijector.forward_min_event_ndims
         super().__init__(
-            forward_min_event_ndims=rank, is_constant_jacobian=linear, validate_args=validate_args, name=name
+            forward_min_event_ndims=rank,
+            inverse_min_event_ndims=rank + change,
+            is_constant_jacobian=all(bijector.is_constant_jacobian for bijector in self.bijectors),
+            validate_args=validate_args,
+            name=name
+            or "_of_".join(
+                ["chain", *(bijector.name for bijector in self.bijectors)] if self.bijectors else ["identity"]
+            ),
         )
 
     def _through_all(self, method: str, value: Nested) -> Nested:
@@ -163,8 +175,9 @@ class Chain(Bijector):
     _inverse_event_shape_tensor = partialmethod(_through_all, "inverse_event_shape_tensor")
 
     def _inverse_log_det_jacobian(self, y: Tensor) -> Tensor:
-        total = tf1.zeros([], y.dtype)
+        total, rank = tf1.zeros([], y.dtype), self.inverse_min_event_ndims
         for bijector in self.bijectors:
-            total += bijector.inverse_log_det_jacobian(y, self.forward_min_event_ndims)
+            total += bijector.inverse_log_det_jacobian(y, rank)
+            rank += bijector.forward_min_event_ndims - bijector.inverse_min_event_ndims
             y = bijector.inverse(y)
         return total

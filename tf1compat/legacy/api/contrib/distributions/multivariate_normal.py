@@ -144,3 +144,21 @@ class MultivariateNormalFullCovariance(MultivariateNormalTriL):
     ) -> None:
         root = None if covariance_matrix is None else tf1.cholesky(covariance_matrix)
         super().__init__(loc, root, validate_args, allow_nan_stats, name)
+
+
+class MultivariateNormalDiagPlusLowRank(_MultivariateNormal):
+    def __init__(
+        self,
+        loc: Optional[TensorLike] = None,
+        scale_diag: Optional[TensorLike] = None,
+        scale_identity_multiplier: Optional[TensorLike] = None,
+        scale_perturb_factor: Optional[TensorLike] = None,
+        scale_perturb_diag: Optional[TensorLike] = None,
+        validate_args: bool = False,
+        allow_nan_stats: bool = True,
+        name: str = "MultivariateNormalDiagPlusLowRank",
+    ) -> None:
+        scale = MultivariateNormalDiag(loc, scale_diag, scale_identity_multiplier).scale
+        if scale_perturb_factor is not None:
+            scale = affine.perturbed(scale, scale_perturb_factor, scale_perturb_diag)
+        super().__init__(loc, scale, validate_args, allow_nan_stats, name)

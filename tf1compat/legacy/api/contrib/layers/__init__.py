@@ -15,5 +15,6 @@ _FILES = {
 register(
     NameTable("contrib.layers", _NAMES, {"": _LAYERS, "feature_column": [".columns"]}, on_first_use="..slim.repairs"),
     NameTable("contrib.layers.python.layers", _NAMES, {"": _LAYERS, **_FILES}, on_first_use="..slim.repairs"),
+    NameTable("contrib.layers", modules={"python.ops.sparse_ops": [".sparse"]}),
     NameTable("contrib.layers.python.layers.embedding_ops", {"safe_embedding_lookup_sparse": _SAFE_LOOKUP}),
 )

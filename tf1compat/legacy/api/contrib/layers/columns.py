@@ -7,7 +7,7 @@ from tf1compat._tf import tf, v1
 from tf1compat._tf.v2.columns import RemainderColumn
 from tf1compat.aliases import DType, Function, Initializer, Nested
 from tf1compat.errors import KnownDifferenceWarning, UnsupportedError
-from tf1compat.signatures import OldSignature
+from tf1compat.signatures import OldSignature, refuses
 
 #: One of the objects that the functions of `tf.feature_column` return.
 FeatureColumn = Any
@@ -38,11 +38,10 @@ def bucketized_column(source_column: FeatureColumn, boundaries: Sequence[float])
     return _core.bucketized_column(source_column, sorted(set(boundaries)))
 
 
+@refuses(hash_keys="hash in the input_fn")
 def sparse_column_with_hash_bucket(
     column_name: str, hash_bucket_size: int, combiner: str = "sum", dtype: DType = tf.string, hash_keys: object = None
 ) -> FeatureColumn:
-    if hash_keys is not None:
-        raise UnsupportedError("sparse_column_with_hash_bucket(hash_keys=...) is not supported: hash in the input_fn")
     return _with_combiner(_core.categorical_column_with_hash_bucket(column_name, hash_bucket_size, dtype), combiner)
 
 
@@ -82,6 +81,7 @@ def weighted_sparse_column(
     return _with_combiner(column, getattr(sparse_id_column, "linear_combiner", None))
 
 
+@refuses(ckpt_to_load_from="use tf.train.warm_start")
 def crossed_column(
     columns: Iterable[FeatureColumn],
     hash_bucket_size: int,
@@ -90,8 +90,6 @@ def crossed_column(
     tensor_name_in_ckpt: Optional[str] = None,
     hash_key: Optional[int] = None,
 ) -> FeatureColumn:
-    if ckpt_to_load_from:
-        raise UnsupportedError("crossed_column(ckpt_to_load_from=...) is not supported: use tf.train.warm_start")
     if hash_key is None:
         message = "crossed_column without a hash_key puts examples in other buckets than old TensorFlow did"
         locations.warn(KnownDifferenceWarning(f"{message}. Training is as good, but old checkpoints do not fit."))

@@ -5,7 +5,8 @@ from tf1compat.name_tables import NameTable, submodules
 
 _ESTIMATORS = [".specs", ".inputs", ".estimator", ".canned"]
 _MODULES = {
-    "": [*_ESTIMATORS, ".batches"],
+    "": [*_ESTIMATORS, ".batches", ".export"],
+    **submodules("", "export_strategy utils utils.input_fn_utils utils.saved_model_export_utils", ".export"),
     **submodules("", "datasets datasets.base", ".datasets"),
     "datasets.mnist": [".mnist"],
     "estimators": _ESTIMATORS,

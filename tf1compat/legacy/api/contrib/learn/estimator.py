@@ -7,6 +7,7 @@ import numpy as np
 from tf1compat._tf import tf, v1
 from tf1compat.aliases import Function, Nested
 from tf1compat.legacy.api.contrib.estimator.extenders import CoreEstimator
+from tf1compat.legacy.api.contrib.learn.export import InputFnOps
 from tf1compat.legacy.api.contrib.learn.inputs import Arrays, input_fn_for
 from tf1compat.legacy.api.contrib.learn.specs import Hooks, MetricSpec, ModeKeys, ModelFnOps, RunConfig
 from tf1compat.legacy.namespace import tf1
@@ -87,8 +88,26 @@ class Estimator:
             return next(results) if input_fn else tf.nest.map_structure(lambda *parts: np.concatenate(parts), *results)
         return results
 
-    def export_savedmodel(self, export_dir_base: str, serving_input_fn: Function, **options: Any) -> bytes:
-        return self._core().export_savedmodel(export_dir_base, serving_input_fn, **options)
+    def export_savedmodel(
+        self,
+        export_dir_base: str,
+        serving_input_fn: Function,
+        default_output_alternative_key: Optional[str] = None,
+        assets_extra: Optional[Dict[str, str]] = None,
+        as_text: bool = False,
+        checkpoint_path: Optional[str] = None,
+        strip_default_attrs: bool = False,
+    ) -> bytes:
+        def receiver() -> object:
+            made = serving_input_fn()
+            if not isinstance(made, InputFnOps):
+                return made
+            return tf1.estimator.export.ServingInputReceiver(made.features, made.default_inputs)
+
+        core = self._core(default_output=default_output_alternative_key)
+        return core.export_saved_model(
+            export_dir_base, receiver, assets_extra, as_text, checkpoint_path or self._checkpoint()
+        )
 
     def get_variable_names(self) -> List[str]:
         return self._core().get_variable_names()
@@ -102,7 +121,7 @@ class Estimator:
             raise NotFittedError(f"there is no trained model in {self.model_dir}: call fit() first")
         return path
 
-    def _core(self, metrics: Metrics = None) -> CoreEstimator:
+    def _core(self, metrics: Metrics = None, default_output: Optional[str] = None) -> CoreEstimator:
         """Return a `tf.estimator.Estimator` of this model that also computes `metrics`."""
 
         def model_fn(features: Nested, labels: Nested, mode: str) -> object:
@@ -118,7 +137,9 @@ class Estimator:
                 name, key = name if isinstance(name, tuple) else (name, None)
                 spec = metric if isinstance(metric, MetricSpec) else MetricSpec(metric, key)
                 scores[name] = spec.create_metric_ops(features, labels, ops.predictions)
-            return ops._replace(mode=mode, eval_metric_ops=scores if mode == ModeKeys.EVAL else None).estimator_spec()
+            return ops._replace(mode=mode, eval_metric_ops=scores if mode == ModeKeys.EVAL else None).estimator_spec(
+                default_output
+            )
 
         return tf1.estimator.Estimator(model_fn, config=self.config)
 

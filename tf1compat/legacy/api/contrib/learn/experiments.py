@@ -1,5 +1,6 @@
 """Training and evaluating in turn, on one machine: Experiment, learn_runner and ValidationMonitor."""
 
+import os
 import time
 from typing import Any, Dict, Optional, Sequence, Tuple
 
@@ -7,6 +8,7 @@ from tf1compat._tf import v1
 from tf1compat.aliases import Function
 from tf1compat.errors import UnsupportedError
 from tf1compat.legacy.api.contrib.learn.estimator import Estimator, Metrics
+from tf1compat.legacy.api.contrib.learn.export import ExportStrategy
 from tf1compat.legacy.api.contrib.learn.inputs import Arrays
 from tf1compat.legacy.api.contrib.learn.specs import Hooks
 
@@ -101,14 +103,16 @@ class Experiment:
         continuous_eval_throttle_secs: float = 60,
         min_eval_frequency: Optional[int] = None,
         delay_workers_by_global_step: bool = False,
-        export_strategies: object = None,
+        export_strategies: Any = None,
         train_steps_per_iteration: Optional[int] = None,
     ) -> None:
-        if export_strategies or estimator.config.cluster_spec:
+        if estimator.config.cluster_spec:
             raise UnsupportedError(
-                "tf.contrib.learn.Experiment runs neither export strategies nor a cluster: "
-                "use tf.estimator.train_and_evaluate"
+                "tf.contrib.learn.Experiment does not run a cluster: use tf.estimator.train_and_evaluate"
             )
+        self._exports = (
+            [export_strategies] if isinstance(export_strategies, ExportStrategy) else export_strategies or []
+        )
         self.estimator, self.train_steps, self.eval_steps = estimator, train_steps, eval_steps
         self._train_input_fn, self._hooks = train_input_fn, list(train_monitors or ())
         self._evaluation = dict(input_fn=eval_input_fn, metrics=eval_metrics, hooks=eval_hooks)
@@ -131,7 +135,8 @@ class Experiment:
             monitors.append(ValidationMonitor(**options))
             monitors[0].set_estimator(self.estimator)
         self._train(self._hooks + monitors, max_steps=self.train_steps)
-        return _evaluate(self.estimator, steps=self.eval_steps, **self._evaluation), []
+        scores = _evaluate(self.estimator, steps=self.eval_steps, **self._evaluation)
+        return scores, self._export(scores)
 
     local_run = train_and_evaluate
 
@@ -144,7 +149,11 @@ class Experiment:
                 break
             self._train(self._hooks, steps=self._steps_per_iteration)
             scores = self.evaluate()
-        return scores, []
+        return scores, self._export(scores)
+
+    def _export(self, scores: Optional[Scores]) -> list:
+        folder = os.path.join(self.estimator.model_dir, "export")
+        return [how.export(self.estimator, os.path.join(folder, how.name), None, scores) for how in self._exports]
 
     def _train(self, hooks: Hooks, **limit: Any) -> AnyEstimator:
         if isinstance(self.estimator, Estimator):
