@@ -6,6 +6,7 @@ from tf1compat import changes
 from tf1compat._tf import behaviour, internals, swapping, tf, v1
 from tf1compat.aliases import Function, Grad, Name, Operation, Optimizer, Tensor, TensorLike, Variable
 from tf1compat.legacy.known_differences import other_values, warn_of_difference
+from tf1compat.legacy.registry import provides
 from tf1compat.legacy.seeds import op_counts
 from tf1compat.signatures import OldSignature
 
