@@ -40,7 +40,7 @@ def by_custom_gradient(backward):
         (lambda op, upstream: X, "returned a ndarray for input 0"),
         (lambda op, upstream: tf.zeros([3]), r"returned shape \(3,\) for input 0"),
     ],
-    ids=["number", "type", "dtype", "shape"],
+    ids=["number", "type", "shape"],
 )
 def test_a_wrong_result(mode, idiom, backward, words):
     if idiom is by_custom_gradient and mode == "eager" and IS_TF1:
@@ -82,3 +82,19 @@ def test_the_command_shows_the_message_and_the_users_line(cli, write):
     assert finished.status == 1
     assert finished.stderr.count("  File ") == 1
     assert "pair.py:2) returned 1 values, but Mul has 2 inputs" in finished.stderr
+
+
+def test_a_gradient_of_another_dtype_is_passed_on_as_in_1_15(sess):
+    tf.RegisterGradient("ThreeTimesAsInteger")(lambda op, upstream: tf.cast(3 * upstream, tf.int32))
+    x = tf.constant([1.5])
+    with sess.graph.gradient_override_map({"Identity": "ThreeTimesAsInteger"}):
+        y = tf.identity(x)
+    with pytest.warns(Tf1compatWarning, match="returned int32"):
+        assert sess.run(tf.gradients(y, x))[0].tolist() == [3]
+
+
+def test_a_declared_function_is_found_by_its_name(sess):
+    function = tf.python.framework.function
+    declared = function.Declare("Tripled", [("x", tf.float32)], [("y", tf.float32)])
+    function.Defun(tf.float32, func_name="Tripled")(lambda x: 3 * x)
+    assert sess.run(declared(2.0)) == 6

@@ -3,8 +3,10 @@
 from typing import Any
 
 from tf1compat import targets
+from tf1compat.aliases import Function
 from tf1compat.name_tables import moved
-from tf1compat.old_libs.tables import LibraryTable
+from tf1compat.old_libs.tables import LibraryTable, wrapping
+from tf1compat.signatures import OldSignature
 
 
 def compare_ssim(X: Any, Y: Any, win_size: object = None, multichannel: bool = False, **options: Any) -> object:
@@ -18,7 +20,16 @@ def compare_psnr(im_true: object, im_test: object, data_range: object = None) ->
     return targets.load("skimage.metrics:peak_signal_noise_ratio")(im_true, im_test, data_range=data_range)
 
 
+def _resize(real: Function, image: Any, *args: Any, **kwargs: Any) -> object:
+    """Interpolate a boolean image as numbers, and do not blur before shrinking."""
+    options = OldSignature("output_shape order mode cval clip preserve_range anti_aliasing").keywords(args, kwargs)
+    given = {name: value for name, value in options.items() if value is not None}
+    image = image.astype(float) if getattr(image, "dtype", None) == bool else image  # noqa: E721
+    return real(image, **{"order": 1, "mode": "constant", "anti_aliasing": False, **given})
+
+
 TABLES = [
+    wrapping("skimage.transform", "resize", _resize, since="0.15"),
     LibraryTable(
         only_if_missing=True,
         names={
@@ -26,5 +37,5 @@ TABLES = [
             **moved("skimage.measure", "skimage.metrics", "compare_mse=mean_squared_error"),
             "skimage.color.rgb2grey": "skimage.color:rgb2gray",
         },
-    )
+    ),
 ]

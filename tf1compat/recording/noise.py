@@ -77,10 +77,10 @@ class NoiseMeter:
         return [key for key in keys if sample and self._errors[key] <= _MARGIN * _norm(self._gap(key, sample))]
 
     def _within_race(self, keys: List[Key], raced: List[str]) -> List[Key]:
-        """Return the values that move as far when the variables that race are read after their update."""
+        """Return the values that move as far when the variables that race are read after their update, or before."""
         left, result = list(keys), self._result
-        for late in (raced, raced[::2], raced[1::2]):
-            if left and late:
+        for late in (raced, raced[::2], raced[1::2], []):
+            if left and raced:
                 state = {**result.before, **{name: result.after[name] for name in late if name in result.after}}
                 sample = self._repeat(state, self._runner.feeds)
                 left = [key for key in left if self._errors[key] > _RACE_MARGIN * _norm(self._gap(key, sample))]

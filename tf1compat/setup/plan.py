@@ -14,7 +14,7 @@ from tf1compat.setup.declared import declared_requirements
 from tf1compat.source.files import project_folders
 from tf1compat.source.project import ProjectSource
 from tf1compat.source.python2.names import REMOVED_MODULES, RENAMED_MODULES
-from tf1compat.source.releases import CURRENT_LIBRARIES, OLD_LIBRARIES, OldLibrary
+from tf1compat.source.releases import CURRENT_LIBRARIES, OLD_IF_PINNED, OLD_LIBRARIES, OldLibrary
 from tf1compat.versions import Version
 
 #: What comes with tf1compat, and the distribution of each in an old Python.
@@ -42,13 +42,13 @@ class Plan:
 def plan_for(project: ProjectSource, folder: Path) -> Plan:
     """Return what to install beside today's TensorFlow."""
     declared, plan = _declared(folder), Plan()
-    packages = _with_needs(_imported_packages(project))
-    for package in sorted(packages - _INCLUDED.keys()):
-        if package in OLD_LIBRARIES:
-            library = OLD_LIBRARIES[package]
+    old = {**OLD_LIBRARIES, **{name: it for name, it in OLD_IF_PINNED.items() if _is_pinned_old(it, declared)}}
+    for package in sorted(_with_needs(_imported_packages(project), old) - _INCLUDED.keys()):
+        if package in old:
+            library = old[package]
             plan.old.append(_release_of(library, declared.get(library.distribution), project.origin.version))
         elif package in CURRENT_LIBRARIES:
-            plan.current.append(CURRENT_LIBRARIES[package])
+            plan.current += CURRENT_LIBRARIES[package].split()
         else:
             _add_declared(plan, package, declared)
     plan.current = list(dict.fromkeys(plan.current))
@@ -60,13 +60,13 @@ def plan_for_old_tensorflow(project: ProjectSource, folder: Path) -> Plan:
     declared, version = _declared(folder), project.origin.version
     limits = ["protobuf<3.18" if project.origin.is_python2 else "protobuf<3.20", "gast==0.2.2"]
     plan = Plan([f"tensorflow=={version}.*", *limits, "numpy<1.19" if version >= Version(1, 15) else "numpy<1.17"])
-    packages = _with_needs(_imported_packages(project))
+    packages = _with_needs(_imported_packages(project), OLD_LIBRARIES)
     for package in sorted(packages | ({"h5py"} if "keras" in packages else set())):
         library = OLD_LIBRARIES.get(package)
         if library:
             plan.old.append(_release_of(library, declared.get(library.distribution), version))
         elif package in CURRENT_LIBRARIES or _INCLUDED.get(package):
-            requirement = _INCLUDED.get(package) or Requirement(CURRENT_LIBRARIES[package]).name
+            requirement = _INCLUDED.get(package) or _distribution_of(package)
             pinned = declared.get(canonicalize_name(Requirement(requirement).name))
             plan.declared.append([*([str(pinned)] if pinned and pinned.specifier else []), requirement])
         elif package not in _INCLUDED:
@@ -77,7 +77,7 @@ def plan_for_old_tensorflow(project: ProjectSource, folder: Path) -> Plan:
 
 
 def _declared(folder: Path) -> Dict[str, Requirement]:
-    known = [Requirement(text).name for text in CURRENT_LIBRARIES.values()]
+    known = list(map(_distribution_of, CURRENT_LIBRARIES))
     known += (library.distribution for library in OLD_LIBRARIES.values())
     return declared_requirements(project_folders(folder), known)
 
@@ -87,9 +87,18 @@ def _imported_packages(project: ProjectSource) -> Set[str]:
     return {name for name in names - project.local_names if not _is_standard(name)}
 
 
-def _with_needs(packages: Set[str]) -> Set[str]:
-    needs = {name for package in packages & OLD_LIBRARIES.keys() for name in OLD_LIBRARIES[package].needs.split()}
-    return packages if needs <= packages else _with_needs(packages | needs)
+def _with_needs(packages: Set[str], old: Dict[str, OldLibrary]) -> Set[str]:
+    needs = {name for package in packages & old.keys() for name in old[package].needs.split()}
+    return packages if needs <= packages else _with_needs(packages | needs, old)
+
+
+def _distribution_of(package: str) -> str:
+    return Requirement(CURRENT_LIBRARIES[package].split()[0]).name
+
+
+def _is_pinned_old(library: OldLibrary, declared: Dict[str, Requirement]) -> bool:
+    pin = declared.get(library.distribution)
+    return pin is not None and library.releases[0] in pin.specifier and library.too_new not in pin.specifier
 
 
 def _is_standard(name: str) -> bool:

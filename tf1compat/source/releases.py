@@ -39,13 +39,18 @@ OLD_LIBRARIES: Dict[str, OldLibrary] = {
     "tflearn": OldLibrary("tflearn", ("0.3.2",), "0.5", "scipy"),
 }
 
-#: The other libraries. A limit names the last releases that behave as old code expects and still install today.
+#: What is installed as an old library only if the project pins such a release.
+OLD_IF_PINNED = {"networkx": OldLibrary("networkx", ("1.11",), "2", "decorator")}
+
+#: The other libraries, with the packages for each. A limit names the last releases that behave as old code
+#: expects and still install today.
 CURRENT_LIBRARIES: Dict[str, str] = {
     "Cython": "cython",
     "IPython": "ipython",
     "bs4": "beautifulsoup4",
     "cv2": "opencv-python-headless",
     "dateutil": "python-dateutil",
+    "mpi4py": "mpi4py mpich",
     "networkx": "networkx<3",
     "pandas": "pandas<3",
     "progressbar": "progressbar2",
@@ -59,7 +64,10 @@ CURRENT_LIBRARIES: Dict[str, str] = {
     "yaml": "pyyaml",
     **{name: name for name in ("click", "cloudpickle", "colorama", "contextlib2", "decorator", "dill", "easydict")},
     **{name: name for name in ("gensim", "imageio", "imgaug", "jieba", "joblib", "librosa", "lxml", "matplotlib")},
-    **{name: name for name in ("moviepy", "nltk", "numba", "psutil", "pycocotools", "pydot", "regex", "requests")},
+    **{
+        name: name
+        for name in ("mock", "moviepy", "nltk", "numba", "psutil", "pycocotools", "pydot", "regex", "requests")
+    },
     **{name: name for name in ("seaborn", "sentencepiece", "tabulate", "tensorboard", "termcolor", "toposort")},
 }
 

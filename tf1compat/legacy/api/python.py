@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Dict, Iterator, List, Optional
 
 from tf1compat._tf import internals, tf
-from tf1compat.aliases import Message
-from tf1compat.legacy.registry import provides, register
+from tf1compat.aliases import Function, Message
+from tf1compat.legacy.registry import adapts, provides, register
 from tf1compat.locations import Location
 from tf1compat.name_tables import NameTable, Origin, moved
 from tf1compat.signatures import OldSignature
@@ -146,3 +146,17 @@ class OpDefLibrary:
 
     add_op = add_op_list = staticmethod(register_op_list)
     apply_op = staticmethod(internals.op_def_library.apply_op)
+
+
+@adapts("python.util.tf_inspect.getfullargspec")
+def as_it_was_declared(original: Function, function: Function) -> object:
+    """Leave out the annotations and the `layout` that TensorFlow's functions have gained.
+
+    TensorFlow Probability demands that they equal those of its own functions.
+    """
+    found = original(function)
+    if not getattr(function, "__module__", "").startswith(("tensorflow.", "tf1compat.")):
+        return found
+    if found.args[-1:] == ["layout"]:
+        found = found._replace(args=found.args[:-1], defaults=found.defaults[:-1])
+    return found._replace(annotations={})

@@ -62,25 +62,29 @@ def sigmoid(x):
 
 
 @tf2_only
-def test_cudnn_lstm_follows_the_lstm_equations_under_its_checkpoint_names(sess):
-    steps, (outputs, memories) = numbers(3, 1, 2), numbers(2, 2, 1, 4, seed=1)
-    with pytest.warns(KnownDifferenceWarning, match="training differs"):
-        layers = tf.contrib.cudnn_rnn.CudnnLSTM(1, 4, direction="bidirectional", bias_initializer=tf.ones_initializer())
-    result = layers(tf.constant(steps), (tf.constant(outputs), tf.constant(memories)))
-    sess.run(tf.global_variables_initializer())
-    (actual, (last_outputs, last_memories)), weights = sess.run(
-        [result, {weight.op.name: weight for weight in layers.weights}]
+@pytest.mark.parametrize("kind", ["LSTM", "GRU"])
+def test_a_cudnn_layer_computes_what_the_cells_of_its_checkpoint_do(sess, tmp_path, kind):
+    steps, lengths, cudnn = numbers(3, 2, 5), [3, 2], tf.contrib.cudnn_rnn
+    layer = getattr(cudnn, f"Cudnn{kind}")(
+        2, 4, direction="bidirectional", bias_initializer=tf.random_normal_initializer(), name="rnn"
     )
+    outputs, _ = layer(tf.constant(steps), sequence_lengths=lengths)
+    step = tf.train.AdamOptimizer().minimize(tf.reduce_sum(outputs))
+    sess.run(tf.global_variables_initializer())
+    sess.run(step)
+    saver = tf.train.Saver()
+    path, expected = saver.save(sess, str(tmp_path / "model")), sess.run(outputs)
+    assert tf.train.load_variable(path, "rnn/opaque_kernel/Adam").shape == layer.kernel.shape
+    sess.run(tf.global_variables_initializer())
+    tf.train.Saver([layer.saveable]).restore(sess, path)
+    np.testing.assert_allclose(sess.run(outputs), expected, atol=1e-5)
 
-    for side, (direction, times) in enumerate([("fw", [0, 1, 2]), ("bw", [2, 1, 0])]):
-        scope = f"cudnn_lstm/stack_bidirectional_rnn/cell_0/bidirectional_rnn/{direction}/cudnn_compatible_lstm_cell"
-        output, memory = outputs[side], memories[side]
-        for time in times:
-            write, new, keep, read = np.split(np.hstack([steps[time], output]) @ weights[f"{scope}/kernel"] + 1, 4, 1)
-            memory = sigmoid(keep) * memory + sigmoid(write) * np.tanh(new)
-            output = sigmoid(read) * np.tanh(memory)
-            np.testing.assert_allclose(np.split(actual[time], 2, 1)[side], output, atol=1e-5)
-        np.testing.assert_allclose([last_outputs[side], last_memories[side]], [output, memory], atol=1e-5)
+    with tf.Graph().as_default(), tf.Session() as other, tf.variable_scope("rnn"):
+        cells = [[getattr(cudnn, f"CudnnCompatible{kind}Cell")(4) for _ in range(2)] for _ in range(2)]
+        options = {"dtype": tf.float32, "sequence_length": lengths, "time_major": True}
+        outputs, _, _ = tf.contrib.rnn.stack_bidirectional_dynamic_rnn(*cells, tf.constant(steps), **options)
+        tf.train.Saver().restore(other, path)
+        np.testing.assert_allclose(other.run(outputs), expected, atol=1e-5)
 
 
 @tf2_only
@@ -91,9 +95,6 @@ def test_cudnn_gru_drops_out_between_layers_only_in_training(sess):
     sess.run(tf.global_variables_initializer())
     trained, tested = sess.run([trained, tested])
     assert [np.array_equal(*layer) for layer in zip(trained, tested)] == [True, False]
-    assert "cudnn_gru/rnn/multi_rnn_cell/cell_1/cudnn_compatible_gru_cell/gates/kernel:0" in [
-        weight.name for weight in layers.weights
-    ]
 
 
 def test_the_eager_tools_train_and_restore(tmp_path):

@@ -6,6 +6,8 @@ everyone else. `type(x) is tf.Tensor` holds for a graph's tensors.
 
 from typing import Any
 
+import numpy as np
+
 from tf1compat._tf import IS_TF1, behaviour, internals, swapping, tf, v1
 from tf1compat._tf.tapes import BaseResourceVariable
 from tf1compat.aliases import Function, Operation, Variable
@@ -81,7 +83,8 @@ class VariableV1(tf.Variable, metaclass=_StandsForOldVariable):
 
 if not IS_TF1:
 
-    @swapping.wraps_attribute(v1.Dimension, "__init__", when="a size is a boolean, under TF1 behaviour")
-    def take_boolean_size(original: Function, dimension: v1.Dimension, value: object) -> None:
-        """True was a size of 1. TensorFlow 2 keeps it as it is, and fails when it stores the shape."""
-        original(dimension, int(value) if type(value) is bool and behaviour.is_tf1() else value)
+    @swapping.wraps_attribute(v1.Dimension, "__init__", when="a size is a boolean or a float, under TF1 behaviour")
+    def take_whole_size(original: Function, dimension: v1.Dimension, value: object) -> None:
+        """True was a size of 1, and so was 1.0. TensorFlow 2 fails on both."""
+        is_whole = isinstance(value, (bool, float, np.floating)) and float(value).is_integer()
+        original(dimension, int(value) if is_whole and behaviour.is_tf1() else value)  # type: ignore[call-overload]
