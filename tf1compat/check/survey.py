@@ -48,9 +48,8 @@ def check(paths: Sequence[str], emulate: Optional[str] = None) -> CheckReport:
             if problem is not None and (problem.place, problem.message) not in seen:
                 seen.add((problem.place, problem.message))
                 # Without scripts it is a library, whose functions anyone may call.
-                is_unused = bool(project.programs) and not mentioned.issuperset(
-                    filter(str.isidentifier, use.context.inside)
-                )
+                around = {name for name in use.context.inside if name.isidentifier()}
+                is_unused = bool(project.programs) and not mentioned.issuperset(around)
                 (report.guarded if use.context.guarded or is_unused else report.blockers).append(problem)
     return report
 

@@ -136,7 +136,7 @@ def compiled(code: OldCode) -> CodeType:
     module = compile("\n".join(lines), f"<{code.name} of {code.file}>", "exec")
     outer = next(filter(inspect.iscode, module.co_consts))
     function = next(filter(inspect.iscode, outer.co_consts))
-    return function.replace(co_name=code.name)  # type: ignore[attr-defined]
+    return function.replace(co_name=code.name)
 
 
 def _definition(code: OldCode, name: str) -> List[str]:

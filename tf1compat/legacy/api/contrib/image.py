@@ -265,9 +265,10 @@ def random_hsv_in_yiq(
     ranges = (-max_delta_hue, max_delta_hue), (lower_saturation, upper_saturation), (lower_value, upper_value)
     if any(low > high for low, high in ranges) or min(lower_saturation, lower_value) < 0:
         raise ValueError("each lower bound must be non-negative, and at most its upper bound")
-    return adjust_hsv_in_yiq(
-        image, *(low if low == high else tf1.random_uniform([], low, high, seed=seed) for low, high in ranges)
+    hue, saturation, value = (
+        low if low == high else tf1.random_uniform([], low, high, seed=seed) for low, high in ranges
     )
+    return adjust_hsv_in_yiq(image, hue, saturation, value)
 
 
 @other_op_count

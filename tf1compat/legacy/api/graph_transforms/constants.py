@@ -39,7 +39,7 @@ def fold_batch_norms(edit: Edit) -> None:
 
 def fold_old_batch_norms(edit: Edit) -> None:
     """Do the same with a fused batch norm, of which the addition of a bias is left."""
-    for node, layer in _after_layers(edit, ("FusedBatchNorm", "FusedBatchNormV2", "FusedBatchNormV3")):
+    for node, layer in _after_layers(edit, ("FusedBatchNorm",)):
         parts = [part for part in map(edit.constant, node.input[1:5]) if part is not None]
         if len(parts) == 4 and not node.attr["is_training"].b:
             gamma, beta, mean, variance = parts
@@ -53,7 +53,7 @@ def fold_old_batch_norms(edit: Edit) -> None:
 
 def round_weights(edit: Edit) -> None:
     """Give each large constant only a few distinct values, so that the file compresses well."""
-    steps = int((edit.parameters["num_steps"] or [256])[0])
+    steps = int((edit.parameters["num_steps"] or ["256"])[0])
     for name, value in _float_constants(edit, 16):
         low, high = value.min(), value.max()
         if low < high:
@@ -63,14 +63,15 @@ def round_weights(edit: Edit) -> None:
 
 def quantize_weights(edit: Edit) -> None:
     """Store each large constant in eight bits, with an op that restores it."""
-    for name, value in _float_constants(edit, int((edit.parameters["minimum_size"] or [1024])[0])):
+    for name, value in _float_constants(edit, int((edit.parameters["minimum_size"] or ["1024"])[0])):
         low, high = min(value.min(), np.float32(0)), max(value.max(), np.float32(0))
         high = high if high > low else low + np.float32(1)
         scale = 255 / (np.float64(high) - low)
         levels = np.clip(np.floor(value * scale + 0.5) + np.floor(-low * scale + 0.5), 0, 255).astype(np.uint8)
         inputs = [edit.set_constant(f"{name}_quantized_const", levels, tf.quint8)]
         inputs += (
-            edit.set_constant(f"{name}_quantized_{end}", it, tf.float32) for end, it in (("min", low), ("max", high))
+            edit.set_constant(f"{name}_quantized_{end}", np.array(it), tf.float32)
+            for end, it in (("min", low), ("max", high))
         )
         attributes = {"T": v1.AttrValue(type=tf.quint8.as_datatype_enum), "mode": v1.AttrValue(s=b"MIN_FIRST")}
         edit.nodes[name].CopyFrom(v1.NodeDef(name=name, op="Dequantize", input=inputs, attr=attributes))

@@ -83,7 +83,8 @@ def graph_transforms(tf):
         x = tf.identity(tf.placeholder(tf.float32, [1, 3, 3, 2], "image") / 2, "input")
         x = tf.nn.conv2d(x, tf.identity(numbers(2, 2, 2, 4)), [1] * 4, "SAME") * tf.exp(numbers(4))
         x = tf.nn.conv2d(x, numbers(2, 2, 4, 4), [1] * 4, "SAME")
-        x, _, _ = tf.nn.fused_batch_norm(x, *np.abs(numbers(4, 4)), is_training=False)
+        statistics = dict(zip(["scale", "offset", "mean", "variance"], np.abs(numbers(4, 4))))
+        x = tf.raw_ops.FusedBatchNorm(x=x, is_training=False, **statistics)[0]
         tf.add(tf.tanh(x), tf.tanh(x), "output")
     folding = "remove_nodes(op=Identity) fold_constants(ignore_errors=true) fold_batch_norms fold_old_batch_norms"
     results = {}

@@ -22,6 +22,8 @@ class _CudnnLayers(_Layer):
     GATES, STATES = 1, 1
     _step: Any
 
+    built: bool
+
     def __init__(
         self,
         num_layers: int,

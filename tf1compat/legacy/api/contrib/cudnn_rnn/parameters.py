@@ -105,7 +105,8 @@ class CellWeights(SaveableObject):
         self._kernel, self._layout = kernel, layout
         cell, as_cell, self._from_cell = _CELLS[layout.gates]
         cells = list(map(as_cell, layout.unpacked(kernel)))
-        self._names, specs = list(cells[0]), []
+        self._names = list(cells[0])
+        specs: list = []
         for index, weights in enumerate(cells):
             both = f"stack_bidirectional_rnn/cell_{index // 2}/bidirectional_rnn/{('fw', 'bw')[index % 2]}"
             place = both if is_bidirectional else f"rnn/multi_rnn_cell/cell_{index}"

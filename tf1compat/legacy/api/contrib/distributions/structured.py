@@ -24,7 +24,9 @@ class Inline(Bijector):
         given = OldSignature(f"{_FUNCTIONS} {_SETTINGS}").keywords(args, kwargs)
         functions = {name[: -len("_fn")]: given.pop(name, None) for name in _FUNCTIONS.split()}
         super().__init__(**{"name": "inline", **given})
-        vars(self).update((f"_{name}", function) for name, function in functions.items() if function)
+        for name, function in functions.items():
+            if function:
+                setattr(self, f"_{name}", function)
 
 
 class _Rearranging(Bijector):

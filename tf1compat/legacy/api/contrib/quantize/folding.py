@@ -31,11 +31,11 @@ def FoldBatchNorms(graph: Graph, is_training: bool, freeze_batch_norm_delay: Opt
 def _batch_norm_ending_in(op: Operation) -> Optional[_BatchNorm]:
     if op.type.startswith("FusedBatchNorm") and "Grad" not in op.type:
         inputs, gamma, beta, *moving = op.inputs
-        statistics = op.outputs[1:3] if op.get_attr("is_training") else moving
+        mean, variance = op.outputs[1:3] if op.get_attr("is_training") else moving
         # The rows of a matrix are reshaped into images for the fused op, and back.
         back = user_of(op, "Reshape") if inputs.op.type == "Reshape" else None
         inputs, output = (inputs.op.inputs[0], back.outputs[0]) if back else (inputs, op.outputs[0])
-        return _BatchNorm(inputs, output, gamma, beta, *statistics, op.get_attr("epsilon"), is_fused=True)  # type: ignore[call-arg]
+        return _BatchNorm(inputs, output, gamma, beta, mean, variance, op.get_attr("epsilon"), is_fused=True)
     if (
         op.type not in ADDITIONS
         or [tensor.op.type for tensor in op.inputs] != ["Mul", "Sub"]

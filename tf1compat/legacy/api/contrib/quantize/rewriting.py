@@ -82,7 +82,7 @@ def Quantize(
     scope: Name = None,
 ) -> None:
     prefix = f"{scope.rstrip('/')}/" if scope else ""
-    shared = {"is_training": is_training, "symmetric": symmetric, "vars_collection": vars_collection}
+    shared: dict = {"is_training": is_training, "symmetric": symmetric, "vars_collection": vars_collection}
     of_weights = functools.partial(fake_ops.LastValueQuantize, num_bits=weight_bits, narrow_range=True, **shared)
     of_values = functools.partial(fake_ops.MovingAvgQuantize, num_bits=activation_bits, ema_decay=ema_decay, **shared)
     done: Set[Operation] = set()
