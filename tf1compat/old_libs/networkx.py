@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import networkx
-
 from tf1compat import targets
 from tf1compat.aliases import Function
 from tf1compat.old_libs.tables import LibraryTable, wrapping
@@ -17,11 +15,11 @@ def _as_sparse_matrix(real: Function, *args: Any, **kwargs: Any) -> object:
 
 
 def to_scipy_sparse_matrix(*args: Any, **kwargs: Any) -> object:
-    return _as_sparse_matrix(networkx.to_scipy_sparse_array, *args, **kwargs)
+    return _as_sparse_matrix(targets.load("networkx:to_scipy_sparse_array"), *args, **kwargs)
 
 
 def to_numpy_matrix(*args: Any, **kwargs: Any) -> object:
-    return targets.load("numpy:asmatrix")(networkx.to_numpy_array(*args, **kwargs))
+    return targets.load("numpy:asmatrix")(targets.load("networkx:to_numpy_array")(*args, **kwargs))
 
 
 TABLES = [

@@ -11,6 +11,7 @@ from tf1compat.name_tables import NameTable, Target, origin_of_caller
 #: is, perhaps while that is only half imported, so its top level must not use the library.
 LIBRARIES = {
     "PIL": "pillow",
+    "gast": "gast",
     "h5py": "h5py",
     "matplotlib": "matplotlib",
     "mpl_toolkits": "matplotlib",

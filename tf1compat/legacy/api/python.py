@@ -55,6 +55,10 @@ register(
         on_tf1=True,
     ),
     NameTable(
+        modules={
+            "python.autograph.core.naming": [f"{_PYTHON}.autograph.pyct.naming"],
+            "python.autograph.pyct.compiler": [f"{_PYTHON}.autograph.pyct.loader"],
+        },
         names={
             "python.data.util.nest.is_sequence": f"{_PYTHON}.data.util.nest:is_nested",
             **moved("python.eager.function", "tf.contrib.eager", "defun"),
@@ -150,7 +154,7 @@ class OpDefLibrary:
 
 @adapts("python.util.tf_inspect.getfullargspec")
 def as_it_was_declared(original: Function, function: Function) -> object:
-    """Leave out the annotations and the `layout` that TensorFlow's functions have gained.
+    """Leave out the annotations, the `layout` and the open `out_type` that TensorFlow's functions have gained.
 
     TensorFlow Probability demands that they equal those of its own functions.
     """
@@ -159,4 +163,6 @@ def as_it_was_declared(original: Function, function: Function) -> object:
         return found
     if found.args[-1:] == ["layout"]:
         found = found._replace(args=found.args[:-1], defaults=found.defaults[:-1])
+    if found.args[-2:] == ["out_type", "name"] and found.defaults == (None, None):
+        found = found._replace(defaults=(tf.int32, None))
     return found._replace(annotations={})
