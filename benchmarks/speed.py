@@ -17,7 +17,8 @@ from pathlib import Path
 import numpy as np
 
 HERE = Path(__file__).resolve().parent
-MODELS = ["tiny", "mlp", "conv", "lstm"]
+MODELS = ["tiny", "mlp", "conv", "lstm64", "lstm256"]
+REAL_MODELS = ["resnet50", "bert", "estimator", "agent"]
 
 
 def run(command):
@@ -36,7 +37,7 @@ def workloads(runner, *names):
 
 def one_round(runner, script):
     began = time.time()
-    measured = workloads(runner, "first_run", "building", *MODELS, "peak_mib")
+    measured = workloads(runner, "first_run", "building", *MODELS, "peak_mib", *REAL_MODELS)
     measured["first_run"] -= began
     measured["geometric mean"] = float(np.exp(np.mean([np.log(measured[name]) for name in MODELS])))
     began = time.perf_counter()
@@ -51,8 +52,8 @@ def print_table(title, rounds, peer, names):
     for name in names:
         cells = [f"{statistics.median(it[name] for it in rounds[peer]):.4g}"]
         for runner in others:
-            ratios = [ours[name] / theirs[name] for ours, theirs in zip(rounds[runner], rounds[peer])]
-            cells.append(f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})")
+            ratios = [ours[name] / theirs[name] for ours, theirs in zip(rounds[runner], rounds[peer]) if ours[name]]
+            cells.append(f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})" if ratios else "-")
         print(f"| {name} | {' | '.join(cells)} |")
 
 
@@ -75,10 +76,9 @@ def main():
     for _ in range(options.rounds):
         for name, runner in runners.items():
             rounds[name].append(one_round(runner, [os.path.abspath(path), *arguments]))
-    print_table("Steps per second; higher is better", rounds, "real 1.15", [*MODELS, "geometric mean"])
-    print_table(
-        "Seconds and MiB; lower is better", rounds, "recipe", ["first_run", "building", "whole script", "peak_mib"]
-    )
+    print_table("Steps per second; higher is better", rounds, "real 1.15", [*MODELS, "geometric mean", *REAL_MODELS])
+    costs = ["first_run", "building", "whole script", "peak_mib"]
+    print_table("Seconds and MiB; lower is better", rounds, "real 1.15", costs)
     if options.memory:
         print("\nMiB of growth after the first tenth\n")
         print("a million steps, tf1compat:", workloads(ours, "million_steps")["million_steps"])

@@ -5,9 +5,9 @@ import inspect
 from typing import Any, Callable, ContextManager, Iterator, Optional
 
 from tf1compat import patching
-from tf1compat._tf import tf
+from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
-from tf1compat.aliases import Function, Graph, Operation
+from tf1compat.aliases import Function, Graph, Operation, Tensor
 
 _py_funcs = require("Porting py_func", ".ops.script_ops:_py_funcs")
 _autograph = require("Porting", ".autograph.core.ag_ctx")
@@ -75,3 +75,30 @@ def python_function_of(op: Operation) -> Function:
 def setting_of(owner: object, name: str, default: object = None) -> Any:
     """Return a constructor argument or variable that an optimizer, cell or layer keeps under a private name."""
     return getattr(owner, f"_{name}", default)
+
+
+def loop_invariant(tensor: Tensor, gradient: Optional[Tensor]) -> Optional[Tensor]:
+    """Return what `tensor` is outside its loop, if it is constant there and `gradient` is in the backward loop's body.
+
+    A loop inside another loop or a branch gives None.
+    """
+    if gradient is None or tf.executing_eagerly() or tensor.op.type != "Enter" or not tensor.op.get_attr("is_constant"):
+        return None
+    backward = gradient.op._get_control_flow_context()
+    if not (backward and backward.IsWhileContext() and backward.grad_state and backward.outer_context is None):
+        return None
+    return tensor.op.inputs[0] if backward.grad_state.forward_context is tensor.op._get_control_flow_context() else None
+
+
+@contextlib.contextmanager
+def before_backward_loop() -> Iterator[None]:
+    """Build ops outside the current backward loop, which run once the forward loop has ended."""
+    graph = v1.get_default_graph()
+    backward = graph._get_control_flow_context()
+    backward.Exit()
+    try:
+        # What enters first is the number of iterations.
+        with graph.control_dependencies([backward.loop_enters[0].op.inputs[0]]):
+            yield
+    finally:
+        backward.Enter()

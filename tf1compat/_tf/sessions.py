@@ -23,7 +23,7 @@ ResourceVariable = require("eval() in a gradient function", ".ops.resource_varia
 _Callable: Any = require("The cached Session.run", ".client.session:BaseSession._Callable")
 _run = require("The cached Session.run", ".client.session:tf_session.TF_SessionRunCallable")
 _with_op_in_errors = require("The cached Session.run", ".client.session:BaseSession._do_call")
-_CallableOptions = require("The cached Session.run", "tensorflow.core.protobuf.config_pb2:CallableOptions")
+CallableOptions = require("The cached Session.run", "tensorflow.core.protobuf.config_pb2:CallableOptions")
 #: Sends the ops that were added to the graph since the last run to the runtime.
 extend_graph = require("The cached Session.run", ".client.session:BaseSession._extend_graph")
 
@@ -31,10 +31,8 @@ extend_graph = require("The cached Session.run", ".client.session:BaseSession._e
 class SessionCallable(_Callable):
     """A fixed set of feeds and fetches. It does not keep its session alive: old code relies on dropped ones closing."""
 
-    def __init__(self, session: Session, on_callers_thread: bool, **names: Sequence[str]) -> None:
-        options = _CallableOptions(**names)
-        if on_callers_thread:
-            options.run_options.inter_op_thread_pool = -1
+    def __init__(self, session: Session, options: Message) -> None:
+        self.is_on_calling_thread = options.run_options.inter_op_thread_pool == -1
         super().__init__(weakref.proxy(session), options)
 
     def run(self, session: Session, values: Sequence[np.ndarray], run_metadata: Optional[Message]) -> List[np.ndarray]:

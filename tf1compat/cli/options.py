@@ -23,7 +23,7 @@ def add_program_arguments(parser: argparse.ArgumentParser) -> None:
     dialect("--python2", action="store_const", const=True, help="read the program as Python 2")
     dialect("--python3", action="store_const", const=False, dest="python2", help="read the program as Python 3")
     add("--any-numpy", action="store_true", help="go on even if the installed NumPy lacks NumPy 1's arithmetic")
-    add("--fast", action="store_true", help="allow speed-ups that may change rounding or scheduling")
+    add("--fast", action="store_true", help="allow TF32, and oneDNN for all ops, which change results")
     add("--no-run-cache", action="store_true", help="send every Session.run down TensorFlow's own path")
     add("--verbose", action="store_true", help="keep TensorFlow's deprecation notices and start-up log")
     add("-m", dest="is_module", action="store_true", help="SCRIPT names a module, as in python -m")

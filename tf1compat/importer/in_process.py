@@ -41,7 +41,7 @@ def install(
         strict: Turn tf1compat's warnings into errors.
         python2: Whether to read the old modules imported from now on as Python 2. Default: as their source shows.
         any_numpy: Go on even if the installed NumPy lacks NumPy 1's arithmetic.
-        fast: Allow speed-ups that may change rounding or scheduling.
+        fast: Allow TF32, and oneDNN for all ops, which change results.
         cache_runs: False sends every `Session.run` down TensorFlow's own path.
         verbose: Keep TensorFlow's deprecation notices and start-up log.
     """

@@ -40,7 +40,7 @@ def apply(settings: Settings) -> None:
         os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
         if not sys.warnoptions:  # Python shows these for a script, and NumPy has one for much of what old code does.
             warnings.filterwarnings("ignore", category=DeprecationWarning, module="__main__")
-    # oneDNN rounds differently from the kernels that old TensorFlow used.
+    # With this on, some ops give other results. `speed.kernels` uses oneDNN where only the rounding changes.
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1" if settings.fast else "0")
     children.pass_on(settings)
     releases.use_old_libraries()
@@ -97,11 +97,12 @@ def start_tensorflow() -> None:
         if not _settings.fast:
             behaviour.multiply_in_full_precision()
         from tf1compat.session import arguments, handlers
-        from tf1compat.session.run_cache import caching_handler
+        from tf1compat.speed import run_cache, twins
 
         handlers.add(handlers.Priority.MIXED_LISTS, arguments.accept_mixed_lists)
         if _settings.cache_runs:
-            handlers.add(handlers.Priority.CACHE, caching_handler(_settings.fast))
+            handlers.add(handlers.Priority.CACHE, run_cache.run_through_cache)
+            twins.give_twins_to_keras()
         _configure_namespace()
         _started = True
         while _waiting:

@@ -3,10 +3,23 @@
 from typing import Tuple
 
 from tf1compat import changes
-from tf1compat._tf import internals, swapping, v1
-from tf1compat.aliases import Operation, Tensor
+from tf1compat._tf import construction, internals, swapping, v1
+from tf1compat.aliases import Function, Operation, Tensor
 from tf1compat.legacy.op_gradients.broadcast import Pair, same_shape
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as, extra_ops, fixed_op_count, unknown_op_count
+
+
+@swapping.wraps_calls(swapping.registered_gradient("MatMul"))
+def matmul(original: Function, op: Operation, upstream: Tensor) -> Pair:
+    """Transpose the weights of a loop once, since a product with a transposed factor is up to three times slower."""
+    to_input, to_weights = original(op, upstream)
+    weights = construction.loop_invariant(op.inputs[1], to_input)
+    if weights is None or op.get_attr("transpose_a") or op.get_attr("transpose_b") or not weights.dtype.is_floating:
+        return to_input, to_weights
+    with counted_as(0):
+        with construction.before_backward_loop():
+            transposed = v1.transpose(weights)
+        return v1.matmul(upstream, transposed), to_weights
 
 
 @swapping.replaces_gradient("BatchMatMulV2")

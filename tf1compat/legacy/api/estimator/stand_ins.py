@@ -67,7 +67,7 @@ _COMPAT = overlay(
 
 STAND_INS = {
     "collections": overlay(collections, Iterable=collections.abc.Iterable),
-    "tensorflow": overlay(tf, compat=_COMPAT, keras=keras_v2),
+    "tensorflow": overlay(tf, compat=_COMPAT, keras=keras_v2, losses=keras_v2.losses, metrics=keras_v2.metrics),
     tf_export.__name__: overlay(tf_export, ESTIMATOR_API_NAME="estimator", api_export=_Unexported),
     **{name: module for name, module in _REMOVED.items() if not importlib.util.find_spec(name)},
 }

@@ -12,14 +12,14 @@ from hypothesis import strategies as st
 
 import tf1compat.v1 as tf
 from tf1compat._tf.behaviour import tf1_graph
-from tf1compat.session import run_cache
 from tf1compat.session.handlers import RunCall
+from tf1compat.speed import run_cache
 
 Pair = collections.namedtuple("Pair", "first second")
 
 
 class CachedSession(tf.Session):
-    handler = staticmethod(run_cache.caching_handler())
+    handler = staticmethod(run_cache.run_through_cache)
     stock_runs = 0
 
     def run(self, fetches, feed_dict=None, options=None, run_metadata=None):
@@ -28,10 +28,6 @@ class CachedSession(tf.Session):
     def _stock_run(self, call):
         self.stock_runs += 1
         return tf.Session.run(*call)
-
-
-class FastSession(CachedSession):
-    handler = staticmethod(run_cache.caching_handler(fast=True))
 
 
 def described(value):
@@ -245,11 +241,10 @@ def test_a_dropped_session_is_freed_at_once(graph):
         gc.enable()
 
 
-def test_fast_mode_lets_two_py_funcs_wait_for_each_other(graph):
+def test_two_py_funcs_can_wait_for_each_other(graph):
     barrier = threading.Barrier(2, timeout=20)
     waits = [tf.py_func(lambda: np.int64(barrier.wait()), [], tf.int64) for _ in range(2)]
-    assert sorted(FastSession().run(waits)) == [0, 1]
-    assert FastSession().run(tf.constant(2) * 3) == 6
+    assert sorted(CachedSession().run(waits)) == [0, 1]
 
 
 @pytest.mark.parametrize(("flags", "is_cached"), [([], True), (["--no-run-cache"], False)])

@@ -13,8 +13,9 @@ from tf1compat._tf import sessions, tf
 from tf1compat._tf.sessions import SessionCallable
 from tf1compat.aliases import FeedDict, Message, Nested, Session
 from tf1compat.session.arguments import ARGUMENT_ERRORS, split_feeds
-from tf1compat.session.handlers import Handler, Proceed, RunCall
-from tf1compat.session.prepared_run import Liveness, PreparedRun, RunSignature, Uncacheable, suits_callers_thread
+from tf1compat.session.handlers import Proceed, RunCall
+from tf1compat.speed import threads, twins
+from tf1compat.speed.prepared_run import Liveness, PreparedRun, RunSignature, Uncacheable
 
 #: How many signatures each session keeps.
 CAPACITY = 256
@@ -24,31 +25,26 @@ _ATTRIBUTE = "_tf1compat_run_cache"
 CacheEntry = Tuple[PreparedRun, SessionCallable]
 
 
-def caching_handler(fast: bool = False) -> Handler:
-    """Return a handler that gives the results and errors of TensorFlow's own `run`. `fast` is the `--fast` option."""
-
-    def handle(call: RunCall, proceed: Proceed) -> Nested:
-        session, fetches, feed_dict, options, run_metadata = call
-        cache = vars(session).get(_ATTRIBUTE)
-        if cache is None and not session.sess_str:  # A remote session's time goes into the network.
-            cache = vars(session).setdefault(_ATTRIBUTE, RunCache(fast))
-        # MonitoredSession always passes options, mostly empty.
-        is_plain = (options is None or not options.ByteSize()) and (feed_dict is None or isinstance(feed_dict, dict))
-        if cache is not None and is_plain and sessions.is_open(session):
-            try:
-                return cache.run(session, fetches, feed_dict or {}, run_metadata)
-            except Uncacheable:
-                pass
-        return proceed(call)
-
-    return handle
+def run_through_cache(call: RunCall, proceed: Proceed) -> Nested:
+    """Give the results and errors of TensorFlow's own `run`, but for the rounding of large products."""
+    session, fetches, feed_dict, options, run_metadata = call
+    cache = vars(session).get(_ATTRIBUTE)
+    if cache is None and not session.sess_str:  # A remote session's time goes into the network.
+        cache = vars(session).setdefault(_ATTRIBUTE, RunCache())
+    # MonitoredSession always passes options, mostly empty.
+    is_plain = (options is None or not options.ByteSize()) and (feed_dict is None or isinstance(feed_dict, dict))
+    if cache is not None and is_plain and sessions.is_open(session):
+        try:
+            return cache.run(session, fetches, feed_dict or {}, run_metadata)
+        except Uncacheable:
+            pass
+    return proceed(call)
 
 
 class RunCache:
     """The prepared runs and callables of one session."""
 
-    def __init__(self, fast: bool) -> None:
-        self._fast = fast
+    def __init__(self) -> None:
         self._lock = threading.Lock()
         self._stamp: Optional[tuple] = None
         #: By the ids of the fetches and the feed keys.
@@ -73,7 +69,11 @@ class RunCache:
                 return self.run(session, fetches, _without_tuple_keys(feed_dict), run_metadata)
             entry = self._add(session, key, leaves, list(feed_dict))
         prepared, session_callable = entry
-        outputs = session_callable.run(session, prepared.arguments(list(feed_dict.values())), run_metadata)
+        arguments = prepared.arguments(list(feed_dict.values()))
+        if session_callable.is_on_calling_thread:
+            outputs = threads.flushing_denormals(session_callable.run, session, arguments, run_metadata)
+        else:
+            outputs = session_callable.run(session, arguments, run_metadata)
         next_result = functools.partial(next, iter(prepared.results(outputs)))
         return _map_fetches(next_result, fetches)
 
@@ -107,10 +107,8 @@ class RunCache:
         # cycles through more signatures than we keep is better served by TensorFlow's unbounded cache.
         if self._has_random_function or hash(prepared.signature) in self._evicted:
             raise Uncacheable
-        may_choose_thread = self._fast and not sessions.config_of(session).inter_op_parallelism_threads
-        on_callers_thread = may_choose_thread and suits_callers_thread(prepared.fetched)
         try:
-            made = SessionCallable(session, on_callers_thread, **prepared.signature._asdict())
+            made = _tuned_callable(session, prepared.signature)
         except tf.errors.OpError:
             raise Uncacheable from None
         if len(self._callables) >= CAPACITY:
@@ -121,6 +119,17 @@ class RunCache:
             self._evicted.add(hash(oldest))
         self._callables[prepared.signature] = made
         return made
+
+
+def _tuned_callable(session: Session, signature: RunSignature) -> SessionCallable:
+    options = sessions.CallableOptions(**signature._asdict())
+    ops = twins.ops_of(session, options)
+    if threads.suits_calling_thread(session, ops, signature.feed, [*signature.fetch, *signature.target]):
+        options.run_options.inter_op_thread_pool = -1
+    try:
+        return SessionCallable(session, twins.with_twins(session, options, ops))
+    except tf.errors.OpError:
+        return SessionCallable(session, options)
 
 
 def _map_fetches(function: Callable[[object], object], fetches: Nested) -> Nested:

@@ -1,4 +1,4 @@
-"""What the cache works out once for a combination of fetches and feed keys: checks, conversions and its thread."""
+"""What the cache works out once for a combination of fetches and feed keys: its checks and conversions."""
 
 from typing import Dict, List, NamedTuple, Optional, Sequence, Tuple
 
@@ -8,14 +8,9 @@ from tf1compat._tf import tf
 from tf1compat.aliases import Graph, Operation, Tensor, TensorOrOp
 from tf1compat.session.arguments import ARGUMENT_ERRORS, fed_array, has_values
 from tf1compat.session.op_types import plain_type
-from tf1compat.session.walks import ancestors, op_of, parents, reachable
+from tf1compat.session.walks import op_of, parents, reachable
 
 _CONVERTIBLE = (np.ndarray, np.generic, list, tuple, float, int, bytes, str)
-
-# These can wait for another op of the same run, which would never start on a single thread.
-_MAY_BLOCK = ("PyFunc", "Queue", "Stage", "Unstage", "Barrier", "Iterator", "Reader", "Accumulator", "Mutex")
-# Loops and convolutions were measured to gain more from running side by side than the pool costs.
-_GAIN_FROM_POOL = ("NextIteration", "Conv")
 
 
 class Uncacheable(Exception):
@@ -114,16 +109,6 @@ def _graph_element(graph: Graph, fetch_or_key: object) -> TensorOrOp:
         if not has_values(element) or element.op.type.startswith("GetSessionHandle"):
             raise Uncacheable
     return element
-
-
-def suits_callers_thread(fetched: Sequence[TensorOrOp]) -> bool:
-    """Return whether `--fast` may skip the thread pool, which costs more than a small op does."""
-    return not any(map(_needs_pool, ancestors(fetched)))
-
-
-def _needs_pool(op: Operation) -> bool:
-    calls_function = op.op_def.name != op.type or any(attr.type in ("func", "list(func)") for attr in op.op_def.attr)
-    return calls_function or any(word in op.type for word in _MAY_BLOCK + _GAIN_FROM_POOL)
 
 
 class Liveness:
