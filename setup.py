@@ -35,6 +35,8 @@ setup(
         # TensorFlow 2.15 needs NumPy 1, and 2.22 needs NumPy 2.
         'numpy<2.2; python_version < "3.14"',
         'numpy; python_version >= "3.14"',
+        # TensorFlow imports it, and this release takes half a second to load.
+        'ml-dtypes!=0.7.0; python_version >= "3.9"',
         "packaging",
         "wrapt",
         'keras; python_version >= "3.9"',

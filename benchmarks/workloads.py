@@ -1,5 +1,6 @@
 """TF1 programs for `speed.py`. Usage: workloads.py NAME...; prints one JSON object of measurements."""
 
+import importlib
 import json
 import resource
 import sys
@@ -57,7 +58,8 @@ def resnet50():
     try:
         from tensorflow.contrib import slim
         from tensorflow.contrib.slim.nets import resnet_v1
-    except ImportError:  # The recipe has no contrib.
+    except ImportError:  # The recipe has no contrib, and tf-slim looks for the layers under another name.
+        sys.modules["tf_keras.legacy_tf_layers"] = importlib.import_module("tf_keras.src.legacy_tf_layers")
         import tf_slim as slim
         from tf_slim.nets import resnet_v1
 
