@@ -14,7 +14,7 @@ FILES = sorted(PACKAGE.rglob("*.py"))
 # A part imports only from the rows above its own.
 ROWS = [
     {"aliases", "errors", "patching", "targets", "wording"},
-    {"child_processes", "files", "locations", "progress", "numerics", "versions"},
+    {"child_processes", "files", "locations", "memory", "progress", "numerics", "versions"},
     {"changes", "name_tables", "proxies", "signatures"},
     {"_tf", "history", "old_bytecode"},
     {"session"},

@@ -1,10 +1,8 @@
-"""Importing TensorFlow: without Keras and some rare parts, and with a clear message when it cannot be used."""
+"""Importing TensorFlow: without Keras, and with a clear message when it cannot be used."""
 
-import importlib.util
-import re
+import importlib
 import sys
-from importlib.machinery import ModuleSpec, PathFinder
-from typing import Any, Optional, Sequence
+from typing import Any
 
 from tf1compat.errors import InstallationError
 
@@ -24,19 +22,6 @@ class _WithoutKeras:
             raise ImportError(f"{name} is loaded on first use")
 
 
-class _OnFirstUse:
-    """An import finder that puts off the parts of TensorFlow's API that are slow to load, and that few programs use."""
-
-    _PARTS = re.compile(r"tensorflow\._api\.v2\.(\w+\.)*(feature_column|layers|lite|tpu|__internal__\.distribute)")
-
-    @classmethod
-    def find_spec(cls, name: str, path: Optional[Sequence[str]] = None, target: object = None) -> Optional[ModuleSpec]:
-        spec = PathFinder.find_spec(name, path) if cls._PARTS.fullmatch(name) else None
-        if spec and spec.loader:
-            spec.loader = importlib.util.LazyLoader(spec.loader)
-        return spec
-
-
 def _imported_by_tensorflow_root() -> bool:
     frame: Any = sys._getframe(2)
     while frame.f_globals["__name__"].partition(".")[0] in ("importlib", "_frozen_importlib", "tf1compat"):
@@ -45,8 +30,8 @@ def _imported_by_tensorflow_root() -> bool:
 
 
 def load_tensorflow() -> Any:
-    finders = [_WithoutKeras(), _OnFirstUse()]
-    sys.meta_path[:0] = finders
+    finder = _WithoutKeras()
+    sys.meta_path.insert(0, finder)
     try:
         tf = importlib.import_module("tensorflow")
     except ImportError as error:
@@ -54,8 +39,7 @@ def load_tensorflow() -> Any:
             f"cannot import TensorFlow ({error}). tf1compat needs {_SUPPORTED}: pip install tensorflow"
         ) from None
     finally:
-        for finder in finders:
-            sys.meta_path.remove(finder)
+        sys.meta_path.remove(finder)
 
     found = getattr(tf, "__version__", "0.0")
     version = tuple(int(part) for part in found.split(".")[:2])

@@ -33,6 +33,8 @@ def ops_of(session: Session, options: Message) -> Set[Operation]:
 
 def with_twins(session: Session, options: Message, ops: Collection[Operation]) -> Message:
     """Return the options of a callable that gives the same as one with `options`, which runs `ops`."""
+    if sessions.config_of(session).graph_options.rewrite_options.disable_meta_optimizer:
+        return options
     fast = {op for op in ops if kernels.gains_from_onednn(op)}
     if not fast or options.tensor_connection or not runtime_graph.has_onednn(session):
         return options

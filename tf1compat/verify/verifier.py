@@ -1,13 +1,14 @@
 """Watching a program's `Session.run` calls, and checking the first few of each signature."""
 
 import contextlib
+import functools
 import threading
 import weakref
 from typing import Any, Callable, Collection, Dict, Iterator, List, Mapping, MutableMapping, Optional, Set, Tuple
 
 import numpy as np
 
-from tf1compat import locations
+from tf1compat import locations, memory
 from tf1compat._tf import behaviour, tf
 from tf1compat.aliases import Graph, Nested, Session
 from tf1compat.errors import StopProgram, first_line
@@ -15,6 +16,8 @@ from tf1compat.graph.backward import GradientLog
 from tf1compat.graph.debug_watches import DebugWatches
 from tf1compat.graph.nodes import producer
 from tf1compat.graph.run_copy import RunCopy
+from tf1compat.graph.tape import TapePlan
+from tf1compat.progress import progress_bar
 from tf1compat.session import arguments, handlers
 from tf1compat.session.handlers import Proceed, RunCall
 from tf1compat.verify.analysis import RunAnalysis
@@ -248,25 +251,37 @@ class Verifier:
 
     def _check(self, analysis: RunAnalysis, observation: Observation, report: RunReport) -> None:
         """Add the results to `report`. A check that breaks down is reported as skipped, and the others still run."""
-        run_inputs, rtol, redrawn = observation.run_inputs, self._options.rtol, analysis.capture.redrawn
+        checks = [functools.partial(self._check_gradients, plan) for plan in analysis.plans]
+        size = sum(array.nbytes for array in observation.run_inputs.variables.values())
+        with progress_bar("verifying a run", 1 + len(checks), "check") as bar:
+            for check in (self._check_values, *checks):
+                check(analysis, observation, report)
+                memory.release_after(size)
+                bar.update()
+
+    def _check_values(self, analysis: RunAnalysis, observation: Observation, report: RunReport) -> None:
+        run_inputs, redrawn = observation.run_inputs, analysis.capture.redrawn
         try:
             if redrawn:  # These random ops could not be watched in the script's session, so they give fresh values.
                 copy = RunCopy(analysis.run, live=set(map(producer, redrawn)))
                 run_inputs.effects.update(copy.run(run_inputs, (), watched=redrawn).tensors)
-            values = ValuesCheck(analysis, observation, rtol)
+            values = ValuesCheck(analysis, observation, self._options.rtol)
             report.races.update(dict.fromkeys(values.races()))
             report.add(values.results())
         except Exception as error:
             report.skip("forward values and updates", first_line(error))
-        for plan in analysis.plans:
-            try:
-                gradients = GradientsCheck(analysis, plan, run_inputs, rtol)
-                report.add(gradients.results())
-                self._custom_gradients.measure(analysis, plan, run_inputs, gradients.derivation)
-            except Exception as error:
-                subjects = [analysis.subject(x) for x, parts in plan.results.items() if parts]
-                reason = first_line(error)
-                report.add(ValueResult(GRADIENTS, subject, Verdict.SKIPPED, detail=reason) for subject in subjects)
+
+    def _check_gradients(
+        self, plan: TapePlan, analysis: RunAnalysis, observation: Observation, report: RunReport
+    ) -> None:
+        try:
+            gradients = GradientsCheck(analysis, plan, observation.run_inputs, self._options.rtol)
+            report.add(gradients.results())
+            self._custom_gradients.measure(analysis, plan, observation.run_inputs, gradients.derivation)
+        except Exception as error:
+            subjects = [analysis.subject(x) for x, parts in plan.results.items() if parts]
+            reason = first_line(error)
+            report.add(ValueResult(GRADIENTS, subject, Verdict.SKIPPED, detail=reason) for subject in subjects)
 
     def _note_train_ops(self, graph: Graph, analysis: RunAnalysis, report: RunReport) -> None:
         train_ops = self._train_ops[graph][1]
