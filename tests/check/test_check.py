@@ -52,12 +52,11 @@ def test_lists_every_blocker_and_runs_nothing(check, write, tmp_path):
         ("empty.ipynb", 1, "unreadable"),
         ("train.py", 2, "missing-package"),
         ("train.py", 3, "missing-name"),
-        ("train.py", 8, "missing-name"),
         ("train.py", 9, "missing-name"),
         ("train.py", 9, "missing-name"),
         ("train.py", 10, "refused-keyword"),
     ]
-    assert places(report["guarded"]) == [("train.py", 12, "missing-name")]
+    assert places(report["guarded"]) == [("train.py", 8, "missing-name"), ("train.py", 12, "missing-name")]
     assert not (tmp_path / "ran").exists()
 
 
@@ -92,7 +91,7 @@ def test_finds_custom_gradients_in_notebooks(cli, write):
         "  a.ipynb:cell 5:1: gradient_override_map({'Relu': name})",
         "  a.ipynb:cell 5:2: Defun with grad_func",
     ]
-    assert "tf1compat.install()" in run.stdout
+    assert "tf1compat run a.ipynb" in run.stdout
 
 
 def test_keywords_of_0x_are_not_refused(check, write):

@@ -74,5 +74,5 @@ def test_translations_are_cached_by_content(monkeypatch):
 def test_another_translator_does_not_use_the_cache(monkeypatch):
     compile_python2(b"print 1", "script.py", NO_ATTRIBUTES)
     monkeypatch.setattr(caching, "_own_state", lambda: b"edited")
-    monkeypatch.setattr(translation, "translate", lambda source, path: ast.parse("edited"))
+    monkeypatch.setattr(translation, "translate", lambda *args, **kwargs: ast.parse("edited"))
     assert "edited" in compile_python2(b"print 1", "script.py", NO_ATTRIBUTES).co_names

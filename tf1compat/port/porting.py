@@ -16,6 +16,7 @@ from tf1compat.port.project import Project, find_project
 from tf1compat.port.proof import expectations, observing, proving
 from tf1compat.port.report import PortReport
 from tf1compat.port.sources import Sources
+from tf1compat.progress import progress_bar
 from tf1compat.recording.stored_run import Recording
 
 _OUTPUT_LINES_SHOWN = 30
@@ -42,7 +43,7 @@ def port(request: PortRequest) -> PortReport:
     folder.check_target(request.target, project, request.may_replace)
     given = _given_recordings(request)
     contents = folder.Contents(project, request.target, request.linked)
-    with folder.scratch_beside(request.target) as scratch:
+    with folder.scratch_beside(request.target) as scratch, progress_bar("porting", 3, "stage") as bar:
         old, new, started = scratch / "old", scratch / "new", time.time()
         contents.copy_to(old)
         sources = Sources(project, contents.paths, old, request.settings)
@@ -52,12 +53,14 @@ def port(request: PortRequest) -> PortReport:
                 _observe(program, project, request, old, scratch / f"{number}.recording")
                 for number, program in list(enumerate(sources.programs))[len(given) :]
             ]
+        bar.update()
         recordings = given + [Recording(str(seen.recording)) for seen in observations]
         draft = Draft(sources, [place for seen in observations for place in seen.ragged], _is_float64(recordings[0]))
         contents.copy_to(new)
         for path in sources.unrelated:
             (new / path).unlink()
         draft.write(new)
+        bar.update()
         races = [()] * len(given) + [seen.races for seen in observations]
         outcomes = _prove(project, draft, list(zip(recordings, races)), new, started)
 
