@@ -61,7 +61,7 @@ def writing_errors(path: Union[str, Path]) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        if error.errno is None or isinstance(error, ConnectionError):  # It does not come from the file system.
+        if error.errno is None:  # It does not come from the system.
             raise
         raise UsageError(f"cannot write {path}: {error.strerror}") from None
 

@@ -6,6 +6,7 @@ import types
 
 import pytest
 
+import tf1compat.v1 as tf
 from tests.old_bytecode.suite import SUITES
 from tf1compat import old_bytecode
 from tf1compat.errors import UnsupportedError
@@ -32,3 +33,11 @@ def test_a_function_that_cannot_be_rebuilt_is_named_by_its_layer(suite):
 @pytest.mark.parametrize("value", [(lambda x: x + 1).__code__, [1, "a"]])
 def test_what_this_python_wrote_is_left_to_it(value):
     assert old_bytecode.loads(marshal.dumps(value)) == value
+
+
+@pytest.mark.parametrize("suite", SUITES, ids=str)
+def test_a_lambda_layer_is_rebuilt(suite, sess):
+    config = {"name": "scaled", "function": [suite.answers["plain"]["code"], None, None], "function_type": "lambda"}
+    config.update(module="__main__", output_shape=None, output_shape_type="raw", output_shape_module=None, arguments={})
+    layer = tf.keras.layers.Lambda.from_config(config)
+    assert sess.run(layer(tf.constant([[0.0], [255.0]]))).tolist() == [1.0]

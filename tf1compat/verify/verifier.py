@@ -251,10 +251,11 @@ class Verifier:
 
     def _check(self, analysis: RunAnalysis, observation: Observation, report: RunReport) -> None:
         """Add the results to `report`. A check that breaks down is reported as skipped, and the others still run."""
-        checks = [functools.partial(self._check_gradients, plan) for plan in analysis.plans]
+        checks = [functools.partial(self._check_values)]
+        checks += (functools.partial(self._check_gradients, plan) for plan in analysis.plans)
         size = sum(array.nbytes for array in observation.run_inputs.variables.values())
-        with progress_bar("verifying a run", 1 + len(checks), "check") as bar:
-            for check in (self._check_values, *checks):
+        with progress_bar("verifying a run", len(checks), "check") as bar:
+            for check in checks:
                 check(analysis, observation, report)
                 memory.release_after(size)
                 bar.update()
