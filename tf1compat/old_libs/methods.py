@@ -22,8 +22,8 @@ IsOld = Callable[[FrameType], bool]
 Getter = Callable[[Any], object]
 
 _WHEN = "old code asks for it"
-#: The bit of `type.__flags__` for a class that is written in Python. Only such a class can be given a `__getattr__`.
-_HEAP_TYPE = 1 << 9
+#: Of these bits of `type.__flags__`, a class that is written in Python has the first. Only it can get a `__getattr__`.
+_HEAP_TYPE, _IMMUTABLE = 1 << 9, 1 << 8
 
 
 class MethodRestorer:
@@ -55,7 +55,7 @@ class MethodRestorer:
             real = inspect.getattr_static(owner, name, None)
             if path in table.methods:
                 self._replace(owner, name, real, functools.partial(functools.partial, function, real))
-            elif real is None and owner.__flags__ & _HEAP_TYPE:
+            elif real is None and owner.__flags__ & (_HEAP_TYPE | _IMMUTABLE) == _HEAP_TYPE:
                 lost.setdefault(owner, {})[name] = function
             elif real is None or inspect.isgetsetdescriptor(real):  # NumPy 2 leaves a stub that only raises.
                 self._replace(owner, name, real, function)

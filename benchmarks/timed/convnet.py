@@ -1,0 +1,22 @@
+"""Trains for as many steps as its argument says, and prints the median seconds of a step."""
+
+import sys
+import time
+
+import numpy as np
+import tensorflow as tf
+
+images, labels = tf.placeholder(tf.float32, [None, 28, 28]), tf.placeholder(tf.int64, [None])
+hidden = tf.layers.conv2d(images[..., None], 32, 5, padding="same", activation=tf.nn.relu)
+hidden = tf.layers.conv2d(tf.layers.max_pooling2d(hidden, 2, 2), 64, 5, padding="same", activation=tf.nn.relu)
+hidden = tf.layers.flatten(tf.layers.max_pooling2d(hidden, 2, 2))
+loss = tf.losses.sparse_softmax_cross_entropy(labels, tf.layers.dense(hidden, 10))
+train = tf.train.AdamOptimizer(1e-4).minimize(loss)
+batch, answers, seconds = np.random.rand(64, 28, 28).astype("float32"), np.random.randint(10, size=64), []
+with tf.Session() as session:
+    session.run(tf.global_variables_initializer())
+    for _ in range(int(sys.argv[1])):
+        began = time.perf_counter()
+        session.run([train, loss], {images: batch, labels: answers})
+        seconds.append(time.perf_counter() - began)
+print(np.median(seconds))
