@@ -11,6 +11,7 @@ from tf1compat.importer.settings import Settings
 _MODERN = frozenset(
     {"tensorflow", "tensorflow_core", "tensorflow_estimator", "tensorboard", "tf_keras", "tf_slim", "tf1compat"}
     | {"numpy", "scipy", "google", "absl", "h5py", "wrapt", "gast", "packaging", "fissix"}
+    | {"importlib_metadata", "typing_extensions", "zipp"}
 )
 # These import a module by name for their caller, as the standard library does.
 _IMPORT_HELPERS = frozenset({"_pytest", "mock", "six"})
