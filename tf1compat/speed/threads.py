@@ -21,7 +21,7 @@ _INDEPENDENT = op_types.Family(
     r"\w*CandidateSampler|HashTable(V2)?|LookupTableFind(V2)?",
 )
 #: From so many elements in the factors of its products, a step gains more from running ops side by side.
-_LARGE = 2**20
+_LARGE = 2**16
 
 # The floating-point environment of glibc on x86-64, and its two bits that make denormal numbers zero.
 _CAN_FLUSH = platform.machine() == "x86_64" and platform.libc_ver()[0] == "glibc"
