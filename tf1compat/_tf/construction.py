@@ -1,15 +1,13 @@
 """The private side of building a graph: seeing ops as they are made, and their `cond` or `while_loop`."""
 
 import contextlib
-import inspect
 from typing import Any, Callable, ContextManager, Iterator, Optional
 
 from tf1compat import patching
 from tf1compat._tf import tf, v1
 from tf1compat._tf.private import require
-from tf1compat.aliases import Function, Graph, Operation, Tensor
+from tf1compat.aliases import Graph, Operation, Tensor
 
-_py_funcs = require("Porting py_func", ".ops.script_ops:_py_funcs")
 _autograph = require("Porting", ".autograph.core.ag_ctx")
 require("Porting", ".framework.ops:Graph._create_op_helper")
 
@@ -56,27 +54,6 @@ def extending(graph: Graph, context: FlowContext = None) -> Iterator[None]:
         yield
 
 
-def function_called_by(op: Operation) -> Optional[Any]:
-    """Return the Defun or `tf.function` definition that `op` calls by name."""
-    return op.graph._get_function(op.type)
-
-
-def python_function_of(op: Operation) -> Function:
-    """Return the function that a PyFunc, PyFuncStateless or EagerPyFunc op runs."""
-    function = _py_funcs._funcs[op.get_attr("token").decode()]
-    if op.type == "EagerPyFunc":
-        function = function._func
-    # TensorFlow's wrapper has a `__wrapped__` for a plain function only, not for a partial or a callable object.
-    if inspect.isfunction(function) and function.__module__.startswith("tensorflow.python.autograph"):
-        return inspect.getclosurevars(function).nonlocals["func"]
-    return function
-
-
-def setting_of(owner: object, name: str, default: object = None) -> Any:
-    """Return a constructor argument or variable that an optimizer, cell or layer keeps under a private name."""
-    return getattr(owner, f"_{name}", default)
-
-
 def loop_invariant(tensor: Tensor, gradient: Optional[Tensor]) -> Optional[Tensor]:
     """Return what `tensor` is outside its loop, if it is constant there and `gradient` is in the backward loop's body.
 
@@ -84,10 +61,10 @@ def loop_invariant(tensor: Tensor, gradient: Optional[Tensor]) -> Optional[Tenso
     """
     if gradient is None or tf.executing_eagerly() or tensor.op.type != "Enter" or not tensor.op.get_attr("is_constant"):
         return None
-    backward = gradient.op._get_control_flow_context()
+    backward = context_of(gradient.op)
     if not (backward and backward.IsWhileContext() and backward.grad_state and backward.outer_context is None):
         return None
-    return tensor.op.inputs[0] if backward.grad_state.forward_context is tensor.op._get_control_flow_context() else None
+    return tensor.op.inputs[0] if backward.grad_state.forward_context is context_of(tensor.op) else None
 
 
 @contextlib.contextmanager

@@ -94,7 +94,7 @@ def _link_handlers() -> None:
 def _patch_run() -> Proceed:
     """Make `Session.run` start with the first handler, and return the function that calls TensorFlow's own."""
     global _first_handler
-    original = _base_session().run
+    original = session_class().run
 
     @functools.wraps(original)
     def run(
@@ -112,18 +112,18 @@ def _patch_run() -> Proceed:
     _first_handler = call_original
     when = "old code is running, a command is watching, or a custom gradient function is being called"
     why = "to cache runs, accept old feeds, let commands watch runs, and answer eval() in gradient functions"
-    patching.patch(_base_session(), "run", run, when=when, why=why)
+    patching.patch(session_class(), "run", run, when=when, why=why)
     return call_original
 
 
-def _base_session() -> Any:
+def session_class() -> Any:
     return targets.load("tensorflow.python.client.session:BaseSession")
 
 
 @contextlib.contextmanager
 def _callables_through_run(on_bypass: Callable[[str], None]) -> Iterator[None]:
     """Patch the three methods with which a session runs a graph without calling `run`. Early releases lack two."""
-    base_session = _base_session()
+    base_session = session_class()
     originals = dict(vars(base_session))
 
     def make_callable(

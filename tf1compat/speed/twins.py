@@ -8,12 +8,12 @@ import collections
 import threading
 from typing import Collection, Dict, FrozenSet, List, Optional, Set
 
-from tf1compat import patching, targets
+from tf1compat import patching
 from tf1compat._tf import runtime_graph, sessions, tf, v1
 from tf1compat.aliases import Function, Message, Operation, Session
 from tf1compat.graph.nodes import OpNodes
 from tf1compat.graph.subgraph import Subgraph
-from tf1compat.session import op_types
+from tf1compat.session import handlers, op_types
 from tf1compat.session.walks import ancestors, reachable, serial
 from tf1compat.speed import kernels
 
@@ -100,7 +100,7 @@ def _twin(op: Operation, twinned: Set[str], suffix: str) -> List[Message]:
 
 def give_twins_to_keras() -> None:
     """Do the same for the callables that Keras makes for its steps, which do not pass through `Session.run`."""
-    base_session = targets.load("tensorflow.python.client.session:BaseSession")
+    base_session = handlers.session_class()
     original = base_session._make_callable_from_options
 
     def _make_callable_from_options(session: Session, options: Message) -> Function:

@@ -130,14 +130,13 @@ class Verifier:
         self._sessions.clear()
         self._lock = threading.RLock()
 
-    def _read(self, graph: Graph) -> Dict[str, TrainOp]:
-        """List the custom gradients and the train ops that are new in a graph, and return the latter by name."""
+    def _read(self, graph: Graph) -> None:
+        """List the custom gradients and the train ops that are new in a graph."""
         self._custom_gradients.read(graph)
         if graph not in self._train_ops or self._train_ops[graph][0] != graph.version:
             self._train_ops[graph] = graph.version, train_ops_in(graph, self._log[graph])
             for train_op in self._train_ops[graph][1].values():
                 self._report.train_ops.setdefault(train_op, False)
-        return self._train_ops[graph][1]
 
     def _note_bypass(self, way: str) -> None:
         self._report.omissions[f"the runs made by {way}"] = "they do not go through Session.run"

@@ -57,10 +57,6 @@ def test_hparams_name_the_way_out_of_protocol_buffers():
         tf.contrib.training.HParams(n=1).to_proto()
 
 
-def sigmoid(x):
-    return 1 / (1 + np.exp(-x))
-
-
 @tf2_only
 @pytest.mark.parametrize("kind", ["LSTM", "GRU"])
 def test_a_cudnn_layer_computes_what_the_cells_of_its_checkpoint_do(sess, tmp_path, kind):
