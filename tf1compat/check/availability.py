@@ -37,8 +37,9 @@ class Availability:
         package = use.path.partition(".")[0]
         if not package or package in self._local:
             return None
-        if use.is_import and too_new_or_missing(package):
-            return Finding(use.place, "missing-package", package, str(too_new_or_missing(package)))
+        complaint = too_new_or_missing(package) if use.is_import else None
+        if complaint:
+            return Finding(use.place, "missing-package", package, complaint)
         if use.call and use.path in _LOADS_LIBRARY:
             message = f"{use.path} loads compiled ops, which must be rebuilt for the installed TensorFlow"
             return Finding(use.place, "compiled-op", use.path, message)

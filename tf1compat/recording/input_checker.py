@@ -92,7 +92,7 @@ class InputChecker:
         self, label: str, step: int, line: Optional[str], ours: np.ndarray, theirs: np.ndarray, is_exact: bool = False
     ) -> Optional[OtherData]:
         """Compare what the program has made by itself, which may not be repeatable. Return the finding, if any."""
-        if self._is_ignored(label):
+        if self.leaves_out(label):
             return None
         self._report.inputs.add(label)
         comparison = self.compare(ours, theirs, is_exact)
@@ -114,7 +114,7 @@ class InputChecker:
         return closeness.compare(ours, theirs, rtol, noise=noise + self._options.atol)
 
     def cannot_check(self, label: str, reason: str) -> None:
-        if not self._is_ignored(label):
+        if not self.leaves_out(label):
             self._report.unchecked.setdefault(label, reason)
 
     def _check_random(self, runner: StepRunner, name: str, first: FirstValue, origin: str) -> None:
@@ -142,12 +142,13 @@ class InputChecker:
 
     def _add_initial(self, runner: StepRunner, name: str, comparison: Comparison, detail: str = "") -> None:
         variable = runner.match.variables[name]
-        if not comparison.agrees and not self._is_ignored(_initial(variable)):
+        if not comparison.agrees and not self.leaves_out(_initial(variable)):
             detail = comparison.mismatch or detail or comparison.describe(_WORDING)
             where = runner.recorded.number, ops.place_of(variable)
             self._report.add_difference(Difference(*where, _initial(variable), comparison.error, detail))
 
-    def _is_ignored(self, label: str) -> bool:
+    def leaves_out(self, label: str) -> bool:
+        """Return whether the user has left this value out, and enter it in the report if so."""
         if self._options.ignores(label):
             self._report.ignored.add(label)
         return label in self._report.ignored

@@ -45,7 +45,7 @@ class Replay(StepWatcher):
         drift = Drift()
         self._inputs = InputChecker(self.report, options, drift, recording.version)
         self._checker = StepChecker(self.report, options, drift, self._inputs)
-        self._stage_checker = StageChecker(self.report, options, self.stages, self._inputs)
+        self._stage_checker = StageChecker(self.report, self.stages, self._inputs)
         self._copies: Dict[StepPlan, StepCopy] = {}
 
     @property

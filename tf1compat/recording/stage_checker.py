@@ -11,7 +11,7 @@ from tf1compat.recording.input_checker import InputChecker
 from tf1compat.recording.recorder.archive import digest, storable
 from tf1compat.recording.recorder.stages import Sample, Stage, Stages
 from tf1compat.recording.recorder.watcher import is_tensorflow_error
-from tf1compat.recording.report import CompareOptions, CompareReport, Difference, OtherData
+from tf1compat.recording.report import CompareReport, Difference, OtherData
 from tf1compat.recording.stored_run import RecordedStep
 
 #: Threads take their turns otherwise in each run, so the few recorded samples are looked for among this many.
@@ -19,8 +19,8 @@ OWN_SAMPLES = 256
 
 
 class StageChecker:
-    def __init__(self, report: CompareReport, options: CompareOptions, stages: Stages, inputs: InputChecker) -> None:
-        self._report, self._options, self._stages, self._inputs = report, options, stages, inputs
+    def __init__(self, report: CompareReport, stages: Stages, inputs: InputChecker) -> None:
+        self._report, self._stages, self._inputs = report, stages, inputs
         self._recorded: DefaultDict[str, List[Sample]] = collections.defaultdict(list)
         # By stage: how many recorded samples were replayed, and how many of each run's were searched.
         self._replayed: DefaultDict[str, int] = collections.defaultdict(int)
@@ -33,9 +33,9 @@ class StageChecker:
             self._recorded[name].append(sample)
         for stage in self._stages.known():
             label = f"input of {min(queue.name for queue in stage.queues)}"
-            if self._options.ignores(label):
-                self._report.ignored.add(label)
-            elif not stage.is_visible:
+            if self._inputs.leaves_out(label):
+                continue
+            if not stage.is_visible:
                 self._inputs.cannot_check(label, "it is filled inside a cond or a loop")
             elif self._recorded[stage.name]:
                 self._replay(stage, label, step.number)
