@@ -2,6 +2,7 @@
 
 from typing import List, NamedTuple, Optional, Tuple
 
+from tf1compat._tf.v2.graph_editing import set_control_inputs
 from tf1compat.aliases import Graph, Operation, Tensor
 from tf1compat.legacy.api.contrib.quantize.edits import ADDITIONS, LAYERS, quantization_step, reroute, scope_of, user_of
 from tf1compat.legacy.namespace import tf1
@@ -79,8 +80,11 @@ def _fold(norm: _BatchNorm, path: List[Operation], is_training: bool, freeze_del
         frozen = tf1.cast(is_frozen, scale.dtype)
         offset = frozen * gamma * (mean * batch_scale - moving_mean * moving_scale)
         correction = frozen + (1 - frozen) * batch_scale / moving_scale, offset
-        for _, update in (averages[0], averages[1]) if freeze_delay is not None else ():
-            reroute(update.inputs[1], update.inputs[1] * (1 - frozen), [update])
+        for _, update in (averages[0], averages[1]):
+            # The averages are read before this step moves them, as they nearly always were in TensorFlow 1.
+            set_control_inputs(update, [*update.control_inputs, offset.op])
+            if freeze_delay is not None:
+                reroute(update.inputs[1], update.inputs[1] * (1 - frozen), [update])
     folded = _with_inputs(layer, [layer.inputs[0], tf1.multiply(weights, _per_filter(scale, layer), name="mul_fold")])
     for op in path[1:]:
         folded = _with_inputs(op, [folded, *list(op.inputs)[1:]])
