@@ -3,6 +3,7 @@
 Run it with the oldest TensorFlow 2 that a port may run on.
 """
 
+import inspect
 import types
 from pathlib import Path
 
@@ -19,7 +20,7 @@ def members(module: types.ModuleType, prefix: str = "") -> dict:
         if not name.startswith("_") and name not in SKIPPED:
             value = getattr(module, name)
             if not isinstance(value, types.ModuleType):
-                found[prefix + name] = value
+                found[prefix + name] = inspect.unwrap(value) if callable(value) else value
             elif value.__name__.startswith("tensorflow._api") and prefix.count(".") < 2:
                 found.update(members(value, f"{prefix}{name}."))
     return found

@@ -6,7 +6,7 @@ from tf1compat import targets
 from tf1compat.aliases import Function
 from tf1compat.old_libs.tables import LibraryTable, wrapping
 
-_MATRICES = "adjacency_matrix incidence_matrix laplacian_matrix normalized_laplacian_matrix"
+MATRICES = "adjacency_matrix incidence_matrix laplacian_matrix normalized_laplacian_matrix"
 
 
 def _as_sparse_matrix(real: Function, *args: Any, **kwargs: Any) -> object:
@@ -33,5 +33,5 @@ TABLES = [
         },
         attributes={"networkx:Graph.node": lambda graph: graph.nodes},
     ),
-    wrapping("networkx", _MATRICES, _as_sparse_matrix, since="3.0"),
+    wrapping("networkx", MATRICES, _as_sparse_matrix, since="3.0"),
 ]

@@ -1,7 +1,7 @@
 """The user's files as syntax trees, found by the names under which the program imports them."""
 
 from pathlib import Path
-from typing import Callable, Dict, Iterator, List, Mapping, Optional, Sequence
+from typing import Callable, Dict, Iterator, List, Mapping, Optional, Sequence, Set
 
 import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider
@@ -95,14 +95,28 @@ class Files:
 
     def at(self, path: Path) -> File:
         if path not in self.loaded:
-            root = next(folder for folder in (*self.search_path, Path()) if folder in path.parents)
-            parts = path.relative_to(root).with_suffix("").parts
-            name = ".".join(parts[:-1] if parts[-1] == "__init__" else parts)
-            self.loaded[path] = File(path, name, self._sources[path])
+            self.loaded[path] = self._read(path)
         return self.loaded[path]
+
+    def _read(self, path: Path) -> File:
+        root = next(folder for folder in (*self.search_path, Path()) if folder in path.parents)
+        parts = path.relative_to(root).with_suffix("").parts
+        return File(path, ".".join(parts[:-1] if parts[-1] == "__init__" else parts), self._sources[path])
 
     def is_folder(self, path: Path) -> bool:
         return path in self._folders
+
+    def defining(self, names: Set[str], beside: Path) -> List[File]:
+        """Return the modules that define all of `names`, in the first folder of the search path that has any."""
+        for root in dict.fromkeys((beside, *self.search_path)):
+            for folder in (root, *sorted(inner for inner in self._folders if inner.parent == root)):
+                paths = [path for path in sorted(self._sources) if path.parent == folder]
+                likely = [path for path in paths if all(name.encode() in self._sources[path] for name in names)]
+                files = [self.loaded.get(path) or self._read(path) for path in likely]
+                found = [self.at(file.path) for file in files if names <= syntax.assigned_names(file.tree)]
+                if found:
+                    return found
+        return []
 
     def find(self, name: str, beside: Path) -> Optional[Path]:
         """Return the file of the module `name`, or its folder if it is a package without a file."""

@@ -1,17 +1,20 @@
-"""Respelling what NumPy, SciPy and Python's own library have renamed or dropped since the program was written."""
+"""Respelling what NumPy, SciPy and other libraries have renamed or dropped since the program was written."""
 
 import functools
 from pathlib import Path
-from typing import AbstractSet, Dict, Optional, Set
+from typing import AbstractSet, Dict, List, Optional, Set, Tuple
 
 import libcst as cst
 
 from tf1compat import old_libs
-from tf1compat.old_libs.tables import tables_of
+from tf1compat.old_libs import networkx
+from tf1compat.old_libs.tables import LIBRARIES, LibraryTable, tables_of
 from tf1compat.port import syntax
 
 #: The module that a port gets if it needs the image functions of `scipy.misc`.
 IMAGES = "scipy_misc"
+#: The functions whose sparse matrices have become arrays, for which `*` is no matrix product.
+_SPARSE_MATRICES = [f"networkx.{name}" for name in networkx.MATRICES.split()]
 
 
 def image_functions() -> bytes:
@@ -19,24 +22,48 @@ def image_functions() -> bytes:
 
 
 @functools.lru_cache(maxsize=None)
+def _tables() -> List[LibraryTable]:
+    return [table for library in sorted(set(LIBRARIES.values())) for table in tables_of(library)]
+
+
+@functools.lru_cache(maxsize=None)
 def _new_names() -> Dict[str, str]:
     """Return "module:name" for each old dotted name that has merely moved."""
-    rows = [
-        row for library in ("numpy", "scipy", "stdlib") for table in tables_of(library) for row in table.names.items()
-    ]
+    rows = [row for table in _tables() for row in table.names.items()]
     targets = {old: new.replace(".misc:", f"{IMAGES}:") for old, new in rows if isinstance(new, str) and ":" in new}
     return {old: new for old, new in targets.items() if not new.startswith((".", "tf1compat"))}
 
 
+@functools.lru_cache(maxsize=None)
+def _new_modules() -> Dict[str, str]:
+    """Return the module that has taken over all the names of each old one."""
+    rows = [row for table in _tables() for row in table.modules.items()]
+    return {
+        old: homes[0]
+        for old, homes in rows
+        if "." in old and len(homes) == 1 and homes[0].partition(".")[0] in LIBRARIES
+    }
+
+
 def with_new_names(source: bytes, ragged_lines: AbstractSet[int]) -> bytes:
     """Return a module for today's libraries. In `ragged_lines` NumPy was given rows of unequal length."""
-    last_words = {old.rpartition(".")[2].encode() for old in _new_names()}
+    last_words = {old.rpartition(".")[2].encode() for old in (*_new_names(), *_new_modules(), *_SPARSE_MATRICES)}
     if not ragged_lines and not any(word in source for word in (*last_words, b".load(")):
         return source
     try:
         return cst.MetadataWrapper(cst.parse_module(source)).visit(_Respelling(ragged_lines)).bytes
     except cst.ParserSyntaxError:
         return source  # The search for leftovers reports that.
+
+
+def _home_of(module: str, name: str) -> Tuple[str, str]:
+    """Return from which module, and by which name, something is imported today."""
+    if f"{module}.{name}" in _new_modules():
+        home, _, new = _new_modules()[f"{module}.{name}"].rpartition(".")
+    else:
+        unmoved = f"{_new_modules().get(module, module)}:{name}"
+        home, _, new = _new_names().get(f"{module}.{name}", unmoved).partition(":")
+    return (home, new) if home and new.isidentifier() else (module, name)
 
 
 class _Respelling(cst.CSTTransformer):
@@ -61,13 +88,17 @@ class _Respelling(cst.CSTTransformer):
     def leave_ImportFrom(self, original_node: cst.ImportFrom, updated_node: cst.ImportFrom) -> cst.ImportFrom:
         if original_node.relative or not original_node.module or isinstance(original_node.names, cst.ImportStar):
             return updated_node
-        module, homes = syntax.code(original_node.module), set()
+        module, homes, aliases = syntax.code(original_node.module), set(), []
         for alias in original_node.names:
             name = alias.evaluated_name
             self._imported[alias.evaluated_alias or name] = f"{module}.{name}"
-            home, _, new = _new_names().get(f"{module}.{name}", f"{module}:{name}").partition(":")
-            homes.add(home if new == name else module)
-        return updated_node.with_changes(module=cst.parse_expression(homes.pop())) if len(homes) == 1 else updated_node
+            home, new = _home_of(module, name)
+            renamed = alias.with_changes(name=cst.Name(new), asname=alias.asname or cst.AsName(cst.Name(name)))
+            homes.add(home)
+            aliases.append(alias if new == name else renamed)
+        if len(homes) > 1:
+            return updated_node
+        return updated_node.with_changes(module=cst.parse_expression(homes.pop()), names=aliases)
 
     def _dotted(self, node: cst.CSTNode) -> Optional[str]:
         if isinstance(node, cst.Attribute):
@@ -94,6 +125,9 @@ class _Respelling(cst.CSTTransformer):
         holds_objects = "encoding" in keywords or (isinstance(parent, cst.Attribute) and parent.attr.value == "item")
         if name in ("numpy.array", "numpy.asarray") and len(original_node.args) == 1 and line in self._ragged_lines:
             return updated_node.with_changes(args=[*updated_node.args, syntax.argument(cst.Name("object"), "dtype")])
+        if name in _SPARSE_MATRICES:
+            self._wanted.add("scipy.sparse")
+            return syntax.call("scipy.sparse.csr_matrix", updated_node)
         if name == "numpy.load" and holds_objects and "allow_pickle" not in keywords:
             return updated_node.with_changes(
                 args=[*updated_node.args, syntax.argument(cst.Name("True"), "allow_pickle")]

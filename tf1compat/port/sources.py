@@ -85,7 +85,7 @@ class Sources:
         return next((fault.message for fault in self._summaries[path].faults), None)
 
     def others_with_tensorflow(self) -> List[Path]:
-        """Return the files that no command line imports, but that use TensorFlow, if only through another file."""
+        """Return the scripts and the unimported files that use TensorFlow, if only through another file."""
         names = {"tensorflow", "keras"}
         found: Set[Path] = set()
         while True:
@@ -94,7 +94,8 @@ class Sources:
                 break
             found = users
             names.update(self._summaries[path].name for path in found)
-        others = [path for path in self.origins if path in found and path not in self.modules]
+        others = [path for path in self.origins if path in found and path not in self.scripts]
+        others = [path for path in others if path not in self.modules or self._summaries[path].has_main_block]
         # A script comes before the modules that it may import, which are then not taken for scripts.
         return sorted(
             others, key=lambda path: not (self._summaries[path].has_main_block or self._summaries[path].has_statements)

@@ -25,6 +25,7 @@ from tf1compat.port.analysis.flow import (
     Role,
     Value,
     constant,
+    contents,
     known,
     nodes_in,
     of_type,
@@ -40,6 +41,9 @@ _TYPE_TESTS = ("isinstance", "hasattr", "callable", "type", "dir", "id")
 
 class Calls(Evaluator):
     def run_block(self, frame: Frame, block: cst.BaseSuite) -> bool:
+        raise NotImplementedError
+
+    def import_by_name(self, name: Value, call: cst.CSTNode) -> Value:
         raise NotImplementedError
 
     def call_tensorflow(self, callee: Hashable, node: cst.CSTNode, arguments: Arguments) -> Optional[Value]:
@@ -141,7 +145,10 @@ class Calls(Evaluator):
             self.run_block(frame, function.node.body)
         if not frame.cell(RESULT).current:
             return constant(None)
-        return self.read(node, [frame.cell(RESULT)], record=not is_callback).value
+        frame.only_makes_inputs = not is_callback and _only_makes_inputs(frame)
+        for item in contents(frame.cell(RESULT).value) if frame.only_makes_inputs else ():
+            item.source = None
+        return self.read(node, [frame.cell(RESULT)], record=not is_callback and not frame.only_makes_inputs).value
 
     def give_back(self, node: syntax.Expression) -> None:
         result = self.argument(node)
@@ -240,6 +247,8 @@ class Calls(Evaluator):
             return one(self.container("list", node, self.call(given[0], node, items, is_callback=True)))
         if name in ("sum", "reduce", "abs"):
             return self.derive(node, arguments.values() | self._call_back(node, arguments, given[-1]))
+        if name in ("import_module", "__import__"):
+            return self.import_by_name(given[0], node)
         if name == "partial":
             rest = arguments._replace(positional=arguments.positional[1:])
             return self.statement.values.get(node) or one(Partial(given[0], rest, self.tick()))
@@ -282,3 +291,16 @@ class Calls(Evaluator):
 
     def call_property(self, getter: Function, receiver: Object, expression: cst.CSTNode) -> Value:
         return self.invoke(getter, receiver, expression, NO_ARGUMENTS)
+
+
+def _only_makes_inputs(frame: Frame) -> bool:
+    """Return whether a function returns placeholders of its own, and has nothing else to do with the graph."""
+    statements = [inner for statement in frame.statements.values() for inner in statement.subtree()]
+    made = {node for statement in statements for node in statement.nodes.values()}
+    read = {node for statement in statements for read in statement.reads.values() for node in nodes_in(read.value)}
+    return (
+        not frame.receiver
+        and bool(made)
+        and all(node.role is Role.INPUT for node in made)
+        and read <= made == nodes_in(frame.cell(RESULT).value)
+    )

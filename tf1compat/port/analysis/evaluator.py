@@ -391,10 +391,11 @@ class Evaluator(Machine):
                 value = self.statement.values[element.value]
                 self.assign(target.value, Argument(value, element.value, self.statement.reads.get(element.value)))
             return
+        is_passed_on = bool(records) and not others and not records[0].statement.frame.only_makes_inputs
         for position, target in enumerate(targets):
             read: Optional[Read] = self.read(target, [owner.cell(position) for owner in records], record=False)
             assert read
-            self.assign(target.value, Argument(read.value | others, None, None if others or not records else read))
+            self.assign(target.value, Argument(read.value | others, None, read if is_passed_on else None))
 
 
 def in_order(value: Value) -> list:

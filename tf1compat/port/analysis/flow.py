@@ -199,6 +199,10 @@ class Node:
         return self.name in ("Variable", "get_variable")
 
     @property
+    def is_estimator(self) -> bool:
+        return self.name.endswith(("Estimator", "Classifier", "Regressor"))
+
+    @property
     def is_monitor(self) -> bool:
         """Whether it makes something that saves, restores and calls hooks around the program's runs."""
         return self.name.startswith("train.") and self.name.endswith(("Session", "Supervisor"))
@@ -232,6 +236,10 @@ class Definition:
     value: Value = NOTHING
     #: The read whose value is passed on unchanged, as in `a = b`.
     source: Optional["Read"] = None
+
+    @property
+    def order(self) -> Tuple[int, int]:
+        return self.statement.first, list(self.statement.definitions).index(self.cell)
 
 
 @dataclass(eq=False)
@@ -312,6 +320,11 @@ class Statement:
         """The loops around it within its function, outermost first."""
         return [outer for outer in self.file.control_around(self.node) if isinstance(outer, syntax.LOOPS)]
 
+    def excludes(self, other: "Statement") -> bool:
+        """Return whether one call runs at most one of the two statements."""
+        is_same_call = self.frame is other.frame and not self.loops
+        return is_same_call and self.file.are_in_other_branches(self.node, other.node)
+
     def subtree(self) -> Iterator["Statement"]:
         """Yield this statement and those of all that it calls."""
         yield self
@@ -337,6 +350,8 @@ class Frame:
     receiver: Optional[Object] = None
     #: Whether a library makes this call, as `tf.cond` does.
     is_callback: bool = False
+    #: Whether the call makes placeholders and nothing else, so that the caller's variables can stand for them.
+    only_makes_inputs: bool = False
     local_names: Set[str] = field(default_factory=set)
     cells: Dict[Hashable, Cell] = field(default_factory=dict)
     statements: Dict[cst.CSTNode, Statement] = field(default_factory=dict)
@@ -441,4 +456,4 @@ def _are_rivals(one: Object, other: Object) -> bool:
         # A loop may make several classes at one place, but a variable keeps only the last.
         is_chosen = not first.loops or isinstance(first.file.control_around(first.node)[-1], cst.If)
         return one.node is other.node and is_chosen and getattr(first.node, "value", None) is one.node
-    return first.frame is second.frame and first.file.are_in_other_branches(first.node, second.node) and not first.loops
+    return first.excludes(second)

@@ -38,14 +38,20 @@ Side = Tuple[cst.If, bool]
 
 
 class Analysis(TensorFlowCalls):
-    def __init__(self, files: Files, both_ways: Set[cst.If]) -> None:
+    """Args:
+    both_ways: The `if` statements whose branches are both gone through, even where the test is a constant.
+    for_other_calls: Those among them whose test is another constant in other calls of their function.
+    """
+
+    def __init__(self, files: Files, both_ways: Set[cst.If], for_other_calls: Set[cst.If]) -> None:
         super().__init__()
         self.files = files
         self.modules: Dict[Path, Frame] = {}
         #: Branches that a constant ruled out, and branches that were gone through.
         self.skipped: Set[Side] = set()
         self.taken: Set[Side] = set()
-        self._both_ways = both_ways
+        self._both_ways, self._for_other_calls = both_ways, for_other_calls
+        self._classes: Dict[Frame, Class] = {}
         #: The folders of the scripts so far. Imports look in the last one first.
         self.script_folders: List[Path] = []
 
@@ -58,6 +64,15 @@ class Analysis(TensorFlowCalls):
             self.run_block(frame, file.tree)
         return self.modules[file.path]
 
+    def run_script(self, file: File) -> None:
+        """Go through a script. If another script has imported it, only its main block is left."""
+        frame = self.run_module(file, "__main__")
+        for node in filter(is_main_block, syntax.statements_of(file.tree)):
+            if (node, True) not in self.taken:
+                self.taken.add((node, True))
+                with self.at(frame, node):
+                    self.run_block(frame, node.body)
+
     def statements(self) -> Iterator[Statement]:
         return (statement for frame in self.frames for statement in frame.statements.values())
 
@@ -65,7 +80,7 @@ class Analysis(TensorFlowCalls):
         return [frame for frame in self.frames if frame.node is function]
 
     def call_the_rest(self) -> None:
-        """Call the functions that nothing has called. A method is called on each instance that there is."""
+        """Call the functions that nothing has called. A method is called on each instance, or on a new one."""
         called: Set[cst.CSTNode] = set()
         for function in self.functions:
             called.update(frame.node for frame in self.frames)
@@ -78,6 +93,8 @@ class Analysis(TensorFlowCalls):
                 self.graph = instance.statement.graph if instance else self.tick()
                 nowhere = Frame(function.parent.file, cst.Module([]), None, None, self.tick())
                 with self.at(nowhere, function.node):
+                    if not instance and function.parent in self._classes and function.node.name.value == "__init__":
+                        instance = self.allocate(self._classes[function.parent], function.node)
                     self.invoke(function, instance, function.node, Arguments([], {}, UNKNOWN))
                     for frame in self.statement.callees.values():
                         frame.caller = None
@@ -132,7 +149,9 @@ class Analysis(TensorFlowCalls):
             return lambda: not node.orelse or self.run_block(frame, node.orelse.body)
 
         if test is None or node in self._both_ways:
-            return self.fork(branch(True), branch(False))
+            # A call in which the test is a constant goes through the other branch only for the sake of other calls.
+            is_idle = test is not None and node in self._for_other_calls
+            return self.fork(branch(True), branch(False), idle=int(bool(test)) if is_idle else None)
         if node.orelse or not test:
             self.skipped.add((node, not test))
         return branch(test)()
@@ -217,7 +236,8 @@ class Analysis(TensorFlowCalls):
             frame.local_names = syntax.assigned_names(node.body)
             self.frames.append(frame)
             self.run_block(frame, node.body)
-            self.statement.values[node] = one(Class(frame, bases, self.tick()))
+            self._classes[frame] = Class(frame, bases, self.tick())
+            self.statement.values[node] = one(self._classes[frame])
         self.assign(node.name, Argument(self.statement.values[node]))
 
     def _run_Import(self, node: cst.Import) -> None:
@@ -254,23 +274,39 @@ class Analysis(TensorFlowCalls):
             self.modules[path] = Frame(File(path, name, b""), cst.Module([]), None, None, self.tick())
         return one(self.modules[path] if self.files.is_folder(path) else self.run_module(self.files.at(path), name))
 
+    def import_by_name(self, name: Value, call: cst.CSTNode) -> Value:
+        """Return the module that `name` is, or else each that defines all which the program takes from the result."""
+        if isinstance(known(name), str):
+            return self._import(known(name))
+        statement, file = self.statement.node, self.frame.file
+        if not isinstance(statement, cst.Assign) or statement.value is not call:
+            return UNKNOWN
+        holder = syntax.code(statement.targets[0].target)
+        members = (node for node in file.parents if isinstance(node, cst.Attribute))
+        taken = {node.attr.value for node in members if syntax.code(node.value) == holder}
+        modules = self.files.defining(taken, self.script_folders[-1]) if taken else []
+        return frozenset(self.run_module(module, module.name) for module in modules if module is not file) or UNKNOWN
+
     def submodule(self, package: Frame, name: str) -> Value:
         is_package = package.file.path.stem == "__init__" or self.files.is_folder(package.file.path)
         return frozenset(of_type(self._import(f"{package.file.name}.{name}"), Frame)) if is_package else NOTHING
 
 
-def analyse(files: Files, scripts: Sequence[Path], both_ways: Set[cst.If]) -> Analysis:
+def is_main_block(node: cst.CSTNode) -> bool:
+    return isinstance(node, cst.If) and "__main__" in syntax.code(node.test)
+
+
+def analyse(files: Files, scripts: Sequence[Path], for_other_calls: Set[cst.If]) -> Analysis:
     """Analyse the programs that begin at `scripts`, including the branches that constants rule out in every call."""
+    both_ways = set(for_other_calls)
     while True:
-        analysis = Analysis(files, both_ways)
+        analysis = Analysis(files, both_ways, for_other_calls)
         for script in scripts:
             analysis.script_folders.append(files.search_path[0] if script is scripts[0] else script.parent)
             analysis.graph = analysis.tick()
-            analysis.run_module(files.at(script), "__main__")
+            analysis.run_script(files.at(script))
         analysis.call_the_rest()
-        never_taken = {
-            node for node, _ in analysis.skipped - analysis.taken if "__main__" not in syntax.code(node.test)
-        }
+        never_taken = {node for node, _ in analysis.skipped - analysis.taken if not is_main_block(node)}
         if never_taken <= both_ways:
             return analysis
         both_ways |= never_taken

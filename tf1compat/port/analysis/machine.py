@@ -124,8 +124,11 @@ class Machine:
         node.inputs |= (nodes_in(inputs) | (self.control_inputs if role in (*_OPS, Role.TENSOR) else set())) - {node}
         return node
 
-    def fork(self, *branches: Branch) -> bool:
-        """Go through each branch from the present state, and leave the cells as any of them may."""
+    def fork(self, *branches: Branch, idle: Optional[int] = None) -> bool:
+        """Go through each branch from the present state, and leave the cells as any of them may.
+
+        The branch with the index `idle` is never taken, and leaves nothing in the attributes of other objects.
+        """
         outcomes: List[Tuple[Journal, bool]] = []
         for branch in branches:
             self._journals.append({})
@@ -137,8 +140,11 @@ class Machine:
         for cell in dict.fromkeys(cell for changes, _ in outcomes for cell in changes):
             # A branch that returns takes its variables with it, but what it did to objects remains.
             is_variable = cell.owner is self.frame and isinstance(cell.key, str)
+            is_foreign = getattr(cell.owner, "is_instance", False) and cell.owner is not self.frame.receiver
             states = [
-                changes.get(cell, cell.current) for changes, continues in outcomes if continues or not is_variable
+                changes.get(cell, cell.current)
+                for index, (changes, continues) in enumerate(outcomes)
+                if (continues or not is_variable) and not (is_foreign and index == idle)
             ]
             if states:
                 self._set(cell, frozenset().union(*states))

@@ -8,11 +8,12 @@ from tf1compat.port.analysis.flow import Role
 LAYER_FUNCTIONS = re.compile(
     r"layers\.(dense|(separable_)?conv\dd(_transpose)?|batch_normalization)"
     r"|contrib\.layers\.(fully_connected|linear|relu|(separable_)?conv\dd(_transpose)?|(batch|layer|instance)_norm"
-    r"|embed_sequence|repeat|stack)|feature_column\.input_layer|contrib\.nets\.\w+\d"
+    r"|embed_sequence|repeat|stack|bias_add|optimize_loss)|feature_column\.(input_layer|linear_model)"
+    r"|contrib\.nets\.\w+\d|contrib\.crf\.crf_log_likelihood|contrib\.seq2seq\.(\w+Attention|AttentionWrapper|dynamic_decode)"
 )
 #: Functions that call a cell, and so make its variables.
 RNN_FUNCTIONS = re.compile(
-    r"nn\.(static_|dynamic_|bidirectional_dynamic_|static_bidirectional_)rnn|contrib\.legacy_seq2seq\.rnn_decoder"
+    r"nn\.(static_|dynamic_|(stack_)?bidirectional_dynamic_|static_bidirectional_)rnn|contrib\.legacy_seq2seq\.rnn_decoder"
 )
 #: Functions that make batches of single examples through a queue.
 BATCHERS = re.compile(r"train\.(shuffle_)?batch")
@@ -22,9 +23,9 @@ SUMMARIES = re.compile(r"summary\.(scalar|histogram|image|text|audio)")
 LOSSES = re.compile(r"(contrib\.)?losses\.(?!get_|Reduction)\w+")
 
 _PATTERNS = (
-    (Role.TENSOR, r"data\.Iterator\.from_string_handle|feature_column\.input_layer"),
+    (Role.TENSOR, r"data\.Iterator\.from_string_handle|feature_column\.(input_layer|linear_model)"),
     (Role.OBJECT, r"feature_column\..*|\w+Reader|.*\.analyze_vars|train\.(start_queue_runners|init_from_checkpoint)"),
-    (Role.ITERATOR, r"train\.(string|range|slice)_input_producer"),
+    (Role.ITERATOR, r"train\.(string_|range_|slice_)?input_producer"),
     (Role.DATASET, BATCHERS.pattern),
     (Role.UPDATE, r"contrib\.(learning|training)\.create_train_op"),
     (Role.SESSION, r"train\.Supervisor"),
@@ -49,7 +50,10 @@ _PATTERNS = (
     (Role.RANDOM, r"random\.(?!set_)\w+|image\.random_\w+|(contrib\.)?layers\.dropout|nn\.(nce|sampled_softmax)_loss"),
     (Role.OBJECT, r".*([iI]nitializer|regularizer)s?(\.\w+)?|train\.[A-Z]\w+|summary\.FileWriter|keras\.(?!backend).*"),
     (Role.OBJECT, r"(contrib\.)?lookup\..*|estimator\.(?!EstimatorSpec).*|contrib\.(learn|training|tpu)\..*"),
-    (Role.OBJECT, r"name_scope|device|control_dependencies|gradient_override_map|RegisterGradient|function\.Defun"),
+    (
+        Role.OBJECT,
+        r"name_scope|op_scope|device|control_dependencies|gradient_override_map|RegisterGradient|function\.Defun",
+    ),
     (
         Role.OBJECT,
         r"colocate_with|contrib\.cluster_resolver\..*|contrib\..*arg_scope|Summary(\.Value)?|TensorShape|(Var|Fixed)LenFeature",
@@ -62,6 +66,7 @@ PLAIN = re.compile(
     r"(flags|app|logging|contrib\.learn\.preprocessing|contrib\.training\.HParams|python\.client\.device_lib|SparseTensorValue|gfile|io\.gfile|python_io|compat|errors|test|examples|set_random_seed|random\.set_random_seed)(\..*)?"
     r"|train\.(latest_checkpoint|get_checkpoint_state|checkpoint_exists|list_variables|load_\w+|global_step"
     r"|NewCheckpointReader|Coordinator|Example|SequenceExample|Features?|FeatureLists?|\w+List)|keras\.(datasets|utils|preprocessing)\..*"
+    r"|contrib\.crf\.viterbi_decode"
 )
 
 

@@ -41,6 +41,8 @@ _VARIABLE_COLLECTIONS = ("trainable_variables", "global_variables", "variables",
 _TENSOR_COLLECTIONS = ("losses", "regularization_losses", "summaries")
 _STATIC_MEMBERS = ("shape", "dtype", "name", "trainable", "device", "op", "ndims", "value")
 _VARIABLE_UPDATES = ("assign", "assign_add", "assign_sub", "scatter_update", "scatter_add", "scatter_sub")
+#: Methods that programs hand on without calling them.
+_METHODS = ("eval", "run", "sample", "log_prob", "prob", "get_next", *_VARIABLE_UPDATES)
 #: The functions among their arguments get arrays, or are called by no graph.
 _NO_CALLBACKS = ("py_func", "numpy_function", "data.Dataset.from_generator", "function.Defun", "RegisterGradient")
 
@@ -91,11 +93,9 @@ class TensorFlowCalls(Calls):
             return one(self.make(Role.SHAPE, "shape", expression, one(owner)))
         if name in _STATIC_MEMBERS and owner.role in (*TENSORS, Role.SHAPE):
             return self.derive(expression, one(owner), in_graph=False)
-        if (
-            name in ("c", "h", "values", "indices", "dense_shape", "loc", "scale", "probs", "logits")
-            and owner.role in TENSORS
-        ):
-            return one(owner)
+        is_called = getattr(self.frame.file.parents.get(expression), "func", None) is expression
+        if owner.role in TENSORS and isinstance(expression, cst.Attribute) and not is_called and name not in _METHODS:
+            return one(owner)  # A field of a structure, such as the `h` of an LSTM's state.
         return one(Member(owner, name))
 
     def call_tensorflow(self, callee: Hashable, node: cst.CSTNode, arguments: Arguments) -> Optional[Value]:
@@ -156,7 +156,7 @@ class TensorFlowCalls(Calls):
         elif name not in _NO_CALLBACKS and role is not Role.OBJECT:
             self._call_back_with_tensors(node, arguments)
         self._collect(node)
-        if name.endswith("create_train_op"):
+        if name.endswith(("create_train_op", "optimize_loss")):
             node.role = Role.EFFECT
             node.collected |= self.collections[self.graph, "update_ops"]
             node.inputs |= node.collected
@@ -312,7 +312,7 @@ class TensorFlowCalls(Calls):
             role = Role.OBJECT
         elif method == "sample":
             role = Role.RANDOM
-        elif owner.name.endswith("Estimator"):
+        elif owner.is_estimator:
             self._call_input_function(expression, arguments)
             return UNKNOWN
         elif method in _VARIABLE_UPDATES:

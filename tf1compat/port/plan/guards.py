@@ -11,10 +11,10 @@ import libcst as cst
 
 from tf1compat.port import syntax
 from tf1compat.port.analysis.evaluator import truth
-from tf1compat.port.analysis.flow import NOTHING, Read, Role, Statement, nodes_in
+from tf1compat.port.analysis.flow import NOTHING, Frame, Read, Role, Statement, ancestors, nodes_in
 from tf1compat.port.plan.feeds import Passing
 from tf1compat.port.plan.slices import headers_around, nodes_of
-from tf1compat.port.plan.stages import EFFECTS
+from tf1compat.port.plan.stages import EFFECTS, is_update
 from tf1compat.port.plan.steps import Step
 from tf1compat.port.plan.uses import Uses
 
@@ -35,48 +35,124 @@ ALWAYS: Guard = frozenset([frozenset()])
 _MOST_CASES = 12
 
 
-def guards_of(uses: Uses, step: Step) -> Dict[Statement, Guard]:
-    """Return a guard for each statement of `step` that must not, or cannot, run in every call."""
-    finder = _Finder(uses, step)
-    needs = finder.needs()
-    guards: Dict[Statement, Guard] = {}
-    for statement in step.slice.in_order():
-        own = set(finder.tests_around(statement, statement.node))
-        guard = _simplified(case - own for case in needs.get(statement, ALWAYS))
-        if guard != ALWAYS and finder.is_unsafe(statement, guard, guards):
-            guards[statement] = guard
-    return guards
+def add_guards(uses: Uses, step: Step, settled: Set[cst.If]) -> None:
+    """Give `step` a guard for each statement that must not, or cannot, run in every call.
+
+    A call of a building function is run as a whole where that has no further effect, so that it stays one function.
+    `settled` are the `if` statements whose tests are constants that each caller gives.
+    """
+    finder = _Finder(uses, step, settled)
+    exact = step.guards = finder.guards({})
+    frames = dict.fromkeys(statement.frame for statement in step.slice.in_order() if statement in exact)
+    for frame in [frame for frame in frames if all(frame is not outer.frame for outer in step.chain)]:
+        whole = {**step.whole_calls, frame: finder.guard_of_call(frame)}
+        guards = finder.guards(whole)
+        if finder.has_same_effects(frame, step.guards, guards):
+            step.guards, step.whole_calls = guards, whole
+
+
+def guard_of(step: Step, statements: Iterable[Statement]) -> Guard:
+    """Return when `step` runs any of `statements`. One that it does not need runs with the rest of its call."""
+    return either(step.guards.get(each, step.whole_calls.get(each.frame, ALWAYS)) for each in statements)
 
 
 class _Finder:
-    def __init__(self, uses: Uses, step: Step) -> None:
-        self._uses, self._stages, self._step = uses, uses.stages, step
+    def __init__(self, uses: Uses, step: Step, settled: Set[cst.If]) -> None:
+        self._uses, self._stages, self._step, self._settled = uses, uses.stages, step, settled
         self._chain = {outer.frame: outer for outer in step.chain}
         #: The tests without which a statement may lack what it needs: those that choose fetches, and calls.
         self._binding: Set[Test] = set()
+        self._dependencies: Dict[Statement, List[Tuple[Statement, Case]]] = {}
+        self._exact = self._needs({})
+        #: The cases in which the step needs anything of each call, whatever the tests inside that call say.
+        self._cases: Dict[Frame, Guard] = {}
+        for statement, guard in self._exact.items():
+            outer = (_outside(statement.frame, case) for case in guard)
+            self._cases[statement.frame] = _simplified([*self._cases.get(statement.frame, ()), *outer])
 
-    def needs(self) -> Dict[Statement, Guard]:
+    def guards(self, whole: Dict[Frame, Guard]) -> Dict[Statement, Guard]:
+        """Return the guards if each of the calls in `whole` computes all that it can under one guard."""
+        needs = self._needs(whole) if whole else self._exact
+        guards: Dict[Statement, Guard] = {}
+        for statement in self._step.slice.in_order():
+            own = set(self.tests_around(statement, statement.node))
+            cases = needs.get(statement, ALWAYS)
+            guard = _simplified(self._without_implied(case) - own for case in cases)
+            if statement.frame in whole or (guard != ALWAYS and self._is_unsafe(statement, guard, guards)):
+                guards[statement] = guard
+        return guards
+
+    def _without_implied(self, case: Case) -> Case:
+        """Drop the tests for a call being made at all, if in `case` the step counts on that anyway."""
+        for frame, cases in self._cases.items():
+            tests = self._tests_of_call(frame) & case
+            if tests and any(other <= case - tests for other in cases):
+                case -= tests
+        return case
+
+    def guard_of_call(self, frame: Frame) -> Guard:
+        """Return when the step needs anything of a call."""
+        return _simplified(map(self._without_implied, self._cases.get(frame, ())))
+
+    def has_same_effects(self, frame: Frame, before: Dict[Statement, Guard], after: Dict[Statement, Guard]) -> bool:
+        """Return whether running the call `frame` as a whole, which gives the guards `after`, does no harm.
+
+        A model with only one input pipeline reads it under all of its own flags, if the step wants a result from it.
+        """
+        own = [statement for statement in self._step.slice.statements if statement.frame is frame]
+        reads = [node for node in ancestors(nodes_of(self._uses, own)) if node.name.startswith("Iterator.get")]
+        only_input = self._stages.outermost(reads[0].statement) if len(reads) == 1 else None
+        for statement, guard in before.items():
+            if statement is only_input:
+                guard = _simplified(self._without_implied(_outside(frame, case)) for case in guard)
+            if self._is_touchy(statement) and not _implies(after.get(statement, ALWAYS), guard):
+                return False
+        return True
+
+    def _is_touchy(self, statement: Statement) -> bool:
+        """Return whether running `statement` needlessly would have an effect, or would fail."""
+        return bool(nodes_of(self._uses, [statement], *EFFECTS)) or self._lacks_input(statement)
+
+    def _needs(self, whole: Dict[Frame, Guard]) -> Dict[Statement, Guard]:
         step = self._step
         needs: Dict[Statement, Guard] = {}
         pending: List[Statement] = []
 
         def add(statement: Statement, cases: Iterable[Case]) -> None:
-            guard = _simplified([*needs.get(statement, ()), *cases])
+            guard = _simplified([*needs.get(statement, ()), *filter(self._can_be, cases)])
             guard = ALWAYS if len(guard) > _MOST_CASES else guard
-            if guard != needs.get(statement, frozenset()) and statement is not step.site:
+            if guard != needs.get(statement) and statement is not step.site:
                 needs[statement] = guard
                 pending.append(statement)
 
-        if step.run:
-            for needed, case in self._needed_by(step.site, step.run.fetches):
-                add(needed, [case])
+        for statement in step.slice.in_order() if whole else ():
+            if statement.frame in whole and not self._is_touchy(statement) and not self._is_for_update(statement):
+                add(statement, whole[statement.frame])
+        for needed, case in self._needed_by(step.site, step.run.fetches) if step.run else ():
+            add(needed, [case])
         for statement in () if step.run else step.roots:
             add(statement, [self._context(statement)])
         while pending:
             statement = pending.pop()
-            for needed, case in self._needed_by(statement, statement.node):
+            if statement not in self._dependencies:
+                self._dependencies[statement] = list(self._needed_by(statement, statement.node))
+            for needed, case in self._dependencies[statement]:
                 add(needed, [known | case for known in needs[statement]])
         return needs
+
+    def _is_for_update(self, statement: Statement) -> bool:
+        return any(
+            is_update(node)
+            or node.role is Role.OPTIMIZER
+            or (node.name == "gradients" and self._stages.is_visible(node.statement.frame))
+            for node in ancestors(nodes_of(self._uses, [statement]))
+        )
+
+    def _can_be(self, case: Case) -> bool:
+        return not any(
+            test.statement.node in self._settled and truth(test.statement.values[test.node]) is (not test.outcome)
+            for test in case
+        )
 
     def _needed_by(self, statement: Statement, part: cst.CSTNode) -> Iterator[Tuple[Statement, Case]]:
         """Yield the statements that `part` of `statement` depends on directly, each with the case in which it does."""
@@ -86,7 +162,7 @@ class _Finder:
         inner = [each for each in stages.called_whole(statement) if each is not statement] + control
         reads += [(read, part) for each in inner for read in each.reads.values()]
         for read, node in reads:
-            if self._is_of_graph(read) and not any(known.cell in fed for known in read.definitions):
+            if self._is_of_graph(read) and not any(self._uses.is_fed(known.cell, fed) for known in read.definitions):
                 case = frozenset(self.tests_around(statement, node))
                 self._binding |= case if self._gathers(statement) else set()
                 # Of a container only those items are needed that are taken from it, and those have reads of their own.
@@ -146,12 +222,16 @@ class _Finder:
 
     def _context(self, statement: Statement) -> Case:
         """Return the tests that the step does not repeat, and without which `statement` was never reached."""
-        tests = list(self._early_returns(statement))
-        for caller in statement.frame.callers() if statement.frame not in self._chain else ():
+        tests = self._tests_of_call(statement.frame).union(self._early_returns(statement))
+        self._binding |= tests
+        return tests
+
+    def _tests_of_call(self, frame: Frame) -> Case:
+        tests: List[Test] = []
+        for caller in frame.callers() if frame not in self._chain else ():
             tests += [*self.tests_around(caller, caller.node), *self._early_returns(caller)]
             if caller.frame in self._chain:
                 break
-        self._binding.update(tests)
         return frozenset(tests)
 
     def _early_returns(self, statement: Statement) -> Iterator[Test]:
@@ -167,18 +247,26 @@ class _Finder:
                 ):
                     yield from filter(self._is_open, [Test(header, node.test, False)])
 
-    def is_unsafe(self, statement: Statement, guard: Guard, guards: Dict[Statement, Guard]) -> bool:
-        """Return whether running `statement` outside `guard` would have an effect, or would fail."""
-        step, used = self._step, self._uses.of(statement).uses
-        if any(not self._binding.isdisjoint(case) for case in guard) or nodes_of(self._uses, [statement], *EFFECTS):
+    def _is_unsafe(self, statement: Statement, guard: Guard, guards: Dict[Statement, Guard]) -> bool:
+        """Return whether `statement` cannot do without `guard`."""
+        if not guard or any(not self._binding.isdisjoint(case) for case in guard) or self._is_touchy(statement):
             return True
-        fed = set(step.feeds.keys.values())
-        lacks_input = (
-            step.run
-            and step.feeds.passing is not Passing.BY_SPEC
-            and any(use.slot in step.slice.inputs and use.slot not in fed for use in used)
-        )
-        return bool(lacks_input) or any(known.statement in guards for use in used for known in use.definitions)
+        used = (known.statement for use in self._uses.of(statement).uses for known in use.definitions)
+        return any(guards.get(other, ALWAYS) != ALWAYS for other in used)
+
+    def _lacks_input(self, statement: Statement) -> bool:
+        step = self._step
+        unfed = step.slice.inputs.keys() - set(step.feeds.keys.values())
+        is_known = bool(step.run) and step.feeds.passing is not Passing.BY_SPEC
+        return is_known and any(use.slot in unfed for use in self._uses.of(statement).uses)
+
+
+def _outside(frame: Frame, case: Case) -> Case:
+    return frozenset(test for test in case if test.statement.frame is not frame)
+
+
+def _implies(guard: Guard, other: Guard) -> bool:
+    return all(any(weaker <= case for weaker in other) for case in guard)
 
 
 def _simplified(cases: Iterable[Case]) -> Guard:

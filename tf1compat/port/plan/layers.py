@@ -4,7 +4,7 @@ A call that makes something lasting is *hoisted* when the thing can be made befo
 calls are all hoisted becomes a class. Any other keeps finding its variables by name, in a `LayerStore`.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Dict, Iterable, List, Optional, Set, Tuple
 
 import libcst as cst
@@ -68,6 +68,7 @@ class Layers:
     def __init__(self, stages: Stages, in_steps: Iterable[Statement]) -> None:
         self.stages = stages
         self._roots = list(in_steps)
+        self._plain_calls = [frame for frame in stages.analysis.frames if frame.call and not frame.is_callback]
         self.sharing = state.Sharing(stages.analysis.nodes)
         #: The nodes that find their variables by name.
         self.by_name: Set[Node] = set(self.sharing.scoped)
@@ -93,10 +94,15 @@ class Layers:
         return self.classes.get(function)
 
     def is_read_by_setup(self, read: Read) -> bool:
-        """Return whether `read` is in an argument that goes with the making of a hoisted object."""
-        sites = [site for site in self.hoisted.values() if site.statement.node is read.statement.node]
+        """Return whether `read` is in an argument for the making of a hoisted object, or in a function that is one."""
+        chain = read.statement.chain
+        places = zip(chain, [read.node, *(inner.frame.call for inner in chain)])
         return any(
-            read.statement.file.contains(part, read.node) for site in sites for part in self.setup_arguments(site)
+            statement.file.contains(part, node)
+            for statement, node in places
+            for site in self.hoisted.values()
+            if site.statement.node is statement.node and (statement is read.statement or site.makes is Makes.OBJECT)
+            for part in self.setup_arguments(site)
         )
 
     def needs_store(self, statement: Statement) -> bool:
@@ -295,6 +301,8 @@ class Layers:
             return False
         if any(isinstance(call, cst.Call) and any(given.star for given in call.args) for call in calls):
             return False
+        if any(other.node is not function and other.call in calls for other in self._plain_calls):
+            return False  # The same call may be of another function.
         # Every mention of the function must be a call of it, since a class is called differently.
         callees = {call.func for call in calls if isinstance(call, cst.Call)}
         return all(
@@ -357,9 +365,9 @@ class Layers:
                 ]
                 if node not in hoisted and any(map(self.stages.needs_tensors, below)):
                     return False
-            read = statement.reads.get(node)
-            if read and isinstance(node, (cst.Name, cst.Attribute)):
-                if not all(self._follow(layer, read, definition, tensors, pending) for definition in read.definitions):
+            read = statement.reads.get(node) if isinstance(node, (cst.Name, cst.Attribute)) else None
+            for each in [read] if read else self._reads_from_around(statement, node):
+                if not all(self._follow(layer, each, definition, tensors, pending) for definition in each.definitions):
                     return False
             pending += [(statement, child) for child in syntax.children(node)]
         tensors |= {"features", "labels", "mode"} if _is_model_function(layer.frames[0]) else set()
@@ -368,6 +376,16 @@ class Layers:
             return False
         layer.call_parameters = [name for name in parameters if name in per_call]
         return not (layer.is_method and layer.setup_parameters - set(parameters[:1]))
+
+    def _reads_from_around(self, statement: Statement, node: cst.CSTNode) -> List[Read]:
+        """Return what `node` reads of the variables around `statement`, if it is a statement of a nested function."""
+        return [
+            replace(read, statement=statement)
+            for inner in self.stages.contexts.get(node, ())
+            if inner.frame is not statement.frame and statement.frame in inner.frame.enclosing()
+            for read in inner.reads.values()
+            if any(known.cell.owner is statement.frame for known in read.definitions)
+        ]
 
     def _follow(self, layer: Layer, read: Read, definition: Definition, tensors: Set[str], pending: list) -> bool:
         statement = definition.statement

@@ -6,8 +6,7 @@ import libcst as cst
 
 from tf1compat.port import syntax
 from tf1compat.port.analysis.flow import Object, Role, Statement, nodes_in
-from tf1compat.port.plan.segments import GRADIENTS
-from tf1compat.port.plan.stages import EFFECTS, Stages, is_getter
+from tf1compat.port.plan.stages import EFFECTS, GRADIENTS, Stages, is_getter
 from tf1compat.port.prepare.edits import statement_of
 from tf1compat.port.prepare.names import NewName
 

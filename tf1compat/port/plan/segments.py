@@ -7,22 +7,14 @@ from typing import Callable, DefaultDict, Dict, Hashable, Iterable, List, Option
 import libcst as cst
 
 from tf1compat.port import syntax
-from tf1compat.port.analysis.flow import Frame, Node, Role, Statement
+from tf1compat.port.analysis.flow import Frame, Node, Role, Statement, ancestors
 from tf1compat.port.files import File
 from tf1compat.port.plan import state
-from tf1compat.port.plan.guards import ALWAYS, either
+from tf1compat.port.plan.guards import ALWAYS, guard_of
 from tf1compat.port.plan.slices import Slicer, nodes_of
-from tf1compat.port.plan.stages import EFFECTS
+from tf1compat.port.plan.stages import EFFECTS, GRADIENTS, is_update
 from tf1compat.port.plan.steps import Step
 from tf1compat.port.plan.uses import Uses
-
-GRADIENTS = ("Optimizer.minimize", "Optimizer.compute_gradients")
-
-
-def is_update(node: Node) -> bool:
-    """Return whether `node` changes variables, or takes the gradients for that."""
-    is_assignment = node.role is Role.EFFECT and not node.name.startswith("Iterator")
-    return is_assignment or node.role is Role.UPDATE or node.name in GRADIENTS
 
 
 @dataclass(eq=False)
@@ -50,6 +42,11 @@ class Segmenter:
     def __init__(self, uses: Uses, steps: List[Step], is_stored: Callable[[Statement], bool]) -> None:
         self._is_stored = is_stored
         self.uses, self.stages, self.steps = uses, uses.stages, steps
+        self._needed = {statement for step in steps if step.run for statement in step.slice.statements}
+        self._expressions = {
+            step: {node.expression for node in nodes_of(uses, step.slice.statements)} for step in steps
+        }
+        self._lists_variables = any(node.role is Role.VARIABLES for node in self.stages.computed)
         self._collected = {
             member
             for node in self.stages.analysis.nodes
@@ -95,7 +92,8 @@ class Segmenter:
                 if earlier.key == key:
                     segment = earlier
                     break
-                if (reads | writes) & touched[earlier][1] or writes & touched[earlier][0]:
+                is_rival = not block[0].loops and all(file.are_in_other_branches(outer, node) for node in earlier.nodes)
+                if not is_rival and ((reads | writes) & touched[earlier][1] or writes & touched[earlier][0]):
                     break
             if segment is None:
                 segment = Segment(frames, key, self._updates(block))
@@ -121,24 +119,28 @@ class Segmenter:
         return reads
 
     def _writes(self, block: List[Statement]) -> Set[Hashable]:
-        # Statements that find their variables by name keep their order, since the first creates them.
+        # Statements that find their variables by name keep their order, since the first creates them. So do all that
+        # make or list variables, if a step lists them.
+        made = nodes_of(self.uses, block)
+        is_listed = self._lists_variables and any(
+            state.builds_lazily(node) or node.role is Role.VARIABLES for node in made
+        )
         return {
             *block,
-            *(["names"] if any(map(self._is_stored, block)) else []),
+            *(["names"] if is_listed or any(map(self._is_stored, block)) else []),
             *(cell for statement in block for cell in statement.definitions),
         }
 
     def _key(self, block: List[Statement]) -> Hashable:
         """Return what two blocks must have in common to be one segment: above all, the steps that may run them."""
         frames = {statement.frame for statement in block}
-        made = nodes_of(self.uses, block)
-        is_free = all(map(self._is_free, made))
         allowed = set()
         for step in self.steps:
             for frame in frames & {statement.frame for statement in step.slice.statements}:
                 own = [statement for statement in block if statement.frame is frame]
-                if step.run and (not step.slice.statements.isdisjoint(own) or (is_free and self._may_run(step, own))):
-                    allowed.add((step, frame, either(step.guards.get(statement, ALWAYS) for statement in own)))
+                is_needed = not step.slice.statements.isdisjoint(own)
+                if step.run and (is_needed or (self._costs_nothing(step, own) and self._may_run(step, own))):
+                    allowed.add((step, frame, guard_of(step, own)))
         # Statements before and after a call of another split function must not be one segment, or it would need itself.
         earlier = {other.frame.node for other in self._reads(block) if isinstance(other, Statement)} - {
             block[0].frame.node
@@ -147,7 +149,14 @@ class Segmenter:
         return frozenset(allowed), self._updates(block), frozenset(inner), max(map(self._traces_before, block))
 
     def _updates(self, block: List[Statement]) -> bool:
-        return any(map(is_update, nodes_of(self.uses, block)))
+        """Return whether `block` changes variables, or prepares that by making an optimizer or editing gradients."""
+        made = nodes_of(self.uses, block)
+        is_for_optimizer = any(node.name in GRADIENTS for node in ancestors(made)) and not self._collects(made)
+        return is_for_optimizer or any(is_update(node) or node.role is Role.OPTIMIZER for node in made)
+
+    @staticmethod
+    def _collects(made: Set[Node]) -> bool:
+        return any(node.name.startswith("summary.") for node in made)
 
     def _traces_before(self, statement: Statement) -> int:
         """Count the places in the function of `statement` at which earlier statements may have been traced."""
@@ -164,19 +173,37 @@ class Segmenter:
     def _may_run(self, step: Step, statements: List[Statement]) -> bool:
         """Return whether `step` has all that `statements` need, and would have no further effect through them."""
         fed = frozenset(step.feeds.keys.values())
-        if not fed.isdisjoint(cell for statement in statements for cell in statement.definitions):
+        if any(self.uses.is_fed(cell, fed) for statement in statements for cell in statement.definitions):
             return False
         slicer = Slicer(self.uses, fed)
         for statement in statements:
             slicer.add(statement)
         slicer.add_effects(nodes_of(self.uses, statements), frozenset(step.run.fed if step.run else ()))
-        extra = slicer.slice.statements - step.slice.statements
+        extra, frame = slicer.slice.statements - step.slice.statements, statements[0].frame
+        own = step.whole_calls.get(frame, ALWAYS)
         return (
             slicer.slice.inputs.keys() <= step.slice.inputs.keys()
-            and all(statement.frame is statements[0].frame for statement in extra)
-            and step.guards.keys().isdisjoint(slicer.slice.statements)
-            and all(map(self._is_free, nodes_of(self.uses, extra)))
+            and all(statement.frame is frame for statement in extra)
+            and all(
+                guard_of(step, [other]) in (ALWAYS, own)
+                for other in slicer.slice.statements
+                if other.frame is frame or frame not in step.whole_calls
+            )
+            and self._costs_nothing(step, extra)
         )
+
+    def _costs_nothing(self, step: Step, statements: Iterable[Statement]) -> bool:
+        """Return whether `step` may run `statements` needlessly.
+
+        That includes a call which is only there to make the variables of what the step computes anyway.
+        """
+        for statement in statements:
+            costly = [node for node in nodes_of(self.uses, [statement]) if not self._is_free(node)]
+            if costly and (statement in self._needed or any(node.role in (*EFFECTS, Role.RANDOM) for node in costly)):
+                return False
+            if costly and not {node.expression for node in costly} <= self._expressions[step]:
+                return False
+        return True
 
     def _is_free(self, node: Node) -> bool:
         """Return whether a step may make `node` needlessly, since TensorFlow then leaves it out."""

@@ -34,7 +34,7 @@ class Slicer:
         for use in needs.uses:
             is_given = any(map(self.uses.is_input, use.definitions))
             for definition in sorted(use.definitions, key=lambda known: known.statement.first):
-                if use.slot in self.fed or self.uses.is_input(definition):
+                if self.uses.is_fed(use.slot, self.fed) or self.uses.is_input(definition):
                     self.slice.inputs.setdefault(use.slot, definition)
                 elif not is_given or self.stages.carries(definition.value):
                     self.add(definition.statement)

@@ -13,6 +13,7 @@ from tf1compat.port import syntax
 from tf1compat.port.analysis import roles
 from tf1compat.port.analysis.flow import (
     NOTHING,
+    RESULT,
     Definition,
     Frame,
     Node,
@@ -23,6 +24,7 @@ from tf1compat.port.analysis.flow import (
     Value,
     ancestors,
     are_exclusive,
+    contents,
     initial_values,
     known,
     nodes_in,
@@ -33,6 +35,7 @@ from tf1compat.port.files import File
 
 OPS = (Role.UPDATE, Role.GROUP)
 EFFECTS = (Role.UPDATE, Role.EFFECT)
+GRADIENTS = ("Optimizer.minimize", "Optimizer.compute_gradients")
 _EAGER_NAMES = ("GradientTape", "enable_eager_execution", ".numpy")
 _COMPUTED = (Role.OPTIMIZER, Role.TENSOR, Role.RANDOM, Role.SHAPE, *EFFECTS, Role.GROUP)
 _PER_STEP_NAMES = (
@@ -133,7 +136,7 @@ class Stages:
                 made
                 and frame.is_callback
                 and made.role in (Role.DATASET, Role.LAYER, Role.OBJECT)
-                and not made.name.endswith("Estimator")
+                and not made.is_estimator
             ):
                 return True
         given_to = node.statement.nodes.get(node.statement.file.parents.get(node.expression))
@@ -212,13 +215,25 @@ class Stages:
         if any(outer.frame.is_callback for outer in frame.callers()) or frame.is_callback:
             return any(statement.runs for statement in frame.statements.values())
         made = [node for statement in frame.statements.values() for node in statement.nodes.values()]
+        if any(node.role is Role.ITERATOR for node in made) and self._is_input_with_settings(frame, made):
+            return True
         outlasting = (Role.INPUT, Role.INITIALIZER)
         return any(statement.runs for statement in frame.statements.values()) or any(
             node.role in outlasting
-            or node.name.endswith(("train.Saver", "Estimator"))
+            or node.name.endswith("train.Saver")
+            or node.is_estimator
             or node.is_monitor
             or node in self.fed
             for node in made
+        )
+
+    def _is_input_with_settings(self, frame: Frame, made: List[Node]) -> bool:
+        """Return whether a function that makes an iterator also works out what the setup needs, such as a count."""
+        items = [item.value for item in contents(frame.cell(RESULT).value)]
+        has_settings = any(not nodes_in(value) and known(value, value) is not None for value in items)
+        is_queue = any(roles.BATCHERS.fullmatch(node.name) for node in made)
+        return (has_settings or is_queue) and not any(
+            self.is_in_own_graph(node) for node in made if node.role is Role.ITERATOR
         )
 
     def _can_be_visible(self, frame: Frame) -> bool:
@@ -322,7 +337,7 @@ class Stages:
         if isinstance(statement.node, (cst.If, cst.While)):
             tested = nodes_in(statement.values[statement.node.test]) & self.computed
             return any(node.role is Role.SHAPE for node in tested)
-        if any(node.name.endswith("Estimator") for node in statement.nodes.values()):
+        if any(node.is_estimator for node in statement.nodes.values()):
             return False  # Its model function computes in graphs of its own.
         made = (node for inner in self.called_whole(statement) for node in inner.nodes.values())
         return any(node in self.computed or self._takes_shape(node) for node in made)
@@ -371,9 +386,7 @@ def _script_of(statement: Statement) -> File:
 def _eager_scripts(analysis: Analysis) -> Set[File]:
     """Return the scripts that compute as they go, and so need no steps."""
     eager = {_script_of(node.statement) for node in analysis.nodes if node.name.endswith(_EAGER_NAMES)}
-    with_graphs = [
-        node.statement for node in analysis.nodes if node.role is Role.INPUT or node.name.endswith("Estimator")
-    ]
+    with_graphs = [node.statement for node in analysis.nodes if node.role is Role.INPUT or node.is_estimator]
     return eager - set(map(_script_of, [*with_graphs, *(run.statement for run in analysis.runs)]))
 
 
@@ -420,3 +433,9 @@ def only_ops(value: Value) -> bool:
     """Return whether `value` is nothing but ops, which a step runs without handing them on."""
     nodes = nodes_in(value)
     return bool(nodes) and all(node.role in OPS for node in nodes)
+
+
+def is_update(node: Node) -> bool:
+    """Return whether `node` changes variables, or takes the gradients for that."""
+    is_assignment = node.role is Role.EFFECT and not node.name.startswith("Iterator")
+    return is_assignment or node.role is Role.UPDATE or node.name in GRADIENTS

@@ -114,7 +114,9 @@ class Sharing:
 
     def __init__(self, nodes: List[Node]) -> None:
         self.named = [node for node in nodes if node.name == "get_variable" or builds_lazily(node)]
-        self.pairs = [pair for pair in itertools.combinations(self.named, 2) if _may_share(*pair)]
+        names = {node: full_name(node) for node in self.named}
+        pairs = (pair for pair in itertools.combinations(self.named, 2) if _may_be_same(*map(names.__getitem__, pair)))
+        self.pairs = [pair for pair in pairs if _may_share(*pair)]
         #: The nodes that depend on their scope for more than their name, or that a loop reuses.
         self.scoped: Set[Node] = {node for node in self.named if _takes_defaults(node) or _is_reused_by_loop(node)}
 
@@ -134,14 +136,17 @@ def _reuses_itself(node: Node) -> bool:
     return truth(node.arguments.get("reuse", constant(False))) is not False
 
 
+def _may_be_same(name: Tuple[object, ...], other: Tuple[object, ...]) -> bool:
+    return len(name) == len(other) and all(None in pair or pair[0] == pair[1] for pair in zip(name, other))
+
+
 def _may_share(first: Node, second: Node) -> bool:
-    names = full_name(first), full_name(second)
-    if first.statement.graph != second.statement.graph or len(names[0]) != len(names[1]) or first.name != second.name:
+    """Return whether two nodes whose names may be the same can get the same variables."""
+    if first.statement.graph != second.statement.graph or first.name != second.name:
         return False
     if are_exclusive(first.statement, second.statement):
         return False
-    if any(None not in pair and pair[0] != pair[1] for pair in zip(*names)):
-        return False
+    names = full_name(first), full_name(second)
     scopes = first.statement.scopes, second.statement.scopes
     common = len(list(itertools.takewhile(lambda pair: pair[0] == pair[1], zip(*scopes))))
     is_certain = None not in (*names[0], *names[1]) and isinstance(names[0][-1], str)

@@ -14,6 +14,7 @@ from tf1compat.port.plan.paths import Paths, Place, method_place
 from tf1compat.port.plan.slices import Slice, Slicer, nodes_of
 from tf1compat.port.plan.stages import EFFECTS
 from tf1compat.port.plan.uses import Needs, Use, Uses
+from tf1compat.port.prepare.holders import Handover
 
 
 @dataclass(eq=False)
@@ -43,6 +44,8 @@ class Step:
     follows_site: bool = False
     #: The `guards.Guard` of each statement that does not always run.
     guards: Dict[Statement, Any] = field(default_factory=dict)
+    #: The guard of each call whose statements all run together, as far as they are without effects.
+    whole_calls: Dict[Frame, Any] = field(default_factory=dict)
 
     @property
     def only_reads_variables(self) -> bool:
@@ -183,6 +186,18 @@ class Placer:
                     step.anchor = self._anchor(step, home)
                     return True
         return False
+
+    def handover_for(self, step: Step) -> Optional[Handover]:
+        """Return a call on the way to the site of `step` that must pass on an object which the step needs."""
+        frames = sorted({statement.frame for statement in step.slice.statements}, key=lambda frame: frame.order)
+        for holder in [frame.receiver for frame in frames if frame.receiver]:
+            for outer in step.chain:
+                caller = outer.frame.caller
+                if not caller or self.paths.reaches(Place(outer.frame), holder):
+                    break
+                if self.paths.reaches(Place(caller.frame), holder):
+                    return Handover(outer.frame, self.paths.to(Place(caller.frame), holder) or "")
+        return None
 
     @staticmethod
     def _owners(frames: Set[Frame], cells: List[Cell]) -> Set[Optional[Object]]:

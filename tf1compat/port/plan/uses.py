@@ -231,7 +231,7 @@ class Uses:
             and not (known in source.definitions and known.statement.last < source.first)
             for cell in {known.cell for known in source.definitions}
             for known in cell.definitions
-            if not _is_rerun(known.statement, source)
+            if not _is_rerun(known.statement, source) and not known.statement.excludes(source.statement)
         )
 
     @staticmethod
@@ -255,6 +255,11 @@ class Uses:
                     assert writer
                     self.to_name[writer.file, known.expression] = NewName(_name_for(known))
         return usable
+
+    def is_fed(self, slot: Cell, fed: AbstractSet[Cell]) -> bool:
+        """Return whether a feed replaces all that `slot` may hold, and not just its placeholder under some flags."""
+        values = (known.value for known in slot.definitions if self.is_input(known))
+        return slot in fed and not any(node.role is Role.INPUT for value in values for node in nodes_in(value))
 
     def is_input(self, definition: Definition) -> bool:
         """Return whether `definition` makes a placeholder, a container of them, or a constant that is fed."""
@@ -283,7 +288,8 @@ class Uses:
         around = self.stages.building_control(statement)
         if all(known.statement.node in around for known in definitions):
             return  # The variable of a loop that the step has too.
-        is_passed = self.stages.is_beside_run(statement) and not of_type(read.value, Function)
+        functions = [known.statement for known in definitions if isinstance(known.statement.node, cst.FunctionDef)]
+        is_passed = self.stages.is_beside_run(statement) and not any(self.of(function).uses for function in functions)
         if replays and not is_passed and owner is statement.frame and self._is_fleeting(read, definitions):
             for known in definitions:
                 needs.replayed.setdefault(known.statement, []).append(read)

@@ -7,21 +7,22 @@ import libcst as cst
 
 from tf1compat.port import syntax
 from tf1compat.port.analysis.flow import RESULT, Frame, Object, Role, Statement, nodes_in, of_type
-from tf1compat.port.analysis.interpreter import Analysis
+from tf1compat.port.analysis.interpreter import Analysis, is_main_block
 from tf1compat.port.files import File
 from tf1compat.port.plan import state
 from tf1compat.port.plan.builds import Builds
 from tf1compat.port.plan.feeds import Passing
-from tf1compat.port.plan.guards import guards_of
+from tf1compat.port.plan.guards import add_guards
 from tf1compat.port.plan.layers import Layers
 from tf1compat.port.plan.names import names_needed
 from tf1compat.port.plan.paths import Attributes, Paths
 from tf1compat.port.plan.problems import Problems
-from tf1compat.port.plan.segments import GRADIENTS, Segment, Segmenter
+from tf1compat.port.plan.segments import Segment, Segmenter
 from tf1compat.port.plan.slices import Slicer, nodes_of
-from tf1compat.port.plan.stages import EFFECTS, Stages
+from tf1compat.port.plan.stages import EFFECTS, GRADIENTS, Stages
 from tf1compat.port.plan.steps import Placer, Step, steps_for
 from tf1compat.port.plan.uses import Uses
+from tf1compat.port.prepare.holders import Handover
 from tf1compat.port.prepare.names import NewName
 
 _MOST_LINES_TO_REPEAT = 2
@@ -41,9 +42,12 @@ class Hints:
         self.is_simplified = False
         #: For a run whose step differs from call to call, how many calls further up that is defined.
         self.depths: Counter[Optional[cst.CSTNode]] = collections.Counter()
-        #: Changes to the source: expressions that get a variable, and functions that become classes.
+        #: The runs whose steps are never those of another run.
+        self.named_apart: Set[cst.CSTNode] = set()
+        #: Changes to the source: expressions that get a variable, functions that become classes, and new parameters.
         self.to_name: Dict[Tuple[File, cst.CSTNode], NewName] = {}
         self.to_objectify: List[Frame] = []
+        self.to_hand_down: Optional[Handover] = None
         #: The expressions and functions for which that change has failed.
         self.hopeless: Set[cst.CSTNode] = set()
 
@@ -64,12 +68,12 @@ class ProgramPlan:
         self._prepare_source()
         self._split_mixed_calls()
         self.replayed = self._replayed()
-        estimators = [node.statement for node in analysis.nodes if node.name.endswith("Estimator")]
+        estimators = [node.statement for node in analysis.nodes if node.is_estimator]
         self.layers = Layers(stages, [*self.tasks, *self.replayed, *estimators])
         self.steps = [step for step in self.steps if is_host_only(step) or self._place(step)]
         self._add_builds()
-        for step in self.steps:
-            step.guards = guards_of(self.uses, step) if step.place else {}
+        for step in [step for step in self.steps if step.place]:
+            add_guards(self.uses, step, hints.both_ways)
         self.segments = Segmenter(self.uses, self.steps, self._needs_store).segments(self.tasks)
         self.segment_of = {node: segment for segment in self.segments for node in segment.nodes}
         self._choose_functions()
@@ -82,7 +86,7 @@ class ProgramPlan:
         """A split function is taken apart once for all its calls, so none of them may skip a branch."""
         skipped = {node for node, _ in self.analysis.skipped}
         mixed = {node for node in skipped if self.stages.contexts[node][0].frame.node in self.stages.split}
-        mixed = {node for node in mixed if "__main__" not in syntax.code(node.test)} - self.hints.both_ways
+        mixed = {node for node in mixed if not is_main_block(node)} - self.hints.both_ways
         if mixed:
             self.hints.both_ways |= mixed
             raise Revise
@@ -139,7 +143,7 @@ class ProgramPlan:
         """Yield the calls that leave something for later steps, but have no object of their own to keep it in."""
         live = {outer.frame.node for step in self.steps for outer in step.chain}
         inputs = [known.statement for step in self.steps for known in step.slice.inputs.values()]
-        builders = {statement.frame for statement in (*self.tasks, *inputs)}
+        builders = {statement.frame for statement in (*self.tasks, *inputs) if not statement.frame.only_makes_inputs}
         outer = {caller.frame for task in self.tasks for caller in task.frame.callers()}
         for frame in sorted(builders | outer, key=lambda frame: frame.order):
             if frame.node in live or not frame.caller or not isinstance(frame.node, cst.FunctionDef):
@@ -193,6 +197,10 @@ class ProgramPlan:
     def _place(self, step: Step) -> bool:
         if self.placer.place(step, self.hints.depths[step.run and step.run.call]):
             return True
+        handover = self.placer.handover_for(step)
+        if handover and handover.callee.call not in self.hints.hopeless:
+            self.hints.to_hand_down = handover
+            raise Revise
         self.problems.add(step.site.file, step.site.node, "no function can reach all that this run computes")
         return False
 
@@ -211,8 +219,8 @@ class ProgramPlan:
         def is_by_name(statement: Statement) -> bool:
             return not self.layers.by_name.isdisjoint(state.nodes_below(statement))
 
-        builds = Builds(self.placer, filter(self.builds_lazily, self.tasks), is_by_name)
-        builds.add_all((step.site for step in self.steps), self.tasks)
+        builds = Builds(self.placer, self.tasks, filter(self.builds_lazily, self.tasks), is_by_name)
+        builds.add_all(step.site for step in self.steps)
         self.steps += builds.steps
         for site, asker in builds.missed:
             if asker and asker.expression not in self.hints.late:

@@ -30,7 +30,7 @@ def turn_into_class(frames: List[Frame], files: Sequence[File]) -> bool:
     ):
         return False
     old, is_method = function.name.value, frames[0].receiver is not None
-    noun = re.sub(r"^(build|create|make|construct|get)_", "", old.lstrip("_"))
+    noun = re.sub(r"^(build|create|make|construct|get)(_|(?=[A-Z]))", "", old.lstrip("_"))
     new = syntax.unused_name(syntax.class_name(noun), {name for file in files for name in file.names})
     imports = {
         frame.caller.file: _import_from(frame.caller.file, home)
@@ -126,9 +126,10 @@ def _replace_call(
     assert caller and call
     statement = caller.node
     target = statement.targets[0].target if isinstance(statement, cst.Assign) and statement.value is call else None
-    wanted = (
-        f"{target.value}_model" if isinstance(target, cst.Name) else noun if noun != frame.name else f"{noun}_model"
-    )
+    wanted = syntax.identifier(name)
+    if isinstance(target, cst.Name) or wanted == frame.name:
+        wanted = target.value if isinstance(target, cst.Name) else noun
+        wanted += "_layers" if wanted.endswith("model") else "_model"
     holder = syntax.unused_name(wanted, {*names_in_scope(caller.file, call), *taken})
     taken.append(holder)
 

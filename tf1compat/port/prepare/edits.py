@@ -20,6 +20,9 @@ class Edits:
         self._statements: Dict[cst.CSTNode, Callable[..., Lines]] = {}
         self._before: DefaultDict[cst.CSTNode, Lines] = collections.defaultdict(list)
 
+    def __bool__(self) -> bool:
+        return bool(self._nodes)
+
     def replace(self, file: File, node: cst.CSTNode, change: Callable[..., cst.CSTNode]) -> None:
         self._nodes[file][node] = change
 
@@ -38,7 +41,7 @@ class Edits:
     def apply(self) -> bool:
         for file, nodes in self._nodes.items():
             file.transform(functools.partial(self._changed, nodes))
-        return bool(self._nodes)
+        return bool(self)
 
     def _changed(self, nodes: Dict[cst.CSTNode, Callable], original: cst.CSTNode, updated: Any) -> object:
         updated = nodes[original](updated) if original in nodes else updated

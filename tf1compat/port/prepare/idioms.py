@@ -1,14 +1,14 @@
 """Respelling some ways of assigning, running and naming tensors."""
 
-from typing import Any, Iterator, Optional, Tuple
+from typing import Any, Iterator, List, Optional, Tuple
 
 import libcst as cst
 
 from tf1compat.port import syntax
-from tf1compat.port.analysis.flow import NOTHING, Frame, Node, Role, Statement, known, nodes_in, of_type
+from tf1compat.port.analysis.flow import NOTHING, Frame, Member, Node, Role, Statement, known, nodes_in, of_type
 from tf1compat.port.analysis.interpreter import Analysis
 from tf1compat.port.plan.paths import Attributes, Paths, Place
-from tf1compat.port.prepare.edits import Edits, Lines
+from tf1compat.port.prepare.edits import Edits, Lines, names_in_scope
 
 
 def split_parallel_assignments(analysis: Analysis) -> Edits:
@@ -29,6 +29,26 @@ def split_parallel_assignments(analysis: Analysis) -> Edits:
         ):
             if nodes_in(statement.values[node.value]):
                 edits.replace_statement(statement.file, node, split)
+    return edits
+
+
+def split_chained_assignments(analysis: Analysis) -> Edits:
+    """Take `self.a = a = f(x)` apart, so that the attribute is known for a copy of the variable."""
+
+    def split(line: Any) -> Lines:
+        (assignment,) = line.body
+        first, other = sorted(assignment.targets, key=lambda part: not isinstance(part.target, cst.Name))
+        copy = syntax.statement("{a} = {b}", a=other.target, b=first.target)
+        return [line.with_changes(body=[assignment.with_changes(targets=[first])]), copy]
+
+    edits = Edits()
+    for statement in [statement for statement in analysis.statements() if isinstance(statement.node, cst.Assign)]:
+        kinds = [type(part.target) for part in statement.node.targets]
+        is_tensor = any(
+            node.role in (Role.TENSOR, Role.RANDOM) for node in nodes_in(statement.values[statement.node.value])
+        )
+        if is_tensor and kinds in ([cst.Name, cst.Attribute], [cst.Attribute, cst.Name]):
+            edits.replace_statement(statement.file, statement.node, split)
     return edits
 
 
@@ -64,6 +84,60 @@ def join_loops_over_runs(analysis: Analysis) -> Edits:
                 joined = syntax.statement("{call}", call=syntax.call(run.call.func, loop.iter))
                 edits.replace_statement(file, loop, lambda _, joined=joined: [joined])
     return edits
+
+
+def spell_out_keywords(analysis: Analysis) -> Edits:
+    """Write the entries of a dict into the call of TensorFlow that follows it, if nothing else reads that dict."""
+    edits = Edits()
+    for node in analysis.nodes:
+        statement, call = node.statement, node.expression
+        read = statement.reads.get(call.args[-1].value) if isinstance(call, cst.Call) and call.args else None
+        if not read or call.args[-1].star != "**" or len(read.definitions) > 1:
+            continue
+        for made in read.definitions:
+            file, entries = statement.file, _keywords_in(made.expression)
+            block = next(outer for outer in file.ancestors(call) if isinstance(outer, (cst.BaseSuite, cst.Module)))
+            lines = list(syntax.statements_of(block))
+            is_only_read = all(other.node is read.node for other in made.cell.reads if made in other.definitions)
+            if entries and is_only_read and (made.statement.node, statement.node) in zip(lines, lines[1:]):
+                edits.replace(
+                    file, call, lambda new, entries=entries: new.with_changes(args=[*new.args[:-1], *entries])
+                )
+                edits.replace_statement(file, made.statement.node, lambda _: [])
+    return edits
+
+
+def _keywords_in(node: Optional[cst.CSTNode]) -> List[cst.Arg]:
+    """Return the entries of a dict that is written out with names for its keys, and otherwise none."""
+    elements = node.elements if isinstance(node, cst.Dict) else ()
+    keys = [getattr(getattr(element, "key", None), "evaluated_value", None) for element in elements]
+    if not all(isinstance(key, str) and key.isidentifier() for key in keys):
+        return []
+    return [syntax.argument(element.value, key) for element, key in zip(elements, keys)]
+
+
+def make_what_supervisors_made(analysis: Analysis) -> Edits:
+    """Make the merged summary and the global step before the Supervisor from which the program takes them."""
+    edits, makers = Edits(), {"summary_op": "summary.merge_all", "global_step": "train.get_or_create_global_step"}
+    for statement in analysis.statements():
+        for node, value in statement.values.items():
+            for member in [member for member in of_type(value, Member) if member.name in makers]:
+                owner = member.receiver
+                if isinstance(owner, Node) and owner.name == "train.Supervisor" and isinstance(node, cst.Attribute):
+                    if owner.statement.frame in statement.frame.enclosing() and not edits:
+                        _replace_member(edits, owner, node, makers[member.name])
+    return edits
+
+
+def _replace_member(edits: Edits, owner: Node, node: cst.Attribute, maker: str) -> None:
+    file = owner.statement.file
+    name = syntax.unused_name(node.attr.value, names_in_scope(file, node))
+    module = syntax.code(owner.expression.func).partition(".")[0]
+    made = syntax.statement(f"{name} = {module}.{maker}()")
+    edits.replace_statement(file, owner.statement.node, lambda line: [made, line])
+    for other in syntax.walk(owner.statement.frame.node):
+        if isinstance(other, cst.Attribute) and other.deep_equals(node):
+            edits.put(file, other, cst.Name(name))
 
 
 def spell_out_loads(analysis: Analysis) -> Edits:

@@ -52,7 +52,7 @@ _CHANGED = {
     ),
     "multinomial": ("tf.random.categorical", "logits num_samples | seed name output_dtype>dtype"),
     "confusion_matrix": ("tf.math.confusion_matrix", "labels predictions num_classes | dtype name weights"),
-    "cond": ("tf.cond", "pred true_fn false_fn -strict | name fn1>true_fn fn2>false_fn"),
+    "cond": ("tf.cond", ""),
     "case": ("tf.case", "pred_fn_pairs default exclusive strict name"),
     "while_loop": (
         "tf.while_loop",
@@ -78,11 +78,40 @@ _CHANGED = {
     "parse_example": ("tf.io.parse_example", "serialized features | name example_names"),
     "string_to_number": ("tf.strings.to_number", "string_tensor>input out_type name"),
     "sparse_tensor_to_dense": ("tf.sparse.to_dense", ""),
-    "assert_equal": ("tf.debugging.assert_equal", "x y | -data summarize message name"),
     **{
         f"assert_{name}": (f"tf.debugging.assert_{name}", "x y | -data summarize message name")
-        for name in ("less", "less_equal", "greater", "greater_equal", "none_equal")
+        for name in ("equal", "less", "less_equal", "greater", "greater_equal", "none_equal")
     },
+    **{
+        f"assert_{name}": (f"tf.debugging.assert_{name}", "x | -data summarize message name")
+        for name in ("positive", "negative", "non_positive", "non_negative")
+    },
+    "assert_rank": ("tf.debugging.assert_rank", "x rank | -data -summarize message name"),
+    "verify_tensor_all_finite": ("tf.debugging.assert_all_finite", "t>x msg>message name"),
+    "bincount": ("tf.math.bincount", ""),
+    "hessians": ("tf.hessians", "ys xs | name"),
+    "tuple": ("tf.tuple", "tensors | name -control_inputs"),
+    "depth_to_space": ("tf.nn.depth_to_space", "input block_size | name data_format"),
+    "space_to_depth": ("tf.nn.space_to_depth", "input block_size | name data_format"),
+    "batch_to_space_nd": ("tf.batch_to_space", ""),
+    "reduce_join": ("tf.strings.reduce_join", "inputs axis keep_dims>keepdims separator name reduction_indices>axis"),
+    "substr": ("tf.strings.substr", "input pos len | name unit"),
+    "string_to_hash_bucket": ("tf.strings.to_hash_bucket", "string_tensor>input num_buckets name"),
+    "sparse_add": ("tf.sparse.add", "a b threshold thresh>threshold"),
+    "sparse_concat": ("tf.sparse.concat", "axis sp_inputs | name expand_nonconcat_dim>expand_nonconcat_dims"),
+    "image.crop_and_resize": ("tf.image.crop_and_resize", "image boxes box_ind>box_indices crop_size"),
+    "nn.convolution": ("tf.nn.convolution", "input filter>filters | padding strides dilation_rate>dilations name"),
+    "nn.pool": ("tf.nn.pool", "input window_shape pooling_type | padding dilation_rate>dilations strides name"),
+    "nn.conv3d_transpose": ("tf.nn.conv3d_transpose", "value>input filter>filters output_shape strides padding"),
+    "nn.max_pool_with_argmax": ("tf.nn.max_pool_with_argmax", "input ksize strides padding | Targmax>output_dtype"),
+    "nn.embedding_lookup_sparse": (
+        "tf.nn.embedding_lookup_sparse",
+        "params sp_ids sp_weights -partition_strategy | name combiner max_norm",
+    ),
+    "nn.batch_norm_with_global_normalization": (
+        "tf.nn.batch_norm_with_global_normalization",
+        "t>input m>mean v>variance beta gamma variance_epsilon scale_after_normalization name",
+    ),
     "nn.softmax": ("tf.nn.softmax", "logits axis name dim>axis"),
     "nn.log_softmax": ("tf.nn.log_softmax", "logits axis name dim>axis"),
     "nn.l2_normalize": ("tf.nn.l2_normalize", "x axis epsilon name dim>axis"),
@@ -140,6 +169,8 @@ _CHANGED = {
     "layers.Dense": ("keras.layers.Dense", ""),
     "layers.Conv1D": ("keras.layers.Conv1D", ""),
     "layers.Conv2D": ("keras.layers.Conv2D", ""),
+    "layers.Conv2DTranspose": ("keras.layers.Conv2DTranspose", ""),
+    "layers.Dropout": ("keras.layers.Dropout", ""),
     "layers.Flatten": ("keras.layers.Flatten", ""),
     "layers.MaxPooling2D": ("keras.layers.MaxPooling2D", ""),
     "layers.BatchNormalization": ("support.BatchNormalization", ""),
@@ -176,7 +207,7 @@ _SAME_CALL = {
         data.Dataset data.TFRecordDataset data.TextLineDataset data.FixedLengthRecordDataset custom_gradient
         errors image.random_crop lookup.KeyValueTensorInitializer lookup.StaticHashTable __version__ VERSION>__version__
         mul>multiply sub>subtract neg>negative inv>math.reciprocal pack>stack unpack>unstack batch_matmul>matmul
-        complex_abs>abs image.per_image_whitening>image.per_image_standardization
+        complex_abs>abs floor_div>math.floordiv scalar_mul image.per_image_whitening>image.per_image_standardization
         gfile.Exists>io.gfile.exists gfile.MakeDirs>io.gfile.makedirs gfile.MkDir>io.gfile.mkdir
         gfile.Glob>io.gfile.glob
         gfile.GFile>io.gfile.GFile gfile.FastGFile>io.gfile.GFile gfile.Open>io.gfile.GFile gfile.Remove>io.gfile.remove
@@ -206,8 +237,10 @@ def _table() -> Dict[str, NewName]:
             table[old] = NewName(f"{package}.{new}".rstrip("."))
     table.update((old, NewName(*row)) for old, row in _CHANGED.items())
     for old in [name for name in _CHANGED if "." not in name]:
-        for module in ("math", "linalg", "io", "random"):
+        for module in ("math", "linalg", "io", "random", "debugging", "strings", "nn"):
             table.setdefault(f"{module}.{old}", table[old])
+    for old in [name for name in _CHANGED if name.startswith("sparse_")]:
+        table.setdefault(old.replace("_", ".", 1), table[old])
     for name in ("constant", "zeros", "ones", "random_normal", "random_uniform"):
         table[f"initializers.{name}"] = table[f"{name}_initializer"]
     return table

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Dict, Iterable, NamedTuple, Set
 
 #: The modules in an order in which each needs only earlier ones while it is imported.
-_MODULES = """steps variables scopes initializers ops losses metrics layers slim nets rnn distributions optimizers
-    summaries checkpoints monitors data queues columns text estimators keras_2 flags mnist"""
+_MODULES = """steps variables scopes initializers ops images losses metrics layers slim nets rnn attention decoding
+    crf distributions optimizers summaries checkpoints monitors data queues columns text estimators canned keras_2
+    flags mnist"""
 _HEADER = '"""What this program needs of TensorFlow 1 that TensorFlow 2 and Keras 3 lack, or compute otherwise."""\n'
 
 

@@ -8,6 +8,10 @@ from tf1compat.port import syntax
 from tf1compat.port.syntax import Expression
 
 
+class MissingArgument(Exception):
+    """A rule needs an argument that the call does not spell out, as when it is given by `**`."""
+
+
 class OldCall:
     """`original` is the call in the user's tree, and `updated` the same with its arguments already rewritten."""
 
@@ -27,6 +31,8 @@ class OldCall:
         return name in self._positions and syntax.code(self.original.args[self._positions[name]].value) != "None"
 
     def __getitem__(self, name: str) -> Expression:
+        if name not in self._positions:
+            raise MissingArgument(name)
         return self.updated.args[self._positions[name]].value
 
     def get(self, name: str, default: str = "None") -> Expression:

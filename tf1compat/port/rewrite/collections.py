@@ -66,7 +66,7 @@ class Collections:
         context, statement = self.context, asker.statement
         for outer in statement.chain:
             given_to = outer.frame.given_to
-            if given_to and given_to.name.endswith("Estimator"):
+            if given_to and given_to.is_estimator:
                 return ["support.current_model()"]
         made = [
             node

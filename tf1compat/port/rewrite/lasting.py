@@ -6,10 +6,11 @@ from typing import Dict, Optional
 import libcst as cst
 
 from tf1compat.port import old_names, syntax
-from tf1compat.port.analysis.flow import Node, Role, known, nodes_in
+from tf1compat.port.analysis.flow import Node, Role, ancestors, constant, known, nodes_in
 from tf1compat.port.plan import state
 from tf1compat.port.plan.layers import Layer, constructor_parameters
 from tf1compat.port.plan.state import Makes, Site
+from tf1compat.port.rewrite import api
 from tf1compat.port.rewrite.call import OldCall
 from tf1compat.port.rewrite.context import Context
 from tf1compat.port.syntax import Expression
@@ -107,15 +108,17 @@ class Lasting:
             return syntax.call(instance, call["inputs"], **mode)
         if node and node.role is Role.METRIC:
             return call.rebuilt(cst.Attribute(instance, cst.Name("update")), {"name": None}, 3)
+        if node and node.name == "train.ExponentialMovingAverage" and self._is_given_tensors(call):
+            return call.rebuilt(cst.Attribute(instance, cst.Name("with_decay")), {"name": None, "zero_debias": None}, 2)
         if node and node.role is Role.OPTIMIZER and self._has_changing_rate(call):
+            rate = call["learning_rate"]
+            inputs = [part for part in ancestors(node.inputs) if part.role is Role.INPUT]
+            if any(known(part.arguments.get("shape", constant(None)), 0) is None for part in inputs):
+                rate = self.context.call("tf.reshape", rate, syntax.expression("[]"))  # Keras asks for its rank.
             if isinstance(instance, (cst.Name, cst.Attribute)):
-                prefix.append(
-                    syntax.statement(
-                        "{optimizer}.learning_rate = {rate}", optimizer=instance, rate=call["learning_rate"]
-                    )
-                )
+                prefix.append(syntax.statement("{optimizer}.learning_rate = {rate}", optimizer=instance, rate=rate))
                 return instance
-            return self.context.call("support.with_learning_rate", instance, call["learning_rate"])
+            return self.context.call("support.with_learning_rate", instance, rate)
         return instance
 
     def from_store(self, site: Site, call: OldCall, prefix: list) -> Expression:
@@ -123,6 +126,9 @@ class Lasting:
         node, layer = self.context.facts.made(call.original), self._layer(call)
         if node and node.name == "get_variable":
             return call.rebuilt(self.context.refer("support.get_variable"), {}, len(call.names))
+        if node and node.name in _KERAS_LAYERS and any(given.star for given in call.original.args):
+            function = api.new_name(node.name)
+            return call.rebuilt(self.context.refer(function.target), {}, len(call.names)) if function else call.updated
         if site.makes is not Makes.OBJECT and not layer and not (node and node.name in _KERAS_LAYERS):
             return call.updated
         made = self.construct(call) if site.makes is Makes.OBJECT or layer else self._made(call, False)
@@ -148,6 +154,9 @@ class Lasting:
         frames = [frame for frame in self.context.facts.callees[call.original] if not frame.is_callback]
         layer = self.context.layers.layer_of(frames[0].node) if frames else None
         return layer if layer and not layer.is_method else None
+
+    def _is_given_tensors(self, call: OldCall) -> bool:
+        return any(self.context.stages.is_computed(self.context.facts.values[call.source(name)]) for name in call.names)
 
     def _has_changing_rate(self, call: OldCall) -> bool:
         return "learning_rate" in call and any(

@@ -6,8 +6,9 @@ import libcst as cst
 
 from tf1compat.port import syntax
 from tf1compat.port.analysis.flow import Role, Statement
-from tf1compat.port.plan.segments import Segment, is_update
+from tf1compat.port.plan.segments import Segment
 from tf1compat.port.plan.slices import Slicer, nodes_of
+from tf1compat.port.plan.stages import is_update
 from tf1compat.port.plan.steps import Step
 from tf1compat.port.plan.whole import ProgramPlan
 

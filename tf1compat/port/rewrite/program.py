@@ -11,7 +11,7 @@ from tf1compat.port.files import File, Files
 from tf1compat.port.plan import state
 from tf1compat.port.plan.steps import Step
 from tf1compat.port.plan.whole import Hints, ProgramPlan, Revise
-from tf1compat.port.prepare import classes, names
+from tf1compat.port.prepare import classes, holders, names
 from tf1compat.port.prepare.simplifying import simplify
 from tf1compat.port.rewrite import bundle
 from tf1compat.port.rewrite.collections import Collections
@@ -76,13 +76,19 @@ def rewrite(
 
 def _change_source(analysis: Analysis, hints: Hints) -> bool:
     """Make the change that a plan has asked for, if any, and return whether that was possible."""
-    frames = [frame for frame in analysis.frames if any(frame.node is wanted.node for wanted in hints.to_objectify)]
-    if frames:
-        changed = classes.turn_into_class(frames, list(analysis.files.loaded.values()))
+    if hints.to_hand_down:
+        callee = hints.to_hand_down.callee
+        changed, tried = holders.hand_down(hints.to_hand_down, analysis.calls_of(callee.node)), [callee.call]
+    elif hints.to_objectify:
+        function = hints.to_objectify[0].node
+        changed, tried = (
+            classes.turn_into_class(analysis.calls_of(function), list(analysis.files.loaded.values())),
+            [function],
+        )
     else:
-        changed = names.name_expressions(hints.to_name)
-    hints.hopeless.update([frames[0].node] if frames else [node for _, node in hints.to_name])
-    hints.to_name, hints.to_objectify = {}, []
+        changed, tried = names.name_expressions(hints.to_name), [node for _, node in hints.to_name]
+    hints.hopeless.update(tried)
+    hints.to_name, hints.to_objectify, hints.to_hand_down = {}, [], None
     return changed
 
 

@@ -118,12 +118,11 @@ class Routine:
             outer = statement.file.parents[outer]
         return next(node for node in statement.file.ancestors(outer) if isinstance(node, (cst.BaseSuite, cst.Module)))
 
-    @staticmethod
-    def _is_inside(frame: Frame, node: cst.CSTNode, kept: Set[cst.CSTNode]) -> bool:
+    def _is_inside(self, frame: Frame, node: cst.CSTNode, kept: Set[cst.CSTNode]) -> bool:
         """Return whether `node` is in a nested function that is kept, or ends a turn of a loop."""
         if isinstance(node, (cst.Break, cst.Continue)):
             loop = next(outer for outer in frame.file.ancestors(node) if isinstance(outer, syntax.LOOPS))
-            if any(frame.file.contains(loop, other) for other in kept):
+            if loop not in self.context.stages.around_runs and any(frame.file.contains(loop, other) for other in kept):
                 return True
         return any(outer in kept for outer in frame.file.ancestors(node))
 

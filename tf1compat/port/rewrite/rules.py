@@ -12,7 +12,7 @@ from tf1compat.port.plan import state
 from tf1compat.port.plan.state import Makes
 from tf1compat.port.plan.uses import is_tested
 from tf1compat.port.rewrite import calls, tidying
-from tf1compat.port.rewrite.call import with_last_comma
+from tf1compat.port.rewrite.call import MissingArgument, with_last_comma
 from tf1compat.port.rewrite.calls import gradients, members, references
 from tf1compat.port.rewrite.context import Context
 from tf1compat.port.rewrite.renderer import DROP, Layout, Line, Renderer, Replacement, Rules
@@ -74,7 +74,11 @@ class PortRules(Rules):
             ):
                 return self._erased(node)
         if isinstance(node, cst.Call):
-            return self._call(renderer, node)
+            try:
+                return self._call(renderer, node)
+            except MissingArgument as error:
+                context.problem(node, f"cannot tell which argument of this call is its {error}")
+                return node
         return None
 
     def after_parts(self, renderer: Renderer, original: cst.CSTNode, updated: cst.CSTNode) -> Replacement:
@@ -211,7 +215,7 @@ class PortRules(Rules):
         """Return whether `node` makes the train op of an Estimator's model function whatever the mode is."""
         for statement in self.context.stages.contexts.get(node, ()):
             frame, file = statement.frame, statement.file
-            is_model_function = frame.given_to and frame.given_to.name.endswith("Estimator")
+            is_model_function = frame.given_to and frame.given_to.is_estimator
             if is_model_function and any(
                 made.role is Role.UPDATE and made.name != "collection" for made in state.nodes_below(statement)
             ):

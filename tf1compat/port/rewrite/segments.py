@@ -8,6 +8,7 @@ from tf1compat.port import syntax
 from tf1compat.port.analysis.flow import Cell, Definition, Frame, Statement, nodes_in
 from tf1compat.port.plan.paths import Place, method_place, self_name
 from tf1compat.port.plan.segments import Segment
+from tf1compat.port.plan.slices import nodes_of
 from tf1compat.port.plan.stages import only_ops
 from tf1compat.port.plan.uses import Use
 from tf1compat.port.rewrite import routines, tidying
@@ -32,6 +33,7 @@ class SegmentFunction:
         )
         #: For each parameter, the slot that it is given in each call of the function that the statements were in.
         self.parameters: List[Tuple[Use, Dict[Frame, Cell]]] = self._parameters()
+        self._read_elsewhere = read_elsewhere
         self.results = self._results(read_elsewhere)
         self.takes_tape = not plan.taped.isdisjoint(segment.nodes)
         segment.name = (
@@ -65,7 +67,7 @@ class SegmentFunction:
             earlier = {
                 other
                 for other in earlier
-                if other.statement in plan.tasks
+                if (other.statement in plan.tasks or plan.uses.is_input(other))
                 and other.statement not in statements
                 and not (
                     other.statement.node is known.statement.node
@@ -83,10 +85,7 @@ class SegmentFunction:
         distinct = {frozenset(slots.items()): (use, slots) for use, slots in reversed(list(by_node.values()))}
         return sorted(
             distinct.values(),
-            key=lambda pair: min(
-                (known.statement.first, list(known.statement.definitions).index(known.cell))
-                for known in pair[0].definitions
-            ),
+            key=lambda pair: min(known.order for known in pair[0].definitions),
         )
 
     def _results(self, read_elsewhere: Dict[Definition, Set[Statement]]) -> List[Cell]:
@@ -126,13 +125,23 @@ class SegmentFunction:
         ]
         if self.segment.updates:
             return f"run_{routines.slot_name(defined[-1].cell)}" if defined else "update"
-        earlier = [
+        made = nodes_of(self.context.plan.uses, statements)
+        if (
+            any(node.name == "Iterator.get_next" for node in made)
+            and self.segment.store is None
+            and len(statements) < 3
+        ):
+            return "read_batch"
+        others = [
             other
             for other in self.context.plan.segments
-            if other.frames[0].node is self.frame.node and other.is_function
+            if other.frames[0].node is self.frame.node and other.is_function and not other.updates
         ]
-        if earlier[0] is self.segment and (len(statements) > 2 or not self.results):
+        first = next((other for other in others if other.store is not None), others[0])
+        if first is self.segment and (len(statements) > 2 or not self.results):
             return "forward"
+        if self.results and all(any(map(self.context.plan.uses.is_input, cell.definitions)) for cell in self.results):
+            return "choose_inputs"
         computed = [
             cell for cell in self.results if not any(node.name.startswith("summary.") for node in nodes_in(cell.value))
         ]
@@ -192,7 +201,9 @@ class SegmentFunction:
             context.problem(self.segment.nodes[0], f"a step cannot reach {self.segment.name}")
         passed = [routine.local(slots[frame]) if frame in slots else "None" for _, slots in self.parameters]
         cells = [self.counterpart(cell, self.frame, frame) for cell in self.results]
-        targets = [routine.local(cell) if cell in routine.wanted else "_" for cell in cells]
+        defined = (known for statement in self.segment.statements(frame) for known in statement.definitions.values())
+        wanted = routine.wanted & {known.cell for known in defined if self._read_elsewhere.get(known)}
+        targets = [routine.local(cell) if cell in wanted else "_" for cell in cells]
         call = f"{owner}.{self.segment.name}".lstrip(".") + f"({', '.join(passed + ['tape'] * self.takes_tape)})"
         line = call if set(targets) <= {"_"} else f"{', '.join(targets)} = {call}"
         return syntax.statement(line), [name for name in passed if name != "None"]

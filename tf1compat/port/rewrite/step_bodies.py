@@ -7,7 +7,7 @@ import libcst as cst
 
 from tf1compat.port import syntax
 from tf1compat.port.analysis.flow import Role, Statement
-from tf1compat.port.plan.guards import ALWAYS, Guard, either
+from tf1compat.port.plan.guards import ALWAYS, Guard, guard_of
 from tf1compat.port.plan.segments import Segment
 from tf1compat.port.plan.slices import Slicer, nodes_of
 from tf1compat.port.plan.steps import Step
@@ -60,11 +60,8 @@ class StepBodies:
         return is_taped or (bool(made) and all(node.role in (Role.OPTIMIZER, Role.UPDATE) for node in made))
 
     def _lines(self, step: Step, routine: Routine, units: List[Unit], passed: List[str]) -> List[Line]:
-        def guard_of(unit: Unit) -> Guard:
-            return either(step.guards.get(statement, ALWAYS) for statement in unit.statements)
-
         lines: List[Line] = []
-        for guard, group in itertools.groupby(units, guard_of):
+        for guard, group in itertools.groupby(units, lambda unit: guard_of(step, unit.statements)):
             inner = self._unguarded_lines(routine, list(group), passed)
             if guard == ALWAYS or not inner:
                 lines += inner

@@ -6,11 +6,11 @@ from typing import DefaultDict, Dict, List, Optional, Set, Tuple
 import libcst as cst
 
 from tf1compat.port import syntax
-from tf1compat.port.analysis.flow import Cell, Definition, Read, Statement
+from tf1compat.port.analysis.flow import Cell, Definition, Function, Read, Statement, of_type
+from tf1compat.port.plan import state
 from tf1compat.port.plan.feeds import Passing
 from tf1compat.port.plan.paths import Place, self_name
-from tf1compat.port.plan.segments import GRADIENTS
-from tf1compat.port.plan.stages import only_ops
+from tf1compat.port.plan.stages import GRADIENTS, only_ops
 from tf1compat.port.plan.steps import Step
 from tf1compat.port.plan.uses import Needs
 from tf1compat.port.plan.whole import Revise
@@ -109,6 +109,11 @@ class Steps:
         """Return whether `read` may give another value in each call of `step`, so that the caller has to pass it."""
         if read.statement in self.plan.tasks or all(read.statement.frame is not outer.frame for outer in step.chain):
             return False
+        if of_type(read.value, Function) and getattr(read.statement.file.parents[read.node], "func", None) is read.node:
+            callees = [
+                frame for frame in read.statement.callees.values() if getattr(frame.call, "func", 0) is read.node
+            ]
+            return not any(any(state.nodes_in_frame(frame)) for frame in callees)  # It may read the loop's counter.
         definitions = [known for cell in {known.cell for known in read.definitions} for known in cell.definitions]
         places = (known.statement for known in definitions)
         is_in_loop = any(
@@ -137,8 +142,8 @@ class Steps:
             ]
         else:
             fed = list(keys.values()) if step.feeds.passing is Passing.BY_NAME else []
-            fed.sort(key=lambda cell: cell.definitions[0].statement.first)
-        others = sorted(step.slice.inputs, key=lambda cell: step.slice.inputs[cell].statement.first)
+            fed.sort(key=lambda cell: cell.definitions[0].order)
+        others = sorted(step.slice.inputs, key=lambda cell: step.slice.inputs[cell].order)
         return list(dict.fromkeys([*fed, *others]))
 
     def _spec(self, step: Step, place: Place, slot: Cell) -> str:
@@ -160,7 +165,7 @@ class Steps:
             return
         self._presets.add((outer, slot.key))
         kept = [known for known in slot.definitions if known in given or not self.plan.stages.carries(known.value)]
-        if not (isinstance(outer.orelse, cst.Else) and len(kept) > 1):
+        if not (isinstance(outer.orelse, cst.Else) and len({known.statement.node for known in kept}) > 1):
             self.context.before[outer].append(
                 lambda renderer: [syntax.statement("{name} = None", name=renderer.render(first.target))]
             )
@@ -174,7 +179,10 @@ class Steps:
         own_class = self._own_class(step, place)
         home = frame.parent if place.instance and frame.parent else frame
         key = own_class or home.node, syntax.code(definition.visit(_WithoutComments())).replace("\n", "")
+        is_apart = step.run and step.run.call in self.plan.hints.named_apart
         for name, other in self._defined[key]:
+            if is_apart and other not in self._at_same_site(step):
+                continue
             if place.instance or _comes_first(place, other, step):
                 return name
 
@@ -193,7 +201,7 @@ class Steps:
         context, frame = self.context, place.frame
         if own_class:
             if any(method.name.value == definition.name.value for method in context.class_methods[own_class]):
-                self._differs_by_call(step)
+                self._needs_own_name(step)
             context.class_methods[own_class].append(definition)
         elif place.instance:
             context.methods[frame.node].append(definition)
@@ -215,6 +223,14 @@ class Steps:
             return None
         node = place.instance.lineage()[0].frame.node
         return node if node in place.file.parents else None
+
+    def _needs_own_name(self, step: Step) -> None:
+        """Keep the steps of a run from sharing their name with those of another, which only some classes can."""
+        assert step.run
+        if step.run.call not in self.plan.hints.named_apart:
+            self.plan.hints.named_apart.add(step.run.call)
+            raise Revise
+        self._differs_by_call(step)
 
     def _differs_by_call(self, step: Step) -> None:
         """Have the callers define a step that is not the same in all calls of its function."""
@@ -249,7 +265,8 @@ class Steps:
 
     def _replace_run(self, step: Step, callee: str, inputs: List[Cell], passed: Dict[str, syntax.Expression]) -> None:
         assert step.run
-        signature = callee, len(inputs) if step.feeds.passing is Passing.POSITIONAL else None, sorted(passed)
+        given = {node for node, slot in step.feeds.keys.items() if slot in inputs}
+        signature = callee, given if step.feeds.passing is Passing.POSITIONAL else None, sorted(passed)
         if self._signatures.setdefault(step.run.call, signature) != signature:
             self._differs_by_call(step)
             return

@@ -64,5 +64,23 @@ SUPPORTED = """
     contrib.nets.resnet_arg_scope contrib.nets.resnet_v1_50 contrib.nets.resnet_v1_101 contrib.nets.resnet_v1_152
     contrib.nets.resnet_v2_50 contrib.nets.resnet_v2_101 contrib.nets.resnet_v2_152 contrib.nets.vgg_arg_scope
     contrib.nets.vgg_16 contrib.nets.vgg_19
+    no_op nn.relu_layer nn.fused_batch_norm batch_gather with_dependencies image.resize_area image.resize_bicubic
+    image.extract_image_patches>image_patches train.input_producer train.cosine_decay_restarts
+    layers.conv3d layers.conv3d_transpose layers.separable_conv2d layers.max_pooling3d
+    contrib.layers.separable_conv2d>slim_separable_conv2d contrib.layers.bias_add contrib.layers.instance_norm
+    contrib.layers.optimize_loss contrib.legacy_seq2seq.sequence_loss>sequence_loss_of_lists
+    contrib.losses.log_loss>contrib_log_loss contrib.losses.mean_squared_error>contrib_mean_squared_error
+    contrib.losses.softmax_cross_entropy>contrib_softmax_cross_entropy contrib.losses.add_loss
+    contrib.losses.sparse_softmax_cross_entropy>contrib_sparse_softmax_cross_entropy
+    contrib.crf.crf_log_likelihood contrib.crf.crf_decode contrib.crf.viterbi_decode
+    nn.stack_bidirectional_dynamic_rnn nn.rnn_cell.OutputProjectionWrapper nn.rnn_cell.LayerNormBasicLSTMCell
+    contrib.seq2seq.BahdanauAttention contrib.seq2seq.LuongAttention contrib.seq2seq.AttentionWrapper
+    contrib.seq2seq.TrainingHelper contrib.seq2seq.GreedyEmbeddingHelper contrib.seq2seq.SampleEmbeddingHelper
+    contrib.seq2seq.BasicDecoder contrib.seq2seq.BeamSearchDecoder contrib.seq2seq.tile_batch
+    contrib.seq2seq.dynamic_decode
+    train.FtrlOptimizer>Ftrl train.ProximalAdagradOptimizer>ProximalAdagrad contrib.opt.LazyAdamOptimizer>LazyAdam
+    feature_column.crossed_column feature_column.categorical_column_with_vocabulary_file feature_column.linear_model
+    estimator.DNNClassifier estimator.DNNRegressor estimator.LinearClassifier estimator.LinearRegressor
+    estimator.DNNLinearCombinedClassifier estimator.DNNLinearCombinedRegressor estimator.inputs.pandas_input_fn
     get_variable get_variable_scope>current_scope AUTO_REUSE examples.tutorials.mnist.input_data>mnist_data
 """

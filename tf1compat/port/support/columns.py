@@ -18,20 +18,26 @@ def numeric_column(key, shape=(1,), default_value=None, dtype=tf.float32, normal
     return types.SimpleNamespace(name=key, key=key, dense=dense)
 
 
+def _rows_of(values):
+    """Return a feature as ragged rows. An empty string or -1 stands for no value."""
+    if isinstance(values, tf.SparseTensor):
+        return tf.RaggedTensor.from_sparse(values)
+    values = tf.reshape(values if values.dtype == tf.string else tf.cast(values, tf.int64), [tf.shape(values)[0], -1])
+    return tf.ragged.boolean_mask(values, tf.not_equal(values, "" if values.dtype == tf.string else -1))
+
+
 def _categorical_column(key, size, number):
-    """Return a column whose `ids` are ragged rows of numbers. An empty string or -1 stands for no value."""
+    """Return a column whose `ids` are ragged rows of numbers. Its `all_ids` also have -1 for unknown values."""
+
+    def all_ids(features):
+        rows = _rows_of(features[key])
+        return rows.with_values(tf.cast(number(rows.values), tf.int64))
 
     def ids(features):
-        values = features[key]
-        if isinstance(values, tf.SparseTensor):
-            rows = tf.RaggedTensor.from_sparse(values)
-        else:
-            values = tf.reshape(values, [tf.shape(values)[0], -1])
-            rows = tf.ragged.boolean_mask(values, tf.not_equal(values, "" if values.dtype == tf.string else -1))
-        rows = rows.with_values(tf.cast(number(rows.values), tf.int64))
+        rows = all_ids(features)
         return tf.ragged.boolean_mask(rows, rows >= 0)
 
-    return types.SimpleNamespace(name=key, key=key, size=size, ids=ids)
+    return types.SimpleNamespace(name=key, key=key, size=size, ids=ids, all_ids=all_ids)
 
 
 def categorical_column_with_identity(key, num_buckets):
@@ -57,6 +63,22 @@ def categorical_column_with_vocabulary_list(key, vocabulary_list, dtype=None, de
     return _categorical_column(key, len(vocabulary_list) + num_oov_buckets, number)
 
 
+def categorical_column_with_vocabulary_file(key, vocabulary_file, vocabulary_size=None, num_oov_buckets=0):
+    with tf.io.gfile.GFile(vocabulary_file) as file:
+        words = [line.rstrip("\n") for line in file][:vocabulary_size]
+    return categorical_column_with_vocabulary_list(key, words, num_oov_buckets=num_oov_buckets)
+
+
+def crossed_column(keys, hash_bucket_size):
+    def ids(features):
+        rows = [_rows_of(features[key]) if isinstance(key, str) else key.all_ids(features) for key in keys]
+        crossed = tf.sparse.cross_hashed([part.to_sparse() for part in rows], hash_bucket_size)
+        return tf.RaggedTensor.from_sparse(crossed)
+
+    names = sorted(getattr(key, "name", key) for key in keys)
+    return types.SimpleNamespace(name="_X_".join(names), size=hash_bucket_size, ids=ids, all_ids=ids)
+
+
 def bucketized_column(source_column, boundaries):
     def ids(features):
         buckets = tf.math.count_nonzero(source_column.dense(features)[..., None] >= np.float32(boundaries), -1)
@@ -67,7 +89,7 @@ def bucketized_column(source_column, boundaries):
         return tf.reshape(marks, [-1, source_column.dense(features).shape[1] * (len(boundaries) + 1)])
 
     return types.SimpleNamespace(
-        name=f"{source_column.name}_bucketized", size=len(boundaries) + 1, ids=ids, dense=dense
+        name=f"{source_column.name}_bucketized", size=len(boundaries) + 1, ids=ids, all_ids=ids, dense=dense
     )
 
 
@@ -97,3 +119,22 @@ def input_layer(features, feature_columns):
             with layer_scope(column.name):
                 parts.append(column.dense(features))
     return tf.concat(parts, 1)
+
+
+def linear_model(features, feature_columns, units=1):
+    """Return the weighted sum of the columns, whose weights start at zero."""
+    parts = []
+    with layer_scope(None, "linear_model"):
+        for column in sorted(feature_columns, key=lambda column: column.name):
+            with layer_scope(column.name):
+                values = column.dense(features) if hasattr(column, "dense") else None
+                size = column.size if values is None else values.shape[1]
+                weights = get_variable("weights", [size, units], None, tf.zeros)
+                if values is None:
+                    ids = column.ids(features)
+                    parts.append(
+                        tf.math.unsorted_segment_sum(tf.gather(weights, ids.values), ids.value_rowids(), ids.nrows())
+                    )
+                else:
+                    parts.append(tf.matmul(values, weights))
+        return tf.add_n(parts) + get_variable("bias_weights", [units], None, tf.zeros)

@@ -251,3 +251,8 @@ def numpy_input_fn(x, y=None, batch_size=128, num_epochs=1, shuffle=None, **_):
         return dataset.repeat(num_epochs).batch(batch_size)
 
     return input_fn
+
+
+def pandas_input_fn(x, y=None, batch_size=128, num_epochs=1, shuffle=None, **_):
+    columns = {name: x[name].to_numpy() for name in x.columns}
+    return numpy_input_fn(columns, None if y is None else y.to_numpy(), batch_size, num_epochs, shuffle)

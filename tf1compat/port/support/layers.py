@@ -86,6 +86,18 @@ def conv2d_transpose(inputs, *args, **kwargs):
     return get_layer(keras.layers.Conv2DTranspose, *args, **kwargs)(inputs)
 
 
+def conv3d(inputs, *args, **kwargs):
+    return get_layer(keras.layers.Conv3D, *args, **kwargs)(inputs)
+
+
+def conv3d_transpose(inputs, *args, **kwargs):
+    return get_layer(keras.layers.Conv3DTranspose, *args, **kwargs)(inputs)
+
+
+def separable_conv2d(inputs, *args, **kwargs):
+    return get_layer(keras.layers.SeparableConv2D, *args, **kwargs)(inputs)
+
+
 def batch_normalization(inputs, *args, training=False, **kwargs):
     return get_layer(BatchNormalization, *args, **kwargs)(inputs, training)
 
@@ -105,6 +117,10 @@ def max_pooling1d(inputs, pool_size, strides, padding="valid", name=None):
 
 def max_pooling2d(inputs, pool_size, strides, padding="valid", name=None):
     return tf.nn.max_pool2d(inputs, pool_size, strides, padding.upper())
+
+
+def max_pooling3d(inputs, pool_size, strides, padding="valid", name=None):
+    return tf.nn.max_pool3d(inputs, pool_size, strides, padding.upper())
 
 
 def average_pooling2d(inputs, pool_size, strides, padding="valid", name=None):

@@ -137,3 +137,26 @@ def l1_l2_regularizer(scale_l1=1.0, scale_l2=1.0, scope=None):
 def cosine_distance(labels, predictions, axis=None, weights=1.0, dim=None, **kwargs):
     products = tf.reduce_sum(tf.cast(labels, tf.float32) * predictions, dim if axis is None else axis, keepdims=True)
     return compute_weighted_loss(1 - products, weights, **kwargs)
+
+
+def contrib_log_loss(predictions, labels, weights=1.0, epsilon=1e-7, scope=None, weight=None):
+    return log_loss(labels, predictions, weights if weight is None else weight, epsilon)
+
+
+def contrib_mean_squared_error(predictions, labels, weights=1.0, scope=None):
+    return mean_squared_error(labels, predictions, weights)
+
+
+def contrib_softmax_cross_entropy(logits, onehot_labels, weights=1.0, label_smoothing=0, scope=None):
+    return softmax_cross_entropy(onehot_labels, logits, weights, label_smoothing)
+
+
+def contrib_sparse_softmax_cross_entropy(logits, labels, weights=1.0, scope=None):
+    return sparse_softmax_cross_entropy(labels, logits, weights)
+
+
+def sequence_loss_of_lists(
+    logits, targets, weights, average_across_timesteps=True, average_across_batch=True, name=None
+):
+    losses = sequence_loss_by_example(logits, targets, weights, average_across_timesteps)
+    return tf.reduce_mean(losses) if average_across_batch else tf.reduce_sum(losses)

@@ -96,12 +96,15 @@ class RecallMetric(PrecisionMetric):
 
 
 class AucMetric(MeanMetric):
-    """The area under the ROC curve, by trapezoids between 200 thresholds."""
+    """The area under the ROC curve or that of precision and recall, by trapezoids between 200 thresholds."""
 
     default_name, shape = "auc", (200,)
     sums = ("true_positives", "false_negatives", "true_negatives", "false_positives")
 
-    def update(self, labels, predictions, weights=None):
+    curve = "ROC"
+
+    def update(self, labels, predictions, weights=None, curve="ROC"):
+        self.curve = curve
         thresholds = np.float32([-1e-7, *(np.arange(1, 199) / 199), 1 + 1e-7])
         actual = tf.reshape(tf.cast(labels, tf.bool), [1, -1])
         above = tf.reshape(tf.cast(predictions, tf.float32), [1, -1]) > thresholds[:, None]
@@ -110,5 +113,9 @@ class AucMetric(MeanMetric):
 
     def result(self):
         found, missed, rejected, mistaken = (variable.value for variable in self.state)
-        recall, false_rate = (found + 1e-6) / (found + missed + 1e-6), mistaken / (mistaken + rejected + 1e-6)
-        return tf.reduce_sum((false_rate[:-1] - false_rate[1:]) * (recall[:-1] + recall[1:]) / 2)
+        recall = (found + 1e-6) / (found + missed + 1e-6)
+        if self.curve == "PR":
+            x, y = recall, (found + 1e-6) / (found + mistaken + 1e-6)
+        else:
+            x, y = mistaken / (mistaken + rejected + 1e-6), recall
+        return tf.reduce_sum((x[:-1] - x[1:]) * (y[:-1] + y[1:]) / 2)

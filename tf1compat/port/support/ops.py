@@ -18,6 +18,20 @@ def where(condition, x=None, y=None, name=None):
     return tf.where(condition, x, y, name=name)
 
 
+def run_either(pred, true_fn, false_fn, name=None):
+    """Like `tf.cond`, for functions that are called for their effects."""
+
+    def without_result(function):
+        function()
+        return []
+
+    return tf.cond(pred, lambda: without_result(true_fn), lambda: without_result(false_fn), name)
+
+
+def no_op(name=None):
+    return []
+
+
 def is_same(one, other):
     """Compare tensors by identity, as `==` did, and all else by value."""
     return one is other if tf.is_tensor(one) or tf.is_tensor(other) else one == other
@@ -156,39 +170,25 @@ def image_patches(images, ksizes=None, strides=None, rates=None, padding=None, n
     return tf.image.extract_patches(images, ksizes or sizes, strides, rates, padding, name)
 
 
-class ResizeMethod:
-    BILINEAR, NEAREST_NEIGHBOR = 0, 1
+def relu_layer(x, weights, biases, name=None):
+    return tf.nn.relu(xw_plus_b(x, weights, biases), name=name)
 
 
-def _source_positions(images, size, axis, align_corners):
-    """Return where each new row or column lies in the old image. `tf.image.resize` would count from pixel centres."""
-    old, new = tf.cast(tf.shape(images)[axis], tf.float32), tf.cast(size[axis + 3], tf.float32)
-    scale = (old - 1) / tf.maximum(new - 1, 1) if align_corners else old / new
-    return tf.range(size[axis + 3], dtype=tf.float32) * scale
+def batch_gather(params, indices, name=None):
+    return tf.gather(params, indices, batch_dims=len(indices.shape) - 1, name=name)
 
 
-def _with_size(images, size):
-    known = [tf.get_static_value(size[axis]) for axis in (0, 1)]
-    return tf.ensure_shape(images, [*images.shape[:-3], *known, images.shape[-1]])
+def with_dependencies(dependencies, output_tensor, name=None):
+    """A step has already run the dependencies."""
+    return tf.identity(output_tensor, name)
 
 
-def resize_nearest_neighbor(images, size, align_corners=False, name=None):
-    for axis in (-3, -2):
-        positions = _source_positions(images, size, axis, align_corners) + (0.5 if align_corners else 0)
-        images = tf.gather(images, tf.minimum(tf.cast(positions, tf.int32), tf.shape(images)[axis] - 1), axis=axis)
-    return _with_size(images, size)
-
-
-def resize_bilinear(images, size, align_corners=False, name=None):
-    images = tf.cast(images, tf.float32)
-    for axis, shape in ((-2, [-1, 1]), (-3, [-1, 1, 1])):
-        positions = _source_positions(images, size, axis, align_corners)
-        below = tf.cast(positions, tf.int32)
-        first = tf.gather(images, below, axis=axis)
-        second = tf.gather(images, tf.minimum(below + 1, tf.shape(images)[axis] - 1), axis=axis)
-        images = first + (second - first) * tf.reshape(positions - tf.floor(positions), shape)
-    return _with_size(images, size)
-
-
-def resize_images(images, size, method=ResizeMethod.BILINEAR, align_corners=False, name=None):
-    return (resize_bilinear, resize_nearest_neighbor)[method](images, size, align_corners)
+def fused_batch_norm(x, scale, offset, mean=None, variance=None, epsilon=0.001, is_training=True, name=None):
+    """Return the normalized images, and their mean and variance. The latter has Bessel's correction."""
+    correction = 1.0
+    if is_training:
+        mean, variance = tf.nn.moments(x, [0, 1, 2])
+        count = tf.cast(tf.size(x) // tf.size(mean), x.dtype)
+        correction = count / tf.maximum(count - 1, 1)
+    outputs = tf.nn.batch_normalization(x, mean, variance, offset, scale, max(epsilon, 1.001e-5))
+    return outputs, tf.stop_gradient(mean), tf.stop_gradient(variance * correction)

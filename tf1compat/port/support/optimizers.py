@@ -7,6 +7,7 @@ import tensorflow as tf
 
 from tf1compat.port.support.layers import update_moving_averages
 from tf1compat.port.support.ops import gradients
+from tf1compat.port.support.scopes import get_global_step, once
 from tf1compat.port.support.variables import tf_variable, trainable_variables_of
 
 
@@ -170,6 +171,79 @@ class Adadelta(Optimizer):
         return value - rate * update, squares, self.rho * updates + (1 - self.rho) * tf.square(update)
 
 
+class Ftrl(Optimizer):
+    def __init__(
+        self,
+        learning_rate=0.001,
+        learning_rate_power=-0.5,
+        initial_accumulator_value=0.1,
+        l1_regularization_strength=0.0,
+        l2_regularization_strength=0.0,
+    ):
+        super().__init__(learning_rate)
+        self.power, self.starts = -learning_rate_power, (initial_accumulator_value, 0)
+        self.l1, self.l2 = l1_regularization_strength, l2_regularization_strength
+
+    def changed(self, gradient, rate, value, total, linear):
+        following = total + tf.square(gradient)
+        linear = linear + gradient - (following**self.power - total**self.power) / rate * value
+        shrunk = tf.clip_by_value(linear, -self.l1, self.l1) - linear
+        return shrunk / (following**self.power / rate + 2 * self.l2), following, linear
+
+
+class ProximalAdagrad(Adagrad):
+    def __init__(
+        self,
+        learning_rate=0.001,
+        initial_accumulator_value=0.1,
+        l1_regularization_strength=0.0,
+        l2_regularization_strength=0.0,
+    ):
+        super().__init__(learning_rate, initial_accumulator_value)
+        self.l1, self.l2 = l1_regularization_strength, l2_regularization_strength
+
+    def changed(self, gradient, rate, value, total):
+        value, total = super().changed(gradient, rate, value, total)
+        rate = rate / tf.sqrt(total)
+        return tf.sign(value) * tf.nn.relu(tf.abs(value) - rate * self.l1) / (1 + rate * self.l2), total
+
+
+class LazyAdam(Adam):
+    lazy = True
+
+
+def optimizer_from(optimizer, learning_rate):
+    """Return the optimizer for a name such as "Adam", or for a class. One that is already made is returned as it is."""
+    if isinstance(optimizer, str):
+        classes = {"SGD": GradientDescent, "Adagrad": Adagrad, "Adam": Adam, "Ftrl": Ftrl, "RMSProp": RMSProp}
+        return Momentum(learning_rate, 0.9) if optimizer == "Momentum" else classes[optimizer](learning_rate)
+    return optimizer(learning_rate) if callable(optimizer) else optimizer
+
+
+def optimize_loss(
+    loss,
+    global_step,
+    learning_rate,
+    optimizer,
+    clip_gradients=None,
+    learning_rate_decay_fn=None,
+    variables=None,
+    summaries=None,
+    name=None,
+):
+    """Update the moving averages, take a step, and return the loss before it."""
+    global_step = get_global_step() if global_step is None else global_step
+    optimizer = once(lambda: optimizer_from(optimizer, 0.0))
+    if learning_rate is not None:
+        decay = learning_rate_decay_fn or (lambda rate, step: rate)
+        optimizer.learning_rate = decay(learning_rate, global_step)
+    found, variables = zip(*(pair for pair in gradients_and_variables(loss, variables) if pair[0] is not None))
+    found = tf.clip_by_global_norm(found, clip_gradients)[0] if clip_gradients else found
+    update_moving_averages()
+    apply_gradients(optimizer, zip(found, variables), global_step)
+    return loss
+
+
 def _periods(global_step, decay_steps, staircase=False):
     periods = tf.cast(global_step, tf.float32) / tf.cast(decay_steps, tf.float32)
     return tf.floor(periods) if staircase else periods
@@ -198,6 +272,12 @@ def polynomial_decay(
 def cosine_decay(learning_rate, global_step, decay_steps, alpha=0.0, name=None):
     remaining = (1 + tf.cos(math.pi * tf.minimum(_periods(global_step, decay_steps), 1))) / 2
     return learning_rate * ((1 - alpha) * remaining + alpha)
+
+
+def cosine_decay_restarts(learning_rate, global_step, first_decay_steps, t_mul=2.0, m_mul=1.0, alpha=0.0, name=None):
+    return keras.optimizers.schedules.CosineDecayRestarts(learning_rate, first_decay_steps, t_mul, m_mul, alpha)(
+        global_step
+    )
 
 
 def piecewise_constant(x, boundaries, values, name=None):

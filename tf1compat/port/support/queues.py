@@ -32,6 +32,10 @@ def string_input_producer(string_tensor, num_epochs=None, shuffle=True, seed=Non
     return Producer(_as_array(string_tensor), num_epochs, shuffle, seed)
 
 
+def input_producer(input_tensor, element_shape=None, num_epochs=None, shuffle=True, seed=None, capacity=32, name=None):
+    return Producer(_as_array(input_tensor), num_epochs, shuffle, seed)
+
+
 def range_input_producer(limit, num_epochs=None, shuffle=True, seed=None, capacity=32, name=None):
     return Producer(_as_array(range(int(tf.get_static_value(limit)))), num_epochs, shuffle, seed)
 

@@ -156,6 +156,30 @@ class LSTMBlockCell(LSTMCell):
         super().__init__(num_units, use_peephole, cell_clip, forget_bias=forget_bias, **kwargs)
 
 
+class LayerNormBasicLSTMCell(RNNCell):
+    default_name = "layer_norm_basic_lstm_cell"
+
+    def __init__(self, num_units, forget_bias=1.0, activation=tf.tanh, dropout_keep_prob=1.0, reuse=None):
+        super().__init__(reuse)
+        self.output_size, self.state_size = num_units, LSTMStateTuple(num_units, num_units)
+        self.forget_bias, self.activation, self.keep_prob = forget_bias, activation, dropout_keep_prob
+
+    def _normalized(self, name, values):
+        gamma = self.weight(f"{name}/gamma", [self.output_size], values.dtype, tf.ones)
+        beta = self.weight(f"{name}/beta", [self.output_size], values.dtype, tf.zeros)
+        return tf.nn.batch_normalization(values, *tf.nn.moments(values, [1], keepdims=True), beta, gamma, 1e-12)
+
+    def call(self, inputs, state):
+        joined = tf.concat([inputs, state[1]], 1)
+        gates = tf.matmul(joined, self.weight("kernel", [joined.shape[1], 4 * self.output_size], joined.dtype))
+        names = "input", "transform", "forget", "output"
+        write, candidate, keep, read = map(self._normalized, names, tf.split(gates, 4, axis=1))
+        candidate = _dropped(self.activation(candidate), self.keep_prob)
+        c = self._normalized("state", state[0] * tf.sigmoid(keep + self.forget_bias) + tf.sigmoid(write) * candidate)
+        h = self.activation(c) * tf.sigmoid(read)
+        return h, LSTMStateTuple(c, h)
+
+
 class NASCell(RNNCell):
     """The cell that Zoph and Le (2016) found by architecture search."""
 
@@ -198,11 +222,30 @@ class MultiRNNCell(RNNCell):
 class ResidualWrapper(RNNCell):
     def __init__(self, cell):
         super().__init__()
-        self.cell, self.state_size, self.output_size = cell, cell.state_size, cell.output_size
+        self.cell, self.output_size = cell, cell.output_size
+
+    @property
+    def state_size(self):
+        return self.cell.state_size
+
+    def zero_state(self, batch_size, dtype):
+        return self.cell.zero_state(batch_size, dtype)
 
     def call(self, inputs, state):
         output, state = self.cell(inputs, state)
         return inputs + output, state
+
+
+class OutputProjectionWrapper(ResidualWrapper):
+    default_name = "output_projection_wrapper"
+
+    def __init__(self, cell, output_size, activation=None):
+        super().__init__(cell)
+        self.output_size, self.activation = output_size, activation or tf.identity
+
+    def call(self, inputs, state):
+        output, state = self.cell(inputs, state)
+        return self.activation(self.linear("", [output], self.output_size)), state
 
 
 class DropoutWrapper(ResidualWrapper):
@@ -211,11 +254,21 @@ class DropoutWrapper(ResidualWrapper):
         self.input_keep_prob, self.output_keep_prob, self.seed = input_keep_prob, output_keep_prob, seed
 
     def call(self, inputs, state):
-        output, state = self.cell(self._dropped(inputs, self.input_keep_prob), state)
-        return self._dropped(output, self.output_keep_prob), state
+        output, state = self.cell(_dropped(inputs, self.input_keep_prob, self.seed), state)
+        return _dropped(output, self.output_keep_prob, self.seed), state
 
-    def _dropped(self, values, keep):
-        return tf.nn.dropout(values, 1 - keep, seed=self.seed) if tf.is_tensor(keep) or keep < 1 else values
+
+def _dropped(values, keep, seed=None):
+    return tf.nn.dropout(values, 1 - keep, seed=seed) if tf.is_tensor(keep) or keep < 1 else values
+
+
+def _shaped_like(new, old):
+    """Return a loop's next values with the static shapes that it began with."""
+
+    def shaped(value, first):
+        return value if isinstance(value, tf.TensorArray) else tf.ensure_shape(value, first.shape)
+
+    return tf.nest.map_structure(shaped, new, old)
 
 
 def _advance(cell, inputs, state, time, lengths):
@@ -260,8 +313,7 @@ def dynamic_rnn(
 
     def step(time, outputs, state):
         output, following = _advance(cell, inputs[time], state, time, sequence_length)
-        following = tf.nest.map_structure(lambda new, old: tf.ensure_shape(new, old.shape), following, state)
-        return time + 1, outputs.write(time, output), following
+        return time + 1, outputs.write(time, output), _shaped_like(following, state)
 
     start = 0, tf.TensorArray(tf.nest.flatten(state)[0].dtype, inputs.shape[0] or steps), state
     with layer_scope(scope or "rnn"):
@@ -305,6 +357,30 @@ def bidirectional_dynamic_rnn(
             scope="bw",
         )
     return (forward, _reversed(backward, sequence_length, axis)), (first, second)
+
+
+def stack_bidirectional_dynamic_rnn(
+    cells_fw,
+    cells_bw,
+    inputs,
+    initial_states_fw=None,
+    initial_states_bw=None,
+    dtype=None,
+    sequence_length=None,
+    parallel_iterations=None,
+    time_major=False,
+    scope=None,
+):
+    states = []
+    for index, cells in enumerate(zip(cells_fw, cells_bw)):
+        first = [given and given[index] for given in (initial_states_fw, initial_states_bw)]
+        with layer_scope(scope or "stack_bidirectional_rnn"), layer_scope(f"cell_{index}"):
+            outputs, last = bidirectional_dynamic_rnn(
+                *cells, inputs, sequence_length, *first, dtype, time_major=time_major
+            )
+        inputs = tf.concat(outputs, 2)
+        states.append(last)
+    return (inputs, *zip(*states))
 
 
 def static_bidirectional_rnn(

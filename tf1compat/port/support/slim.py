@@ -4,6 +4,7 @@ import contextlib
 import functools
 
 import keras
+import numpy as np
 import tensorflow as tf
 
 from tf1compat.port.support.layers import BatchNormalization, dropout
@@ -151,6 +152,64 @@ def slim_conv2d_transpose(inputs, num_outputs, kernel_size, stride=1, padding="S
     return _slim_layer(
         keras.layers.Conv2DTranspose, "Conv2d_transpose", inputs, num_outputs, kernel_size, stride, padding, **kwargs
     )
+
+
+@add_arg_scope
+def slim_separable_conv2d(
+    inputs,
+    num_outputs,
+    kernel_size,
+    depth_multiplier=1,
+    stride=1,
+    padding="SAME",
+    rate=1,
+    activation_fn=tf.nn.relu,
+    normalizer_fn=None,
+    normalizer_params=None,
+    weights_initializer=None,
+    weights_regularizer=None,
+    biases_initializer=tf.zeros,
+    reuse=None,
+    outputs_collections=None,
+    trainable=True,
+    scope=None,
+):
+    """Convolve each channel on its own, and then mix the channels unless `num_outputs` is None."""
+
+    def weights(name, *shape):
+        start = weights_initializer or keras.initializers.GlorotUniform()
+        return get_variable(f"{name}_weights", shape, inputs.dtype, start, weights_regularizer, trainable)
+
+    size, stride, rate = (np.broadcast_to(value, 2).tolist() for value in (kernel_size, stride, rate))
+    with layer_scope(scope, "SeparableConv2d", reuse=reuse):
+        kernel = weights("depthwise", *size, inputs.shape[-1], depth_multiplier)
+        outputs = tf.nn.depthwise_conv2d(inputs, kernel, [1, *stride, 1], padding.upper(), dilations=rate)
+        if num_outputs is not None:
+            outputs = tf.nn.conv2d(outputs, weights("pointwise", 1, 1, outputs.shape[-1], num_outputs), 1, "VALID")
+        if normalizer_fn:
+            outputs = normalizer_fn(outputs, **(normalizer_params or {}))
+        elif biases_initializer is not None:
+            outputs += get_variable("biases", outputs.shape[-1:], outputs.dtype, biases_initializer, None, trainable)
+        return activation_fn(outputs) if activation_fn else outputs
+
+
+@add_arg_scope
+def bias_add(
+    inputs, activation_fn=None, initializer=tf.zeros, regularizer=None, reuse=None, trainable=True, scope=None
+):
+    with layer_scope(scope, "BiasAdd", reuse=reuse):
+        outputs = inputs + get_variable("biases", inputs.shape[-1:], inputs.dtype, initializer, regularizer, trainable)
+    return activation_fn(outputs) if activation_fn else outputs
+
+
+@add_arg_scope
+def instance_norm(inputs, center=True, scale=True, epsilon=1e-6, activation_fn=None, reuse=None, scope=None):
+    with layer_scope(scope, "InstanceNorm", reuse=reuse):
+        beta = get_variable("beta", inputs.shape[-1:], inputs.dtype, tf.zeros) if center else None
+        gamma = get_variable("gamma", inputs.shape[-1:], inputs.dtype, tf.ones) if scale else None
+    moments = tf.nn.moments(inputs, list(range(1, len(inputs.shape) - 1)), keepdims=True)
+    outputs = tf.nn.batch_normalization(inputs, *moments, beta, gamma, epsilon)
+    return activation_fn(outputs) if activation_fn else outputs
 
 
 @add_arg_scope

@@ -125,6 +125,11 @@ class ExponentialMovingAverage:
         # A tensor is another object in each trace, so it is known by its place among those of its trace.
         self._graph, self._tensors = None, []
 
+    def with_decay(self, decay, num_updates=None):
+        """Take the tensors of the step that is being traced, and return this object."""
+        self.decay, self.num_updates = decay, num_updates
+        return self
+
     def apply(self, var_list):
         decay = tf.cast(self.decay, tf.float32)
         if self.num_updates is not None:

@@ -18,11 +18,13 @@ def variable_scope(context: Context, call: OldCall, renderer: Renderer) -> Expre
     return call.rebuilt(context.refer("support.layer_scope"), {**dict.fromkeys(dropped), "name_or_scope": "name"}, 2)
 
 
-@rule("name_scope")
+@rule("name_scope", "op_scope")
 def name_scope(context: Context, call: OldCall, renderer: Renderer) -> Expression:
-    if "default_name" in call:
+    if "default_name" in call or call.name == "op_scope":
         return context.call(
             "tf.name_scope",
-            expression("{name} or {default}", name=operand(call.get("name")), default=operand(call["default_name"])),
+            expression(
+                "{name} or {default}", name=operand(call.get("name")), default=operand(call.get("default_name"))
+            ),
         )
     return call.rebuilt(context.refer("tf.name_scope"), {"values": None}, 1)

@@ -2,7 +2,8 @@
 
 import libcst as cst
 
-from tf1compat.port.analysis.flow import Role, known, nodes_in
+from tf1compat.port.analysis.flow import RESULT, Role, known, nodes_in
+from tf1compat.port.plan.stages import only_ops
 from tf1compat.port.rewrite.call import OldCall
 from tf1compat.port.rewrite.calls.registry import rule
 from tf1compat.port.rewrite.context import Context
@@ -29,6 +30,14 @@ def group(context: Context, call: OldCall, renderer: Renderer) -> Expression:
     """A step runs its effects in the order in which they are written, so a group is only a list."""
     given = [argument for argument in call.updated.args if not argument.keyword]
     return cst.List([(cst.StarredElement if argument.star else cst.Element)(argument.value) for argument in given])
+
+
+@rule("cond")
+def cond(context: Context, call: OldCall, renderer: Renderer) -> Expression:
+    """Branches that gave ops now give whatever their updates return, which need not match."""
+    results = (frame.cell(RESULT).value for frame in context.facts.callees[call.original])
+    function = "support.run_either" if any(map(only_ops, results)) else "tf.cond"
+    return call.rebuilt(context.refer(function), {"strict": None, "fn1": "true_fn", "fn2": "false_fn"}, 3)
 
 
 @rule("concat")
