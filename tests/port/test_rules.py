@@ -40,6 +40,7 @@ EXPRESSIONS_THAT_CHANGE = {
     "tf.log(x)": "tf.math.log(x)",
     "tf.mul(x, x)": "tf.multiply(x, x)",
     "tf.random_normal([2]) + x": "tf.random.normal([2]) + x",
+    "tf.sparse_add(x, x, thresh=1)": "tf.sparse.add(x, x, threshold=1)",
     "tf.compat.v1.rsqrt(x)": "tf.math.rsqrt(x)",
     # New keywords and positions.
     "tf.reduce_sum(x, reduction_indices=1, keep_dims=True)": "tf.reduce_sum(x, axis=1, keepdims=True)",
@@ -54,6 +55,7 @@ EXPRESSIONS_THAT_CHANGE = {
     "tf.to_float(x)": "tf.cast(x, tf.float32)",
     "tf.where(x > 0, x, -x)": "return where(x > 0, x, -x)",
     "tf.div(x, 2)": "return divide(x, 2)",
+    "tf.cond(x > 0, lambda: tf.group(w.assign(x)), tf.no_op), x": "run_either(x > 0, lambda: [w.assign(x)], no_op)",
     # Members.
     "x * x.get_shape()[1].value": "x * x.shape[1]",
     "tf.cast(x, x.dtype.base_dtype)": "tf.cast(x, x.dtype)",
@@ -61,6 +63,8 @@ EXPRESSIONS_THAT_CHANGE = {
 }
 EXPRESSIONS_THAT_STAY = [
     "tf.nn.relu( x )",
+    "tf.math.log(tf.linalg.matmul(x, w))",
+    "tf.cond(x[0, 0] > 0, lambda: x, lambda: -x)",
     "tf.reduce_sum(x, 1)",
     "tf.reduce_sum(x, axis=1, keepdims=True)",
     "tf.concat([x, x], 1)",
@@ -137,6 +141,17 @@ LAYERS = [
         "self.net(x) + self.net(-x)",
         "reuse",
     ),
+    ("def add(v, x):\n    v += x * 2\n    return v\ny = add(w, x)\n" + RUN, "v = v + (x * 2)", "+="),
+    ("v = 0\nv += x\ny = -v\n" + RUN, "v_2 = v + x return -v_2", "+="),
+    ("v = w * 2\nv += x\ny = -v\n" + RUN, "v += x", "v + x"),
+    ("given = {'inputs': x, 'units': 4}\ny = tf.layers.dense(**given)\n" + RUN, "Dense(units=4)", "given"),
+    ("given = {'units': 4}\nprint(given)\ny = tf.layers.dense(x, **given)\n" + RUN, "dense(x, **given)", "tf.layers"),
+    (
+        "def inputs():\n    return tf.placeholder(tf.int32), tf.placeholder(tf.int32)\n"
+        "a, b = inputs()\ny = a + b\nprint(sess.run(y, {a: 1, b: 2}))",
+        "@numpy_step(a, b)",
+        "class",
+    ),
     ("y = slim.fully_connected(x, 4)\n" + RUN, "fully_connected(x, 4)", "slim."),
 ]
 OPTIMIZERS = [
@@ -151,6 +166,16 @@ OPTIMIZERS = [
         "beta1",
     ),
     (TRAIN.format("train = tf.train.AdamOptimizer(epsilon=0.1).minimize(loss)"), "Adam(epsilon=0.1)", "1e-8"),
+    (
+        TRAIN.format("rate = tf.placeholder(tf.float32)\ntrain = tf.train.AdamOptimizer(rate).minimize(loss)"),
+        "learning_rate = tf.reshape(rate, [])",
+        "minimize",
+    ),
+    (
+        TRAIN.format("rate = tf.placeholder(tf.float32, [])\ntrain = tf.train.AdamOptimizer(rate).minimize(loss)"),
+        "learning_rate = rate",
+        "reshape",
+    ),
     # Keras's own compute other numbers.
     (TRAIN.format("train = tf.train.RMSPropOptimizer(0.1).minimize(loss)"), "= RMSProp(0.1)", "keras.optimizers"),
     (TRAIN.format("train = tf.train.AdamOptimizer().minimize(loss + tf.gather(w, 0))"), "= Adam()", "keras.optimizers"),
@@ -253,6 +278,23 @@ def test_statements(old, wanted, unwanted):
 def test_what_no_rule_fits_is_named_with_its_line(old, line, problem):
     ((_, found_line, text),) = rewritten(old + "\n").problems
     assert (found_line - START.count("\n"), problem in text) == (line, True), text
+
+
+def test_each_model_that_may_be_imported_by_name_is_ported():
+    script = "import importlib\nnets = importlib.import_module(name)\ny = nets.network(x)\n" + RUN
+    model = "import tensorflow as tf\ndef {}(x):\n    return tf.log(x)\n"
+    names = {"models/small.py": "network", "models/large.py": "network", "models/other.py": "helper"}
+    sources = {Path(path): model.format(name).encode() for path, name in names.items()}
+    found = rewrite({**sources, SCRIPT: (START + script).encode()}, [SCRIPT], [Path()])
+    assert found.problems == []
+    assert {path.stem for path, text in found.files.items() if b"tf.math.log" in text} == {"small", "large"}
+    assert b"return nets.network(x)" in found.files[SCRIPT]
+
+
+def test_the_main_block_of_an_imported_script_is_ported():
+    tool = b"import tensorflow as tf\nif __name__ == '__main__':\n    print(tf.Session().run(tf.log(2.0)))\n"
+    found = rewrite({SCRIPT: b"import tool\n", Path("tool.py"): tool}, [SCRIPT, Path("tool.py")], [Path()])
+    assert b"print(to_numpy(tf.math.log(2.0)))" in found.files[Path("tool.py")]
 
 
 def test_code_for_tensorflow_2_stays_as_it_is():

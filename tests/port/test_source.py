@@ -37,6 +37,17 @@ def test_python_2_keeps_its_meaning(old, printed, tmp_path, monkeypatch, capsys)
         ("import scipy.misc\nscipy.misc.imread(path)", "import scipy.misc\nimport scipy_misc\nscipy_misc.imread(path)"),
         ("a = np.load(path).item()", "a = np.load(path, allow_pickle=True).item()"),
         ("\na = np.array(rows)", "\na = np.array(rows, dtype=object)"),
+        ("from scipy.sparse.linalg.eigen.arpack import eigsh", "from scipy.sparse.linalg import eigsh"),
+        (
+            "from sklearn.cross_validation import train_test_split",
+            "from sklearn.model_selection import train_test_split",
+        ),
+        ("from skimage.color import rgb2grey", "from skimage.color import rgb2gray as rgb2grey"),
+        (
+            "import networkx as nx\na = nx.adjacency_matrix(graph)",
+            "import networkx as nx\nimport scipy.sparse\na = scipy.sparse.csr_matrix(nx.adjacency_matrix(graph))",
+        ),
+        ("a = np.asfarray(b), np.asscalar(-c)", "a = np.asarray(b, float), (-c).item()"),
         ("a = np.array(rows)", None),
         ("a = np.load(path)", None),
         ("a = np.float32, options.float, 'np.float'", None),

@@ -13,6 +13,7 @@ from tf1compat.port import syntax
 
 #: The module that a port gets if it needs the image functions of `scipy.misc`.
 IMAGES = "scipy_misc"
+_REMOVED_CALLS = {"numpy.asfarray": "{numpy}.asarray({value}, float)", "numpy.asscalar": "{value}.item()"}
 #: The functions whose sparse matrices have become arrays, for which `*` is no matrix product.
 _SPARSE_MATRICES = [f"networkx.{name}" for name in networkx.MATRICES.split()]
 
@@ -47,7 +48,9 @@ def _new_modules() -> Dict[str, str]:
 
 def with_new_names(source: bytes, ragged_lines: AbstractSet[int]) -> bytes:
     """Return a module for today's libraries. In `ragged_lines` NumPy was given rows of unequal length."""
-    last_words = {old.rpartition(".")[2].encode() for old in (*_new_names(), *_new_modules(), *_SPARSE_MATRICES)}
+    last_words = {
+        old.rpartition(".")[2].encode() for old in (*_new_names(), *_new_modules(), *_SPARSE_MATRICES, *_REMOVED_CALLS)
+    }
     if not ragged_lines and not any(word in source for word in (*last_words, b".load(")):
         return source
     try:
@@ -72,8 +75,8 @@ class _Respelling(cst.CSTTransformer):
     def __init__(self, ragged_lines: AbstractSet[int]) -> None:
         super().__init__()
         self._ragged_lines = ragged_lines
-        #: The dotted name behind each imported one.
-        self._imported: Dict[str, str] = {}
+        #: The dotted name behind each imported one. The customary ones may also come in by `import *`.
+        self._imported = {"np": "numpy", "numpy": "numpy", "scipy": "scipy"}
         self._wanted: Set[str] = set()
 
     def visit_Import(self, node: cst.Import) -> bool:
@@ -125,6 +128,9 @@ class _Respelling(cst.CSTTransformer):
         holds_objects = "encoding" in keywords or (isinstance(parent, cst.Attribute) and parent.attr.value == "item")
         if name in ("numpy.array", "numpy.asarray") and len(original_node.args) == 1 and line in self._ragged_lines:
             return updated_node.with_changes(args=[*updated_node.args, syntax.argument(cst.Name("object"), "dtype")])
+        if name in _REMOVED_CALLS and len(original_node.args) == 1 and isinstance(updated_node.func, cst.Attribute):
+            numpy, value = updated_node.func.value, syntax.operand(updated_node.args[0].value)
+            return syntax.expression(_REMOVED_CALLS[name], numpy=numpy, value=value)
         if name in _SPARSE_MATRICES:
             self._wanted.add("scipy.sparse")
             return syntax.call("scipy.sparse.csr_matrix", updated_node)

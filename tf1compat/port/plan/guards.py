@@ -104,7 +104,7 @@ class _Finder:
         only_input = self._stages.outermost(reads[0].statement) if len(reads) == 1 else None
         for statement, guard in before.items():
             if statement is only_input:
-                guard = _simplified(self._without_implied(_outside(frame, case)) for case in guard)
+                guard = _simplified(_outside(frame, case) - self._tests_of_call(frame) for case in guard)
             if self._is_touchy(statement) and not _implies(after.get(statement, ALWAYS), guard):
                 return False
         return True

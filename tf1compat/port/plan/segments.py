@@ -180,14 +180,18 @@ class Segmenter:
             slicer.add(statement)
         slicer.add_effects(nodes_of(self.uses, statements), frozenset(step.run.fed if step.run else ()))
         extra, frame = slicer.slice.statements - step.slice.statements, statements[0].frame
-        own = step.whole_calls.get(frame, ALWAYS)
+        whole = step.whole_calls.get(frame, ALWAYS)
+        # What the call's other statements need is there whenever they run, whatever its guard says.
+        at_hand = Slicer(self.uses, fed)
+        for other in step.slice.statements:
+            if other.frame is frame and guard_of(step, [other]) == whole:
+                at_hand.add(other)
         return (
             slicer.slice.inputs.keys() <= step.slice.inputs.keys()
             and all(statement.frame is frame for statement in extra)
             and all(
-                guard_of(step, [other]) in (ALWAYS, own)
-                for other in slicer.slice.statements
-                if other.frame is frame or frame not in step.whole_calls
+                guard_of(step, [other]) in (ALWAYS, whole)
+                for other in slicer.slice.statements - at_hand.slice.statements
             )
             and self._costs_nothing(step, extra)
         )
@@ -199,7 +203,8 @@ class Segmenter:
         """
         for statement in statements:
             costly = [node for node in nodes_of(self.uses, [statement]) if not self._is_free(node)]
-            if costly and (statement in self._needed or any(node.role in (*EFFECTS, Role.RANDOM) for node in costly)):
+            has_state = any(is_update(node) or node.role in (*EFFECTS, Role.RANDOM, Role.OPTIMIZER) for node in costly)
+            if has_state or (costly and statement in self._needed):
                 return False
             if costly and not {node.expression for node in costly} <= self._expressions[step]:
                 return False

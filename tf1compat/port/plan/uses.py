@@ -208,7 +208,8 @@ class Uses:
         for last in reversed(trail):
             cells = {known.cell for known in last.definitions}
             if len(cells) == 1 and self._can_be_slot(last):
-                fillers = frozenset(self.stages.outermost(known.statement) for known in read.contents)
+                writers = (self.stages.outermost(known.statement) for known in read.contents)
+                fillers = frozenset(writer for writer in writers if not self._fills_own_result(writer, read))
                 return Use(
                     read.node,
                     cells.pop(),
@@ -216,6 +217,11 @@ class Uses:
                     fillers if self.stages.is_filled_in_steps(read.value) else frozenset(),
                 )
         return None
+
+    def _fills_own_result(self, statement: Statement, read: Read) -> bool:
+        """Return whether `statement` is in a function that stays whole, and that made the container of `read`."""
+        is_own = any(made.statement.frame is statement.frame for made in of_type(read.value, Object))
+        return is_own and statement.frame.node not in self.stages.split
 
     def _narrowed(self, read: Read) -> Read:
         kept = {known for known in read.definitions if known.cell.owner not in self._excluded}

@@ -127,7 +127,10 @@ def _replace_call(
     statement = caller.node
     target = statement.targets[0].target if isinstance(statement, cst.Assign) and statement.value is call else None
     wanted = syntax.identifier(name)
-    if isinstance(target, cst.Name) or wanted == frame.name:
+    labels = [given.value.evaluated_value for given in call.args if isinstance(given.value, cst.SimpleString)]
+    if len(labels) == 1 and not target and str(labels[0]).isidentifier():
+        wanted = f"{syntax.identifier(str(labels[0]))}_model"
+    elif isinstance(target, cst.Name) or wanted == frame.name:
         wanted = target.value if isinstance(target, cst.Name) else noun
         wanted += "_layers" if wanted.endswith("model") else "_model"
     holder = syntax.unused_name(wanted, {*names_in_scope(caller.file, call), *taken})

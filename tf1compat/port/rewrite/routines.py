@@ -1,6 +1,6 @@
 """Writing moved statements into a function of their own: a segment or a step."""
 
-from typing import Dict, Hashable, Iterable, List, Optional, Sequence, Set
+from typing import Dict, Hashable, Iterable, Iterator, List, Optional, Sequence, Set
 
 import libcst as cst
 
@@ -9,6 +9,7 @@ from tf1compat.port.analysis.flow import Cell, Frame, Imported, Object, Read, Ro
 from tf1compat.port.plan.paths import Place, self_name
 from tf1compat.port.plan.stages import EFFECTS
 from tf1compat.port.plan.uses import Needs, is_tested
+from tf1compat.port.rewrite import tidying
 from tf1compat.port.rewrite.context import Context
 from tf1compat.port.rewrite.renderer import DROP, Layout, Line, Renderer
 
@@ -241,9 +242,21 @@ class Routine:
             self.passed[name] = value
             layout.replacements[node] = cst.Name(name)
 
+    def _starts_in_setup(self, statement: Statement) -> bool:
+        """Return whether the target of an augmented assignment has its earlier value from outside the step."""
+        needs, target = self.uses.of(statement), statement.node.target
+        local = [*needs.uses, *(read for reads in needs.replayed.values() for read in reads)]
+        return isinstance(target, (cst.Name, cst.Attribute)) and all(each.node is not target for each in local)
+
     def _replace_targets(self, layout: Layout, statement: Statement) -> None:
         node = statement.node
         targets = {known.target: known for known in statement.definitions.values() if known.target is not None}
+        if isinstance(node, cst.AugAssign) and node.target in targets and self._starts_in_setup(statement):
+            start, name = layout.replacements.get(node.target), cst.Name(self.local(targets[node.target].cell))
+            layout.replacements[node] = lambda renderer: tidying.spelled_out(
+                node.with_changes(target=start or renderer.render(node.target), value=renderer.render(node.value)), name
+            )
+            return
         for target, known in targets.items():
             owner = known.cell.owner
             is_slot = (
@@ -283,21 +296,26 @@ def slot_name(slot: Cell) -> str:
 
 
 def unassigned(names: Iterable[str], body: Sequence[Line], given: Iterable[str]) -> List[Line]:
-    """Return a line that sets to None those of `names` which some way through `body` does not assign."""
-    missing = [name for name in dict.fromkeys(names) if name not in {*given, *_always_assigned(body)}]
+    """Return a line that sets to None those of `names` which `body` may read too early, or may never assign."""
+    assigned = set(given)
+    early = set(_read_too_early(body, assigned))
+    missing = [name for name in dict.fromkeys(names) if name in early or name not in assigned]
     return [syntax.statement(" = ".join([*missing, "None"]))] if missing else []
 
 
-def _always_assigned(body: Sequence[cst.CSTNode]) -> Set[str]:
-    names: Set[str] = set()
+def _read_too_early(body: Sequence[cst.CSTNode], assigned: Set[str]) -> Iterator[str]:
+    """Yield the arguments in `body` that are not in `assigned`, to which it adds what every way through assigns."""
     for line in body:
         if isinstance(line, cst.If):
-            otherwise = (
-                [line.orelse] if isinstance(line.orelse, cst.If) else line.orelse.body.body if line.orelse else []
-            )
-            names |= _always_assigned(line.body.body) & _always_assigned(otherwise)
+            other = [line.orelse] if isinstance(line.orelse, cst.If) else line.orelse.body.body if line.orelse else []
+            ways = set(assigned), set(assigned)
+            yield from _read_too_early(line.body.body, ways[0])
+            yield from _read_too_early(other, ways[1])
+            assigned |= ways[0] & ways[1]
         elif isinstance(line, syntax.CONTROL):
-            names |= _always_assigned(line.body.body)
+            yield from _read_too_early(line.body.body, assigned)
         else:
-            names |= syntax.assigned_names(line)
-    return names
+            given = (node.value for node in syntax.walk(line) if isinstance(node, cst.Arg))
+            names = [] if isinstance(line, cst.FunctionDef) else [node for node in given if isinstance(node, cst.Name)]
+            yield from (name.value for name in names if name.value not in assigned)
+            assigned |= syntax.assigned_names(line)

@@ -92,6 +92,8 @@ class PortRules(Rules):
             return gradients.overridden_operator(self.context, original, updated)
         if isinstance(original, cst.Comparison):
             return members.comparison(self.context, original, updated)
+        if isinstance(original, cst.AugAssign):
+            return members.augmented_assignment(self.context, original, updated)
         if isinstance(original, cst.Assign):
             return self._assignment(renderer, original, updated)
         if isinstance(original, cst.Return) and renderer.layout.erases and original.value:

@@ -289,6 +289,8 @@ def _listed(step: Step, place: Place, specs: List[str]) -> str:
 def _comes_first(place: Place, earlier: Step, later: Step) -> bool:
     file = place.file
     block = next((node for node in file.ancestors(earlier.anchor) if isinstance(node, cst.BaseSuite)), file.tree)
+    if earlier.follows_site and file.contains(earlier.anchor, later.anchor):
+        return earlier.anchor is later.anchor and later.follows_site
     return earlier.anchor is later.anchor or (
         file.contains(block, later.anchor) and file.line(earlier.anchor) <= file.line(later.anchor)
     )

@@ -40,6 +40,13 @@ def with_direct_return(body: List[Line]) -> List[Line]:
     return [*body[:-2], body[-2].with_changes(body=[cst.Return(smalls[0].value)])]
 
 
+def spelled_out(statement: cst.AugAssign, target: syntax.Expression) -> cst.Assign:
+    """Return `target = a + b` for `a += b`."""
+    operator = getattr(cst, type(statement.operator).__name__[: -len("Assign")])()
+    value = cst.BinaryOperation(statement.target, operator, syntax.operand(statement.value))
+    return cst.Assign([cst.AssignTarget(target)], value)
+
+
 def negated(test: syntax.Expression) -> syntax.Expression:
     if isinstance(test, cst.UnaryOperation) and isinstance(test.operator, cst.Not):
         return test.expression

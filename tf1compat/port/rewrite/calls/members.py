@@ -5,6 +5,7 @@ import libcst as cst
 from tf1compat.port import syntax
 from tf1compat.port.analysis.evaluator import TENSORS
 from tf1compat.port.analysis.flow import Node, Role
+from tf1compat.port.rewrite import tidying
 from tf1compat.port.rewrite.calls import keras
 from tf1compat.port.rewrite.context import Context
 from tf1compat.port.syntax import Expression, expression
@@ -62,6 +63,12 @@ def comparison(context: Context, original: cst.Comparison, updated: cst.Comparis
         left, right = expression("id({item})", item=updated.left), expression("map(id, {items})", items=new.comparator)
         return updated.with_changes(left=left, comparisons=[new.with_changes(comparator=right)])
     return updated
+
+
+def augmented_assignment(context: Context, original: cst.AugAssign, updated: cst.AugAssign) -> cst.BaseSmallStatement:
+    """`variable += x` gave the name a new tensor, and left the variable alone. TensorFlow 2 refuses it."""
+    is_variable = context.facts.has_role(original.target, Role.VARIABLE)
+    return tidying.spelled_out(updated, updated.target) if is_variable else updated
 
 
 def method_call(context: Context, original: cst.Call, updated: cst.Call) -> Expression:
