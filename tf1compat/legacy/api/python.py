@@ -5,6 +5,7 @@ from typing import Dict, Iterator, List, Optional
 
 from tf1compat._tf import internals, tf
 from tf1compat.aliases import Function, Message
+from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.registry import adapts, provides, register
 from tf1compat.locations import Location
 from tf1compat.name_tables import NameTable, Origin, moved
@@ -58,6 +59,7 @@ register(
         modules={
             "python.autograph.core.naming": [f"{_PYTHON}.autograph.pyct.naming"],
             "python.autograph.pyct.compiler": [f"{_PYTHON}.autograph.pyct.loader"],
+            "python.eager.execution_callbacks": [".eager_errors"],
         },
         names={
             "python.data.util.nest.is_sequence": f"{_PYTHON}.data.util.nest:is_nested",
@@ -66,6 +68,8 @@ register(
             **moved("python.feature_column.dense_features_v2", "tf.keras.layers", "DenseFeatures"),
             **moved("python.training.tracking.data_structures", f"{_PYTHON}.trackable.data_structures", "_DictWrapper"),
             "python.training.tracking.graph_view.ObjectGraphView": f"{_PYTHON}.checkpoint.graph_view:ObjectGraphView",
+            "python.feature_column.sequence_feature_column.SequenceFeatures": "tf.keras.experimental.SequenceFeatures",
+            "python.training.tracking.util.add_variable": f"{_PYTHON}.checkpoint.checkpoint:add_variable",
             "python.framework.ops._TensorLike": f"{_PYTHON}.types.internal:NativeObject",
             "python.framework.tensor_like._TensorLike": "tf.python.framework.ops._TensorLike",
             "python.ops.array_ops._slice_helper": "tensorflow:Tensor.__getitem__",
@@ -142,6 +146,12 @@ def get_registered_ops() -> Dict[str, Message]:
 @provides("python.framework.op_def_registry.register_op_list")
 def register_op_list(op_list: Message) -> None:
     """Do nothing. Python now reads the runtime's registry, which an op joins as its library loads."""
+
+
+@provides("python.saved_model.nested_structure_coder.StructureCoder")
+def StructureCoder() -> object:
+    """Return the module whose functions were this class's methods."""
+    return tf1.python.saved_model.nested_structure_coder
 
 
 @provides("python.framework.op_def_library.OpDefLibrary")

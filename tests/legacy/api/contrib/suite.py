@@ -15,8 +15,8 @@ HERE = Path(__file__).parent
 
 SCENARIOS, OP_COUNTS = [], []
 for topic, module in modules_in(programs).items():
-    # Op counts are kept for 1.15 alone. The graph editor builds what it is told to, and the last two keep none.
-    is_seeded = not topic.startswith("release_") and topic not in ("graph_editor", "compression", "flows")
+    # Op counts are kept for 1.15 alone. The graph editor builds what it is told to, and the last three keep none.
+    is_seeded = not topic.startswith("release_") and topic not in ("graph_editor", "compression", "factoring", "flows")
     SCENARIOS += scenarios_in(module, HERE, topic, functools.partial(observation.observe, seeded=is_seeded))
 for topic, module in modules_in(seeded).items():
     OP_COUNTS += scenarios_in(module, HERE, f"op_counts_{topic}", op_counts.observe)

@@ -7,11 +7,10 @@ from tf1compat.legacy.registry import import_all, register
 from tf1compat.name_tables import NameTable, moved, submodules
 from tf1compat.signatures import OldSignature
 
-_FILES_OF_CODE = """crf data distribute eager factorization gan image integrate lookup mixed_precision nn predictor
+_FILES_OF_CODE = """crf data distribute eager gan image integrate lookup mixed_precision nn predictor
     tfprof"""
 import_all(__name__, without=_FILES_OF_CODE.split())
 
-_CLUSTERING = "tensorflow.python.ops.clustering_ops"
 _TFPROF_LOGGER = ["tensorflow.python.profiler.tfprof_logger"]
 _DATA_FILES = """batching counter dataset_ops enumerate_ops error_ops get_single_element grouping interleave_ops
     iterator_ops parsing_ops prefetching_ops random_ops readers resampling scan_ops shuffle_ops sliding unique
@@ -23,8 +22,6 @@ _MODULES = {
     "distribute": ["tf.distribute"],
     **submodules("distribute.python", "mirrored_strategy one_device_strategy", "tf.contrib.distribute"),
     **submodules("eager.python", "datasets saver tfe", "tf.contrib.eager"),
-    "factorization.python.ops.clustering_ops": [_CLUSTERING],
-    "factorization.python.ops.kmeans": ["tf.contrib.factorization"],
     "image": [".image"],
     **submodules(
         "image.python.ops",
@@ -37,7 +34,7 @@ _MODULES = {
     "memory_stats.python.ops.memory_stats_ops": ["tf.contrib.memory_stats"],
     "mixed_precision": [".mixed_precision"],
     **submodules("mixed_precision.python", "loss_scale_manager loss_scale_optimizer", ".mixed_precision"),
-    **submodules("nn.python.ops", "alpha_dropout cross_entropy scaled_softplus", "tf.contrib.nn"),
+    **submodules("nn.python.ops", "alpha_dropout cross_entropy sampling_ops scaled_softplus", "tf.contrib.nn"),
     **submodules("", "predictor predictor.predictor_factories", ".predictor"),
     "resampler.python.ops.resampler_ops": ["tf.contrib.resampler"],
     **submodules("sparsemax.python.ops", "sparsemax sparsemax_loss", "tf.contrib.sparsemax"),
@@ -61,18 +58,16 @@ _NAMES = {
     **moved("eager", "tf", _EAGER_CORE),
     **moved("eager", "tensorflow.python.eager.backprop", _EAGER_GRADIENTS),
     **moved("eager", "tensorflow.python.eager.context", _EAGER_CONTEXT),
+    **moved("eager", "tf.python.eager.execution_callbacks", "ExecutionCallback errstate seterr"),
     "eager.Checkpointable": "tensorflow.python.trackable.autotrackable:AutoTrackable",
     "eager.EagerVariableStore": "tensorflow.python.ops.variable_scope:EagerVariableStore",
     "eager.Iterator": iter,
     "eager.Variable": "tensorflow.python.ops.resource_variable_ops:ResourceVariable",
     **moved("eager.metrics", ".eager", "Accuracy Mean"),
-    **moved("factorization", _CLUSTERING, "COSINE_DISTANCE SQUARED_EUCLIDEAN_DISTANCE"),
-    **moved("factorization", _CLUSTERING, "KMEANS_PLUS_PLUS_INIT RANDOM_INIT"),
-    "factorization.KMeans": ".factorization:KMeans",
-    "factorization.KMeansClustering": "tf.estimator.experimental.KMeans",
+    "image.ops.gen_image_ops.image_projective_transform": "tf.contrib.image.transform",
     "lookup.string_to_index_table_from_file": "tensorflow.python.ops.lookup_ops:index_table_from_file",
     **moved("memory_stats", ".distribute", "BytesInUse MaxBytesInUse"),
-    **moved("nn", ".nn", "alpha_dropout scaled_softplus"),
+    **moved("nn", ".nn", "alpha_dropout rank_sampled_softmax_loss sampled_sparse_softmax_loss scaled_softplus"),
     **moved("nn", "tensorflow.python.ops.nn_ops", "conv1d_transpose nth_element"),
     "nn.deprecated_flipped_sigmoid_cross_entropy_with_logits": "tf.nn.sigmoid_cross_entropy_with_logits",
     "nn.deprecated_flipped_softmax_cross_entropy_with_logits": "tf.nn.softmax_cross_entropy_with_logits",
@@ -86,7 +81,6 @@ _NAMES = {
 _PACKING = "agg_small_grads_max_bytes agg_small_grads_max_group"
 _WRAPPERS = {
     "distribute.AllReduceCrossDeviceOps": OldSignature(f"_ _ {_PACKING}", ignored=_PACKING),
-    "factorization.KMeansClustering": OldSignature(renamed={"random_seed": "seed"}, defaults={"seed": 0}),
     "nn.deprecated_flipped_sigmoid_cross_entropy_with_logits": OldSignature(
         "logits targets name", {"targets": "labels"}
     ),

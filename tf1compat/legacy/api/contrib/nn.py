@@ -1,11 +1,12 @@
-"""The activations of `tf.contrib.nn` and `tf.contrib.sparsemax`."""
+"""The activations and losses of `tf.contrib.nn` and `tf.contrib.sparsemax`."""
 
-from typing import List, Optional
+from typing import List, Optional, Tuple
 
 from tf1compat.aliases import Nested, Shape, Tensor, TensorLike
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import op_count_of_1_15, other_op_count
 from tf1compat.legacy.shapes import size
+from tf1compat.signatures import OldSignature, wrapped
 
 _SELU_FLOOR = -1.0507009873554805 * 1.6732632423543772
 
@@ -19,11 +20,12 @@ def alpha_dropout(
     name: Optional[str] = None,
 ) -> Tensor:
     """Drop values to SELU's floor, then restore zero mean and unit variance."""
-    if not tf1.is_tensor(keep_prob) and not 0 < keep_prob <= 1:
+    if isinstance(keep_prob, (int, float)) and not 0 < keep_prob <= 1:
         raise ValueError(f"keep_prob must be above 0 and at most 1, not {keep_prob}")
     with tf1.name_scope(name, "alpha_dropout"):
         x = tf1.convert_to_tensor(x)
         keep = tf1.convert_to_tensor(keep_prob, x.dtype)
+        keep.shape.assert_has_rank(0)
         if tf1.get_static_value(keep) == 1:
             return x
         noise = tf1.random_uniform(tf1.shape(x) if noise_shape is None else noise_shape, dtype=x.dtype, seed=seed)
@@ -63,6 +65,53 @@ def sparsemax_loss(logits: TensorLike, sparsemax: Tensor, labels: TensorLike, na
             return tf1.reduce_sum(tf1.math.multiply_no_nan(logits - probabilities / 2, probabilities), 1)
 
         return fit(sparsemax) - fit(tf1.convert_to_tensor(labels, logits.dtype))
+
+
+@other_op_count
+def rank_sampled_softmax_loss(
+    weights: Nested,
+    biases: Nested,
+    labels: TensorLike,
+    inputs: TensorLike,
+    num_sampled: int,
+    num_resampled: int,
+    num_classes: int,
+    num_true: int,
+    sampled_values: Optional[Tuple[TensorLike, ...]],
+    resampling_temperature: TensorLike,
+    remove_accidental_hits: bool,
+    partition_strategy: str,
+    name: Optional[str] = None,
+) -> Tensor:
+    """Return the sampled softmax loss over those of the sampled classes that the batch makes most likely."""
+    if not num_resampled < num_sampled <= num_classes or partition_strategy not in ("div", "mod"):
+        raise ValueError("this loss needs num_resampled < num_sampled <= num_classes, and the strategy 'div' or 'mod'")
+    with tf1.name_scope(name, "rank_sampled_softmax_loss"):
+        classes, true_counts, counts = sampled_values or tf1.nn.learned_unigram_candidate_sampler(
+            labels, num_true, num_sampled, True, num_classes
+        )
+        kernel, offsets = (tf1.nn.embedding_lookup(part, classes, partition_strategy) for part in (weights, biases))
+        logits = tf1.matmul(kernel, inputs, transpose_b=True) + tf1.reshape(offsets, [-1, 1])
+        best = tf1.nn.top_k(tf1.reduce_logsumexp(logits / resampling_temperature, 1), num_resampled).indices
+        kept = tf1.to_int64(tf1.gather(classes, best)), true_counts, tf1.gather(counts, best)
+        return tf1.nn.sampled_softmax_loss(
+            weights,
+            biases,
+            labels,
+            inputs,
+            num_resampled,
+            num_classes,
+            num_true,
+            kept,
+            remove_accidental_hits,
+            partition_strategy,
+        )
+
+
+sampled_sparse_softmax_loss = wrapped(
+    tf1.nn.sampled_softmax_loss,
+    OldSignature("_ _ _ _ _ _ sampled_values remove_accidental_hits partition_strategy name"),
+)
 
 
 @other_op_count

@@ -1,4 +1,5 @@
 import glob
+import importlib
 import tempfile
 from pathlib import Path
 
@@ -172,3 +173,18 @@ def parameter_count(tf):
     analyzer, graph = tf.contrib.tfprof.model_analyzer, tf.get_default_graph()
     arithmetic = analyzer.print_model_analysis(graph, tfprof_options=analyzer.FLOAT_OPS_OPTIONS)
     return analyzer.print_model_analysis(graph).total_parameters, arithmetic.total_float_ops
+
+
+@scenario()
+def eager_errors(tf):
+    def outcome():
+        try:
+            return str((tf.constant(1.0) / 0).numpy())
+        except Exception as error:
+            return type(error).__name__
+
+    with importlib.import_module("tensorflow.python.eager.context").eager_mode():
+        with tf.contrib.eager.errstate(inf_or_nan=tf.contrib.eager.ExecutionCallback.RAISE):
+            found = [outcome()]
+        found.append(outcome())
+    return lambda sess: found

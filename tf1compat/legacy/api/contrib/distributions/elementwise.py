@@ -36,7 +36,7 @@ class AbsoluteValue(_Elementwise):
         return -y, y
 
     def _inverse_log_det_jacobian(self, y: Tensor) -> Tuple[Tensor, Tensor]:
-        zeros = tf1.zeros_like(self._inverse(y)[1])
+        zeros = self._within(tf1.zeros([], y.dtype), y >= 0, "Argument y was negative")
         return zeros, zeros
 
 

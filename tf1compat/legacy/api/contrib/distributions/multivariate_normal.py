@@ -1,14 +1,15 @@
-"""Normal distributions over vectors: `loc + scale @ noise`, where `scale` is a linear operator."""
+"""Normal and other distributions over vectors: `loc + scale @ noise`, where `scale` is a linear operator."""
 
 from typing import Optional
 
 from tf1compat._tf.contrib import distribution_util
-from tf1compat.aliases import Tensor, TensorLike
+from tf1compat.aliases import Function, Tensor, TensorLike
 from tf1compat.legacy.api.contrib.distributions import affine
 from tf1compat.legacy.api.contrib.distributions.affine import LinearOperator, optional_tensor
+from tf1compat.legacy.api.contrib.distributions.base import checked
 from tf1compat.legacy.api.contrib.distributions.derived import TransformedDistribution
 from tf1compat.legacy.namespace import tf1
-from tf1compat.legacy.seeds.op_counts import count_unbuilt
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, other_op_count
 from tf1compat.legacy.shapes import depth, size
 
 _linalg = tf1.linalg
@@ -24,14 +25,19 @@ def _batch_shape(loc: Optional[Tensor], scale: LinearOperator) -> TensorLike:
     return distribution_util.prefer_static_broadcast_shape(of_scale, of_loc)
 
 
-class _MultivariateNormal(TransformedDistribution):
+class _AffineVectors(TransformedDistribution):
+    """Independent noise, scaled and shifted. Its standard form is centered on 0."""
+
+    _NOISE: Function
+    _NOISE_VARIANCE = 1
+
     def __init__(
         self, loc: Optional[TensorLike], scale: LinearOperator, validate_args: bool, allow_nan_stats: bool, name: str
     ) -> None:
         self.loc, self.scale = optional_tensor(loc, scale.dtype), scale
         length = scale.range_dimension_tensor()
         known = tf1.get_static_value(length)
-        noise = tf1.distributions.Normal(tf1.zeros([], scale.dtype), tf1.ones([], scale.dtype), False, allow_nan_stats)
+        noise = self._NOISE(tf1.zeros([], scale.dtype), tf1.ones([], scale.dtype), False, allow_nan_stats)
         bijector, batch_shape = affine.AffineLinearOperator(self.loc, scale), _batch_shape(self.loc, scale)
         super().__init__(noise, bijector, batch_shape, length[None] if known is None else [known], validate_args, name)
 
@@ -47,15 +53,23 @@ class _MultivariateNormal(TransformedDistribution):
     def _covariance(self) -> Tensor:
         if isinstance(self.scale, _DIAGONAL):
             return tf1.matrix_diag(self._variance())
-        return self.scale.matmul(self.scale.to_dense(), adjoint_arg=True)
+        return self._scaled(self.scale.matmul(self.scale.to_dense(), adjoint_arg=True))
 
     def _variance(self) -> Tensor:
         if isinstance(self.scale, _DIAGONAL):
-            return tf1.square(self.scale.diag_part())
+            return self._scaled(tf1.square(self.scale.diag_part()))
         return tf1.matrix_diag_part(self._covariance())
 
     def _stddev(self) -> Tensor:
-        return tf1.abs(self.scale.diag_part()) if isinstance(self.scale, _DIAGONAL) else tf1.sqrt(self._variance())
+        is_plain = isinstance(self.scale, _DIAGONAL) and self._NOISE_VARIANCE == 1
+        return tf1.abs(self.scale.diag_part()) if is_plain else tf1.sqrt(self._variance())
+
+    def _scaled(self, variances: Tensor) -> Tensor:
+        return variances if self._NOISE_VARIANCE == 1 else self._NOISE_VARIANCE * variances
+
+
+class _MultivariateNormal(_AffineVectors):
+    _NOISE = tf1.distributions.Normal
 
 
 @tf1.distributions.RegisterKL(_MultivariateNormal, _MultivariateNormal)
@@ -142,6 +156,10 @@ class MultivariateNormalFullCovariance(MultivariateNormalTriL):
         allow_nan_stats: bool = True,
         name: str = "MultivariateNormalFullCovariance",
     ) -> None:
+        if covariance_matrix is not None and validate_args:
+            matrix = tf1.convert_to_tensor(covariance_matrix)
+            is_symmetric = tf1.equal(matrix, tf1.matrix_transpose(matrix))
+            covariance_matrix = checked(matrix, is_symmetric, "Matrix was not symmetric", validate_args)
         root = None if covariance_matrix is None else tf1.cholesky(covariance_matrix)
         super().__init__(loc, root, validate_args, allow_nan_stats, name)
 
@@ -161,4 +179,21 @@ class MultivariateNormalDiagPlusLowRank(_MultivariateNormal):
         scale = MultivariateNormalDiag(loc, scale_diag, scale_identity_multiplier).scale
         if scale_perturb_factor is not None:
             scale = affine.perturbed(scale, scale_perturb_factor, scale_perturb_diag)
+        super().__init__(loc, scale, validate_args, allow_nan_stats, name)
+
+
+class VectorLaplaceDiag(_AffineVectors):
+    _NOISE, _NOISE_VARIANCE = tf1.distributions.Laplace, 2
+
+    @other_op_count
+    def __init__(
+        self,
+        loc: Optional[TensorLike] = None,
+        scale_diag: Optional[TensorLike] = None,
+        scale_identity_multiplier: Optional[TensorLike] = None,
+        validate_args: bool = False,
+        allow_nan_stats: bool = True,
+        name: str = "VectorLaplaceDiag",
+    ) -> None:
+        scale = MultivariateNormalDiag(loc, scale_diag, scale_identity_multiplier).scale
         super().__init__(loc, scale, validate_args, allow_nan_stats, name)

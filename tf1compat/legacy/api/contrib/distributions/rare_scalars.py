@@ -2,12 +2,12 @@
 
 import functools
 import math
-from typing import Any, Optional, Sequence
+from typing import Any, Dict, Optional, Sequence
 
 import numpy as np
 
 from tf1compat._tf.contrib import distribution_util
-from tf1compat.aliases import Tensor, TensorLike, TensorShape
+from tf1compat.aliases import Shape, Tensor, TensorLike, TensorShape
 from tf1compat.legacy.api.contrib.distributions import elementwise
 from tf1compat.legacy.api.contrib.distributions.affine import AffineScalar
 from tf1compat.legacy.api.contrib.distributions.base import (
@@ -113,7 +113,7 @@ class HalfNormal(_Broadcasting):
         return 0.5 * tf1.log(math.pi * self.scale**2 / 2) + 0.5
 
     def _mean(self) -> Tensor:
-        return self.scale * math.sqrt(2 / math.pi)
+        return self.scale * math.sqrt(2) / math.sqrt(math.pi)
 
     def _mode(self) -> Tensor:
         return self._zeros
@@ -123,6 +123,10 @@ class HalfNormal(_Broadcasting):
 
 
 class Chi2(_Gamma):
+    @staticmethod
+    def _param_shapes(sample_shape: Shape) -> Dict[str, Tensor]:
+        return {"df": tf1.convert_to_tensor(sample_shape, tf1.int32)}
+
     @other_op_count
     def __init__(
         self, df: TensorLike, validate_args: bool = False, allow_nan_stats: bool = True, name: str = "Chi2"

@@ -32,11 +32,13 @@ register(
             "": _OPS,
             "python.framework": [".functions"],
             "python.framework.checkpoint_utils": ["tf.contrib.framework"],
+            "python.framework.graph_util": [".functions"],
             "python.framework.tensor_util": ["tf.contrib.framework"],
             "python.ops": _OPS,
             "python.ops.arg_scope": ["tf_slim.ops.arg_scope"],
             "python.ops.checkpoint_ops": ["tf.contrib.framework"],
             "python.ops.ops": ["tf_slim.ops.framework_ops"],
+            "python.ops.prettyprint_ops": [".functions"],
             "python.ops.variables": ["tf_slim.ops.variables"],
         },
         # This name is the function, though `from ...arg_scope import` finds the module.

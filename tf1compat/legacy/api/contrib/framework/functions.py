@@ -6,7 +6,7 @@ from tf1compat._tf import tf
 from tf1compat.aliases import Function, Graph, Nested, Shape, Tensor, TensorLike, Variable
 from tf1compat.errors import UsageError
 from tf1compat.legacy.namespace import tf1
-from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15, other_op_count
 
 
 def reduce_sum_n(tensors: Sequence[Tensor], name: Optional[str] = None) -> Tensor:
@@ -85,3 +85,32 @@ def py_func(
     for result, shape in zip(results, [] if shapes is None else nest.flatten_up_to(types, shapes)):
         result.set_shape(shape)
     return nest.pack_sequence_as(types, results)
+
+
+@other_op_count
+def print_op(
+    input_: Nested,
+    data: Optional[Sequence[Nested]] = None,
+    message: Optional[str] = None,
+    first_n: Optional[int] = None,
+    summarize: int = 20,
+    name: Optional[str] = None,
+    **details: bool,
+) -> Nested:
+    """Return a tensor, a sparse tensor or a TensorArray that prints itself and `data` when it is computed."""
+
+    def parts(value: Nested) -> List[Tensor]:
+        return (
+            [value.stack()] if isinstance(value, tf1.TensorArray) else tf1.nest.flatten(value, expand_composites=True)
+        )
+
+    shown = [part for value in (input_, *(data or ())) for part in parts(value)]
+
+    def printing(tensor: Tensor) -> Tensor:
+        return tf1.Print(tensor, shown, message, first_n, summarize, name)
+
+    if isinstance(input_, tf1.TensorArray):
+        return tf1.TensorArray(input_.dtype, handle=input_.handle, flow=printing(input_.flow))
+    if isinstance(input_, tf1.SparseTensor):
+        return tf1.SparseTensor(input_.indices, printing(input_.values), input_.dense_shape)
+    return printing(input_)

@@ -1,8 +1,9 @@
 """Making sparse tensors of ids."""
 
-from typing import Optional
+from typing import Optional, Sequence
 
 from tf1compat.aliases import DType, Name, Tensor, TensorLike
+from tf1compat.errors import UnsupportedError
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import other_op_count
 
@@ -36,3 +37,20 @@ def sparse_row_envelope(sparse_input: Tensor, row_axis: int = 0, col_axis: int =
 def _is_kept(dense: Tensor, ignored: Optional[TensorLike]) -> Tensor:
     default = "" if dense.dtype == tf1.string else dense.dtype.as_numpy_dtype()
     return tf1.not_equal(dense, tf1.cast(default if ignored is None else ignored, dense.dtype))
+
+
+@other_op_count
+def sparse_feature_cross(
+    inputs: Sequence[Tensor],
+    hashed_output: bool = False,
+    num_buckets: int = 0,
+    name: Name = None,
+    hash_key: Optional[int] = None,
+) -> Tensor:
+    if not hashed_output:
+        return tf1.sparse.cross(inputs, name)
+    if not hash_key:
+        raise UnsupportedError(
+            "sparse_feature_cross cannot hash without a hash_key; pass SPARSE_FEATURE_CROSS_DEFAULT_HASH_KEY"
+        )
+    return tf1.sparse.cross_hashed(inputs, num_buckets, hash_key, name)

@@ -80,6 +80,9 @@ class AdaMaxOptimizer(DenseAndSparseUpdates, Adam):
             for slot in "mv":
                 self._zeros_slot(var, slot, self.get_name())
 
+    def _get_beta_accumulators(self) -> Variable:
+        return self._power
+
     def _settings(self, var: Variable) -> Tuple[Tensor, ...]:
         values = self._power, self._lr_t, self._beta1_t, self._beta2_t, self._epsilon_t
         return tuple(tf1.cast(value, var.dtype.base_dtype) for value in values)

@@ -6,6 +6,7 @@ from typing import Any, Iterator, List, Tuple
 
 from tf1compat._tf.contrib import set_flag
 from tf1compat.aliases import Function, Grad, Operation, Optimizer, Tensor, TensorLike, Variable
+from tf1compat.legacy.api.contrib.opt.adam import LazyAdamOptimizer
 from tf1compat.legacy.api.contrib.opt.base import GradientPairs, OptimizerWrapper
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import other_op_count
@@ -73,6 +74,10 @@ class AdamGSOptimizer(_Adam):
 
     def _finish(self, update_ops: List[Operation], name_scope: str) -> Operation:
         return tf1.group(*update_ops, name=name_scope)
+
+
+class LazyAdamGSOptimizer(AdamGSOptimizer, LazyAdamOptimizer):
+    pass
 
 
 class MultitaskOptimizerWrapper(OptimizerWrapper):

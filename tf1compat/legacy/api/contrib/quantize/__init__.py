@@ -6,6 +6,7 @@ from tf1compat.name_tables import NameTable, submodules
 _MODULES = {
     **submodules("", "python.quantize_graph python.quantize", ".rewriting"),
     "": [".rewriting"],
+    **submodules("python", "common graph_matcher input_to_ops", ".matching"),
     "python.fold_batch_norms": [".folding"],
     "python.quant_ops": [".fake_ops"],
 }

@@ -15,6 +15,8 @@ _NAMES = {
     **dict.fromkeys(["_unstack_ta", "python.ops.helper._unstack_ta"], ".helpers:_unstack_ta"),
     "python.ops.attention_wrapper._zero_state_tensors": "tf.python.ops.rnn_cell_impl._zero_state_tensors",
     "python.ops.decoder._transpose_batch_time": "tensorflow.python.ops.rnn:_transpose_batch_time",
+    "python.ops.basic_decoder.BasicDecoderV2": ".keras_api:BasicDecoderV2",
+    "python.ops.loss.SequenceLoss": ".keras_api:SequenceLoss",
     "python.ops.helper._transpose_batch_time": "tensorflow.python.ops.rnn:_transpose_batch_time",
 }
 _ATTENTION = [".attention", ".attention_wrapper", ".monotonic"]
@@ -26,6 +28,7 @@ _MODULES = {
     **submodules("python.ops", "basic_decoder decoder", ".decoding"),
     "python.ops.helper": [".helpers"],
     "python.ops.loss": [".loss"],
+    "python.ops.sampler": [".helpers", ".keras_api"],
 }
 _PATHS_1_0 = ["", "python.ops.seq2seq", "python.ops.decoder_fn", "python.ops.attention_decoder_fn"]
 _MODULES_1_1 = dict.fromkeys(["", "python.ops.dynamic_attention_wrapper"], (".attention_1_1",))

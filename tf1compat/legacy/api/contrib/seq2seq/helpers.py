@@ -10,7 +10,7 @@ from typing import Callable, Optional, Tuple, Union
 from tf1compat._tf.contrib import transpose_batch_time
 from tf1compat.aliases import DType, Function, Name, Nested, Shape, State, Tensor, TensorLike
 from tf1compat.legacy.namespace import tf1
-from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, op_count_of_1_15, other_op_count
 from tf1compat.legacy.shapes import of_rank
 
 #: A table of vectors, or a function from ids to vectors.
@@ -288,3 +288,21 @@ class ScheduledOutputTrainingHelper(_ScheduledHelper):
 
         unchanged = tf1.reduce_all(finished) | ~tf1.reduce_any(chosen)
         return finished, tf1.cond(unchanged, lambda: true_inputs, mixed), state
+
+
+@other_op_count
+def bernoulli_sample(
+    probs: Optional[TensorLike] = None,
+    logits: Optional[TensorLike] = None,
+    dtype: DType = tf1.int32,
+    sample_shape: Shape = (),
+    seed: Optional[int] = None,
+) -> Tensor:
+    return tf1.distributions.Bernoulli(logits, probs, dtype).sample(sample_shape, seed)
+
+
+@other_op_count
+def categorical_sample(
+    logits: TensorLike, dtype: DType = tf1.int32, sample_shape: Shape = (), seed: Optional[int] = None
+) -> Tensor:
+    return tf1.distributions.Categorical(logits, dtype=dtype).sample(sample_shape, seed)

@@ -88,3 +88,21 @@ def resample_at_rate(
         rates = tf1.convert_to_tensor(rates)
         rows = tf1.repeat(tf1.range(tf1.size(rates)), tf1.to_int32(tf1.random_poisson(rates, [], rates.dtype, seed)))
         return [tf1.gather(tensor, rows) for tensor in inputs]
+
+
+@other_op_count
+def weighted_resample(
+    inputs: Sequence[TensorLike],
+    weights: Tensor,
+    overall_rate: TensorLike,
+    scope: Optional[str] = None,
+    mean_decay: float = 0.999,
+    seed: Optional[int] = None,
+) -> Tuple[List[Tensor], Tensor]:
+    """Repeat rows in proportion to their weights, `overall_rate` times on average. Return them and their rates."""
+    with tf1.name_scope(scope, "weighted_resample"), tf1.variable_scope(scope, "estimate_mean"):
+        average = tf1.get_local_variable("estimated_mean", [], weights.dtype, tf1.zeros_initializer())
+        mean = tf1.python.training.moving_averages.assign_moving_average(average, tf1.reduce_mean(weights), mean_decay)
+        rates = overall_rate * weights / mean
+        *rows, own_rates = resample_at_rate([*inputs, rates], rates, seed=seed)
+        return rows, own_rates
