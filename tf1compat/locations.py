@@ -16,6 +16,7 @@ MACHINERY = frozenset(
 
 _OWN_FOLDER = os.path.dirname(os.path.abspath(__file__)) + os.sep
 _STDLIB_FOLDER = sysconfig.get_path("stdlib") + os.sep
+_IN_SITE = re.compile(r"(?s).*[\\/](site|dist)-packages[\\/][^\\/]+")
 
 
 class Location(NamedTuple):
@@ -35,11 +36,12 @@ def installed_package(file: str) -> Optional[str]:
 @functools.lru_cache(maxsize=None)
 def installed_root(file: str) -> Optional[Path]:
     """Return the installed top-level package that holds `file`, or `file` if it is an installed module."""
-    path = Path(os.path.abspath(file))
-    candidates = [path, *path.parents]
-    for root in candidates:
-        if root.parent.name in ("site-packages", "dist-packages"):
-            return root
+    file = os.path.abspath(file)
+    # This is asked of each of TensorFlow's thousands of modules, and `Path.parents` is slow.
+    in_site = _IN_SITE.match(file)
+    if in_site:
+        return Path(in_site.group())
+    candidates = [Path(file), *Path(file).parents]
     return next((root for root in candidates if root.name.partition(".")[0] in distributions_in(root.parent)), None)
 
 

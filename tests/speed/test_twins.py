@@ -6,6 +6,7 @@ import pytest
 import tf1compat.v1 as tf
 from tests.speed.test_cache import CachedSession
 from tf1compat._tf import runtime_graph
+from tf1compat.speed import threads
 
 RANDOM = np.random.RandomState(0)
 KERNEL, WEIGHTS = (RANDOM.randint(-2, 3, shape).astype("float32") for shape in [(3, 3, 8, 8), (2048, 40)])
@@ -39,7 +40,7 @@ def started(cls):
 def runs_on_calling_thread(fetches):
     session = started(CachedSession)
     session.run(fetches)
-    return list(session._tf1compat_run_cache._callables.values())[-1].is_on_calling_thread
+    return list(session._tf1compat_run_cache._callables.values())[-1].call.is_on_calling_thread
 
 
 @pytest.mark.parametrize("layer", LAYERS)
@@ -96,3 +97,16 @@ def test_the_gradient_of_a_loop_with_weights():
     _, end = tf.while_loop(lambda step, _: step < 3, lambda step, x: (step + 1, tf.matmul(x, weights)), (0, start))
     gradient = started(CachedSession).run(tf.gradients(end, start)[0])
     np.testing.assert_allclose(gradient[0], np.linalg.matrix_power([[1, 2], [0.5, -1]], 3).sum(1))
+
+
+def test_only_a_step_of_small_ops_runs_alone():
+    x = tf.placeholder(tf.float32, [None, 512])
+    product = tf.matmul(x, tf.ones([512, 256]))
+    largest = threads.largest_small_batch(tf.get_default_graph().get_operations())
+    assert largest == 2**23 / (512 * 256)
+    for batch, expected in (64, True), (65, False):
+        rows = RANDOM.randint(-2, 3, (batch, 512)).astype("float32")
+        assert threads.is_small([rows], largest) == expected
+        np.testing.assert_array_equal(CachedSession().run(product, {x: rows})[:, 0], rows.sum(1))
+    assert not threads.is_small([np.int32(10000)], largest)
+    assert threads.largest_small_batch([tf.ones([1000, 1000]).op]) == -1

@@ -8,7 +8,7 @@ import ctypes
 import os
 import platform
 import sys
-from typing import List
+from typing import List, Optional
 
 from tf1compat._tf import IS_TF1, v1
 from tf1compat.aliases import Message, Session
@@ -26,9 +26,14 @@ def has_onednn(session: Session) -> bool:
     return all(device.device_type == "CPU" for device in session.list_devices())
 
 
+def bindings_file() -> Optional[str]:
+    """Return the library through which the symbols of TensorFlow 2's runtime can be found."""
+    return None if IS_TF1 else sys.modules[_BINDINGS].__file__
+
+
 def add_nodes(session: Session, nodes: List[Message]) -> bool:
     """Return whether the runtime took the nodes. If not, it is as it was."""
-    library = ctypes.CDLL(sys.modules[_BINDINGS].__file__)
+    library = ctypes.CDLL(bindings_file())
     library.TF_NewStatus.restype = ctypes.c_void_p
     struct = ctypes.c_void_p.from_address(id(session._session) + object.__basicsize__)
     graph = v1.GraphDef(node=nodes, versions=session.graph.graph_def_versions).SerializeToString()

@@ -7,7 +7,7 @@ that once for each signature. It leaves whatever is unusual, errors in the argum
 import collections
 import functools
 import threading
-from typing import Callable, Dict, List, Optional, Set, Tuple
+from typing import Callable, Dict, List, NamedTuple, Optional, Set, Tuple
 
 from tf1compat._tf import sessions, tf
 from tf1compat._tf.sessions import SessionCallable
@@ -22,7 +22,14 @@ CAPACITY = 256
 _EVICTIONS_REMEMBERED = 16384
 _ATTRIBUTE = "_tf1compat_run_cache"
 
-CacheEntry = Tuple[PreparedRun, SessionCallable]
+
+class TunedCallable(NamedTuple):
+    call: SessionCallable
+    #: Up to this batch size, a call on the calling thread uses no other thread either.
+    largest_small_batch: float
+
+
+CacheEntry = Tuple[PreparedRun, TunedCallable]
 
 
 def run_through_cache(call: RunCall, proceed: Proceed) -> Nested:
@@ -49,7 +56,7 @@ class RunCache:
         self._stamp: Optional[tuple] = None
         #: By the ids of the fetches and the feed keys.
         self._entries: Dict[Tuple[int, ...], CacheEntry] = {}
-        self._callables: Dict[RunSignature, SessionCallable] = {}
+        self._callables: Dict[RunSignature, TunedCallable] = {}
         self._evicted: Set[int] = set()
         self._liveness = Liveness()
         self._functions_seen = 0
@@ -68,10 +75,11 @@ class RunCache:
             if any(isinstance(feed_key, tuple) for feed_key in feed_dict):
                 return self.run(session, fetches, _without_tuple_keys(feed_dict), run_metadata)
             entry = self._add(session, key, leaves, list(feed_dict))
-        prepared, session_callable = entry
+        prepared, (session_callable, largest_small_batch) = entry
         arguments = prepared.arguments(list(feed_dict.values()))
         if session_callable.is_on_calling_thread:
-            outputs = threads.flushing_denormals(session_callable.run, session, arguments, run_metadata)
+            alone = threads.is_small(arguments, largest_small_batch)
+            outputs = threads.run_here(alone, session_callable.run, session, arguments, run_metadata)
         else:
             outputs = session_callable.run(session, arguments, run_metadata)
         next_result = functools.partial(next, iter(prepared.results(outputs)))
@@ -102,7 +110,7 @@ class RunCache:
             self._entries[key] = entry
         return entry
 
-    def _new_callable(self, session: Session, prepared: PreparedRun) -> SessionCallable:
+    def _new_callable(self, session: Session, prepared: PreparedRun) -> TunedCallable:
         # A random op inside a function starts its sequence again in each new callable. And a program that
         # cycles through more signatures than we keep is better served by TensorFlow's unbounded cache.
         if self._has_random_function or hash(prepared.signature) in self._evicted:
@@ -121,15 +129,17 @@ class RunCache:
         return made
 
 
-def _tuned_callable(session: Session, signature: RunSignature) -> SessionCallable:
+def _tuned_callable(session: Session, signature: RunSignature) -> TunedCallable:
     options = sessions.CallableOptions(**signature._asdict())
     ops = twins.ops_of(session, options)
+    largest_small_batch = -1.0
     if threads.suits_calling_thread(session, ops, signature.feed, [*signature.fetch, *signature.target]):
         options.run_options.inter_op_thread_pool = -1
+        largest_small_batch = threads.largest_small_batch(ops)
     try:
-        return SessionCallable(session, twins.with_twins(session, options, ops))
+        return TunedCallable(SessionCallable(session, twins.with_twins(session, options, ops)), largest_small_batch)
     except tf.errors.OpError:
-        return SessionCallable(session, options)
+        return TunedCallable(SessionCallable(session, options), largest_small_batch)
 
 
 def _map_fetches(function: Callable[[object], object], fetches: Nested) -> Nested:

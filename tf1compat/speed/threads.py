@@ -1,10 +1,14 @@
 """Running a small step on the calling thread, since handing it to the thread pool costs more than its ops do."""
 
 import ctypes
+import functools
+import math
 import platform
-from typing import Callable, Collection, Sequence, TypeVar
+from typing import Callable, Collection, List, Optional, Sequence, TypeVar
 
-from tf1compat._tf import sessions
+import numpy as np
+
+from tf1compat._tf import runtime_graph, sessions
 from tf1compat.aliases import Operation, Session
 from tf1compat.graph.accesses import Accesses
 from tf1compat.graph.nodes import OpNodes
@@ -20,8 +24,12 @@ _INDEPENDENT = op_types.Family(
     r"(Ref)?(Switch|Enter)|(TensorArray|Stack|Random|CheckNumerics)\w*|TruncatedNormal|Multinomial|Assert",
     r"\w*CandidateSampler|HashTable(V2)?|LookupTableFind(V2)?",
 )
-#: From so many elements in the factors of its products, a step gains more from running ops side by side.
-_LARGE = 2**16
+#: From so many elements in the factors of its products, a step gains more from running ops side by side. A loop
+#: gains sooner, since the pool does its bookkeeping meanwhile.
+_LARGE, _LARGE_IN_LOOP = 2**18, 2**16
+#: Up to so many elements in its result, or multiplications in a product, sharing an op among threads does not pay.
+_ELEMENTS, _MULTIPLICATIONS = 2**17, 2**23
+_NO_LIMIT = 10**6
 
 # The floating-point environment of glibc on x86-64, and its two bits that make denormal numbers zero.
 _CAN_FLUSH = platform.machine() == "x86_64" and platform.libc_ver()[0] == "glibc"
@@ -38,7 +46,8 @@ def suits_calling_thread(session: Session, ops: Collection[Operation], feed: Seq
     if config.session_inter_op_thread_pool or any(map(_needs_pool, ops)):
         return False
     factors = {tensor.name: tensor for op in ops if "MatMul" in op.type for tensor in op.inputs}
-    if sum(tensor.shape.num_elements() or 0 for tensor in factors.values()) >= _LARGE:
+    large = _LARGE_IN_LOOP if any(op.type == "LoopCond" for op in ops) else _LARGE
+    if sum(tensor.shape.num_elements() or 0 for tensor in factors.values()) >= large:
         return False
     if not any(op.type in op_types.WRITES for op in ops):
         return True
@@ -53,15 +62,58 @@ def _needs_pool(op: Operation) -> bool:
     return calls_function or has_effect or "Conv" in op.type or op.type == "Print"
 
 
-def flushing_denormals(function: Callable[..., Result], *args: object) -> Result:
-    """Call `function` with denormal numbers taken as zero, as they are in TensorFlow's own threads."""
+def largest_small_batch(ops: Collection[Operation]) -> float:
+    """Return up to which length of the fed arrays no op is worth sharing among threads, or -1 if one always is.
+
+    Each axis of unknown length is taken to be as long as the batch.
+    """
+    sizes = [(tensor.shape.as_list(), _ELEMENTS) for op in ops for tensor in op.outputs if tensor.shape.ndims]
+    sizes += [(_axes_of_product(op), _MULTIPLICATIONS) for op in ops if "MatMul" in op.type]
+    largest = math.inf
+    for lengths, limit in sizes:
+        known, unknown = np.prod([length for length in lengths if length], dtype=float), lengths.count(None)
+        if known > limit:
+            return -1
+        largest = min(largest, (limit / known) ** (1 / unknown)) if unknown else largest
+    return float(largest)
+
+
+def _axes_of_product(op: Operation) -> List[Optional[int]]:
+    left, result = op.inputs[0].shape, op.outputs[0].shape
+    if (left.ndims or 0) < 2 or not result.ndims:
+        return [None] * 3
+    is_transposed = any(op.node_def.attr[name].b for name in ("transpose_a", "adj_x"))
+    return [*result.as_list(), left.as_list()[-2 if is_transposed else -1]]
+
+
+def is_small(arguments: Sequence[np.ndarray], largest_batch: float) -> bool:
+    lengths = [len(array) for array in arguments if array.ndim]
+    # With no array to tell the batch size, it could be anything.
+    return max(lengths, default=math.inf) <= largest_batch and all(array.size <= _ELEMENTS for array in arguments)
+
+
+def run_here(alone: bool, function: Callable[..., Result], *args: object) -> Result:
+    """Call `function` with denormal numbers taken as zero, as they are in TensorFlow's own threads.
+
+    If it is to run `alone`, its ops share no work with other threads.
+    """
     environment = _Environment()
     _libm.fegetenv(environment)
-    usual = environment[_MXCSR]
+    usual, limit_threads = environment[_MXCSR], _thread_limiter() if alone else None
     try:
         environment[_MXCSR] = usual | _FLUSH
         _libm.fesetenv(environment)
+        if limit_threads:
+            limit_threads(1)
         return function(*args)
     finally:
         environment[_MXCSR] = usual
         _libm.fesetenv(environment)
+        if limit_threads:
+            limit_threads(_NO_LIMIT)
+
+
+@functools.lru_cache(maxsize=None)
+def _thread_limiter() -> Optional[Callable[[int], object]]:
+    """Return C++'s `SetPerThreadMaxParallelism`, which holds for the ops that the calling thread runs."""
+    return getattr(ctypes.PyDLL(runtime_graph.bindings_file()), "_ZN10tensorflow26SetPerThreadMaxParallelismEi", None)
