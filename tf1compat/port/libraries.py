@@ -39,11 +39,8 @@ def _new_names() -> Dict[str, str]:
 def _new_modules() -> Dict[str, str]:
     """Return the module that has taken over all the names of each old one."""
     rows = [row for table in _tables() for row in table.modules.items()]
-    return {
-        old: homes[0]
-        for old, homes in rows
-        if "." in old and len(homes) == 1 and homes[0].partition(".")[0] in LIBRARIES
-    }
+    only = {old: str(homes[0]) for old, homes in rows if "." in old and len(homes) == 1}
+    return {old: home for old, home in only.items() if home.partition(".")[0] in LIBRARIES}
 
 
 def with_new_names(source: bytes, ragged_lines: AbstractSet[int]) -> bytes:

@@ -245,8 +245,8 @@ class Routine:
     def _starts_in_setup(self, statement: Statement) -> bool:
         """Return whether the target of an augmented assignment has its earlier value from outside the step."""
         needs, target = self.uses.of(statement), statement.node.target
-        local = [*needs.uses, *(read for reads in needs.replayed.values() for read in reads)]
-        return isinstance(target, (cst.Name, cst.Attribute)) and all(each.node is not target for each in local)
+        local = [use.node for use in needs.uses] + [read.node for reads in needs.replayed.values() for read in reads]
+        return isinstance(target, (cst.Name, cst.Attribute)) and target not in local
 
     def _replace_targets(self, layout: Layout, statement: Statement) -> None:
         node = statement.node

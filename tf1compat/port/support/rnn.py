@@ -118,18 +118,14 @@ class LSTMCell(RNNCell):
             self.linear("", [inputs, h], 4 * self.units, self.initializer), 4, axis=1
         )
 
-        def peep(gate, cell):
-            return (
-                self.weight(f"w_{gate}_diag", [self.units], cell.dtype, self.initializer) * cell
-                if self.use_peepholes
-                else 0
-            )
+        def opened(gate, name, cell):
+            if self.use_peepholes:
+                gate += self.weight(f"w_{name}_diag", [self.units], cell.dtype, self.initializer) * cell
+            return tf.sigmoid(gate)
 
-        c = c * tf.sigmoid(keep + self.forget_bias + peep("f", c)) + tf.sigmoid(write + peep("i", c)) * self.activation(
-            candidate
-        )
+        c = c * opened(keep + self.forget_bias, "f", c) + opened(write, "i", c) * self.activation(candidate)
         c = tf.clip_by_value(c, -self.cell_clip, self.cell_clip) if self.cell_clip else c
-        h = self.activation(c) * tf.sigmoid(read + peep("o", c))
+        h = self.activation(c) * opened(read, "o", c)
         if self.num_proj:
             h = tf.matmul(h, self.weight("projection/kernel", [self.units, self.num_proj], h.dtype, self.initializer))
             h = tf.clip_by_value(h, -self.proj_clip, self.proj_clip) if self.proj_clip else h
@@ -311,8 +307,11 @@ def dynamic_rnn(
     inputs = swap(tf.convert_to_tensor(inputs))
     steps, state = tf.shape(inputs)[0], _first_state(cell, inputs[0], initial_state, dtype)
 
+    # The gradient of `inputs[time]` would be as large as all the inputs, at each step.
+    items = tf.TensorArray(inputs.dtype, steps, element_shape=inputs.shape[1:]).unstack(inputs)
+
     def step(time, outputs, state):
-        output, following = _advance(cell, inputs[time], state, time, sequence_length)
+        output, following = _advance(cell, items.read(time), state, time, sequence_length)
         return time + 1, outputs.write(time, output), _shaped_like(following, state)
 
     start = 0, tf.TensorArray(tf.nest.flatten(state)[0].dtype, inputs.shape[0] or steps), state

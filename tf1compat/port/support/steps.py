@@ -227,6 +227,8 @@ def _converted(spec, value):
             return tf.SparseTensor(np.asarray(indices, np.int64), _as_tensor(values, part.dtype), np.int64(shape))
         return _as_tensor(given, getattr(part, "dtype", None))
 
+    if not tf.nest.is_nested(spec):
+        return convert(spec, value)
     return tf.nest.pack_sequence_as(spec, list(map(convert, tf.nest.flatten(spec), _parts(spec, value))))
 
 
