@@ -16,7 +16,8 @@ from tf1compat.legacy.seeds.op_counts import count_unbuilt, extra_ops, unknown_o
 def einsum(equation: str, *inputs: TensorLike, name: Name = None, **options: Any) -> Tensor:
     """Build transposes and matrix products, with code that TensorFlow still has. Today this is one Einsum op."""
     operands = equation.replace("...", "").replace(" ", "").partition("->")[0].split(",")
-    is_trace = len(equation) == 2 and equation[0] == equation[1]
+    # Any palindrome gave the trace over the last two axes, so "ijji" left a matrix.
+    is_trace = len(operands) == 1 and equation == equation[::-1]
     # Only today's op takes an index twice.
     if options or (not is_trace and any(len(set(indices)) < len(indices) for indices in operands)):
         return NotImplemented

@@ -13,6 +13,7 @@ from tf1compat.signatures import OldSignature
 
 _GENERATED_ROWS = Path(__file__).parents[1] / "data" / "private_names.tsv"
 _PYTHON = "tensorflow.python"
+_CANNED = "tensorflow_estimator.python.estimator.canned"
 
 _dense_types = [tf.Tensor, tf.Variable]
 
@@ -60,6 +61,7 @@ register(
             "python.autograph.core.naming": [f"{_PYTHON}.autograph.pyct.naming"],
             "python.autograph.pyct.compiler": [f"{_PYTHON}.autograph.pyct.loader"],
             "python.eager.execution_callbacks": [".eager_errors"],
+            "python.training.tensorboard_logging": [".tensorboard_logging"],
         },
         names={
             "python.data.util.nest.is_sequence": f"{_PYTHON}.data.util.nest:is_nested",
@@ -69,7 +71,13 @@ register(
             **moved("python.training.tracking.data_structures", f"{_PYTHON}.trackable.data_structures", "_DictWrapper"),
             "python.training.tracking.graph_view.ObjectGraphView": f"{_PYTHON}.checkpoint.graph_view:ObjectGraphView",
             "python.feature_column.sequence_feature_column.SequenceFeatures": "tf.keras.experimental.SequenceFeatures",
+            "python.feature_column.feature_column_v2.LinearModel": f"{_CANNED}.linear:LinearModel",
             "python.training.tracking.util.add_variable": f"{_PYTHON}.checkpoint.checkpoint:add_variable",
+            **moved(
+                "python.training.tensorboard_logging",
+                ".tensorboard_logging",
+                "DEBUG INFO WARN ERROR FATAL debug info warn error fatal _clear_summary_writer",
+            ),
             "python.framework.ops._TensorLike": f"{_PYTHON}.types.internal:NativeObject",
             "python.framework.tensor_like._TensorLike": "tf.python.framework.ops._TensorLike",
             "python.ops.array_ops._slice_helper": "tensorflow:Tensor.__getitem__",

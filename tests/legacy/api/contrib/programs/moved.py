@@ -1,6 +1,7 @@
 import glob
 import importlib
 import tempfile
+import types
 from pathlib import Path
 
 import numpy as np
@@ -188,3 +189,18 @@ def eager_errors(tf):
             found = [outcome()]
         found.append(outcome())
     return lambda sess: found
+
+
+@scenario()
+def einsum_of_a_palindrome(tf):
+    return tf.einsum("ijji", tf.constant(numbers(2, 2, 2, 2)))
+
+
+@scenario()
+def log_messages_as_events(tf):
+    root = "tensorflow" if hasattr(tf.contrib, "__file__") else "tf1compat.v1"
+    logging, events = importlib.import_module(f"{root}.python.training.tensorboard_logging"), []
+    logging.set_summary_writer(types.SimpleNamespace(add_event=events.append))
+    logging.info("too quiet")
+    logging.error("%d lost", 3)
+    return lambda sess: [(event.log_message.level, event.log_message.message) for event in events]
