@@ -75,7 +75,7 @@ math_grad = _module("ops.math_grad", "_GatherDropNegatives")
 math_ops = _module(
     "ops.math_ops", "_add_dispatch _as_indexed_slices mod reduced_shape _ReductionDims _unsorted_segment_N"
 )
-moving_averages = _module("training.moving_averages", "assign_moving_average")
+moving_averages = _module("training.moving_averages", "_zero_debias assign_moving_average")
 nn_fused_batch_norm_grad = _module("ops.nn_fused_batch_norm_grad", "_BatchNormGrad")
 nn_ops = _module("ops.nn_ops", "Convolution _flatten_outer_dims _get_noise_shape _wrap_2d_function")
 op_def_library = _module("framework.op_def_library", "apply_op _ExtractInputsAndAttrs")

@@ -137,6 +137,19 @@ def save_objects(original: Function, *args: Any, **kwargs: Any) -> Operation:
     return saving
 
 
+@swapping.wraps_calls(internals.moving_averages._zero_debias, before=changes.AVERAGES_BIASED)
+def debias_from_step_one(real: Function, *args: Any, **kwargs: Any) -> Tensor:
+    """Start the count of updates at one, so that the correction is that of the following step."""
+
+    def create(proceed: Function, **arguments: Any) -> Variable:
+        if arguments["name"].rpartition("/")[2].startswith("local_step"):
+            arguments["initial_value"] = lambda: tf.ones([], arguments["dtype"])
+        return proceed(**arguments)
+
+    with v1.variable_creator_scope(create):
+        return real(*args, **kwargs)
+
+
 for _name in ("train.ProximalAdagradOptimizer", "train.ProximalGradientDescentOptimizer"):
     other_values(f"{_name}.__init__", before=changes.PROXIMAL_STEPS_AS_TODAY, subject=_name)
 # The average of a tensor was corrected for starting at zero.

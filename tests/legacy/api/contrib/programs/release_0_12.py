@@ -14,3 +14,10 @@ def buckets_share_one_cell(tf, name):
 
     weights = tf.unstack(abs(numbers(2, 2)))
     return tf.nn.seq2seq.model_with_buckets(symbols, symbols, symbols, weights, [(1, 1), (2, 2)], model, loss)
+
+
+@scenario("0.12")
+def average_of_a_tensor(tf):
+    averages, value = tf.train.ExponentialMovingAverage(0.5), tf.constant(3.0)
+    update = averages.apply([value])
+    return lambda sess: [(sess.run(update), sess.run(averages.average(value))) for _ in range(3)]
