@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from tests.oracles.comparison import assert_agrees, within
-from tests.port.suite import HERE, PROGRAMS, SUITES
+from tests.port.suite import HERE, ORACLES, PROGRAMS, SUITES
 from tests.support.processes import run_module
+from tf1compat.port import libraries
 from tf1compat.port.python2 import translation
 from tf1compat.port.rewrite.program import rewrite
 
@@ -21,6 +22,7 @@ def test_the_port_gives_the_old_answers(keras_3, path, tmp_path):
     if path.stem.startswith("python2"):
         source = translation.translate(source, path, is_in_package=False).source
         (tmp_path / translation.HELPER_FILE).write_bytes(translation.helper_source())
+    source = libraries.with_new_names(source, libraries.Seen(is_version_0=ORACLES.get(path.stem) == "0.12"))
     rewritten = rewrite(
         {script: source, Path("common.py"): (HERE / "programs/common.py").read_bytes()}, [script], [Path()]
     )

@@ -4,7 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from tf1compat.importer.program import Program
 from tf1compat.port import leftovers, libraries
+from tf1compat.port.project import find_project
 from tf1compat.port.python2 import translation
 
 SCRIPT = Path("script.py")
@@ -48,6 +50,10 @@ def test_python_2_keeps_its_meaning(old, printed, tmp_path, monkeypatch, capsys)
             "import networkx as nx\nimport scipy.sparse\na = scipy.sparse.csr_matrix(nx.adjacency_matrix(graph))",
         ),
         ("a = np.asfarray(b), np.asscalar(-c)", "a = np.asarray(b, float), (-c).item()"),
+        ("\n\na = np.argsort(-b, 0)", '\n\na = np.argsort(np.asarray(-b, "longdouble"), 0)'),
+        ("\n\na = (-b).argsort()", '\n\na = (-b).astype("longdouble").argsort()'),
+        ("import pandas\na = b.as_matrix()", "import pandas\na = b.to_numpy(copy=True)"),
+        ("a = np.argsort(b), rotation.as_matrix(), tf.train.ExponentialMovingAverage(0.9)", None),
         ("a = np.array(rows)", None),
         ("a = np.load(path)", None),
         ("a = np.float32, options.float, 'np.float'", None),
@@ -55,7 +61,7 @@ def test_python_2_keeps_its_meaning(old, printed, tmp_path, monkeypatch, capsys)
 )
 def test_the_names_of_other_libraries(old, new):
     start = "import numpy as np\n"
-    respelled = libraries.with_new_names(f"{start}{old}\n".encode(), ragged_lines={3})
+    respelled = libraries.with_new_names(f"{start}{old}\n".encode(), libraries.Seen(ragged={3}, tied={4}))
     assert respelled.decode() == f"{start}{new or old}\n"
 
 
@@ -84,3 +90,12 @@ def test_a_gradient_for_every_op_of_a_type_is_not_lost_in_silence(keras_3):
     for name, count in ((b"Floor", 1), (b"MyFloor", 0)):
         before = b"import tensorflow as tf\n@tf.RegisterGradient('%s')\n" % name + function
         assert len(leftovers.find_leftovers({SCRIPT: before}, {SCRIPT: function})) == count
+
+
+def test_data_beside_the_script_s_folder_is_part_of_the_project(tmp_path, monkeypatch):
+    for name in "src", "data":
+        (tmp_path / name).mkdir()
+    (tmp_path / "src/main.py").write_text("open('../data/' + input())\n")
+    monkeypatch.chdir(tmp_path / "src")
+    project = find_project([Program("main.py", ())])
+    assert (project.root, project.working_directory.name) == (tmp_path, "src")

@@ -4,7 +4,7 @@ import ast
 import functools
 import re
 from pathlib import Path
-from typing import Dict, Iterable, List, Mapping, Sequence, Set
+from typing import Dict, Iterable, List, Mapping, NamedTuple, Optional, Sequence, Set
 
 from tf1compat.locations import Location
 from tf1compat.port import folder, isolation, leftovers, libraries, marks, report
@@ -21,12 +21,20 @@ from tf1compat.source.findings import Place
 _SECONDS = 600
 
 
+class Evidence(NamedTuple):
+    """What the old program's run has shown, and its source does not."""
+
+    #: Where NumPy was given rows of unequal length, and where it would now put equal keys in another order.
+    ragged: Sequence[Location] = ()
+    tied: Sequence[Location] = ()
+    is_float64: bool = False
+    is_version_0: bool = False
+
+
 class Draft:
-    def __init__(self, sources: Sources, ragged: Sequence[Location], is_float64: bool) -> None:
-        self._sources, self._is_float64 = sources, is_float64
-        self._before = {
-            path: self._for_new_libraries(path, ragged) for path in sources.origins if not sources.fault_of(path)
-        }
+    def __init__(self, sources: Sources, evidence: Evidence) -> None:
+        self._sources, self._evidence = sources, evidence
+        self._before = {path: self._for_new_libraries(path) for path in sources.origins if not sources.fault_of(path)}
         #: What is left to do at no particular line.
         self._general: List[str] = []
         rewritten = self._rewritten()
@@ -44,11 +52,15 @@ class Draft:
         explained = {leftover[:2] for leftover in self._leftovers}
         self._leftovers += [leftover for leftover in self._search() if leftover[:2] not in explained]
 
-    def _for_new_libraries(self, path: Path, ragged: Sequence[Location]) -> bytes:
-        sources = self._sources
-        lines = [line for file, line in ragged if sources.old / file == sources.old / path]
-        moved = {LineMap(sources.original(path), sources.python3(path)).in_place(line) for line in lines}
-        return libraries.with_new_names(sources.python3(path), moved)
+    def _for_new_libraries(self, path: Path) -> bytes:
+        sources, evidence = self._sources, self._evidence
+
+        def lines_of(places: Sequence[Location]) -> Set[Optional[int]]:
+            lines = [line for file, line in places if sources.old / file == sources.old / path]
+            return {LineMap(sources.original(path), sources.python3(path)).in_place(line) for line in lines}
+
+        seen = libraries.Seen(lines_of(evidence.ragged), lines_of(evidence.tied), evidence.is_version_0)
+        return libraries.with_new_names(sources.python3(path), seen)
 
     def _rewritten(self) -> Rewritten:
         """Rewrite the program together with the folder's other scripts, or without them if that fails."""
@@ -57,7 +69,7 @@ class Draft:
         failure = None
         for scripts in [[*sources.scripts, *others]] * bool(others) + [sources.scripts]:
             try:
-                task = functools.partial(rewrite, self._before, scripts, sources.search_path, self._is_float64)
+                task = functools.partial(rewrite, self._before, scripts, sources.search_path, self._evidence.is_float64)
                 return isolation.call_in_child(task, _SECONDS)
             except isolation.InternalError as error:
                 failure = error

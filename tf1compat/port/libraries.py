@@ -2,7 +2,7 @@
 
 import functools
 from pathlib import Path
-from typing import AbstractSet, Dict, List, Optional, Set, Tuple
+from typing import AbstractSet, Dict, List, NamedTuple, Optional, Set, Tuple
 
 import libcst as cst
 
@@ -43,15 +43,23 @@ def _new_modules() -> Dict[str, str]:
     return {old: home for old, home in only.items() if home.partition(".")[0] in LIBRARIES}
 
 
-def with_new_names(source: bytes, ragged_lines: AbstractSet[int]) -> bytes:
-    """Return a module for today's libraries. In `ragged_lines` NumPy was given rows of unequal length."""
+class Seen(NamedTuple):
+    """What the old run has shown of one module. The sets hold its lines."""
+
+    ragged: AbstractSet[Optional[int]] = frozenset()
+    tied: AbstractSet[Optional[int]] = frozenset()
+    is_version_0: bool = False
+
+
+def with_new_names(source: bytes, seen: Seen) -> bytes:
+    """Return a module for today's libraries."""
     last_words = {
         old.rpartition(".")[2].encode() for old in (*_new_names(), *_new_modules(), *_SPARSE_MATRICES, *_REMOVED_CALLS)
     }
-    if not ragged_lines and not any(word in source for word in (*last_words, b".load(")):
+    if not any(seen) and not any(word in source for word in (*last_words, b".load(", b".as_matrix(")):
         return source
     try:
-        return cst.MetadataWrapper(cst.parse_module(source)).visit(_Respelling(ragged_lines)).bytes
+        return cst.MetadataWrapper(cst.parse_module(source)).visit(_Respelling(seen)).bytes
     except cst.ParserSyntaxError:
         return source  # The search for leftovers reports that.
 
@@ -66,12 +74,26 @@ def _home_of(module: str, name: str) -> Tuple[str, str]:
     return (home, new) if home and new.isidentifier() else (module, name)
 
 
+def _with_keyword(call: cst.Call, keyword: str, value: str) -> cst.Call:
+    return call.with_changes(args=[*call.args, syntax.argument(syntax.expression(value), keyword)])
+
+
+def _with_old_order(call: cst.Call, is_function: bool) -> cst.Call:
+    """Return a call of `argsort` on wider keys, for which NumPy still has its old algorithm."""
+    owner = cst.ensure_type(call.func, cst.Attribute).value
+    if not is_function:
+        widened = syntax.expression('{keys}.astype("longdouble")', keys=owner)
+        return call.with_changes(func=call.func.with_changes(value=widened))
+    widened = syntax.expression('{numpy}.asarray({keys}, "longdouble")', numpy=owner, keys=call.args[0].value)
+    return call.with_changes(args=[call.args[0].with_changes(value=widened), *call.args[1:]])
+
+
 class _Respelling(cst.CSTTransformer):
     METADATA_DEPENDENCIES = (cst.metadata.PositionProvider, cst.metadata.ParentNodeProvider)
 
-    def __init__(self, ragged_lines: AbstractSet[int]) -> None:
+    def __init__(self, seen: Seen) -> None:
         super().__init__()
-        self._ragged_lines = ragged_lines
+        self._seen = seen
         #: The dotted name behind each imported one. The customary ones may also come in by `import *`.
         self._imported = {"np": "numpy", "numpy": "numpy", "scipy": "scipy"}
         self._wanted: Set[str] = set()
@@ -123,8 +145,15 @@ class _Respelling(cst.CSTTransformer):
         line = self.get_metadata(cst.metadata.PositionProvider, original_node).start.line
         parent = self.get_metadata(cst.metadata.ParentNodeProvider, original_node)
         holds_objects = "encoding" in keywords or (isinstance(parent, cst.Attribute) and parent.attr.value == "item")
-        if name in ("numpy.array", "numpy.asarray") and len(original_node.args) == 1 and line in self._ragged_lines:
-            return updated_node.with_changes(args=[*updated_node.args, syntax.argument(cst.Name("object"), "dtype")])
+        if name in ("numpy.array", "numpy.asarray") and len(original_node.args) == 1 and line in self._seen.ragged:
+            return _with_keyword(updated_node, "dtype", "object")
+        method = original_node.func.attr.value if isinstance(original_node.func, cst.Attribute) else None
+        if method in ("argsort", "argpartition") and line in self._seen.tied:
+            return _with_old_order(updated_node, is_function=name == f"numpy.{method}")
+        if method == "as_matrix" and not original_node.args and "pandas" in self._imported.values():
+            return syntax.expression("{table}.to_numpy(copy=True)", table=updated_node.func.value)
+        if method == "ExponentialMovingAverage" and self._seen.is_version_0 and "zero_debias" not in keywords:
+            return _with_keyword(_with_keyword(updated_node, "zero_debias", "True"), "first_count", "1")
         if name in _REMOVED_CALLS and len(original_node.args) == 1 and isinstance(updated_node.func, cst.Attribute):
             numpy, value = updated_node.func.value, syntax.operand(updated_node.args[0].value)
             return syntax.expression(_REMOVED_CALLS[name], numpy=numpy, value=value)
@@ -132,9 +161,7 @@ class _Respelling(cst.CSTTransformer):
             self._wanted.add("scipy.sparse")
             return syntax.call("scipy.sparse.csr_matrix", updated_node)
         if name == "numpy.load" and holds_objects and "allow_pickle" not in keywords:
-            return updated_node.with_changes(
-                args=[*updated_node.args, syntax.argument(cst.Name("True"), "allow_pickle")]
-            )
+            return _with_keyword(updated_node, "allow_pickle", "True")
         return updated_node
 
     def leave_Module(self, original_node: cst.Module, updated_node: cst.Module) -> cst.Module:

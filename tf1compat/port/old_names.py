@@ -164,7 +164,7 @@ PARAMETERS: Dict[str, str] = {
     "contrib.opt.LazyAdamOptimizer": "learning_rate beta1 beta2 epsilon use_locking name",
     "estimator.Estimator": "model_fn model_dir config params warm_start_from",
     "estimator.EstimatorSpec": "mode predictions loss train_op eval_metric_ops",
-    "train.ExponentialMovingAverage": "decay num_updates zero_debias name",
+    "train.ExponentialMovingAverage": "decay num_updates zero_debias name first_count",
     "cond": "pred true_fn false_fn strict name",
     "name_scope": "name default_name values",
     "op_scope": "values name default_name",

@@ -11,7 +11,7 @@ from tf1compat.errors import Tf1compatError, UsageError
 from tf1compat.importer.program import Program
 from tf1compat.importer.settings import Settings
 from tf1compat.port import folder, report, stock
-from tf1compat.port.draft import Draft
+from tf1compat.port.draft import Draft, Evidence
 from tf1compat.port.project import Project, find_project
 from tf1compat.port.proof import expectations, observing, proving
 from tf1compat.port.report import PortReport
@@ -55,7 +55,7 @@ def port(request: PortRequest) -> PortReport:
             ]
         bar.update()
         recordings = given + [Recording(str(seen.recording)) for seen in observations]
-        draft = Draft(sources, [place for seen in observations for place in seen.ragged], _is_float64(recordings[0]))
+        draft = Draft(sources, _evidence(observations, recordings[0]))
         contents.copy_to(new)
         for path in sources.unrelated:
             (new / path).unlink()
@@ -124,6 +124,15 @@ def _prove(
         }
         expectations.write_expectations(expected, recording, races, draft.runs, about)
     return proving.prove(new)
+
+
+def _evidence(observations: Sequence[observing.Observation], recording: Recording) -> Evidence:
+    return Evidence(
+        ragged=[place for seen in observations for place in seen.ragged],
+        tied=[place for seen in observations for place in seen.tied],
+        is_float64=_is_float64(recording),
+        is_version_0=(recording.about["emulated"] or recording.about["tensorflow"]).startswith("0."),
+    )
 
 
 def _is_float64(recording: Recording) -> bool:

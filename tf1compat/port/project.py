@@ -89,7 +89,13 @@ def _folders_to_keep(scripts: Sequence[Path], modules: Iterable[ModuleSummary], 
         if is_within(folder, top):
             yield folder
     data = [_absolute(Path(text)) for text in mentions if text.startswith("../") and os.path.exists(text)]
-    yield from (path if path.is_dir() else path.parent for path in data if is_within(path, top))
+    yield from (path if path.is_dir() else path.parent for path in data if _is_near(path, top))
+
+
+def _is_near(path: Path, top: Path) -> bool:
+    """Return whether `path` belongs to the project at `top`. Without a repository, what lies beside it does too."""
+    is_beside = not (top / ".git").exists() and not is_shared(Path(os.path.commonpath([path, top])))
+    return is_within(path, top) or is_beside
 
 
 def _relocated(program: Program, script: Path, root: Path, directory: Path) -> Program:

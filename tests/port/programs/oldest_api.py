@@ -20,8 +20,12 @@ def model(x):
 pred = model(x)
 cost = tf.reduce_mean(tf.nn.softmax_cross_entropy_with_logits(pred, y))
 optimizer = tf.train.AdamOptimizer(0.05).minimize(cost)
+averages = tf.train.ExponentialMovingAverage(0.5)
+keep_average = averages.apply([cost])
+average_cost = averages.average(cost)
 with tf.Session() as sess:
     sess.run(tf.initialize_all_variables())
     for i in range(4):
-        _, c = sess.run([optimizer, cost], {x: wave(2, n_steps, 2), y: np.eye(2)})
+        _, _, c = sess.run([optimizer, keep_average, cost], {x: wave(2, n_steps, 2), y: np.eye(2)})
     show(c)
+    show(sess.run(average_cost))

@@ -5,15 +5,23 @@ instructions, in an order that depends on the processor. It still has the old al
 and their steps depend on comparisons alone, so widening the keys gives the old order.
 """
 
-from typing import Any, Callable
+from typing import Any, Callable, Optional, Set
 
 import numpy as np
 from numpy import ndarray
 
+from tf1compat import locations
+
+#: If a port has put a set here, it gets the lines at which today's order was another.
+places: Optional[Set[Optional[locations.Location]]] = None
+
 
 def arg_ordering(real: Callable[..., ndarray], a: ndarray, *args: object, **kwargs: object) -> ndarray:
     """Call `argsort` or `argpartition`, as a function or as a method, on widened keys."""
-    return real(_widened(a), *args, **kwargs)
+    order = real(_widened(a), *args, **kwargs)
+    if places is not None and not np.array_equal(order, real(a, *args, **kwargs)):
+        places.add(locations.caller())
+    return order
 
 
 def partition(real: Callable[..., ndarray], a: ndarray, *args: object, **kwargs: object) -> ndarray:

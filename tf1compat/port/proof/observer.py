@@ -9,7 +9,7 @@ from typing import Any, Dict, List, Optional, cast
 from tf1compat.errors import Tf1compatError
 from tf1compat.importer.program import Program
 from tf1compat.importer.settings import Settings
-from tf1compat.old_libs.numpy import ragged
+from tf1compat.old_libs.numpy import ordering, ragged
 from tf1compat.port.proof.observing import FACTS, NOTHING_RAN, SCRIPT_FAILED
 from tf1compat.recording import running
 from tf1compat.recording.races import Races, races_of
@@ -66,14 +66,14 @@ def main(task_text: str) -> int:
     task = json.loads(task_text)
     output, steps = task["request"]
     program, settings = Program(**task["program"]), Settings.from_json(task["settings"])
+    tied = ordering.places = set()
     try:
         with ProgramRecorder(Request(output, steps, stop=True), None, _SparseRecorder) as recorder:
             sparse = cast(_SparseRecorder, recorder.main)
             if running.run_watched(program, settings, sparse, recorder.about):
                 return SCRIPT_FAILED
-            Path(output).with_suffix(FACTS).write_text(
-                json.dumps({"ragged": list(filter(None, ragged.places)), "races": sparse.races}), "utf-8"
-            )
+            places = {"ragged": list(filter(None, ragged.places)), "tied": list(filter(None, tied))}
+            Path(output).with_suffix(FACTS).write_text(json.dumps({**places, "races": sparse.races}), "utf-8")
             return recorder.finish(0) if sparse.count else NOTHING_RAN
     except Tf1compatError as error:
         print(error, file=sys.stderr)

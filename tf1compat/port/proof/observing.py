@@ -25,6 +25,8 @@ class Observation(NamedTuple):
     output: str
     #: The lines at which NumPy was given rows of unequal length.
     ragged: Sequence[Location] = ()
+    #: The lines at which today's NumPy would have put equal keys in another order.
+    tied: Sequence[Location] = ()
     #: The `Races` of each step.
     races: Sequence[Sequence[list]] = ()
 
@@ -49,5 +51,6 @@ def observe(program: Program, settings: Settings, folder: Path, recording: Path,
     output = finished.stdout.decode(errors="replace")
     if recording.exists() and recording.with_suffix(FACTS).exists():
         facts = json.loads(recording.with_suffix(FACTS).read_bytes())
-        return Observation(recording, False, output, [Location(*place) for place in facts["ragged"]], facts["races"])
+        ragged, tied = ([Location(*place) for place in facts[kind]] for kind in ("ragged", "tied"))
+        return Observation(recording, False, output, ragged, tied, facts["races"])
     return Observation(None, finished.returncode != NOTHING_RAN, output)

@@ -109,7 +109,11 @@ class Lasting:
         if node and node.role is Role.METRIC:
             return call.rebuilt(cst.Attribute(instance, cst.Name("update")), {"name": None}, 3)
         if node and node.name == "train.ExponentialMovingAverage" and self._is_given_tensors(call):
-            return call.rebuilt(cst.Attribute(instance, cst.Name("with_decay")), {"name": None, "zero_debias": None}, 2)
+            return call.rebuilt(
+                cst.Attribute(instance, cst.Name("with_decay")),
+                dict.fromkeys(["name", "zero_debias", "first_count"]),
+                2,
+            )
         if node and node.role is Role.OPTIMIZER and self._has_changing_rate(call):
             rate = call["learning_rate"]
             inputs = [part for part in ancestors(node.inputs) if part.role is Role.INPUT]

@@ -124,9 +124,11 @@ class Adam(Optimizer):
 
     def changed(self, gradient, rate, value, mean, square):
         count = tf.cast(self.iterations + 1, gradient.dtype)
-        rate *= tf.sqrt(1 - self.beta_2**count) / (1 - self.beta_1**count)
-        mean = mean + (gradient - mean) * (1 - self.beta_1)
-        square = square + (tf.square(gradient) - square) * (1 - self.beta_2)
+        # In float32, 1 - 0.999 is off by 1e-5 of itself. That cancels only if it is so throughout.
+        beta_1, beta_2 = (tf.convert_to_tensor(beta, gradient.dtype) for beta in (self.beta_1, self.beta_2))
+        rate *= tf.sqrt(1 - beta_2**count) / (1 - beta_1**count)
+        mean = mean + (gradient - mean) * (1 - beta_1)
+        square = square + (tf.square(gradient) - square) * (1 - beta_2)
         return value - rate * mean / (tf.sqrt(square) + self.epsilon), mean, square
 
 

@@ -21,6 +21,7 @@ def held_by(holders, wanted):
         seen.add(id(value))
         if isinstance(value, wanted):
             found.append(value)
+            pending += reversed(getattr(value, "debiasing", ()))
         elif isinstance(value, (list, tuple, dict)):
             items = list(value.values() if isinstance(value, dict) else value)
             pending += reversed(items)
@@ -102,10 +103,20 @@ class Initializer:
                     slot.assign(tf.zeros(slot.shape, slot.dtype) + start)
 
 
-def assign_moving_average(variable, value, decay, zero_debias=True, name=None):
-    if zero_debias:
-        raise NotImplementedError("assign_moving_average has no zero_debias in this port")
-    return variable.assign_sub((variable - value) * (1 - tf.cast(decay, variable.dtype)))
+def assign_moving_average(variable, value, decay, zero_debias=True, name=None, first_count=0):
+    """Move `variable` towards `value`. With `zero_debias`, make up for its having started at zero."""
+    decay, average = tf.cast(decay, variable.dtype), tf_variable(variable)
+    if not zero_debias:
+        return average.assign_sub((average - value) * (1 - decay))
+    if not hasattr(average, "debiasing"):
+        with tf.init_scope():
+            average.debiasing = [
+                tf.Variable(start, False, dtype=average.dtype) for start in (tf.zeros_like(average), first_count)
+            ]
+        for helper, suffix in zip(average.debiasing, ["biased", "local_step"]):
+            helper.path = f"{name_of(variable)[:-2]}/{suffix}"
+    biased, count = average.debiasing
+    return average.assign(biased.assign_sub((biased - value) * (1 - decay)) / (1 - decay ** count.assign_add(1)))
 
 
 def scatter(method, variable, indices, updates):
@@ -117,11 +128,9 @@ def scatter(method, variable, indices, updates):
 class ExponentialMovingAverage:
     """Keeps moving averages of variables, which start at the variables' values, and of tensors, which start at zero."""
 
-    def __init__(self, decay, num_updates=None, zero_debias=False, name="ExponentialMovingAverage"):
-        if zero_debias:
-            raise NotImplementedError("ExponentialMovingAverage has no zero_debias in this port")
-        self.decay, self.num_updates, self.name = decay, num_updates, name
-        self.averages = {}
+    def __init__(self, decay, num_updates=None, zero_debias=False, name="ExponentialMovingAverage", first_count=0):
+        self.decay, self.num_updates, self.zero_debias, self.name = decay, num_updates, zero_debias, name
+        self.averages, self.first_count = {}, first_count
         # A tensor is another object in each trace, so it is known by its place among those of its trace.
         self._graph, self._tensors = None, []
 
@@ -136,8 +145,10 @@ class ExponentialMovingAverage:
             count = tf.cast(self.num_updates, tf.float32)
             decay = tf.minimum(decay, (1 + count) / (10 + count))
         for value in var_list:
-            average = self.average(value)
-            average.assign_sub((average - tf.convert_to_tensor(value)) * tf.cast(1 - decay, average.dtype))
+            is_debiased = self.zero_debias and isinstance(value, tf.Tensor)
+            assign_moving_average(
+                self.average(value), tf.convert_to_tensor(value), decay, is_debiased, None, self.first_count
+            )
 
     def average(self, value):
         is_tensor = isinstance(value, tf.Tensor)

@@ -20,8 +20,9 @@ IN_PLACE = "to_numpy"
 #: Rounding noise is measured by repeating a step with its variables and feeds changed by about eight last bits.
 _REPEATS, _NUDGE, _MARGIN = 6, 8, 4
 
-#: The old optimizers rounded their learning rate to single precision, whatever the variable's dtype.
-_RATE_ROUNDING = 2e-7
+#: The old optimizers rounded their learning rate to single precision, whatever the variable's dtype. Adam did so with
+#: the powers of its betas too, and `1 - power` magnifies that error a thousand times.
+_RATE_ROUNDING, _ADAM_ROUNDING = 2e-7, 5e-5
 #: A gradient that is really zero, such as a bias's before batch norm, sums terms that add up to more than any gradient.
 _CANCELLING = 10
 _ROLES = {"fetch": "results", "gradient": "gradients", "after": "updates", "argument": "arguments of random ops"}
@@ -329,13 +330,14 @@ def _least_noise(old: OldStep, wanted: Values) -> Dict[Key, closeness.Noise]:
     for (what, _), value in wanted.items():
         largest[what] = max(largest[what], closeness.largest_magnitude(value))
     before = old.arrays("before")
+    rounding = _ADAM_ROUNDING if any("beta2_power" in name for name in before) else _RATE_ROUNDING
     noise: Dict[Key, closeness.Noise] = {}
     for (what, name), value in wanted.items():
         noise[what, name] = (
             closeness.cancellation_noise(value, _CANCELLING * largest[what]) if what == "gradients" else 0.0
         )
         noise[what, name] += (
-            closeness.storage_noise(before[name]) + _RATE_ROUNDING * np.abs(value) if what == "updates" else 0.0
+            closeness.storage_noise(before[name]) + rounding * np.abs(value) if what == "updates" else 0.0
         )
     return noise
 
