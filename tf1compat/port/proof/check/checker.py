@@ -18,7 +18,8 @@ from tf1compat.port.proof.check.variables import Pairs, Variables, is_accounted_
 #: Stands for the runs that need no step of their own.
 IN_PLACE = "to_numpy"
 #: Rounding noise is measured by repeating a step with its variables and feeds changed by about eight last bits.
-_REPEATS, _NUDGE, _MARGIN = 6, 8, 4
+#: The repeats end once the difference is explained. Tipping a near tie in max pooling can take many.
+_REPEATS, _NUDGE, _MARGIN = 32, 8, 4
 
 #: The old optimizers rounded their learning rate to single precision, whatever the variable's dtype. Adam did so with
 #: the powers of its betas too, and `1 - power` magnifies that error a thousand times.
