@@ -56,7 +56,8 @@ def with_new_names(source: bytes, seen: Seen) -> bytes:
     last_words = {
         old.rpartition(".")[2].encode() for old in (*_new_names(), *_new_modules(), *_SPARSE_MATRICES, *_REMOVED_CALLS)
     }
-    if not any(seen) and not any(word in source for word in (*last_words, b".load(", b".as_matrix(")):
+    words = (*last_words, b".load(", b".as_matrix(", b"ExponentialMovingAverage")
+    if not (seen.ragged or seen.tied or any(word in source for word in words)):
         return source
     try:
         return cst.MetadataWrapper(cst.parse_module(source)).visit(_Respelling(seen)).bytes

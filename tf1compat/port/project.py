@@ -85,16 +85,20 @@ def _folders_to_keep(scripts: Sequence[Path], modules: Iterable[ModuleSummary], 
     for module in modules:
         folder = _absolute(module.path).parent
         added = [_absolute(folder / added) for added in module.added_folders]
-        yield from (path for path in added if path.is_dir() and not is_shared(Path(os.path.commonpath([path, top]))))
+        yield from (path for path in added if path.is_dir() and _are_related(path, top))
         if is_within(folder, top):
             yield folder
     data = [_absolute(Path(text)) for text in mentions if text.startswith("../") and os.path.exists(text)]
     yield from (path if path.is_dir() else path.parent for path in data if _is_near(path, top))
 
 
+def _are_related(path: Path, other: Path) -> bool:
+    return not is_shared(Path(os.path.commonpath([path, other])))
+
+
 def _is_near(path: Path, top: Path) -> bool:
     """Return whether `path` belongs to the project at `top`. Without a repository, what lies beside it does too."""
-    is_beside = not (top / ".git").exists() and not is_shared(Path(os.path.commonpath([path, top])))
+    is_beside = not (top / ".git").exists() and _are_related(path, top)
     return is_within(path, top) or is_beside
 
 

@@ -68,8 +68,8 @@ class ProgramPlan:
         self._prepare_source()
         self._split_mixed_calls()
         self.replayed = self._replayed()
-        estimators = [node.statement for node in analysis.nodes if node.is_estimator]
-        self.layers = Layers(stages, [*self.tasks, *self.replayed, *estimators])
+        self.estimators = [node.statement for node in analysis.nodes if node.is_estimator]
+        self.layers = Layers(stages, [*self.tasks, *self.replayed, *self.estimators])
         self.steps = [step for step in self.steps if is_host_only(step) or self._place(step)]
         self._add_builds()
         for step in [step for step in self.steps if step.place]:

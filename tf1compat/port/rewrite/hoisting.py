@@ -55,8 +55,7 @@ class Hoisting:
                 self.storage[call] = self.storage[original]
         #: The calls that find what they make in a `LayerStore`.
         self.stored: Dict[cst.CSTNode, Site] = {}
-        estimators = [node.statement for node in context.plan.analysis.nodes if node.is_estimator]
-        for statement in (*context.plan.tasks, *context.plan.replayed, *estimators):
+        for statement in (*context.plan.tasks, *context.plan.replayed, *context.plan.estimators):
             self._find_stored(statement)
         for frame in context.plan.analysis.frames:
             if not frame.caller and not context.stages.is_visible(frame):

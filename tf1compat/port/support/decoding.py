@@ -5,7 +5,7 @@ import collections
 import tensorflow as tf
 
 from tf1compat.port.support.ops import where
-from tf1compat.port.support.rnn import _shaped_like
+from tf1compat.port.support.rnn import _by_time, _shaped_like, _swap_batch_and_time
 from tf1compat.port.support.scopes import layer_scope
 
 BasicDecoderOutput = collections.namedtuple("BasicDecoderOutput", "rnn_output sample_id")
@@ -31,17 +31,17 @@ class TrainingHelper:
     """Gives the decoder the true inputs."""
 
     def __init__(self, inputs, sequence_length, time_major=False, name=None):
-        self.inputs = inputs if time_major else tf.transpose(inputs, [1, 0, *range(2, len(inputs.shape))])
+        self.inputs = _by_time(inputs if time_major else _swap_batch_and_time(inputs))
         self.lengths = tf.cast(sequence_length, tf.int32)
 
     def start(self):
-        return self.lengths <= 0, self.inputs[0]
+        return self.lengths <= 0, self.inputs.read(0)
 
     def sample(self, outputs):
         return tf.argmax(outputs, -1, tf.int32)
 
     def following(self, time, ids):
-        return time + 1 >= self.lengths, self.inputs[tf.minimum(time + 1, tf.shape(self.inputs)[0] - 1)]
+        return time + 1 >= self.lengths, self.inputs.read(tf.minimum(time + 1, self.inputs.size() - 1))
 
 
 class GreedyEmbeddingHelper(TrainingHelper):
@@ -195,5 +195,5 @@ def dynamic_decode(
     stacked = (tf.ensure_shape(array.stack(), [None, *shape]) for array, shape in zip(arrays, shapes))
     outputs = decoder.finish(decoder.output_class(*stacked), state)
     if not output_time_major:
-        outputs = tf.nest.map_structure(lambda part: tf.transpose(part, [1, 0, *range(2, part.shape.rank)]), outputs)
+        outputs = tf.nest.map_structure(_swap_batch_and_time, outputs)
     return outputs, state, lengths

@@ -258,6 +258,16 @@ def _dropped(values, keep, seed=None):
     return tf.nn.dropout(values, 1 - keep, seed=seed) if tf.is_tensor(keep) or keep < 1 else values
 
 
+def _swap_batch_and_time(tensor):
+    return tf.transpose(tensor, [1, 0, *range(2, len(tensor.shape))])
+
+
+def _by_time(inputs):
+    """Return an array of the steps. The gradient of `inputs[time]` would be as large as all inputs, at each step."""
+    array = tf.TensorArray(inputs.dtype, tf.shape(inputs)[0], clear_after_read=False, element_shape=inputs.shape[1:])
+    return array.unstack(inputs)
+
+
 def _shaped_like(new, old):
     """Return a loop's next values with the static shapes that it began with."""
 
@@ -302,13 +312,11 @@ def dynamic_rnn(
     scope=None,
 ):
     def swap(tensor):
-        return tensor if time_major else tf.transpose(tensor, [1, 0, *range(2, len(tensor.shape))])
+        return tensor if time_major else _swap_batch_and_time(tensor)
 
     inputs = swap(tf.convert_to_tensor(inputs))
     steps, state = tf.shape(inputs)[0], _first_state(cell, inputs[0], initial_state, dtype)
-
-    # The gradient of `inputs[time]` would be as large as all the inputs, at each step.
-    items = tf.TensorArray(inputs.dtype, steps, element_shape=inputs.shape[1:]).unstack(inputs)
+    items = _by_time(inputs)
 
     def step(time, outputs, state):
         output, following = _advance(cell, items.read(time), state, time, sequence_length)

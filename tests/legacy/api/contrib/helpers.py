@@ -10,7 +10,7 @@ def numbers(*shape, seed=0):
     return np.random.RandomState(seed).uniform(-1, 1, shape).astype(np.float32)
 
 
-def deep(tf, path):
-    """Import a module below `tf.contrib`, since real TensorFlow hides such paths from attribute access."""
+def deep(tf, path, package="contrib"):
+    """Import a module below a package of `tf`, since real TensorFlow hides such paths from attribute access."""
     root = "tensorflow" if hasattr(tf.contrib, "__file__") else "tf1compat.v1"
-    return importlib.import_module(f"{root}.contrib.{path}")
+    return importlib.import_module(f"{root}.{package}.{path}")

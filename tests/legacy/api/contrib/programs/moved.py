@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.legacy.api.contrib.helpers import numbers
+from tests.legacy.api.contrib.helpers import deep, numbers
 from tests.oracles.suites import scenario
 
 
@@ -198,8 +198,7 @@ def einsum_of_a_palindrome(tf):
 
 @scenario()
 def log_messages_as_events(tf):
-    root = "tensorflow" if hasattr(tf.contrib, "__file__") else "tf1compat.v1"
-    logging, events = importlib.import_module(f"{root}.python.training.tensorboard_logging"), []
+    logging, events = deep(tf, "training.tensorboard_logging", "python"), []
     logging.set_summary_writer(types.SimpleNamespace(add_event=events.append))
     logging.info("too quiet")
     logging.error("%d lost", 3)
