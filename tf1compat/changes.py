@@ -133,6 +133,7 @@ TOP_K_SECOND_GRADIENT = Change("1.11", "top_k has a second gradient")
 UNTAKEN_BRANCH_PIVOT = Change("1.11", "the zero gradient of an untaken branch waits on an Identity")
 
 CLIP_BY_NORM_GUARDED = Change("1.12", "clip_by_norm has a finite gradient at zero")
+PRIVATE_VARIABLE_IS_RESOURCE = Change("1.12", "python.ops.variables.Variable makes a resource variable")
 TENSORDOT_KNOWN_AXES = Change("1.12", "tensordot sorts its axes in Python when the rank is known")
 
 ACTIVITY_PENALTY_PER_EXAMPLE = Change("1.13", "an activity regularizer's penalty is divided by the batch size")

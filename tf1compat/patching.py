@@ -1,6 +1,8 @@
 """The one way in which tf1compat changes a module, class or function that is not its own."""
 
 import contextlib
+import ctypes
+import gc
 import sys
 from typing import Any, Callable, Iterator, List, NamedTuple
 
@@ -49,6 +51,13 @@ def patch(
     record = Patch(owner, attribute, when, why, value, caller.f_code.co_filename, caller.f_lineno)
     applied.append(record)
     return record
+
+
+def set_in_builtin_class(owner: type, name: str, value: object) -> None:
+    """Set an attribute in the dict behind `vars(owner)`. `setattr` refuses a class that is written in C."""
+    (attributes,) = gc.get_referents(vars(owner))
+    attributes[name] = value
+    ctypes.pythonapi.PyType_Modified(ctypes.py_object(owner))
 
 
 def add_finder(finder: object, *, when: str, why: str, position: int = 0) -> None:

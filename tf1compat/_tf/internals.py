@@ -32,6 +32,8 @@ def _module(path: str, names: str = "") -> Any:
 gen_array_ops = _module("ops.gen_array_ops")
 gen_dataset_ops = _module("ops.gen_dataset_ops")
 gen_experimental_dataset_ops = _module("ops.gen_experimental_dataset_ops")
+gen_image_ops = _module("ops.gen_image_ops")
+gen_linalg_ops = _module("ops.gen_linalg_ops")
 gen_math_ops = _module("ops.gen_math_ops")
 gen_nn_ops = _module("ops.gen_nn_ops")
 gen_parsing_ops = _module("ops.gen_parsing_ops")
@@ -45,12 +47,14 @@ array_grad = _module("ops.array_grad", "_IndexedSlicesToTensorNoWarning")
 array_ops = _module("ops.array_ops", "batch_gather_nd _constant_if_small repeat_with_axis zeros_like_impl")
 backprop_util = _module("eager.backprop_util", "AggregateIndexedSlicesGradients IsTrainable")
 check_ops = _module("ops.check_ops", "_binary_assert")
+concrete_function = _module("eager.polymorphic_function.concrete_function", "ConcreteFunction._call_flat")
 confusion_matrix = _module("ops.confusion_matrix", "remove_squeezable_dimensions")
 control_flow_ops = _module("ops.control_flow_ops", "with_dependencies")
 control_flow_state = _module("ops.control_flow_state", "_GradLoopState.AddBackpropAccumulatedValue _ZerosLikeV1")
 dataset_ops = _module(
     "data.ops.dataset_ops",
-    "DatasetV1._make_initializable_iterator DatasetV1._make_one_shot_iterator DatasetV1Adapter DatasetV2.enumerate",
+    "DatasetV1._make_initializable_iterator DatasetV1._make_one_shot_iterator DatasetV1Adapter "
+    "DatasetV2._apply_debug_options DatasetV2._as_serialized_graph DatasetV2._functions UnaryUnchangedStructureDataset",
 )
 default_gradient = _module("ops.default_gradient", "shape_and_dtype")
 embedding_ops = _module("ops.embedding_ops", "embedding_lookup_sparse_impl")
@@ -70,6 +74,7 @@ image_ops_impl = _module(
 )
 importer = _module("framework.importer", "_ProcessGraphDefParam")
 linalg_grad = _module("ops.linalg_grad", "_SafeReciprocal")
+linalg_impl = _module("ops.linalg.linalg_impl", "_tridiagonal_solve_compact_format")
 losses_impl = _module("ops.losses.losses_impl", "_safe_mean")
 math_grad = _module("ops.math_grad", "_GatherDropNegatives")
 math_ops = _module(
@@ -77,7 +82,9 @@ math_ops = _module(
 )
 moving_averages = _module("training.moving_averages", "_zero_debias assign_moving_average")
 nn_fused_batch_norm_grad = _module("ops.nn_fused_batch_norm_grad", "_BatchNormGrad")
-nn_ops = _module("ops.nn_ops", "Convolution _flatten_outer_dims _get_noise_shape _wrap_2d_function")
+nn_ops = _module(
+    "ops.nn_ops", "Convolution convolution_internal _flatten_outer_dims _get_noise_shape _wrap_2d_function"
+)
 op_def_library = _module("framework.op_def_library", "apply_op _ExtractInputsAndAttrs")
 op_def_registry = _module("framework.op_def_registry", "get")
 ops = _module("framework.ops", "Operation._init SymbolicTensor")

@@ -1,15 +1,12 @@
 """Turning the emulation on in a child process, whose Python is about to run a script of its own."""
 
 import os
-import runpy
 import sys
 from pathlib import Path
-from types import ModuleType
-from typing import Any, Dict, Optional
 
-from tf1compat import child_processes, locations, patching
+from tf1compat import child_processes, locations
 from tf1compat.importer import children, installation
-from tf1compat.importer.loading import OldSourceLoader, reads_as_python2
+from tf1compat.importer.loading import reads_as_python2
 from tf1compat.importer.program import Program
 
 
@@ -21,9 +18,6 @@ def install_inherited() -> None:
     script, *arguments = getattr(sys, "argv", [""])  # Python 3.7 sets it only later.
     if not (script.endswith(".py") and locations.is_project_file(os.path.abspath(script)) and Path(script).is_file()):
         installation.apply(settings)
-        if "--multiprocessing-fork" in arguments and settings.is_python2:
-            when, why = "in a spawned worker of a Python 2 program", "It loads its parent's script as Python 2."
-            patching.patch(runpy, "run_path", _run_path, when=when, why=why)
         child_processes.accept_invitation()
         return
     Program(script, arguments).install(settings)
@@ -32,11 +26,3 @@ def install_inherited() -> None:
         options = getattr(sys, "orig_argv", ["python", *sys.argv])[1 : -len(sys.argv)]
         os.execv(sys.executable, [sys.executable, *options, "-m", "tf1compat", "run", "--", *sys.argv])
     child_processes.accept_invitation()
-
-
-def _run_path(path: str, init_globals: Optional[Dict[str, Any]] = None, run_name: str = "<run_path>") -> Dict[str, Any]:
-    """Run a script with our loader, in place of `runpy.run_path`."""
-    module = ModuleType(run_name)
-    vars(module).update(init_globals or {}, __file__=path)
-    OldSourceLoader(run_name, path, installation.current_settings()).exec_module(module)
-    return vars(module)

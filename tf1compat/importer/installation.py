@@ -11,7 +11,7 @@ from typing import Callable, Iterator, List, Optional
 
 from tf1compat import changes, locations, versions
 from tf1compat.errors import InstallationError, KnownDifferenceWarning, Tf1compatWarning
-from tf1compat.importer import children, old_protobuf
+from tf1compat.importer import by_path, children, old_protobuf
 from tf1compat.importer.classify import ModuleClassifier
 from tf1compat.importer.hook import ImportHook
 from tf1compat.importer.loading import OldSourceFinder
@@ -48,6 +48,7 @@ def apply(settings: Settings) -> None:
     if _hook is None:
         _hook = ImportHook(start_tensorflow, _start_numpy)
         OldSourceFinder(PathFinder, _is_users_source, current_settings).attach(when="the user's own module is imported")
+        by_path.attach(_is_users_file, current_settings)
         old_protobuf.attach()
     _hook.classifier = ModuleClassifier(settings)
     if _started:
@@ -90,6 +91,7 @@ def start_tensorflow() -> None:
         if not _settings.verbose:
             behaviour.hide_deprecation_notices()
         behaviour.switch_to_tf1()
+        old_protobuf.restore_labels()
         if not IS_TF1:
             from tf1compat._tf.v2.deferred_functions import defer_functions
 
@@ -110,8 +112,11 @@ def start_tensorflow() -> None:
 
 
 def _is_users_source(spec: ModuleSpec) -> bool:
-    is_source = type(spec.loader) is SourceFileLoader
-    return is_source and _hook is not None and _hook.classifier.is_users_module(spec.name, str(spec.origin))
+    return type(spec.loader) is SourceFileLoader and _is_users_file(spec.name, str(spec.origin))
+
+
+def _is_users_file(name: str, path: str) -> bool:
+    return _hook is not None and _hook.classifier.is_users_module(name, path)
 
 
 def _start_numpy(tensorflow_is_loaded: bool = False) -> None:

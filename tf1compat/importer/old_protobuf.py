@@ -1,6 +1,6 @@
 """Importing the `_pb2.py` files that protoc wrote before 3.19, whose code today's protobuf refuses to run.
 
-Each holds its whole schema as one string, so the module is built from that instead.
+Each holds its whole schema as one string, so the module is built from that instead. Fields also get their `label` back.
 """
 
 import ast
@@ -18,6 +18,22 @@ _TODAYS_PACKAGES = ("tensorflow.", "tensorboard.", "google.", "tf_keras.")
 def attach() -> None:
     when, why = "a _pb2.py file of an old protoc is imported", "Today's protobuf does not let it create descriptors."
     patching.add_finder(_Finder(), when=when, why=why, position=0)
+
+
+def restore_labels() -> None:
+    """Give fields the `label` that protobuf 7 dropped. Old programs read it, and so does `assertProtoEquals`."""
+    from google.protobuf import descriptor_pb2
+
+    field = descriptor_pb2.FileDescriptorProto.DESCRIPTOR.fields[0]
+    if not hasattr(field, "label"):
+        when, why = "the name would otherwise be missing", "Fields had it until protobuf 7."
+        patching.patch(type(field), "label", property(_label), when=when, why=why, setter=patching.set_in_builtin_class)
+
+
+def _label(field: Any) -> int:
+    if field.is_repeated:
+        return field.LABEL_REPEATED
+    return field.LABEL_REQUIRED if field.is_required else field.LABEL_OPTIONAL
 
 
 class _Finder:

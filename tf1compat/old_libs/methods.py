@@ -4,9 +4,7 @@ A class cannot be swapped for a view as a module can, so these go into the real 
 Everyone but old code gets what the installed version gives.
 """
 
-import ctypes
 import functools
-import gc
 import inspect
 import sys
 from types import FrameType
@@ -65,7 +63,7 @@ class MethodRestorer:
 
     def _replace(self, owner: type, name: str, real: object, getter: Getter) -> None:
         descriptor, why = _ForOldCode(name, real, getter, self._is_old), "It gave other results in old releases."
-        patching.patch(owner, name, descriptor, when=_WHEN, why=why, setter=_set_in_class)
+        patching.patch(owner, name, descriptor, when=_WHEN, why=why, setter=patching.set_in_builtin_class)
 
 
 class _ForOldCode:
@@ -95,13 +93,6 @@ def _fallback(owner: type, getters: Dict[str, Getter], is_old: IsOld) -> Functio
         return getattr(super(owner, self), "__getattr__", self.__getattribute__)(name)
 
     return __getattr__
-
-
-def _set_in_class(owner: type, name: str, value: object) -> None:
-    # `setattr` refuses a class that is written in C, such as ndarray, so go to the dict behind its `vars`.
-    (attributes,) = gc.get_referents(vars(owner))
-    attributes[name] = value
-    ctypes.pythonapi.PyType_Modified(ctypes.py_object(owner))
 
 
 def _is_imported(name: str) -> bool:

@@ -71,7 +71,8 @@ def _add_filter(real: Function, action: str, *args: Any, **kwargs: Any) -> None:
 def load_source(name: str, pathname: str, file: Optional[IO[str]] = None) -> ModuleType:
     loader = importlib.machinery.SourceFileLoader(name, pathname)
     spec: Any = importlib.util.spec_from_file_location(name, pathname, loader=loader)
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    module = sys.modules.setdefault(name, importlib.util.module_from_spec(spec))
+    module.__file__ = pathname
     loader.exec_module(module)
     return module
 
@@ -95,7 +96,7 @@ TABLES = [
         names={
             **moved("base64", "base64", "decodestring=decodebytes encodestring=encodebytes"),
             **moved("collections", "collections.abc", _ABSTRACT_CLASSES),
-            **moved("imp", ".stdlib", "PKG_DIRECTORY PY_SOURCE find_module load_module load_source"),
+            **moved("imp", ".stdlib", "PKG_DIRECTORY PY_SOURCE find_module load_module"),
             "fractions.gcd": gcd,
             "imp.new_module": "types:ModuleType",
             "imp.reload": "importlib:reload",
@@ -118,6 +119,7 @@ TABLES = [
             "unittest:TestCase.assertRegexpMatches": attrgetter("assertRegex"),
         },
     ),
+    LibraryTable(names={"imp.load_source": load_source}),  # Python's own has a loader that we would not see.
     LibraryTable(wrappers={"marshal.loads": lambda _, data: old_bytecode.loads(data)}),  # For standalone Keras.
     wrapping("random", "sample", _sample, since="3.11"),
     wrapping("random", "randint", _randint, since="3.12"),

@@ -1,15 +1,19 @@
 """`tf.linalg` and matrix products, with names directly in `tf` such as `tf.einsum` and `tf.batch_matmul`."""
 
-from typing import Any, List, Tuple, Union
+import inspect
+from typing import Any, ContextManager, List, Tuple, Union
 
 import numpy as np
 
-from tf1compat import changes
+from tf1compat import changes, locations
 from tf1compat._tf import internals, swapping, tf, v1
 from tf1compat._tf.internals import gen_array_ops
-from tf1compat.aliases import Axes, Name, Nested, Shape, Tensor, TensorLike
+from tf1compat.aliases import Axes, Function, Name, Nested, Shape, Tensor, TensorLike
+from tf1compat.errors import Tf1compatWarning
 from tf1compat.legacy.ambiguity import provides_0x
-from tf1compat.legacy.seeds.op_counts import count_unbuilt, extra_ops, unknown_op_count
+from tf1compat.legacy.api.version import forward_compatible
+from tf1compat.legacy.registry import adapts
+from tf1compat.legacy.seeds.op_counts import count_unbuilt, counted_as, extra_ops, unknown_op_count
 
 
 @swapping.replaces(v1.einsum)
@@ -128,6 +132,58 @@ def matrix_set_diag(
 ) -> Tensor:
     """Build a MatrixSetDiag op, which has two inputs. Today's op has three."""
     return gen_array_ops.matrix_set_diag(input, diagonal, name=name) if _is_main_diagonal(k) else NotImplemented
+
+
+@adapts("linalg.diag", "linalg.diag_part", "linalg.set_diag", "matrix_diag", "matrix_diag_part", "matrix_set_diag")
+def other_diagonals(original: Function, *args: Any, **kwargs: Any) -> Tensor:
+    """Ignore `k` and the other options that 1.15 took but did not use yet, unless the program moves the horizon."""
+    arguments = inspect.signature(original).bind(*args, **kwargs).arguments
+    options = sorted(arguments.keys() - {"input", "diagonal", "name"})
+    if "align" in options or (options and forward_compatible(2019, 8, 31)):  # Only TensorFlow 2 has `align`.
+        return original(**{"align": "LEFT_LEFT", **arguments})
+    if options:
+        advice = f"Write tf.compat.v2.linalg.{original.__name__.replace('matrix_', '')} if that is not what you want."
+        locations.warn(Tf1compatWarning(f"{', '.join(options)} has no effect, as in TensorFlow 1.15. {advice}"))
+    return original(**{name: value for name, value in arguments.items() if name not in options})
+
+
+@swapping.wraps_calls(internals.gen_linalg_ops.cholesky)
+def cholesky(original: Function, input: TensorLike, name: Name = None) -> Tensor:
+    """Fail on a matrix that is not positive definite, which programs catch to add jitter. Today the result is NaN."""
+    input = v1.convert_to_tensor(input)
+    with counted_as(1), v1.name_scope(name, "Cholesky") as scope:
+        factor = original(input)
+        failed = v1.logical_and(_has_nan(factor), v1.logical_not(_has_nan(input)))
+        with _unless(failed, "Cholesky decomposition was not successful: the matrix is not positive definite."):
+            # An Identity would be reached by gradient overrides.
+            return tf.raw_ops.EnsureShape(input=factor, shape=factor.shape, name=scope)
+
+
+@swapping.wraps_calls(internals.gen_linalg_ops.matrix_triangular_solve)
+def triangular_solve(original: Function, matrix: TensorLike, rhs: TensorLike, *args: Any, **kwargs: Any) -> Tensor:
+    """Fail on a matrix with a zero on its diagonal. Today the result is infinite."""
+    if not tf.is_tensor(matrix):
+        matrix = v1.convert_to_tensor(matrix, rhs.dtype.base_dtype if tf.is_tensor(rhs) else None)
+    with counted_as(0), v1.name_scope("invertible"):
+        check = _unless(v1.reduce_any(v1.equal(v1.matrix_diag_part(matrix), 0)), "Input matrix is not invertible.")
+    with check:
+        return original(matrix, rhs, *args, **kwargs)
+
+
+def _has_nan(matrices: Tensor) -> Tensor:
+    return v1.reduce_any(v1.is_nan(v1.real(v1.matrix_diag_part(matrices))))
+
+
+def _unless(failed: Tensor, message: str) -> ContextManager[None]:
+    """Return a context whose ops raise InvalidArgumentError if `failed` is true."""
+    return v1.control_dependencies([tf.raw_ops.Assert(condition=v1.logical_not(failed), data=[message])])
+
+
+@swapping.wraps_calls(internals.linalg_impl._tridiagonal_solve_compact_format)
+def tridiagonal_solve(original: Function, diagonals: Tensor, rhs: Tensor, transpose_rhs: bool, *args: Any) -> Tensor:
+    """Transpose the solution if the right-hand sides are transposed. Today it is left as it is."""
+    solution = original(diagonals, rhs, transpose_rhs, *args)
+    return v1.matrix_transpose(solution) if transpose_rhs and rhs.shape.ndims == diagonals.shape.ndims else solution
 
 
 @swapping.replaces(v1.linalg.logdet)

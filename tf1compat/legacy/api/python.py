@@ -1,7 +1,9 @@
 """The private paths below `tensorflow.python` and the other real packages, and the names that moved or went."""
 
 from pathlib import Path
-from typing import Dict, Iterator, List, Optional
+from typing import Any, Dict, Iterator, List, Optional, Tuple
+
+import numpy as np
 
 from tf1compat._tf import internals, tf
 from tf1compat.aliases import Function, Message
@@ -50,8 +52,6 @@ register(
             "python.ops.array_ops._SliceHelper": "tf.python.ops.array_ops._slice_helper",
             "python.ops.nn._compute_sampled_logits": f"{_PYTHON}.ops.nn_impl:_compute_sampled_logits",
             "python.ops.variable_scope.variable": "tf.Variable",
-            # The class that takes `collections`, as this one did until 1.11.
-            "python.ops.variables.Variable": "tf.Variable",
             "python.summary.writer.writer_cache.SummaryWriterCache": "tf.summary.FileWriterCache",
         },
         on_tf1=True,
@@ -61,6 +61,7 @@ register(
             "python.autograph.core.naming": [f"{_PYTHON}.autograph.pyct.naming"],
             "python.autograph.pyct.compiler": [f"{_PYTHON}.autograph.pyct.loader"],
             "python.eager.execution_callbacks": [".eager_errors"],
+            "python.ops.losses.loss_reduction": ["tf_keras.src.utils.losses_utils"],
             "python.training.tensorboard_logging": [".tensorboard_logging"],
         },
         names={
@@ -78,6 +79,16 @@ register(
                 ".tensorboard_logging",
                 "DEBUG INFO WARN ERROR FATAL debug info warn error fatal _clear_summary_writer",
             ),
+            **moved("python.feature_column.feature_column_lib", "tf.keras.layers", "DenseFeatures"),
+            **moved("python.feature_column.feature_column_lib", "tf.keras.experimental", "SequenceFeatures"),
+            **moved("python.feature_column.feature_column_lib", f"{_CANNED}.linear", "LinearModel"),
+            "core.protobuf.config_pb2.RPCOptions": "tensorflow.core.protobuf.rpc_options_pb2:RPCOptions",
+            "python.framework.ops._default_session_stack": f"{_PYTHON}.framework.stack:_default_session_stack",
+            "python.framework.tensor_util.shape_tensor": f"{_PYTHON}.ops.shape_util:shape_tensor",
+            "python.layers.utils.get_reachable_from_inputs": "tf_keras.src.utils.tf_utils:get_reachable_from_inputs",
+            "python.ops.nn_impl.l2_normalize_v2": "tensorflow:math.l2_normalize",
+            "python.training.tracking.tracking.TrackableAsset": "tensorflow:saved_model.Asset",
+            **moved("python.training.tracking.tracking", "tf_keras.src.utils.layer_utils", "cached_per_instance"),
             "python.framework.ops._TensorLike": f"{_PYTHON}.types.internal:NativeObject",
             "python.framework.tensor_like._TensorLike": "tf.python.framework.ops._TensorLike",
             "python.ops.array_ops._slice_helper": "tensorflow:Tensor.__getitem__",
@@ -168,6 +179,12 @@ class OpDefLibrary:
 
     add_op = add_op_list = staticmethod(register_op_list)
     apply_op = staticmethod(internals.op_def_library.apply_op)
+
+
+@adapts("python.ops.gradient_checker_v2.compute_gradient")
+def jacobians_by_input(original: Function, *args: Any, **kwargs: Any) -> Tuple[Tuple[np.ndarray, ...], ...]:
+    """Give each Jacobian a row for each element of the input. Today it has one for each element of the output."""
+    return tuple(tuple(jacobian.T for jacobian in jacobians) for jacobians in original(*args, **kwargs))
 
 
 @adapts("python.util.tf_inspect.getfullargspec")

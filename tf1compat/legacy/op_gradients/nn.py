@@ -23,10 +23,15 @@ swapping.replaces_gradient("Relu6Grad")(partial(_piecewise_linear, gen_nn_ops.re
 swapping.replaces_gradient("LeakyReluGrad")(partial(_piecewise_linear, gen_nn_ops.leaky_relu_grad, attrs=["alpha"]))
 
 
+def _output(op: Operation, activation: Function) -> Tensor:
+    """Return the op's output. A tape keeps only what today's gradient reads, so there it is computed again."""
+    return op.outputs[0] if op.outputs else activation(op.inputs[0])
+
+
 @swapping.replaces_gradient("Elu")
 def elu(op: Operation, upstream: Tensor) -> Tensor:
     """Build one EluGrad op on the output. Today the slope is computed from the input."""
-    return gen_nn_ops.elu_grad(upstream, op.outputs[0])
+    return gen_nn_ops.elu_grad(upstream, _output(op, gen_nn_ops.elu))
 
 
 @swapping.replaces_gradient("EluGrad", before=changes.ELU_SECOND_GRADIENT)
@@ -46,7 +51,7 @@ def _with_curvature(op: Operation, upstream: Tensor, curvature: Tensor) -> Tuple
 @swapping.replaces_gradient("Selu")
 def selu(op: Operation, upstream: Tensor) -> Tensor:
     """Build one SeluGrad op on the output. Today the slope is computed from the input."""
-    return gen_nn_ops.selu_grad(upstream, op.outputs[0])
+    return gen_nn_ops.selu_grad(upstream, _output(op, gen_nn_ops.selu))
 
 
 @swapping.replaces_gradient("SeluGrad", before=changes.ELU_SECOND_GRADIENT)

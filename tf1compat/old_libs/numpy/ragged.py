@@ -1,4 +1,7 @@
-"""Lists whose rows differ in length. Until NumPy 1.24 they became arrays of objects wherever an array was wanted."""
+"""Lists whose rows differ in length, or that hold a graph's tensors.
+
+Old NumPy made an array of objects of such a list wherever it wanted an array, so `np.sum(losses)` added tensors.
+"""
 
 from typing import Any, Callable, Iterable, Optional, Sequence, Set, TypeVar
 
@@ -16,8 +19,8 @@ def taking_ragged(real: Callable[..., Result], *args: object, **kwargs: object) 
     """Call `real`, and again with arrays of objects if it refuses a ragged argument."""
     try:
         return real(*args, **kwargs)
-    except ValueError as error:
-        if "inhomogeneous" not in str(error):
+    except (ValueError, NotImplementedError) as error:
+        if not _is_refusal(error):
             raise
     return converting_first(real, *args, **kwargs)
 
@@ -34,18 +37,40 @@ def joining(real: Callable[..., Result], *args: Any, **kwargs: Any) -> Result:
     parts: Iterable[object] = args[0] if hasattr(args[0], "__getitem__") else list(args[0])
     try:
         return real(parts, *args[1:], **kwargs)
-    except ValueError as error:
-        if "inhomogeneous" not in str(error):
+    except (ValueError, NotImplementedError) as error:
+        if not _is_refusal(error):
             raise
     return real([_as_objects(part) for part in parts], *args[1:], **kwargs)
 
 
+def _is_refusal(error: Exception) -> bool:
+    return "inhomogeneous" in str(error) or "Cannot convert a symbolic" in str(error)
+
+
 def _as_objects(value: object) -> object:
-    """Return an array of objects if `value` is a ragged sequence, and otherwise `value` itself."""
+    """Return an array of objects if `value` is a ragged sequence or holds tensors, and otherwise `value` itself."""
     if isinstance(value, Sequence):
         try:
             np.asarray(value)
         except ValueError:
             places.add(locations.caller())
             return np.array(value, object)
+        except NotImplementedError:
+            return _unwrap(np.array(_wrapped(value), object))
     return value
+
+
+class _Opaque:
+    """Hides a tensor from NumPy, which would ask it for its values."""
+
+    def __init__(self, tensor: object) -> None:
+        self.tensor = tensor
+
+
+def _wrapped(value: object) -> object:
+    if isinstance(value, (list, tuple)):
+        return [_wrapped(item) for item in value]
+    return _Opaque(value) if hasattr(value, "graph") else value
+
+
+_unwrap = np.frompyfunc(lambda item: item.tensor if isinstance(item, _Opaque) else item, 1, 1)

@@ -8,7 +8,7 @@ from tf1compat.name_tables import NameTable, moved, submodules
 from tf1compat.signatures import OldSignature
 
 _FILES_OF_CODE = """crf data distribute eager gan image integrate lookup mixed_precision nn predictor
-    tfprof"""
+    testing tfprof"""
 import_all(__name__, without=_FILES_OF_CODE.split())
 
 _TFPROF_LOGGER = ["tensorflow.python.profiler.tfprof_logger"]
@@ -38,6 +38,8 @@ _MODULES = {
     **submodules("", "predictor predictor.predictor_factories", ".predictor"),
     "resampler.python.ops.resampler_ops": ["tf.contrib.resampler"],
     **submodules("sparsemax.python.ops", "sparsemax sparsemax_loss", "tf.contrib.sparsemax"),
+    "testing": [".testing"],
+    **submodules("testing.python.framework", "fake_summary_writer util_test", ".testing"),
     "tfprof.model_analyzer": [".tfprof"],
     "tfprof.tfprof_logger": _TFPROF_LOGGER,
 }

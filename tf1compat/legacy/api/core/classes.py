@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from tf1compat import changes
 from tf1compat._tf import IS_TF1, behaviour, internals, swapping, tf, v1
 from tf1compat._tf.tapes import BaseResourceVariable
 from tf1compat.aliases import Function, Operation, Variable
@@ -79,6 +80,26 @@ class VariableV1(tf.Variable, metaclass=_StandsForOldVariable):
     __init__ = v1.Variable.__init__
     from_proto = staticmethod(v1.Variable.from_proto)
     initialized_value = v1.Variable.initialized_value
+
+
+class _StandsForPrivateVariable(_StandsForOldVariable):
+    """Makes the class of `python.ops.variables` the real one, but for the calls that only TensorFlow 1's takes."""
+
+    def __call__(cls, *args: Any, **kwargs: Any) -> Variable:
+        if cls is not AnyVariable:
+            return super().__call__(*args, **kwargs)
+        is_old_call = kwargs.keys() & {"collections", "expected_shape", "use_resource"} or len(args) > 2
+        is_new = changes.PRIVATE_VARIABLE_IS_RESOURCE.happened and not is_old_call
+        return (tf.Variable if is_new else VariableV1)(*args, **kwargs)
+
+    def __subclasscheck__(cls, subclass: type) -> bool:
+        # `issubclass` would come back here, since an abstract class asks its subclasses.
+        return tf.Variable in subclass.__mro__ if cls is AnyVariable else super().__subclasscheck__(subclass)
+
+
+@provides("python.ops.variables.Variable", on_tf1=True)
+class AnyVariable(VariableV1, metaclass=_StandsForPrivateVariable):
+    """Every variable is an instance of this class."""
 
 
 if not IS_TF1:

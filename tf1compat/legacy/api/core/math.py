@@ -7,8 +7,8 @@ from tf1compat._tf import internals, swapping, tf, v1
 from tf1compat.aliases import DType, Function, Name, Tensor, TensorLike
 from tf1compat.legacy.ambiguity import provides_0x
 from tf1compat.legacy.namespace import tf1
-from tf1compat.legacy.registry import register
-from tf1compat.legacy.seeds.op_counts import unknown_op_count
+from tf1compat.legacy.registry import provides, register
+from tf1compat.legacy.seeds.op_counts import counted_as, unknown_op_count
 from tf1compat.name_tables import NameTable
 
 _ops = internals.gen_math_ops
@@ -91,6 +91,29 @@ def saturate_cast(value: TensorLike, dtype: DType, name: Name = None) -> Tensor:
         if float(value.dtype.max) > float(dtype.max):
             value = v1.minimum(value, dtype.max)
         return v1.cast(value, dtype, name=scope)
+
+
+@swapping.wraps_calls(_ops.betainc)
+def betainc(original: Function, a: TensorLike, b: TensorLike, x: TensorLike, name: Name = None) -> Tensor:
+    """Give NaN where `a` or `b` is zero, as the kernel still does where one is negative. Today it gives the limit."""
+    dtype = next((value.dtype.base_dtype for value in (a, b, x) if tf.is_tensor(value)), None)
+    a = v1.convert_to_tensor(a, dtype, name="a")
+    b = v1.convert_to_tensor(b, a.dtype.base_dtype, name="b")
+    with counted_as(0), v1.name_scope("nonzero"):
+        a, b = (_ops.sub(value, v1.cast(v1.equal(value, 0), value.dtype.base_dtype)) for value in (a, b))
+    return original(a, b, x, name)
+
+
+@provides("raw_ops.CompareAndBitpack", "python.ops.math_ops.compare_and_bitpack")
+def compare_and_bitpack(input: TensorLike, threshold: TensorLike, name: Name = None) -> Tensor:
+    """Pack eight comparisons into each byte, the first into the highest bit. Booleans are packed as they are."""
+    with v1.name_scope(name, "CompareAndBitpack", [input, threshold]) as scope:
+        input = v1.convert_to_tensor(input, name="input")
+        bits = input if input.dtype.is_bool else input > threshold
+        groups = v1.reshape(
+            v1.cast(bits, tf.int32), v1.concat([v1.shape(input)[:-1], [v1.shape(input)[-1] // 8, 8]], 0)
+        )
+        return v1.cast(v1.reduce_sum(groups * [128, 64, 32, 16, 8, 4, 2, 1], -1), tf.uint8, name=scope)
 
 
 def _unscaled(scaled_bessel: Function, default_name: str, x: TensorLike, name: Name = None) -> Tensor:

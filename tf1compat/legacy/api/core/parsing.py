@@ -43,6 +43,8 @@ def parse_single_sequence_example(
 @computes_extra_ops(internals.gen_parsing_ops.parse_example_v2)
 def parse_example(**inputs: Any) -> int:
     """Count a constant for each key. Today the names are one constant, and so are the sparse, dense and ragged keys."""
+    if tf.is_tensor(inputs["sparse_keys"]):  # `vectorized_map` is building the op again.
+        return 0
     sparse, dense = len(inputs["sparse_keys"]), len(inputs["dense_keys"])
     for_keys = sparse + dense - 3
     if inputs["serialized"].shape.ndims != 0:

@@ -174,3 +174,8 @@ unknown_op_count("image.crop_to_bounding_box", "image.pad_to_bounding_box", befo
 unknown_op_count("image.flip_left_right", "image.flip_up_down", "image.transpose_image", before=changes.OP_COUNTS_1_2)
 unknown_op_count("image.rot90", before=changes.OP_COUNTS_1_5)
 unknown_op_count("image.non_max_suppression", before=changes.OP_COUNTS_1_12)
+
+
+swapping.replaces(internals.gen_image_ops.extract_glimpse_v2, why="Build the op that misplaces an uncentred glimpse.")(
+    internals.gen_image_ops.extract_glimpse
+)

@@ -56,6 +56,9 @@ register(
         names={
             **moved("experimental", _SCHEDULES, "LinearCosineDecay NoisyLinearCosineDecay"),
             "experimental.PeepholeLSTMCell": ".experimental:PeepholeLSTMCell",
+            "utils.HDF5Matrix": ".hdf5_matrix:HDF5Matrix",
+            "utils.multi_gpu_model": ".replicas:multi_gpu_model",
+            **moved("wrappers.scikit_learn", ".scikit_learn", "BaseWrapper KerasClassifier KerasRegressor"),
             "metrics.cosine_similarity": "tf.keras.metrics.cosine_proximity",
             "models.save_model": f"{_SOURCE}.saving.legacy.save:save_model",
             **moved("regularizers", ".regularizers", "l1 l2"),
@@ -93,6 +96,8 @@ register(
             **moved("engine", "tf.keras.layers", "Layer InputSpec InputLayer"),
             "engine.Input": "tf.keras.Input",
             "engine.base_layer.InputSpec": "tf.keras.layers.InputSpec",
+            "utils.io_utils.HDF5Matrix": "tf.keras.utils.HDF5Matrix",
+            "utils.multi_gpu_utils.multi_gpu_model": "tf.keras.utils.multi_gpu_model",
             "engine.network.Network": "tf.keras.Model",
             "optimizer_v2.learning_rate_schedule": _SCHEDULES,
         },

@@ -1,8 +1,10 @@
 """`tf.nn.convolution`, `tf.nn.conv2d_transpose` and related functions."""
 
+from typing import Any
+
 from tf1compat import changes
 from tf1compat._tf import internals, swapping, tf, v1
-from tf1compat.aliases import Tensor
+from tf1compat.aliases import Function, Tensor, TensorLike
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, unknown_op_count
 
 
@@ -11,6 +13,14 @@ def convolution(result: Tensor) -> None:
     """Count the constant that was made of the dilation rate even when it was 1."""
     if tf.is_symbolic_tensor(result) and result.op.type != "BatchToSpaceND":
         count_unbuilt(1)
+
+
+@swapping.wraps_calls(internals.nn_ops.convolution_internal)
+def convolve(original: Function, input: TensorLike, filters: TensorLike, *args: Any, **kwargs: Any) -> Tensor:
+    """Give filters that are an array the dtype of the input. Today they keep their own, which is often float64."""
+    if tf.is_tensor(input) and not tf.is_tensor(filters):
+        filters = v1.convert_to_tensor(filters, input.dtype.base_dtype, name="filters")
+    return original(input, filters, *args, **kwargs)
 
 
 @swapping.after_call(internals.gen_nn_ops.conv2d_backprop_input)

@@ -1,5 +1,8 @@
 import os
 import tempfile
+import types
+
+import numpy as np
 
 from tests.legacy.api.libraries.helpers import numbers
 from tests.oracles.suites import scenario
@@ -92,3 +95,51 @@ def as_estimator(tf):
         estimator = tf.keras.estimator.model_to_estimator(model, model_dir=folder)
         data = tf.estimator.inputs.numpy_input_fn({model.input_names[0]: X}, Y, batch_size=4, shuffle=False)
         return estimator.train(data).evaluate(data)
+
+
+@scenario(labels=np.array(list("cabcabca")), two_labels=np.array(list("nyynnyny")), numbers=None)
+def as_an_estimator(tf, labels):
+    K = tf.keras
+
+    def build(width, loss):
+        last = {"mse": None, "binary_crossentropy": "sigmoid"}.get(loss, "softmax")
+        model = K.Sequential([K.layers.Dense(width, last, input_shape=(3,))])
+        model.compile("sgd", loss, ["accuracy"])
+        model.set_weights([numbers(3, width), numbers(width)])
+        return model
+
+    wrappers, options = K.wrappers.scikit_learn, dict(epochs=2, batch_size=3, shuffle=False, verbose=0)
+    with tf.Session():
+        if labels is None:
+            fitted = wrappers.KerasRegressor(build, width=1, loss="mse", **options)
+            return fitted.fit(X, Y).history["loss"], fitted.predict(X), fitted.score(X, Y)
+        width, loss = (3, "categorical_crossentropy") if "c" in labels else (1, "binary_crossentropy")
+        fitted = wrappers.KerasClassifier(build, width=9, loss=loss, **options).set_params(width=width)
+        fitted.fit(X, labels)
+        return fitted.predict(X).tolist(), fitted.predict_proba(X), fitted.score(X, labels), sorted(fitted.get_params())
+
+
+@scenario()
+def rows_from_a_file(tf):
+    import h5py  # The oldest oracles lack it.
+
+    with tempfile.TemporaryDirectory() as folder, tf.Session():
+        path = os.path.join(folder, "data.h5")
+        with h5py.File(path, "w") as file:
+            file["x"] = X
+        rows = tf.keras.utils.HDF5Matrix(path, "x", 1, 7, lambda values: 2 * values)
+        history = classifier(tf).fit(rows, Y[1:7], batch_size=4, shuffle=False, verbose=0).history
+        return history, rows.shape, rows[2], rows[4:], rows[[0, 5]], len(list(rows))
+
+
+@scenario()
+def on_two_gpus(tf):
+    """The devices are only claimed, and the session puts their ops on the CPU."""
+    with tf.Session(config=tf.ConfigProto(allow_soft_placement=True)) as sess:
+        model = classifier(tf)
+        names = [f"/job:localhost/replica:0/task:0/device:{name}" for name in ("CPU:0", "GPU:0", "GPU:1")]
+        sess.list_devices = lambda: [types.SimpleNamespace(name=name, device_type=name[-5:-2]) for name in names]
+        parallel = tf.keras.utils.multi_gpu_model(model, 2)
+        parallel.compile("sgd", "binary_crossentropy")
+        devices = sorted({op.device for op in sess.graph.get_operations()})
+        return fit(parallel), model.get_weights(), parallel.output_names, devices

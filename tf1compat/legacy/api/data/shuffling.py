@@ -1,71 +1,22 @@
-"""`tf.data`: the number of ops in a pipeline, and the order of a seeded `Dataset.shuffle`.
-
-Before 1.14 a dataset made only its constants at once. Its own op was built for each iterator that read it, and for a
-one-shot iterator inside a function, where it moved no seeds.
+"""The order of a seeded `Dataset.shuffle`.
 
 From 1.13 on an iterator fused a shuffle with a `repeat` that directly followed it, and the fused kernel took all
 epochs from one stream of random numbers. Today's kernels start a new stream for each epoch, so we shuffle such a
 dataset ourselves, a buffer's worth of elements at a time.
 """
 
-from typing import Any, Iterator, List, Sequence, Tuple
+from typing import Iterator, List, Sequence, Tuple
 
 import numpy as np
 
 from tf1compat import changes
-from tf1compat._tf import graph_state, internals, swapping, tf, v1
-from tf1compat.aliases import Function, Name, Nested, Operation, Tensor
+from tf1compat._tf import graph_state, swapping, tf, v1
+from tf1compat.aliases import Nested, Operation, Tensor
 from tf1compat.legacy.known_differences import warn_of_difference
 from tf1compat.legacy.seeds import op_counts
 
-#: The datasets that had, from 1.8 on, the constants that they have today.
-_COUNTED = {
-    *("Generator", "Range", "Tensor", "TensorSlice", "TextLine", "TFRecord", "Concatenate", "Zip"),
-    *("Filter", "FlatMap", "Map", "MapAndBatch", "ParallelMap", "Batch", "PaddedBatch"),
-    *("Cache", "Prefetch", "Repeat", "Shuffle", "ShuffleAndRepeat", "Skip", "Take"),
-}
 _PHILOX = 1
 _OTHER_ORDER = "this seeded Dataset.shuffle gives another order"
-
-
-@swapping.before_call(internals.dataset_ops.DatasetV2.__init__, before=changes.DATASETS_BUILD_AT_ONCE)
-def make_dataset(dataset: tf.data.Dataset, variant_tensor: Tensor) -> None:
-    """Leave the dataset's own op out of the count, since it was built only for an iterator."""
-    if tf.is_symbolic_tensor(variant_tensor):
-        op_name = variant_tensor.op.type.partition("Dataset")[0]
-        if not changes.DATASET_CONSTANTS_AS_TODAY.happened:
-            op_counts.lose_count("tf.data")
-        elif op_name not in _COUNTED:
-            op_counts.lose_count(f"tf.data's {op_name} dataset")
-        lacked_constant = op_name in ("Batch", "PaddedBatch") and not changes.BATCH_DROPS_REMAINDER.happened
-        if op_counts.is_first_in_graph(variant_tensor.op):  # Several Python objects may stand for one op.
-            op_counts.count_unbuilt(-2 if lacked_constant else -1)
-
-
-def _length(op: Operation) -> int:
-    """Count the dataset `op` and those that it reads from."""
-    return 1 + sum(_length(tensor.op) for tensor in op.inputs if tensor.dtype == tf.variant)
-
-
-def _pipeline_ops(dataset: tf.data.Dataset) -> int:
-    if changes.DATASETS_BUILD_AT_ONCE.happened or tf.executing_eagerly():
-        return 0
-    return _length(tf.data.experimental.to_variant(dataset).op)
-
-
-@op_counts.computes_extra_ops(v1.data.Iterator.make_initializer)
-def make_initializer(iterator: v1.data.Iterator, dataset: tf.data.Dataset, name: Name = None) -> int:
-    """Count the ops of the pipeline, which before 1.14 were built again for each initializer."""
-    return _pipeline_ops(dataset)
-
-
-@swapping.wraps_calls(internals.dataset_ops.DatasetV2.enumerate)
-def enumerate_elements(original: Function, dataset: tf.data.Dataset, *args: Any, **kwargs: Any) -> tf.data.Dataset:
-    """Return a dataset that can make iterators. Today's result lacks those methods."""
-    # Today the counter passes through a RewriteDataset, which has a constant.
-    op_counts.count_unbuilt(-2)
-    numbered = original(dataset, *args, **kwargs)
-    return internals.dataset_ops.DatasetV1Adapter(numbered) if isinstance(dataset, v1.data.Dataset) else numbered
 
 
 @swapping.after_call(v1.data.Dataset.shuffle, before=changes.FIXED_SHUFFLE_ORDER)
@@ -77,22 +28,7 @@ def shuffle(shuffled: tf.data.Dataset) -> None:
             warn_of_difference(_OTHER_ORDER)
 
 
-@swapping.wraps_calls(internals.dataset_ops.DatasetV1._make_one_shot_iterator)
-def one_shot_iterator(original: Function, dataset: tf.data.Dataset) -> v1.data.Iterator:
-    """Give a seeded shuffle that is repeated the order of the old fused kernel."""
-    return original(_with_fused_shuffles(dataset))
-
-
-@swapping.wraps_calls(internals.dataset_ops.DatasetV1._make_initializable_iterator)
-def initializable_iterator(original: Function, dataset: tf.data.Dataset, *args: Any, **kwargs: Any) -> v1.data.Iterator:
-    """Count the ops of the pipeline, and give a seeded shuffle that is repeated the order of the old fused kernel."""
-    op_counts.count_unbuilt(_pipeline_ops(dataset))
-    if changes.SHUFFLE_FUSED.happened:
-        op_counts.count_unbuilt(3)  # These ops optimized and tuned the dataset.
-    return original(_with_fused_shuffles(dataset), *args, **kwargs)
-
-
-def _with_fused_shuffles(dataset: tf.data.Dataset) -> tf.data.Dataset:
+def with_fused_shuffles(dataset: tf.data.Dataset) -> tf.data.Dataset:
     """Return `dataset` with our own shuffle in place of each that the emulated version fused."""
     if tf.executing_eagerly():
         return dataset
@@ -140,7 +76,8 @@ def _shuffle_and_repeat(
         total = v1.shape(pool[0], out_type=tf.int64)[0]
         epoch_ended = v1.equal(v1.shape(chunk[0])[0], 0)
         leaving = v1.where(epoch_ended, total, v1.maximum(total - size, 0))
-        order = tf.numpy_function(_swapped, [total, size, _stream(seed, seed2, emitted, leaving)], tf.int64)
+        numbers = _stream(seed, seed2, emitted, leaving)
+        order = v1.py_func(_swapped, [total, size, numbers], tf.int64, stateful=False)  # So the iterator can be saved.
         order.set_shape([None])
         left, kept = (tuple(v1.gather(part, rows) for part in pool) for rows in (order[:leaving], order[leaving:]))
         return (emitted + leaving, kept), (total, left)
@@ -168,10 +105,3 @@ def _swapped(total: int, size: int, numbers: np.ndarray) -> np.ndarray:
     for front, pick in enumerate((fronts + numbers % np.minimum(size, total - fronts)).tolist()):
         order[front], order[pick] = order[pick], order[front]
     return np.array(order, np.int64)
-
-
-# These ops have another number of constant inputs today.
-op_counts.extra_ops(internals.gen_dataset_ops.parallel_interleave_dataset_v4, -2)
-op_counts.extra_ops(internals.gen_experimental_dataset_ops.legacy_parallel_interleave_dataset_v2, 1)
-op_counts.extra_ops(internals.gen_experimental_dataset_ops.csv_dataset_v2, -1)
-op_counts.unknown_op_count("data.Dataset.list_files", before=changes.OP_COUNTS_1_12)

@@ -1,0 +1,48 @@
+"""The settings of `tf.data.Options` that are gone."""
+
+from typing import Optional
+
+from tf1compat import patching
+from tf1compat._tf import IS_TF1, tf
+from tf1compat.legacy.api.data import statistics
+
+#: These only tuned the speed, so they are kept and have no effect.
+_TUNING = """autotune autotune_algorithm autotune_buffers autotune_cpu_budget filter_with_random_uniform_fusion
+    hoist_random_uniform"""
+
+
+class MapVectorizationOptions:
+    """Settings that only tuned the speed, and have no effect."""
+
+    enabled: Optional[bool] = None
+    use_choose_fastest: Optional[bool] = None
+
+
+def _group(name: str, kind: type) -> property:
+    """Return a property whose value is a `kind`, which is made when it is first read."""
+    return property(
+        lambda options: vars(options).setdefault(name, kind()),
+        lambda options, value: vars(options).update({name: value}),
+    )
+
+
+def _shards(options: "tf.data.experimental.DistributeOptions") -> bool:
+    return options.auto_shard_policy != tf.data.experimental.AutoShardPolicy.OFF
+
+
+def _set_sharding(options: "tf.data.experimental.DistributeOptions", shards: bool) -> None:
+    options.auto_shard_policy = tf.data.experimental.AutoShardPolicy["AUTO" if shards else "OFF"]
+
+
+def _restore(owner: type, name: str, value: object) -> None:
+    patching.patch(owner, name, value, when="the name would otherwise be missing", why="1.15 had it.", stacklevel=2)
+
+
+if not IS_TF1:
+    _optimization = tf.data.experimental.OptimizationOptions
+    for _name in _TUNING.split():
+        _restore(_optimization, _name, None)
+    _restore(_optimization, "map_vectorization", _group("map_vectorization", MapVectorizationOptions))
+    _restore(tf.data.experimental.DistributeOptions, "auto_shard", property(_shards, _set_sharding))
+    _restore(tf.data.Options, "experimental_stateful_whitelist", None)
+    _restore(tf.data.Options, "experimental_stats", _group("experimental_stats", statistics.StatsOptions))
