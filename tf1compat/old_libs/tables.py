@@ -22,6 +22,7 @@ LIBRARIES = {
     "scipy": "scipy",
     "skimage": "skimage",
     "sklearn": "sklearn",
+    "tensorflow": "tensorflow",
     "threading": "stdlib",
     "unittest": "stdlib",
     "xml": "stdlib",

@@ -2,7 +2,7 @@
 
 import numpy as np
 import scipy
-from scipy import integrate, linalg, optimize, sparse, stats
+from scipy import integrate, linalg, misc, optimize, sparse, stats
 from scipy.ndimage.filters import *
 from scipy.spatial import distance
 
@@ -14,6 +14,10 @@ def simpsons_rule():
     points = np.cumsum(VALUES[0])
     by_end = [integrate.simps(VALUES, points, even=even) for even in ("avg", "first", "last")]
     return by_end, [integrate.simps(VALUES[:count], dx=2, axis=0) for count in (2, 3, 4)]
+
+
+def derivatives():
+    return [misc.derivative(np.power, 1.5, 0.5, n, (5,), order) for n, order in ((1, 3), (2, 5), (3, 7))]
 
 
 def modes():

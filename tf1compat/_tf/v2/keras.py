@@ -25,6 +25,8 @@ training_utils_v1 = require("tf.keras", "tf_keras.src.engine.training_utils_v1")
 #: A model that is made in graph mode has this class as its base, in place of the public one.
 GraphModel: Any = require("tf.keras", "tf_keras.src.engine.training_v1:Model")
 BaseRandomLayer: Any = require("tf.keras", "tf_keras.src.engine.base_layer:BaseRandomLayer")
+ConvLSTMCell: Any = require("tf.keras", "tf_keras.src.layers.rnn.base_conv_lstm:ConvLSTMCell")
+ConvRNN: Any = require("tf.keras", "tf_keras.src.layers.rnn.base_conv_rnn:ConvRNN")
 Functional: Any = require("tf.keras", "tf_keras.src.engine.functional:Functional")
 GRUCell: Any = require("tf.keras", "tf_keras.src.layers.rnn.gru:GRUCell")
 LSTMCell: Any = require("tf.keras", "tf_keras.src.layers.rnn.lstm:LSTMCell")

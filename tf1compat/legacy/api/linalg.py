@@ -204,13 +204,17 @@ def norm(
 ) -> Tensor:
     """Take a plain square root, whose gradient at zero is NaN. Today a Maximum guards it, which overrides reach."""
     of_matrix = isinstance(axis, (list, tuple))
-    if ord not in (("euclidean", "fro") if of_matrix else ("euclidean", 2)):
+    if ord not in (("euclidean", "fro") if of_matrix else ("euclidean", 2)) or (of_matrix and not _is_pair(axis)):
         return NotImplemented
     axes = (axis,) if isinstance(axis, int) else axis
     with v1.name_scope(name, "norm", [tensor]):
         tensor = v1.convert_to_tensor(tensor)
         length = v1.sqrt(v1.reduce_sum(tensor * v1.conj(tensor), axes, keepdims=True))
         return length if keepdims or keep_dims else v1.squeeze(length, axes)
+
+
+def _is_pair(axes: Any) -> bool:
+    return all(isinstance(axis, int) for axis in axes) and len(set(axes)) == len(axes) == 2
 
 
 unknown_op_count("einsum", before=changes.OP_COUNTS_1_15)

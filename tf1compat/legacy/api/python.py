@@ -16,6 +16,8 @@ from tf1compat.signatures import OldSignature
 _GENERATED_ROWS = Path(__file__).parents[1] / "data" / "private_names.tsv"
 _PYTHON = "tensorflow.python"
 _CANNED = "tensorflow_estimator.python.estimator.canned"
+_BROADCASTING_SOLVERS = """cholesky_solve_with_broadcast=cholesky_solve
+    matrix_triangular_solve_with_broadcast=triangular_solve"""
 
 _dense_types = [tf.Tensor, tf.Variable]
 
@@ -86,6 +88,9 @@ register(
             "python.framework.ops._default_session_stack": f"{_PYTHON}.framework.stack:_default_session_stack",
             "python.framework.tensor_util.shape_tensor": f"{_PYTHON}.ops.shape_util:shape_tensor",
             "python.layers.utils.get_reachable_from_inputs": "tf_keras.src.utils.tf_utils:get_reachable_from_inputs",
+            **moved("python.ops.image_ops", "tensorflow.python.ops.image_ops_impl", "ResizeMethod"),
+            **moved("python.ops.image_ops_impl", "tensorflow.python.ops.image_ops_impl", "ResizeMethod"),
+            **moved("python.ops.linalg.linear_operator_util", "tf.linalg", _BROADCASTING_SOLVERS),
             "python.ops.nn_impl.l2_normalize_v2": "tensorflow:math.l2_normalize",
             "python.training.tracking.tracking.TrackableAsset": "tensorflow:saved_model.Asset",
             **moved("python.training.tracking.tracking", "tf_keras.src.utils.layer_utils", "cached_per_instance"),
@@ -105,6 +110,9 @@ register(
         },
         # TensorFlow 2 put a new attribute before `data_format`.
         wrappers={
+            "config.experimental.set_virtual_device_configuration": OldSignature(
+                renamed={"virtual_devices": "logical_devices"}
+            ),
             "python.framework.test_util.run_in_graph_and_eager_modes": OldSignature(ignored="reset_test"),
             **dict.fromkeys(
                 [f"python.debug.{name}" for name in ("DumpingDebugHook", "wrappers.hooks.DumpingDebugHook")],

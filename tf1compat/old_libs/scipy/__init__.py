@@ -21,6 +21,7 @@ TABLES = [
             **moved("scipy.integrate", "scipy.integrate", "trapz=trapezoid cumtrapz=cumulative_trapezoid"),
             "scipy.integrate.simps": ".functions:simps",
             "scipy.linalg.pinv2": "scipy.linalg:pinv",
+            "scipy.misc.derivative": ".functions:derivative",
             "scipy.ndimage.imread": ".misc:imread",
         },
         modules={

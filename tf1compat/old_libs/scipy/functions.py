@@ -1,11 +1,22 @@
 """SciPy's numerical functions as they were in 1.2. One whose first parameter is `real` is a wrapper."""
 
+import math
 from typing import Any, Callable, Optional
 
 import numpy as np
 from numpy import ndarray
 
 from tf1compat.aliases import Function
+
+
+def derivative(func: Function, x0: Any, dx: float = 1.0, n: int = 1, args: tuple = (), order: int = 3) -> Any:
+    """Return the `n`-th derivative by central differences over `order` points."""
+    if order <= n or order % 2 == 0:
+        raise ValueError(f"order must be odd and greater than n, not {order}")
+    offsets = np.arange(order) - order // 2
+    # These weights are exact for every polynomial of a degree below `order`.
+    weights = math.factorial(n) * np.linalg.inv(np.vander(offsets, increasing=True))[n]
+    return sum(weight * func(x0 + offset * dx, *args) for weight, offset in zip(weights, offsets.tolist())) / dx**n
 
 
 def simps(y: ndarray, x: Optional[ndarray] = None, dx: float = 1, axis: int = -1, even: str = "avg") -> ndarray:

@@ -104,8 +104,9 @@ class AnyVariable(VariableV1, metaclass=_StandsForPrivateVariable):
 
 if not IS_TF1:
 
-    @swapping.wraps_attribute(v1.Dimension, "__init__", when="a size is a boolean or a float, under TF1 behaviour")
-    def take_whole_size(original: Function, dimension: v1.Dimension, value: object) -> None:
-        """True was a size of 1, and so was 1.0. TensorFlow 2 fails on both."""
-        is_whole = isinstance(value, (bool, float, np.floating)) and float(value).is_integer()
-        original(dimension, int(value) if is_whole and behaviour.is_tf1() else value)  # type: ignore[call-overload]
+    @swapping.wraps_attribute(v1.Dimension, "__init__", when="a size is no integer, under TF1 behaviour")
+    def take_whole_size(original: Function, dimension: v1.Dimension, value: Any) -> None:
+        """True was a size of 1, and so were 1.0 and "1". TensorFlow 2 fails on them."""
+        is_number = isinstance(value, (bool, float, np.floating))
+        is_whole = float(value).is_integer() if is_number else isinstance(value, str) and value.isdecimal()
+        original(dimension, int(value) if is_whole and behaviour.is_tf1() else value)

@@ -1,6 +1,6 @@
 """`tf.data`. The hook that saves iterators is loaded on first use."""
 
-from tf1compat.legacy.api.data import cardinality, counts, iterators, options  # noqa: F401
+from tf1compat.legacy.api.data import cardinality, counts, iterators, optionals, options  # noqa: F401
 from tf1compat.legacy.registry import register
 from tf1compat.name_tables import NameTable, moved
 
@@ -29,6 +29,7 @@ _CLASSES = {
 }
 
 register(
+    NameTable(names={"contrib.data.python.ops.threadpool": "tf.python.data.experimental.ops.threadpool"}),
     NameTable(
         under="data.experimental",
         names={
@@ -47,6 +48,7 @@ register(
             },
             "ops.dataset_ops.CacheDataset": f"{_OPS}.cache_op:CacheDataset",
             **moved("experimental.ops.iterator_ops", "tf.data.experimental", "CheckpointInputPipelineHook"),
+            **moved("experimental.ops.threadpool", ".options", "PrivateThreadPool override_threadpool"),
             "experimental.ops.snapshot.snapshot": "tensorflow.python.data.experimental.ops.snapshot:legacy_snapshot",
         },
         modules={f"experimental.ops.stats_{part}": [".statistics"] for part in ("aggregator", "ops", "options")},

@@ -1,6 +1,6 @@
-"""The settings of `tf.data.Options` that are gone."""
+"""The settings of `tf.data.Options` that are gone, and the thread pools that came before them."""
 
-from typing import Optional
+from typing import NamedTuple, Optional
 
 from tf1compat import patching
 from tf1compat._tf import IS_TF1, tf
@@ -16,6 +16,19 @@ class MapVectorizationOptions:
 
     enabled: Optional[bool] = None
     use_choose_fastest: Optional[bool] = None
+
+
+class PrivateThreadPool(NamedTuple):
+    num_threads: int
+    display_name: Optional[str] = None
+    max_intra_op_parallelism: Optional[int] = 1
+
+
+def override_threadpool(dataset: tf.data.Dataset, thread_pool: PrivateThreadPool) -> tf.data.Dataset:
+    options = tf.data.Options()
+    options.threading.private_threadpool_size = thread_pool.num_threads
+    options.threading.max_intra_op_parallelism = max(thread_pool.max_intra_op_parallelism or 0, 0)
+    return dataset.with_options(options)
 
 
 def _group(name: str, kind: type) -> property:

@@ -21,6 +21,17 @@ _SOURCE = "tf_keras.src"
 _SCHEDULES = f"{_SOURCE}.optimizers.schedules.learning_rate_schedule"
 _SERIALIZATION = f"{_SOURCE}.saving.legacy.serialization"
 _FIRST_OPTIMIZERS = f"{_SOURCE}.optimizers.optimizer_v1"
+_DECONVOLUTIONS = """Deconv2D=Conv2DTranspose Deconv3D=Conv3DTranspose Deconvolution2D=Conv2DTranspose
+    Deconvolution3D=Conv3DTranspose"""
+#: The module of tf-keras that holds each base class of the layers.
+_BASES = {
+    "convolutional.SeparableConv": "convolutional.base_separable_conv",
+    "convolutional_recurrent.DropoutRNNCellMixin": "rnn.dropout_rnn_cell_mixin",
+    "dense_attention.BaseDenseAttention": "attention.base_dense_attention",
+    "normalization.BatchNormalizationBase": "normalization.batch_normalization",
+    **{f"pooling.Pooling{rank}D": f"pooling.base_pooling{rank}d" for rank in "123"},
+    **{f"pooling.GlobalPooling{rank}D": f"pooling.base_global_pooling{rank}d" for rank in "123"},
+}
 
 
 def repair() -> None:
@@ -81,6 +92,7 @@ register(
             **submodules("layers", "dense_attention embeddings local noise normalization pooling", "tf.keras.layers"),
             **submodules("layers", "cudnn_recurrent wrappers", "tf.keras.layers"),
             "layers.convolutional": ["tf.keras.layers", f"{_SOURCE}.layers.convolutional.base_conv"],
+            "layers.normalization_v2": [f"{_SOURCE}.layers.normalization.batch_normalization"],
             "layers.merge": ["tf.keras.layers", f"{_SOURCE}.layers.merging.base_merge"],
             "layers.recurrent": ["tf.keras.layers", f"{_SOURCE}.layers.rnn.dropout_rnn_cell_mixin"],
             "layers.recurrent_v2": [f"{_SOURCE}.layers.rnn.lstm", f"{_SOURCE}.layers.rnn.gru"],
@@ -99,6 +111,14 @@ register(
             "utils.io_utils.HDF5Matrix": "tf.keras.utils.HDF5Matrix",
             "utils.multi_gpu_utils.multi_gpu_model": "tf.keras.utils.multi_gpu_model",
             "engine.network.Network": "tf.keras.Model",
+            **moved("models", "tf.keras.layers", "Input InputLayer Layer"),
+            "models.CustomObjectScope": "tf.keras.utils.CustomObjectScope",
+            "models.Network": "tf.keras.Model",
+            **{f"layers.{path}": f"{_SOURCE}.layers.{home}:{path.partition('.')[2]}" for path, home in _BASES.items()},
+            **moved("layers.convolutional", "tf.keras.layers", _DECONVOLUTIONS),
+            **moved("layers.convolutional_recurrent", ".conv_recurrent", "ConvLSTM2DCell ConvRNN2D"),
+            **moved("layers", "tf.keras.experimental", "PeepholeLSTMCell"),
+            **moved("layers.recurrent", "tf.keras.experimental", "PeepholeLSTMCell"),
             "optimizer_v2.learning_rate_schedule": _SCHEDULES,
         },
     ),

@@ -6,11 +6,12 @@ import time
 
 import numpy as np
 
+from tests.legacy.api.libraries.helpers import submodule
 from tests.oracles.suites import scenario
 
 
 def _from_structure(tf, dataset):
-    iterator = tf.data.Iterator.from_structure(dataset.output_types, dataset.output_shapes)
+    iterator = tf.data.Iterator.from_structure(tf.int64)
     return iterator.make_initializer(dataset), iterator.get_next()
 
 
@@ -64,7 +65,7 @@ def variable_is_read_when_the_element_is_asked_for(tf):
 
 @scenario()
 def cardinality(tf):
-    numbers, size = tf.data.Dataset.range(7), tf.placeholder(tf.int64, [])
+    experimental, numbers, size = tf.data.experimental, tf.data.Dataset.range(7), tf.placeholder(tf.int64, [])
     table = tf.lookup.StaticHashTable(tf.lookup.KeyValueTensorInitializer(np.arange(2), np.arange(2)), 0)
     offset = tf.Variable(1, dtype=tf.int64, use_resource=True)
     datasets = [
@@ -74,10 +75,11 @@ def cardinality(tf):
         numbers.map(lambda number: tf.py_func(abs, [number], tf.int64)).repeat(),
         numbers.map(tf.negative).filter(lambda number: number < 0),
         tf.data.Dataset.from_generator(lambda: [1], tf.int64),
+        experimental.from_variant(experimental.to_variant(numbers.map(tf.negative)), numbers.element_spec),
     ]
     with tf.Session() as sess:
         sess.run([tf.tables_initializer(), offset.initializer])
-        return sess.run([tf.data.experimental.cardinality(dataset) for dataset in datasets], {size: 2})
+        return sess.run([experimental.cardinality(dataset) for dataset in datasets], {size: 2})
 
 
 @scenario()
@@ -131,3 +133,14 @@ def estimator_resumes_its_input(tf):
             estimator.train(lambda: tf.data.Dataset.range(10), [hook], steps=3)
             seen.append(estimator.get_variable_value("last"))
         return seen, sorted(name for name in os.listdir(folder) if name.startswith("checkpoint"))
+
+
+@scenario()
+def thread_pool_and_optional(tf):
+    pools, Optional = submodule(tf, "contrib.data.python.ops.threadpool"), tf.data.experimental.Optional
+    dataset = pools.override_threadpool(tf.data.Dataset.range(4, 9), pools.PrivateThreadPool(2, "input"))
+    initializer, element = _from_structure(tf, dataset)
+    nothing = Optional.none_from_structure(Optional.from_value(element).value_structure)
+    with tf.Session() as sess:
+        sess.run(initializer)
+        return sess.run([element, nothing.has_value()]), nothing.value_structure.dtype.name

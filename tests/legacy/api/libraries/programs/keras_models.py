@@ -4,7 +4,7 @@ import types
 
 import numpy as np
 
-from tests.legacy.api.libraries.helpers import numbers
+from tests.legacy.api.libraries.helpers import numbers, submodule
 from tests.oracles.suites import scenario
 
 X, Y = numbers(8, 3), (numbers(8, 1, phase=2) > 0).astype("float32")
@@ -143,3 +143,19 @@ def on_two_gpus(tf):
         parallel.compile("sgd", "binary_crossentropy")
         devices = sorted({op.device for op in sess.graph.get_operations()})
         return fit(parallel), model.get_weights(), parallel.output_names, devices
+
+
+@scenario()
+def layers_from_private_paths(tf):
+    def private(path):
+        return submodule(tf, f"python.keras.{path}")
+
+    recurrent, models = private("layers.convolutional_recurrent"), private("models")
+    with tf.Session():
+        frames = models.Input([2, 4, 4, 1])
+        image = recurrent.ConvRNN2D(recurrent.ConvLSTM2DCell(2, 2))(frames)
+        image = private("layers.convolutional").Deconv2D(1, 2)(image)
+        image = private("layers.pooling").Pooling2D(tf.nn.max_pool, 2, 2)(image)
+        model = models.Model(frames, image)
+        model.set_weights([numbers(*weight.shape) for weight in model.get_weights()])
+        return model.predict(numbers(1, 2, 4, 4, 1))
