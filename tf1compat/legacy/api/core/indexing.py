@@ -130,7 +130,8 @@ def boolean_mask(tensor: TensorLike, mask: TensorLike, name: str = "boolean_mask
 @swapping.replaces(internals.array_ops.repeat_with_axis)
 def repeat(data: TensorLike, repeats: TensorLike, axis: int, name: Name = None) -> Tensor:
     """Tile each entry as often as any is wanted, and mask the copies that are not."""
-    if not (data.shape.ndims if tf.is_tensor(data) else np.ndim(data)):
+    rank_is_open = tf.is_tensor(repeats) and repeats.shape.ndims is None
+    if rank_is_open or not (data.shape.ndims if tf.is_tensor(data) else np.ndim(data)):
         return NotImplemented
     with v1.name_scope(name, "Repeat", [data, repeats]):
         data, repeats = v1.convert_to_tensor(data, name="data"), internals.gen_math_ops.cast(repeats, tf.int32)

@@ -62,6 +62,26 @@ def quantized_evaluation(tf):
     return logits, sorted(variable.op.name for variable in tf.global_variables())
 
 
+@scenario(of_refs=False, of_resources=True)
+def places_of_quantization(tf, use_resource):
+    slim, image = tf.contrib.slim, tf.placeholder(tf.float32, [None, 8, 8, 3])
+    tf.get_variable_scope().set_use_resource(use_resource)
+    updating = {"normalizer_fn": slim.batch_norm, "normalizer_params": {"updates_collections": None}}
+    with tf.variable_scope("block"):
+        x = tf.nn.relu(slim.conv2d(image, 3, 3, activation_fn=None) + slim.conv2d(image, 3, 1, activation_fn=None))
+    with tf.variable_scope("updating"):
+        x = slim.conv2d(x, 3, 3, **updating) + x
+    x = slim.separable_conv2d(x, None, 3, 1, rate=2, normalizer_fn=slim.batch_norm)
+    x = slim.max_pool2d(x, 2) * 0.5
+    x = slim.separable_conv2d(x, 4, 3, 1)
+    for _ in range(2):
+        x = slim.fully_connected(slim.flatten(x), 2, None, biases_initializer=None)
+    tf.identity(x + 1)
+    tf.contrib.quantize.experimental_create_training_graph(symmetric=True)
+    ops = [op for op in tf.get_default_graph().get_operations() if op.type == "FakeQuantWithMinMaxVars"]
+    return [f"{op.name} after {op.inputs[0].op.type}" for op in ops]
+
+
 @scenario()
 def pruning(tf):
     pruning = tf.contrib.model_pruning

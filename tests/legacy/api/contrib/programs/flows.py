@@ -103,3 +103,62 @@ def colours_and_regions(tf):
 @scenario()
 def whole_floats_as_sizes(tf):
     return tf.zeros((2, 6 / 2)), tf.placeholder(tf.float32, [None, 4.0]).shape.as_list()
+
+
+_ROOTS = np.tril(numbers(2, 3, 3)) + 2 * np.eye(3, dtype=np.float32)
+
+
+@scenario(full=("WishartFull", False), cholesky=("WishartCholesky", False), of_factors=("WishartCholesky", True))
+def wishart(tf, case):
+    kind, of_factors = case
+    squares = np.matmul(_ROOTS, _ROOTS.transpose(0, 2, 1))
+    made = getattr(tf.contrib.distributions, kind)(5.0, squares if kind == "WishartFull" else _ROOTS, of_factors)
+    statistics = [getattr(made, name)() for name in "mean mode variance entropy mean_log_det scale".split()]
+    return statistics, made.log_prob((_ROOTS if of_factors else squares)[::-1]), made.sample(2, seed=3)
+
+
+@scenario()
+def reshaped_batch(tf):
+    d = tf.contrib.distributions
+    made = d.BatchReshape(d.MultivariateNormalDiag(numbers(6, 2), 1 + numbers(6, 2) ** 2), [3, -1])
+    statistics = [getattr(made, name)() for name in "mean stddev covariance entropy batch_shape_tensor".split()]
+    return statistics, made.log_prob(numbers(4, 3, 2, 2)), made.sample(2, seed=3)
+
+
+@scenario()
+def more_rare_distributions(tf):
+    d, loc = tf.contrib.distributions, numbers(2, 3)
+    exponential = d.VectorExponentialDiag(loc, [1.0, 2.0, 3.0])
+    almost_symmetric = np.float32([[2, 1], [1 + 1e-7, 2]])
+    return [
+        [getattr(exponential, name)() for name in "mean mode stddev covariance".split()],
+        exponential.log_prob(loc + 1),
+        exponential.sample(2, seed=3),
+        d.VectorDeterministic(loc, 0.1).prob(loc + [[0, 0, 0], [0, 1, 0]]),
+        d.Chi2WithAbsDf([-2.5, 3.5]).mean(),
+        d.QuantizedDistribution(d.Uniform(0.0, 4.0)).prob([-3.0, 2.0, 9.0]),
+        d.MultivariateNormalFullCovariance(None, almost_symmetric, validate_args=True).stddev(),
+        _both_ways(tf, d.bijectors.MatrixInverseTriL(), _ROOTS, 2),
+    ]
+
+
+@scenario()
+def statistics_of_samples(tf):
+    d, series = tf.contrib.distributions, numbers(5, 3)
+    updates = [d.normal_conjugates_known_scale_posterior, d.normal_conjugates_known_scale_predictive]
+    normals = [update(d.Normal(1.0, 2.0), 3.0, tf.constant([4.0, 5.0]), 2) for update in updates]
+    stream = d.SeedStream(d.SeedStream(7, "a"), "b")
+    return [
+        d.auto_correlation(series, axis=0, max_lags=2),
+        d.auto_correlation(series, center=False, normalize=False),
+        [(normal.loc, normal.scale) for normal in normals],
+        [str(stream()), str(stream()), str(d.SeedStream(None, "a")())],
+    ]
+
+
+@scenario()
+def moving_statistics(tf):
+    d, value = tf.contrib.distributions, tf.placeholder(tf.float32, [2])
+    in_logs = d.assign_log_moving_mean_exp(tf.Variable([0.0, 1.0], trainable=False), value, 0.8)
+    updates = [d.moving_mean_variance(value, 0.8), in_logs]
+    return lambda sess: [sess.run(updates, {value: row}) for row in numbers(3, 2)]

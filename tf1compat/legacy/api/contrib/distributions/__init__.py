@@ -19,14 +19,16 @@ _FILES = """bernoulli beta categorical deterministic dirichlet distribution gamm
     mixture mixture_same_family mvn mvn_diag mvn_full_covariance mvn_tril normal onehot_categorical poisson
     relaxed_bernoulli relaxed_onehot_categorical sample_stats transformed_distribution uniform
     autoregressive binomial cauchy chi2 geometric half_normal inverse_gamma kumaraswamy mvn_diag_plus_low_rank
-    negative_binomial quantized_distribution sinh_arcsinh vector_laplace_diag"""
+    negative_binomial quantized_distribution sinh_arcsinh vector_laplace_diag
+    batch_reshape moving_stats normal_conjugate_posteriors seed_stream vector_exponential_diag wishart"""
 _BIJECTOR_FILES = """absolute_value affine affine_linear_operator affine_scalar batch_normalization chain
     cholesky_outer_product exp fill_triangular gumbel inline invert kumaraswamy masked_autoregressive ordered permute
     power_transform real_nvp reshape scale_tril sigmoid sinh_arcsinh softmax_centered softplus softsign square
-    transform_diagonal"""
-_OURS = (".names_1_0", ".derived", ".mixtures", ".multivariate_normal", ".one_hot", ".scalars", ".rare_scalars")
+    transform_diagonal matrix_inverse_tril"""
+_OURS = """.names_1_0 .derived .mixtures .multivariate_normal .one_hot .scalars .rare_scalars .reshaped .statistics
+    .wishart"""
 _MODULES = {
-    "": [*_OURS, "tf.distributions"],
+    "": [*_OURS.split(), "tf.distributions"],
     **submodules(
         "", "bijectors python.ops.bijectors", ".affine", ".bijectors", ".elementwise", ".flows", ".structured"
     ),

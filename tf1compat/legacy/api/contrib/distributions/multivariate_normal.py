@@ -2,11 +2,13 @@
 
 from typing import Optional
 
+import numpy as np
+
 from tf1compat._tf.contrib import distribution_util
 from tf1compat.aliases import Function, Tensor, TensorLike
 from tf1compat.legacy.api.contrib.distributions import affine
 from tf1compat.legacy.api.contrib.distributions.affine import LinearOperator, optional_tensor
-from tf1compat.legacy.api.contrib.distributions.base import checked
+from tf1compat.legacy.api.contrib.distributions.base import Distribution, checked
 from tf1compat.legacy.api.contrib.distributions.derived import TransformedDistribution
 from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.seeds.op_counts import count_unbuilt, other_op_count
@@ -158,7 +160,8 @@ class MultivariateNormalFullCovariance(MultivariateNormalTriL):
     ) -> None:
         if covariance_matrix is not None and validate_args:
             matrix = tf1.convert_to_tensor(covariance_matrix)
-            is_symmetric = tf1.equal(matrix, tf1.matrix_transpose(matrix))
+            rounding = 10 * np.finfo(matrix.dtype.as_numpy_dtype).eps
+            is_symmetric = tf1.abs(matrix - tf1.matrix_transpose(matrix)) < rounding * (1 + tf1.abs(matrix))
             covariance_matrix = checked(matrix, is_symmetric, "Matrix was not symmetric", validate_args)
         root = None if covariance_matrix is None else tf1.cholesky(covariance_matrix)
         super().__init__(loc, root, validate_args, allow_nan_stats, name)
@@ -197,3 +200,17 @@ class VectorLaplaceDiag(_AffineVectors):
     ) -> None:
         scale = MultivariateNormalDiag(loc, scale_diag, scale_identity_multiplier).scale
         super().__init__(loc, scale, validate_args, allow_nan_stats, name)
+
+
+class VectorExponentialDiag(VectorLaplaceDiag):
+    _NOISE_VARIANCE = 1
+
+    @staticmethod
+    def _NOISE(loc: Tensor, scale: Tensor, *options: bool) -> Distribution:
+        return tf1.distributions.Exponential(scale, *options)
+
+    def _mode(self) -> Tensor:
+        return super()._mean()
+
+    def _mean(self) -> Tensor:
+        return self._mode() + self.scale.diag_part()

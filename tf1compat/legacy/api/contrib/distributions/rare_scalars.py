@@ -135,6 +135,11 @@ class Chi2(_Gamma):
         super().__init__(0.5 * self.df, tf1.constant(0.5, self.df.dtype), validate_args, allow_nan_stats, name)
 
 
+class Chi2WithAbsDf(Chi2):
+    def __init__(self, df: TensorLike, *args: Any, **kwargs: Any) -> None:
+        super().__init__(tf1.floor(tf1.abs(df)), *args, **kwargs)
+
+
 class InverseGamma(_Broadcasting):
     def __init__(
         self,
@@ -397,6 +402,11 @@ class QuantizedDistribution(_Broadcasting):
         larger = tf1.where(above < below, self._log_survival_function(y - 1), below)
         smaller = tf1.where(above < below, above, self._log_cdf(y - 1))
         return larger + tf1.log1p(-tf1.exp(smaller - larger))
+
+    def _prob(self, y: Tensor) -> Tensor:
+        """Subtract without logarithms, so that a number outside the support gets 0."""
+        above, below = self._survival_function(y), self._cdf(y)
+        return tf1.where(above < below, self._survival_function(y - 1) - above, below - self._cdf(y - 1))
 
 
 class Autoregressive(_Broadcasting):

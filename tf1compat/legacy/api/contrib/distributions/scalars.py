@@ -164,6 +164,16 @@ class Deterministic(ShapedDistribution):
         return tf1.zeros_like(self.loc)
 
 
+class VectorDeterministic(Deterministic):
+    OF_VECTORS = True
+
+    def _prob(self, x: Tensor) -> Tensor:
+        return tf1.reduce_min(super()._prob(x), -1)
+
+    def _cdf(self, x: Tensor) -> Tensor:
+        raise NotImplementedError("VectorDeterministic has no cdf")
+
+
 @other_op_count
 def percentile(
     x: TensorLike,

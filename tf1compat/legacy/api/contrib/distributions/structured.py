@@ -170,6 +170,25 @@ class CholeskyOuterProduct(BaseBijector):
         return tf1.reduce_sum(powers * tf1.log(tf1.matrix_diag_part(x)) + tf1.log(tf1.cast(2, x.dtype)), -1)
 
 
+class MatrixInverseTriL(BaseBijector):
+    EVENT_RANK = 2
+
+    @other_op_count
+    def __init__(self, validate_args: bool = False, name: str = "matrix_inverse_tril") -> None:
+        super().__init__(validate_args, name)
+
+    def _forward(self, x: Tensor) -> Tensor:
+        is_lower = tf1.equal(x, tf1.matrix_band_part(x, -1, 0))
+        x = checked(x, is_lower, "Input must be lower triangular.", self.validate_args)
+        return tf1.matrix_triangular_solve(x, tf1.matrix_diag(tf1.ones_like(x[..., 0])))
+
+    def _forward_log_det_jacobian(self, x: Tensor) -> Tensor:
+        """Give TensorFlow's value, which counts every element of the matrix and not only the triangle."""
+        return -2 * tf1.cast(tf1.shape(x)[-1], x.dtype) * tf1.reduce_sum(tf1.log(tf1.abs(tf1.matrix_diag_part(x))), -1)
+
+    _inverse, _inverse_log_det_jacobian = _forward, _forward_log_det_jacobian
+
+
 class Ordered(BaseBijector):
     """From an increasing vector to its first element and the logarithms of its steps."""
 

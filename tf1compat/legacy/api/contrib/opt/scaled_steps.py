@@ -63,9 +63,9 @@ class LARSOptimizer(_OneSlotOptimizer):
 
     def _dense(self, grad: Tensor, var: Variable) -> Operation:
         rate, grad = self.compute_lr(grad, var)
-        return self._update(
-            "ApplyMomentum", var, lr=1.0, grad=grad * rate, momentum=self._momentum, use_nesterov=self._nesterov
-        )
+        one, momentum = (tf1.cast(value, grad.dtype) for value in (1.0, self._momentum))
+        arguments = {"lr": one, "grad": grad * rate, "momentum": momentum}
+        return self._update("ApplyMomentum", var, use_nesterov=self._nesterov, **arguments)
 
     def _sparse(self, rows: Tensor, var: Variable, indices: Tensor) -> Operation:
         arguments = {"grad": rows, "indices": indices, **self._settings(rows.dtype)}

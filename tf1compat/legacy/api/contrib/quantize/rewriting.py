@@ -1,18 +1,18 @@
-"""Finding the weights and activations of a graph's layers, and putting a fake quantization after each."""
+"""Putting a fake quantization after the weights and the activations of a graph's layers."""
 
 import functools
-from typing import List, NamedTuple, Optional, Set
+from typing import Optional, Set
 
 from tf1compat.aliases import Graph, Name, Operation, Tensor
 from tf1compat.legacy.api.contrib.quantize import fake_ops
-from tf1compat.legacy.api.contrib.quantize.edits import ADDITIONS, LAYERS, quantization_step, reroute, scope_of, user_of
+from tf1compat.legacy.api.contrib.quantize.edits import ADDITIONS, quantization_step, reroute, scope_of, user_of
 from tf1compat.legacy.api.contrib.quantize.folding import FoldBatchNorms
+from tf1compat.legacy.api.contrib.quantize.layers import ACTIVATIONS, layers_of
 from tf1compat.legacy.namespace import tf1
 from tf1compat.session import op_types
 
-_ACTIVATIONS = ("Relu", "Relu6", "Identity")
 _ARITHMETIC = (*ADDITIONS, "Mul")
-_PASS_THROUGH = ("Reshape", "Identity", "BatchToSpaceND", "SpaceToBatchND")
+_PASS_THROUGH = ("Reshape", "Identity", "BatchToSpaceND", "SpaceToBatchND", "MaxPool", "Max")
 
 
 def create_training_graph(input_graph: Optional[Graph] = None, quant_delay: int = 0) -> None:
@@ -58,18 +58,6 @@ def _without_training_ops(graph: Optional[Graph]) -> Graph:
     return graph
 
 
-class _Layer(NamedTuple):
-    """A convolution or a product, and the ops that follow it."""
-
-    op: Operation
-    #: What gives its final value: an activation, or else the addition of its bias.
-    activation: Optional[Operation]
-    biased: Optional[Operation] = None
-    #: The additions of a shortcut, before and after the activation.
-    bypass: Optional[Operation] = None
-    late_bypass: Optional[Operation] = None
-
-
 def Quantize(
     graph: Graph,
     is_training: bool,
@@ -91,60 +79,30 @@ def Quantize(
         context: str, name: str, op: Operation, quantize: functools.partial = of_values, **options: float
     ) -> None:
         done.add(op)
-        # Weights may lie outside the scope, and then only their users within it count.
-        is_weights = quantize is of_weights
-        users = [user for user in op.outputs[0].consumers() if not is_weights or user.name.startswith(prefix)]
-        if (users if is_weights else op.name.startswith(prefix)) and not _is_quantized(op):
+        # Weights may lie outside the scope, if all their users lie within it.
+        users = op.outputs[0].consumers()
+        in_scope = all(part.name.startswith(prefix) for part in (users if quantize is of_weights else [op]))
+        if in_scope and not _is_quantized(op):
             full_name = f"{context}/{name}".lstrip("/")
             quantized = quantize(op.outputs[0], name_prefix=full_name, **options)
             reroute(op.outputs[0], _delayed(op.outputs[0], quantized, quant_delay, full_name), users)
 
     with graph.as_default(), graph.name_scope(None):
-        for layer in _layers(graph):
+        for layer in layers_of(graph):
             context = scope_of(layer.op)
             outer = context.rpartition("/")[0] if layer.bypass else context
-            insert(context, "weights_quant", layer.op.inputs[1].op, of_weights)
+            insert(context, "weights_quant", layer.weights, of_weights)
             if layer.activation:
                 insert(outer, "act_quant", layer.activation, init_min=0.0)
             if layer.bypass and layer.biased:
                 insert(context, "conv_quant", layer.biased)
-                if not user_of(layer.bypass, *_ACTIVATIONS):
+                if not user_of(layer.bypass, *ACTIVATIONS):
                     insert(outer, "add_quant", layer.bypass)
             if layer.late_bypass and not user_of(layer.late_bypass, "Relu", "Relu6"):
                 insert(scope_of(layer.late_bypass), "post_activation_bypass_quant", layer.late_bypass)
         for op in graph.get_operations():
             if _computes_from_quantized(op, done):
-                insert(op.name, f"activation_{op.type}_quant", op)
-
-
-def _layers(graph: Graph) -> List[_Layer]:
-    """Return the layers. Those with a shortcut after their activation come first, and those with no activation last."""
-    found = [_layer_at(op) for op in graph.get_operations() if op.type in LAYERS and _is_weights(op.inputs[1].op)]
-    layers = [layer for layer in found if layer]
-    return sorted(layers, key=lambda layer: (not layer.late_bypass, layer.activation in (layer.biased, layer.op)))
-
-
-def _is_weights(op: Operation) -> bool:
-    if op.type == "Identity" and op.inputs[0].op.type in ("ConcatV2", "Const"):  # They are partitioned, or frozen.
-        return True
-    is_read = op.type in ("Identity", "ReadVariableOp") and op.inputs[0].op.type in op_types.VARIABLES
-    return is_read or op.type == "Mul" or (op.type == "Identity" and _is_weights(op.inputs[0].op))
-
-
-def _layer_at(op: Operation) -> Optional[_Layer]:
-    end = user_of(op, "BatchToSpaceND") or op
-    corrected = user_of(user_of(end, "Mul"), *ADDITIONS)
-    is_corrected = corrected is not None and corrected.name.rpartition("/")[2].startswith("correction_add")
-    biased = user_of(corrected if is_corrected else end, "BiasAdd", *ADDITIONS)
-    bypass = user_of(biased, *ADDITIONS)
-    activation = user_of(biased or end, *_ACTIVATIONS)
-    if activation:
-        return _Layer(op, activation, biased, late_bypass=user_of(activation, *ADDITIONS))
-    activation = user_of(bypass, *_ACTIVATIONS)
-    if activation:
-        return _Layer(op, activation, biased, bypass, user_of(activation, *ADDITIONS))
-    is_separable = op.type == "DepthwiseConv2dNative" and user_of(op, "Conv2D")
-    return _Layer(op, biased, biased) if biased else _Layer(op, op) if is_separable else None
+                insert(op.name, f"activation_{op.type}_quant", op, symmetric=False)
 
 
 def _is_quantized(op: Operation) -> bool:
