@@ -2,7 +2,7 @@
 
 import numpy as np
 import scipy
-from scipy import integrate, linalg, misc, optimize, sparse, stats
+from scipy import integrate, linalg, misc, optimize, sparse, special, stats
 from scipy.ndimage.filters import *
 from scipy.spatial import distance
 
@@ -18,6 +18,10 @@ def simpsons_rule():
 
 def derivatives():
     return [misc.derivative(np.power, 1.5, 0.5, n, (5,), order) for n, order in ((1, 3), (2, 5), (3, 7))]
+
+
+def incomplete_beta():
+    return special.betainc(np.float32([0, 1, 2]), np.float32([1, 0, 3]), np.float32(0.5)), special.betainc(2, 3, 0.5)
 
 
 def modes():

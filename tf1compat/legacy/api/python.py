@@ -16,6 +16,7 @@ from tf1compat.signatures import OldSignature
 _GENERATED_ROWS = Path(__file__).parents[1] / "data" / "private_names.tsv"
 _PYTHON = "tensorflow.python"
 _CANNED = "tensorflow_estimator.python.estimator.canned"
+_RESOURCES = "ResourceTracker TrackableResource resource_tracker_scope"
 _BROADCASTING_SOLVERS = """cholesky_solve_with_broadcast=cholesky_solve
     matrix_triangular_solve_with_broadcast=triangular_solve"""
 
@@ -92,6 +93,7 @@ register(
             **moved("python.ops.image_ops_impl", "tensorflow.python.ops.image_ops_impl", "ResizeMethod"),
             **moved("python.ops.linalg.linear_operator_util", "tf.linalg", _BROADCASTING_SOLVERS),
             "python.ops.nn_impl.l2_normalize_v2": "tensorflow:math.l2_normalize",
+            **moved("python.training.tracking.tracking", f"{_PYTHON}.trackable.resource", _RESOURCES),
             "python.training.tracking.tracking.TrackableAsset": "tensorflow:saved_model.Asset",
             **moved("python.training.tracking.tracking", "tf_keras.src.utils.layer_utils", "cached_per_instance"),
             "python.framework.ops._TensorLike": f"{_PYTHON}.types.internal:NativeObject",

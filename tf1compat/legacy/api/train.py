@@ -6,6 +6,7 @@ from tf1compat import changes
 from tf1compat._tf import behaviour, internals, swapping, tf, v1
 from tf1compat.aliases import Function, Grad, Name, Operation, Optimizer, Tensor, TensorLike, Variable
 from tf1compat.legacy.known_differences import other_values, warn_of_difference
+from tf1compat.legacy.namespace import tf1
 from tf1compat.legacy.registry import provides
 from tf1compat.legacy.seeds import op_counts
 from tf1compat.signatures import OldSignature
@@ -135,6 +136,12 @@ def save_objects(original: Function, *args: Any, **kwargs: Any) -> Operation:
     # The description of the objects is saved from the CPU.
     op_counts.count_unbuilt(5 * len({"/device:CPU:0", *(tensor.device for tensor in saved)}))
     return saving
+
+
+@swapping.wraps_calls(internals.checkpoint.get_session)
+def session_of_checkpoints(original: Function) -> v1.Session:
+    """Without a default session, use that of Keras. Today that happens only once Keras has been loaded."""
+    return original() or tf1.keras.backend.get_session()
 
 
 @swapping.wraps_calls(internals.moving_averages._zero_debias, before=changes.AVERAGES_BIASED)

@@ -46,6 +46,7 @@ TABLES = [
     wrapping("scipy.linalg", "eigh", OldSignature(renamed={"eigvals": "subset_by_index"}), since="1.14"),
     wrapping("scipy.optimize", "minimize", ".functions:minimize", since="1.11"),
     wrapping("scipy.spatial.distance", _DISTANCES, ".functions:distance", since="1.9"),
+    wrapping("scipy.special", "betainc", ".functions:betainc", since="1.15"),
     wrapping("scipy.stats", "mode", ".functions:mode", since="1.10"),
     wrapping("scipy.stats", "rankdata", ".functions:rankdata", since="1.10"),
 ]

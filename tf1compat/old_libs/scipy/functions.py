@@ -9,6 +9,11 @@ from numpy import ndarray
 from tf1compat.aliases import Function
 
 
+def betainc(real: Function, a: ndarray, b: ndarray, x: ndarray, *args: Any, **kwargs: Any) -> ndarray:
+    """Give NaN where `a` or `b` is zero, as it still does where one is negative."""
+    return real(*(np.subtract(value, np.equal(value, 0)) for value in (a, b)), x, *args, **kwargs)
+
+
 def derivative(func: Function, x0: Any, dx: float = 1.0, n: int = 1, args: tuple = (), order: int = 3) -> Any:
     """Return the `n`-th derivative by central differences over `order` points."""
     if order <= n or order % 2 == 0:

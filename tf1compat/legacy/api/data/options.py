@@ -1,5 +1,6 @@
 """The settings of `tf.data.Options` that are gone, and the thread pools that came before them."""
 
+from dataclasses import dataclass
 from typing import NamedTuple, Optional
 
 from tf1compat import patching
@@ -11,6 +12,7 @@ _TUNING = """autotune autotune_algorithm autotune_buffers autotune_cpu_budget fi
     hoist_random_uniform"""
 
 
+@dataclass
 class MapVectorizationOptions:
     """Settings that only tuned the speed, and have no effect."""
 

@@ -1,5 +1,6 @@
 """The statistics of a pipeline. TensorFlow still has their kernels."""
 
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, Callable, Iterable, Optional
 
@@ -22,9 +23,11 @@ class StatsAggregator:
         return _ops.stats_aggregator_summary(self._resource)
 
 
+@dataclass
 class StatsOptions:
     aggregator: Optional[StatsAggregator] = None
-    prefix = counter_prefix = ""
+    prefix: str = ""
+    counter_prefix: str = ""
     #: Today's runtime cannot insert these measurements, so only the stages that `latency_stats` marks are timed.
     latency_all_edges: Optional[bool] = None
 
