@@ -12,7 +12,11 @@ from tf1compat.legacy.seeds.op_counts import extra_ops, unknown_op_count
 
 @swapping.replaces(internals.math_ops._ReductionDims)
 def reduction_axes(x: TensorLike, axis: Axes) -> Tensor:
-    """Make the axes of a scalar one constant. Today they take four ops."""
+    """Make the axes of a scalar one constant, which today takes four ops, and accept an axis that is named twice."""
+    if isinstance(axis, (list, tuple)) and all(isinstance(each, int) for each in axis):
+        rank = x.shape.rank if isinstance(x, (tf.Tensor, tf.Variable)) else getattr(x, "ndim", None)
+        distinct = {each + rank if rank and each < 0 else each for each in axis}
+        return sorted(distinct) if len(distinct) < len(axis) else NotImplemented
     if axis is None and isinstance(x, (tf.Tensor, tf.Variable)) and x.shape.ndims == 0:
         return v1.constant(np.arange(0), tf.int32)
     return NotImplemented

@@ -6,7 +6,7 @@ from tf1compat import changes
 from tf1compat._tf import internals, swapping, tf, v1
 from tf1compat.aliases import Function, Operation
 from tf1compat.legacy.api.data import statistics
-from tf1compat.legacy.api.data.shuffling import with_fused_shuffles
+from tf1compat.legacy.api.data.ordering import with_fused_shuffles
 from tf1compat.legacy.seeds import op_counts
 
 

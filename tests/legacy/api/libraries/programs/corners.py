@@ -162,3 +162,10 @@ def summaries_in_tests(tf):
     with case.assertRaises(AssertionError):
         fake.assert_summaries(case, expected_summaries={1: {"loss": 2.0}})
     return written, sum(map(len, fake.summaries.values()))
+
+
+@scenario("1.15", "1.4", "0.12")
+def axis_named_twice(tf):
+    x = tf.constant(SQUARE)
+    results = [tf.reduce_sum(x, [0, 0]), tf.reduce_mean(x, (1, -1)), tf.reduce_max(SQUARE, [-2, -1, 0])]
+    return outcome(tf, [results, tf.gradients(results[:2], x)])

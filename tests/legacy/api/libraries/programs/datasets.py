@@ -144,3 +144,13 @@ def thread_pool_and_optional(tf):
     with tf.Session() as sess:
         sess.run(initializer)
         return sess.run([element, nothing.has_value()]), nothing.value_structure.dtype.name
+
+
+@scenario()
+def interleaving_takes_a_dataset_for_each_core(tf):
+    def elements(**options):
+        dataset = tf.data.Dataset.range(5).interleave(lambda n: tf.data.Dataset.from_tensors(n).repeat(2), **options)
+        with tf.Session() as sess:
+            return sess.run(dataset.batch(10).make_one_shot_iterator().get_next()).tolist()
+
+    return elements(num_parallel_calls=1) == elements(cycle_length=os.cpu_count())

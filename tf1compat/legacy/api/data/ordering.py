@@ -1,22 +1,37 @@
-"""The order of a seeded `Dataset.shuffle`.
+"""The order of a seeded `Dataset.shuffle`, and that of `interleave`.
 
 From 1.13 on an iterator fused a shuffle with a `repeat` that directly followed it, and the fused kernel took all
 epochs from one stream of random numbers. Today's kernels start a new stream for each epoch, so we shuffle such a
 dataset ourselves, a buffer's worth of elements at a time.
 """
 
-from typing import Iterator, List, Sequence, Tuple
+import os
+from typing import Any, Iterator, List, Sequence, Tuple
 
 import numpy as np
 
 from tf1compat import changes
-from tf1compat._tf import graph_state, swapping, tf, v1
-from tf1compat.aliases import Nested, Operation, Tensor
+from tf1compat._tf import graph_state, internals, swapping, tf, v1
+from tf1compat.aliases import Function, Nested, Operation, Tensor
 from tf1compat.legacy.known_differences import warn_of_difference
 from tf1compat.legacy.seeds import op_counts
 
 _PHILOX = 1
 _OTHER_ORDER = "this seeded Dataset.shuffle gives another order"
+
+
+@swapping.wraps_calls(internals.dataset_ops.DatasetV2.interleave)
+def interleave(
+    original: Function,
+    dataset: tf.data.Dataset,
+    map_func: Function,
+    cycle_length: Any = None,
+    *args: Any,
+    **kwargs: Any,
+) -> tf.data.Dataset:
+    """By default, take turns among one dataset for each core. Today `num_parallel_calls` can make them fewer."""
+    is_open = cycle_length is None or (isinstance(cycle_length, int) and cycle_length == tf.data.AUTOTUNE)
+    return original(dataset, map_func, os.cpu_count() if is_open else cycle_length, *args, **kwargs)
 
 
 @swapping.after_call(v1.data.Dataset.shuffle, before=changes.FIXED_SHUFFLE_ORDER)
