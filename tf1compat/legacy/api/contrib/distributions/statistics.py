@@ -94,7 +94,7 @@ def normal_conjugates_known_scale_posterior(
         raise TypeError(f"the prior must be a Normal, not {prior}")
     of_prior, of_one = 1 / tf1.square(prior.scale), 1 / tf1.square(scale)
     precision = of_prior + tf1.cast(n, prior.dtype) * of_one
-    return tf1.distributions.Normal((prior.loc * of_prior + s * of_one) / precision, tf1.rsqrt(precision))
+    return tf1.contrib.distributions.Normal((prior.loc * of_prior + s * of_one) / precision, tf1.rsqrt(precision))
 
 
 def normal_conjugates_known_scale_predictive(
@@ -102,4 +102,4 @@ def normal_conjugates_known_scale_predictive(
 ) -> Distribution:
     """Return the distribution of the next observation."""
     mean = normal_conjugates_known_scale_posterior(prior, scale, s, n)
-    return tf1.distributions.Normal(mean.loc, tf1.sqrt(tf1.square(mean.scale) + tf1.square(scale)))
+    return tf1.contrib.distributions.Normal(mean.loc, tf1.sqrt(tf1.square(mean.scale) + tf1.square(scale)))
