@@ -53,6 +53,11 @@ def patch(
     return record
 
 
+def restore_member(owner: object, name: str, member: object) -> None:
+    """Give a module or class a function or attribute that it has lost, and record that."""
+    patch(owner, name, member, when="the name would otherwise be missing", why="1.15 had it.", stacklevel=2)
+
+
 def set_in_builtin_class(owner: type, name: str, value: object) -> None:
     """Set an attribute in the dict behind `vars(owner)`. `setattr` refuses a class that is written in C."""
     (attributes,) = gc.get_referents(vars(owner))

@@ -113,3 +113,10 @@ def test_an_unusable_tensorflow_gets_one_line(both, write, tensorflow, message):
     write("script.py", "import tensorflow")
     status, _, stderr = both("script.py")[0]
     assert status == 2 and message in stderr and len(stderr.splitlines()) == 1
+
+
+def test_a_file_that_modern_code_loads_by_its_path_keeps_todays_meaning(cli, write):
+    write("half.py", "value = 1 / 2\n")
+    write("loader.py", "import runpy\n\ndef load():\n    return runpy.run_path('half.py')['value']\n")
+    script = write("script.py", "import loader, runpy\nprint([runpy.run_path('half.py')['value'], loader.load()])\n")
+    assert cli("run", "--python2", "--modern", "loader", script).answer == [0, 0.5]

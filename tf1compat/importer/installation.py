@@ -46,9 +46,9 @@ def apply(settings: Settings) -> None:
     releases.use_old_libraries()
 
     if _hook is None:
-        _hook = ImportHook(start_tensorflow, _start_numpy)
+        _hook = hook = ImportHook(start_tensorflow, _start_numpy)
         OldSourceFinder(PathFinder, _is_users_source, current_settings).attach(when="the user's own module is imported")
-        by_path.attach(_is_users_file, current_settings)
+        by_path.attach(lambda: hook.classifier, current_settings)
         old_protobuf.attach()
     _hook.classifier = ModuleClassifier(settings)
     if _started:
@@ -112,11 +112,8 @@ def start_tensorflow() -> None:
 
 
 def _is_users_source(spec: ModuleSpec) -> bool:
-    return type(spec.loader) is SourceFileLoader and _is_users_file(spec.name, str(spec.origin))
-
-
-def _is_users_file(name: str, path: str) -> bool:
-    return _hook is not None and _hook.classifier.is_users_module(name, path)
+    is_source = type(spec.loader) is SourceFileLoader
+    return is_source and _hook is not None and _hook.classifier.is_users_module(spec.name, str(spec.origin))
 
 
 def _start_numpy(tensorflow_is_loaded: bool = False) -> None:

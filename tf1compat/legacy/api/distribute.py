@@ -21,5 +21,4 @@ def experimental_run_v2(
 
 if not IS_TF1:
     for _strategy in (v1.distribute.Strategy, tf.distribute.Strategy):
-        _when, _why = "the name would otherwise be missing", "1.14 and 1.15 had this name for run."
-        patching.patch(_strategy, "experimental_run_v2", experimental_run_v2, when=_when, why=_why)
+        patching.restore_member(_strategy, "experimental_run_v2", experimental_run_v2)

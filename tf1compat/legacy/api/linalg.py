@@ -138,6 +138,8 @@ def matrix_set_diag(
 def other_diagonals(original: Function, *args: Any, **kwargs: Any) -> Tensor:
     """Ignore `k` and the other options that 1.15 took but did not use yet, unless the program moves the horizon."""
     arguments = inspect.signature(original).bind(*args, **kwargs).arguments
+    if _is_main_diagonal(arguments.get("k")):
+        del arguments["k"]
     options = sorted(arguments.keys() - {"input", "diagonal", "name"})
     if "align" in options or (options and forward_compatible(2019, 8, 31)):  # Only TensorFlow 2 has `align`.
         return original(**{"align": "LEFT_LEFT", **arguments})

@@ -1,6 +1,6 @@
 """`tf.data`. The hook that saves iterators is loaded on first use."""
 
-from tf1compat.legacy.api.data import cardinality, counts, iterators, optionals, options  # noqa: F401
+from tf1compat.legacy.api.data import cardinality, counts, iterators, options  # noqa: F401
 from tf1compat.legacy.registry import register
 from tf1compat.name_tables import NameTable, moved
 

@@ -51,10 +51,11 @@ def _in_step(dataset: tf.data.Dataset, fusing: bool) -> tf.data.Dataset:
 
 def stages(dataset: tf.data.Dataset) -> Iterator[tf.data.Dataset]:
     """Yield `dataset` and all that it reads from."""
-    yield dataset
-    is_adapter = isinstance(dataset, internals.dataset_ops.DatasetV1Adapter)
-    for source in [dataset._dataset] if is_adapter else dataset._inputs():
-        yield from stages(source)
+    pending = [dataset]
+    while pending:
+        stage = pending.pop()
+        yield stage
+        pending += [stage._dataset] if isinstance(stage, internals.dataset_ops.DatasetV1Adapter) else stage._inputs()
 
 
 def _shares_state(function: Any) -> bool:

@@ -1,11 +1,12 @@
-"""The settings of `tf.data.Options` that are gone, and the thread pools that came before them."""
+"""What `tf.data.Options` and `Optional` have lost, and the thread pools that came before the options."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple, Optional
 
-from tf1compat import patching
 from tf1compat._tf import IS_TF1, tf
 from tf1compat.legacy.api.data import statistics
+from tf1compat.patching import restore_member
 
 #: These only tuned the speed, so they are kept and have no effect.
 _TUNING = """autotune autotune_algorithm autotune_buffers autotune_cpu_budget filter_with_random_uniform_fusion
@@ -49,15 +50,13 @@ def _set_sharding(options: "tf.data.experimental.DistributeOptions", shards: boo
     options.auto_shard_policy = tf.data.experimental.AutoShardPolicy["AUTO" if shards else "OFF"]
 
 
-def _restore(owner: type, name: str, value: object) -> None:
-    patching.patch(owner, name, value, when="the name would otherwise be missing", why="1.15 had it.", stacklevel=2)
-
-
 if not IS_TF1:
-    _optimization = tf.data.experimental.OptimizationOptions
+    _optimization, _optional = tf.data.experimental.OptimizationOptions, tf.data.experimental.Optional
     for _name in _TUNING.split():
-        _restore(_optimization, _name, None)
-    _restore(_optimization, "map_vectorization", _group("map_vectorization", MapVectorizationOptions))
-    _restore(tf.data.experimental.DistributeOptions, "auto_shard", property(_shards, _set_sharding))
-    _restore(tf.data.Options, "experimental_stateful_whitelist", None)
-    _restore(tf.data.Options, "experimental_stats", _group("experimental_stats", statistics.StatsOptions))
+        restore_member(_optimization, _name, None)
+    restore_member(_optimization, "map_vectorization", _group("map_vectorization", MapVectorizationOptions))
+    restore_member(tf.data.experimental.DistributeOptions, "auto_shard", property(_shards, _set_sharding))
+    restore_member(tf.data.Options, "experimental_stateful_whitelist", None)
+    restore_member(tf.data.Options, "experimental_stats", _group("experimental_stats", statistics.StatsOptions))
+    restore_member(_optional, "none_from_structure", staticmethod(_optional.empty))
+    restore_member(_optional, "value_structure", property(attrgetter("element_spec")))

@@ -8,7 +8,7 @@ but for `old_ops.py`, which is loaded as soon as anyone imports tf-keras.
 import importlib
 from typing import Any, Optional, Tuple
 
-from tf1compat import changes, patching
+from tf1compat import changes
 from tf1compat._tf.behaviour import is_tf1
 from tf1compat._tf.swapping import add_condition, wraps_calls
 from tf1compat.aliases import Function
@@ -38,11 +38,6 @@ def repair() -> None:
     """Load tf-keras, and put the behaviour of 1.15 in place. `tf.layers`, slim and estimators need it too."""
     importlib.import_module("tf_keras")
     import_all(__name__)
-
-
-def restore_member(owner: object, name: str, member: Function) -> None:
-    """Add a function that 1.15 had to a module or class of tf-keras."""
-    patching.patch(owner, name, member, when="the name would otherwise be missing", why="1.15 had it.", stacklevel=2)
 
 
 def restore_order(*functions: Function, without: str = "", adding: Optional[Tuple[str, str]] = None) -> None:

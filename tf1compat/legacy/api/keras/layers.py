@@ -14,7 +14,8 @@ from tf1compat._tf.swapping import before_call, replaces, wraps_calls
 from tf1compat._tf.v2.keras import BaseRandomLayer, backend, layers, smart_cond, to_snake_case
 from tf1compat._tf.v2.keras_ops import BatchNormalizationBase, GraphLayer
 from tf1compat.aliases import Function, Layer, Nested, Operation, Shape, Tensor, TensorShape, Variable
-from tf1compat.legacy.api.keras import restore_member, restore_order
+from tf1compat.legacy.api.keras import restore_order
+from tf1compat.patching import restore_member
 from tf1compat.signatures import OldSignature
 
 restore_order(layers.Conv1D.__init__, layers.Conv2D.__init__, layers.Conv3D.__init__, without="groups")

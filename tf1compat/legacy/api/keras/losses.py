@@ -7,7 +7,8 @@ from tf1compat._tf import tf, v1
 from tf1compat._tf.swapping import replaces, wraps_calls
 from tf1compat._tf.v2.keras import backend, broadcast_weights, losses, losses_utils
 from tf1compat.aliases import Tensor
-from tf1compat.legacy.api.keras import restore_member, restore_order
+from tf1compat.legacy.api.keras import restore_order
+from tf1compat.patching import restore_member
 from tf1compat.signatures import OldSignature
 
 # Models are compiled with this name, and saved models hold it.

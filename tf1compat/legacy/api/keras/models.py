@@ -13,7 +13,7 @@ from tf1compat._tf.swapping import before_call, replaces, wraps_calls
 from tf1compat._tf.v2 import keras as private
 from tf1compat._tf.v2.keras import Functional, GraphModel, TrainingEndpoint, cloning, hdf5_format, losses_utils
 from tf1compat.aliases import Function, Nested, Tensor
-from tf1compat.legacy.api.keras import restore_member
+from tf1compat.patching import restore_member
 
 _Reduction = losses_utils.ReductionV2
 
