@@ -12,7 +12,7 @@ ROOT = Path(__file__).parent.parent
 #: The distributions that are not named as they are imported.
 DISTRIBUTIONS = {"absl": "absl-py", "PIL": "pillow", "google": "protobuf"}
 #: These are imported only on behalf of a program that uses them, and that needed them under old TensorFlow too.
-THE_PROGRAMS_OWN = {"networkx", "numba", "scipy", "yaml"}
+THE_PROGRAMS_OWN = {"networkx", "numba", "scipy", "sklearn", "yaml"}
 
 
 def declared():

@@ -1,8 +1,6 @@
 """The one way in which tf1compat changes a module, class or function that is not its own."""
 
 import contextlib
-import ctypes
-import gc
 import sys
 from typing import Any, Callable, Iterator, List, NamedTuple
 
@@ -60,6 +58,9 @@ def restore_member(owner: object, name: str, member: object) -> None:
 
 def set_in_builtin_class(owner: type, name: str, value: object) -> None:
     """Set an attribute in the dict behind `vars(owner)`. `setattr` refuses a class that is written in C."""
+    import ctypes  # Not at the top, since the recorder takes this module into old Pythons, which may lack it.
+    import gc
+
     (attributes,) = gc.get_referents(vars(owner))
     attributes[name] = value
     ctypes.pythonapi.PyType_Modified(ctypes.py_object(owner))

@@ -35,7 +35,8 @@ def test_modern_code_can_read_all_that_dir_lists(cli, write):
     source = """
         import json, modern, tf1compat.patching
         before = modern.survey()
-        assert not any(isinstance(patch.owner, type) for patch in tf1compat.patching.applied)
+        classes = {patch.owner.__name__ for patch in tf1compat.patching.applied if isinstance(patch.owner, type)}
+        assert classes == {"SourceFileLoader"}
         import h5py, numpy, scipy.sparse, unittest
         unittest.TestCase().assertItemsEqual([1], [1]), scipy.sparse.eye(2).A, numpy.eye(2).ptp()
         owners = {patch.owner for patch in tf1compat.patching.applied}

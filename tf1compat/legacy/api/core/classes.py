@@ -90,7 +90,7 @@ class _StandsForPrivateVariable(_StandsForOldVariable):
             return super().__call__(*args, **kwargs)
         is_old_call = kwargs.keys() & {"collections", "expected_shape", "use_resource"} or len(args) > 2
         is_new = changes.PRIVATE_VARIABLE_IS_RESOURCE.happened and not is_old_call
-        return (tf.Variable if is_new else VariableV1)(*args, **kwargs)
+        return (tf.compat.v2.Variable if is_new else VariableV1)(*args, **kwargs)
 
     def __subclasscheck__(cls, subclass: type) -> bool:
         # `issubclass` would come back here, since an abstract class asks its subclasses.
