@@ -87,6 +87,14 @@ def caller() -> Optional[Location]:
     return None
 
 
+def calling_frame() -> Any:
+    """Return the innermost frame on this thread's stack that is not ours, or None."""
+    frame: Any = sys._getframe(1)
+    while frame is not None and is_own(frame.f_code.co_filename):
+        frame = frame.f_back
+    return frame
+
+
 def innermost(stack: Iterable[Any]) -> Optional[Location]:
     """Return the innermost line of user code in a stored stack, outermost first, such as `op.traceback`."""
     for frame in reversed(list(stack)):

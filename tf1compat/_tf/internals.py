@@ -56,7 +56,7 @@ dataset_ops = _module(
     "data.ops.dataset_ops",
     "DatasetV1._make_initializable_iterator DatasetV1._make_one_shot_iterator DatasetV1Adapter "
     "DatasetV2._apply_debug_options DatasetV2._as_serialized_graph DatasetV2._functions UnaryUnchangedStructureDataset "
-    "_VariantDataset",
+    "DatasetV2.enumerate _VariantDataset",
 )
 default_gradient = _module("ops.default_gradient", "shape_and_dtype")
 embedding_ops = _module("ops.embedding_ops", "embedding_lookup_sparse_impl")

@@ -2,7 +2,6 @@
 
 import os
 import runpy
-import sys
 from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any, Callable, Dict, Optional
@@ -19,10 +18,7 @@ def attach(classifier: Callable[[], ModuleClassifier], settings: Callable[[], Se
 
     def is_wanted(name: str, path: str) -> bool:
         """Leave alone the files that a modern library loads for itself, as AutoGraph does with its output."""
-        caller: Any = sys._getframe(1)
-        while caller and locations.is_own(caller.f_code.co_filename):  # Our `imp` acts for its caller.
-            caller = caller.f_back
-        return classifier().is_users_module(name, path) and classifier().is_old_frame(caller)
+        return classifier().is_users_module(name, path) and classifier().is_old_frame(locations.calling_frame())
 
     def exec_module(loader: SourceFileLoader, module: ModuleType) -> None:
         path = os.path.abspath(loader.path)

@@ -62,9 +62,7 @@ def exec_(source: Any, globals: Optional[Namespace] = None, locals: Optional[Nam
 def execfile(path: Text, globals: Optional[Namespace] = None, locals: Optional[Namespace] = None) -> None:
     with open(path, "rb") as file:
         code = compile_python2(file.read(), as_text(path), attributes.NAMES)
-    caller: Any = sys._getframe(1)
-    while locations.is_own(caller.f_code.co_filename):  # A Python 3 program calls it through `fallbacks`.
-        caller = caller.f_back
+    caller = locations.calling_frame()  # A Python 3 program calls it through `fallbacks`.
     if globals is None and not is_python2(caller.f_globals):
         globals, locals = caller.f_globals, caller.f_locals
     _execute(code, globals, locals, caller)

@@ -37,8 +37,9 @@ def _in_step(dataset: tf.data.Dataset, fusing: bool) -> tf.data.Dataset:
 
     A generator that is ahead takes NumPy's random numbers out of turn, and a function reads a variable too early.
     """
-    functions = [wrapper.function for stage in stages(dataset) for wrapper in stage._functions()]
-    if not any(map(_shares_state, functions)):
+    # A stage and its adapter have the same functions.
+    wrappers = {wrapper for stage in stages(dataset) for wrapper in stage._functions()}
+    if not any(_shares_state(wrapper.function) for wrapper in wrappers):
         return dataset
     options = tf.data.Options()
     options.experimental_optimization.inject_prefetch = False

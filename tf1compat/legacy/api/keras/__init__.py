@@ -21,6 +21,8 @@ _SOURCE = "tf_keras.src"
 _SCHEDULES = f"{_SOURCE}.optimizers.schedules.learning_rate_schedule"
 _SERIALIZATION = f"{_SOURCE}.saving.legacy.serialization"
 _FIRST_OPTIMIZERS = f"{_SOURCE}.optimizers.optimizer_v1"
+#: These files change nothing in tf-keras, so each is loaded when one of its names is used.
+_ONLY_NAMES = "conv_recurrent hdf5_matrix replicas scikit_learn"
 _DECONVOLUTIONS = """Deconv2D=Conv2DTranspose Deconv3D=Conv3DTranspose Deconvolution2D=Conv2DTranspose
     Deconvolution3D=Conv3DTranspose"""
 #: The module of tf-keras that holds each base class of the layers.
@@ -37,7 +39,7 @@ _BASES = {
 def repair() -> None:
     """Load tf-keras, and put the behaviour of 1.15 in place. `tf.layers`, slim and estimators need it too."""
     importlib.import_module("tf_keras")
-    import_all(__name__)
+    import_all(__name__, without=_ONLY_NAMES.split())
 
 
 def restore_order(*functions: Function, without: str = "", adding: Optional[Tuple[str, str]] = None) -> None:

@@ -85,7 +85,10 @@ def predict_proba(model: Sequential, x: Nested, batch_size: int = 32, verbose: i
 
 
 def predict_classes(model: Sequential, x: Nested, batch_size: int = 32, verbose: int = 0) -> np.ndarray:
-    scores = predict_proba(model, x, batch_size, verbose)
+    return classes_of(predict_proba(model, x, batch_size, verbose))
+
+
+def classes_of(scores: np.ndarray) -> np.ndarray:
     return scores.argmax(axis=-1) if scores.shape[-1] > 1 else (scores > 0.5).astype("int32")
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from tf1compat._tf.v2.keras import keras_v1
 from tf1compat.aliases import Function
+from tf1compat.legacy.api.keras.models import classes_of
 
 _Sequential = keras_v1.Sequential
 
@@ -78,8 +79,7 @@ class KerasClassifier(BaseWrapper):
         return super().fit(x, y if _is_one_hot(y) else np.searchsorted(self.classes_, y), **kwargs)
 
     def predict(self, x: np.ndarray, **kwargs: Any) -> np.ndarray:
-        scores = self._predict(x, kwargs)
-        return self.classes_[scores.argmax(-1) if scores.shape[-1] > 1 else (scores > 0.5).astype(int)]
+        return self.classes_[classes_of(self._predict(x, kwargs))]
 
     def predict_proba(self, x: np.ndarray, **kwargs: Any) -> np.ndarray:
         scores = self._predict(x, kwargs)

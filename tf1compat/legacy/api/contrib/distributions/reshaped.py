@@ -26,9 +26,9 @@ class BatchReshape(ContribDistribution):
         super().__init__(distribution.dtype, distribution.reparameterization_type, validate_args, allow_nan_stats, name)
         self.distribution = distribution
         # Reshaping a stand-in for the batch checks the sizes, and works out one that is given as -1.
-        sizes = distribution.batch_shape_tensor()
-        self._batch = tf1.reshape(tf1.fill(sizes, False), tf1.convert_to_tensor(batch_shape, tf1.int32))
-        self._batch.set_shape(static_value_as_shape(tf1.convert_to_tensor(batch_shape, tf1.int32)))
+        sizes = tf1.convert_to_tensor(batch_shape, tf1.int32)
+        self._batch = tf1.reshape(tf1.fill(distribution.batch_shape_tensor(), False), sizes)
+        self._batch.set_shape(static_value_as_shape(sizes))
 
     def _batch_shape(self) -> TensorShape:
         return self._batch.shape

@@ -3,7 +3,7 @@
 import math
 from typing import Any, Optional
 
-from tf1compat._tf.contrib import distribution_util
+from tf1compat._tf.contrib import broadcast_matrix_batch_dims, distribution_util
 from tf1compat.aliases import Tensor, TensorLike, TensorShape
 from tf1compat.legacy.api.contrib.distributions.base import ContribDistribution, checked
 from tf1compat.legacy.namespace import tf1
@@ -82,8 +82,8 @@ class WishartCholesky(ContribDistribution):
 
     def _log_prob(self, x: Tensor) -> Tensor:
         root = x if self.cholesky_input_output_matrices else tf1.cholesky(x)
-        zeros = tf1.zeros_like(root + self._root)
-        trace = tf1.reduce_sum(tf1.square(tf1.matrix_triangular_solve(self._root + zeros, root + zeros)), [-2, -1])
+        solved = tf1.matrix_triangular_solve(*broadcast_matrix_batch_dims([self._root, root]))
+        trace = tf1.reduce_sum(tf1.square(solved), [-2, -1])
         return (self.df - self.dimension - 1) / 2 * _log_det(root) - trace / 2 - self.log_normalization()
 
     def _entropy(self) -> Tensor:
